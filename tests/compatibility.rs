@@ -1,49 +1,154 @@
-//! What format version 1 wrote still opens, and goes on to the same bits. These files are never
-//! written again: a later version gets a folder of its own.
+//! What release 927f902 made still opens as it is, and gives the results that were recorded then.
+//! docs/same-bits.md describes the folder.
 
+mod common;
+#[rustfmt::skip]
+#[path = "fixtures/format-1/program.rs"]
+mod program;
+
+use common::{EVOTAB, succeeds, text};
 use evotab::{Policy, Run};
+use serde_json::{Value, json};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-const LINKS: &str = include_str!("fixtures/golden_links.txt");
+const BROKEN: &str = "A released result changed. Change the code, never the fixture";
 
-fn files(ending: &str) -> Vec<PathBuf> {
-    let all =
-        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1")).unwrap();
-    let paths = all.map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.to_str().unwrap().ends_with(ending)).collect()
+fn released(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+}
+
+fn objects(lines: &str) -> Vec<Value> {
+    let objects = lines.lines().filter(|line| line.starts_with('{'));
+    objects.map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn records(name: &str) -> Vec<Value> {
+    let records = objects(&fs::read_to_string(released(name)).unwrap());
+    assert!(!records.is_empty());
+    records
+}
+
+fn word<'a>(record: &'a Value, key: &str) -> &'a str {
+    record[key].as_str().unwrap()
+}
+
+fn list<'a>(record: &'a Value, key: &str) -> &'a [Value] {
+    record[key].as_array().unwrap()
+}
+
+/// A later release may add fields, and spell out more settings in a link.
+fn holds(found: &Value, recorded: &Value) -> bool {
+    match (found, recorded) {
+        (Value::Object(_), Value::Object(fields)) => fields
+            .iter()
+            .filter(|(key, _)| !["link", "file"].contains(&key.as_str()))
+            .all(|(key, value)| holds(&found[key], value)),
+        (Value::Array(found), Value::Array(recorded)) => {
+            found.len() == recorded.len() && found.iter().zip(recorded).all(|(a, b)| holds(a, b))
+        }
+        _ => found == recorded,
+    }
+}
+
+#[track_caller]
+fn assert_holds(found: &Value, recorded: &Value) {
+    assert!(holds(found, recorded), "{BROKEN}.\nrecorded {recorded}\nfound    {found}");
+}
+
+fn verified(link: &str) -> Vec<Value> {
+    objects(&succeeds(&["verify", link, "--json", "--threads", "1"]).0)
 }
 
 #[test]
-fn every_methods_saved_run_goes_on_to_its_golden_link() {
-    let runs = files(".evotab");
-    assert_eq!(runs.len(), 24);
-    for path in runs {
-        let mut run = Run::load(&fs::read(&path).unwrap(), 2).unwrap();
-        assert_eq!(run.iteration(), 2);
-        let saved = run.finish().link;
-        let settings = |link: &str| -> Vec<String> {
-            let parts = link
-                .split('&')
-                .filter(|part| !part.starts_with("iterations=") && !part.starts_with("fp="));
-            parts.map(str::to_owned).collect()
-        };
-        let golden = LINKS.lines().find(|link| settings(link) == settings(&saved)).unwrap();
-        let iterations =
-            golden.split('&').find_map(|part| part.strip_prefix("iterations=")).unwrap();
-        run.set_iterations(iterations.parse().unwrap()).unwrap();
-        assert_eq!(run.finish().link, golden, "{}", path.display());
+fn a_link_of_every_task_and_method_verifies() {
+    for record in records("links.jsonl") {
+        assert_holds(&verified(word(&record, "link"))[0], &record);
     }
 }
 
 #[test]
-fn a_saved_policy_is_still_its_runs() {
-    let policies = files(".policy.json");
-    assert_eq!(policies.len(), 4);
-    for path in policies {
-        let file = fs::read(path.to_str().unwrap().replace(".policy.json", ".evotab")).unwrap();
+fn a_key_that_a_link_lacks_still_has_its_default() {
+    for record in records("short-links.jsonl") {
+        assert_holds(&verified(word(&record, "link"))[0], &record);
+    }
+}
+
+#[test]
+fn a_study_verifies_and_its_folder_needs_no_training() {
+    for record in records("studies.jsonl") {
+        assert_holds(&json!(verified(word(&record, "link"))), &record["arms"]);
+        if let Some(command) = record["folder"].as_str() {
+            let (folder, copy) = (released(command), tempfile::tempdir().unwrap());
+            let arguments =
+                [command, text(&folder), "--json", "--out", text(copy.path()), "--merge"];
+            assert_holds(&json!(objects(&succeeds(&arguments).0)), &record["arms"]);
+        }
+    }
+}
+
+#[test]
+fn every_methods_saved_run_goes_on_to_the_same_bits() {
+    for record in records("saved-runs.jsonl") {
+        let mut run = Run::load(&fs::read(released(word(&record, "file"))).unwrap(), 2).unwrap();
+        assert_eq!(run.iteration(), 2);
+        run.set_iterations(record["iterations"].as_u64().unwrap() as u32).unwrap();
+        assert_holds(&json!(run.finish()), &record);
+    }
+}
+
+#[test]
+fn a_saved_policy_acts_as_it_did_and_is_still_its_runs() {
+    for record in records("policies.jsonl") {
+        let (name, seed) = (word(&record, "file"), record["seed"].to_string());
+        let steps = objects(&succeeds(&["rollout", text(&released(name)), "--seed", &seed]).0);
+        assert_eq!(steps.len(), record["steps"]);
+        assert_holds(&steps[steps.len() - 1], &record["last"]);
+
+        let file = fs::read(released(&name.replace(".policy.json", ".evotab"))).unwrap();
         let mut run = Run::load(&file, 1).unwrap();
         run.finish();
-        assert_eq!(Policy::from_json(&fs::read_to_string(&path).unwrap()).ok(), run.best_policy());
+        let saved = Policy::from_json(&fs::read_to_string(released(name)).unwrap()).unwrap();
+        let [saved, own] = [saved, run.best_policy().unwrap()].map(|it| objects(&it.to_json()));
+        assert_holds(&own[0], &saved[0]);
     }
+}
+
+#[test]
+fn a_script_of_every_command_and_flag_does_what_it_did() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(released("class.csv"), folder.path().join("class.csv")).unwrap();
+    for record in records("commands.jsonl") {
+        let arguments = list(&record, "arguments").iter().map(|it| it.as_str().unwrap());
+        let output = Command::new(EVOTAB).args(arguments).current_dir(&folder).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(json!(output.status.code()), record["status"], "{record}: {message}");
+        for file in list(&record, "files") {
+            assert!(folder.path().join(file.as_str().unwrap()).exists(), "{file} is missing");
+        }
+        let last = objects(&String::from_utf8_lossy(&output.stdout)).pop().unwrap_or_default();
+        assert_holds(&last, &record["last"]);
+        for key in list(&record, "keys") {
+            assert!(last.get(key.as_str().unwrap()).is_some(), "{key} is missing from {last}");
+        }
+    }
+}
+
+#[test]
+fn a_class_list_gets_the_marks_that_it_got() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("class.csv");
+    for record in records("class-lists.jsonl") {
+        fs::write(&path, word(&record, "list")).unwrap();
+        let (_, printed, message) =
+            common::evotab(&["verify", word(&record, "assignment"), text(&path), "--json"]);
+        assert!(holds(&json!(objects(&printed)), &record["marks"]), "{record}\n{printed}{message}");
+    }
+}
+
+#[test]
+fn a_rust_program_prints_what_it_printed() {
+    let recorded = fs::read_to_string(released("program.rs.txt")).unwrap();
+    assert_eq!(program::transcript().unwrap(), recorded.lines().collect::<Vec<_>>(), "{BROKEN}");
 }

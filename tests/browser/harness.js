@@ -18,6 +18,12 @@ export { GOLDEN_RUNS as GOLDEN_LINKS } from "../../scripts/lib/golden.js";
 export const fixture = (name) =>
   readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 
+/** What release 927f902 made. */
+export const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
+
+export const releasedRecords = (name) =>
+  fixture(`format-1/${name}`).trim().split("\n").map(JSON.parse);
+
 /** The options of a suite that needs this browser. CI has them all, so there a missing one fails. */
 export const needing = (browser) => ({ skip: process.env.CI ? false : lacking(browser) });
 
