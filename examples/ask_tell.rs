@@ -10,10 +10,10 @@ fn height(point: &[f32]) -> f64 {
 
 fn main() -> Result<(), evotab::Error> {
     let mut optimizer = Optimizer::new("algo=cma-es&seed=1", &[-1.0, 1.0])?;
-    for _ in 0..40 {
+    while !optimizer.converged() {
         let scores: Vec<f64> = optimizer.ask().iter().map(|point| height(point)).collect();
         optimizer.tell(&scores)?;
     }
-    println!("the top is at {:?}", optimizer.current());
+    println!("the top is at {:?}", optimizer.best());
     Ok(())
 }

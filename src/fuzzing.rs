@@ -2,7 +2,8 @@
 
 use crate::compare::Comparison;
 use crate::export::{TrainedPolicy, history_csv};
-use crate::homework::{Assignment, Marking, marks_csv};
+use crate::homework::unpack::unpacked;
+use crate::homework::{Assignment, Marking, Roster, marks_csv};
 use crate::run::checkpoint::{header, spec_of};
 use crate::run::fingerprint::Fingerprint;
 use crate::run::spec::{Claim, memory};
@@ -65,7 +66,9 @@ pub fn policy(bytes: &[u8]) {
 /// The list is read and set against the rules, and nothing is trained.
 pub fn class_list(bytes: &[u8]) {
     let assignment = Assignment::new("env=CartPole&budget=1000").expect("it is valid");
-    if let Ok(marking) = Marking::new(assignment, &String::from_utf8_lossy(bytes), 1) {
+    if let Some(roster) = unpacked(bytes).ok().and_then(|list| Roster::read(&list.text).ok()) {
+        roster.preview();
+        let marking = Marking::new(assignment, roster, 1);
         marks_csv(&marking.assignment, &marking.marks());
     }
 }

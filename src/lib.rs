@@ -22,6 +22,7 @@
 #[doc(hidden)]
 pub mod cli;
 mod compare;
+mod digits;
 mod env;
 mod error;
 mod export;

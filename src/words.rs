@@ -11,11 +11,12 @@ pub(crate) fn grouped(count: f64) -> String {
     text
 }
 
-/// "a, b and c".
+/// "a, b and c", or with semicolons if the items have commas of their own.
 pub(crate) fn listed(items: impl Iterator<Item = String>) -> String {
     let mut items: Vec<String> = items.collect();
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+    let between = if items.iter().any(|item| item.contains(", ")) { "; " } else { ", " };
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(between)) }
 }
 
 /// A user's text with nothing in it that Markdown would act on.

@@ -70,16 +70,7 @@ fn a_faulty_environment_or_setting_is_no_panic() {
 
 #[test]
 fn an_optimizer_climbs_past_scores_that_are_not_numbers() {
-    for algo in [
-        "es&weight-decay=0",
-        "ars",
-        "cma-es",
-        "sep-cma-es",
-        "pgpe&lr-decay=0.02",
-        "snes",
-        "ga",
-        "random",
-    ] {
+    for algo in SEARCHES.map(|algo| algo.replace("pgpe", "pgpe&lr-decay=0.02")) {
         let mut optimizer = Optimizer::new(&format!("algo={algo}&seed=3"), &[0.0]).unwrap();
         for _ in 0..200 {
             let score =
@@ -89,6 +80,64 @@ fn an_optimizer_climbs_past_scores_that_are_not_numbers() {
         }
         assert!((optimizer.current()[0] - 1.0).abs() < 0.05, "{algo}: {:?}", optimizer.current());
     }
+}
+
+const SEARCHES: [&str; 8] = ["es", "ars", "cma-es", "sep-cma-es", "pgpe", "snes", "ga", "random"];
+
+/// After these rounds on a sphere whose top is at `unit` in each variable.
+fn climbed(settings: &str, start: &[f32], [unit, worth]: [f64; 2], rounds: usize) -> Optimizer {
+    let mut optimizer = Optimizer::new(settings, start).unwrap();
+    for _ in 0..rounds {
+        let gap = |x: &f32| f64::from(*x) / unit - 1.0;
+        let score = |x: &Vec<f32>| -worth * x.iter().map(|x| gap(x) * gap(x)).sum::<f64>();
+        let scores: Vec<f64> = optimizer.ask().iter().map(score).collect();
+        optimizer.tell(&scores).unwrap();
+    }
+    optimizer
+}
+
+#[test]
+fn an_optimizer_searches_alike_in_any_units() {
+    for algo in SEARCHES {
+        let found = |unit: f64, worth| {
+            let has_step = ["es", "ars", "pgpe"].contains(&algo);
+            let step = if has_step { format!("&lr={:e}", 0.05 * unit) } else { String::new() };
+            let settings = format!("algo={algo}&seed=2&sigma={:e}{step}", 0.3 * unit);
+            let optimizer = climbed(&settings, &[0.0; 3], [unit, worth], 40);
+            optimizer.current().iter().map(|x| f64::from(*x) / unit).collect::<Vec<_>>()
+        };
+        let plain = found(1.0, 1.0);
+        assert!(plain.iter().all(|x| *x > 0.3), "{algo}: {plain:?}");
+        for worth in [1e-200, 1e-12, 1e160, 1e300] {
+            let gaps = found(1.0, worth).into_iter().zip(&plain).map(|(a, b)| (a - b).abs());
+            assert!(gaps.sum::<f64>() < 1e-5, "{algo} with scores of {worth}");
+        }
+        for unit in [1.0 / (1_u64 << 40) as f64, (1_u64 << 40) as f64] {
+            assert_eq!(found(unit, 1.0), plain, "{algo} with variables of {unit}");
+        }
+    }
+}
+
+#[test]
+fn a_step_size_follows_sigma_into_other_units() {
+    for unit in [1e-9, 1e8] {
+        let found = climbed(&format!("algo=es&sigma={:e}", 0.1 * unit), &[0.0], [unit, 1.0], 60);
+        assert!(found.best_score().unwrap() > -1e-3, "{unit}");
+    }
+}
+
+#[test]
+fn an_optimizer_keeps_its_best_and_says_when_it_has_converged() {
+    assert!(!climbed("algo=cma-es&seed=1", &[0.0; 4], [1.0; 2], 10).converged());
+    let found = climbed("algo=cma-es&seed=1", &[0.0; 4], [1.0; 2], 300);
+    assert!(found.converged() && found.best().iter().all(|x| (x - 1.0).abs() < 1e-6));
+    assert!(found.best_score().unwrap() > -1e-12);
+}
+
+#[test]
+fn nothing_drags_an_optimizer_towards_zero() {
+    let found = climbed("algo=es", &[20.0; 50], [20.0, 1.0], 300);
+    assert!(found.current().iter().all(|x| (x - 20.0).abs() < 0.5), "{:?}", found.current());
 }
 
 #[test]
@@ -101,6 +150,8 @@ fn an_optimizer_refuses_misuse_and_loses_nothing() {
         refusal("", &[]).contains("finite numbers")
             && refusal("", &[0.0; 1001]).contains("at most 1000")
     );
+    assert!(refusal("", &[1e8]).contains("sigma is 5.0e-1, too small to change a start of 1.0e8"));
+    assert!(refusal("algo=es&sigma=1e4&lr=1", &[1e8]).starts_with("lr is"));
     let mut optimizer = Optimizer::new("population=4", &[0.0]).unwrap();
     assert!(optimizer.tell(&[]).unwrap_err().to_string().contains("needs an ask"));
     let asked = optimizer.ask();

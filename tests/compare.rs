@@ -137,3 +137,14 @@ fn bad_input_is_refused_and_loses_nothing() {
     succeeds(&["compare", text(folder.path()), "--title", "Other"]);
     assert!(folder.path().join("summary.md").exists());
 }
+
+#[test]
+fn a_png_has_the_width_asked_for() {
+    let folder = tempfile::tempdir().unwrap();
+    let spec = "env=CartPole&iterations=1&population=2&test=2";
+    common::succeeds(&["compare", spec, "--seeds", "1", "--out", common::text(folder.path())]);
+    let png = std::fs::read(folder.path().join("figure.png")).unwrap();
+    let number = |at: usize| f64::from(u32::from_be_bytes(png[at..at + 4].try_into().unwrap()));
+    assert_eq!(&png[37..41], b"pHYs");
+    assert!((1000.0 * number(16) / number(41) - 85.0).abs() < 0.1);
+}

@@ -1,7 +1,7 @@
 //! `export`: one policy, chart or table of a saved run.
 
 use super::{Failure, Outcome, cores, files, note};
-use crate::export::{TrainedPolicy, history_csv};
+use crate::export::{TrainedPolicy, history_csv, with_resolution};
 use crate::plot::{self, Frame, Theme, XAxis};
 use crate::run::Run;
 use crate::run::keeper::Kept;
@@ -105,7 +105,8 @@ pub(super) fn png(svg: &str, sharpness: f32) -> Outcome<Vec<u8>> {
         tiny_skia::Transform::from_scale(sharpness, sharpness),
         &mut picture.as_mut(),
     );
-    picture.encode_png().map_err(|error| failed(&error))
+    let bytes = picture.encode_png().map_err(|error| failed(&error))?;
+    Ok(with_resolution(&bytes, sharpness))
 }
 
 fn policy_of(

@@ -32,14 +32,39 @@ pub(super) fn read_run(path: &Path, threads: usize) -> Outcome<Run> {
     Run::load(&read(path)?, threads).map_err(|error| blame(path, error))
 }
 
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
+fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Outcome {
     let written = match std::fs::metadata(path) {
         // A pipe or a device must be written to, not replaced.
-        Ok(existing) if !existing.is_file() => std::fs::write(path, bytes),
-        _ => AtomicWriteFile::open(path)
-            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit())),
+        Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut it| fill(&mut it)),
+        _ => {
+            AtomicWriteFile::open(path).and_then(|mut it| fill(&mut it).and_then(|()| it.commit()))
+        }
     };
     written.map_err(|error| Failure::Failed(format!("Cannot write {}: {error}.", path.display())))
+}
+
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    write_with(path, |file| file.write_all(bytes))
+}
+
+pub(super) fn write_run(path: &Path, run: &Run) -> Outcome {
+    write_with(path, |file| run.save_to(file))
+}
+
+/// Removes the `.NAME.XXXXXX` that a kill leaves in the middle of a write. It needs the lock.
+pub(super) fn sweep(folder: &Path, is_ours: impl Fn(&str) -> bool) {
+    let is_litter = |name: &str| {
+        let (name, mark) = name.strip_prefix('.')?.rsplit_once('.')?;
+        let all = |is: fn(&u8) -> bool| mark.as_bytes().iter().all(is);
+        // A person's `.backup` or `.261229` is not random.
+        let is_random = all(u8::is_ascii_alphanumeric) && !all(u8::is_ascii_lowercase);
+        (mark.len() == 6 && is_random && !all(u8::is_ascii_digit) && is_ours(name)).then_some(())
+    };
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().and_then(is_litter).is_some() {
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub(super) fn make_folder(path: &Path) -> Outcome {

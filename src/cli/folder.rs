@@ -8,34 +8,29 @@ use crate::run::Run;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The files in a folder that a run would write.
-fn run_files(folder: &Path) -> Vec<PathBuf> {
-    let ours = |name: &str| {
-        let member =
-            name.strip_prefix("policy-member-").and_then(|rest| rest.strip_suffix(".json"));
-        member.is_some_and(|number| number.parse::<u8>().is_ok())
-            || [
-                RUN_FILE,
-                "history.csv",
-                "curve.svg",
-                "behaviours.svg",
-                "path.svg",
-                "policy.json",
-                "policy.onnx",
-            ]
-            .contains(&name)
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().to_str().is_some_and(ours))
-        .map(|entry| entry.path())
-        .collect()
+const RESULTS: [&str; 6] =
+    ["history.csv", "curve.svg", "behaviours.svg", "path.svg", "policy.json", "policy.onnx"];
+
+pub(super) fn is_a_runs(name: &str) -> bool {
+    let member = name.strip_prefix("policy-member-").and_then(|rest| rest.strip_suffix(".json"));
+    name == RUN_FILE || RESULTS.contains(&name) || member.is_some_and(|it| it.parse::<u8>().is_ok())
 }
 
-/// Fails before any training if the folder cannot be made, or if work in it would be lost.
+/// The files in a folder that a run would write.
+fn run_files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let ours = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_a_runs));
+    ours.map(|entry| entry.path()).collect()
+}
+
+/// Whether it has the results of a run that once finished.
+pub(super) fn has_results(folder: &Path) -> bool {
+    run_files(folder).iter().any(|path| !path.ends_with(RUN_FILE))
+}
+
+/// Fails before any training if work in the folder would be lost.
 pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> Outcome {
     let shown = folder.display();
-    files::make_folder(folder)?;
     let present = run_files(folder);
     if force || present.is_empty() {
         // What this run does not write again would pass for part of it.
@@ -58,13 +53,13 @@ pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> Outcome {
 pub(super) fn belongs_to(folder: &Path, run: &Run) -> bool {
     let policy = fs::read_to_string(folder.join("policy.json")).ok();
     let origin = policy.and_then(|text| TrainedPolicy::from_json(&text).ok()?.on_its_task().ok());
-    origin.is_some_and(|(spec, _)| spec.is_same_run(&run.spec))
-        || run_files(folder).iter().all(|path| path.ends_with(RUN_FILE))
+    origin.is_some_and(|(spec, _)| spec.is_same_run(&run.spec)) || !has_results(folder)
 }
 
 /// Writes the run, and if it is finished its results.
 pub(super) fn save(folder: &Path, run: &Run) -> Outcome {
-    let mut files = vec![(RUN_FILE.to_owned(), run.save())];
+    files::write_run(&folder.join(RUN_FILE), run)?;
+    let mut files = Vec::new();
     if let Some(finding) = run.finding() {
         let best = run.exported(&finding.best);
         files.push(("policy.json".to_owned(), best.to_json().into_bytes()));

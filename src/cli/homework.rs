@@ -1,23 +1,29 @@
 //! `verify` with a class list.
 
 use super::{Failure, Outcome, RunOptions, files, note, print_json, progress, warn_if_edited};
-use crate::homework::{Assignment, LARGEST_LIST, Marking, marks_csv, marks_table, tally};
+use crate::homework::unpack::{LARGEST_FILE, unpacked};
+use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
 use std::io::{Read, Write};
 use std::path::Path;
 
-fn read_list(path: &Path) -> Outcome<String> {
+fn read_list(path: &Path) -> Outcome<Roster> {
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).map_err(|error| files::blame(path, error))?),
     };
     let mut bytes = Vec::new();
-    // Enough to be refused as too large, even at two bytes to a character.
-    let read = source.take(2 * LARGEST_LIST as u64 + 4).read_to_end(&mut bytes);
+    let read = source.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
     read.map_err(|error| files::blame(path, error))?;
-    // Excel's plain "CSV" is Windows-1252. A byte-order mark overrules either guess.
-    let is_utf8 = str::from_utf8(&bytes).is_ok();
-    let encoding = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    let list = unpacked(&bytes).map_err(|error| files::blame(path, error))?;
+    let roster = Roster::read(&list.text).map_err(|error| files::blame(path, error))?;
+    for caution in list.cautions.iter().chain(&roster.cautions) {
+        note(format_args!("warning: {caution}"));
+    }
+    Ok(roster)
+}
+
+pub(super) fn preview(list: &Path, out: &mut dyn Write) -> Outcome {
+    Ok(write!(out, "{}", read_list(list)?.preview().aligned())?)
 }
 
 pub(super) fn mark(
@@ -34,8 +40,7 @@ pub(super) fn mark(
     }) {
         return Err(files::blame(list, "--out would replace the list itself."));
     }
-    let mut marking = Marking::new(assignment, &read_list(list)?, options.threads())
-        .map_err(|error| files::blame(list, error))?;
+    let mut marking = Marking::new(assignment, read_list(list)?, options.threads());
     let bar = progress::bar(marking.progress().1 as u64, "rows");
     while !marking.advance() {
         bar.set_position(marking.progress().0 as u64);

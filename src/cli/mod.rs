@@ -6,6 +6,7 @@ mod files;
 mod folder;
 mod homework;
 mod list;
+mod lock;
 mod progress;
 mod robustness;
 mod rollout;
@@ -125,11 +126,14 @@ enum Command {
     Verify {
         /// A link from the page's Share, or from another command; with LIST, the assignment's
         link: String,
-        /// A class list of names and links, as CSV or plain text; - reads standard input
+        /// A class list of names and links, as text, CSV, .xlsx or a course site's zip; - reads standard input
         list: Option<PathBuf>,
         /// Also write the marks to this CSV file
         #[arg(long, value_name = "FILE", requires = "list")]
         out: Option<PathBuf>,
+        /// Mark nothing, and show which link goes with which name
+        #[arg(long, requires = "list", conflicts_with_all = ["out", "json"])]
+        preview: bool,
         #[command(flatten)]
         options: RunOptions,
     },
@@ -218,7 +222,8 @@ fn execute(command: Command, out: &mut dyn Write) -> Outcome {
         Command::Export(options) => export::export(&options, out),
         Command::Compare(options) => compare::compare(&options, out),
         Command::Robustness(options) => robustness::robustness(&options, out),
-        Command::Verify { link, list: Some(list), out: csv, options } => {
+        Command::Verify { list: Some(list), preview: true, .. } => homework::preview(&list, out),
+        Command::Verify { link, list: Some(list), out: csv, options, .. } => {
             homework::mark(&link, &list, csv.as_deref(), &options, out)
         }
         Command::Verify { link, options, .. } if LinkKind::of(&link).is_study() => {

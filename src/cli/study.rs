@@ -8,15 +8,25 @@ use crate::compare::findings::Findings;
 use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use crate::error::quoted;
+use crate::math::stats::larger;
 use crate::run::clock::system_time;
-use crate::run::spec::Claim;
+use crate::run::spec::{Claim, memory};
 use crate::words::{listed, shell_word};
 use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Trains until none of the runs that `wanted` gives is left.
-fn train(study: &mut Study, folder: Option<&Path>, wanted: impl Fn(&Study) -> Vec<Job>) -> Outcome {
+fn train(
+    study: &mut Study,
+    folder: Option<&Path>,
+    threads: usize,
+    wanted: impl Fn(&Study) -> Vec<Job>,
+) -> Outcome {
+    let comparison = &study.comparison;
+    let iterations = comparison.arms.iter().map(|arm| arm.spec.with_run(0, 1).most_seconds());
+    let left = wanted(study).len() as f64 / comparison.runs() as f64;
+    progress::warn_of_time(comparison.cost().1 * left, iterations.fold(0.0, larger), threads);
     let bar = progress::bar(study.comparison.runs() as u64, "runs");
     bar.set_position(study.finished() as u64);
     bar.reset_eta();
@@ -167,6 +177,7 @@ fn finish(
 }
 
 pub(super) fn start(comparison: Comparison, options: &RunOptions) -> Study {
+    progress::warn_of_memory(comparison.room(memory::MOST_TAB_THREADS as usize).1);
     Study::new(comparison, options.threads(), system_time)
 }
 
@@ -183,6 +194,8 @@ pub(super) fn carry_out(
         study.comparison.job(name).ok_or(Failure::BadInput(unknown))
     });
     let only = only.transpose()?;
+    let is_part = only.is_some() || options.jobs;
+    let _lock = folder.map(|folder| study_folder::lock(folder, is_part)).transpose()?;
     if let Some(folder) = folder {
         study_folder::prepare(folder, &study.comparison, options.force, true)?;
         study_folder::gather(folder, &mut study);
@@ -195,7 +208,7 @@ pub(super) fn carry_out(
         return print_jobs(&study, folder.ok_or_else(needed)?, options.run.threads, out);
     }
     if let Some(job) = only {
-        return train(&mut study, folder, |study| {
+        return train(&mut study, folder, options.run.threads(), |study| {
             Vec::from_iter(study.result(job).is_none().then_some(job))
         });
     }
@@ -205,7 +218,7 @@ pub(super) fn carry_out(
         let (finished, runs) = (study.finished(), study.comparison.runs());
         note(format_args!("{finished} of {runs} runs are already finished."));
     }
-    train(&mut study, folder, Study::missing)?;
+    train(&mut study, folder, options.run.threads(), Study::missing)?;
     if let Some(difference) = difference(&study) {
         note(format_args!("warning: {difference}"));
     }
@@ -219,10 +232,11 @@ pub(super) fn test_as_given(
     out: &mut dyn Write,
 ) -> Outcome {
     let folder = options.out.as_deref();
+    let _lock = folder.map(|folder| study_folder::lock(folder, false)).transpose()?;
     folder
         .map(|folder| study_folder::prepare(folder, &study.comparison, options.force, false))
         .transpose()?;
-    train(&mut study, None, Study::missing)?;
+    train(&mut study, None, options.run.threads(), Study::missing)?;
     finish(&study, folder, false, &options.run, out)
 }
 
@@ -230,7 +244,7 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> O
     let comparison: Comparison = link.parse()?;
     require_claim(comparison.claim, comparison.kind.command())?;
     let mut study = start(comparison, options);
-    train(&mut study, None, Study::missing)?;
+    train(&mut study, None, options.threads(), Study::missing)?;
     if let Some(difference) = difference(&study) {
         return Err(Failure::Failed(difference));
     }

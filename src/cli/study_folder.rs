@@ -1,5 +1,6 @@
 //! The folder of a comparison: its settings, a small file for each finished run, and the export.
 
+use super::lock::Lock;
 use super::{Failure, Outcome, export, files, note};
 use crate::compare::result::RunResult;
 use crate::compare::study::Study;
@@ -41,6 +42,19 @@ pub(super) fn read_settings(folder: &Path) -> Outcome<Comparison> {
     let path = folder.join(SETTINGS_FILE);
     let text = files::read(&path)?;
     String::from_utf8_lossy(&text).parse().map_err(|error| files::blame(&path, error))
+}
+
+/// Parts of a study may be trained side by side, but a whole one has its folder to itself.
+pub(super) fn lock(folder: &Path, is_part: bool) -> Outcome<Lock> {
+    files::make_folder(folder)?;
+    if is_part {
+        return Lock::share_of(folder);
+    }
+    let lock = Lock::folder(folder)?;
+    let names = [LinkKind::Comparison, LinkKind::Robustness].map(export_names).concat();
+    files::sweep(folder, |name| name == SETTINGS_FILE || names.iter().any(|it| it == name));
+    files::sweep(&folder.join("runs"), |name| name.ends_with(RESULT_ENDING));
+    Ok(lock)
 }
 
 /// Makes the folder this comparison's. More seeds or arms, or other labels or tests, are the

@@ -1,10 +1,11 @@
 //! `train`, `resume` and `verify`.
 
 use super::files::{self, RUN_FILE};
+use super::lock::Lock;
 use super::{Failure, Outcome, RunOptions, SaveOptions, folder, note, print_json, progress};
 use super::{require_claim, warn_if_edited};
-use crate::run::closing::rounded;
-use crate::run::spec::{Claim, memory};
+use crate::digits::significant;
+use crate::run::spec::Claim;
 use crate::run::{Run, Spec, Summary};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -25,8 +26,16 @@ impl Home {
     fn save(&self, run: &Run) -> Outcome {
         match self {
             Self::Nowhere => Ok(()),
-            Self::File(path) => files::write(path, &run.save()),
+            Self::File(path) => files::write_run(path, run),
             Self::Folder(path) => folder::save(path, run),
+        }
+    }
+
+    fn sweep(&self) {
+        match self {
+            Self::Nowhere => {}
+            Self::File(path) => files::sweep(parent_of(path), |name| path.ends_with(name)),
+            Self::Folder(path) => files::sweep(path, folder::is_a_runs),
         }
     }
 
@@ -38,13 +47,20 @@ impl Home {
     }
 }
 
-fn finish(run: &mut Run, home: &Home) -> Outcome<Summary> {
-    if let Err(warning) = run.spec.check_memory(memory::TAB, "a browser tab") {
-        note(format_args!("warning: The link will not open on the page. {warning}"));
-    }
-    if let Some(caution) = run.spec.task.caution() {
-        note(format_args!("warning: {caution}"));
-    }
+fn parent_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn warn(run: &Run, threads: usize) {
+    let spec = &run.spec;
+    progress::warn_of_memory(spec.whole_memory());
+    let left = f64::from(spec.iterations() - run.iteration()) / f64::from(spec.iterations());
+    progress::warn_of_time(spec.most_seconds() * left, spec.with_run(0, 1).most_seconds(), threads);
+    spec.cautions().iter().for_each(|caution| note(format_args!("warning: {caution}")));
+}
+
+fn finish(run: &mut Run, home: &Home, threads: usize) -> Outcome<Summary> {
+    warn(run, threads);
     if home.path().is_some() {
         progress::catch_interrupts();
     }
@@ -66,7 +82,7 @@ fn finish(run: &mut Run, home: &Home) -> Outcome<Summary> {
         }
         bar.set_message(
             run.current_return()
-                .map(|current| format!("return {}", rounded(current)))
+                .map(|current| format!("return {}", significant(current)))
                 .unwrap_or_default(),
         );
         bar.set_position(run.iteration().into());
@@ -76,6 +92,14 @@ fn finish(run: &mut Run, home: &Home) -> Outcome<Summary> {
         return Ok(summary);
     }
     home.save(run)?;
+    if let Home::Folder(path) = home
+        && folder::has_results(path)
+    {
+        note(format_args!(
+            "warning: Only {RUN_FILE} is up to date. The policy, history and charts beside it are \
+             stale until the run finishes; `evotab export` writes fresh ones."
+        ));
+    }
     let place = home.path().unwrap_or(Path::new("")).display();
     Err(Failure::Failed(format!(
         "Interrupted at iteration {}. `evotab resume {place}` goes on from there.",
@@ -106,7 +130,7 @@ fn difference(run: &Run) -> Option<String> {
     (run.reproduced() == Some(false)).then_some(message)
 }
 
-/// `fallback` is where the run goes without `--out`.
+/// `fallback` is where the run goes without `--out`, and is locked already.
 fn train_on(
     mut run: Run,
     fallback: Home,
@@ -115,10 +139,13 @@ fn train_on(
     out: &mut dyn Write,
 ) -> Outcome {
     let home = saving.out.clone().map_or(fallback, Home::Folder);
+    let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Lock::folder(path));
+    let _lock = saving.out.as_ref().map(lock).transpose()?;
     if let Home::Folder(path) = &home {
         folder::prepare(path, &run, saving.force)?;
     }
-    let summary = finish(&mut run, &home)?;
+    home.sweep();
+    let summary = finish(&mut run, &home, options.threads())?;
     if let Some(difference) = difference(&run) {
         note(format_args!("warning: {difference}"));
     }
@@ -151,11 +178,13 @@ pub(super) fn resume(
     out: &mut dyn Write,
 ) -> Outcome {
     let file = files::named(file);
+    let (parent, is_folders) = (parent_of(&file), file.ends_with(RUN_FILE));
+    // Before reading, or this could go on from a state that another is about to replace.
+    let lock = || if is_folders { Lock::folder(parent) } else { Lock::file(&file) };
+    let _lock = saving.out.is_none().then(lock).transpose()?;
     let mut run = files::read_run(&file, options.threads())?;
     iterations.map(|iterations| run.set_iterations(iterations)).transpose()?;
-    let parent =
-        file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let at_home = file.ends_with(RUN_FILE) && folder::belongs_to(parent, &run);
+    let at_home = is_folders && folder::belongs_to(parent, &run);
     let fallback = if at_home { Home::Folder(parent.to_owned()) } else { Home::File(file) };
     train_on(run, fallback, saving, options, out)
 }
@@ -164,7 +193,7 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> O
     let spec: Spec = link.parse()?;
     require_claim(spec.claim, "train")?;
     let mut run = Run::new(spec, options.threads());
-    let summary = finish(&mut run, &Home::Nowhere)?;
+    let summary = finish(&mut run, &Home::Nowhere, options.threads())?;
     if let Some(difference) = difference(&run) {
         return Err(Failure::Failed(difference));
     }

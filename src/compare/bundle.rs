@@ -55,16 +55,17 @@ impl Study {
     fn figures(&self, rows: &[Row]) -> Files {
         let (comparison, width) =
             (&self.comparison, self.comparison.presentation.figure_width.into());
+        let labels = comparison.row_labels(rows);
         let curves = |frame| plot::median_curves(comparison, rows, frame);
         let scores = |frame| plot::last_scores(comparison, rows, frame);
         vec![
             (
                 "figure.svg".to_owned(),
-                Frame::printed(width, |width| plot::curves_height(width, rows.len()), curves),
+                Frame::printed(width, |width| plot::curves_height(width, &labels), curves),
             ),
             (
                 "scores.svg".to_owned(),
-                Frame::printed(width, |_| plot::scores_height(rows.len()), scores),
+                Frame::printed(width, |width| plot::scores_height(width, &labels), scores),
             ),
         ]
     }
@@ -111,7 +112,7 @@ impl Study {
             if comparison.plan().is_some() { "Robustness" } else { "A comparison over seeds" };
         let title = comparison.presentation.title.as_deref().unwrap_or(untitled);
         let mut parts = vec![format!("# {}", plain_markdown(title))];
-        parts.extend(findings.conclusion.as_deref().map(plain_markdown));
+        parts.extend(findings.conclusion.iter().flat_map(|it| it.lines()).map(plain_markdown));
         parts.extend(self.all_tables(findings).iter().map(Table::markdown));
         parts.extend(findings.cautions.iter().map(|caution| plain_markdown(caution)));
         parts.extend(figures.iter().map(|(name, _)| format!("![{name}]({name})")));

@@ -8,6 +8,7 @@ use crate::run::registry::METHODS;
 use crate::run::spec::LinkKind;
 use crate::run::spec::text::{Pairs, encode_free_text};
 use crate::settings::Value;
+use crate::words::{grouped, listed};
 
 impl Comparison {
     /// `settings` are the comparison's own pairs.
@@ -57,34 +58,8 @@ impl Comparison {
         self.typed().parse()
     }
 
-    fn with_arms(&self, arms: Vec<Arm>) -> Result<Self> {
+    pub(super) fn with_arms(&self, arms: Vec<Arm>) -> Result<Self> {
         Self { arms, ..self.clone() }.checked()
-    }
-
-    /// The first arm with each of these values, which commas, semicolons or spaces separate.
-    pub(crate) fn swept(&self, key: &str, values: &str) -> Result<Self> {
-        let key = key.trim().to_lowercase().replace('_', "-");
-        if NOT_AN_ARMS.contains(&key.as_str()) {
-            return Err(Error::new(format!("{key} cannot be swept: the comparison sets it.")));
-        }
-        // Where something else separates them, a comma may be a decimal one.
-        let spaced = values.trim().contains([' ', ';']);
-        let values = values.split(|c| if spaced { c == ' ' || c == ';' } else { c == ',' });
-        let first = &self.arms[0];
-        let arm = |value: &str| {
-            let mut pairs = Pairs::default();
-            pairs.set(&key, value);
-            let spec = first.with(&key, value)?.using_all(&pairs)?;
-            Ok(Arm { spec, label: None, ..first.clone() })
-        };
-        let values = values.map(|value| value.trim_matches(',')).filter(|value| !value.is_empty());
-        let arms: Vec<Arm> = values.take(LETTERS.len() + 1).map(arm).collect::<Result<_>>()?;
-        if !(2..=LETTERS.len()).contains(&arms.len()) {
-            let most = LETTERS.len();
-            return Err(Error::new(format!("A sweep takes 2 to {most} values, such as 0.1, 0.2.")));
-        }
-        let swept = self.with_arms(arms)?;
-        if self.plan().is_some() { Ok(swept) } else { swept.changed("rescore", "on") }
     }
 
     /// After one control was changed. Besides a link's keys there are `add`, and for each arm
@@ -94,18 +69,23 @@ impl Comparison {
         let place = |letter| LETTERS[..self.arms.len()].iter().position(|other| *other == letter);
         match (key, key.split_once('.').and_then(|(letter, own)| Some((place(letter)?, own)))) {
             ("env", _) => {
-                for arm in &mut arms {
-                    (arm.spec, arm.threshold) = (arm.moved("env", value)?, None);
+                for (arm, letter) in arms.iter_mut().zip(LETTERS) {
+                    let spec = arm.with("env", value).map_err(|error| {
+                        Error::new(format!("Arm {letter} cannot move to that task. {error}"))
+                    })?;
+                    *arm = Arm { threshold: None, ..arm.becoming(spec) };
                 }
                 let mut moved = Self { arms, ..self.clone() };
-                moved.values.set("budget", Value::Whole(moved.usual_budget()));
+                if self.values.whole("budget") == self.usual_budget() {
+                    moved.values.set("budget", Value::Whole(moved.usual_budget()));
+                }
                 return moved.checked();
             }
             ("add", _) => {
                 let is_new = |id| arms.iter().all(|arm| arm.spec.method.id != id);
                 let unused = METHODS.iter().map(|method| method.id).filter(|id| is_new(*id));
                 let last = &arms[arms.len() - 1];
-                let other_method = unused.into_iter().find_map(|id| last.moved("algo", id).ok());
+                let other_method = unused.into_iter().find_map(|id| last.with_method(id).ok());
                 // There, the question is what another way of training does for the same method.
                 let hardened = self.plan().and_then(|_| {
                     let tried = ["process", "dynamics", "observation"].into_iter();
@@ -117,11 +97,40 @@ impl Comparison {
                 arms.extend(spec.map(|spec| Arm { spec, label: None, ..last.clone() }));
             }
             (_, Some((arm, "remove"))) => _ = arms.remove(arm),
-            (_, Some((arm, "algo"))) => arms[arm].spec = arms[arm].moved("algo", value)?,
+            (_, Some((arm, "algo"))) => {
+                arms[arm] = arms[arm].becoming(arms[arm].with_method(value)?)
+            }
             (_, Some((arm, "settings"))) => arms[arm].spec = self.arms[arm].retyped(value)?,
             _ => return self.with_pair(key, value),
         }
         self.with_arms(arms)
+    }
+
+    /// What a change of this key did to it besides, in words. Empty if nothing.
+    pub(crate) fn side_effects(&self, key: &str, after: &Self) -> String {
+        let mut sentences = Vec::new();
+        let budget = after.values.whole("budget");
+        if key != "budget" && budget != self.values.whole("budget") {
+            let why = if key == "unit" { "which is as much training" } else { "to suit the task" };
+            let (budget, unit) = (grouped(budget.into()), after.unit());
+            sentences.push(format!("The budget is now {budget} {unit}, {why}."));
+        }
+        let is_move = key == "env" || key.ends_with(".algo");
+        for ((old, new), letter) in self.arms.iter().zip(&after.arms).zip(LETTERS) {
+            let had = [
+                ("its threshold", old.threshold.is_some() && new.threshold.is_none()),
+                ("its label", old.label.is_some() && new.label.is_none()),
+            ];
+            let names = old.lost_in(&new.spec).into_iter().map(|part| match part.len() {
+                ..=30 => part,
+                _ => format!("its {}", part.split('=').next().unwrap_or_default()),
+            });
+            let lost = listed(names.chain(had.iter().filter(|it| it.1).map(|it| it.0.to_owned())));
+            if is_move && !lost.is_empty() {
+                sentences.push(format!("Arm {} no longer has {lost}.", letter.to_uppercase()));
+            }
+        }
+        sentences.join(" ")
     }
 
     fn with_pair(&self, key: &str, value: &str) -> Result<Self> {
@@ -150,16 +159,32 @@ impl Comparison {
 
 impl Arm {
     /// Its spec with this one change. What else was chosen for it stays, as far as it applies.
-    fn with(&self, key: &str, value: &str) -> Result<Spec> {
+    pub(super) fn with(&self, key: &str, value: &str) -> Result<Spec> {
         let mut pairs = Pairs::read(&self.typed())?;
         pairs.set(key, &value.trim().to_lowercase());
         Spec::resolve(&pairs, true)
     }
 
-    /// With another task or method, and from its preset if the other choices cannot stay.
-    fn moved(&self, key: &str, value: &str) -> Result<Spec> {
-        let method = if key == "algo" { value } else { self.spec.method.id };
-        self.with(key, value).or_else(|_| self.spec.changed(key, value)?.changed("algo", method))
+    /// From that method's preset, if the other choices cannot stay.
+    fn with_method(&self, method: &str) -> Result<Spec> {
+        self.with("algo", method).or_else(|_| self.spec.changed("algo", method))
+    }
+
+    /// What was chosen for it and this spec lacks, as `key=value`.
+    fn lost_in(&self, spec: &Spec) -> Vec<String> {
+        let kept = spec.to_string();
+        let is_lost = |part: &&str| !part.is_empty() && kept.split('&').all(|it| it != *part);
+        self.own_settings().split('&').filter(is_lost).map(str::to_owned).collect()
+    }
+
+    /// With this spec, and without its label if that may no longer be true.
+    fn becoming(&self, spec: Spec) -> Self {
+        let names = [(self.spec.method.id, spec.method.id), (self.spec.info.id, spec.info.id)];
+        let is_true = |label: &String| {
+            let has = |name: &str| label.split([' ', ',']).any(|it| it.eq_ignore_ascii_case(name));
+            self.lost_in(&spec).is_empty() && names.iter().all(|(old, new)| old == new || !has(old))
+        };
+        Self { label: self.label.clone().filter(is_true), threshold: self.threshold, spec }
     }
 
     /// What its preset does not give, apart from the task and the method.

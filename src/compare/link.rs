@@ -16,7 +16,7 @@ const PRESENTATION: [&str; 5] = ["kind", "title", "x-label", "y-label", FIGURE_W
 /// A run's keys that an arm lacks.
 pub(super) const NOT_AN_ARMS: [&str; 3] = ["seed", "iterations", "beside"];
 
-type Parts = Vec<(String, String)>;
+pub(super) type Parts = Vec<(String, String)>;
 
 impl FromStr for Comparison {
     type Err = Error;

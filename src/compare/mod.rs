@@ -9,6 +9,7 @@ mod link;
 pub(crate) mod result;
 pub(crate) mod robustness;
 pub(crate) mod study;
+mod sweep;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;

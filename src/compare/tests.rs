@@ -252,3 +252,51 @@ fn three_seeds_never_show_a_winner() {
     };
     assert!(!verdict(3).contains("It beats") && verdict(4).contains("It beats ars"));
 }
+
+#[test]
+fn labels_are_short_and_say_what_differs() {
+    let labels = |arms: &str| comparison(&format!("kind=comparison&env=Point&{arms}")).labels();
+    assert_eq!(
+        labels("a.algo=dvd&b.algo=es&b.sigma=0.01&c.algo=es&d.algo=ars"),
+        ["dvd", "es sigma=0.01", "es sigma=0.1", "ars"]
+    );
+    assert_eq!(
+        labels("algo=dvd&a.kernel=rational-quadratic&b.kernel=linear")[0],
+        "kernel=rational-quadratic"
+    );
+    let many = "algo=es&a.sigma=1&a.lr=1&a.population=2&a.episodes=2&a.test=2&b.algo=ga";
+    assert_eq!(labels(many), ["es population=2 sigma=1 +3 more", "ga"]);
+}
+
+#[test]
+fn nothing_is_dropped_or_replaced_without_a_word() {
+    let changed = |text: &str, key, value| {
+        let before = comparison(&format!("kind=comparison&env=Pendulum&algo=es&{text}"));
+        let after = before.changed(key, value).unwrap();
+        (before.side_effects(key, &after), after)
+    };
+    let (notice, kept) = changed("budget=1234", "env", "LQR");
+    assert_eq!((notice.as_str(), kept.values.whole("budget")), ("", 1234));
+    assert!(changed("", "env", "LQR").0.starts_with("The budget is now"));
+    assert_eq!(
+        changed("budget=2000", "unit", "episodes").0,
+        "The budget is now 10 episodes, which is as much training."
+    );
+    assert_eq!(
+        changed("budget=9&a.gravity=2&a.label=light&threshold=1", "env", "Point").0,
+        "Arm A no longer has gravity=2, its threshold and its label."
+    );
+    assert_eq!(changed("a.label=plain-es", "a.algo", "ga").1.labels(), ["ga"]);
+}
+
+#[test]
+fn a_game_without_a_target_has_no_solved_seeds_and_small_scores_keep_their_digits() {
+    let ended = |text: &str| {
+        let small = "kind=comparison&a.algo=es&b.algo=ga&seeds=2&unit=iterations&checkpoints=1";
+        finished(comparison(&format!("{small}&{text}")), 2).findings()
+    };
+    let conclusion = ended("env=Tag&budget=1&test=2&population=4").conclusion.unwrap();
+    assert!(conclusion.contains("no target") && !conclusion.contains("solved"), "{conclusion}");
+    let tables = ended("env=PrisonersDilemma&budget=100").tables;
+    assert!(tables[0].rows[0][4].starts_with("-0.0"), "{tables:?}");
+}

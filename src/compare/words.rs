@@ -3,22 +3,23 @@
 use super::study::Study;
 use super::table::Row;
 use super::{Comparison, letter};
+use crate::digits::told_apart;
 use crate::math::inference::{Estimate, RESAMPLES};
-use crate::run::closing::rounded;
 use crate::words::{Table, grouped, listed};
 
 /// With fewer, bootstrap intervals are much too narrow.
 const ENOUGH_SEEDS: usize = 10;
 pub(super) const NOTHING: &str = "–";
 
-pub(super) fn with_interval(estimate: Option<Estimate>, write: impl Fn(f64) -> String) -> String {
-    match estimate {
-        Some(Estimate { value, interval: Some([low, high]) }) => {
-            format!("{} ({} to {})", write(value), write(low), write(high))
-        }
-        Some(Estimate { value, .. }) => write(value),
-        None => NOTHING.to_owned(),
-    }
+fn bracketed(estimate: Option<Estimate>, write: impl Fn([f64; 3]) -> [String; 3]) -> String {
+    let Some(Estimate { value, interval }) = estimate else { return NOTHING.to_owned() };
+    let [low, high] = interval.unwrap_or([value; 2]);
+    let [value, low, high] = write([value, low, high]);
+    if interval.is_some() { format!("{value} ({low} to {high})") } else { value }
+}
+
+pub(super) fn with_interval(estimate: Option<Estimate>) -> String {
+    bracketed(estimate, told_apart)
 }
 
 fn percent(share: f64) -> String {
@@ -26,7 +27,7 @@ fn percent(share: f64) -> String {
 }
 
 fn probability(estimate: Option<Estimate>) -> String {
-    with_interval(estimate, |share| format!("{share:.2}"))
+    bracketed(estimate, |shares| shares.map(|share| format!("{share:.2}")))
 }
 
 impl Comparison {
@@ -51,8 +52,8 @@ impl Comparison {
                 (Some(steps), unsolved) => format!("{} ({unsolved} unsolved)", grouped(steps)),
                 (None, unsolved) => format!("not reached ({unsolved} unsolved)"),
             };
-            let [median, iqm] = [row.median, row.iqm].map(|score| with_interval(score, rounded));
-            let rate = with_interval(row.success, percent);
+            let [median, iqm] = [row.median, row.iqm].map(with_interval);
+            let rate = bracketed(row.success, |shares| shares.map(percent));
             if self.arms[row.arm].threshold().is_infinite() {
                 let nothing = || NOTHING.to_owned();
                 return vec![label, "no target".to_owned(), nothing(), median, iqm, nothing()];
@@ -87,6 +88,13 @@ impl Comparison {
         (!differences.is_empty()).then(|| Table::new(header, cells))
     }
 
+    /// Of the arms that go by their task's own target, each once.
+    pub(super) fn world_cautions(&self) -> Vec<String> {
+        let arms = self.arms.iter().filter(|arm| arm.threshold.is_none());
+        let cautions = arms.flat_map(|arm| arm.spec.world_cautions());
+        cautions.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+    }
+
     /// What makes the table less than it seems.
     pub(crate) fn cautions(&self, rows: &[Row]) -> Vec<String> {
         let mut cautions = Vec::new();
@@ -99,6 +107,7 @@ impl Comparison {
         if !self.has_one_task() {
             cautions.push("The arms have different tasks, so their scores may not compare.".into());
         }
+        cautions.extend(self.world_cautions());
         let budget = f64::from(self.values.whole("budget"));
         for (row, label) in rows.iter().zip(self.row_labels(rows)) {
             if let Some(end) = row.curve.last().filter(|end| end.used > 1.1 * budget) {
@@ -212,7 +221,11 @@ impl Study {
             1 => " has the highest interquartile mean, and",
             _ => " shares the highest interquartile mean, and",
         };
-        let mut sentences = vec![format!("{name}{lead} solved {solved} of {seeds} seeds.")];
+        let mut sentences = vec![if self.comparison.arms[leader].threshold().is_finite() {
+            format!("{name}{lead} solved {solved} of {seeds} seeds.")
+        } else {
+            format!("{name}{lead} scores {}. This game has no target.", with_interval(row.iqm))
+        }];
         let [beaten, close] = [true, false].map(rivals);
         if !beaten.is_empty() {
             sentences.push(format!("It beats {beaten} more often than chance would explain."));
@@ -221,7 +234,7 @@ impl Study {
             sentences.push(format!("These seeds do not show that it is better than {close}."));
         }
         if let Some(again) = rows.iter().find(|row| row.fresh) {
-            let score = with_interval(again.iqm, rounded);
+            let score = with_interval(again.iqm);
             sentences.push(format!("On fresh seeds it scores {score}: report that figure."));
         }
         sentences.join(" ")

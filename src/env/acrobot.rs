@@ -135,6 +135,10 @@ impl Env for Acrobot {
         -100.0
     }
 
+    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
+        [-horizon, 0.0]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final elbow angle", low: -PI, high: PI },

@@ -98,6 +98,10 @@ impl Env for CartPole {
         f64::from(horizon * 95) / 100.0
     }
 
+    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
+        [0.0, horizon]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final position", low: -2.5, high: 2.5 },

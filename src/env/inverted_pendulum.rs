@@ -122,6 +122,10 @@ impl Env for InvertedPendulum {
         f64::from(horizon * 95) / 100.0
     }
 
+    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
+        [0.0, horizon]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final position", low: -RAIL, high: RAIL },

@@ -121,6 +121,10 @@ impl Env for Lqr {
         Some(-4.0 * self.optimal_cost(horizon))
     }
 
+    fn possible_returns(&self, _: f64) -> [f64; 2] {
+        [f64::NEG_INFINITY, 0.0]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "mean x1", low: -8.0, high: 8.0 },

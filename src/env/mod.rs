@@ -135,6 +135,8 @@ pub(crate) trait Env: Clone + Send + Sync + 'static {
 
     /// The mean return at which the task counts as solved.
     fn target(&self, horizon: u32) -> f64;
+    /// No return lies outside these.
+    fn possible_returns(&self, horizon: f64) -> [f64; 2];
 
     fn axes(&self) -> [Axis; 2];
     fn behaviour(&self, ending: &Ending) -> [f32; 2];

@@ -138,6 +138,10 @@ impl<const OUTPUTS: usize> Env for MountainCar<OUTPUTS> {
         if Self::THROTTLE { 90.0 } else { -110.0 }
     }
 
+    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
+        if Self::THROTTLE { [f64::NEG_INFINITY, 100.0] } else { [-horizon, 0.0] }
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final position", low: LEFT, high: RIGHT },

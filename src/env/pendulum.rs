@@ -96,6 +96,10 @@ impl Env for Pendulum {
         -200.0
     }
 
+    fn possible_returns(&self, _: f64) -> [f64; 2] {
+        [f64::NEG_INFINITY, 0.0]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "mean spin", low: -FASTEST, high: FASTEST },

@@ -143,6 +143,10 @@ impl Env for Point {
         -740.0
     }
 
+    fn possible_returns(&self, _: f64) -> [f64; 2] {
+        [f64::NEG_INFINITY, 0.0]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final x", low: -10.0, high: 40.0 },

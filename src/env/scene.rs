@@ -50,6 +50,13 @@ pub(crate) enum Shape {
         text: Cow<'static, str>,
         paint: Paint,
     },
+    /// A rectangle that is tinted by a share from 0 to 1.
+    Shade {
+        x: [f32; 2],
+        y: [f32; 2],
+        share: f32,
+        paint: Paint,
+    },
     /// A quantity over a rectangle. It lies under everything else.
     Surface {
         x: [f32; 2],

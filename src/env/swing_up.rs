@@ -111,6 +111,10 @@ impl Env for SwingUp {
         f64::from(horizon * 80) / 100.0
     }
 
+    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
+        [0.0, horizon]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "mean position", low: -2.4, high: 2.4 },

@@ -39,7 +39,9 @@ impl TrainedPolicy {
         }
         lines.extend([
             format!("# obs: {}", on_one_line(&policy.observation.join(", "))),
-            "def act(obs):".to_owned(),
+            "def act(obs):\n    obs = list(obs)\n    if len(obs) != len(MEAN):".to_owned(),
+            r#"        raise ValueError(f"This policy takes {len(MEAN)} numbers, not {len(obs)}.")"#
+                .to_owned(),
             "    x = [(float(v) - mean) * scale for v, mean, scale in zip(obs, MEAN, SCALE)]"
                 .to_owned(),
             "    for rows, biases, squashed in LAYERS:".to_owned(),

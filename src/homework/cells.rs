@@ -63,10 +63,15 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     rows.filter(|row| row.iter().any(|cell| !cell.is_empty()))
 }
 
-/// Whether a link has a cell to itself, but for markup.
-fn sets_a_link_apart(row: &Row) -> bool {
-    let mut before = row.iter().filter_map(|cell| Some(&cell[..links::span(cell)?.start]));
-    row.len() > 1 && before.any(|text| text.is_empty() || text.starts_with(['<', '=', '[']))
+/// Whether a link has a cell to itself, but for markup. A comma after words is a name's or a remark's.
+fn sets_a_link_apart(row: &Row, separator: u8) -> bool {
+    let is_apart = |cell: &String| {
+        let span = links::span(cell)?;
+        let (before, after) = (&cell[..span.start], &cell[span.end..]);
+        let ends = separator != b',' || after.is_empty() || row.last() == Some(cell);
+        (before.is_empty() && ends || before.starts_with(['<', '=', '['])).then_some(())
+    };
+    row.len() > 1 && row.iter().find_map(is_apart).is_some()
 }
 
 /// The rows that are not blank. `text` has only line feeds.
@@ -77,7 +82,8 @@ pub(super) fn rows(text: &str) -> impl Iterator<Item = Row> {
         let is_header = |row: &Row| row.len() > 1 && row.iter().all(|it| links::span(it).is_none());
         let is_regular = sample.iter().all(|row| row.len() > 1)
             && (separator != b',' || sample.first().is_some_and(is_header));
-        2 * sample.iter().filter(|row| sets_a_link_apart(row)).count() + usize::from(is_regular)
+        2 * sample.iter().filter(|row| sets_a_link_apart(row, separator)).count()
+            + usize::from(is_regular)
     };
     let best = SEPARATORS.into_iter().rev().map(|it| (merit(it), it)).max_by_key(|it| it.0);
     split(text, best.filter(|it| it.0 > 0).map_or(NO_SEPARATOR, |it| it.1))

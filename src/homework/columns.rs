@@ -2,6 +2,8 @@
 
 use super::cells::Row;
 use super::links;
+use crate::error::{Error, Result, quoted};
+use crate::words::listed;
 use std::collections::BTreeSet;
 
 const MOST_COLUMNS: usize = 500;
@@ -18,6 +20,12 @@ const OTHER_WORDS: &[&str] = &[
     "id", "number", "no", "email", "mail", "user", "login", "file", "assignment", "course", "group",
     "section", "link", "comment", "comments",
 ];
+/// Beside these, it is someone else's name.
+#[rustfmt::skip]
+const OTHERS: &[&str] = &[
+    "partner", "partners", "teammate", "team", "teacher", "tutor", "instructor", "grader", "marker",
+    "parent", "school", "class", "project", "task", "quiz", "policy", "run", "points", "feedback",
+];
 #[rustfmt::skip]
 const LINK_HEADINGS: &[&str] = &[
     "link", "links", "url", "run", "submission", "answer", "response", "online text", "abgabe",
@@ -27,8 +35,13 @@ const LINK_HEADINGS: &[&str] = &[
 pub(super) struct Columns {
     pub link: usize,
     pub names: Vec<usize>,
-    /// Those with one and the same link in several rows, which is the assignment's.
-    pub repeated: Vec<usize>,
+    /// For a row whose `names` are blank, as Microsoft Forms leaves its own column.
+    pub spare_names: Vec<usize>,
+    /// Those whose links are not what was handed in, such as the assignment's in every row.
+    pub ignored: Vec<usize>,
+    /// Empty if there is none.
+    pub header: Row,
+    pub cautions: Vec<String>,
 }
 
 pub(super) fn cell(row: &Row, column: usize) -> &str {
@@ -49,7 +62,13 @@ fn heads_names(cell: &str) -> bool {
     let has = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
     let is_part = matches!(&words[..], [only] if only == "first" || only == "last");
     let means_more = has(OTHER_WORDS) && words[0] != "name";
-    (is_part || has(NAME_WORDS)) && !means_more && !cell.contains(char::is_numeric)
+    (is_part || has(NAME_WORDS)) && !means_more && !has(OTHERS) && !cell.contains(char::is_numeric)
+}
+
+/// Such as `Name2`, which a form makes of a second question of that name.
+fn heads_names_again(cell: &str) -> bool {
+    let stem = cell.trim_end_matches(|c: char| c.is_numeric() || " _.".contains(c));
+    stem != cell && is_surely_a_heading(stem)
 }
 
 fn heads_links(cell: &str) -> bool {
@@ -115,9 +134,16 @@ fn guessed_names(rows: &[Row], link: usize, width: usize) -> Vec<usize> {
         .collect()
 }
 
+fn title(header: &Row, column: usize) -> String {
+    match cell(header, column) {
+        "" => format!("column {}", column + 1),
+        heading => format!("the column {}", quoted(heading)),
+    }
+}
+
 impl Columns {
     /// Takes the header, and all above it, out of the rows. None if no row has a link.
-    pub(super) fn find(rows: &mut Vec<Row>) -> Option<Self> {
+    pub(super) fn find(rows: &mut Vec<Row>) -> Option<Result<Self>> {
         let first = rows.iter().position(|row| row.iter().any(|cell| has_link(cell)))?;
         let width = rows.iter().map(Vec::len).max()?.min(MOST_COLUMNS);
         let is_headed = |at| rows[..first].iter().any(|row| heads_links(cell(row, at)));
@@ -128,19 +154,78 @@ impl Columns {
             header.or(Some(first).filter(|&at| rows[at].iter().any(|it| is_surely_a_heading(it))));
         let header = header.and_then(|at| rows.drain(..=at).next_back()).unwrap_or_default();
         rows.retain(|row| *row != header && !cell(row, 0).starts_with("sep="));
-        let mut names: Vec<_> =
-            (0..header.len()).filter(|&at| at != link && heads_names(&header[at])).collect();
-        if let Some(&whole) =
-            names.iter().find(|&&at| header[at].to_lowercase().starts_with("full"))
-        {
-            names = vec![whole];
-        }
-        if names.is_empty() {
-            names = guessed_names(rows, link, width);
-        }
         let is_repeated = |&at: &usize| {
             at != link && count(rows, at, has_link) > 1 && different(rows, at, has_link) == 1
         };
-        Some(Self { link, names, repeated: (0..width).filter(is_repeated).collect() })
+        let ignored = (0..width).filter(is_repeated).collect();
+        let (names, spare_names, cautions) = Default::default();
+        let mut columns = Self { link, names, spare_names, ignored, header, cautions };
+        let settled = columns.settle_links(rows, width);
+        columns.find_names(rows, width);
+        (!rows.is_empty()).then(|| settled.map(|()| columns))
     }
+
+    /// Where most rows have two links, only a heading can say which was handed in.
+    fn settle_links(&mut self, rows: &[Row], width: usize) -> Result<()> {
+        let clashes = |at: usize| {
+            let has_two = |row: &&Row| {
+                let both = [at, self.link].map(|at| cell(row, at));
+                both.iter().all(|it| has_link(it)) && links::count(&both.join(", ")) > 1
+            };
+            2 * rows.iter().filter(has_two).count() > count(rows, self.link, has_link)
+        };
+        let is_rival = |at: &usize| *at == self.link || !self.ignored.contains(at) && clashes(*at);
+        let rivals: Vec<usize> = (0..width).filter(is_rival).collect();
+        if rivals.len() == 1 {
+            return Ok(());
+        }
+        let titles = listed(rivals.iter().map(|&at| title(&self.header, at)));
+        let headed = rivals.iter().filter(|&&at| heads_links(cell(&self.header, at)));
+        let [&link] = headed.collect::<Vec<_>>()[..] else {
+            return Err(Error::new(format!(
+                "The list is ambiguous: there are links in {titles}. Keep one student on each row, \
+                 and only the column of links to mark."
+            )));
+        };
+        self.link = link;
+        self.ignored.extend(rivals.into_iter().filter(|at| *at != link));
+        self.cautions.push(format!("Only the links in {} are marked.", title(&self.header, link)));
+        Ok(())
+    }
+
+    fn find_names(&mut self, rows: &[Row], width: usize) {
+        let (header, link) = (&self.header, self.link);
+        let headed = |is: fn(&str) -> bool| -> Vec<usize> {
+            let is_used = |at| at != link && count(rows, at, |it| !it.is_empty()) > 0;
+            (0..header.len()).filter(|&at| is(&header[at]) && is_used(at)).collect()
+        };
+        (self.names, self.spare_names) = (headed(heads_names), headed(heads_names_again));
+        let is_whole = |at: &&usize| {
+            let heading = words(&header[**at]);
+            heading[0].starts_with("full") || heading == ["name"] && **at > 0 && is_form(header)
+        };
+        if let Some(&whole) = self.names.iter().find(is_whole) {
+            self.spare_names.extend(self.names.iter().filter(|at| **at != whole));
+            self.names = vec![whole];
+        }
+        if self.names.is_empty() {
+            self.names = std::mem::take(&mut self.spare_names);
+        }
+        if self.names.is_empty() {
+            self.names = guessed_names(rows, link, width);
+            let is_filled = |&at: &usize| 2 * count(rows, at, |it| !it.is_empty()) > rows.len();
+            if !self.names.is_empty() && (0..width).filter(is_filled).count() > 2 {
+                let titles = listed(self.names.iter().map(|&at| title(header, at)));
+                self.cautions.push(format!(
+                    "No heading says where the names are, so they are taken from {titles}. If that \
+                     is wrong, head the right column \"Name\"."
+                ));
+            }
+        }
+    }
+}
+
+/// Microsoft Forms' sheet, whose own `Name` is whole or blank.
+fn is_form(header: &Row) -> bool {
+    header.iter().any(|heading| heading.eq_ignore_ascii_case("completion time"))
 }

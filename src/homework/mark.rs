@@ -1,7 +1,7 @@
 //! One student's result, and the table of them all.
 
 use super::Assignment;
-use crate::run::closing::finely;
+use crate::digits::told_apart;
 use crate::words::{Table, listed};
 use serde::Serialize;
 
@@ -85,6 +85,10 @@ pub(crate) fn marks_table(assignment: &Assignment, marks: &[Mark]) -> Table {
         "Duplicates",
         "Note",
     ];
+    let written = |score| {
+        let [score, _] = told_apart([score, assignment.target().unwrap_or(score)]);
+        score
+    };
     let row = |mark: &Mark| {
         let verdict = match (mark.status, mark.passed) {
             (Status::Waiting, _) => "",
@@ -97,7 +101,7 @@ pub(crate) fn marks_table(assignment: &Assignment, marks: &[Mark]) -> Table {
             mark.name.clone(),
             verdict.to_owned(),
             mark.status.answer().to_owned(),
-            mark.score.map(finely).unwrap_or_default(),
+            mark.score.map(written).unwrap_or_default(),
             mark.used.map(|used| used.to_string()).unwrap_or_default(),
             mark.target_met.map_or("", |met| if met { "yes" } else { "no" }).to_owned(),
             mark.rules_broken.join("; "),

@@ -1,8 +1,7 @@
 //! Trains a class's runs again, a slice at a time, and marks each.
 
-use super::roster::{self, Entry};
+use super::roster::{Entry, Roster};
 use super::{Assignment, Mark, Status};
-use crate::error::Result;
 use crate::math::parallel::Threads;
 use crate::rollout::Budget;
 use crate::run::fingerprint::Fingerprint;
@@ -19,7 +18,7 @@ enum Trained {
 struct Submission {
     name: String,
     /// With its settings as text, or else what is wrong with the link.
-    run: std::result::Result<(Spec, String), (Status, String)>,
+    run: Result<(Spec, String), (Status, String)>,
 }
 
 pub(crate) struct Marking {
@@ -55,15 +54,15 @@ impl Submission {
 }
 
 impl Marking {
-    pub(crate) fn new(assignment: Assignment, list: &str, threads: usize) -> Result<Self> {
-        Ok(Self {
+    pub(crate) fn new(assignment: Assignment, roster: Roster, threads: usize) -> Self {
+        Self {
             assignment,
-            submissions: roster::read(list)?.into_iter().map(Submission::new).collect(),
+            submissions: roster.entries.into_iter().map(Submission::new).collect(),
             trained: BTreeMap::new(),
             next: 0,
             run: None,
             threads: Threads::new(threads),
-        })
+        }
     }
 
     /// The rows that are marked, and all rows.

@@ -3,6 +3,7 @@
 
 mod cells;
 mod columns;
+mod lines;
 mod links;
 mod mark;
 mod marking;
@@ -10,10 +11,12 @@ mod roster;
 mod rules;
 #[cfg(test)]
 mod tests;
+// The page has this in a module of its own, tools/unpack, which it loads on first use.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) mod unpack;
 
 use mark::{Mark, Status};
 pub(crate) use mark::{marks_csv, marks_table, tally};
 pub(crate) use marking::Marking;
-#[cfg(not(target_arch = "wasm32"))]
-pub(crate) use roster::LARGEST_LIST;
+pub(crate) use roster::Roster;
 pub(crate) use rules::Assignment;

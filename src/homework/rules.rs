@@ -1,8 +1,8 @@
 //! What an assignment asks of a run.
 
+use crate::digits::significant;
 use crate::error::Result;
 use crate::math::stats::{larger, smaller};
-use crate::run::closing::finely;
 use crate::run::spec::{Claim, memory};
 use crate::run::{Run, Spec};
 use crate::settings::Value;
@@ -48,7 +48,10 @@ impl Assignment {
         );
         let aim = self.target().map_or_else(
             || "there is no target".to_owned(),
-            |target| format!("reach {score} of at least {}", finely(target)),
+            |target| match self.spec.brief.target {
+                Some(_) => format!("reach {score} of at least {}", Value::Real(target)),
+                None => format!("reach {score} of at least {}", significant(target)),
+            },
         );
         let budget =
             self.spec.brief.budget.map(|(most, unit)| {

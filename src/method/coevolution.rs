@@ -3,13 +3,16 @@
 //! A candidate plays beside the other sides' current policies, so that all candidates of an
 //! iteration meet the same opponents, and is judged by its own side's return.
 
+use super::persist::Written;
 use super::persist::{Persist, Restored, require_fit};
 use super::{Embedding, Method, Outcome, Population};
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::math::stats::mean;
 use crate::rollout::Lineup;
+use rmp::encode::ValueWriteError;
 use serde_bytes::ByteBuf;
+use std::io::Write;
 use std::ops::Range;
 
 pub(crate) struct Side {
@@ -114,6 +117,10 @@ impl Method for Coevolution {
 impl Persist for Coevolution {
     fn save(&self) -> Vec<u8> {
         self.sides.iter().map(|side| ByteBuf::from(side.method.save())).collect::<Vec<_>>().save()
+    }
+
+    fn write(&self, out: &mut dyn Write) -> Written {
+        out.write_all(&self.save()).map_err(|error| ValueWriteError::InvalidDataWrite(error).into())
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Restored {

@@ -2,12 +2,16 @@
 
 use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize};
+use std::io::Write;
 use xxhash_rust::xxh64::xxh64;
 
 pub(crate) type Restored = Result<(), rmp_serde::decode::Error>;
+pub(crate) type Written = Result<(), rmp_serde::encode::Error>;
 
 pub(crate) trait Persist {
     fn save(&self) -> Vec<u8>;
+    /// The same bytes, without holding them all.
+    fn write(&self, out: &mut dyn Write) -> Written;
     /// Takes the state of another that was made from the same settings.
     fn restore(&mut self, bytes: &[u8]) -> Restored;
 }
@@ -15,6 +19,10 @@ pub(crate) trait Persist {
 impl<T: Serialize + DeserializeOwned> Persist for T {
     fn save(&self) -> Vec<u8> {
         rmp_serde::to_vec_named(self).expect("writing to memory cannot fail")
+    }
+
+    fn write(&self, mut out: &mut dyn Write) -> Written {
+        rmp_serde::encode::write_named(&mut out, self)
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Restored {

@@ -5,8 +5,8 @@ use super::axes::Frame;
 use super::diversity::MethodChart;
 use super::lines::{Line, Look, points};
 use super::theme::Theme;
+use crate::digits::significant;
 use crate::run::Spec;
-use crate::run::closing::finely;
 use crate::run::history::History;
 use crate::words::listed;
 
@@ -60,7 +60,8 @@ pub(super) fn agent_charts(
     if let Some(game) = spec.task.game() {
         let mut chart = x_axis.chart(spec, history, game.rules.measure.name);
         (chart.lines, chart.y_includes) = (vec![line("", "measure", 0)], vec![0.0]);
-        chart.target = game.limit().map(|most| (most, format!("target {} or less", finely(most))));
+        chart.target =
+            game.limit().map(|most| (most, format!("target {} or less", significant(most))));
         charts.push(MethodChart {
             id: "measure",
             title: game.rules.measure.title,

@@ -3,6 +3,8 @@
 use super::Theme;
 use super::backend::Svg;
 use super::readout::Readout;
+use super::wrapping::{LINE, draw_lines, wrapped};
+use crate::digits::typeset;
 use crate::math::stats::{larger, smaller};
 use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
@@ -94,7 +96,13 @@ pub(super) fn tick_label(value: f64) -> String {
         1e4.. => trimmed(value / 1e3) + "k",
         _ => trimmed(value),
     };
-    label.replace('-', "−")
+    typeset(&label)
+}
+
+/// Ticks are found by adding up steps, which leaves the one at zero a little off.
+pub(super) fn tick_labels(range: &Range<f64>) -> impl Fn(&f64) -> String + use<> {
+    let noise = 1e-9 * (range.end - range.start).abs();
+    move |value| tick_label(if value.abs() < noise { 0.0 } else { *value })
 }
 
 impl Frame {
@@ -161,11 +169,17 @@ impl Axes<'_> {
     }
 
     pub(super) fn draw<'a, 'b>(&self, sheet: &'a Sheet<'b>, theme: Theme) -> Drawn<Plot<'a, 'b>> {
+        let (whole_width, whole_height) = sheet.dim_in_pixel();
+        let [across, down] = [whole_width, whole_height].map(|length| f64::from(length) / FINE);
+        let y_name = wrapped(self.y_name, down - self.margins[0] - 2.0 * LINE);
+        let left = LABEL_ROOM[0] + LINE * (y_name.len() - 1) as f64;
+        let x_name = wrapped(self.x_name, across - left + self.margins[1]);
+        let below = LABEL_ROOM[1] + LINE * (x_name.len() - 1) as f64;
         let mut plot = ChartBuilder::on(sheet)
             .margin_top(fine(self.margins[0]))
             .margin_right(fine(self.margins[1]))
-            .y_label_area_size(fine(LABEL_ROOM[0]))
-            .x_label_area_size(fine(LABEL_ROOM[1]))
+            .y_label_area_size(fine(left))
+            .x_label_area_size(fine(below))
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
         let (width, height) = plot.plotting_area().dim_in_pixel();
         let words = text(theme.muted(), HPos::Center);
@@ -177,13 +191,16 @@ impl Axes<'_> {
             .set_all_tick_mark_size(fine(3.0))
             .x_labels((width as i32 / fine(52.0)).clamp(3, 10) as usize)
             .y_labels((height as i32 / fine(30.0)).clamp(3, 9) as usize)
-            .x_label_formatter(&|value| tick_label(*value))
-            .y_label_formatter(&|value| tick_label(*value))
-            .x_desc(self.x_name)
-            .y_desc(self.y_name)
+            .x_label_formatter(&tick_labels(&self.x))
+            .y_label_formatter(&tick_labels(&self.y))
             .label_style(words.clone())
-            .axis_desc_style(words)
             .draw()?;
+        let middle = [fine(left) + width as i32 / 2, fine(self.margins[0]) + height as i32 / 2];
+        draw_lines(sheet, &x_name, &words, (middle[0], fine(down - below + LABEL_ROOM[1] - 8.0)))?;
+        let upright = words.transform(FontTransform::Rotate270);
+        for (row, line) in (0..).zip(&y_name) {
+            sheet.draw_text(line, &upright, (fine(8.0) + row * fine(LINE), middle[1]))?;
+        }
         Ok(plot)
     }
 }

@@ -1,14 +1,17 @@
 //! The map of the behaviours that a search has found.
 
-use super::axes::{Axes, Drawn, Figure, Frame, Plot, fine, safe_range, stroke};
+use super::axes::{Axes, Drawn, Figure, Frame, Plot, fine, safe_range, stroke, text};
+use super::heat::only_score;
 use super::heat::{BAR_MARGIN, colour_bar};
 use super::readout::Readout;
 use super::theme::{Theme, heat};
+use super::wrapping::draw_lines;
 use crate::env::scene::{Paint, Shape, Spot};
 use crate::math::stats::larger;
 use crate::run::Spec;
 use crate::run::showcase::BehaviourMap;
 use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 use std::ops::Range;
 
 /// Archive points or elite cells over the two behaviour axes, coloured by return, with the
@@ -16,7 +19,7 @@ use std::ops::Range;
 pub(crate) fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
     let (task, theme) = (&spec.task, frame.theme);
     let [x, y] = task.axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
-    let scene = Some(task.scene()).filter(|_| task.is_spatial());
+    let scene = Some(task.scene()).filter(|_| spec.has_map());
     let downwards = scene.as_ref().is_some_and(|scene| scene.y[0] > scene.y[1]);
     let floor = task.chart_floor().unwrap_or(f64::NEG_INFINITY);
     let scores = safe_range(map.marks.iter().map(|mark| larger(floor, mark.score)), 0.0);
@@ -78,7 +81,11 @@ pub(crate) fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Fi
             area.draw(&Circle::new(spot(at), fine(5.5), theme.series(member).filled()))?;
         }
         let edges = area.get_pixel_range();
-        if !map.marks.is_empty() {
+        if let Some(score) = only_score(map.marks.iter().map(|mark| Some(mark.score))) {
+            let lines = ["return".to_owned(), "of all:".to_owned(), score];
+            let place = (edges.0.end + fine(14.0), edges.1.start + fine(6.0));
+            draw_lines(whole, &lines, &text(theme.muted(), HPos::Left), place)?;
+        } else if !map.marks.is_empty() {
             colour_bar(whole, &edges, &scores, theme)?;
         }
         Ok(edges)

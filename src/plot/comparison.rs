@@ -1,18 +1,19 @@
 //! A comparison's two figures: the curves over the budget, and the scores at its end.
 
 use super::axes::{Figure, Frame};
+use super::legend::legend_height;
 use super::lines::{Line, LineChart, Look};
 use super::strips::{Strip, strips};
 use crate::compare::table::{Point, Row};
 use crate::compare::{Arm, Comparison};
+use crate::digits::significant;
 use crate::math::stats::{larger, smaller};
-use crate::run::closing::rounded;
 
 const SCORE: &str = "test return";
 
 /// With room for a legend that takes a row for each arm.
-pub(crate) fn curves_height(width: f64, arms: usize) -> f64 {
-    larger(smaller(0.72 * width, 300.0 + 0.2 * width), 180.0 + 20.0 * arms as f64)
+pub(crate) fn curves_height(width: f64, labels: &[String]) -> f64 {
+    larger(smaller(0.72 * width, 300.0 + 0.2 * width), 185.0 + legend_height(labels, width))
 }
 
 impl Comparison {
@@ -59,7 +60,7 @@ pub(super) fn banded(
     let is_cut = floor.is_some_and(|floor| y_includes.iter().any(|level| *level < floor));
     let y_name =
         format!("{}{}", comparison.score_name(), if is_cut { ", cut off below" } else { "" });
-    let named = |level| (level, format!("threshold {}", rounded(level).replace('-', "−")));
+    let named = |level| (level, format!("threshold {}", significant(level).replace('-', "−")));
     bands.extend(lines);
     LineChart {
         lines: bands,

@@ -4,7 +4,7 @@ use super::Theme;
 use super::axes::{Drawn, Sheet, fine, text, tick_label};
 use super::field::Edges;
 use super::theme::heat;
-use crate::run::closing::{finely, rounded};
+use crate::digits::{significant, told_apart, typeset};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::ops::Range;
@@ -13,6 +13,12 @@ use std::ops::Range;
 pub(super) fn shades(score: f64, scale: &Range<f64>) -> (RGBColor, RGBColor) {
     let share = (score - scale.start) / (scale.end - scale.start);
     (heat(share), if share > 0.55 { BLACK } else { WHITE })
+}
+
+/// The score in words, if all of these are one. A scale would then show scores that nobody has.
+pub(super) fn only_score(mut scores: impl Iterator<Item = Option<f64>>) -> Option<String> {
+    let first = scores.next()??;
+    scores.all(|score| score == Some(first)).then(|| typeset(&significant(first)))
 }
 
 /// Pixels to keep free for a bar.
@@ -41,12 +47,10 @@ pub(super) fn named_bar(
         ))?;
     }
     let style = text(theme.muted(), HPos::Left);
-    let short = |score: f64| {
-        let near =
-            if scores.end - scores.start < 20.0 { finely(score) } else { rounded(score.round()) };
-        near.parse().map(tick_label).unwrap_or_default()
-    };
+    let near = |score: f64| if scores.end - scores.start < 20.0 { score } else { score.round() };
+    let [low, high] = told_apart([scores.start, scores.end].map(near))
+        .map(|text| text.parse().map(tick_label).unwrap_or_default());
     sheet.draw_text(name, &style, (left, y.start + fine(6.0)))?;
-    sheet.draw_text(&short(scores.end), &style, (left + fine(12.0), top + fine(6.0)))?;
-    sheet.draw_text(&short(scores.start), &style, (left + fine(12.0), bottom - fine(6.0)))
+    sheet.draw_text(&high, &style, (left + fine(12.0), top + fine(6.0)))?;
+    sheet.draw_text(&low, &style, (left + fine(12.0), bottom - fine(6.0)))
 }

@@ -2,7 +2,7 @@
 
 use super::axes::{Axes, Drawn, Figure, Frame, Sheet, fine, safe_range, stroke, text};
 use super::field::{bands, evenly, grid_place};
-use super::heat::{BAR_MARGIN, colour_bar};
+use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::{Readout, share};
 use super::theme::heat;
 use crate::math::stats::larger;
@@ -96,9 +96,11 @@ pub(crate) fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: 
         |score: &Option<f64>| score.map_or(scale.start, |it| it.clamp(scale.start, scale.end));
     let values: Vec<f64> = found.returns.iter().map(level).collect();
     let ([x, y], [x_name, y_name]) = (ranges.clone(), &found.names);
-    let has_bar = frame.width >= NARROW;
+    let flat = only_score(found.returns.iter().copied());
+    let has_bar = frame.width >= NARROW && flat.is_none();
+    let above = if flat.is_some() { 24.0 } else { 8.0 };
     let axes =
-        Axes { x, y, x_name, y_name, margins: [8.0, if has_bar { BAR_MARGIN } else { 12.0 }] };
+        Axes { x, y, x_name, y_name, margins: [above, if has_bar { BAR_MARGIN } else { 12.0 }] };
     let figure = frame.figure(|whole, frame| {
         let sheet = axes.shaped(whole, frame, 1.0);
         let plot = axes.draw(&sheet, frame.theme)?;
@@ -141,7 +143,11 @@ pub(crate) fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: 
         if with_step {
             arrow(whole, from, pixel(found.to))?;
         }
-        if has_bar {
+        if let Some(score) = &flat {
+            let place = ((edges.0.start + edges.0.end) / 2, edges.1.start - fine(12.0));
+            let note = format!("Every policy here scores {score}.");
+            whole.draw_text(&note, &text(frame.theme.ink(), HPos::Center), place)?;
+        } else if has_bar {
             colour_bar(whole, &edges, &scale, frame.theme)?;
         }
         Ok(edges)

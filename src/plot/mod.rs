@@ -9,6 +9,7 @@ mod comparison;
 mod curves;
 mod diversity;
 mod field;
+mod grids;
 mod heat;
 mod landscape;
 mod legend;
@@ -21,6 +22,7 @@ mod strips;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod wrapping;
 
 pub(crate) use actions::action_map;
 pub(crate) use axes::Frame;
@@ -28,10 +30,9 @@ pub(crate) use behaviours::behaviour_map;
 pub(crate) use comparison::{curves_height, last_scores, median_curves};
 pub(crate) use curves::{Ghost, XAxis, learning_curve};
 pub(crate) use diversity::method_charts;
+pub(crate) use grids::{grids, grids_height};
 pub(crate) use landscape::landscape;
 pub(crate) use path::path_chart;
-pub(crate) use robustness::{
-    efforts, grids, grids_height, heat_scale, matrix, matrix_height, scan,
-};
+pub(crate) use robustness::{efforts, heat_scale, matrix, matrix_height, scan};
 pub(crate) use strips::scores_height;
 pub(crate) use theme::Theme;

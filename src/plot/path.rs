@@ -9,12 +9,14 @@ use crate::run::Spec;
 use crate::run::history::History;
 use plotters::prelude::*;
 
-/// The colours are agent 1's reward. None unless it is a two-player game on a square.
+/// The colours, if any, are agent 1's reward. None unless it is a two-player game on a square.
 pub(crate) fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option<Figure> {
-    let values: Vec<f64> = spec.task.scene().shapes.into_iter().find_map(|shape| match shape {
-        Shape::Surface { values, .. } => Some(values.into_iter().map(f64::from).collect()),
+    spec.task.game().filter(|game| game.game.is_square())?;
+    let surface = spec.task.scene().shapes.into_iter().find_map(|shape| match shape {
+        Shape::Surface { values, .. } => Some(values),
         _ => None,
-    })?;
+    });
+    let values: Vec<f64> = surface.into_iter().flatten().map(f64::from).collect();
     let scale = safe_range(values.iter().copied(), 0.0);
     let [x, y] = spec.task.axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
     let [x_name, y_name] = spec.task.axes().map(|axis| axis.name);
@@ -23,7 +25,11 @@ pub(crate) fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option
         let sheet = axes.shaped(whole, frame, 1.0);
         let plot = axes.draw(&sheet, frame.theme)?;
         let area = plot.plotting_area();
-        bands(whole, &area.get_pixel_range(), &values, &evenly(&scale), &heat)?;
+        let edges = area.get_pixel_range();
+        if !values.is_empty() {
+            bands(whole, &edges, &values, &evenly(&scale), &heat)?;
+            colour_bar(whole, &edges, &scale, frame.theme)?;
+        }
         for (member, path) in history.paths().into_iter().enumerate() {
             let (path, colour): (Vec<_>, _) =
                 (path.into_iter().map(|[x, y]| (x, y)).collect(), frame.theme.series(member));
@@ -34,8 +40,6 @@ pub(crate) fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option
                 area.draw(&Circle::new(end, fine(5.5), colour.filled()))?;
             }
         }
-        let edges = area.get_pixel_range();
-        colour_bar(whole, &edges, &scale, frame.theme)?;
         Ok(edges)
     }))
 }

@@ -1,8 +1,9 @@
 //! A strip for each group: a marker for each of its values, over an estimate with its interval.
 
-use super::axes::{Figure, Frame, fine, safe_range, stroke, text, tick_label};
+use super::axes::{Figure, Frame, fine, safe_range, stroke, text, tick_labels};
 use super::markers::draw_marker;
 use super::readout::{Readout, share};
+use super::wrapping::{LINE, draw_lines, overhang, wrapped};
 use crate::math::inference::Estimate;
 use crate::math::stats::larger;
 use plotters::element::DashedPathElement;
@@ -10,6 +11,9 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 const AXIS_ROOM: f64 = 40.0;
+const STRIP: f64 = 48.0;
+/// The width that a label cannot use.
+const ASIDE: f64 = 16.0;
 
 pub(super) struct Strip {
     pub label: String,
@@ -20,8 +24,9 @@ pub(super) struct Strip {
     pub level: Option<f64>,
 }
 
-pub(crate) fn scores_height(strips: usize) -> f64 {
-    larger(140.0, AXIS_ROOM + 8.0 + 48.0 * strips as f64)
+pub(crate) fn scores_height(width: f64, labels: &[String]) -> f64 {
+    let strip = STRIP + overhang(labels, width - ASIDE);
+    larger(140.0, AXIS_ROOM + LINE + 8.0 + strip * labels.len() as f64)
 }
 
 /// How far down its strip a value is. Steps of the golden ratio spread any number evenly.
@@ -39,18 +44,26 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, frame: Fr
         values().chain(ends).map(|value| floor.map_or(value, |floor| larger(floor, value))),
         0.05,
     );
+    let labels: Vec<String> = strips.iter().map(|strip| strip.label.clone()).collect();
+    let above = overhang(&labels, larger(140.0, frame.width) - ASIDE);
+    let lowered = |down: f64| (above + STRIP * down) / (above + STRIP);
     let mut readout = Readout::new([name]);
     for (index, strip) in strips.iter().enumerate() {
         for (order, &value) in strip.values.iter().enumerate() {
-            let up = 1.0 - (index as f64 + scattered(order)) / strips.len() as f64;
+            let up = 1.0 - (index as f64 + lowered(scattered(order))) / strips.len() as f64;
             readout.add_named(strip.label.clone(), [share(value, &x), up], [Some(value)]);
         }
     }
-    let figure = frame.figure(|sheet, Frame { theme, width, .. }| {
+    let figure = frame.figure(|sheet, Frame { theme, width, height }| {
+        let name =
+            wrapped(&format!("{name}{}", floor.map_or("", |_| ", cut off below")), width - ASIDE);
+        let below = LINE * (name.len() - 1) as f64;
+        let place = (fine(width / 2.0), fine(height - below - 8.0));
+        draw_lines(sheet, &name, &text(theme.muted(), HPos::Center), place)?;
         let mut plot = ChartBuilder::on(sheet)
             .margin_left(fine(14.0))
             .margin_right(fine(18.0))
-            .x_label_area_size(fine(AXIS_ROOM))
+            .x_label_area_size(fine(AXIS_ROOM + below))
             .build_cartesian_2d(x.clone(), 0.0..strips.len().max(1) as f64)?;
         plot.configure_mesh()
             .disable_y_mesh()
@@ -59,22 +72,22 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, frame: Fr
             .axis_style(TRANSPARENT)
             .set_all_tick_mark_size(fine(3.0))
             .x_labels((width as usize / 60).clamp(3, 10))
-            .x_label_formatter(&|value| tick_label(*value))
-            .x_desc(format!("{name}{}", floor.map_or("", |_| ", cut off below")))
+            .x_label_formatter(&tick_labels(&x))
             .label_style(text(theme.muted(), HPos::Center))
-            .axis_desc_style(text(theme.muted(), HPos::Center))
             .draw()?;
         let area = plot.plotting_area();
         for (index, strip) in strips.iter().enumerate() {
             let top = (strips.len() - index) as f64;
             let at = |value: f64, down: f64| {
-                area.map_coordinate(&(value.clamp(x.start, x.end), top - down))
+                area.map_coordinate(&(value.clamp(x.start, x.end), top - lowered(down)))
             };
             if let Some(level) = strip.level {
                 let (ends, style) = ([at(level, 0.35), at(level, 1.0)], stroke(theme.goal(), 1.25));
                 sheet.draw(&DashedPathElement::new(ends, fine(4.0), fine(3.0), style))?;
             }
-            sheet.draw_text(&strip.label, &text(theme.ink(), HPos::Left), at(x.start, 0.2))?;
+            let (label, ink) =
+                (wrapped(&strip.label, width - ASIDE), text(theme.ink(), HPos::Left));
+            draw_lines(sheet, &label, &ink, at(x.start, 0.2 - above / STRIP))?;
             for (order, &value) in strip.values.iter().enumerate() {
                 draw_marker(sheet, theme, strip.series, at(value, scattered(order)), 2.0)?;
             }

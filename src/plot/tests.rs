@@ -60,3 +60,9 @@ fn ticks_are_short() {
 fn the_beta_density_is_the_textbooks() {
     assert!((beta_density(2.0, 3.0, 0.25) - 12.0 * 0.25 * 0.75 * 0.75).abs() < 1e-12);
 }
+
+#[test]
+fn the_tick_at_zero_says_zero() {
+    assert_eq!(super::axes::tick_labels(&(-0.6..0.6))(&1.1e-16), "0");
+    assert_eq!(super::axes::tick_labels(&(0.0..4e-16))(&1e-16), "1e−16");
+}

@@ -71,6 +71,10 @@ pub(crate) trait Task: Send + Sync {
         None
     }
 
+    fn possible_returns(&self) -> [f64; 2] {
+        [f64::NEG_INFINITY, f64::INFINITY]
+    }
+
     fn chart_floor(&self) -> Option<f64> {
         None
     }
@@ -201,6 +205,10 @@ impl<E: Env> Task for World<E> {
 
     fn target(&self) -> f64 {
         self.env.target(self.horizon)
+    }
+
+    fn possible_returns(&self) -> [f64; 2] {
+        self.env.possible_returns(self.horizon.into())
     }
 
     fn chart_floor(&self) -> Option<f64> {

@@ -1,4 +1,4 @@
-//! The `.evotab` file: a whole run between two iterations. docs/files.md has the format.
+//! Reading the `.evotab` file: a whole run between two iterations. docs/files.md has the format.
 
 use super::clock::{self, Clock};
 use super::fingerprint::Fingerprint;
@@ -12,8 +12,7 @@ use super::{Phase, Run, Spec};
 use crate::error::{Error, Result};
 use crate::method::Specimen;
 use crate::policy::Policy;
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+use serde::Deserialize;
 use xxhash_rust::xxh64::xxh64;
 
 /// The line break and the end-of-file mark show a transfer that took the file for text.
@@ -22,21 +21,21 @@ const VERSION: u32 = 1;
 /// No run counts this far, and a counter below it cannot overflow.
 pub(super) const MOST_COUNTED: u64 = 1 << 56;
 
-#[derive(Serialize, Deserialize)]
+/// What `saving.rs` writes.
+#[derive(Deserialize)]
 struct Contents<'a> {
-    /// A shared link, which spells out every setting. Its `iterations` is the goal.
-    link: String,
     iteration: u32,
     steps: u64,
     episodes: u64,
     fingerprint: u64,
     seconds: f64,
-    learned: Learned,
-    keeper: Cow<'a, Keeper>,
+    #[serde(borrow)]
+    learned: Learned<'a>,
+    keeper: Keeper,
     /// An iteration that is complete but for its validation.
-    unvalidated: Option<Cow<'a, Gain>>,
-    history: Cow<'a, History>,
-    timeline: Cow<'a, Timeline>,
+    unvalidated: Option<Gain>,
+    history: History,
+    timeline: Timeline,
     glimpse: Option<Glimpse>,
 }
 
@@ -77,41 +76,6 @@ pub(crate) fn spec_of(file: &[u8]) -> Result<Spec> {
 }
 
 impl Run {
-    /// The whole run as an `.evotab` file, which the page and the command line also read.
-    /// An iteration that is under way is played again after loading, to the same bits.
-    pub fn save(&self) -> Vec<u8> {
-        let spare = self.spec.past_memory() as usize;
-        let contents = Contents {
-            link: self.spec.link(self.spec.iterations(), Fingerprint::default()),
-            iteration: self.iteration,
-            steps: self.steps,
-            episodes: self.episodes,
-            fingerprint: self.fingerprint.0,
-            seconds: self.seconds(),
-            learned: self.learner.learned(),
-            keeper: Cow::Borrowed(&self.keeper),
-            unvalidated: if let Phase::Validating(waiting) = &self.phase {
-                Some(Cow::Borrowed(&waiting.0))
-            } else {
-                None
-            },
-            history: Cow::Borrowed(&self.history),
-            timeline: Cow::Borrowed(&self.timeline),
-            glimpse: self.glimpse(),
-        };
-        let mut file = header();
-        if let Learned { replay, method, .. } = &contents.learned
-            && replay.len() > 1 << 20
-        {
-            // Doubling a file this large as it grows would not fit in a tab.
-            file.reserve_exact(replay.len() + method.len() + spare);
-        }
-        rmp_serde::encode::write_named(&mut file, &contents)
-            .expect("writing to memory cannot fail");
-        file.extend(xxh64(&file, 0).to_le_bytes());
-        file
-    }
-
     /// Goes on from an `.evotab` file, on this many threads. A run on your own
     /// [`Env`](crate::Env) cannot be loaded, since the file does not hold your code.
     pub fn load(file: &[u8], threads: usize) -> Result<Self> {
@@ -124,7 +88,7 @@ impl Run {
         let mut run = Self::with_clock(spec, threads, now);
         run.learner.restore(&run.spec, contents.learned).map_err(damaged)?;
         if let Some(gain) = contents.unvalidated {
-            run.validate(gain.into_owned());
+            run.validate(gain);
         }
         let run = Self {
             iteration: contents.iteration,
@@ -132,9 +96,9 @@ impl Run {
             episodes: contents.episodes,
             fingerprint: Fingerprint(contents.fingerprint),
             clock: Clock::new(now, contents.seconds),
-            keeper: contents.keeper.into_owned(),
-            history: contents.history.into_owned(),
-            timeline: contents.timeline.into_owned(),
+            keeper: contents.keeper,
+            history: contents.history,
+            timeline: contents.timeline,
             saved_glimpse: contents.glimpse,
             ..run
         };

@@ -4,6 +4,7 @@
 
 use super::Spec;
 use super::keeper::{Keeper, Kept, held_out};
+use crate::digits::{significant, told_apart};
 use crate::math::random::Purpose;
 use crate::math::stats::spread;
 use crate::policy::Policy;
@@ -88,19 +89,10 @@ impl Closing {
     }
 }
 
-/// A return to about four significant digits.
-pub(crate) fn rounded(value: f64) -> String {
-    match value.abs() {
-        1e7.. => format!("{value:.2e}"),
-        1000.0.. => format!("{value:.0}"),
-        _ => format!("{value:.1}").replace("-0.0", "0").trim_end_matches(".0").to_owned(),
-    }
-}
-
 impl Finding {
     /// The result in words.
     pub(crate) fn verdict(&self, spec: &Spec) -> String {
-        let (episodes, target) = (spec.values.whole("test"), rounded(spec.task.target()));
+        let episodes = spec.values.whole("test");
         let Some(mean) = self.mean_return.filter(|_| self.diverged == 0) else {
             return format!(
                 "Diverged. {} of {episodes} test episodes grew beyond any number. Less noise, a \
@@ -112,26 +104,19 @@ impl Finding {
         if let Some((game, standing)) = spec.task.game().zip(self.standing.as_ref()) {
             return game_verdict(spec, game, standing, outcome);
         }
-        let error = if self.standard_error >= 0.05 {
-            format!(" ± {}", rounded(self.standard_error))
+        let [written, target] = told_apart([mean, spec.task.target()]);
+        // Less than this is the rounding of sums, where every episode is the same.
+        let error = if self.standard_error > 1e-6 * mean.abs() {
+            format!(" ± {}", significant(self.standard_error))
         } else {
             String::new()
         };
         let score = match episodes {
-            1 => format!("scores {} in its test episode", rounded(mean)),
-            _ => format!("averages {}{error} over {episodes} test episodes", rounded(mean)),
+            1 => format!("scores {written} in its test episode"),
+            _ => format!("averages {written}{error} over {episodes} test episodes"),
         };
         format!("{outcome}. The best policy {score}; the target is {target}.")
     }
-}
-
-/// To about three significant digits, since a game's numbers are often small.
-pub(crate) fn finely(value: f64) -> String {
-    if value.abs() >= 10.0 {
-        return rounded(value);
-    }
-    let text = format!("{:.2}", (value * 100.0).round() / 100.0 + 0.0);
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 fn game_verdict(spec: &Spec, game: &Match, standing: &Standing, outcome: &str) -> String {
@@ -139,21 +124,21 @@ fn game_verdict(spec: &Spec, game: &Match, standing: &Standing, outcome: &str) -
         1 => "In the end".to_owned(),
         episodes => format!("Over {episodes} test episodes"),
     };
+    let [reached, most] = told_apart([standing.measure, game.limit().unwrap_or(f64::INFINITY)]);
+    let [earned, least] = told_apart([standing.returns[0], spec.task.target()]);
     let returns = if game.is_common() {
-        format!("every agent gets {}", finely(standing.returns[0]))
+        format!("every agent gets {earned}")
     } else {
-        format!("the agents get {}", listed(standing.returns.iter().copied().map(finely)))
+        format!("the agents get {}", listed(standing.returns.iter().copied().map(significant)))
     };
-    let measure = format!("the {} is {}", game.rules.measure.name, finely(standing.measure));
-    match (game.limit(), Some(spec.task.target()).filter(|target| target.is_finite())) {
-        (Some(most), _) => format!(
-            "{outcome}. {over} {returns}, and {measure}; the target for that is at most {}.",
-            finely(most)
+    let measure = format!("the {} is {reached}", game.rules.measure.name);
+    match (game.limit(), spec.task.target().is_finite()) {
+        (Some(_), _) => format!(
+            "{outcome}. {over} {returns}, and {measure}; the target for that is at most {most}."
         ),
-        (_, Some(least)) => format!(
-            "{outcome}. {over} {measure}, and {returns}; the target for that is {}.",
-            finely(least)
-        ),
+        (_, true) => {
+            format!("{outcome}. {over} {measure}, and {returns}; the target for that is {least}.")
+        }
         _ => format!("{over} {returns}, and {measure}. This game has no target."),
     }
 }

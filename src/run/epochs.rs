@@ -263,10 +263,10 @@ impl Learner for Epochs {
         Some(self.close(spec, &batch, before))
     }
 
-    fn learned(&self) -> Learned {
+    fn learned(&self) -> Learned<'static> {
         let (agents, replay) = self.crew.save();
         let method = Saved { progress: self.progress.save().into(), agents }.save();
-        Learned { method, replay, ..Learned::default() }
+        Learned { method: method.into(), replay: replay.into(), ..Learned::default() }
     }
 
     fn take(&mut self, spec: &Spec, learned: Learned) -> Restored {

@@ -14,6 +14,7 @@ use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Budget};
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// What an iteration adds to the run.
@@ -26,14 +27,15 @@ pub(super) struct Gain {
 }
 
 /// All that a learner carries from one iteration to the next.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Learned {
-    #[serde(with = "serde_bytes")]
-    pub method: Vec<u8>,
+#[derive(Default, Deserialize)]
+pub(super) struct Learned<'a> {
+    /// A search leaves it empty when saving: its state is written straight from the method.
+    #[serde(borrow, with = "serde_bytes")]
+    pub method: Cow<'a, [u8]>,
     pub filters: Vec<Filter>,
     pub probes: Matrix,
-    #[serde(default, with = "serde_bytes")]
-    pub replay: Vec<u8>,
+    #[serde(default, borrow, with = "serde_bytes")]
+    pub replay: Cow<'a, [u8]>,
 }
 
 pub(super) trait Learner: Send {
@@ -47,7 +49,7 @@ pub(super) trait Learner: Send {
         before: Fingerprint,
         budget: &mut Budget,
     ) -> Option<Gain>;
-    fn learned(&self) -> Learned;
+    fn learned(&self) -> Learned<'static>;
     fn take(&mut self, spec: &Spec, learned: Learned) -> Restored;
 
     /// The search method, if it is one.

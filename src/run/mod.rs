@@ -14,6 +14,7 @@ mod optimizer;
 mod presets;
 pub(crate) mod registry;
 mod sampler;
+mod saving;
 pub(crate) mod showcase;
 pub(crate) mod solved_rates;
 pub(crate) mod spec;

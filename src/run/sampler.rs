@@ -113,8 +113,12 @@ impl Learner for Sampler {
         Some(self.close(spec, before, stepped))
     }
 
-    fn learned(&self) -> Learned {
-        Learned { method: self.method.save(), filters: self.filters.clone(), ..Learned::default() }
+    fn learned(&self) -> Learned<'static> {
+        Learned {
+            method: self.method.save().into(),
+            filters: self.filters.clone(),
+            ..Learned::default()
+        }
     }
 
     fn take(&mut self, _: &Spec, learned: Learned) -> Restored {

@@ -51,6 +51,7 @@ pub(crate) struct Mark {
     pub at: [f32; 2],
     pub score: f64,
     pub member: usize,
+    pub iteration: u32,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -238,6 +239,7 @@ impl Run {
                 place,
                 at: kept.behaviour,
                 score: kept.score,
+                iteration: kept.iteration,
                 member: kept.member,
             })
         });

@@ -35,13 +35,8 @@ pub(super) fn tally<'a>(spec: &Spec, records: impl Iterator<Item = Record<'a>>) 
 }
 
 impl Learner for Trainer {
-    fn learned(&self) -> Learned {
-        Learned {
-            method: self.method.save(),
-            filters: self.filters.clone(),
-            probes: self.probes.clone(),
-            replay: Vec::new(),
-        }
+    fn learned(&self) -> Learned<'static> {
+        Learned { filters: self.filters.clone(), probes: self.probes.clone(), ..Learned::default() }
     }
 
     fn take(&mut self, spec: &Spec, learned: Learned) -> Restored {

@@ -1,6 +1,7 @@
 //! The charts, drawn on the page thread from a worker's report.
 
 use super::{Answer, from_js, parse, to_js};
+use crate::digits::{told_apart, typeset};
 use crate::plot::{self, Ghost};
 use crate::run::history::History;
 use crate::run::showcase::BehaviourMap;
@@ -54,4 +55,20 @@ pub fn qr_code(text: &str) -> Option<String> {
     // The least error correction gives the largest squares, which is what a lecture hall needs.
     let code = QRBuilder::new(text).ecl(ECL::L).build().ok()?;
     Some(SvgBuilder::default().to_str(&code))
+}
+
+#[wasm_bindgen(js_name = withResolution)]
+pub fn with_resolution(png: &[u8], sharpness: f32) -> Vec<u8> {
+    crate::export::with_resolution(png, sharpness)
+}
+
+/// With the digits that it takes to tell it from the other.
+#[wasm_bindgen]
+pub fn significant(value: f64, other: f64) -> String {
+    typeset(&told_apart([value, other])[0])
+}
+
+#[wasm_bindgen]
+pub fn precise(value: f64) -> String {
+    typeset(&crate::digits::precise(value))
 }

@@ -1,7 +1,7 @@
 //! Making a lesson's link, and marking homework.
 
 use super::{Answer, from_js, parse, to_js, told};
-use crate::homework::{Assignment, Marking, marks_csv, marks_table, tally};
+use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
 use crate::run::spec::Claim;
 use crate::run::spec::text::{Pairs, encode_free_text};
 use crate::words::Table;
@@ -51,6 +51,18 @@ pub fn describe_assignment(link: &str) -> Answer {
 }
 
 #[derive(Serialize)]
+struct Preview {
+    table: Table,
+    cautions: Vec<String>,
+}
+
+#[wasm_bindgen(js_name = previewList, unchecked_return_type = "import('../../classroom/types.js').Preview")]
+pub fn preview_list(list: &str) -> Answer {
+    let roster = Roster::read(list).map_err(told)?;
+    to_js(&Preview { table: roster.preview(), cautions: roster.cautions })
+}
+
+#[derive(Serialize)]
 struct Report {
     marked: usize,
     table: Table,
@@ -67,9 +79,8 @@ pub struct MarkingWork(Marking);
 impl MarkingWork {
     #[wasm_bindgen(constructor)]
     pub fn new(assignment: &str, list: &str, threads: usize) -> Answer<MarkingWork> {
-        Marking::new(Assignment::new(assignment).map_err(told)?, list, threads)
-            .map(Self)
-            .map_err(told)
+        let (assignment, roster) = (Assignment::new(assignment), Roster::read(list));
+        Ok(Self(Marking::new(assignment.map_err(told)?, roster.map_err(told)?, threads)))
     }
 
     /// Works for a moment, and says whether it is done.

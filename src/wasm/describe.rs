@@ -120,7 +120,7 @@ struct Description {
     controls: Vec<Control>,
     presets: Vec<Preset>,
     rates: Vec<Rate>,
-    caution: Option<&'static str>,
+    cautions: Vec<String>,
     control: Option<&'static str>,
     rival: Option<String>,
     cost: Cost,
@@ -196,7 +196,7 @@ fn description(spec: &Spec) -> Answer {
             .map(|&(id, label, _)| Preset { id, label, active: is_active(id) })
             .collect(),
         rates: METHODS.iter().filter_map(|method| rate(method.id)).collect(),
-        caution: spec.task.caution(),
+        cautions: spec.cautions(),
         control: spec.method.control,
         rival: rival.as_ref().map(Spec::typed),
         cost: Cost {
@@ -209,7 +209,7 @@ fn description(spec: &Spec) -> Answer {
         step_seconds: info.step_seconds,
         scene: spec.task.scene(),
         axes: spec.task.axes(),
-        spatial: spec.task.is_spatial(),
+        spatial: spec.has_map(),
         varied: spec.varied_names(),
         company: match spec.method.learning {
             Learning::Search(_) => Some("candidates"),

@@ -53,4 +53,17 @@ impl Optimizer {
     pub fn current(&self) -> Vec<f32> {
         self.0.current().to_vec()
     }
+
+    pub fn best(&self) -> Vec<f32> {
+        self.0.best().to_vec()
+    }
+
+    #[wasm_bindgen(js_name = bestScore)]
+    pub fn best_score(&self) -> Option<f64> {
+        self.0.best_score()
+    }
+
+    pub fn converged(&self) -> bool {
+        self.0.converged()
+    }
 }

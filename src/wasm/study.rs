@@ -6,6 +6,7 @@ use crate::compare::robustness::Profile;
 use crate::compare::table::Row;
 use crate::compare::{Comparison, FIGURE_WIDTH, TEXTS, THRESHOLD, letter, settings_of};
 use crate::plot;
+use crate::run::fingerprint::Fingerprint;
 use crate::run::spec::memory;
 use crate::words::Table;
 use serde::Serialize;
@@ -16,6 +17,8 @@ use wasm_bindgen::prelude::*;
 #[serde(rename_all = "camelCase")]
 struct Tests {
     families: Vec<String>,
+    /// Whether each family applies to any arm.
+    applicable: Vec<bool>,
     columns: Vec<String>,
     first_grid_cell: Option<usize>,
 }
@@ -53,6 +56,8 @@ struct Description {
     tests: Option<Tests>,
     pieces: usize,
     cost: Cost,
+    /// What else the change that led to it has changed.
+    side_effects: String,
 }
 
 pub(super) fn read(spec: &str) -> Answer<Comparison> {
@@ -81,7 +86,7 @@ fn controls(comparison: &Comparison) -> Vec<Control> {
         .collect()
 }
 
-fn description(comparison: &Comparison) -> Answer {
+fn description(comparison: &Comparison, side_effects: String) -> Answer {
     let bytes = comparison.room(memory::MOST_TAB_THREADS as usize).1;
     fits_a_tab(bytes)?;
     let (steps, seconds) = comparison.cost();
@@ -109,11 +114,15 @@ fn description(comparison: &Comparison) -> Answer {
         methods: comparison.methods(),
         tests: comparison.plan().map(|plan| Tests {
             families: plan.families.iter().map(|family| family.name()).collect(),
+            applicable: (plan.families.iter())
+                .map(|it| comparison.arms.iter().any(|arm| it.not_applicable(&arm.spec).is_none()))
+                .collect(),
             columns: plan.columns(),
             first_grid_cell: (plan.has_grid
                 && comparison.arms.iter().any(|arm| arm.spec.task.varied().is_some()))
             .then(|| plan.grid().start),
         }),
+        side_effects,
         pieces: comparison.runs(),
         cost: Cost { steps, seconds, mebibytes: bytes.div_ceil(memory::MIB) },
     })
@@ -121,17 +130,25 @@ fn description(comparison: &Comparison) -> Answer {
 
 #[wasm_bindgen(js_name = describeStudy, unchecked_return_type = "import('../../study/types.js').Description")]
 pub fn describe_study(spec: &str) -> Answer {
-    description(&read(spec)?)
+    description(&read(spec)?, String::new())
 }
 
 /// The key `sweep` takes `key=values`.
 #[wasm_bindgen(js_name = changeStudy, unchecked_return_type = "import('../../study/types.js').Description")]
 pub fn change_study(spec: &str, key: &str, value: &str) -> Answer {
+    let before = read(spec)?;
     let changed = match value.split_once('=').filter(|_| key == "sweep") {
-        Some((key, values)) => read(spec)?.swept(key, values),
-        None => read(spec)?.changed(key, value),
+        Some((key, values)) => before.swept(key, values),
+        None => before.changed(key, value),
     };
-    description(&changed.map_err(told)?)
+    let changed = changed.map_err(told)?;
+    description(&changed, before.side_effects(key, &changed))
+}
+
+/// The shared link of a study that came to this fingerprint.
+#[wasm_bindgen(js_name = studyLink)]
+pub fn study_link(spec: &str, fingerprint: &str) -> Answer<String> {
+    Ok(read(spec)?.link(Fingerprint(u64::from_str_radix(fingerprint, 16).map_err(told)?)))
 }
 
 /// The typed comparison that trains a run's spec over many seeds.

@@ -31,6 +31,8 @@ struct Report {
 struct Detail<'a> {
     link: &'a str,
     cast: Option<Cast>,
+    /// An episode of the cast that falls short of the threshold.
+    failure: Option<u32>,
 }
 
 /// A finished part of a study, as the page keeps it.
@@ -120,9 +122,17 @@ impl StudyWork {
     #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Detail | null")]
     pub fn detail(&self, name: &str, cell: usize) -> Answer {
         let detail = |job| {
-            Some(Detail { link: &self.study.result(job)?.link, cast: self.study.cast(job, cell) })
+            let cast = self.study.cast(job, cell);
+            let failure = cast.as_ref().and_then(|cast| self.study.failing_episode(job, cast));
+            Some(Detail { link: &self.study.result(job)?.link, cast, failure })
         };
         to_js(&self.study.comparison.job(name).and_then(detail))
+    }
+
+    /// Each seed of an arm, with its mean return in a cell.
+    #[wasm_bindgen(js_name = seedsIn, unchecked_return_type = "[number, number | null][]")]
+    pub fn seeds_in(&self, arm: usize, cell: usize) -> Answer {
+        to_js(&self.study.seeds_in(arm, cell))
     }
 
     /// The whole export as a zip file, or only its main figure.

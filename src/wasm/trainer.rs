@@ -159,7 +159,7 @@ impl Trainer {
             link: (run.iteration() > 0).then(|| run.link()),
             cast: run.current_cast(),
             map: (run.seeks_diversity() || run.spec.task.is_spatial()).then(|| run.behaviour_map()),
-            paths: history.paths(),
+            paths: if run.spec.has_map() { history.paths() } else { Vec::new() },
             history,
             ending: run.finding().map(|finding| Ending {
                 verdict: finding.verdict(&run.spec),

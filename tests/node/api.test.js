@@ -67,3 +67,23 @@ describe("the module in Node", () => {
     assert.throws(() => optimizer.tell([1]), /needs 5 scores/);
   });
 });
+
+describe("an optimizer in Node", () => {
+  it("keeps its best through a restart", async () => {
+    const { ask, tell, best, bestScore, converged } = await createOptimizer("seed=1", [1, 1, 1, 1]);
+    assert.deepEqual([best(), bestScore(), converged()], [[1, 1, 1, 1], null, false]);
+    for (let round = 0; round < 300; round++) tell(ask().map((x) => -Math.hypot(...x)));
+    assert.ok(converged() && Math.hypot(...best()) < 1e-9 && bestScore() > -1e-9);
+  });
+
+  it("says what to free when the memory is full, and goes on once it is", async () => {
+    const [held, large] = [[], () => createOptimizer("algo=cma-es", Array(1000).fill(0))];
+    await assert.rejects(async () => {
+      while (held.length < 40) held.push(await large());
+    }, /Call free\(\)/);
+    held[0].tell(held[0].ask().map(([first]) => first));
+    held.forEach(({ free }) => free());
+    assert.throws(held[0].ask, /was freed/);
+    for (let count = 0; count < 40; count++) (await large()).free();
+  });
+});

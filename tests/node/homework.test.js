@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { ASSIGNMENT, makeClass, savedLists } from "../browser/class-list.js";
 import { EVOTAB, scratchFolder } from "../browser/harness.js";
+import { packedLists, zipOf } from "../browser/list-files.js";
 
 const verify = (args, input) => spawnSync(EVOTAB, ["verify", ...args], { input, encoding: "utf8" });
 const students = await makeClass();
@@ -25,7 +26,7 @@ describe("evotab verify with a class list", () => {
   });
 
   it("marks all 80 correctly, however the list was saved", () => {
-    for (const [how, bytes] of savedLists(students)) {
+    for (const [how, bytes] of [...savedLists(students), ...packedLists(students)]) {
       const { stdout, stderr, status } = verify([ASSIGNMENT, "-", "--json"], bytes);
       assert.equal(status, 1, `${how}: ${stderr}`);
       const marks = stdout.trim().split("\n").map(JSON.parse);
@@ -34,6 +35,39 @@ describe("evotab verify with a class list", () => {
         const found = Object.fromEntries(Object.keys(mark).map((key) => [key, marks[index][key]]));
         assert.deepEqual(found, mark, `${how}: ${JSON.stringify([found, mark])}`);
       });
+    }
+  });
+
+  const [{ link }] = students;
+  const preview = (bytes) => verify([ASSIGNMENT, "-", "--preview"], bytes);
+
+  it("says so when the letters of a name had to be guessed", () => {
+    for (const name of ["\xa3ukasz", "\xc8\xe2\xe0\xed", "?ukasz"])
+      assert.match(preview(Buffer.from(`${name};${link}`, "latin1")).stderr, /"CSV UTF-8"/);
+    const { stdout, stderr } = preview(Buffer.from(`Łukasz;${link}`));
+    assert.deepEqual([stdout.split(/\s+/).slice(3, 5), stderr], [["1", "Łukasz"], ""]);
+  });
+
+  it("reads Moodle's zip, and names whoever handed in something else", () => {
+    const { stdout, stderr } = preview(
+      zipOf({
+        "Ada Byron_7_assignsubmission_onlinetext_/onlinetext.html": `<p>${link}</p>`,
+        "Bo Öz_8_assignsubmission_file_/run.pdf": "%PDF",
+      }),
+    );
+    assert.match(stdout, /Ada Byron +….*fp=.*\n2 +Bo Öz +no link/);
+    assert.match(stderr, /Bo Öz handed in a file that is not text/);
+  });
+
+  it("refuses other files by their cause", () => {
+    for (const [bytes, cause] of [
+      [Buffer.from([0xd0, 0xcf, 0x11, 0xe0, 0, 0]), /not text\. Save it/],
+      [zipOf({ mimetype: "application/vnd.oasis.opendocument.spreadsheet" }), /as \.xlsx/],
+      [zipOf({ "a.csv": link }).subarray(0, 60), /damaged/],
+      [zipOf({ "a.csv": new Uint8Array(65 << 20) }), /unpacks to over 64 MiB/],
+    ]) {
+      const { status, stderr } = preview(bytes);
+      assert.deepEqual([status, cause.test(stderr)], [2, true], stderr);
     }
   });
 

@@ -76,6 +76,8 @@ def check_return(task, folder):
 
 def check_actions(spec, folder):
     _, policies = train_and_export(spec, folder)
+    with np.testing.assert_raises_regex(ValueError, "takes [0-9]+ numbers, not 0"):
+        policies["python"]([])
     for step in map(json.loads, evotab("rollout", folder).splitlines()):
         for act in policies.values():
             np.testing.assert_allclose(act(step["obs"]), step["action"], rtol=1e-4, atol=1e-4)

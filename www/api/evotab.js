@@ -10,9 +10,9 @@ let loading;
 async function readWasm() {
   const address = new URL("../pkg/single/evotab_bg.wasm", import.meta.url);
   if (address.protocol !== "file:") return address;
-  // In a variable, so that a bundler for browsers does not try to follow it.
+  // The comments keep bundlers for browsers from following it.
   const fileSystem = "node:fs/promises";
-  return (await import(fileSystem)).readFile(address);
+  return (await import(/* webpackIgnore: true */ /* @vite-ignore */ fileSystem)).readFile(address);
 }
 
 function ready() {
@@ -114,13 +114,25 @@ export async function loadPolicy(json) {
 /** @type {Api["createOptimizer"]} */
 export async function createOptimizer(settings, start) {
   await ready();
-  const optimizer = checked(
+  /** @type {core.Optimizer | null} */
+  let optimizer = checked(
     () =>
       new core.Optimizer(text("settings", settings), Float32Array.from(numbers("start", start))),
   );
+  function alive() {
+    if (!optimizer) throw new Error("This optimizer was freed.");
+    return optimizer;
+  }
   return {
-    ask: () => optimizer.ask(),
-    tell: (scores) => checked(() => optimizer.tell(Float64Array.from(numbers("scores", scores)))),
-    current: () => Array.from(optimizer.current()),
+    ask: () => alive().ask(),
+    tell: (scores) => checked(() => alive().tell(Float64Array.from(numbers("scores", scores)))),
+    current: () => Array.from(alive().current()),
+    best: () => Array.from(alive().best()),
+    bestScore: () => alive().bestScore() ?? null,
+    converged: () => alive().converged(),
+    free() {
+      optimizer?.free();
+      optimizer = null;
+    },
   };
 }

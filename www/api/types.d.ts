@@ -48,8 +48,19 @@ export interface Optimizer {
   ask(): number[][];
   /** A score for each vector asked, in order. Higher is better; one that is not finite ranks last. */
   tell(scores: ArrayLike<number>): void;
-  /** The method's present solution. */
+  /** The method's present solution. It wanders off again when CMA-ES restarts. */
   current(): number[];
+  /** The vector with the highest score so far; before any, the start. */
+  best(): number[];
+  /** The score of `best`, once a finite one was told. */
+  bestScore(): number | null;
+  /**
+   * Whether the candidates have shrunk to a point or all scored alike since the last better
+   * score, or none came for 100 rounds and one more for each variable.
+   */
+  converged(): boolean;
+  /** Gives its memory back now, which garbage collection does only late. Nothing works after it. */
+  free(): void;
 }
 
 /** Trains a spec or a whole link on the calling thread, yielding between short slices. */

@@ -23,13 +23,13 @@ fn described(cell: Cell) -> [String; 4] {
 impl Study {
     pub(crate) fn robustness_figures(&self, plan: &Plan, profiles: &[Profile]) -> Files {
         let (study, arms, mut files) = (&self.comparison, profiles.len(), Files::new());
-        let width = f64::from(study.presentation.figure_width);
+        let (width, labels) = (f64::from(study.presentation.figure_width), study.labels());
         let with_grid: Vec<usize> = (0..arms).filter(|&arm| profiles[arm].grid.is_some()).collect();
         if !with_grid.is_empty() {
             let draw = |frame| plot::grids(study, profiles, &with_grid, frame);
             files.push((
                 "grid.svg".to_owned(),
-                Frame::printed(width, |width| plot::grids_height(width, with_grid.len()), draw),
+                Frame::printed(width, |width| plot::grids_height(width, study, &with_grid), draw),
             ));
         }
         for family in (0..plan.families.len())
@@ -39,19 +39,19 @@ impl Study {
             let scan = |frame| plot::scan(study, profiles, family, frame);
             files.push((
                 format!("scan-{name}.svg"),
-                Frame::printed(width, |width| plot::curves_height(width, arms), scan),
+                Frame::printed(width, |width| plot::curves_height(width, &labels), scan),
             ));
             let matrix = |frame| plot::matrix(study, profiles, family, frame);
             files.push((
                 format!("matrix-{name}.svg"),
-                Frame::printed(width, |_| plot::matrix_height(arms), matrix),
+                Frame::printed(width, |width| plot::matrix_height(width, &labels), matrix),
             ));
         }
         if profiles.iter().any(|profile| profile.effort.is_some()) {
             let draw = |frame| plot::efforts(study, profiles, frame);
             files.push((
                 "effort.svg".to_owned(),
-                Frame::printed(width, |_| plot::scores_height(arms), draw),
+                Frame::printed(width, |width| plot::scores_height(width, &labels), draw),
             ));
         }
         files

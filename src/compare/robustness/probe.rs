@@ -7,7 +7,7 @@ use crate::compare::{Comparison, Job};
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::mean;
 use crate::policy::{Actions, Policy};
-use crate::rollout::{Batch, Budget, Lineup, sample};
+use crate::rollout::{Batch, Budget, Lineup, sample, trace};
 use crate::run::Spec;
 use crate::run::showcase::{Actor, Cast};
 use serde::{Deserialize, Serialize};
@@ -116,5 +116,22 @@ impl Study {
             conditions: plan
                 .conditions(*plan.cells().get(cell)?, &self.comparison.arms[job.arm].spec)?,
         })
+    }
+
+    /// The first of the episodes of that cast that falls short of the arm's threshold.
+    pub(crate) fn failing_episode(&self, job: Job, cast: &Cast) -> Option<u32> {
+        const MOST_TRIED: u32 = 100;
+        let arm = &self.comparison.arms[job.arm];
+        (0..cast.episodes.min(MOST_TRIED)).find(|&episode| {
+            let policy = &cast.actors[0].policy;
+            let steps = trace(&*arm.spec.task, policy, cast.key, episode, cast.conditions);
+            steps.map(|step| f64::from(step.reward)).sum::<f64>() < arm.threshold()
+        })
+    }
+
+    /// Each seed of an arm, with its mean return in a cell.
+    pub(crate) fn seeds_in(&self, arm: usize, cell: usize) -> Vec<(u32, Option<f64>)> {
+        let score = |agent: &Agent| agent.scores.get(cell).copied().flatten();
+        self.agents(arm).into_iter().map(|(seed, agent)| (seed, score(agent))).collect()
     }
 }

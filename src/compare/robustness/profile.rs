@@ -5,6 +5,7 @@ use super::{Agent, Plan};
 use crate::compare::study::Study;
 use crate::math::inference::{Estimate, mean_estimate};
 use crate::math::stats::{mean, sample_spread, smaller};
+use crate::policy::Actions;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -24,6 +25,12 @@ pub(crate) struct Profile {
     pub efforts: Vec<f64>,
     /// Tests in which an episode diverged, which count as the lowest score of the study.
     pub diverged: usize,
+}
+
+/// Student's interval knows nothing of the values that are possible.
+fn within(estimate: Option<Estimate>, [least, most]: [f64; 2]) -> Option<Estimate> {
+    let cut = |ends: [f64; 2]| ends.map(|end| end.clamp(least, most));
+    estimate.map(|it| Estimate { interval: it.interval.map(cut), ..it })
 }
 
 impl Study {
@@ -61,19 +68,25 @@ impl Study {
         let cells: Vec<_> = (0..applies.len()).map(|cell| summary(over(cell..cell + 1))).collect();
         let efforts: Vec<f64> = agents.iter().filter_map(|(_, agent)| agent.effort).collect();
         let scores = agents.iter().flat_map(|(_, agent)| agent.scores.iter().zip(&applies));
+        let task = &arm.spec.task;
+        let returns = |cells| within(mean_estimate(&over(cells)), task.possible_returns());
+        let most_effort = match task.architecture().head.actions {
+            Actions::Bounded(bound) => {
+                f64::from(bound) * f64::from(bound) * task.architecture().outputs() as f64
+            }
+            _ => f64::INFINITY,
+        };
         Profile {
             seeds: agents.iter().map(|(seed, _)| *seed).collect(),
-            nominal: mean_estimate(&over(0..1)),
-            families: (0..plan.families.len())
-                .map(|family| mean_estimate(&over(plan.scan(family))))
-                .collect(),
-            grid: mean_estimate(&over(plan.grid())),
+            nominal: returns(0..1),
+            families: (0..plan.families.len()).map(|family| returns(plan.scan(family))).collect(),
+            grid: returns(plan.grid()),
             failed_cells: cells[plan.grid()]
                 .iter()
                 .flatten()
                 .filter(|cell| cell[0] < arm.threshold())
                 .count(),
-            effort: mean_estimate(&efforts),
+            effort: within(mean_estimate(&efforts), [0.0, most_effort]),
             diverged: scores.filter(|(score, applies)| score.is_none() && **applies).count(),
             efforts,
             cells,

@@ -101,3 +101,62 @@ fn every_ready_study_reads_back_from_its_link() {
         );
     }
 }
+
+fn ready(name: &str) -> Comparison {
+    comparison(super::PRESETS.iter().find(|preset| preset.0 == name).unwrap().2)
+}
+
+#[test]
+fn each_hardened_arm_is_set_against_its_own_methods_nominal_arm() {
+    let baselines =
+        |it: Comparison| (0..it.arms.len()).map(|arm| it.baseline(arm)).collect::<Vec<_>>();
+    let of = |first| [None].into_iter().chain([Some(first); 4]);
+    assert_eq!(baselines(ready("arpl")), of(0).chain(of(5)).collect::<Vec<_>>());
+    let crossed = "kind=robustness&env=Pendulum&algo=es&a.perturb=process&a.lr=1&b.lr=2&c.lr=1";
+    assert_eq!(baselines(comparison(crossed)), [Some(2), None, Some(1)]);
+
+    let arms = "&b.perturb=process&c.algo=trpo&c.batch=200&d.algo=ars&d.perturb=process&grid=off";
+    let conclusion =
+        finished(comparison(&format!("{SMALL}{arms}")), 2).findings().conclusion.unwrap();
+    for line in conclusion.lines() {
+        assert!(!(line.contains("ars") && line.contains("trpo")), "{conclusion}");
+    }
+}
+
+#[test]
+fn an_arm_is_not_moved_to_a_task_that_cannot_perturb_it() {
+    let refusal = ready("pushes").changed("env", "PointWide").unwrap_err().to_string();
+    assert!(refusal.starts_with("Arm b cannot move") && refusal.contains("cannot be pushed"));
+}
+
+#[test]
+fn intervals_stay_within_what_is_possible_and_a_failing_cell_shows_a_failure() {
+    let study = finished(comparison(SMALL), 2);
+    let profiles = study.findings().profiles;
+    for profile in &profiles {
+        assert!(profile.effort.unwrap().interval.unwrap()[0] >= 0.0);
+        let ends = profile.families.iter().flatten().flat_map(|it| it.interval.unwrap());
+        assert!(ends.into_iter().all(|end| (0.0..=60.0).contains(&end)));
+    }
+    assert!(profiles.iter().any(|it| it.effort.unwrap().interval.unwrap()[0] == 0.0));
+    let (job, threshold) = (Job { arm: 1, seed: 1 }, study.comparison.arms[1].threshold());
+    assert!(study.seeds_in(1, 2)[0].1.unwrap() < threshold);
+    assert!(study.failing_episode(job, &study.cast(job, 2).unwrap()).is_some());
+}
+
+#[test]
+fn failed_worlds_are_marked_and_long_labels_are_whole_at_the_least_width() {
+    let label = "a rather long label of sixty characters for the first of arms";
+    let narrow = comparison(&format!("{SMALL}&figure-width=60")).changed("a.label", &label[..60]);
+    let study = finished(narrow.unwrap(), 2);
+    let findings = study.findings();
+    let bundle = study.bundle(&findings, None);
+    let failed: usize = findings.profiles.iter().map(|it| it.failed_cells).sum();
+    assert!(failed > 0 && bundle[0].1.contains("below 57"));
+    assert_eq!(bundle[0].1.matches("\n×\n").count(), failed);
+    for (name, svg) in bundle.iter().filter(|file| file.0.ends_with(".svg")) {
+        let texts: Vec<&str> = svg.lines().filter(|line| !line.starts_with('<')).collect();
+        assert!(texts.iter().all(|text| text.chars().count() < 45), "{name}: {texts:?}");
+        assert!(texts.join(" ").contains(&label[..60]), "{name}: {texts:?}");
+    }
+}

@@ -3,19 +3,12 @@
 use super::{Plan, Profile};
 use crate::compare::Comparison;
 use crate::compare::words::{NOTHING, with_interval};
+use crate::digits::significant;
 use crate::math::inference::Estimate;
 use crate::math::stats::best_index;
-use crate::run::closing::rounded;
 use crate::words::{Table, listed};
 
 const NOT_APPLICABLE: &str = "n/a";
-
-/// To three significant digits.
-fn precise(value: f64) -> String {
-    format!("{value:.2e}")
-        .parse::<f64>()
-        .map_or_else(|_| String::new(), |near| crate::settings::Value::Real(near).to_string())
-}
 
 impl Comparison {
     /// A column for each arm.
@@ -28,8 +21,7 @@ impl Comparison {
             };
             [name.to_owned()].into_iter().chain(profiles.iter().map(text)).collect::<Vec<_>>()
         };
-        let score =
-            |estimate: Option<Estimate>| estimate.map(|it| with_interval(Some(it), rounded));
+        let score = |estimate: Option<Estimate>| estimate.map(|it| with_interval(Some(it)));
         let mut lines = vec![
             line("agents", &|profile| Some(profile.seeds.len().to_string())),
             line("unperturbed", &|profile| score(profile.nominal)),
@@ -47,9 +39,7 @@ impl Comparison {
                 line("worlds failed", &failed),
             ]);
         }
-        lines.push(line("control effort", &|it| {
-            it.effort.map(|effort| with_interval(Some(effort), precise))
-        }));
+        lines.push(line("control effort", &|it| score(it.effort)));
         Table::new(["Test".to_owned()].into_iter().chain(self.labels()), lines.into_iter())
     }
 
@@ -57,8 +47,9 @@ impl Comparison {
     pub(crate) fn matrix(&self, plan: &Plan, profiles: &[Profile], family: usize) -> Table {
         let text = |cell: &Option<[f64; 2]>| {
             cell.map_or(NOT_APPLICABLE.to_owned(), |[mean, spread]| {
-                let spread = (self.seeds().len() > 1).then(|| format!(" ± {}", rounded(spread)));
-                rounded(mean) + &spread.unwrap_or_default()
+                let spread =
+                    (self.seeds().len() > 1).then(|| format!(" ± {}", significant(spread)));
+                significant(mean) + &spread.unwrap_or_default()
             })
         };
         let line = |(label, profile): (String, &Profile)| {
@@ -70,7 +61,7 @@ impl Comparison {
     }
 
     pub(crate) fn robustness_cautions(&self, plan: &Plan, profiles: &[Profile]) -> Vec<String> {
-        let mut cautions = Vec::new();
+        let mut cautions = self.world_cautions();
         for (arm, family) in
             plan.families.iter().flat_map(|family| self.arms.iter().map(move |arm| (arm, family)))
         {
@@ -84,10 +75,7 @@ impl Comparison {
                 "This is one seed, so there are no intervals. Another may break elsewhere."
                     .to_owned(),
             ),
-            2..5 => Some(
-                "With so few seeds the intervals are wide, and may reach beyond what is possible."
-                    .to_owned(),
-            ),
+            2..5 => Some("With so few seeds the intervals are wide.".to_owned()),
             _ => None,
         });
         for (label, Profile { diverged, .. }) in
@@ -107,6 +95,9 @@ impl Comparison {
         let grid = ("the grid of worlds".to_owned(), profiles.iter().map(|it| it.grid).collect());
         let mut tests: Vec<_> =
             plan.families.iter().enumerate().map(of_family).chain([grid]).collect();
+        if profiles.len() > 1 && self.seeds().len() > 1 {
+            return self.against_baselines(&tests);
+        }
         tests.retain(|(_, scores)| scores.iter().all(Option::is_some));
         let values = |scores: &[Option<Estimate>]| {
             scores.iter().flatten().map(|it| it.value).collect::<Vec<_>>()
@@ -118,57 +109,61 @@ impl Comparison {
                     .zip(only.nominal)
                     .is_some_and(|(test, nominal)| test.value < nominal.value)
                 {
-                    format!(
-                        " It does worst under {name}, with {}.",
-                        with_interval(scores[0], rounded)
-                    )
+                    format!(" It does worst under {name}, with {}.", with_interval(scores[0]))
                 } else {
                     " No test lowers that. Stronger ones may.".to_owned()
                 }
             });
             return format!(
                 "Unperturbed, it scores {}.{}",
-                with_interval(only.nominal, rounded),
+                with_interval(only.nominal),
                 worst.unwrap_or_default()
             );
         }
         let labels = self.labels();
-        if self.seeds().len() == 1 {
-            let total =
-                |arm: usize| tests.iter().map(|(_, scores)| values(scores)[arm]).sum::<f64>();
-            let best = &labels[best_index(&(0..labels.len()).map(total).collect::<Vec<_>>())];
-            return format!(
-                "Over the tests that apply to all, none scores more than {best}. With one agent each, that may be luck."
-            );
-        }
-        let clear_lead = |arm: usize, scores: &[Option<Estimate>]| {
-            let ends = |arm: usize| scores[arm].and_then(|it| it.interval);
-            ends(arm).zip(ends(0)).map(|(own, first)| (own[0] > first[1], own[1] < first[0]))
-        };
-        let sentence = |arm: usize| {
-            let under = |verdict| {
-                listed(
-                    tests
-                        .iter()
-                        .filter(|it| clear_lead(arm, &it.1) == Some(verdict))
-                        .map(|it| it.0.clone()),
-                )
+        let total = |arm: usize| tests.iter().map(|(_, scores)| values(scores)[arm]).sum::<f64>();
+        let best = &labels[best_index(&(0..labels.len()).map(total).collect::<Vec<_>>())];
+        format!(
+            "Over the tests that apply to all, none scores more than {best}. With one agent each, that may be luck."
+        )
+    }
+
+    /// A line for each arm that differs clearly from its baseline. `tests` have a score for each arm.
+    fn against_baselines(&self, tests: &[(String, Vec<Option<Estimate>>)]) -> String {
+        let (labels, arms) = (self.labels(), 0..self.arms.len());
+        let sentence = |arm: usize, baseline: usize| {
+            let under = |[above, below]: [usize; 2]| {
+                let is_clear = |scores: &[Option<Estimate>]| {
+                    Some(scores[above]?.interval?[0] > scores[below]?.interval?[1])
+                };
+                let clear = tests.iter().filter(|(_, scores)| is_clear(scores) == Some(true));
+                listed(clear.map(|(name, _)| name.clone()))
             };
-            let parts = [("better", under((true, false))), ("worse", under((false, true)))];
-            let parts = parts.iter().filter(|part| !part.1.is_empty());
-            let parts =
-                listed(parts.map(|(how, tests)| format!("{how} than {} under {tests}", labels[0])));
-            (!parts.is_empty()).then(|| format!("{} does {parts}.", labels[arm]))
+            let (own, other) = (&labels[arm], &labels[baseline]);
+            match [under([arm, baseline]), under([baseline, arm])].each_ref().map(String::as_str) {
+                ["", ""] => None,
+                [better, ""] => Some(format!("{own} does better than {other} under {better}.")),
+                ["", worse] => Some(format!("{own} does worse than {other} under {worse}.")),
+                [better, worse] => Some(format!(
+                    "{own} does better than {other} under {better}, and worse under {worse}."
+                )),
+            }
         };
-        let sentences: Vec<String> = (1..profiles.len()).filter_map(sentence).collect();
-        if sentences.is_empty() {
-            format!(
-                "No arm's interval lies clear of that of {}. More seeds may tell them apart.",
-                labels[0]
-            )
-        } else {
-            sentences.join(" ") + " In these, the intervals do not overlap."
+        let baselines: Vec<_> = arms.clone().map(|arm| self.baseline(arm)).collect();
+        let (mut lines, mut level) = (Vec::new(), Vec::new());
+        for baseline in arms.clone().filter(|arm| baselines.contains(&Some(*arm))) {
+            let measured = arms.clone().filter(|&arm| baselines[arm] == Some(baseline));
+            let found: Vec<String> = measured.filter_map(|arm| sentence(arm, baseline)).collect();
+            level.extend(found.is_empty().then(|| labels[baseline].clone()));
+            lines.extend(found);
         }
+        if !lines.is_empty() {
+            lines.push("In these, the intervals do not overlap.".to_owned());
+        }
+        lines.extend(level.iter().map(|baseline| {
+            format!("No arm's interval lies clear of that of {baseline}. More seeds may tell them apart.")
+        }));
+        lines.join("\n")
     }
 
     /// What follows the sentences on training in a methods paragraph.
@@ -199,7 +194,7 @@ impl Comparison {
             text += &format!(" The grid takes the {names} from 0.5 to 1.5 times their settings.");
         }
         text + " Control effort is the mean squared action without perturbations. Spreads are sample standard \
-                deviations of the seeds' means, and intervals are Student's, at 95%."
+                deviations of the seeds' means, and intervals are Student's, at 95%, cut off at what is possible."
     }
 }
 

@@ -29,15 +29,21 @@ impl Square<'_> {
             (0..SURFACE_SIDE).flat_map(|y| (0..SURFACE_SIDE).map(move |x| [x, y].map(share)));
         let values = grid.map(|shares| (self.rewards)(self.at(shares))[0]).collect();
         let [x, y] = self.axes.map(|axis| [axis.low, axis.high]);
+        let key = if common { "green: more reward" } else { "green: more for agent 1" };
+        let mut scene = self.frame(ticks);
+        scene.shapes.push(label(self.at([0.65, 1.08]), key, Paint::Goal));
+        scene.shapes.insert(0, Shape::Surface { x, y, values, paint: Paint::Goal });
+        scene
+    }
+
+    /// The empty square.
+    pub(super) fn frame(&self, ticks: &[(f32, String)]) -> Scene {
         let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]];
         let points = corners.map(|shares| self.at(shares)).to_vec();
-        let key = if common { "green: more reward" } else { "green: more for agent 1" };
         let mut shapes = vec![
-            Shape::Surface { x, y, values, paint: Paint::Goal },
             Shape::Line { points, width: 0.0, paint: Paint::Wall },
             label(self.at([0.5, -0.14]), "agent 1", Paint::Support),
             label(self.at([-0.12, 1.08]), "agent 2", Paint::Support),
-            label(self.at([0.65, 1.08]), key, Paint::Goal),
         ];
         for (share, name) in ticks {
             let aside = -0.04 - 0.014 * name.chars().count() as f32;

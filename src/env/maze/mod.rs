@@ -105,6 +105,10 @@ impl Env for Maze {
         f64::from(PERFECT - ARRIVAL)
     }
 
+    fn possible_returns(&self, _: f64) -> [f64; 2] {
+        [0.0, PERFECT.into()]
+    }
+
     fn axes(&self) -> [Axis; 2] {
         [
             Axis { name: "final x", low: 0.0, high: self.size[0] },

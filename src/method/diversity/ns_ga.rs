@@ -49,10 +49,18 @@ pub(crate) const NS_GA: Recipe = Recipe {
     control: Some("ga"),
     size: |values, parameters| Size {
         stored_bytes: Archive::bytes(values, parameters),
+        update_cost: novelty_cost(values),
         ..Size::of_population(values, parameters)
     },
     learning: Learning::Search(build),
 };
+
+/// Each child is measured against the others and the archive, in lanes.
+fn novelty_cost(values: &Values) -> u64 {
+    let (children, probes) =
+        (u64::from(values.whole("population")), values.number("probes") as u64);
+    children * (children + u64::from(values.whole("archive"))) * (2 * probes).max(1)
+}
 
 #[derive(Serialize, Deserialize)]
 struct NoveltyGa {

@@ -78,6 +78,12 @@ impl Spec {
         }
     }
 
+    /// Whether a behaviour is a spot of the scene. A mix of three or more actions is none.
+    pub(crate) fn has_map(&self) -> bool {
+        let table = self.task.game().and_then(|game| game.game.table());
+        self.task.is_spatial() && table.is_none_or(|(_, actions)| actions.len() == 2)
+    }
+
     /// The labels of the two varied parameters.
     pub(crate) fn varied_names(&self) -> Option<[&'static str; 2]> {
         self.task.varied().map(|places| places.map(|place| self.info.settings[place].label))

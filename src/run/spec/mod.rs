@@ -2,6 +2,7 @@
 
 pub(crate) mod brief;
 mod changes;
+mod dependents;
 mod episodes;
 mod kind;
 mod link;
@@ -117,7 +118,7 @@ pub(crate) fn read_values<'a>(
     Ok(values)
 }
 
-fn not_a_setting(key: &str, of: &str, keys: &[&str]) -> Error {
+pub(super) fn not_a_setting(key: &str, of: &str, keys: &[&str]) -> Error {
     let hint = suggestion(
         key,
         keys.iter().copied().chain(["env", "algo", "title", "preset"]).chain(brief::KEYS),
@@ -127,40 +128,6 @@ fn not_a_setting(key: &str, of: &str, keys: &[&str]) -> Error {
         quoted(key),
         keys.join(", ")
     ))
-}
-
-/// A method, and its own settings and the seed, for a search of this many parameters.
-pub(super) fn method_settings(text: &str, parameters: u64) -> Result<(&'static Recipe, Values)> {
-    let pairs = Pairs::read(text)?;
-    pairs.check_form()?;
-    let method = registry::method("algo", pairs.get("algo").unwrap_or(OWN.method))?;
-    if method.search().is_none() {
-        return Err(Error::new(format!(
-            "{} learns from an environment's steps, not from scores.",
-            method.id
-        )));
-    }
-    let values = read_values([&table::SEED].into_iter().chain(method.settings), &pairs, &[])?;
-    if let Some(key) = pairs.keys().find(|key| *key != "algo" && values.get(key).is_none()) {
-        return Err(not_a_setting(
-            key,
-            method.id,
-            &values.iter().map(|(key, _)| *key).collect::<Vec<_>>(),
-        ));
-    }
-    let size = (method.size)(&values, parameters);
-    if parameters > size.most_parameters {
-        return Err(Error::new(format!(
-            "{} takes at most {} parameters, not {parameters}.",
-            method.id, size.most_parameters
-        )));
-    }
-    memory::check(
-        16 * size.candidates * parameters + size.stored_bytes,
-        memory::HERE,
-        "an optimizer",
-    )?;
-    Ok((method, values))
 }
 
 impl Spec {
@@ -215,6 +182,9 @@ impl Spec {
         if info.family.is_game() {
             // A link leaves idle settings out, so they must not shape even the policy.
             spec.task = build(&spec.values)?;
+        }
+        if typed {
+            spec.follow_the_world(pairs, &presets);
         }
         spec.check_learners()?;
         spec.check_limits()?;
@@ -361,9 +331,7 @@ impl Spec {
         let preset = presets::for_pair(self.info, self.method.id);
         let mut parts = self.parts();
         for setting in self.settings().filter(|setting| setting.key != "seed") {
-            if let Ok(value) =
-                setting.parse(last_of(&preset, setting.key).unwrap_or(setting.default))
-            {
+            if let Some(value) = self.preset_value(setting, &preset) {
                 parts.retain(|part| *part != format!("{}={value}", setting.key));
             }
         }

@@ -10,7 +10,7 @@ use crate::settings::Setting;
 
 pub(crate) const MOST_ITERATIONS: u32 = 10_000_000;
 
-pub(super) const SEED: Setting = Setting::whole("seed", "Seed", 0, u32::MAX)
+pub(crate) const SEED: Setting = Setting::whole("seed", "Seed", 0, u32::MAX)
     .default("0")
     .help("Decides every random draw of the run.");
 

@@ -297,3 +297,31 @@ fn update_rules_name_real_settings_and_no_setting_has_a_briefs_key() {
         }
     }
 }
+
+#[test]
+fn no_key_is_lost_to_an_html_entity() {
+    // The names that HTML reads without a semicolon: Latin-1's, in order from U+00A0, and four more.
+    let latin = "nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr \
+        deg plusmn sup2 sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 \
+        iquest Agrave Aacute Acirc Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave \
+        Iacute Icirc Iuml ETH Ntilde Ograve Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute \
+        Ucirc Uuml Yacute THORN szlig agrave aacute acirc atilde auml aring aelig ccedil egrave \
+        eacute ecirc euml igrave iacute icirc iuml eth ntilde ograve oacute ocirc otilde ouml \
+        divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+    let more = [("lt", '<'), ("gt", '>'), ("amp", '&'), ("quot", '"')];
+    let entities: Vec<_> = latin.split(' ').zip('\u{a0}'..).chain(more).collect();
+    let pairs = ENVIRONMENTS.iter().flat_map(|env| METHODS.iter().map(move |method| (env, method)));
+    let kinds = [super::LinkKind::Comparison, super::LinkKind::Robustness];
+    let settings = (pairs.flat_map(|(env, method)| table::settings(env.info(), method)))
+        .chain(kinds.into_iter().flat_map(crate::compare::settings_of));
+    for key in settings.map(|setting| setting.key).chain(super::brief::KEYS) {
+        for (name, letter) in entities.iter().filter(|(name, _)| key.starts_with(name)) {
+            let worn = format!("a=1{letter}{}=2", &key[name.len()..]);
+            assert_eq!(super::text::Pairs::read(&worn).unwrap().get(key), Some("2"), "{worn}");
+        }
+    }
+    for (clean, worn) in [("&para", "¶"), ("&para", "&para;"), ("=", "&#61;"), ("=", "&amp;#x3D;")]
+    {
+        assert_eq!(spec(&link().replace(clean, worn)).claim, Claim::Fingerprint(CLAIMED), "{worn}");
+    }
+}

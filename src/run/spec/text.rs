@@ -22,12 +22,33 @@ pub(crate) struct Pairs {
     stray: Option<String>,
 }
 
+/// What an HTML sanitiser makes of a link, and what was there. HTML reads `&para` and `&cent` as
+/// entities even without a semicolon, and two of our keys start so.
+#[rustfmt::skip]
+const ENTITIES: &[(&str, &str)] = &[
+    ("&amp;", "&"), ("&#38;", "&"), ("&#038;", "&"), ("&#x26;", "&"),
+    ("&equals;", "="), ("&#61;", "="), ("&#061;", "="), ("&#x3d;", "="), ("&#x3D;", "="),
+    ("&num;", "#"), ("&#35;", "#"), ("&#x23;", "#"), ("&#47;", "/"), ("&#x2f;", "/"), ("&#x2F;", "/"),
+    ("&nbsp;", " "), ("&#160;", " "),
+    ("&para;", "¶"), ("&#182;", "¶"), ("&#xb6;", "¶"), ("&#xB6;", "¶"), ("¶meters", "&parameters"),
+    ("&cent;", "¢"), ("&#162;", "¢"), ("&#xa2;", "¢"), ("&#xA2;", "¢"), ("¢re-", "&centre-"),
+];
+
+pub(crate) fn without_entities(text: &str) -> String {
+    let undone = |text: String, (worn, meant): &(&str, &str)| text.replace(worn, meant);
+    if text.contains([';', '¶', '¢']) {
+        ENTITIES.iter().fold(text.into(), undone)
+    } else {
+        text.into()
+    }
+}
+
 /// The spec within a whole link, with the wear of being passed around undone.
 fn unwrapped(text: &str) -> String {
     let mut text = text.to_owned();
     // Redirecting services encode a link again, and so do some editors.
     for _ in 0..3 {
-        text = percent_decode_str(&text).decode_utf8_lossy().to_lowercase().replace("&amp;", "&");
+        text = without_entities(&percent_decode_str(&text).decode_utf8_lossy().to_lowercase());
     }
     text.retain(|c| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'));
     let spec = match (text.rsplit_once('#'), text.split_once('?')) {

@@ -1,12 +1,13 @@
 //! Matrix games. Each player names a mix of its actions, and gets the exact expected payoff.
 
+mod cells;
 pub(crate) mod named;
 mod payoffs;
 
 use super::square::{Square, marker};
 use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules, blind};
 use crate::env::Axis;
-use crate::env::scene::{Paint, Scene, Shape, Spot, label};
+use crate::env::scene::{Scene, Shape, Spot};
 use crate::math::Narrow;
 use crate::math::lanes::Lanes;
 use crate::math::stats::sum;
@@ -65,13 +66,8 @@ impl Matrix {
         }
     }
 
-    /// Between two actions a spot is a pair of mixes. Among more, it lies in one cell.
+    /// Between two actions, a spot is a pair of mixes.
     fn rewards_at(&self, spot: Spot) -> [f32; 2] {
-        let size = self.payoffs.size;
-        if size > 2 {
-            let [row, column] = spot.map(|at| (((1.0 - at) * size as f32) as usize).min(size - 1));
-            return self.sought.cell(row, column);
-        }
         let mixes = spot.map(|chance| [chance, 1.0 - chance]);
         [0, 1].map(|agent| expected(&mixes[agent], &self.sought.values(agent, &mixes[1 - agent])))
     }
@@ -144,26 +140,25 @@ impl Game for Matrix {
         let size = self.payoffs.size;
         let square = Square { axes: self.axes(), rewards: &|spot| self.rewards_at(spot) };
         let tick = |action: usize| (self.place(action), self.names[action].to_owned());
-        let common = self.sought.is_common();
-        let mut scene = square.scene(&(0..size).map(tick).collect::<Vec<_>>(), common);
-        if size == 2 {
-            scene.shapes.extend(square.arrows());
+        let ticks: Vec<_> = (0..size).map(tick).collect();
+        if size > 2 {
+            let mut scene = square.frame(&ticks);
+            scene.shapes.extend(self.cells());
+            return scene;
         }
+        let mut scene = square.scene(&ticks, self.sought.is_common());
+        scene.shapes.extend(square.arrows());
         let pure =
             self.sought.pure_equilibria().into_iter().map(|cell| cell.map(|it| self.place(it)));
         scene.shapes.extend(pure.chain(self.sought.mixed_equilibrium()).map(|at| square.ring(at)));
-        for place in (0..size * size).filter(|_| size > 2) {
-            let [row, column] = [place / size, place % size];
-            let [first, second] = self.sought.cell(row, column);
-            let text = if common { first.to_string() } else { format!("{first}, {second}") };
-            let at = [self.place(row), self.place(column) + 0.08];
-            scene.shapes.push(label(at, text.replace('-', "−"), Paint::Support));
-        }
         scene
     }
 
     fn figure(&self, _: &[f32], after: &[f32], _: f32) -> Vec<Shape> {
-        marker(self.behaviour(after), self.axes()[0])
+        match self.payoffs.size {
+            2 => marker(self.behaviour(after), self.axes()[0]),
+            size => self.played([&after[..size], &after[size..]]),
+        }
     }
 
     fn is_square(&self) -> bool {

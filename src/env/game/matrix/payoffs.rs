@@ -38,7 +38,7 @@ impl Payoffs {
     }
 
     /// The lowest payoff and the highest.
-    pub(super) fn range(&self) -> [f32; 2] {
+    pub(crate) fn range(&self) -> [f32; 2] {
         let all = || self.cells.as_flattened().iter().copied();
         [all().fold(f32::MAX, f32::at_most), all().fold(f32::MIN, f32::at_least)]
     }

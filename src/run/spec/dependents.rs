@@ -1,0 +1,175 @@
+//! Defaults that depend on other settings. They follow those, or else there is a caution.
+
+use super::Spec;
+use super::text::Pairs;
+use super::{last_of, presets};
+use crate::digits::significant;
+use crate::math::stats::{larger, smaller};
+use crate::settings::{Setting, Value};
+use crate::words::{grouped, listed};
+
+/// The tasks whose target was published or measured for their usual world. Moving it would change
+/// which shared runs are solved.
+const FIXED_TARGETS: &str = "Pendulum-v1 Acrobot-v1 MountainCar-v0 MountainCarContinuous-v0 \
+                             CartPoleSwingUp Point PointWide Spread";
+/// Settings whose good values depend on the length of an episode.
+const TUNED_TO_HORIZON: [&str; 2] = ["discount", "reward-scale"];
+const LOWEST_FLOOR: f64 = -1e9;
+
+impl Spec {
+    fn usual_horizon(&self) -> f64 {
+        let setting = self.info.settings.iter().find(|setting| setting.key == "horizon");
+        setting.and_then(|it| it.default.parse().ok()).unwrap_or(self.task.horizon().into())
+    }
+
+    /// A preset's `floor` is for the usual world. Costs add up over a longer episode, and
+    /// other physics or payoffs change their size.
+    fn following_floor(&self, usual: f64) -> f64 {
+        let horizon = f64::from(self.task.horizon());
+        let table = self.task.game().and_then(|game| game.game.table());
+        let least_payoff = table.map(|(payoffs, _)| horizon * f64::from(payoffs.range()[0]));
+        let lengthened = usual * larger(1.0, horizon / self.usual_horizon());
+        // Where the target follows the physics, the floor keeps its distance.
+        let below_target = Some(2.0 * self.task.target()).filter(|level| *level < 2.0 * lengthened);
+        let levels = least_payoff.into_iter().chain(below_target);
+        larger(LOWEST_FLOOR, levels.fold(lengthened, smaller).floor())
+    }
+
+    /// What a typed spec gets that leaves this setting out.
+    pub(super) fn preset_value(&self, setting: &Setting, presets: &[&str]) -> Option<Value> {
+        let value = setting.parse(last_of(presets, setting.key).unwrap_or(setting.default)).ok()?;
+        Some(match value {
+            Value::Real(usual) if setting.key == "floor" => {
+                Value::Real(self.following_floor(usual))
+            }
+            other => other,
+        })
+    }
+
+    pub(super) fn follow_the_world(&mut self, pairs: &Pairs, presets: &[&str]) {
+        let floor = self.settings().find(|it| it.key == "floor" && pairs.get(it.key).is_none());
+        if let Some(value) = floor.and_then(|setting| self.preset_value(setting, presets)) {
+            self.values.set("floor", value);
+        }
+    }
+
+    fn target_caution(&self) -> Option<String> {
+        let is_changed = |setting: &&Setting| {
+            let value = self.values.get(setting.key).filter(|it| !matches!(it, Value::Choice(_)));
+            value.is_some_and(|value| setting.parse(setting.default).as_ref() != Ok(value))
+        };
+        let changed = self.info.settings.iter().filter(is_changed);
+        let usual = listed(changed.map(|it| format!("{}={}", it.key, it.default)));
+        let is_fixed = FIXED_TARGETS.split(' ').any(|id| id == self.info.id);
+        let target = self.task.game().and_then(|it| it.limit()).unwrap_or(self.task.target());
+        let doubt = match self.task.possible_returns() {
+            [least, _] if least >= target => "every policy reaches it",
+            _ => "it may be too easy, or out of reach",
+        };
+        (is_fixed && !usual.is_empty() && self.brief.target.is_none()).then(|| {
+            let target = significant(target);
+            format!("The target of {target} and the preset are meant for {usual}. Here {doubt}.")
+        })
+    }
+
+    fn horizon_caution(&self) -> Option<String> {
+        let (preset, usual) = (presets::for_pair(self.info, self.method.id), self.usual_horizon());
+        let is_tuned = |key: &&str| {
+            last_of(&preset, key).and_then(|it| it.parse().ok()) == Some(self.values.number(key))
+        };
+        let tuned = listed(TUNED_TO_HORIZON.into_iter().filter(is_tuned).map(str::to_owned));
+        let is_near = (0.5..=2.0).contains(&(f64::from(self.task.horizon()) / usual));
+        (!tuned.is_empty() && !is_near).then(|| {
+            format!("The preset's {tuned} suit horizon={usual}. Others may do better here.")
+        })
+    }
+
+    fn schedule_cautions(&self) -> impl Iterator<Item = String> {
+        let number = |key| self.values.number(key);
+        let warm_up = number("warm-up") / larger(1.0, number("epoch"));
+        let starts = [
+            (
+                "The curriculum's last stage",
+                (number("stages") + 1.0) * number("stage-length"),
+                "stage-length",
+            ),
+            ("Learning from the worst episodes", number("worst-after"), "worst-after"),
+            ("Learning", warm_up.floor(), "warm-up"),
+        ];
+        let late = starts.into_iter().filter(|start| start.1 >= self.iterations().into());
+        late.map(|(what, start, key)| {
+            let start = grouped(start);
+            format!("{what} starts after iteration {start}, too late for this run. Lower {key}, or train longer.")
+        })
+    }
+
+    /// Those that do not depend on the run's length.
+    pub(crate) fn world_cautions(&self) -> Vec<String> {
+        let own = self.task.caution().map(str::to_owned);
+        [own, self.target_caution(), self.horizon_caution()].into_iter().flatten().collect()
+    }
+
+    /// What the user should know before training.
+    pub(crate) fn cautions(&self) -> Vec<String> {
+        self.world_cautions().into_iter().chain(self.schedule_cautions()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::registry::{ENVIRONMENTS, METHODS};
+
+    fn spec(text: &str) -> Spec {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn the_floor_follows_the_world_unless_it_is_given() {
+        let floor = |text: &str| spec(&format!("algo=cma-mae&{text}")).values.real("floor");
+        assert_eq!(floor("env=Pendulum"), -2000.0);
+        assert_eq!(floor("env=Pendulum&horizon=1000"), -10_000.0);
+        assert_eq!(floor("env=Pendulum&horizon=1000&floor=-5"), -5.0);
+        assert!(floor("env=MountainCar&horizon=999") < -999.0);
+        assert_eq!(floor("env=PrisonersDilemma&payoffs=1x1x-900x0x0x-900x0x0"), -900.0);
+        let longer = spec("env=Pendulum&algo=map-elites").changed("horizon", "400").unwrap();
+        assert_eq!(longer.changed("horizon", "600").unwrap().values.real("floor"), -6000.0);
+        assert!(!longer.typed().contains("floor"));
+    }
+
+    #[test]
+    fn what_cannot_follow_is_warned_of() {
+        for (text, caution) in [
+            ("env=Acrobot&horizon=100", "meant for horizon=500. Here every policy reaches it"),
+            ("env=Pendulum&gravity=30", "meant for gravity=10"),
+            ("env=Tag&algo=maddpg&horizon=200", "discount and reward-scale suit horizon=25"),
+            ("env=CartPole&perturb=process&stages=9", "after iteration 100, too late"),
+        ] {
+            assert!(
+                spec(text).cautions().concat().contains(caution),
+                "{:?}",
+                spec(text).cautions()
+            );
+        }
+        assert_eq!(spec("env=CartPole&horizon=50&gravity=3").cautions(), [""; 0]);
+    }
+
+    #[test]
+    fn no_preset_is_warned_of_or_has_its_floor_moved() {
+        for (env, method) in
+            ENVIRONMENTS.iter().flat_map(|e| METHODS.iter().map(move |m| (e.info(), m)))
+        {
+            let Ok(spec) = format!("env={}&algo={}", env.id, method.id).parse::<Spec>() else {
+                continue;
+            };
+            assert_eq!(spec.cautions(), [""; 0], "{spec}");
+            if let Some(floor) = spec.values.get("floor") {
+                assert_eq!(
+                    floor.to_string(),
+                    last_of(&[env.hints], "floor").unwrap_or("0"),
+                    "{spec}"
+                );
+            }
+        }
+    }
+}
