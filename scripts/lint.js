@@ -26,6 +26,7 @@ await main(() => {
       ...strict,
     ]);
   }
+  run("cargo", ["fmt", "--check", "--manifest-path", join("tools", "unpack", "Cargo.toml")]);
   FLAVOUR_NAMES.forEach((name) => cargoForWasm("clippy", name, strict));
 
   ensureNodeModules();

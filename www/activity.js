@@ -3,9 +3,11 @@
 /**
  * `spec`: other settings were chosen. `relabel`: the same work has other settings to show.
  * `leaving`: the work is about to be dropped. `restart`: other work has started.
+ * `branching`: what comes next should leave the present for the Back button.
  * `shown`: its view has come to the front.
+ * `loss`: a change has taken something away.
  * `report`: the worker has reported. `progress`: that, or anything else.
- * @typedef {"spec" | "relabel" | "leaving" | "restart" | "shown" | "report" | "progress"} Change
+ * @typedef {"spec" | "relabel" | "leaving" | "branching" | "restart" | "shown" | "loss" | "report" | "progress"} Change
  */
 
 /**
@@ -46,8 +48,11 @@ export class Activity extends Announcer {
   problem = "";
   /** Whether a link was opened that is too costly to train unasked. */
   asking = false;
-  /** Only the activity on show may write the address. */
   shown = false;
+  /** The address that it was last given, if that could not be opened. @type {string | null} */
+  refused = null;
+  /** What the last change took away, if the user may want it back. */
+  loss = "";
 
   /** @param {import("./training/engine.js").Engine} engine */
   constructor(engine) {
@@ -58,6 +63,15 @@ export class Activity extends Announcer {
   /** @param {import("./types.js").Cost} cost */
   isCostly({ seconds, mebibytes }) {
     return seconds / this.engine.threads > FREELY.seconds || mebibytes > FREELY.mebibytes;
+  }
+
+  /**
+   * Says that the change just made took something away.
+   * @param {string} loss Empty if it did not.
+   */
+  lose(loss) {
+    this.loss = loss;
+    if (loss) this.tell("loss");
   }
 
   /** @param {import("./types.js").State} state */

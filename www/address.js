@@ -29,55 +29,13 @@ export function readOptions(mostThreads) {
 /** An embedded page leaves its host's history and scrolling, and the saved runs, alone. */
 export const EMBEDDED = self !== top;
 
-let held = false;
-
-/**
- * While a lesson is on show, the address is its own and not that of the run in it.
- * @param {boolean} hold
- */
-export const holdAddress = (hold) => (held = hold);
-
-/**
- * Settings that have not been trained yet, such as a maze being drawn, survive a reload.
- * @param {string | null} draft
- */
-export function keepDraft(draft) {
-  if (!EMBEDDED && !held && draft !== draftInHistory()) history.replaceState({ draft }, "");
-}
-
-/** @returns {string | null} */
-export const draftInHistory = () => history.state?.draft ?? null;
+const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
+  performance.getEntriesByType("navigation")
+);
+/** Whether the user has been on this page just now. */
+export const RETURNING = ["reload", "back_forward"].includes(navigation?.type);
 
 export const specInAddress = () => location.hash.slice(1);
-
-/** Back, or a pasted link, changes the address a moment before the page is told. */
-let knownSpec = specInAddress();
-const noteAddress = () => (knownSpec = specInAddress());
-addEventListener("hashchange", noteAddress);
-
-/**
- * @param {string} spec
- * @param {"push" | "replace"} how Pushing leaves the earlier run for the Back button.
- */
-export function writeAddress(spec, how) {
-  const userHasLeft = how === "replace" && knownSpec !== specInAddress();
-  if (EMBEDDED || held || userHasLeft) return;
-  keepDraft(null);
-  if (spec !== specInAddress()) history[`${how}State`](null, "", `#${spec}`);
-  noteAddress();
-}
-
-/**
- * Leaves the view that was on show, and its draft, for the Back button.
- * @param {string} spec
- * @param {boolean} isDraft
- */
-export function pushView(spec, isDraft) {
-  if (EMBEDDED) return;
-  if (isDraft) history.pushState({ draft: spec }, "", location.pathname + location.search);
-  else history.pushState(null, "", `#${spec}`);
-  noteAddress();
-}
 
 /** Where the site is published, if the build was told. */
 const BASE_URL = document.querySelector("meta[name=evotab-base-url]")?.getAttribute("content");

@@ -1,11 +1,12 @@
-// Which view is on show. Its activity has the address, the main button and the worker's time.
+// The one owner of what is on show. The address, the history and each view's draft follow from it.
 
 import { Announcer } from "./activity.js";
-import { holdAddress, pushView, writeAddress } from "./address.js";
-import { findStep } from "./classroom/places.js";
+import { addressOf, findStep } from "./classroom/places.js";
 import { core } from "./core.js";
+import { draftOf, keepDraft } from "./drafts.js";
 
 /** @typedef {import("./types.js").Kind} Kind */
+/** @typedef {import("./journal.js").Entry} Entry */
 /** @typedef {import("./study/study.js").Study} Study */
 /** @typedef {{ run: import("./session.js").Session, comparison: Study, robustness: Study }} Activities */
 
@@ -24,6 +25,18 @@ export class Desk extends Announcer {
   lesson = null;
   /** Saved runs come before training, once they are known. @type {import("./saved/library.js").Library | null} */
   library = null;
+  /** An embedded page has none. @type {import("./journal.js").Journal | null} */
+  journal = null;
+  /** The last thing that was taken away, and how to get it back. @type {{ text: string, undo: () => void } | null} */
+  loss = null;
+  #roomSpec = "";
+  /** The views whose activity does not hold their draft, after a reload or a lesson. */
+  #displaced = new Set(["run", "comparison", "robustness"]);
+  /** What was on show before the next entry of the history. @type {Entry | null} */
+  #branchedFrom = null;
+  /** While a saved run is looked for, the entry that asked for it must stay as it is. */
+  #lookups = 0;
+  #isDue = false;
 
   /** @param {Activities} activities */
   constructor(activities) {
@@ -34,12 +47,19 @@ export class Desk extends Announcer {
     for (const [kind, activity] of Object.entries(activities)) {
       for (const change of /** @type {const} */ (["spec", "relabel", "restart", "progress"]))
         activity.addEventListener(change, () => activity.shown && this.tell(change));
+      activity.addEventListener("branching", () => this.#branch());
+      activity.addEventListener("loss", () => {
+        const before = this.#branchedFrom;
+        if (before) this.offerUndo(activity.loss, () => this.#go(before));
+      });
       activity.addEventListener("restart", () => {
         this.#show(/** @type {Kind} */ (kind));
         const together = session.description.cost.mebibytes + activity.description.cost.mebibytes;
         if (activity !== session && together > TAB_MEBIBYTES) session.drop();
       });
     }
+    this.follow(["spec", "relabel"], () => this.offerUndo("", () => {}));
+    this.follow(["spec", "relabel", "progress"], () => this.#recordSoon());
   }
 
   get active() {
@@ -49,6 +69,48 @@ export class Desk extends Announcer {
   /** The study on show, if it is one. */
   get study() {
     return this.kind === "run" || this.room ? null : this.activities[this.kind];
+  }
+
+  /** @returns {Entry} */
+  get #entry() {
+    const { active, lesson } = this;
+    if (this.room) return { spec: this.#roomSpec, left: null };
+    if (lesson) {
+      const inLesson = active.description.typed;
+      return { spec: addressOf(lesson.lesson, lesson.number), left: { state: "idle", inLesson } };
+    }
+    if (active.refused !== null) return { spec: active.refused, left: null };
+    return { spec: active.address, left: active.left };
+  }
+
+  #branch() {
+    this.#branchedFrom ??= this.#entry;
+    this.#recordSoon();
+  }
+
+  /** One action makes several changes, and only where they end belongs in the history. */
+  #recordSoon() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      if (this.#lookups > 0 && !this.#branchedFrom) return;
+      const entry = this.#entry;
+      this.journal?.write(entry, this.#branchedFrom !== null);
+      this.#branchedFrom = null;
+      if (!this.journal || this.lesson || !entry.left) return;
+      this.#displaced.delete(this.kind);
+      keepDraft(`view-${this.kind}`, JSON.stringify(entry));
+    });
+  }
+
+  /**
+   * @param {string} text What was taken away. Empty withdraws the offer.
+   * @param {() => void} undo
+   */
+  offerUndo(text, undo) {
+    this.loss = text ? { text, undo } : null;
+    this.tell("loss");
   }
 
   /**
@@ -80,22 +142,50 @@ export class Desk extends Announcer {
     if (!this.lesson) return;
     this.lesson = null;
     if (this.kind === "run") this.activities.run.dropBrief();
-    holdAddress(false);
     this.tell("spec");
   }
 
-  /** @param {string} spec */
-  #openLesson(spec) {
+  /** @param {Entry} entry */
+  #openLesson({ spec, left }) {
     const { place, complaint } = findStep(spec);
     this.complaint = complaint;
     if (!place) return this.#show(this.kind, "classroom");
     const kind = /** @type {Kind} */ (core.kindOf(place.step.spec));
-    holdAddress(true);
+    this.#displaced.add(kind);
     this.#show(kind);
-    this.active.open(place.step.spec, false);
     this.lesson = place;
-    this.tell("spec");
-    this.tell("progress");
+    this.active.open(left?.inLesson ?? place.step.spec, false);
+  }
+
+  /**
+   * Shows what an entry holds: as it was left, or else afresh.
+   * @param {Entry} entry
+   * @param {{ train?: boolean, saved?: boolean }} [how] Without `saved`, no saved run is taken up.
+   */
+  async open(entry, { train = true, saved = true } = {}) {
+    const { spec, left } = entry;
+    const [kind, before] = [core.kindOf(spec), this.room ?? this.kind];
+    this.#leaveLesson();
+    this.#roomSpec = spec;
+    if (kind === "lesson") return this.#openLesson(entry);
+    if (kind === "check") return this.#show(this.kind, kind);
+    this.#show(kind);
+    const { active, library } = this;
+    const isAtHand = active.state !== "idle" && active.state !== "error" && active.address === spec;
+    if (saved && kind !== before && isAtHand) return;
+    if (kind !== "run" || !library || !saved) return active.open(spec, train, left);
+    this.#lookups++;
+    await library.openAddress(spec, left).finally(() => this.#lookups--);
+    this.#recordSoon();
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {{ saved?: boolean }} [how]
+   */
+  #go(entry, how) {
+    this.#branch();
+    this.open(entry, how);
   }
 
   /**
@@ -103,54 +193,41 @@ export class Desk extends Announcer {
    * @param {Kind} kind
    */
   turnTo(kind) {
-    if (kind === this.kind && !this.room && !this.lesson) return;
+    const isRefused = this.activities[kind].refused !== null;
+    if (kind === this.kind && !this.room && !this.lesson && !isRefused) return;
+    /** @type {Entry | null} */
+    const draft = JSON.parse(draftOf(`view-${kind}`) ?? "null");
+    if (draft?.spec && (this.#displaced.has(kind) || isRefused)) return this.#go(draft);
+    this.#branch();
     this.#leaveLesson();
     this.#show(kind);
-    const { state, address } = this.active;
-    pushView(address, state === "idle");
+    if (isRefused) this.active.drop();
   }
 
   /**
-   * Trains what an address holds.
-   * @param {string} spec
-   * @param {{ train?: boolean, returning?: boolean }} [how] `returning`: the user has just been here.
-   */
-  open(spec, { train = true, returning = false } = {}) {
-    const [kind, before] = [core.kindOf(spec), this.room ?? this.kind];
-    this.#leaveLesson();
-    if (kind === "lesson") return this.#openLesson(spec);
-    if (kind === "check") return this.#show(this.kind, kind);
-    this.#show(kind);
-    if (kind !== before && this.active.state !== "idle" && this.active.address === spec) return;
-    if (kind === "run" && this.library) this.library.openAddress(spec, returning);
-    else this.active.open(spec, train, returning);
-  }
-
-  /**
-   * Opens a spec as if it had been put in the address bar.
+   * Opens a spec afresh, and leaves what is on show for the Back button.
    * @param {string} spec
    */
   visit(spec) {
-    const kind = core.kindOf(spec);
-    this.#leaveLesson();
-    writeAddress(spec, "push");
-    if (kind === "lesson" || kind === "check") {
-      this.open(spec);
-    } else {
-      this.#show(kind);
-      this.active.open(spec);
-    }
+    this.#go({ spec, left: null }, { saved: false });
     scrollTo({ top: 0 });
   }
 
   /**
    * Offers a spec without training it yet.
    * @param {string} spec
+   * @param {string} [loss] What that takes away.
    */
-  offer(spec) {
+  offer(spec, loss = "") {
+    this.#go({ spec, left: { state: "idle" } }, { saved: false });
+    this.active.lose(loss);
+  }
+
+  /** Makes room for a saved run or a file. */
+  turnToSaved() {
+    this.#branch();
     this.#leaveLesson();
-    this.#show(/** @type {Kind} */ (core.kindOf(spec)));
-    this.active.offer(spec);
+    this.#show("run");
   }
 
   /**

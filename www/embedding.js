@@ -9,7 +9,7 @@ import { element } from "./views/dom.js";
  */
 export function embed(desk, spec) {
   document.documentElement.classList.add("embedded");
-  desk.open(spec, { train: false });
+  desk.open({ spec, left: null }, { train: false });
   const waits = desk.room || desk.lesson || desk.activities.run.waits;
 
   /** What to do on coming into view. @type {(() => void) | null} */

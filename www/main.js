@@ -1,6 +1,6 @@
 // Loads the core and puts the page together.
 
-import { EMBEDDED, draftInHistory, readOptions, specInAddress } from "./address.js";
+import { EMBEDDED, RETURNING, readOptions, specInAddress } from "./address.js";
 import { showBrief } from "./classroom/brief.js";
 import { showMarking } from "./classroom/check.js";
 import { showGuide } from "./classroom/guide.js";
@@ -8,12 +8,14 @@ import { showMaker } from "./classroom/maker.js";
 import { showShelves } from "./classroom/shelves.js";
 import { core, loadCore } from "./core.js";
 import { Desk } from "./desk.js";
+import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
 import { showActions } from "./inside/actions.js";
 import { showLandscape } from "./inside/landscape.js";
 import { showNetwork } from "./inside/network.js";
 import { showRule } from "./inside/rule.js";
 import { reloadsForThreads } from "./isolation.js";
+import { Journal } from "./journal.js";
 import { Library } from "./saved/library.js";
 import { Session } from "./session.js";
 import { showHands } from "./stage/hands.js";
@@ -36,6 +38,7 @@ import { showRunControls } from "./views/run-controls.js";
 import { showSavedRuns } from "./views/saved-runs.js";
 import { showSettings } from "./views/settings.js";
 import { showSharing } from "./views/sharing.js";
+import { showUndo } from "./views/undo.js";
 
 const FIRST_COMPARISON =
   "kind=comparison&env=PointWide&a.algo=dvd&b.algo=nsr-es&c.algo=es&budget=2500000";
@@ -44,19 +47,22 @@ async function start() {
   const known = core.catalogue();
   const { threads, pace, complaints } = readOptions(known.mostThreads);
   const engine = new Engine(threads);
-  const session = new Session(engine, pace);
+  const kept = RETURNING ? draftOf("pace") : null;
+  if (!kept) keepDraft("pace", pace);
+  const session = new Session(engine, kept === "max" || kept === "watch" ? kept : pace);
   const desk = new Desk({
     run: session,
     comparison: new Study(engine, "comparison", FIRST_COMPARISON),
     robustness: new Study(engine, "robustness", known.studies[0][2]),
   });
   showFrame(desk, known, complaints);
+  showUndo(desk);
   const share = showSharing(desk);
   showPickers(session, known);
   showSettings(session);
   showPayoffs(session);
   showRunControls(session);
-  showNotices(session, known);
+  showNotices(desk, known);
   const stage = showStages(session, known);
   showCharts(session, known, stage);
   showDownloads(session, known, stage);
@@ -69,7 +75,7 @@ async function start() {
   showRule(session);
   showStudies(desk, known);
   showComparison(desk);
-  showRobustness(desk, known);
+  showRobustness(desk, known, stage.casting);
   showShelves(desk, known);
   showGuide(desk);
   showMaker(desk, layout, known, share);
@@ -88,24 +94,10 @@ async function followAddress(desk, known) {
   desk.active.engine.warmUp();
   const library = (desk.library = new Library(desk.activities.run));
   showSavedRuns(desk, library, known);
+  const journal = new Journal((entry) => desk.open(entry));
   await library.refresh();
-  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  const draft = draftInHistory();
-  const returning = ["reload", "back_forward"].includes(navigation?.type);
-  if (draft) desk.offer(draft);
-  else desk.open(specInAddress(), { returning });
-  addEventListener(
-    "hashchange",
-    () => !draftInHistory() && specInAddress() && desk.open(specInAddress()),
-  );
-  // Entries without a spec may differ only in their drafts.
-  addEventListener("popstate", () => {
-    const kept = draftInHistory();
-    if (kept) desk.offer(kept);
-    else if (!specInAddress()) desk.open("");
-  });
+  desk.journal = journal;
+  await desk.open(journal.read(RETURNING));
 }
 
 /** @param {unknown} error */

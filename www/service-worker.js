@@ -7,8 +7,8 @@ const RELEASE = "";
 /** @type {string[]} */
 const FILES = [];
 
-/** Most visitors never need it, so it is kept only once it has been asked for. */
-const FALL_BACK = "/single/evotab_bg.wasm";
+/** Most visitors never need these, so each is kept only once it has been asked for. */
+const ON_DEMAND = /\/pkg\/(single|unpack)\/evotab_bg\.wasm$/;
 const HOME = new URL(".", location.href).href;
 const PREFIX = `evotab ${HOME} `;
 
@@ -24,7 +24,7 @@ async function install() {
   if (!(await page.clone().text()).includes(RELEASE))
     throw new Error("The page is of another release.");
   const cache = await caches.open(PREFIX + RELEASE);
-  await cache.addAll(FILES.filter((file) => !file.endsWith(FALL_BACK)));
+  await cache.addAll(FILES.filter((file) => !ON_DEMAND.test(file)));
   await cache.put(HOME, page);
   await scope.skipWaiting();
 }
@@ -41,7 +41,7 @@ async function activate() {
 /** @param {Request} request */
 async function fetchFile(request) {
   const response = await fetch(request);
-  if (response.ok && request.url === `${HOME}${RELEASE}/pkg${FALL_BACK}`) {
+  if (response.ok && request.url.startsWith(HOME + RELEASE) && ON_DEMAND.test(request.url)) {
     const copy = response.clone();
     // A full disk must not fail the page.
     caches
@@ -72,6 +72,7 @@ async function answer(request) {
   const headers = new Headers(response.headers);
   headers.set("Cross-Origin-Opener-Policy", "same-origin");
   headers.set("Cross-Origin-Embedder-Policy", "require-corp");
+  headers.set("Cross-Origin-Resource-Policy", "cross-origin");
   return new Response(response.body, { status: response.status, headers });
 }
 

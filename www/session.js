@@ -1,8 +1,9 @@
 // The single run: the chosen spec, its progress, and the curves of earlier runs.
 
 import { Activity } from "./activity.js";
-import { keepDraft, writeAddress } from "./address.js";
+import { changed } from "./changes.js";
 import { core } from "./core.js";
+import { keepDraft } from "./drafts.js";
 
 /** @typedef {import("./types.js").Description} Description */
 /** @typedef {{ description: Description, history: import("./types.js").History }} EarlierRun */
@@ -16,8 +17,10 @@ export class Session extends Activity {
   /** @type {EarlierRun[]} */
   earlier = [];
   description = core.describe(FIRST_VISIT);
-  /** As it was opened, so that a shared link keeps its claim. */
-  #spec = FIRST_VISIT;
+  /** The lesson or homework as it was handed out, before anything was changed. */
+  assignment = "";
+  /** As it was opened, so that a shared link keeps its claim. Empty for the first visit's. */
+  #spec = "";
   /** Tells a report of this run from one that an earlier run still had on its way. */
   #run = 0;
 
@@ -65,20 +68,45 @@ export class Session extends Activity {
     return (finished && this.progress?.main.link) || this.#spec;
   }
 
+  /** @returns {import("./journal.js").Left} */
+  get left() {
+    const { state, assignment } = this;
+    return { state, assignment, iteration: state === "paused" ? this.progress?.main.iteration : 0 };
+  }
+
+  /** It differs as soon as other work has been chosen or started. */
+  get errand() {
+    return this.#run;
+  }
+
   /**
    * Trains what an address holds, or with none offers the first visit's comparison.
    * @param {string} spec
+   * @param {import("./journal.js").Left | null} [left]
    */
-  open(spec, train = true) {
+  open(spec, train = true, left = null) {
     try {
-      this.#choose(core.describe(spec || FIRST_VISIT), spec || FIRST_VISIT, false);
+      this.#choose(core.describe(spec || FIRST_VISIT), spec, false);
     } catch (error) {
-      this.#choose(this.description, this.description.typed, false);
+      this.drop();
+      this.refused = spec;
       return this.enter("error", String(error));
     }
+    this.assignment = left?.assignment || (this.isHandedOut ? spec : "");
     this.asking = this.isCostly(this.description.cost);
-    if (spec && train && !this.asking && !this.waits) this.#start(Infinity);
-    else this.tell("progress");
+    if (train) this.takeUp(left);
+    this.tell("progress");
+  }
+
+  /**
+   * Trains what was opened, to where it was left. The way there is no longer worth watching.
+   * @param {import("./journal.js").Left | null} left
+   */
+  takeUp(left) {
+    const halts = { running: Infinity, paused: left?.iteration, done: this.description.iterations };
+    const halt = left ? new Map(Object.entries(halts)).get(left.state) : Infinity;
+    const isUnread = this.waits && !left?.assignment;
+    if (halt !== undefined && this.#spec && !this.asking && !isUnread) this.#start(halt);
   }
 
   /** @param {string} spec */
@@ -92,9 +120,14 @@ export class Session extends Activity {
     return prompt !== null || controls !== null;
   }
 
+  get isHandedOut() {
+    const { budget, target } = this.description.brief;
+    return this.waits || budget !== null || target !== null;
+  }
+
   /** Offers the same settings on the whole page. */
   dropBrief() {
-    this.offer(core.briefed(this.description.typed, {}));
+    this.open(core.briefed(this.description.typed, {}), false);
   }
 
   /** Drops the run, and keeps its settings. */
@@ -111,21 +144,12 @@ export class Session extends Activity {
    * @param {Uint8Array} file
    * @param {string} spec The file's own, or the link that it was trained from.
    * @param {boolean} carryOn Whether to train at once, or to wait as paused.
-   * @param {boolean} [inAddress] Whether the address already stands for this run.
    */
-  load(file, spec, carryOn, inAddress = false) {
-    this.#choose(core.describe(spec), spec, false);
-    if (!inAddress) writeAddress(spec, "push");
+  load(file, spec, carryOn) {
+    const description = core.describe(spec);
+    if (description.typed !== this.description.typed) this.assignment = "";
+    this.#choose(description, spec, false);
     this.#start(carryOn ? Infinity : 0, file);
-  }
-
-  /**
-   * Offers a spec without training it yet.
-   * @param {string} spec
-   */
-  offer(spec) {
-    this.#choose(core.describe(spec), spec, false);
-    keepDraft(spec);
   }
 
   /**
@@ -136,15 +160,18 @@ export class Session extends Activity {
    */
   change(key, value) {
     try {
-      const description = core.change(this.description.typed, key, value);
-      const retrain = key !== "env" && ["running", "paused", "done"].includes(this.state);
+      const { description, loss } = changed(this.description, key, value);
+      const started = ["running", "paused", "done"].includes(this.state);
       if (description.typed === this.description.typed) {
         this.tell("relabel");
-      } else {
-        this.#choose(description, description.typed, key !== "env");
-        if (retrain) this.train();
-        else keepDraft(description.typed);
+        return "";
       }
+      const isLink = this.description.claim !== "none" || !this.#spec;
+      if (started || loss || isLink || key === "env") this.tell("branching");
+      this.#choose(description, description.typed, key !== "env");
+      if (key === "env") this.assignment = "";
+      else if (started) this.train();
+      this.lose(loss);
       return "";
     } catch (error) {
       return String(error);
@@ -158,8 +185,8 @@ export class Session extends Activity {
 
   /** Trains from the start. */
   train(stepping = false) {
-    if (this.description.claim === "none")
-      writeAddress(this.#spec, this.progress ? "replace" : "push");
+    if (!this.#spec) this.tell("branching");
+    this.#spec ||= FIRST_VISIT;
     this.#start(stepping ? 1 : Infinity);
   }
 
@@ -178,6 +205,7 @@ export class Session extends Activity {
   }
 
   trainLonger() {
+    this.tell("branching");
     try {
       this.description = core.change(
         this.description.typed,
@@ -189,7 +217,8 @@ export class Session extends Activity {
       return this.tell("progress");
     }
     this.#spec = this.description.typed;
-    writeAddress(this.#spec, "push");
+    // Until the next report, the finished run's link would pass for this one's.
+    if (this.progress) this.progress.state = "running";
     const { iterations, rival } = this.description;
     const rivalIterations = rival ? core.describe(rival).iterations : 0;
     this.engine.send({ type: "extend", iterations, rivalIterations, run: ++this.#run });
@@ -200,6 +229,7 @@ export class Session extends Activity {
   /** @param {import("./types.js").Pace} pace */
   setPace(pace) {
     this.pace = pace;
+    keepDraft("pace", pace);
     this.engine.send({ type: "pace", pace });
   }
 
@@ -210,7 +240,7 @@ export class Session extends Activity {
    */
   #choose(description, spec, comparable) {
     this.tell("leaving");
-    this.asking = false;
+    [this.asking, this.refused] = [false, null];
     const history = this.progress?.main.history;
     const earlier = [
       ...this.earlier,
@@ -233,7 +263,7 @@ export class Session extends Activity {
    */
   #start(halt, file = null) {
     this.tell("leaving");
-    this.asking = false;
+    [this.asking, this.refused] = [false, null];
     const { rival } = this.description;
     this.engine.send({
       type: "start",
@@ -252,7 +282,6 @@ export class Session extends Activity {
   /** @param {import("./types.js").Progress} progress */
   #advance(progress) {
     this.progress = progress;
-    if (progress.state === "done" && this.shown) writeAddress(this.address, "replace");
     this.enter(progress.state);
     this.tell("report");
   }

@@ -9,6 +9,7 @@
  *   | { shape: "polygon", points: Spot[] }
  *   | { shape: "disc", centre: Spot, radius: number }
  *   | { shape: "label", at: Spot, text: string }
+ *   | { shape: "shade", x: Spot, y: Spot, share: number }
  *   | Surface
  * )} Shape
  */
@@ -53,7 +54,7 @@
  * @property {Control[]} controls
  * @property {{ id: string, label: string, active: boolean }[]} presets
  * @property {{ method: string, solved: number, seeds: number }[]} rates
- * @property {string | null} caution
+ * @property {string[]} cautions
  * @property {string | null} control The reward-only method to compare with, if this one seeks diversity.
  * @property {string | null} rival The spec of the run that is shown beside this one.
  * @property {Cost} cost
@@ -79,7 +80,7 @@
 
 /** @typedef {{ actors: { member: number, ghost: boolean }[], iteration: number, episodes: number }} Cast */
 /** @typedef {{ columns: string[], rows: (number | null)[][] }} History */
-/** @typedef {{ place: number, at: Spot, score: number, member: number }} Mark */
+/** @typedef {{ place: number, at: Spot, score: number, member: number, iteration: number }} Mark */
 
 /**
  * Spots are shares of the two behaviour axes.
@@ -137,6 +138,7 @@
 
 /**
  * @typedef {{ ask: "member" | "archived" | "earlier" | "replayed", index: number }
+ *   | { ask: "rival", index: number }
  *   | { ask: "history" }
  *   | { ask: "checkpoint" }
  *   | { ask: "agent", study: string }

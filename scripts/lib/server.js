@@ -16,6 +16,8 @@ const TYPES = {
 export const ISOLATION = {
   "Cross-Origin-Opener-Policy": "same-origin",
   "Cross-Origin-Embedder-Policy": "require-corp",
+  // A page that is isolated itself embeds no frame without this.
+  "Cross-Origin-Resource-Policy": "cross-origin",
 };
 
 /** A release's files never change, and the page and its workers all ask for the same ones. */

@@ -1,4 +1,4 @@
-// Builds the two wasm modules and the static site. Every compiler flag for wasm is here.
+// Builds the wasm modules and the static site. Every compiler flag for wasm is here.
 
 import { existsSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
@@ -25,6 +25,12 @@ const THREAD_LINKING = [
 ];
 
 const FLAVOURS = {
+  unpack: {
+    features: "+simd128",
+    linking: [],
+    args: ["--manifest-path", join("tools", "unpack", "Cargo.toml")],
+    env: {},
+  },
   single: { features: "+simd128", linking: [], args: [], env: {} },
   threads: {
     features: "+simd128,+atomics,+bulk-memory",

@@ -91,8 +91,8 @@ describe("comparisons", needing("chromium"), () => {
     });
     await page.reload();
     await page.waitForSelector("#train:enabled");
-    await page.$eval("#accept", (yes) => yes.checkVisibility() && yes.click());
-    await untilText(page, "#headline", /Working: [1-9]/);
+    await untilText(page, "#headline", /Paused with [1-9]/);
+    await page.click("#train");
     assert.ok((await page.evaluate(() => window.given)) >= kept);
 
     await fill(page, "#study-seeds", 6);

@@ -156,5 +156,18 @@ export const PHONE = {
 export const overflow = (page, { width }) =>
   page.evaluate((allowed) => document.documentElement.scrollWidth - allowed, width);
 
+export const valueOf = (page, selector) => page.$eval(selector, (field) => field.value);
+
+export const untilValue = (page, selector, value) =>
+  page.waitForFunction((s, v) => document.querySelector(s)?.value === v, {}, selector, value);
+
+/** Presses a button that may be folded away. */
+export const press = (page, selector) => page.$eval(selector, (button) => button.click());
+
+export async function reload(page) {
+  await page.reload();
+  await page.waitForSelector("#train:enabled");
+}
+
 export const isShown = (page, selector) =>
   page.$eval(selector, (element) => element.checkVisibility());

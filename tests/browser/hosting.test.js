@@ -64,8 +64,24 @@ describe("sharing and hosting", needing("chromium"), () => {
     assert.equal(await scannedCode(page), `https://example.org/evotab/#${LINK}`);
     assert.equal(
       await text(page, "#command"),
-      `evotab verify 'https://example.org/evotab/#${LINK}'`,
+      `evotab verify "https://example.org/evotab/#${LINK}"`,
     );
+  });
+
+  it("has threads in an isolated page of another origin, and fills a phone with its code", async (test) => {
+    const page = await open(`?pace=max&threads=2#${LINK}`);
+    await statusWhen(page, "done");
+    await page.click("#share");
+    await page.$eval("#qr", (code) => (code.requestFullscreen = undefined));
+    await page.click("#qr");
+    assert.ok(await page.$eval("#qr", (code) => code.offsetHeight === innerHeight));
+
+    const folder = scratchFolder();
+    const snippet = (await text(page, "#embed")).replace("#", "?pace=max&threads=2#");
+    writeFileSync(join(folder, "index.html"), `<!doctype html>${snippet}`);
+    await page.goto((await host(test, folder, "localhost")).address, { waitUntil: "networkidle0" });
+    const frame = await frameOf(page, await page.$("iframe"));
+    await frame.untilShown('#status[data-state=done][data-threads="2"]');
   });
 
   it("trains five of its own embeds on a page of another origin, each only while in view", async (test) => {

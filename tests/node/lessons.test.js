@@ -214,11 +214,13 @@ const CLAIMS = {
       "target of −200": ({ profiles }) => profiles[0].cells[0][0] > -200,
     },
     {
-      answer: "Yes",
+      answer: "not prove it",
       "both kinds score 1,000": ({ profiles }) =>
         profiles.every(({ cells }) => cells[0][0] === 1000),
       "last longer": ({ profiles: [calm, pushed] }) =>
         pushed.cells.at(-1)[0] > calm.cells.at(-1)[0] + 100,
+      "intervals overlap": ({ conclusion }) =>
+        conclusion.startsWith("No arm's interval lies clear"),
     },
   ],
   "two-learners": [

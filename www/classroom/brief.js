@@ -1,9 +1,7 @@
 // A teacher's prompt, and how the run on show measures up to the homework.
 
-import { pushView } from "../address.js";
 import { core } from "../core.js";
 import { button, element, make, setText } from "../views/dom.js";
-import { formatReturn } from "../views/format.js";
 
 /** @typedef {import("../session.js").Session} Session */
 
@@ -42,11 +40,13 @@ function budgetLine({ description, progress, state }) {
 function targetLine({ description: { homeworkTarget: target, scoredMeasure }, progress, state }) {
   if (target === null) return [];
   const ending = state === "done" ? progress?.main.ending : null;
-  const wanted =
-    formatReturn(target) + (scoredMeasure ? ` (the score is minus the ${scoredMeasure})` : "");
+  const scored = ending?.score ?? target;
+  const meaning = scoredMeasure ? ` (the score is minus the ${scoredMeasure})` : "";
+  const wanted = core.significant(target, scored) + meaning;
   if (!ending) return [requirement("Target", `a test score of at least ${wanted}`, null)];
   const met = ending.score !== null && ending.score >= target;
-  const score = ending.score === null ? "it diverged" : `it scores ${formatReturn(ending.score)}`;
+  const score =
+    ending.score === null ? "it diverged" : `it scores ${core.significant(scored, target)}`;
   return [requirement("Target", `${score}, ${met ? "which reaches" : "short of"} ${wanted}`, met)];
 }
 
@@ -78,11 +78,8 @@ export function showBrief(desk, share, check) {
       false,
     ),
   );
-  const mark = button("mark-class", () => check(session.address));
-  button("whole-page", () => {
-    pushView(session.address, true);
-    session.dropBrief();
-  });
+  const mark = button("mark-class", () => check(session.assignment || session.address));
+  button("whole-page", () => desk.offer(core.briefed(session.description.typed, {})));
 
   let listed = "";
   desk.follow(["spec", "relabel", "progress"], () => {

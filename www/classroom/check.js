@@ -2,30 +2,26 @@
 
 import { linkTo } from "../address.js";
 import { core } from "../core.js";
+import { fillField, keepField } from "../drafts.js";
 import { button, download, element, make, onSubmit, setText, typed } from "../views/dom.js";
 import { CHECK } from "./places.js";
+import { showPreview } from "./preview.js";
 
 /** @typedef {import("./types.js").Marks} Marks */
 
-const LARGEST_FILE = 16 << 20;
+const LARGEST_FILE = 64 << 20;
 /** A run that is set aside stays beside the marking only if it takes less than this. */
 const SPARE_MEBIBYTES = 40;
 
 /**
- * Excel's plain "CSV" is Windows-1252. A byte-order mark overrules either guess.
  * @param {File} file
- * @returns {Promise<string>}
+ * @returns {Promise<string[]>} Its text, and then any cautions.
  */
 async function readList(file) {
-  if (file.size > LARGEST_FILE) throw new Error("it is over 16 MiB.");
-  const isUtf8 = !(await file.text()).includes("\ufffd");
-  const reader = new FileReader();
-  reader.readAsText(file, isUtf8 ? "utf-8" : "windows-1252");
-  await new Promise((resolve) => (reader.onloadend = resolve));
-  if (typeof reader.result !== "string") throw new Error("it could not be read.");
-  if (reader.result.includes("\0"))
-    throw new Error("it is not text. Save it from the spreadsheet as CSV.");
-  return reader.result;
+  if (file.size > LARGEST_FILE) throw new Error("The file is over 64 MiB.");
+  const reader = await import("../pkg/unpack/evotab.js");
+  await reader.default();
+  return reader.unpacked(new Uint8Array(await file.arrayBuffer()));
 }
 
 /** @param {Marks} marks */
@@ -50,24 +46,6 @@ function makeTable({ table: { header, rows }, links }) {
 }
 
 /**
- * What was pasted survives a reload, and is gone with the tab.
- * @param {HTMLInputElement | HTMLTextAreaElement} field
- */
-function keepForTheTab(field) {
-  const key = `evotab-${field.id}`;
-  /** A browser may refuse storage, which costs nothing more than that. @param {() => void} action */
-  const attempt = (action) => {
-    try {
-      action();
-    } catch {
-      return;
-    }
-  };
-  attempt(() => (field.value ||= sessionStorage.getItem(key) ?? ""));
-  field.addEventListener("input", () => attempt(() => sessionStorage.setItem(key, field.value)));
-}
-
-/**
  * @param {import("../desk.js").Desk} desk
  * @returns {(assignment: string) => void} Opens the view with this assignment.
  */
@@ -78,7 +56,8 @@ export function showMarking(desk) {
     typed("class-list", HTMLTextAreaElement),
   ];
   const file = typed("list-file", HTMLInputElement);
-  [assignment, list].forEach(keepForTheTab);
+  [assignment, list].forEach(keepField);
+  const preview = showPreview(list);
   /** @type {Marks | null} */
   let marks = null;
   let [errand, working] = [0, false];
@@ -90,6 +69,7 @@ export function showMarking(desk) {
     setText("check-problem", problem);
     setText("check-start", working ? "Stop" : "Check");
     element("marks-card").hidden = !marks;
+    element("preview").hidden = Boolean(marks);
     element("marks").replaceChildren(marks ? makeTable(marks) : "");
     setText(
       "tally",
@@ -149,21 +129,18 @@ export function showMarking(desk) {
     return !refusal;
   }
 
-  /**
-   * @param {HTMLInputElement | HTMLTextAreaElement} field
-   * @param {string} text
-   */
-  function fill(field, text) {
-    field.value = text;
-    field.dispatchEvent(new Event("input"));
-  }
-
   /** @param {File | undefined} chosen */
   const take = (chosen) =>
     chosen &&
     readList(chosen).then(
-      (text) => fill(list, text),
-      (error) => show(`Could not read ${chosen.name}: ${error.message}`),
+      ([text, ...cautions]) => {
+        const before = list.value;
+        fillField(list, text);
+        preview.doubt(cautions);
+        if (before)
+          desk.offerUndo("The file has replaced the list.", () => fillField(list, before));
+      },
+      (error) => show(`Could not read ${chosen.name}. ${error.message ?? error}`),
     );
 
   onSubmit("check-form", () => (working ? stop(true) : showRules() ? check() : assignment.focus()));
@@ -181,7 +158,7 @@ export function showMarking(desk) {
   button("open-check", () => desk.visit(CHECK));
   showRules();
   return (link) => {
-    fill(assignment, linkTo(link));
+    fillField(assignment, linkTo(link));
     desk.visit(CHECK);
   };
 }

@@ -22,6 +22,8 @@ export function showGuide(desk) {
   /** @type {number | null} */
   let guess = null;
   let revealed = false;
+  /** Whether the step's own run has been seen, so that a prediction can be judged. */
+  let judged = false;
   /** The step's own settings, which its findings are about. */
   let original = "";
   button("guide-restore", () => {
@@ -42,7 +44,8 @@ export function showGuide(desk) {
   /** @param {import("./places.js").Place} place */
   function begin(place) {
     const { lesson, number, step } = place;
-    [guess, revealed, original] = [null, false, desk.active.description.typed];
+    [guess, revealed, judged] = [null, false, false];
+    original = desk.active.describe(step.spec).typed;
     setText("guide-title", lesson.title);
     const steps = lesson.steps.map((_, index) =>
       make(
@@ -74,7 +77,9 @@ export function showGuide(desk) {
   /** @param {import("./types.js").Step} step */
   function reveal({ answer, options }) {
     revealed = true;
-    const opening = guess === answer ? "As you predicted" : "The answer";
+    judged = desk.active.description.typed === original;
+    const verdict = guess === answer ? "As you predicted" : "The answer";
+    const opening = judged ? verdict : "Your run is not the lesson’s. In the lesson’s own";
     setText("guide-answer", `${opening}: ${options[answer]}.`);
     element("guide-options")
       .querySelectorAll("input")
@@ -89,10 +94,12 @@ export function showGuide(desk) {
     const hadFocus = element("guide").contains(document.activeElement);
     shown = place;
     if (place && place !== before.shown) begin(place);
-    if (place && !revealed && active.state === "done") reveal(place.step);
+    const isOwn = active.description.typed === original;
+    const isNews = !revealed || judged !== isOwn;
+    if (place && active.state === "done" && active.status.link && isNews) reveal(place.step);
     element("guide").hidden = !place;
     element("guide-result").hidden = !revealed;
-    element("guide-changed").hidden = active.description.typed === original;
+    element("guide-changed").hidden = isOwn;
     document.body.classList.toggle("guided", Boolean(place));
     document.body.classList.toggle("predicting", Boolean(place) && !revealed);
     const waiting = guess === null && active.state === "idle";

@@ -1,6 +1,7 @@
 // Turns the run on show into a lesson or homework.
 
 import { core } from "../core.js";
+import { draftOf, fillField, keepDraft, keepField } from "../drafts.js";
 import { button, element, make, onSubmit, setText, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
@@ -78,9 +79,16 @@ export function showMaker(desk, layout, catalogue, share) {
   const field = (/** @type {string} */ key) =>
     /** @type {HTMLInputElement} */ (element(`maker-${key}`));
   /** What was last ticked, or came with a link. @type {{ panels: string[] | null, controls: string[] }} */
-  const chosen = { panels: null, controls: FIRST_CONTROLS };
-  panels.addEventListener("change", () => (chosen.panels = ticked(panels)));
-  controls.addEventListener("change", () => (chosen.controls = chosenControls(controls)));
+  const chosen = {
+    panels: null,
+    controls: FIRST_CONTROLS,
+    ...JSON.parse(draftOf("maker-ticks") ?? "{}"),
+  };
+  /** @param {Partial<typeof chosen>} ticks */
+  const choose = (ticks) => keepDraft("maker-ticks", JSON.stringify(Object.assign(chosen, ticks)));
+  panels.addEventListener("change", () => choose({ panels: ticked(panels) }));
+  controls.addEventListener("change", () => choose({ controls: chosenControls(controls) }));
+  ["title", "prompt", "budget", "unit", "target"].map(field).forEach(keepField);
   /** The pace to go back to, while the run is being trained for its link. @type {import("../types.js").Pace | null} */
   let usualPace = null;
 
@@ -110,7 +118,7 @@ export function showMaker(desk, layout, catalogue, share) {
   onSubmit("maker-form", makeLink);
   button("open-maker", () => {
     desk.turnTo("run");
-    if (!layout.shows("tools")) session.dropBrief();
+    if (!layout.shows("tools")) desk.offer(core.briefed(session.description.typed, {}));
     card.open = true;
     card.scrollIntoView();
     field("title").focus({ preventScroll: true });
@@ -127,15 +135,16 @@ export function showMaker(desk, layout, catalogue, share) {
   card.addEventListener("toggle", build);
   layout.addEventListener("change", build);
 
-  let taken = "";
   session.follow(["spec"], () => {
     // A lesson that is opened fills the form, so that its teacher can change it.
     const { title, brief } = session.description;
-    if (desk.lesson || !session.waits || taken === (taken = JSON.stringify([title, brief]))) return;
+    const taken = JSON.stringify([title, brief]);
+    if (desk.lesson || !session.waits || taken === draftOf("maker-taken")) return;
+    keepDraft("maker-taken", taken);
     const [budget, unit] = brief.budget ?? ["", "steps"];
     const values = { title, prompt: brief.prompt, budget, unit, target: brief.target };
-    Object.entries(values).forEach(([key, value]) => (field(key).value = String(value ?? "")));
-    Object.assign(chosen, { panels: brief.panels, controls: brief.controls ?? FIRST_CONTROLS });
+    Object.entries(values).forEach(([key, value]) => fillField(field(key), String(value ?? "")));
+    choose({ panels: brief.panels, controls: brief.controls ?? FIRST_CONTROLS });
     build();
   });
   session.follow(["progress"], () => {

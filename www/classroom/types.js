@@ -30,6 +30,8 @@
  * @property {number | null} target
  */
 
+/** @typedef {{ table: import("../study/types.js").Table, cautions: string[] }} Preview */
+
 /** @typedef {{ summary: string, fixed: string, edited: boolean }} Rules */
 
 /**

@@ -27,7 +27,7 @@ export function database(name, version, setUp) {
    * @param {(transaction: IDBTransaction) => IDBRequest<T>} work
    * @returns {Promise<T>}
    */
-  return async function transact(mode, work) {
+  async function attempt(mode, work) {
     const opened = await open();
     const transaction = opened.transaction([...opened.objectStoreNames], mode);
     const request = work(transaction);
@@ -35,5 +35,14 @@ export function database(name, version, setUp) {
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = () => reject(transaction.error);
     });
-  };
+  }
+
+  /** iOS closes the connection of a page in the background. @type {typeof attempt} */
+  const transact = (mode, work) =>
+    attempt(mode, work).catch(() => {
+      opening?.then((stale) => stale.close()).catch(() => {});
+      opening = undefined;
+      return attempt(mode, work);
+    });
+  return transact;
 }

@@ -58,7 +58,7 @@ export class Library extends EventTarget {
   }
 
   async refresh() {
-    this.runs = await store.listRuns().catch(() => []);
+    this.runs = await store.listRuns().catch(() => this.runs);
     this.dispatchEvent(new Event("change"));
   }
 
@@ -137,7 +137,10 @@ export class Library extends EventTarget {
     if (savedAt) this.#attempt("rename the run", () => store.renameRun(id, name));
   }
 
-  /** @param {SavedRun} run */
+  /**
+   * @param {SavedRun} run
+   * @returns {Promise<(() => void) | null>} Puts it back.
+   */
   async remove({ id }) {
     if (this.current?.id === id) {
       // Without an id, a save that is under way writes nothing.
@@ -146,35 +149,54 @@ export class Library extends EventTarget {
       this.#declined = true;
     }
     await this.#queue;
-    return this.#attempt("delete the run", () => store.deleteRun(id));
+    /** @type {(() => void) | null} */
+    let putBack = null;
+    await this.#attempt("delete the run", async () => {
+      const run = (await store.listRuns()).find((each) => each.id === id);
+      if (!run) return;
+      const file = await store.readRun(id);
+      await store.deleteRun(id);
+      putBack = () => this.#attempt("restore the run", () => store.writeRun(run, file, undefined));
+    });
+    return putBack;
+  }
+
+  /**
+   * @param {SavedRun} run
+   * @param {(file: Uint8Array) => void} take
+   */
+  download({ id }, take) {
+    return this.#attempt("download the run", async () => take(await store.readRun(id)));
   }
 
   /**
    * @param {SavedRun} listed
-   * @param {boolean} [inAddress] Whether the address already stands for it.
+   * @param {() => boolean} prepare Is called just before it is shown. False calls it off.
    */
-  open(listed, carryOn = listed.state === "running", inAddress = false) {
+  open(listed, prepare, carryOn = listed.state === "running") {
     return this.#attempt("open the run", async () => {
       await this.#queue;
       const run = (await store.listRuns()).find(({ id }) => id === listed.id) ?? listed;
-      this.session.load(
-        await store.readRun(run.id),
-        run.claimed ? run.address : run.typed,
-        carryOn,
-        inAddress,
-      );
+      const file = await store.readRun(run.id);
+      if (!prepare()) return;
+      this.session.load(file, run.claimed ? run.address : run.typed, carryOn);
       this.current = run;
     });
   }
 
-  /** @param {File} chosen */
-  import(chosen) {
+  /**
+   * @param {File} chosen
+   * @param {() => void} prepare Is called just before it is shown.
+   */
+  import(chosen, prepare) {
     return this.#attempt(`import ${chosen.name}`, async () => {
       if (chosen.size > LARGEST_FILE)
         throw new Error("it is over 100 MiB, more than a tab can hold.");
       const file = new Uint8Array(await chosen.arrayBuffer());
       // Opening saves it, and still works where the browser refuses storage.
-      this.session.load(file, core.describeFile(file).typed, false);
+      const { typed } = core.describeFile(file);
+      prepare();
+      this.session.load(file, typed, false);
       this.current = {
         id: newId(),
         name: chosen.name.replace(/\.evotab$/i, "").slice(0, 120),
@@ -185,15 +207,22 @@ export class Library extends EventTarget {
 
   /**
    * Goes on with the saved run that this address was left at, or else trains it. A finished run
-   * comes back only on a reload: opening its link again must train it again.
+   * comes back only to one who left it here: opening its link again must train it again.
    * @param {string} address
-   * @param {boolean} returning Whether the user has been here just now.
+   * @param {import("../journal.js").Left | null} left
    */
-  async openAddress(address, returning) {
+  async openAddress(address, left) {
+    const { session } = this;
+    session.open(address, false, left);
+    if (left?.state === "idle" || session.refused !== null) return;
+    const { errand } = session;
+    const isWanted = () => session.errand === errand && session.shown;
+    await this.#queue;
+    await this.refresh();
     const run = this.runs.find(
-      (each) => each.address === address && (returning || (each.own && each.state !== "done")),
+      (each) => each.address === address && (left || (each.own && each.state !== "done")),
     );
-    if (run) await this.open(run, run.state === "running" || !returning, true);
-    if (!run || this.problem) this.session.open(address);
+    if (run) await this.open(run, isWanted, !left || left.state === "running");
+    if (isWanted()) session.takeUp(left);
   }
 }

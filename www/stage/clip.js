@@ -2,8 +2,11 @@
 
 import { motion } from "./motion.js";
 
-const LONGEST_MS = 20_000;
+const [SHORTEST_MS, LONGEST_MS] = [1000, 20_000];
 const TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp9", "video/webm", "video/mp4"];
+
+/** @param {number} delay */
+const after = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
 /**
  * @param {import("./stage.js").Stage} stage
@@ -22,14 +25,17 @@ export async function recordClip(stage) {
     recorder.onerror = () => reject(new Error("the browser's video encoder failed."));
   });
   motion.playing = true;
-  const episode = stage.playOnce();
-  recorder.start();
-  await Promise.race([
-    episode,
-    recorded,
-    new Promise((resolve) => setTimeout(resolve, LONGEST_MS)),
-  ]);
-  recorder.stop();
-  stream.getTracks().forEach((track) => track.stop());
-  return recorded;
+  stage.recording = true;
+  try {
+    const episode = stage.playOnce();
+    recorder.start();
+    await Promise.race([Promise.all([episode, after(SHORTEST_MS)]), recorded, after(LONGEST_MS)]);
+  } finally {
+    stage.recording = false;
+    recorder.stop();
+    stream.getTracks().forEach((track) => track.stop());
+  }
+  const clip = await recorded;
+  if (clip.size === 0) throw new Error("nothing was recorded. Keep the stage in view meanwhile.");
+  return clip;
 }

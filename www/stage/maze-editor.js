@@ -1,7 +1,7 @@
 // Pointer input on the stage: drawing a maze where the task allows it, and clicks elsewhere.
 
 import { EMBEDDED } from "../address.js";
-import { button, chosen, element, setText } from "../views/dom.js";
+import { button, element, setText } from "../views/dom.js";
 
 /** @typedef {import("../types.js").Spot} Spot */
 
@@ -31,6 +31,15 @@ export function attachMazeEditor(session, stage, onClick) {
   let edits = [];
   /** @type {Spot | null} */
   let pressed = null;
+  /** The drawing that `edits` lead to, and whether they are changing it now. */
+  let [drawing, editing] = ["", false];
+  /** A finger scrolls the page until its owner has shown that they mean to draw. */
+  let armed = false;
+  const fingers = matchMedia("(pointer: coarse)");
+  const tools = [...element("tool").querySelectorAll("input")];
+  let tool = "wall";
+  const takesFingers = () =>
+    armed || (session.state === "idle" && session.description.claim === "none" && !session.waits);
 
   const valueOf = (/** @type {string} */ key) =>
     session.description.controls.find(({ setting }) => setting.key === key)?.value;
@@ -54,11 +63,22 @@ export function attachMazeEditor(session, stage, onClick) {
 
   /**
    * @param {string} key
+   * @param {string} value
+   */
+  function redraw(key, value) {
+    armed = editing = true;
+    const refusal = session.change(key, value);
+    editing = false;
+    return refusal;
+  }
+
+  /**
+   * @param {string} key
    * @param {number[]} numbers
    */
   function edit(key, numbers) {
     const before = valueOf(key) ?? "";
-    const refusal = session.change(key, numbers.join("x") || "none");
+    const refusal = redraw(key, numbers.join("x") || "none");
     if (valueOf(key) !== before) edits.push([key, before]);
     setText("problem", refusal && `That change was not made: ${refusal}`);
     show();
@@ -67,9 +87,9 @@ export function attachMazeEditor(session, stage, onClick) {
   /**
    * @param {Spot} from
    * @param {Spot} to
+   * @param {string} tool
    */
-  function release(from, to) {
-    const tool = editable() ? chosen("tool") : "";
+  function release(from, to, tool) {
     const dragged = Math.hypot(to[0] - from[0], to[1] - from[1]) * painter.unit >= SHORTEST_DRAG;
     if (tool === "start" || tool === "goal") {
       edit(tool, snapped(to));
@@ -90,6 +110,10 @@ export function attachMazeEditor(session, stage, onClick) {
     }
   }
 
+  /** @param {PointerEvent} event */
+  const toolOf = ({ pointerType }) =>
+    editable() && (pointerType !== "touch" || takesFingers()) ? tool : "";
+
   painter.canvas.addEventListener("pointerdown", (event) => {
     // Hands on takes the pointer first.
     if (event.button !== 0 || event.defaultPrevented) return;
@@ -97,7 +121,7 @@ export function attachMazeEditor(session, stage, onClick) {
     painter.canvas.setPointerCapture(event.pointerId);
   });
   painter.canvas.addEventListener("pointermove", (event) => {
-    if (!pressed || !editable() || chosen("tool") !== "wall") return;
+    if (!pressed || toolOf(event) !== "wall") return;
     stage.overlay = [
       {
         shape: "line",
@@ -112,23 +136,37 @@ export function attachMazeEditor(session, stage, onClick) {
       const from = pressed;
       pressed = null;
       stage.overlay = [];
-      if (from && type === "pointerup") release(from, painter.spotOf(event));
+      if (from && type === "pointerup") release(from, painter.spotOf(event), toolOf(event));
     });
   }
 
   const clear = button("clear", () => edit("walls", []));
   const undo = button("undo", () => {
     const last = edits.pop();
-    if (last) session.change(...last);
+    if (last) redraw(...last);
+    show();
+  });
+
+  element("tool").addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLInputElement)) return;
+    [tool, armed] = [target.value, true];
     show();
   });
 
   function show() {
-    if (!editable()) edits = [];
+    const present = editable() ? ["walls", "start", "goal"].map(valueOf).join() : "";
+    if (present !== drawing && !editing) [edits, armed] = [[], false];
+    drawing = present;
     element("editor").hidden = !editable();
     painter.canvas.classList.toggle("drawing", editable());
+    painter.canvas.classList.toggle("takes-fingers", editable() && takesFingers());
+    const isInHand = takesFingers() || !fingers.matches;
+    tools.forEach((input) => (input.checked = isInHand && input.value === tool));
     undo.disabled = edits.length === 0;
     clear.disabled = walls().length === 0;
   }
-  session.follow(["spec"], show);
+  session.follow(["spec", "restart"], show);
+  // The state is idle only after the new settings have been told.
+  let wasIdle = true;
+  session.follow(["progress"], () => wasIdle !== (wasIdle = session.state === "idle") && show());
 }

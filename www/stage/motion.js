@@ -38,6 +38,7 @@ const HURRIED_FRAME_MS = 600;
  * @param {import("../activity.js").Activity} activity
  * @param {() => boolean} hurried
  * @param {(seconds: number) => void} draw Is given the time since the last frame.
+ * @returns {() => void} Asks for a frame now.
  */
 export function animate(activity, hurried, draw) {
   let drawnAt = performance.now();
@@ -63,4 +64,5 @@ export function animate(activity, hurried, draw) {
   }
 
   activity.follow(["progress", "shown"], ask);
+  return ask;
 }

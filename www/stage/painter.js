@@ -142,6 +142,13 @@ export class Painter {
         const [right, bottom] = this.#toPixels([shape.x[1], shape.y[0]]);
         const picture = pictureOf(shape.values, this.colours[shape.paint]);
         context.drawImage(picture, left, top, right - left, bottom - top);
+      } else if (shape.shape === "shade") {
+        const [left, top] = this.#toPixels([shape.x[0], shape.y[1]]);
+        const [right, bottom] = this.#toPixels([shape.x[1], shape.y[0]]);
+        // Light enough that the words under it stay legible.
+        context.globalAlpha = 0.6 * opacity * shape.share;
+        context.fillRect(left, top, right - left, bottom - top);
+        context.globalAlpha = opacity;
       } else if (shape.shape === "disc") {
         context.arc(...this.#toPixels(shape.centre), shape.radius * this.unit, 0, 2 * Math.PI);
         context.fill();

@@ -38,7 +38,9 @@ export function showPhysics(session, layout, stage) {
   }
   const reset = button("physics-reset", () => {
     putBack();
-    sliders[0]?.slider.focus();
+    // The button is gone, and a slider would take the arrow keys that should push.
+    stage.painter.canvas.tabIndex = -1;
+    stage.painter.canvas.focus({ preventScroll: true });
   });
 
   function build() {

@@ -15,6 +15,7 @@ import { Traces } from "./traces.js";
  * @property {Cast | null} cast None is the untrained policy.
  * @property {string} caption
  * @property {boolean} live Whether newer casts keep coming, so that each gets only a short turn.
+ * @property {number} [episode] The one to begin with.
  */
 
 const LIVE_TURN_SECONDS = 2.2;
@@ -36,7 +37,7 @@ const SKIPPED_STEPS = 250;
  * @property {boolean} skipping Whether it began while the picture was still.
  */
 
-/** Fires `turn` when an episode begins, `frame` as it goes, and `over` when its first actor is done. */
+/** Fires `turn` when an episode begins, `frame` as it goes, `over` when its first actor is done, and `wanted` when it must draw. */
 export class Stage extends EventTarget {
   /** @type {Act} */
   #next = { cast: null, caption: "", live: false };
@@ -57,6 +58,8 @@ export class Stage extends EventTarget {
   handled = false;
   /** Whether the episode waits for a person, at its start or its end. */
   waiting = false;
+  /** Whether a clip is being made, whose episode no other act may cut short. */
+  recording = false;
   #scene;
 
   /**
@@ -113,7 +116,8 @@ export class Stage extends EventTarget {
    */
   play(act) {
     this.#next = act;
-    this.#episode = 0;
+    this.#episode = act.episode ?? 0;
+    if (this.recording) return;
     if (!(act.live && this.#turn?.act.live) && !(this.handled && this.#turn?.act.live))
       this.endTurn();
   }
@@ -130,12 +134,18 @@ export class Stage extends EventTarget {
   playOnce() {
     this.#episode = Math.max(0, this.#episode - 1);
     this.endTurn();
+    this.dispatchEvent(new Event("wanted"));
     return new Promise((resolve) => (this.#whenOver = resolve));
   }
 
   /** @param {import("../types.js").Report} report */
   trace(report) {
     if (this.description.spatial && this.#traces.take(report)) this.#stale = true;
+  }
+
+  /** @param {number} iteration Leaves out the traces of later ones. */
+  rewind(iteration) {
+    if (this.#traces.rewind(iteration)) this.#stale = true;
   }
 
   endTurn() {
@@ -148,7 +158,7 @@ export class Stage extends EventTarget {
     const act = this.#next;
     const { typed, stepSeconds } = this.description;
     const wanted = Math.round((this.#lastSteps * stepSeconds) / LIVE_TURN_SECONDS);
-    const speed = act.live ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
+    const speed = act.live && !this.recording ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
     const playback = new core.Playback(typed, act.cast, this.#episode++);
     const turn = { act, playback, speed, seconds: 0, steps: 0, held: 0, skipping: !motion.playing };
     [this.#turn, this.pose] = [turn, null];
@@ -183,7 +193,8 @@ export class Stage extends EventTarget {
     // A single play has nothing to wait for, and keeps up with the path that leads to it.
     const patience = horizon > 1 ? 1.3 * LIVE_TURN_SECONDS : 0;
     const outdated = turn.act.live && turn.act !== this.#next && turn.seconds >= patience;
-    if ((outdated && !this.handled) || turn.held > HOLD_SECONDS[turn.act.live ? "live" : "still"]) {
+    const hold = HOLD_SECONDS[turn.act.live && !this.recording ? "live" : "still"];
+    if ((outdated && !this.handled && !this.recording) || turn.held > hold) {
       this.#lastSteps = lead.over && !spatial ? lead.steps : horizon;
       this.endTurn();
     }
@@ -240,7 +251,10 @@ export class Stage extends EventTarget {
     painter.copy(this.#backdrop);
     for (const { shapes, trail, member, ghost, over } of [...poses].reverse()) {
       if (ghost) {
-        const bodies = shapes.filter(({ paint }) => paint === "body" || paint === "rival");
+        const bodies = shapes.filter(
+          ({ shape, paint }) =>
+            ["body", "rival"].includes(paint) && !["label", "shade"].includes(shape),
+        );
         painter.draw(
           bodies,
           colours[member],

@@ -68,8 +68,30 @@ export function showStages(session, catalogue) {
     if (casting.following) main.play(actOf(progress.main, state, main.description));
     if (!progress.rival) return;
     rival.trace(progress.rival);
-    rival.play(actOf(progress.rival, state, rival.description));
+    if (casting.choice.iteration === undefined)
+      rival.play(actOf(progress.rival, state, rival.description));
   }
+
+  /** Both stages go back to the same share of their runs. */
+  let rewoundTo = Infinity;
+  async function rewind() {
+    const { iteration = Infinity } = casting.choice;
+    if (rewoundTo === (rewoundTo = iteration)) return;
+    const share = iteration / session.description.iterations;
+    const index = Math.min(
+      Math.ceil(share * rival.description.iterations),
+      iteration === Infinity ? Infinity : (session.progress?.rival?.iteration ?? 0),
+    );
+    main.rewind(iteration);
+    rival.rewind(index);
+    if (!session.progress?.rival) return;
+    if (iteration === Infinity)
+      return rival.play(actOf(session.progress.rival, session.state, rival.description));
+    const cast = /** @type {Cast | null} */ (await session.engine.ask({ ask: "rival", index }));
+    if (cast && rewoundTo === iteration)
+      rival.play({ cast, caption: `The policy after iteration ${cast.iteration}.`, live: false });
+  }
+  casting.addEventListener("change", rewind);
 
   /** @type {MainStage["pickNear"]} */
   function pickNear(at, reach) {
@@ -103,14 +125,16 @@ export function showStages(session, catalogue) {
   });
   session.follow(["progress"], followRun);
 
-  animate(
+  const wake = animate(
     session,
-    () => session.state === "running" && session.pace === "max",
+    () => session.state === "running" && session.pace === "max" && !main.recording,
     (seconds) => {
       main.frame(seconds);
       if (session.description.rival) rival.frame(seconds);
     },
   );
+
+  main.addEventListener("wanted", wake);
 
   return {
     stage: main,

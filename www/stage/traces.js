@@ -11,6 +11,8 @@ export class Traces {
   /** @type {Spot[][]} */
   #paths = [];
   #iteration = 0;
+  /** The last iteration that is shown. */
+  #until = Infinity;
 
   /**
    * @param {import("../types.js").Report} report
@@ -21,8 +23,16 @@ export class Traces {
     this.#map = map;
     this.#paths = paths;
     this.#iteration = iteration;
-    this.#landings.add(map.landings);
+    this.#landings.add(map.landings, iteration);
     return true;
+  }
+
+  /**
+   * @param {number} iteration
+   * @returns {boolean} Whether that changes the picture.
+   */
+  rewind(iteration) {
+    return this.#until !== (this.#until = iteration);
   }
 
   /**
@@ -30,7 +40,9 @@ export class Traces {
    * @param {string[]} colours The members'.
    */
   drawPaths(painter, colours) {
-    this.#paths.forEach((points, member) => {
+    const share = Math.min(1, this.#until / this.#iteration);
+    this.#paths.forEach((whole, member) => {
+      const points = whole.slice(0, Math.ceil(share * whole.length));
       const [start] = points;
       if (!start) return;
       /** @type {import("../types.js").Shape[]} */
@@ -57,13 +69,14 @@ export class Traces {
       radius: pixels / painter.unit,
       paint: "body",
     });
-    const { marks = [], side = null } = this.#map ?? {};
+    const { marks: all = [], side = null } = this.#map ?? {};
+    const marks = all.filter(({ iteration }) => iteration <= this.#until);
     if (side === null) {
-      this.#landings.draw(painter, (at) => dot(at, 1.4));
+      this.#landings.draw(painter, (at) => dot(at, 1.4), this.#until);
       marks.forEach((mark) => painter.draw([dot(mark.at, 2.2)], members[mark.member], 0.5));
       return;
     }
-    const scores = marks.map((mark) => mark.score);
+    const scores = all.map((mark) => mark.score);
     const [low, high] = [Math.min(...scores), Math.max(...scores)];
     for (const { place, score } of marks) {
       const [column, row] = [place % side, Math.floor(place / side)];

@@ -1,5 +1,6 @@
 // The editor of a study's arms, and the sweep that makes an arm of each value.
 
+import { keepField } from "../drafts.js";
 import { button, darkTheme, element, make, onSubmit, setText, typed } from "../views/dom.js";
 import { option } from "../views/pickers.js";
 
@@ -32,9 +33,13 @@ function makeRow(letter, methods, change) {
   for (const [key, input] of Object.entries(parts))
     input.addEventListener("change", () => change(`${letter}.${key}`, input));
   const badge = make("b", {}, letter.toUpperCase());
+  // The second half of a double click would hit the arm that has moved up.
   const remove = make(
     "button",
-    { ariaLabel: `Remove ${name}`, onclick: () => change(`${letter}.remove`, null) },
+    {
+      ariaLabel: `Remove ${name}`,
+      onclick: ({ detail }) => detail < 2 && change(`${letter}.remove`, null),
+    },
     "Remove",
   );
   return { ...parts, badge, remove, row: make("li", {}, badge, ...Object.values(parts), remove) };
@@ -51,6 +56,8 @@ export function showArms(desk, catalogue) {
     typed("sweep-key", HTMLSelectElement),
     typed("sweep-values", HTMLInputElement),
   ];
+
+  keepField(sweepValues);
 
   const hasRefusal = () => rows.some((row) => row.settings.ariaInvalid === "true");
 

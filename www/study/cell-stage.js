@@ -4,7 +4,7 @@ import { EMBEDDED } from "../address.js";
 import { core } from "../core.js";
 import { animate, makeMotionSwitch } from "../stage/motion.js";
 import { Stage } from "../stage/stage.js";
-import { button, typed } from "../views/dom.js";
+import { button, make, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 import { placeInGrid } from "./grid-card.js";
 
@@ -32,6 +32,8 @@ export class CellStage {
   #link = "";
   #errand = 0;
   #started = false;
+  /** How many seeds are on offer. */
+  #listed = 0;
 
   /**
    * @param {import("../desk.js").Desk} desk
@@ -45,11 +47,12 @@ export class CellStage {
     this.stage = new Stage("cell-stage", "cell", catalogue, untrained());
     this.stage.score.after(makeMotionSwitch());
     this.open = button("open-agent", () => desk.visit(this.#link));
-    this.seeds.addEventListener("change", () => this.#play());
+    this.seeds.addEventListener("change", () => this.#play(Number(this.seeds.value)));
     study.follow(["spec", "restart"], () => {
       [this.chosen, this.#link, this.#started] = [{ arm: 0, cell: 0 }, "", false];
       this.#errand++;
       this.open.disabled = true;
+      this.seeds.replaceChildren();
       this.stage.reset(untrained());
     });
     animate(
@@ -71,12 +74,37 @@ export class CellStage {
   update() {
     const [first] = this.study.report?.profiles ?? [];
     if (this.#link) this.stage.recaption(this.#caption());
+    const agents = this.study.report?.profiles[this.chosen.arm]?.seeds.length;
+    if (this.#link && agents !== this.#listed) this.#listSeeds(Number(this.seeds.value));
     if (this.#started || !first?.seeds.length) return;
-    this.chosen = {
-      arm: 0,
-      cell: this.study.description.tests?.families.length && first.cells[2] ? 2 : 0,
-    };
+    const { applicable = [], columns = [] } = this.study.description.tests ?? {};
+    const mild = 2 + applicable.indexOf(true) * (columns.length - 1);
+    this.chosen = { arm: 0, cell: applicable.includes(true) && first.cells[mild] ? mild : 0 };
     this.#play();
+  }
+
+  /**
+   * Offers each seed with its score in the chosen cell.
+   * @param {number} [wanted] Without it, the seed that did worst is chosen.
+   */
+  async #listSeeds(wanted) {
+    const [{ arm, cell }, errand] = [this.chosen, this.#errand];
+    this.#listed = this.study.report?.profiles[arm].seeds.length ?? 0;
+    const scores = /** @type {[number, number | null][] | null} */ (
+      await this.study.ask({ ask: "seeds", arm, cell })
+    );
+    if (errand !== this.#errand || !scores?.length) return undefined;
+    const options = scores.map(([seed, score]) =>
+      make(
+        "option",
+        { value: String(seed) },
+        `seed ${seed}: ${score === null ? "diverged" : formatReturn(score)}`,
+      ),
+    );
+    const [worst] = scores.reduce((a, b) => ((b[1] ?? -Infinity) < (a[1] ?? -Infinity) ? b : a));
+    this.seeds.replaceChildren(...options);
+    this.seeds.value = String(wanted ?? worst);
+    return wanted ?? worst;
   }
 
   /** @param {number} arm @param {number} cell */
@@ -87,15 +115,17 @@ export class CellStage {
     if (!EMBEDDED) this.stage.painter.canvas.scrollIntoView({ block: "nearest" });
   }
 
-  async #play() {
+  /** @param {number} [wanted] A seed. */
+  async #play(wanted) {
     this.#started = true;
     this.onChoice();
     const [{ arm, cell }, errand] = [this.chosen, ++this.#errand];
-    const seed = this.study.report?.profiles[arm].seeds[this.seeds.selectedIndex];
+    const seed = await this.#listSeeds(wanted);
     const detail = seed !== undefined && (await this.study.detail(arm, seed, cell));
     if (errand !== this.#errand || !detail || !detail.cast) return;
     [this.#link, this.open.disabled] = [detail.link, false];
     this.stage.reset(core.describe(this.study.description.arms[arm].typed));
-    this.stage.play({ cast: detail.cast, caption: this.#caption(), live: false });
+    const episode = detail.failure ?? 0;
+    this.stage.play({ cast: detail.cast, caption: this.#caption(), live: false, episode });
   }
 }

@@ -21,13 +21,20 @@ function offerChoices(select, labels, usual = 0) {
   select.selectedIndex = before >= 0 ? before : Math.min(usual, labels.length - 1);
 }
 
-/** @param {Desk} desk */
-async function testTheRun(desk) {
+/**
+ * Tests the run as far as it is on show: paused or rewound, it is not trained to its end.
+ * @param {Desk} desk
+ * @param {number | undefined} rewoundTo
+ */
+async function testTheRun(desk, rewoundTo) {
   const { run: session, robustness: study } = desk.activities;
-  const spec = core.robustnessOf(session.description.typed);
+  const { description, progress, state } = session;
+  const reached = Math.max(1, rewoundTo ?? progress?.main.iteration ?? description.iterations);
+  const shown = core.change(core.briefed(description.typed, {}), "iterations", String(reached));
+  const spec = core.robustnessOf(shown.typed);
   // A finished run need not be trained again.
-  const agent =
-    session.state === "done" && (await session.engine.ask({ ask: "agent", study: spec }));
+  const isWhole = state === "done" && reached === description.iterations;
+  const agent = isWhole && (await session.engine.ask({ ask: "agent", study: spec }));
   if (agent) study.adopt(/** @type {import("./types.js").Piece} */ (agent));
   desk.visit(spec);
 }
@@ -35,14 +42,22 @@ async function testTheRun(desk) {
 /**
  * @param {Desk} desk
  * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../stage/casting.js").Casting} casting
  */
-export function showRobustness(desk, catalogue) {
+export function showRobustness(desk, catalogue, casting) {
   const study = desk.activities.robustness;
   button("test-robustness", () =>
-    testTheRun(desk).catch((error) => setText("problem", String(error))),
+    testTheRun(desk, casting.choice.iteration).catch((error) => setText("problem", String(error))),
   );
   const ready = catalogue.studies.map(([name, label, spec]) =>
-    make("button", { id: `ready-${name}`, onclick: () => desk.offer(spec) }, label),
+    make(
+      "button",
+      {
+        id: `ready-${name}`,
+        onclick: () => desk.offer(spec, `“${label}” has replaced the study.`),
+      },
+      label,
+    ),
   );
   element("ready-studies").append(...ready);
 
@@ -59,15 +74,14 @@ export function showRobustness(desk, catalogue) {
     const profiles = report?.profiles ?? [];
     const labels = arms.map(({ label }) => label);
     offerChoices(family, tests.families, 0);
-    offerChoices(
-      stage.seeds,
-      profiles[stage.chosen.arm]?.seeds.map((seed) => `seed ${seed}`) ?? [],
-    );
+    [...family.options].forEach((option, at) => (option.disabled = !tests.applicable[at]));
+    if (!tests.applicable[family.selectedIndex])
+      family.selectedIndex = tests.applicable.indexOf(true);
     grids.forEach((grid, index) => {
       offerChoices(grid.arm, labels, index);
       grid.card.hidden = tests.firstGridCell === null || index >= arms.length;
     });
-    element("scan-card").hidden = element("matrix-card").hidden = tests.families.length === 0;
+    element("scan-card").hidden = element("matrix-card").hidden = !tests.applicable.includes(true);
     element("efforts-card").hidden = !profiles.some((profile) => profile.efforts.length);
     efforts.style.minHeight = `${Math.max(140, 48 * (arms.length + 1))}px`;
 

@@ -1,7 +1,6 @@
 // A comparison or a robustness study: its settings, and what has come of it so far.
 
 import { Activity } from "../activity.js";
-import { keepDraft, writeAddress } from "../address.js";
 import { core } from "../core.js";
 import { Pieces } from "../saved/pieces.js";
 
@@ -11,6 +10,12 @@ const WORDS = {
   comparison: { verb: "Compare", piece: "run" },
   robustness: { verb: "Test", piece: "agent" },
 };
+
+/** @param {string} key */
+function removal(key) {
+  if (key === "sweep") return "The sweep has replaced the arms.";
+  return key.endsWith(".remove") ? `Arm ${key[0].toUpperCase()} was removed.` : "";
+}
 
 export class Study extends Activity {
   /** @type {import("./types.js").Report | null} */
@@ -46,6 +51,11 @@ export class Study extends Activity {
     return (finished && this.report?.link) || this.#spec;
   }
 
+  /** @returns {import("../journal.js").Left} */
+  get left() {
+    return { state: this.state };
+  }
+
   /** @returns {import("../activity.js").Status} */
   get status() {
     const { finished = 0, share = 0, steps = 0, seconds = 0, link = null } = this.report ?? {};
@@ -65,30 +75,32 @@ export class Study extends Activity {
 
   /**
    * @param {string} spec
-   * @param {boolean} [returning] Whether the user has been here just now.
+   * @param {import("../journal.js").Left | null} [left]
    */
-  open(spec, train = true, returning = false) {
+  open(spec, train = true, left = null) {
     try {
       this.#choose(core.describeStudy(spec), spec);
     } catch (error) {
-      this.#choose(this.description, this.description.typed);
+      this.drop();
+      this.refused = spec;
       return this.enter("error", String(error));
     }
-    this.#trusting = returning;
-    this.asking = this.isCostly(this.description.cost);
-    if (train && !this.asking) this.#start();
+    const wasStarted = ["running", "paused", "done"].includes(left?.state ?? "");
+    this.#trusting = wasStarted;
+    this.asking =
+      !["done", "paused"].includes(left?.state ?? "") && this.isCostly(this.description.cost);
+    if (train && !this.asking && (wasStarted || !left)) this.#start(left?.state === "paused");
     else this.tell("progress");
+  }
+
+  /** Drops the work, and keeps its settings. */
+  drop() {
+    this.#choose(this.description, this.#spec);
   }
 
   /** @param {string} spec */
   describe(spec) {
     return core.describeStudy(spec);
-  }
-
-  /** @param {string} spec */
-  offer(spec) {
-    this.#choose(core.describeStudy(spec), spec);
-    keepDraft(spec);
   }
 
   /**
@@ -101,24 +113,38 @@ export class Study extends Activity {
     try {
       const description = core.changeStudy(this.description.typed, key, value);
       const started = ["running", "paused", "done"].includes(this.state);
+      const loss = [removal(key), description.sideEffects].filter(Boolean).join(" ");
       if (description.typed === this.description.typed) {
         this.tell("relabel");
       } else if (started && description.identity === this.description.identity) {
-        [this.description, this.#spec] = [description, description.typed];
-        writeAddress(this.#spec, "replace");
-        this.#order({ do: "relabel", spec: this.#spec });
-        this.tell("relabel");
+        this.#relabel(description);
       } else {
         const goOn = this.state !== "paused" && key !== "env" && !this.isCostly(description.cost);
+        if (started || loss || key === "env" || this.description.claim !== "none")
+          this.tell("branching");
         this.#choose(description, description.typed);
         this.#trusting = true;
         if (started && goOn) this.train();
-        else keepDraft(description.typed);
+        this.lose(loss);
       }
       return "";
     } catch (error) {
       return String(error);
     }
+  }
+
+  /** @param {Description} description Of the same work. */
+  #relabel(description) {
+    [this.description, this.#spec] = [description, description.typed];
+    // The link must not wait for the worker: Copy may come in the same tap.
+    if (this.report?.fingerprint) this.report.link = this.#linkTo(this.report.fingerprint);
+    this.#order({ do: "relabel", spec: this.#spec });
+    this.tell("relabel");
+  }
+
+  /** @param {string} fingerprint */
+  #linkTo(fingerprint) {
+    return core.studyLink(this.#spec, fingerprint);
   }
 
   /**
@@ -142,8 +168,6 @@ export class Study extends Activity {
 
   train() {
     if (this.state === "done") this.#trusting = false;
-    if (this.description.claim === "none")
-      writeAddress(this.#spec, this.report ? "replace" : "push");
     this.#start();
   }
 
@@ -178,19 +202,21 @@ export class Study extends Activity {
     if (this.state !== "idle") this.#order({ do: "stop" });
     this.#run++;
     [this.description, this.#spec, this.report, this.asking] = [description, spec, null, false];
+    this.refused = null;
     this.tell("spec");
     this.enter("idle");
   }
 
-  async #start() {
+  async #start(paused = false) {
     const run = ++this.#run;
-    [this.report, this.asking] = [null, false];
+    [this.report, this.asking, this.refused] = [null, false, null];
     this.tell("restart");
     this.enter("running");
     const pieces = await this.#pieces.of(this.description.series);
     if (run !== this.#run) return;
     this.#order({ do: "start", run, spec: this.#spec, pieces, trusting: this.#trusting });
     if (!this.shown) this.putAside();
+    else if (paused) this.pause();
   }
 
   /** @param {import("./types.js").News} news */
@@ -198,7 +224,7 @@ export class Study extends Activity {
     this.#pieces.keep(pieces);
     if (run !== this.#run) return;
     [this.report, this.state] = [report, state];
-    if (state === "done" && this.shown) writeAddress(this.address, "replace");
+    if (report.fingerprint) report.link = this.#linkTo(report.fingerprint);
     this.enter(state);
     this.tell("report");
   }

@@ -19,6 +19,7 @@
  * A robustness study's cells are the nominal one, each family's, and then the grid's.
  * @typedef {object} Tests
  * @property {string[]} families
+ * @property {boolean[]} applicable Whether each family applies to any arm.
  * @property {string[]} columns For the nominal cell, and then for each of a family's.
  * @property {number | null} firstGridCell
  */
@@ -39,6 +40,7 @@
  * @property {string} methods
  * @property {Tests | null} tests
  * @property {import("../types.js").Cost} cost
+ * @property {string} sideEffects What else the change that led to it has changed.
  */
 
 /** @typedef {{ seed: number, score: number | null, solved: boolean }} Seed */
@@ -63,7 +65,7 @@
  * @property {[number, number]} scale The returns at the ends of the heat scale.
  */
 
-/** @typedef {{ link: string, cast: import("../types.js").Cast | null }} Detail */
+/** @typedef {{ link: string, cast: import("../types.js").Cast | null, failure: number | null }} Detail `failure` is an episode below the threshold. */
 
 /**
  * @typedef {{ do: "start", run: number, spec: string, pieces: string[], trusting: boolean }
@@ -72,7 +74,11 @@
  *   | { do: "pause" | "resume" | "put-aside" }} Order
  */
 
-/** @typedef {{ ask: "detail", name: string, cell: number } | { ask: "export", link: string, whole: boolean }} Question */
+/**
+ * @typedef {{ ask: "detail", name: string, cell: number }
+ *   | { ask: "seeds", arm: number, cell: number }
+ *   | { ask: "export", link: string, whole: boolean }} Question
+ */
 
 /**
  * @typedef {{ type: "studied", kind: Kind, run: number, state: import("../types.js").State,

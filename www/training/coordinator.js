@@ -99,6 +99,7 @@ export class Coordinator {
     if (question.ask === "checkpoint") return { file: main.save(), iteration: main.iteration };
     if (question.ask === "policy") return main.policyFile(question.cast, question.extension);
     const { ask, index } = question;
+    if (ask === "rival") return this.#trainers?.rival?.earlier(index);
     if (ask === "replayed")
       return this.#replayer.find(
         () => main.again(),

@@ -46,6 +46,7 @@ export class StudyRunner {
   /** @param {import("../study/types.js").Question} question */
   answer(question) {
     if (question.ask === "detail") return this.#work?.detail(question.name, question.cell);
+    if (question.ask === "seeds") return this.#work?.seedsIn(question.arm, question.cell);
     return this.#work?.export(question.link, question.whole);
   }
 

@@ -44,7 +44,7 @@ function allCharts(session, methods) {
 /**
  * @param {string} svg
  * @param {number} sharpness Dots for each of its pixels.
- * @returns {Promise<Blob>}
+ * @returns {Promise<Uint8Array>}
  */
 export async function toPng(svg, sharpness) {
   const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
@@ -54,9 +54,10 @@ export async function toPng(svg, sharpness) {
     height: image.height * sharpness,
   });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return new Promise((resolve, reject) =>
-    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("the picture is too large")))),
-  );
+  /** @type {Blob | null} */
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve));
+  if (!blob) throw new Error("the picture is too large");
+  return core.withResolution(new Uint8Array(await blob.arrayBuffer()), sharpness);
 }
 
 /**
@@ -74,6 +75,7 @@ export function showDownloads(session, { methods }, stage) {
    */
   function offer(id, produce) {
     const offered = button(id, async () => {
+      if (offered.ariaBusy === "true") return;
       const { env, algo } = session.description;
       offered.ariaBusy = "true";
       try {
@@ -110,7 +112,12 @@ export function showDownloads(session, { methods }, stage) {
   const buttons = [
     ...["json", "npy", "onnx", "py"].map(offerPolicy),
     offer("save-clip", async () => {
-      const clip = await recordClip(stage.stage);
+      const say = (/** @type {boolean} */ isRecording) => {
+        setText("save-clip", isRecording ? "Recording…" : "Video clip");
+        element("recording").hidden = !isRecording;
+      };
+      say(true);
+      const clip = await recordClip(stage.stage).finally(() => say(false));
       return [clip.type.includes("mp4") ? "clip.mp4" : "clip.webm", clip];
     }),
     offer("save-svg", async () => [`${chartChoice.value}.svg`, svg()]),

@@ -1,5 +1,7 @@
 // Numbers and names for people.
 
+import { core } from "../core.js";
+
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @param {number} value */
@@ -23,12 +25,8 @@ export function formatDuration(seconds) {
     : "a minute or so";
 }
 
-/** @param {number} value */
-export function formatReturn(value) {
-  const size = Math.abs(value);
-  const text = size >= 1e7 ? value.toExponential(1) : value.toFixed(size >= 1000 ? 0 : 1);
-  return text.replace(/\.0$/, "").replace(/^-0$/, "0").replace("-", "−");
-}
+/** @param {number} value To its significant digits, as the command line writes it. */
+export const formatReturn = (value) => core.significant(value, value);
 
 /**
  * @param {import("../types.js").Named[]} list
@@ -46,13 +44,8 @@ export function formatControl({ setting, value }) {
   return value.length > 16 ? `other ${setting.key}` : `${setting.key}=${value}`;
 }
 
-const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-
-/** @param {number} value Of any size. */
+/** @param {number} value A return or a count. */
 export function formatFigure(value) {
-  const size = Math.abs(value);
-  const isExtreme = size >= 1e12 || (size > 1e-15 && size < 1e-4);
-  const plain =
-    size >= 1000 ? Math.round(value).toLocaleString("en") : figures.format(size < 1e-4 ? 0 : value);
-  return (isExtreme ? value.toExponential(2) : plain).replaceAll("-", "−");
+  const isCount = Math.abs(value) >= 1000 && Math.abs(value) < 1e12;
+  return isCount ? Math.round(value).toLocaleString("en").replace("-", "−") : core.precise(value);
 }

@@ -36,7 +36,8 @@ function cost({ description, engine }) {
 }
 
 /** @param {Desk} desk */
-function showStatus({ active: activity, lesson }) {
+function showStatus({ active: activity, lesson, room }) {
+  document.body.classList.toggle("refused", !room && activity.refused !== null);
   const { state, status, engine, asking, problem } = activity;
   const { verb, fingerprint, steps, seconds } = status;
   const labels = {
@@ -70,6 +71,17 @@ export function showFrame(desk, { environments }, complaints) {
   }));
   tabs.push({ kind: "classroom", tab: button("tab-classroom", () => desk.visit(CLASSROOM)) });
   button("accept", () => desk.active.train());
+  button("leave-refused", () => desk.turnTo(desk.kind));
+  // A phone's buttons do not take the focus, so a field would keep its edit to itself.
+  addEventListener(
+    "click",
+    ({ target }) => {
+      const field = document.activeElement;
+      const isButton = target instanceof Element && target.closest("button:not(form *)");
+      if (isButton && field instanceof HTMLInputElement) field.blur();
+    },
+    { capture: true },
+  );
   // Pressing it leaves a field, whose change may start the work before the click is over.
   let stateWhenPressed = "";
   element("train").addEventListener("pointerdown", () => (stateWhenPressed = desk.active.state));

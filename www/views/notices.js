@@ -9,13 +9,17 @@ import { named } from "./format.js";
 const BLANK_MAZE = "env=Maze&algo=ns-ga&seed=1&walls=none&beside=ga";
 
 /**
- * @param {import("../types.js").Description} description
+ * @param {Session} session
  * @param {Catalogue} catalogue
  */
-function warnings({ algo, bestAlgo, rates, caution, fixed }, { methods }) {
-  const list = caution ? [caution] : [];
+function warnings({ description, progress }, { methods }) {
+  const { algo, bestAlgo, rates, cautions, controls, fixed } = description;
+  const list = [...cautions];
+  const isMeasured =
+    !controls.some(({ changed, group }) => changed && group !== "Run") &&
+    !progress?.main.ending?.solved;
   const rate = rates.find(({ method }) => method === algo);
-  if (fixed.length === 0 && rate && rate.solved < rate.seeds / 2) {
+  if (isMeasured && fixed.length === 0 && rate && rate.solved < rate.seeds / 2) {
     const [weak, strong] = [algo, bestAlgo].map((id) => named(methods, id).title);
     list.push(
       `With its preset, ${weak} solved this task in ${rate.solved} of ${rate.seeds} seeds when we measured it. ${strong} does better here.`,
@@ -74,13 +78,16 @@ export function showCheck(id, thing, reproduced, fingerprint) {
 }
 
 /**
- * @param {Session} session
+ * @param {import("../desk.js").Desk} desk
  * @param {Catalogue} catalogue
  */
-export function showNotices(session, catalogue) {
-  const draw = button("draw-wall", () => session.offer(BLANK_MAZE));
-  session.follow(["spec", "relabel"], () => {
-    const texts = warnings(session.description, catalogue);
+export function showNotices(desk, catalogue) {
+  const session = desk.activities.run;
+  const draw = button("draw-wall", () => desk.offer(BLANK_MAZE));
+  let listed = "";
+  session.follow(["relabel", "progress"], () => {
+    const texts = warnings(session, catalogue);
+    if (listed === (listed = texts.join())) return;
     element("run-warnings").replaceChildren(
       ...texts.map((text) => make("p", { className: "notice warning" }, text)),
     );

@@ -1,6 +1,6 @@
 // Naming the present run, the list of saved ones, and opening a link or a file.
 
-import { readRun } from "../saved/store.js";
+import { fillField, keepDraft, keepField } from "../drafts.js";
 import { button, download, element, make, onSubmit, setText, typed } from "./dom.js";
 import { named } from "./format.js";
 
@@ -11,10 +11,11 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 /**
  * @param {SavedRun} run
+ * @param {import("../desk.js").Desk} desk
  * @param {Library} library
  * @param {import("../types.js").Catalogue} catalogue
  */
-function makeRow(run, library, { environments, methods }) {
+function makeRow(run, desk, library, { environments, methods }) {
   const settings = new URLSearchParams(run.typed);
   const [env, algo] = [settings.get("env") ?? "", settings.get("algo") ?? ""];
   const what = `${named(environments, env).title}, ${named(methods, algo).title}`;
@@ -28,12 +29,22 @@ function makeRow(run, library, { environments, methods }) {
   const facts = make("p", { className: "caption" });
   const remove = make("button", {}, "Delete");
   remove.addEventListener("blur", () => (remove.textContent = "Delete"));
-  remove.addEventListener("click", () =>
-    remove.textContent === "Delete" ? (remove.textContent = "Really delete?") : library.remove(run),
-  );
+  remove.addEventListener("click", async ({ detail }) => {
+    if (remove.textContent === "Delete") remove.textContent = "Really delete?";
+    // The second half of a double click is no answer.
+    else if (detail < 2) {
+      const putBack = await library.remove(run);
+      if (putBack) desk.offerUndo(`“${run.name || what}” was deleted.`, putBack);
+    }
+  });
   const save = () =>
-    readRun(run.id).then((file) => download(`${run.name || `${env}-${algo}`}.evotab`, file));
-  const open = () => library.open(run).then(() => scrollTo({ top: 0 }));
+    library.download(run, (file) => download(`${run.name || `${env}-${algo}`}.evotab`, file));
+  const prepare = () => {
+    desk.turnToSaved();
+    scrollTo({ top: 0 });
+    return true;
+  };
+  const open = () => library.open(run, prepare);
   const actions = [
     make("button", { onclick: open }, "Open"),
     make("button", { onclick: save }, "Download"),
@@ -43,8 +54,8 @@ function makeRow(run, library, { environments, methods }) {
 
   /** Rows are updated in place, so that a save under way does not take a click or the keyboard. */
   function update(/** @type {SavedRun} */ latest) {
+    if (latest.name !== run.name && document.activeElement !== name) name.value = latest.name;
     run = latest;
-    if (document.activeElement !== name) name.value = run.name;
     const reached = `iteration ${run.iteration} of ${run.iterations}`;
     facts.textContent = [
       what,
@@ -70,7 +81,13 @@ export function showSavedRuns(desk, library, catalogue) {
   /** @type {Map<string, ReturnType<typeof makeRow>>} */
   const rows = new Map();
 
-  onSubmit("name-form", () => library.nameCurrent(name.value.trim()));
+  [name, link].forEach(keepField);
+  /** The present run's. Anything else in the field is a draft, and stays. */
+  let given = "";
+  onSubmit("name-form", () => {
+    keepDraft(name.id, "");
+    library.nameCurrent((given = name.value = name.value.trim()));
+  });
   onSubmit("link-form", () => {
     try {
       const found = desk.describe(link.value);
@@ -80,7 +97,7 @@ export function showSavedRuns(desk, library, catalogue) {
           ? found.typed
           : link.value.slice(link.value.lastIndexOf("#") + 1).replace(/\s/g, "");
       setText("link-problem", "");
-      link.value = "";
+      fillField(link, "");
       desk.visit(spec);
     } catch (error) {
       setText("link-problem", String(error));
@@ -88,7 +105,7 @@ export function showSavedRuns(desk, library, catalogue) {
   });
   button("import", () => file.click());
   file.addEventListener("change", async () => {
-    for (const chosen of file.files ?? []) await library.import(chosen);
+    for (const chosen of file.files ?? []) await library.import(chosen, () => desk.turnToSaved());
     file.value = "";
   });
 
@@ -96,13 +113,15 @@ export function showSavedRuns(desk, library, catalogue) {
     setText("storage-notice", library.notice);
     setText("library-problem", library.problem);
     if (library.problem) typed("library", HTMLDetailsElement).open = true;
-    if (document.activeElement !== name) name.value = library.current?.name ?? "";
+    const isDraft = name.value !== given;
+    given = library.current?.name ?? "";
+    if (!isDraft) name.value = given;
     const { runs } = library;
     for (const [id, { row }] of rows) {
       if (runs.every((run) => run.id !== id) && rows.delete(id)) row.remove();
     }
     for (const run of [...runs].reverse()) {
-      const entry = rows.get(run.id) ?? makeRow(run, library, catalogue);
+      const entry = rows.get(run.id) ?? makeRow(run, desk, library, catalogue);
       if (!rows.has(run.id)) element("saved-runs").prepend(entry.row);
       rows.set(run.id, entry);
       entry.update(run);

@@ -21,8 +21,10 @@ function showOtherWays(link) {
   const source = link.replaceAll("&", "&amp;").replaceAll('"', "%22");
   const height = /[#&](lesson|prompt|panels)=/.test(link) ? 800 : 500;
   element("embed").textContent =
-    `<iframe src="${source}" title="An evotab run" width="100%" height="${height}" style="border: 0" allow="clipboard-write" loading="lazy"></iframe>`;
-  element("command").textContent = `evotab verify '${link.replaceAll("'", "%27")}'`;
+    `<iframe src="${source}" title="An evotab run" width="100%" height="${height}" style="border: 0" allow="clipboard-write; cross-origin-isolated" loading="lazy"></iframe>`;
+  // Double quotes are the ones that cmd.exe has too. Within them, shells still act on these.
+  const inert = link.replace(/["$`!\\]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
+  element("command").textContent = `evotab verify "${inert}"`;
   element("command-way").hidden = link.includes("#kind=lesson");
 }
 
@@ -38,13 +40,14 @@ function showOtherWays(link) {
 export function showSharing(desk) {
   const [box, field] = [element("link-box"), typed("link", HTMLInputElement)];
   field.addEventListener("focus", () => field.select());
-  button("qr", () =>
-    document.fullscreenElement
-      ? document.exitFullscreen()
-      : element("qr")
-          .requestFullscreen?.()
-          .catch(() => {}),
-  );
+  // An iPhone has no full screen for an element, so there the code fills the window.
+  const code = button("qr", () => {
+    if (code.classList.toggle("filling")) code.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+  });
+  const shrink = () => code.classList.remove("filling");
+  code.addEventListener("fullscreenchange", () => document.fullscreenElement || shrink());
+  code.addEventListener("keydown", ({ key }) => key === "Escape" && shrink());
   button("close-share", () => (box.hidden = true));
 
   /** @type {Share} */

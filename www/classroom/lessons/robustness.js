@@ -38,14 +38,19 @@ export default {
       spec: `${PUSHES}&b.label=pushed&b.perturb=process&b.strength=0.08&b.probability=0.5`,
       intro:
         "Three policies train in peace, and three under random pushes. Then an adversary pushes them all, each where it is weakest.",
-      question: "Will random pushes prepare them for an adversary?",
-      options: ["Yes", "No, and they cost points in peace"],
-      answer: 0,
+      question: "Will six policies show that random pushes prepare them for an adversary?",
+      options: [
+        "Yes, beyond doubt",
+        "They will hint at it, but not prove it",
+        "No, and pushes cost points in peace",
+      ],
+      answer: 1,
       seen: [
         "In peace, both kinds score 1,000.",
         "When half of the steps are pushed, those that were trained under pushes last longer.",
+        "The two kinds’ intervals overlap.",
       ],
-      why: "A policy has no reason to handle states that it never meets, and pushes make it meet more. Three seeds are few: the Robustness view has this study with ten.",
+      why: "A policy has no reason to handle states that it never meets, and pushes make it meet more. But three seeds of each could differ this much by luck: the Robustness view has this study with ten.",
     },
   ],
 };
