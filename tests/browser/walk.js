@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 
-const TASKS = ["CartPole-v1", "Maze", "Maze", "Pendulum-v1", "PrisonersDilemma", "Point"];
+const TASKS = ["CartPole-v1", "Maze", "Pendulum-v1", "PrisonersDilemma", "Point"];
 const LINKS = [
   "env=Maze&algo=ga&iterations=3&walls=20x20x90x90",
   "env=CartPole&iterations=2&test=4&target=20&controls=all-run",
@@ -117,6 +117,8 @@ class Walk {
     ];
     if (!box) return undefined;
     await this.page.mouse.click(box.x + box.width / 2, box.y + box.height / 2, { count });
+    // A double click may land on a link that opens another tab.
+    if (count > 1) await this.page.bringToFront();
     // Saving takes the name out of the drafts, and gives it to the run.
     if (id === "keep" || count > 1) this.typed.delete("run-name");
     return { did: `${count} × ${id}` };
@@ -143,14 +145,22 @@ class Walk {
       await this.press(`#tab-${view}`);
       return { did: `tab ${view}`, expected: () => this.views.get(view) };
     },
-    choose: async (before) => {
+    choose: async (before, task = this.among(TASKS)) => {
       const select = await this.usable("#env, #study-env");
-      const task = this.among(TASKS);
       if (!select || before.shown.startsWith(`${task}&`)) return undefined;
       await select.select(task);
       if (before.view !== "run") return { did: `study ${task}` };
       this.tasks.set(before.shown.split("&")[0], before.isWhole ? before.shown : undefined);
       return { did: `task ${task}`, expected: () => this.tasks.get(task) };
+    },
+    chooseAndReturn: async (before) => {
+      const select = await this.usable("#env");
+      if (!select || !before.isWhole) return undefined;
+      const [task] = before.shown.split("&");
+      await select.select(task === "LQR" ? "Acrobot-v1" : "LQR");
+      await select.select(task);
+      this.tasks.set(task, before.shown);
+      return { did: "another task and back", expected: () => before.shown };
     },
     method: async () => {
       const select = await this.usable("#algo, #arms select");
@@ -170,7 +180,9 @@ class Walk {
       this.typed.set(...(await input.evaluate(({ id, value }) => [id, value])));
       return { did: "type" };
     },
-    draw: async () => {
+    draw: async (before) => {
+      if (before.view === "run" && !before.shown.startsWith("Maze&") && this.below(2))
+        return this.actions.choose(before, "Maze");
       const canvas = await this.usable("#stage.drawing");
       if (!canvas) return undefined;
       await canvas.evaluate((it) => it.scrollIntoView({ block: "center" }));
@@ -196,6 +208,7 @@ class Walk {
     },
     reload: async (before) => {
       if (this.below(3)) return undefined;
+      await this.page.bringToFront();
       await this.page.reload();
       await this.page.waitForSelector("#train:enabled");
       return { did: "reload", expected: () => before.shown };

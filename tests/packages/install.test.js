@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch } from "../../scripts/lib/browsers.js";
+import { serve } from "../../scripts/lib/server.js";
 import { ROOT } from "../../scripts/lib/shell.js";
 import { GOLDEN_LINKS, scratchFolder, statusWhen } from "../browser/harness.js";
 
@@ -54,6 +55,40 @@ function trainsFromNode(project) {
   );
 }
 
+/** An old Vite, whose dev server needs what the manual says. */
+async function trainsWhenBundled(project) {
+  sh(project, "npm", "install", "vite@5", "webpack@5", "webpack-cli");
+  const script = `import { train } from "evotab";
+    train("${LINK}").then((it) => it.link, String).then((said) => (document.title = said));`;
+  writeFileSync(join(project, "app.js"), script);
+  writeFileSync(join(project, "index.html"), '<script type="module" src="/app.js"></script>');
+  sh(
+    project,
+    "npx",
+    "webpack",
+    "./app.js",
+    "--mode=development",
+    "--fail-on-warnings",
+    "-o",
+    "out",
+  );
+  writeFileSync(join(project, "out", "index.html"), '<script src="main.js"></script>');
+  const vite = await import(pathToFileURL(join(project, "node_modules/vite/dist/node/index.js")));
+  const options = { optimizeDeps: { exclude: ["evotab"] }, server: { host: "127.0.0.1" } };
+  const developing = await (await vite.createServer({ root: project, ...options })).listen();
+  const [packed, browser] = [await serve(join(project, "out")), await launch("chromium")];
+  try {
+    for (const address of [packed.address, developing.resolvedUrls.local[0]]) {
+      const page = await browser.newPage();
+      await page.goto(address);
+      await page.waitForFunction(() => document.title);
+      assert.equal(await page.title(), LINK);
+    }
+  } finally {
+    await Promise.all([browser.close(), developing.close(), packed.close()]);
+  }
+}
+
 describe("the npm package", () => {
   const sources = {
     "a tarball": (project) =>
@@ -67,6 +102,7 @@ describe("the npm package", () => {
       sh(project, "npm", "install", source(project));
       trainsFromNode(project);
       await servesThePage(project);
+      if (name === "a tarball") await trainsWhenBundled(project);
     });
   }
 });
