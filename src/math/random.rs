@@ -294,7 +294,8 @@ mod tests {
     #[test]
     fn every_part_of_the_key_matters() {
         let other_seed = Key { seed: 8, ..KEY };
-        for other in [other_seed, KEY.purpose(Purpose::Test), KEY.iteration(4), KEY.member(1)] {
+        let others = [KEY.purpose(Purpose::Test), KEY.iteration(4), KEY.member(1), KEY.agent(1)];
+        for other in others.into_iter().chain([other_seed]) {
             assert_ne!(other.stream(0).next_u64(), KEY.stream(0).next_u64());
         }
     }

@@ -43,7 +43,7 @@ pub(crate) enum Learning {
     /// By trying candidates.
     Search(Build),
     /// From whole episodes of one policy that explores.
-    PolicyGradient,
+    OnPolicy(gradient::Build),
     /// From single steps, each agent for itself.
     Agents(agents::Kind),
 }
@@ -58,7 +58,7 @@ impl Recipe {
     }
 
     pub(crate) fn follows_policy_gradient(&self) -> bool {
-        matches!(self.learning, Learning::PolicyGradient)
+        matches!(self.learning, Learning::OnPolicy(_))
     }
 
     pub(crate) fn agent(&self) -> Option<agents::Kind> {

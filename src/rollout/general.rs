@@ -52,7 +52,7 @@ pub(super) fn play(task: &dyn Task, lineup: &Lineup, first: usize, records: &mut
 
 /// An episode with its steps, row after row.
 #[derive(Clone, Default)]
-pub(crate) struct Path {
+pub(crate) struct Trajectory {
     /// What the network was given.
     pub inputs: Vec<f32>,
     /// What an exploring policy drew, before any limit.
@@ -63,7 +63,7 @@ pub(crate) struct Path {
     record: Vec<f32>,
 }
 
-impl Path {
+impl Trajectory {
     pub(crate) fn record(&self) -> Record<'_> {
         Record::new(&self.record, self.inputs.len() / self.rewards.len())
     }
@@ -77,15 +77,17 @@ pub(crate) fn sample(
     first: usize,
     wanted: usize,
     budget: &mut Budget,
-) -> Vec<Path> {
+) -> Vec<Trajectory> {
     const MOST_STEPS: usize = 1 << 18;
     let (horizon, cost) =
         (task.horizon() as usize, task.step_cost() * lineup.conditions.slowdown());
     let count = budget.affordable(horizon as u64 * cost, wanted.min(MOST_STEPS / horizon));
-    let mut paths =
-        vec![Path::default(); count.next_multiple_of(task.lanes()).min(lineup.episodes - first)];
-    parallel::fill(&mut paths, task.lanes(), |pack, paths| {
-        let mut records = vec![0.0; paths.len() * task.record_size()];
+    let mut trajectories = vec![
+        Trajectory::default();
+        count.next_multiple_of(task.lanes()).min(lineup.episodes - first)
+    ];
+    parallel::fill(&mut trajectories, task.lanes(), |pack, trajectories| {
+        let mut records = vec![0.0; trajectories.len() * task.record_size()];
         play_pack(
             task,
             lineup,
@@ -93,21 +95,23 @@ pub(crate) fn sample(
             &mut records,
             |episodes, live, reward| {
                 let player = &episodes.player;
-                for (lane, path) in
-                    paths.iter_mut().enumerate().filter(|(lane, _)| is_set(live, *lane))
+                for (lane, trajectory) in
+                    trajectories.iter_mut().enumerate().filter(|(lane, _)| is_set(live, *lane))
                 {
-                    path.inputs.extend(player.inputs.iter().map(|input| input.lane(lane)));
-                    path.drawn.extend(player.drawn.iter().map(|drawn| drawn.lane(lane)));
-                    path.rewards.push(reward.lane(lane));
+                    trajectory.inputs.extend(player.inputs.iter().map(|input| input.lane(lane)));
+                    trajectory.drawn.extend(player.drawn.iter().map(|drawn| drawn.lane(lane)));
+                    trajectory.rewards.push(reward.lane(lane));
                     let action = player.action.iter().map(|action| f64::from(action.lane(lane)));
-                    path.effort += action.map(|action| action * action).sum::<f64>();
+                    trajectory.effort += action.map(|action| action * action).sum::<f64>();
                 }
             },
         );
-        for (path, record) in paths.iter_mut().zip(records.chunks(task.record_size())) {
-            path.record = record.to_vec();
+        for (trajectory, record) in trajectories.iter_mut().zip(records.chunks(task.record_size()))
+        {
+            trajectory.record = record.to_vec();
         }
     });
-    budget.spend(paths.iter().map(|path| path.rewards.len() as u64 * cost).sum());
-    paths
+    budget
+        .spend(trajectories.iter().map(|trajectory| trajectory.rewards.len() as u64 * cost).sum());
+    trajectories
 }

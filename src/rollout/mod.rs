@@ -21,7 +21,7 @@ mod worlds;
 pub(crate) use batch::{Batch, Budget, Lineup};
 pub(crate) use conditions::Conditions;
 pub(crate) use game::{Match, Standing};
-pub(crate) use general::{Path, sample};
+pub(crate) use general::{Trajectory, sample};
 pub(crate) use hand::Hand;
 pub(crate) use probe::probe_actions;
 pub(crate) use record::Record;

@@ -8,9 +8,9 @@ use super::sampler::Sampler;
 use super::trainer::Trainer;
 use crate::math::matrix::Matrix;
 use crate::math::stats::{ascending, mean, quantile, spread};
-use crate::method::Method;
 use crate::method::coevolution::{Coevolution, Side};
 use crate::method::persist::{Restored, require_fit};
+use crate::method::{Learning, Method};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Budget};
 use serde::{Deserialize, Serialize};
@@ -81,7 +81,10 @@ pub(super) fn learner_for(spec: &Spec, now: fn() -> f64) -> Box<dyn Learner> {
     if let Some(layout) = spec.layout() {
         return Box::new(Epochs::new(spec, layout, now));
     }
-    let Some(build) = spec.method.search() else { return Box::new(Sampler::new(spec)) };
+    if let Learning::OnPolicy(build) = spec.method.learning {
+        return Box::new(Sampler::new(spec, build));
+    }
+    let build = spec.method.search().expect("every other method is a search");
     let search = |weights: Range<usize>| {
         build(&spec.values, &|member| spec.first_weights(member)[weights.clone()].to_vec())
     };

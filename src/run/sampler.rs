@@ -1,47 +1,47 @@
-//! One iteration of a policy-gradient method: sample episodes, update, and update the filter.
+//! One iteration of an on-policy method: sample episodes, update, and update the filter.
 
 use super::Spec;
 use super::fingerprint::Fingerprint;
 use super::learner::{Gain, Learned, Learner, common_entries};
+use crate::math::random::Purpose;
 use crate::math::stats::mean;
-use crate::method::gradient::trpo::{Stepped, Trpo, Update};
-use crate::method::persist::{Persist, Restored, require_fit};
+use crate::method::gradient::{Build, OnPolicy, Readings, Rollout};
+use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, Lineup, Path, sample};
+use crate::rollout::{Budget, Conditions, Lineup, Trajectory, sample};
 
 pub(super) struct Sampler {
-    method: Trpo,
+    method: Box<dyn OnPolicy>,
     filters: Vec<Filter>,
     /// The episodes of the iteration under way, and their steps.
-    paths: Vec<Path>,
+    trajectories: Vec<Trajectory>,
     steps: usize,
     /// A guess at the next episodes' length, which affects only how many are played in vain.
     usual_length: usize,
-    update: Option<Update>,
 }
 
-fn finite(paths: &[Path]) -> Vec<&Path> {
-    paths.iter().filter(|path| path.record().total_reward().is_some()).collect()
+fn finite(trajectories: &[Trajectory]) -> Vec<&Trajectory> {
+    trajectories.iter().filter(|trajectory| trajectory.record().total_reward().is_some()).collect()
 }
 
 impl Sampler {
-    pub(super) fn new(spec: &Spec) -> Self {
+    pub(super) fn new(spec: &Spec, build: Build) -> Self {
+        let key = spec.key(Purpose::InitialWeights).member(1);
         Self {
-            method: Trpo::new(&spec.values, spec.first_weights(0)),
+            method: build(&spec.values, spec.task.architecture(), spec.first_weights(0), key),
             filters: vec![Filter::new(spec.task.observations())],
-            paths: Vec::new(),
+            trajectories: Vec::new(),
             steps: 0,
             usual_length: spec.task.horizon() as usize,
-            update: None,
         }
     }
 
     /// Roughly how many more episodes the batch needs; 0 exactly when it is complete.
     fn lacking(&self, spec: &Spec) -> usize {
-        let steps = spec.values.count("batch").saturating_sub(self.steps);
+        let steps = self.method.rollout_steps(&spec.values).saturating_sub(self.steps);
         steps
             .div_ceil(self.usual_length)
-            .max(spec.values.count("episodes").saturating_sub(self.paths.len()))
+            .max(spec.values.count("episodes").saturating_sub(self.trajectories.len()))
     }
 
     /// The batch is the first episodes that complete it, however many were played at once.
@@ -49,41 +49,41 @@ impl Sampler {
         let conditions = Conditions { exploring: Some(index), ..spec.training_conditions(index) };
         let lineup = Lineup::of(&self.policies(), spec.training_key(index), i32::MAX as usize)
             .under(conditions);
-        for path in sample(&*spec.task, &lineup, self.paths.len(), self.lacking(spec), budget) {
+        for trajectory in
+            sample(&*spec.task, &lineup, self.trajectories.len(), self.lacking(spec), budget)
+        {
             if self.lacking(spec) > 0 {
-                self.steps += path.rewards.len();
-                self.paths.push(path);
+                self.steps += trajectory.rewards.len();
+                self.trajectories.push(trajectory);
             }
         }
-        self.usual_length = self.steps.div_ceil(self.paths.len());
+        self.usual_length = self.steps.div_ceil(self.trajectories.len());
     }
 
-    fn close(&mut self, spec: &Spec, before: Fingerprint, stepped: Stepped) -> Gain {
-        let (paths, steps) =
-            (std::mem::take(&mut self.paths), std::mem::take(&mut self.steps) as u64);
-        self.update = None;
+    fn close(&mut self, spec: &Spec, before: Fingerprint, readings: Readings) -> Gain {
+        let (trajectories, steps) =
+            (std::mem::take(&mut self.trajectories), std::mem::take(&mut self.steps) as u64);
         if spec.values.is("filter", "on") {
-            self.filters[0].merge(&super::trainer::tally(spec, paths.iter().map(Path::record)));
+            self.filters[0]
+                .merge(&super::trainer::tally(spec, trajectories.iter().map(Trajectory::record)));
         }
-        let returns: Vec<f64> =
-            paths.iter().filter_map(|path| path.record().total_reward()).collect();
+        let returns: Vec<f64> = trajectories
+            .iter()
+            .filter_map(|trajectory| trajectory.record().total_reward())
+            .collect();
         let current = (!returns.is_empty()).then(|| mean(&returns));
-        let mut entries = common_entries(current, &returns, paths.len() - returns.len());
-        entries.extend([
-            ("kl".into(), Some(stepped.divergence)),
-            ("entropy".into(), stepped.entropy),
-            ("backtracks".into(), Some(stepped.backtracks.into())),
-        ]);
-        let all = paths.iter().map(|path| path.record().canonical_return());
+        let mut entries = common_entries(current, &returns, trajectories.len() - returns.len());
+        entries.extend(readings.into_iter().map(|(name, value)| (name.into(), value)));
+        let all = trajectories.iter().map(|trajectory| trajectory.record().canonical_return());
         let fingerprint = before.then(steps, all, &self.policies());
-        Gain { steps, episodes: paths.len() as u64, fingerprint, entries }
+        Gain { steps, episodes: trajectories.len() as u64, fingerprint, entries }
     }
 }
 
 impl Learner for Sampler {
     fn policies(&self) -> Vec<Policy> {
         let policy = |filter: &Filter| Policy {
-            weights: self.method.weights.clone(),
+            weights: self.method.weights().to_vec(),
             scaling: filter.scaling().into(),
         };
         self.filters.iter().map(policy).collect()
@@ -100,17 +100,15 @@ impl Learner for Sampler {
             self.gather(spec, index, budget);
             return None;
         }
-        let paths = finite(&self.paths);
-        let stepped = if paths.is_empty() {
-            Stepped::default()
-        } else {
-            let begin =
-                || self.method.begin(spec.task.architecture(), &paths, spec.worst_share(index));
-            let update = self.update.get_or_insert_with(begin);
-            self.method.work(update, &paths, budget)?
+        let rollout = Rollout {
+            architecture: spec.task.architecture(),
+            trajectories: finite(&self.trajectories),
+            worst_share: spec.worst_share(index),
+            key: spec.key(Purpose::Replay).iteration(index),
         };
+        let readings = self.method.update(&rollout, budget)?;
         budget.spend(self.steps as u64 * spec.task.step_cost() + 20_000);
-        Some(self.close(spec, before, stepped))
+        Some(self.close(spec, before, readings))
     }
 
     fn learned(&self) -> Learned<'static> {

@@ -213,7 +213,7 @@ fn description(spec: &Spec) -> Answer {
         varied: spec.varied_names(),
         company: match spec.method.learning {
             Learning::Search(_) => Some("candidates"),
-            Learning::PolicyGradient => Some("noisy tries"),
+            Learning::OnPolicy(_) => Some("noisy tries"),
             Learning::Agents(_) => None,
         },
         brief: spec.brief.clone(),

@@ -87,8 +87,13 @@ impl Probe {
         let is_continuous = task.architecture().head.actions != Actions::Discrete;
         let left = plan.episodes() - self.efforts.len();
         if is_continuous && left > 0 {
-            let paths = sample(task, &lineup(Cell::Nominal)?, self.efforts.len(), left, budget);
-            self.efforts.extend(paths.iter().map(|path| path.effort / path.rewards.len() as f64));
+            let trajectories =
+                sample(task, &lineup(Cell::Nominal)?, self.efforts.len(), left, budget);
+            self.efforts.extend(
+                trajectories
+                    .iter()
+                    .map(|trajectory| trajectory.effort / trajectory.rewards.len() as f64),
+            );
             return None;
         }
         let effort = Some(mean(&self.efforts)).filter(|effort| effort.is_finite());

@@ -3,7 +3,7 @@
 
 use crate::math::cholesky::{Triangle, add_scaled, dot};
 use crate::math::parallel;
-use crate::rollout::Path;
+use crate::rollout::Trajectory;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -15,8 +15,11 @@ pub(super) struct Baseline {
 }
 
 /// Calls `visit` with each step's reward and features, from the last step to the first.
-fn backwards(path: &Path, mut visit: impl FnMut(f64, &[f64])) {
-    let steps = path.inputs.chunks(path.inputs.len() / path.rewards.len()).zip(&path.rewards);
+fn backwards(trajectory: &Trajectory, mut visit: impl FnMut(f64, &[f64])) {
+    let steps = trajectory
+        .inputs
+        .chunks(trajectory.inputs.len() / trajectory.rewards.len())
+        .zip(&trajectory.rewards);
     let mut features = Vec::new();
     for (t, (inputs, &reward)) in steps.enumerate().rev() {
         let (clipped, time) =
@@ -34,9 +37,9 @@ impl Baseline {
     }
 
     /// Nothing is expected after the last step, even at the time limit: the time is a feature.
-    pub(super) fn advantages(&self, path: &Path) -> Vec<f64> {
+    pub(super) fn advantages(&self, trajectory: &Trajectory) -> Vec<f64> {
         let (mut later_value, mut advantage, mut all) = (0.0, 0.0, Vec::new());
-        backwards(path, |reward, features| {
+        backwards(trajectory, |reward, features| {
             let value = dot(&self.weights, features);
             let surprise = reward + self.discount * later_value - value;
             (later_value, advantage) = (value, surprise + self.discount * self.lambda * advantage);
@@ -47,19 +50,21 @@ impl Baseline {
     }
 
     /// Least squares on the discounted returns. If that fails, the earlier fit stays.
-    pub(super) fn refit(&mut self, paths: &[&Path]) {
-        /// The paths are dealt into this many sums, whatever the threads.
+    pub(super) fn refit(&mut self, trajectories: &[&Trajectory]) {
+        /// The trajectories are dealt into this many sums, whatever the threads.
         const SHARES: usize = 8;
-        let Some(size) = paths.first().map(|path| 2 * path.inputs.len() / path.rewards.len() + 4)
+        let Some(size) = trajectories
+            .first()
+            .map(|trajectory| 2 * trajectory.inputs.len() / trajectory.rewards.len() + 4)
         else {
             return;
         };
         let mut sums = vec![(Triangle::from_fn(size, |_, _| 0.0), vec![0.0; size]); SHARES];
         parallel::fill(&mut sums, 1, |share, sums| {
             let (squares, products) = &mut sums[0];
-            for path in paths.iter().skip(share).step_by(SHARES) {
+            for trajectory in trajectories.iter().skip(share).step_by(SHARES) {
                 let mut to_come = 0.0;
-                backwards(path, |reward, features| {
+                backwards(trajectory, |reward, features| {
                     to_come = reward + self.discount * to_come;
                     squares.add_outer(1.0, features);
                     add_scaled(products, to_come, features);

@@ -9,7 +9,7 @@ use crate::policy::Architecture;
 use crate::policy::dense::{
     BLOCKS, Dense, Quad, SAMPLES, Strip, across_lanes, across_quads, add_gradient, strip_of,
 };
-use crate::rollout::{Budget, Path};
+use crate::rollout::{Budget, Trajectory};
 use std::ops::Range;
 
 /// Chunks whose sums are taken in `f32`. The shares' sums are then added in `f64`, in order.
@@ -62,21 +62,21 @@ pub(super) fn networks(architecture: &Architecture, weights: &[f32]) -> Vec<Dens
     architecture.networks().map(|network| Dense::new(network, weights)).collect()
 }
 
-/// `steps` are a path and a step in it, each with its advantage.
-fn chunk(steps: &[(&Path, usize)], advantages: &[f64], units: usize) -> Chunk {
+/// `steps` are a trajectory and a step in it, each with its advantage.
+fn chunk(steps: &[(&Trajectory, usize)], advantages: &[f64], units: usize) -> Chunk {
     let strip = |value: &dyn Fn(usize) -> f32| -> Strip {
         let padded = |at| if at < steps.len() { value(at) } else { 0.0 };
         std::array::from_fn(|block| Block::gather(&|lane| padded(Block::WIDTH * block + lane)))
     };
-    let columns = |of: fn(&Path) -> &[f32]| {
+    let columns = |of: fn(&Trajectory) -> &[f32]| {
         let width = of(steps[0].0).len() / steps[0].0.rewards.len();
         (0..width)
             .map(|column| strip(&|at| of(steps[at].0)[steps[at].1 * width + column]))
             .collect()
     };
     Chunk {
-        inputs: columns(|path| &path.inputs),
-        drawn: columns(|path| &path.drawn),
+        inputs: columns(|trajectory| &trajectory.inputs),
+        drawn: columns(|trajectory| &trajectory.drawn),
         advantage: strip(&|at| advantages[at] as f32),
         live: strip(&|_| 1.0),
         units: vec![strip_of(0.0); units],
@@ -84,11 +84,11 @@ fn chunk(steps: &[(&Path, usize)], advantages: &[f64], units: usize) -> Chunk {
 }
 
 impl Surrogate {
-    /// `advantages` run through the paths' steps, of which there is at least one.
+    /// `advantages` run through the trajectories' steps, of which there is at least one.
     pub(super) fn new(
         architecture: &Architecture,
         weights: &[f32],
-        paths: &[&Path],
+        trajectories: &[&Trajectory],
         advantages: &[f64],
     ) -> Self {
         let (mut units, mut connections, mut outputs) = (0..0, 0..0, Vec::new());
@@ -100,9 +100,9 @@ impl Surrogate {
             (dense, units.clone(), connections.clone())
         });
         let networks = placed.collect();
-        let steps: Vec<_> = paths
+        let steps: Vec<_> = trajectories
             .iter()
-            .flat_map(|&path| (0..path.rewards.len()).map(move |t| (path, t)))
+            .flat_map(|&trajectory| (0..trajectory.rewards.len()).map(move |t| (trajectory, t)))
             .collect();
         let mut shares: Vec<Share> = steps
             .chunks(SHARE * SAMPLES)

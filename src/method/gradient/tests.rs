@@ -4,7 +4,7 @@ use crate::math::cholesky::dot;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, Lineup, Path, sample};
+use crate::rollout::{Budget, Conditions, Lineup, Trajectory, sample};
 use crate::run::{Run, Spec};
 
 /// Every kind of distribution and of layer.
@@ -19,7 +19,7 @@ const POLICIES: [&str; 5] = [
 struct Trial {
     spec: Spec,
     weights: Vec<f32>,
-    paths: Vec<Path>,
+    trajectories: Vec<Trajectory>,
     surrogate: Surrogate,
 }
 
@@ -27,7 +27,7 @@ fn normals(name: usize, count: usize) -> Vec<f32> {
     Key::new(3, Purpose::Test).member(name).normal_rows(1, count).values().to_vec()
 }
 
-fn paths_of(spec: &Spec, weights: &[f32], episodes: usize) -> Vec<Path> {
+fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> Vec<Trajectory> {
     let policy = Policy {
         weights: weights.to_vec(),
         scaling: Filter::new(spec.task.observations()).scaling().into(),
@@ -43,12 +43,16 @@ impl Trial {
         let architecture = spec.task.architecture();
         let weights: Vec<f32> =
             normals(0, architecture.parameters()).iter().map(|it| 0.2 * it).collect();
-        let paths = paths_of(&spec, &weights, 30);
-        let steps = paths.iter().map(|path| path.rewards.len()).sum();
+        let trajectories = trajectories_of(&spec, &weights, 30);
+        let steps = trajectories.iter().map(|trajectory| trajectory.rewards.len()).sum();
         let advantages: Vec<f64> = normals(1, steps).into_iter().map(f64::from).collect();
-        let surrogate =
-            Surrogate::new(architecture, &weights, &paths.iter().collect::<Vec<_>>(), &advantages);
-        Self { spec, weights, paths, surrogate }
+        let surrogate = Surrogate::new(
+            architecture,
+            &weights,
+            &trajectories.iter().collect::<Vec<_>>(),
+            &advantages,
+        );
+        Self { spec, weights, trajectories, surrogate }
     }
 
     fn pass(&mut self, pass: Pass) -> Vec<f64> {
@@ -134,7 +138,12 @@ fn no_accepted_step_passes_the_bound() {
             - old_log
     };
     let expected = mean(
-        &trial.paths.iter().flat_map(|path| path.inputs.chunks(3)).map(each).collect::<Vec<_>>(),
+        &trial
+            .trajectories
+            .iter()
+            .flat_map(|trajectory| trajectory.inputs.chunks(3))
+            .map(each)
+            .collect::<Vec<_>>(),
     );
     assert!((trial.moved(&change, 1.0)[1] - expected).abs() < 1e-5);
 }
@@ -143,9 +152,9 @@ fn no_accepted_step_passes_the_bound() {
 fn drawn_actions_follow_their_distribution() {
     let drawn = |text: &str, weights: &[f32]| {
         let spec: Spec = format!("{text}&algo=trpo&policy=linear&horizon=100").parse().unwrap();
-        paths_of(&spec, weights, 200)
+        trajectories_of(&spec, weights, 200)
             .iter()
-            .flat_map(|path| &path.drawn)
+            .flat_map(|trajectory| &trajectory.drawn)
             .map(|&it| f64::from(it))
             .collect::<Vec<_>>()
     };
@@ -166,13 +175,14 @@ fn drawn_actions_follow_their_distribution() {
 #[test]
 fn advantages_are_discounted_returns_until_the_baseline_explains_them() {
     let spec: Spec = "env=MountainCar&algo=trpo&policy=linear&horizon=3".parse().unwrap();
-    let paths = paths_of(&spec, &[0.0; 9], 20);
-    assert_eq!(Baseline::new(0.5, 1.0).advantages(&paths[0]), [-1.75, -1.5, -1.0]);
-    assert_eq!(Baseline::new(0.5, 0.5).advantages(&paths[0]), [-1.3125, -1.25, -1.0]);
+    let trajectories = trajectories_of(&spec, &[0.0; 9], 20);
+    assert_eq!(Baseline::new(0.5, 1.0).advantages(&trajectories[0]), [-1.75, -1.5, -1.0]);
+    assert_eq!(Baseline::new(0.5, 0.5).advantages(&trajectories[0]), [-1.3125, -1.25, -1.0]);
     let spec: Spec = "env=MountainCar&algo=trpo&policy=linear".parse().unwrap();
-    let (paths, mut baseline) = (paths_of(&spec, &[0.0; 9], 20), Baseline::new(1.0, 1.0));
-    baseline.refit(&paths.iter().collect::<Vec<_>>());
-    assert!(baseline.advantages(&paths[0]).iter().all(|left| left.abs() < 1e-3));
+    let (trajectories, mut baseline) =
+        (trajectories_of(&spec, &[0.0; 9], 20), Baseline::new(1.0, 1.0));
+    baseline.refit(&trajectories.iter().collect::<Vec<_>>());
+    assert!(baseline.advantages(&trajectories[0]).iter().all(|left| left.abs() < 1e-3));
 }
 
 #[test]
@@ -183,9 +193,12 @@ fn a_batch_is_the_first_whole_episodes_that_fill_it() {
     let first = run.policies_at_or_before(0).unwrap().1;
     let lineup = Lineup::of(&first, spec.training_key(0), 100)
         .under(Conditions { exploring: Some(0), ..Conditions::default() });
-    let paths = sample(&*spec.task, &lineup, 0, 100, &mut Budget::of(u64::MAX));
+    let trajectories = sample(&*spec.task, &lineup, 0, 100, &mut Budget::of(u64::MAX));
     let steps = |episodes: u64| {
-        paths[..episodes as usize].iter().map(|path| path.rewards.len() as u64).sum::<u64>()
+        trajectories[..episodes as usize]
+            .iter()
+            .map(|trajectory| trajectory.rewards.len() as u64)
+            .sum::<u64>()
     };
     assert!(steps(run.episodes - 1) < 300 && run.steps >= 300 && run.steps == steps(run.episodes));
 }

@@ -3,11 +3,11 @@
 
 use super::advantage::Baseline;
 use super::surrogate::{Pass, Surrogate, networks};
+use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, STD, STD_FROM, size_of_rollout};
 use crate::math::cholesky::{add_scaled, dot};
-use crate::math::stats::{best_first, share_rounded_up, standardised};
+use crate::math::stats::standardised;
 use crate::method::{Learning, Recipe, Size};
-use crate::policy::Architecture;
-use crate::rollout::{Budget, Path};
+use crate::rollout::Budget;
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
@@ -31,18 +31,10 @@ pub(crate) const TRPO: Recipe = Recipe {
         Setting::real("kl", "Trust region", 1e-6, 10.0)
             .default("0.01")
             .help("The most that an iteration changes the policy, as mean KL divergence."),
-        Setting::real("discount", "Discount", 0.0, 1.0)
-            .default("0.99")
-            .help("What a reward is worth for coming one step later."),
-        Setting::real("gae", "GAE lambda", 0.0, 1.0)
-            .default("0.97")
-            .help("At 1 a step is judged by all later rewards; lower leans more on the baseline."),
-        Setting::choice("std-from", "Noise depends on", &["nothing", "state"]).help(
-            "The spread of each action is one learned number, or the output of a 32x32 network.",
-        ),
-        Setting::real("std", "First noise", 1e-4, 100.0)
-            .default("1")
-            .help("The spread of each action at the start, as a share of its limit."),
+        DISCOUNT,
+        GAE,
+        STD_FROM,
+        STD,
     ],
     presets: &[
         (
@@ -58,51 +50,43 @@ pub(crate) const TRPO: Recipe = Recipe {
     ],
     control: None,
     size,
-    learning: Learning::PolicyGradient,
+    learning: Learning::OnPolicy(|values, _, weights, _| {
+        let baseline = Baseline::new(values.real("discount"), values.real("gae"));
+        Box::new(Trpo { weights, baseline, bound: values.real("kl"), update: None })
+    }),
 };
 
-/// The baseline's fit takes the square of this.
-pub(crate) const MOST_OBSERVATIONS: usize = 200;
 const SOLVER_STEPS: u32 = 10;
 const DAMPING: f64 = 1e-5;
 const TRIALS: u32 = 15;
 const SHRINK: f64 = 0.8;
 
 fn size(values: &Values, parameters: u64) -> Size {
-    let whole = |key| u64::from(values.whole(key));
-    let least = whole("episodes") * whole("horizon");
-    let steps = least.max(whole("batch") + whole("horizon"));
     let spread = if values.is("std-from", "state") { 64 } else { 0 };
     let units = values.list("hidden").iter().map(|&width| u64::from(width)).sum::<u64>() + spread;
-    Size {
-        members: 1,
-        candidates: steps.div_ceil(least),
-        // The memory estimate counts this four times. The last term is for episodes played in vain.
-        stored_bytes: steps * (units + 100 + parameters / 256) + (8 << 20),
-        update_cost: steps * parameters * 4 * u64::from(SOLVER_STEPS + 2),
-        most_parameters: 100_000,
-    }
+    let cost = parameters * 4 * u64::from(SOLVER_STEPS + 2);
+    size_of_rollout(values, values.whole("batch").into(), units + parameters / 256, cost)
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Trpo {
-    pub weights: Vec<f32>,
+struct Trpo {
+    weights: Vec<f32>,
     baseline: Baseline,
     bound: f64,
+    #[serde(skip)]
+    update: Option<Update>,
 }
 
 /// What an update came to. Without a step, the divergence is zero.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stepped {
-    pub divergence: f64,
-    pub entropy: Option<f64>,
+struct Stepped {
+    divergence: f64,
+    entropy: Option<f64>,
     /// How often the step was shortened.
-    pub backtracks: u32,
+    backtracks: u32,
 }
 
-/// An update under way. The method itself changes only at its end, so a run that is saved
-/// meanwhile does the whole iteration again.
-pub(crate) struct Update {
+struct Update {
     surrogate: Surrogate,
     pass: Pass,
     /// Passes of the present kind that are done.
@@ -117,22 +101,39 @@ pub(crate) struct Update {
     candidate: Vec<f32>,
 }
 
-impl Trpo {
-    pub(crate) fn new(values: &Values, weights: Vec<f32>) -> Self {
-        let baseline = Baseline::new(values.real("discount"), values.real("gae"));
-        Self { weights, baseline, bound: values.real("kl") }
+impl OnPolicy for Trpo {
+    fn weights(&self) -> &[f32] {
+        &self.weights
     }
 
-    /// Learns from this share of the paths, the worst. All must be finite, and there must be one.
-    pub(crate) fn begin(&self, architecture: &Architecture, paths: &[&Path], worst: f64) -> Update {
-        let losses: Vec<f64> =
-            paths.iter().map(|path| -f64::from(path.record().canonical_return())).collect();
-        let mut kept = best_first(&losses);
-        kept.truncate(share_rounded_up(paths.len(), worst));
-        kept.sort_unstable();
-        let kept: Vec<&Path> = kept.into_iter().map(|index| paths[index]).collect();
+    fn rollout_steps(&self, values: &Values) -> usize {
+        values.count("batch")
+    }
+
+    fn update(&mut self, rollout: &Rollout, budget: &mut Budget) -> Option<Readings> {
+        let mut stepped = Stepped::default();
+        if !rollout.trajectories.is_empty() {
+            let mut update = self.update.take().unwrap_or_else(|| self.begin(rollout));
+            let Some(found) = self.work(&mut update, budget) else {
+                self.update = Some(update);
+                return None;
+            };
+            stepped = found;
+            self.baseline.refit(&rollout.trajectories);
+        }
+        Some(vec![
+            ("kl", Some(stepped.divergence)),
+            ("entropy", stepped.entropy),
+            ("backtracks", Some(stepped.backtracks.into())),
+        ])
+    }
+}
+
+impl Trpo {
+    fn begin(&self, rollout: &Rollout) -> Update {
+        let (architecture, kept) = (rollout.architecture, rollout.worst());
         let advantages: Vec<f64> =
-            kept.iter().flat_map(|path| self.baseline.advantages(path)).collect();
+            kept.iter().flat_map(|trajectory| self.baseline.advantages(trajectory)).collect();
         Update {
             surrogate: Surrogate::new(
                 architecture,
@@ -152,21 +153,14 @@ impl Trpo {
         }
     }
 
-    /// Works on the update, and at its end takes the step and fits the baseline to all `paths`.
-    pub(crate) fn work(
-        &mut self,
-        update: &mut Update,
-        paths: &[&Path],
-        budget: &mut Budget,
-    ) -> Option<Stepped> {
+    /// Takes the step at the update's end.
+    fn work(&mut self, update: &mut Update, budget: &mut Budget) -> Option<Stepped> {
         let found = update.surrogate.sweep(&update.pass, budget)?;
-        let stepped = match update.pass {
+        match update.pass {
             Pass::Gradient => update.start_solving(found),
             Pass::Fisher(_) => update.solve(found, self),
             Pass::Trial(_) => update.judge(found[0], found[1], self),
-        }?;
-        self.baseline.refit(paths);
-        Some(stepped)
+        }
     }
 }
 

@@ -19,7 +19,7 @@ use crate::env::Info;
 use crate::error::{Error, Result, quoted, suggestion};
 use crate::math::random::{Key, Purpose};
 use crate::method::Recipe;
-use crate::method::gradient::trpo::MOST_OBSERVATIONS;
+use crate::method::gradient::MOST_OBSERVATIONS;
 use crate::policy::{Policy, Scaling};
 use crate::rollout::Task;
 use crate::rollout::own::{Env, OWN, own_task};

@@ -13,7 +13,7 @@ use std::ops::Range;
 fn why_unsuited(learning: Learning, task: &dyn Task) -> Option<&'static str> {
     let is_bounded = matches!(task.architecture().head.actions, Actions::Bounded(_));
     match (learning, task.game()) {
-        (Learning::PolicyGradient, Some(_)) => Some("it trains a single agent"),
+        (Learning::OnPolicy(_), Some(_)) => Some("it trains a single agent"),
         (Learning::Agents(Kind::Pr2Q | Kind::Ascent), game) => {
             game.and_then(|game| game.game.table()).is_none().then_some("it needs a payoff table")
         }
