@@ -11,6 +11,7 @@ import { presets, targets } from "./learning.js";
 import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
 import { page } from "./page.js";
+import { ppo } from "./ppo.js";
 import { robustness, trpo } from "./robustness.js";
 import { scaling } from "./scaling.js";
 import { race, solving } from "./solving.js";
@@ -26,6 +27,7 @@ const PARTS = {
   sphere,
   comparison,
   trpo,
+  ppo,
   robustness,
   games,
   lessons,

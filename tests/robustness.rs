@@ -87,3 +87,16 @@ fn bad_input_is_refused_by_name() {
     fails(&["compare", GOLDEN], 2, "evotab robustness");
     assert_eq!(evotab(&["train", GOLDEN]).0, 2);
 }
+
+#[test]
+fn a_ppo_run_is_tested_with_and_without_its_noise() {
+    let (folder, _) = common::train_into("env=Pendulum&algo=ppo&iterations=1&n-steps=200&test=2");
+    let nominal = |actions| {
+        let few = ["--grid", "off", "--levels", "2", "--test-episodes", "2", "--json"];
+        let arguments =
+            [&["robustness", common::text(folder.path()), "--actions", actions], &few[..]];
+        let arm: Value = serde_json::from_str(&common::succeeds(&arguments.concat()).0).unwrap();
+        arm["nominal"]["value"].as_f64().unwrap()
+    };
+    assert_ne!(nominal("likeliest"), nominal("drawn"));
+}

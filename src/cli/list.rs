@@ -98,7 +98,7 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
     page.table("Scoring", "The episodes that policies are judged on.", table::SCORING)?;
     page.table(
         "Robustness",
-        "Perturbations in training, for a search or trpo with a single agent.",
+        "Perturbations in training, for a search, trpo or ppo with a single agent.",
         conditions::SETTINGS,
     )?;
     let panels: Vec<_> = brief::PANELS.iter().map(|(name, _)| *name).collect();

@@ -46,7 +46,7 @@ pub(super) struct Robustness {
     /// Episodes in each test [default: 100]
     #[arg(long, value_name = "N")]
     test_episodes: Option<String>,
-    /// Whether a trpo policy acts with its noise [default: likeliest]
+    /// Whether a policy of trpo or ppo acts with its noise [default: likeliest]
     #[arg(long, value_name = "likeliest|drawn")]
     actions: Option<String>,
     #[command(flatten)]

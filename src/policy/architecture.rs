@@ -27,9 +27,9 @@ pub(crate) const SETTINGS: &[Setting] = &[
         .help("Which layers add a learned constant."),
     Setting::choice("squash", "Action limit", &["tanh", "clip"])
         .help("How an output is kept within the range of a continuous action."),
-    Setting::choice("init", "First weights", &["zero", "lecun", "small", "glorot"]).help(
-        "All zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); or uniform \
-         with variance 2/(inputs + outputs) (glorot).",
+    Setting::choice("init", "First weights", &["zero", "lecun", "small", "glorot", "orthogonal"]).help(
+        "All zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); uniform \
+         with variance 2/(inputs + outputs) (glorot); or orthogonal, with a last layer near zero.",
     ),
     Setting::choice("filter", "Observation filter", &["on", "off"])
         .help("Shifts and scales each observation by its running mean and spread."),
@@ -231,7 +231,12 @@ impl Architecture {
     }
 
     pub(crate) fn initial_weights(&self, values: &Values, key: Key) -> Vec<f32> {
-        let mut weights = self.drawn_weights(&|init| values.is("init", init), key);
+        /// Keeps the first actions near zero, or the choices near even.
+        const POLICY_GAIN: f64 = 0.01;
+        let mut weights = match values.is("init", "orthogonal") {
+            true => super::orthogonal::weights(self, POLICY_GAIN, key),
+            false => self.drawn_weights(&|init| values.is("init", init), key),
+        };
         if self.spread.is_some() {
             let last_biases = self.parameters() - self.outputs();
             weights[last_biases..].fill(libm::log(values.real("std")) as f32);

@@ -131,6 +131,25 @@ impl Distribution {
         }
     }
 
+    /// Adds the entropy's gradient with respect to the parameters, times `weight`.
+    pub(crate) fn add_entropy_gradient<L: Lanes>(
+        self,
+        parameters: &[L],
+        weight: L,
+        sums: &mut [L],
+    ) {
+        let Self::Gaussian(actions) = self else {
+            let entropy = self.entropy(parameters);
+            for (sum, log) in sums.iter_mut().zip(log_softmax(parameters)) {
+                *sum = *sum - weight * exp(log) * (log + entropy);
+            }
+            return;
+        };
+        for (sum, (_, log)) in sums[actions..].iter_mut().zip(normals(parameters, actions)) {
+            *sum = *sum + above_floor(weight, log);
+        }
+    }
+
     /// The gradient of what an adversary raises: ‖mean‖ + ‖spread‖ (Mandlekar et al., 2017), or
     /// the surprise of the likeliest choice (Huang et al., 2017). The spreads may be absent.
     pub(crate) fn adversarys_slopes<L: Lanes>(self, parameters: &[L], slopes: &mut [L]) {

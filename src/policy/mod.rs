@@ -8,6 +8,7 @@ mod filter;
 mod joint;
 mod layer;
 mod network;
+pub(crate) mod orthogonal;
 
 pub(crate) use action::{Actions, Head, LEAST_LOGIT, softmax};
 pub(crate) use architecture::{Architecture, GAME_SETTINGS, HIDDEN, SETTINGS, WIDTHS};

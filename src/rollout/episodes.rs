@@ -77,11 +77,27 @@ impl Episodes {
         self.t == self.horizon || !self.alive.any()
     }
 
-    fn look(&mut self) {
-        self.worlds.observe(self.worlds.state(), &mut self.seen);
-        if let (true, [.., first, second]) = (self.shows_parameters, &mut self.seen[..]) {
+    fn observe(&self, seen: &mut [Narrow]) {
+        self.worlds.observe(self.worlds.state(), seen);
+        if let (true, [.., first, second]) = (self.shows_parameters, seen) {
             [*first, *second] = self.factors.map(|factor| factor - 1.0);
         }
+    }
+
+    fn look(&mut self) {
+        let mut seen = std::mem::take(&mut self.seen);
+        self.observe(&mut seen);
+        self.seen = seen;
+    }
+
+    /// The last observation behind the filter, once the time is up; before that, nothing.
+    pub(super) fn inputs_at_time_limit(&self) -> Vec<Narrow> {
+        if self.t < self.horizon {
+            return Vec::new();
+        }
+        let mut seen = self.seen.clone();
+        self.observe(&mut seen);
+        seen.iter().enumerate().map(|(index, &value)| self.player.filtered(index, value)).collect()
     }
 
     /// The first half of a step: perturbs, and looks. Gives the lanes that were perturbed.

@@ -58,6 +58,8 @@ pub(crate) struct Trajectory {
     /// What an exploring policy drew, before any limit.
     pub drawn: Vec<f32>,
     pub rewards: Vec<f32>,
+    /// What it would have been given next, if the time limit truncated the episode; else empty.
+    pub final_inputs: Vec<f32>,
     /// The sum of the squares of all actions.
     pub effort: f64,
     record: Vec<f32>,
@@ -94,13 +96,16 @@ pub(crate) fn sample(
             first + pack * task.lanes(),
             &mut records,
             |episodes, live, reward| {
-                let player = &episodes.player;
+                let (player, last) = (&episodes.player, episodes.inputs_at_time_limit());
                 for (lane, trajectory) in
                     trajectories.iter_mut().enumerate().filter(|(lane, _)| is_set(live, *lane))
                 {
                     trajectory.inputs.extend(player.inputs.iter().map(|input| input.lane(lane)));
                     trajectory.drawn.extend(player.drawn.iter().map(|drawn| drawn.lane(lane)));
                     trajectory.rewards.push(reward.lane(lane));
+                    if !last.is_empty() && is_set(episodes.alive, lane) {
+                        trajectory.final_inputs = last.iter().map(|it| it.lane(lane)).collect();
+                    }
                     let action = player.action.iter().map(|action| f64::from(action.lane(lane)));
                     trajectory.effort += action.map(|action| action * action).sum::<f64>();
                 }

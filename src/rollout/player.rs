@@ -50,10 +50,14 @@ impl Player {
         }
     }
 
+    pub(super) fn filtered(&self, index: usize, observation: Narrow) -> Narrow {
+        (observation - self.mean[index]) * self.scale[index]
+    }
+
     /// Runs the first so many networks.
     fn think(&mut self, seen: &[Narrow], networks: usize) {
-        for (index, input) in self.inputs.iter_mut().enumerate() {
-            *input = (seen[index] - self.mean[index]) * self.scale[index];
+        for (index, &observation) in seen.iter().enumerate().take(self.inputs.len()) {
+            self.inputs[index] = self.filtered(index, observation);
         }
         let outputs = self.outputs.chunks_mut(self.action.len());
         for ((network, inputs), outputs) in self.networks.iter_mut().zip(outputs).take(networks) {

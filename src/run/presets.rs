@@ -64,6 +64,10 @@ pub(super) const PAIRS: &[(&str, &str, &str)] = &[
       &validation=16"),
     ("Acrobot-v1", "trpo", "filter=off&iterations=150"),
     ("CartPoleSwingUp", "trpo", "batch=10000&kl=0.03"),
+    ("Control Deceptive", "ppo",
+     "policy=mlp&hidden=32x32&critic=32x32&bias=all&init=orthogonal&squash=clip&filter=on&episodes=1\
+      &iterations=50&validation=16&lr=0.001"),
+    ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
     ("Control Deceptive", "ddpg",
      "hidden=64x64&iterations=20&discount=0.98&reward-scale=0.1&validation=16"),
     ("Differential Matrix BeautyContest", AGENTS,

@@ -10,7 +10,7 @@ use crate::method::Recipe;
 use crate::method::agents::recipes as agents;
 use crate::method::diversity::{cma_mae, dvd, map_elites, ns_es, ns_ga};
 use crate::method::evolution::{ars, cma_es, es, ga, pgpe, random, sep_cma_es, snes};
-use crate::method::gradient::trpo;
+use crate::method::gradient::{ppo, trpo};
 use crate::rollout::Environment;
 
 pub(crate) const ENVIRONMENTS: &[&dyn Environment] = &[
@@ -64,6 +64,7 @@ pub(crate) const METHODS: &[&Recipe] = &[
     &map_elites::MAP_ELITES,
     &cma_mae::CMA_MAE,
     &trpo::TRPO,
+    &ppo::PPO,
     &agents::DDPG,
     &agents::MADDPG,
     &agents::DDPG_OM,

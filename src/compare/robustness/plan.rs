@@ -44,7 +44,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
         .default("100")
         .help("Every arm and test has the same start states."),
     Setting::choice("test-actions", "Actions", &["likeliest", "drawn"]).help(
-        "Whether a trpo policy acts as it is exported, or with the noise that it explores with.",
+        "Whether a policy of trpo or ppo acts as it is exported, or with the noise that it explores with.",
     ),
 ];
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 const FIRST: f32 = 0.9;
 const SECOND: f32 = 0.999;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(in crate::method) struct Adam {
     pub weights: Vec<f32>,
     /// Running means of each slope and of its square.
@@ -21,6 +21,17 @@ impl Adam {
 
     /// Steps up `gradient - decay * weights`.
     pub(in crate::method) fn climb(&mut self, gradient: &[f32], rate: f64, decay: f32) {
+        self.climb_with(gradient, rate, decay, 1e-8);
+    }
+
+    /// `epsilon` is added to the root of each slope's mean square.
+    pub(in crate::method) fn climb_with(
+        &mut self,
+        gradient: &[f32],
+        rate: f64,
+        decay: f32,
+        epsilon: f32,
+    ) {
         self.faded = (self.faded.0 * f64::from(FIRST), self.faded.1 * f64::from(SECOND));
         let rate = (rate / (1.0 - self.faded.0)) as f32;
         let correction = (1.0 / (1.0 - self.faded.1)) as f32;
@@ -29,7 +40,7 @@ impl Adam {
             let slope = slope - decay * *weight;
             *mean = FIRST * *mean + (1.0 - FIRST) * slope;
             *square = SECOND * *square + (1.0 - SECOND) * slope * slope;
-            *weight += rate * *mean / ((*square * correction).sqrt() + 1e-8);
+            *weight += rate * *mean / ((*square * correction).sqrt() + epsilon);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! On-policy methods: they learn from the steps of the episodes that their own policy just played.
 
 mod advantage;
+mod backprop;
+pub(crate) mod ppo;
 mod surrogate;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use crate::rollout::{Budget, Conditions, Lineup, Trajectory, sample};
 use crate::run::{Run, Spec};
 
 /// Every kind of distribution and of layer.
-const POLICIES: [&str; 5] = [
+pub(super) const POLICIES: [&str; 5] = [
     "env=Pendulum&hidden=7x5",
     "env=Acrobot&hidden=9",
     "env=Point&hidden=6&std-from=state&std=0.7",
@@ -23,11 +23,11 @@ struct Trial {
     surrogate: Surrogate,
 }
 
-fn normals(name: usize, count: usize) -> Vec<f32> {
+pub(super) fn normals(name: usize, count: usize) -> Vec<f32> {
     Key::new(3, Purpose::Test).member(name).normal_rows(1, count).values().to_vec()
 }
 
-fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> Vec<Trajectory> {
+pub(super) fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> Vec<Trajectory> {
     let policy = Policy {
         weights: weights.to_vec(),
         scaling: Filter::new(spec.task.observations()).scaling().into(),

@@ -80,7 +80,7 @@ impl Spec {
         let tuned = listed(TUNED_TO_HORIZON.into_iter().filter(is_tuned).map(str::to_owned));
         let is_near = (0.5..=2.0).contains(&(f64::from(self.task.horizon()) / usual));
         (!tuned.is_empty() && !is_near).then(|| {
-            format!("The preset's {tuned} suit horizon={usual}. Others may do better here.")
+            format!("The preset sets {tuned} for horizon={usual}. Others may do better here.")
         })
     }
 
@@ -142,7 +142,7 @@ mod tests {
         for (text, caution) in [
             ("env=Acrobot&horizon=100", "meant for horizon=500. Here every policy reaches it"),
             ("env=Pendulum&gravity=30", "meant for gravity=10"),
-            ("env=Tag&algo=maddpg&horizon=200", "discount and reward-scale suit horizon=25"),
+            ("env=Tag&algo=maddpg&horizon=200", "discount and reward-scale for horizon=25"),
             ("env=CartPole&perturb=process&stages=9", "after iteration 100, too late"),
         ] {
             assert!(

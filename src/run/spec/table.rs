@@ -24,7 +24,7 @@ pub(crate) const RUN: &[Setting] = &[SEED, ITERATIONS];
 pub(crate) const SCORING: &[Setting] = &[
     Setting::whole("episodes", "Episodes", 1, 1024)
         .default("1")
-        .help("Episodes that each candidate plays; all play the same ones. For trpo, the fewest in a batch."),
+        .help("Episodes that each candidate plays; all play the same ones. For trpo and ppo, the fewest in a batch."),
     Setting::choice("starts", "Training episodes", &["random", "fixed"])
         .help("New start states and noise in each iteration, or the same ones throughout."),
     VALIDATION,

@@ -223,8 +223,8 @@ fn a_learner_that_does_not_suit_is_refused_with_those_that_do() {
             "env=Spread&algo=pr2-q",
             ["pr2-q does not suit Spread: it needs a payoff table", "masql, pr2-ac, random."],
         ),
-        ("env=CartPole&algo=ddpg", ["continuous actions", "trpo, random."]),
-        ("env=Pendulum&algo=maddpg", ["several agents", "trpo, ddpg, random."]),
+        ("env=CartPole&algo=ddpg", ["continuous actions", "ppo, random."]),
+        ("env=Pendulum&algo=maddpg", ["several agents", "ppo, ddpg, random."]),
         ("env=Cycling&algo=trpo", ["a single agent", "pr2-q, gradient-ascent"]),
         (
             "env=Tag&algo=ddpg&agent-4=pr2-q",

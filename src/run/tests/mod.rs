@@ -87,6 +87,7 @@ fn every_setting_changes_the_result_of_some_run() {
         (pendulum("es"), vec![0, 2, 3]),
         (pendulum("ars") + perturbed, vec![5]),
         (pendulum("trpo") + perturbed, vec![5]),
+        (pendulum("ppo") + perturbed, vec![5]),
         ("env=ZeroSum&population=8&policy=mlp&hidden=2".to_owned() + "&algo=es", vec![2]),
         ("env=Tag&algo=es&population=8&hidden=2".to_owned(), vec![2]),
         (format!("env=Cycling&horizon=3&algo=pr2-ac&agent-2=gradient-ascent&{steps}"), vec![1, 2]),
@@ -338,6 +339,8 @@ fn every_pair_of_a_single_agent_has_a_measured_solved_rate() {
 pub(super) fn small(algo: &str, candidates: u32) -> String {
     let size = if algo.starts_with("trpo") {
         format!("batch={}", 40 * candidates)
+    } else if algo.starts_with("ppo") {
+        format!("n-steps={}&critic=4&n-epochs=3&lr=0.01", 40 * candidates)
     } else {
         format!("population={candidates}")
     };

@@ -1,0 +1,102 @@
+// PPO beside Stable-Baselines3's, with that library's default settings.
+
+import { execFile } from "node:child_process";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { ROOT } from "../scripts/lib/shell.js";
+import { pythonWith } from "../scripts/lib/toolchain.js";
+import { median, printTable, withRange } from "./lib/tables.js";
+import { trainSeeds, withChromium } from "./lib/training.js";
+
+const SEEDS = 10;
+const ROLLOUT = 2048;
+/** The library's noise is 1 in the action's own units, which on Pendulum is half its limit. */
+const TASKS = [
+  { env: "CartPole-v1", spec: "env=CartPole-v1&algo=ppo&preset=sb3", rollouts: 15 },
+  { env: "Pendulum-v1", spec: "env=Pendulum-v1&algo=ppo&preset=sb3&std=0.5", rollouts: 30 },
+];
+
+/** @typedef {[number, number][]} Curve Steps so far, and a rollout's mean return. */
+
+/** @type {(env: string, seed: number, rollouts: number, threads: number) => Promise<{ seconds: number, curve: Curve }>} */
+async function peer(env, seed, rollouts, threads) {
+  const script = join(ROOT, "benches", "peers", "ppo_with_sb3.py");
+  const args = [script, env, ...[seed, rollouts * ROLLOUT, threads].map(String)];
+  return JSON.parse((await promisify(execFile)(pythonWith("sb3"), args)).stdout);
+}
+
+/** @param {string} env @param {number} rollouts */
+async function peersCurves(env, rollouts) {
+  /** @type {Curve[]} */
+  const curves = [];
+  let taken = 0;
+  async function work() {
+    while (taken < SEEDS) curves.push((await peer(env, ++taken, rollouts, 1)).curve);
+  }
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return curves;
+}
+
+/**
+ * The mean over the seeds, and its standard error, of each curve's point nearest to these steps.
+ * @param {Curve[]} curves
+ * @param {number} steps
+ */
+function at(curves, steps) {
+  const returns = curves.map(
+    (curve) => curve.reduce((a, b) => (Math.abs(b[0] - steps) < Math.abs(a[0] - steps) ? b : a))[1],
+  );
+  const mean = returns.reduce((sum, each) => sum + each) / SEEDS;
+  const squares = returns.reduce((sum, each) => sum + (each - mean) ** 2, 0);
+  return { mean, error: Math.sqrt(squares / (SEEDS - 1) / SEEDS) };
+}
+
+async function curves() {
+  const rows = [["Task", "Steps", "Ours", "Stable-Baselines3", "Gap in standard errors"]];
+  for (const { env, spec, rollouts } of TASKS) {
+    const runs = await trainSeeds(`${spec}&iterations=${rollouts}`, SEEDS);
+    /** @type {Curve[]} */
+    const own = runs.map(({ history }) => history.map((row) => [row.steps, row.return]));
+    const others = await peersCurves(env, rollouts);
+    for (const steps of [1, 2, 3, 4, 5].map((fifths) => (fifths * rollouts * ROLLOUT) / 5)) {
+      const [ours, theirs] = [at(own, steps), at(others, steps)];
+      const gap = (ours.mean - theirs.mean) / Math.hypot(ours.error, theirs.error);
+      const both = [ours, theirs].map(
+        ({ mean, error }) => `${mean.toFixed(0)} ± ${error.toFixed(0)}`,
+      );
+      rows.push([env, steps.toLocaleString("en"), ...both, gap.toFixed(1)]);
+    }
+  }
+  printTable("Mean training return over 10 seeds", rows);
+}
+
+const speed = () =>
+  withChromium(async (trainInTab) => {
+    const TIMED = 5;
+    const rows = [
+      ["Task", "Chromium, steps a second", "Stable-Baselines3", "Ratio of the medians"],
+    ];
+    for (const { env, spec } of TASKS) {
+      const [ours, theirs] = /** @type {number[][]} */ ([[], []]);
+      for (let seed = 1; seed <= 3; seed++) {
+        const { steps, seconds } = await trainInTab(`${spec}&seed=${seed}&iterations=${TIMED}`, 2);
+        ours.push(steps / seconds);
+        const times = [await peer(env, seed, TIMED, 1), await peer(env, seed, TIMED, 2)];
+        theirs.push((TIMED * ROLLOUT) / Math.min(...times.map((each) => each.seconds)));
+      }
+      rows.push([
+        env,
+        withRange(ours, 0),
+        withRange(theirs, 0),
+        (median(ours) / median(theirs)).toFixed(1),
+      ]);
+    }
+    printTable("On 2 threads, against the better of the library's 1 and 2", rows);
+  });
+
+/** @param {string} [part] `curves` or `speed`; the default is both. */
+export async function ppo(part) {
+  if (part !== "speed") await curves();
+  if (part !== "curves") await speed();
+}

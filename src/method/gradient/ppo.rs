@@ -1,0 +1,474 @@
+//! Proximal policy optimisation: Schulman, Wolski, Dhariwal, Radford and Klimov (2017), with the
+//! choices of Stable-Baselines3 (Raffin et al., 2021).
+
+use super::backprop::{Backprop, strip, strips};
+use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, STD, STD_FROM, size_of_rollout};
+use crate::math::elementary::exp;
+use crate::math::lanes::Lanes;
+use crate::math::matrix::norm;
+use crate::math::random::{Draw, Key};
+use crate::math::stats::{mean, sample_spread, smaller};
+use crate::math::{Block, parallel};
+use crate::method::evolution::adam::Adam;
+use crate::method::{Decaying, LR_DECAY, Learning, Recipe, Size, learning_rate};
+use crate::policy::dense::{SAMPLES, across_lanes, across_quads};
+use crate::policy::{Architecture, WIDTHS, orthogonal};
+use crate::rollout::{Budget, Trajectory};
+use crate::settings::{Setting, Values};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const PPO: Recipe = Recipe {
+    id: "ppo",
+    title: "PPO (policy gradient)",
+    summary: "Not evolution: one policy tries random actions, and a value network says which paid off.",
+    rule: &[
+        ("a ∼ π(· | s)", "Play `n-steps` steps, with random actions."),
+        (
+            "A_t = Σ (`discount` · `gae`)ᵏ · δ, over later steps",
+            "The advantage: how much better an action turned out than the value network V expected.",
+        ),
+        (
+            "L = min(r · A, clip(r, 1 ± `clip-range`) · A) − `vf-coef` · (V − R)²",
+            "r is the ratio of the action's new probability to its old. Moving it further stops paying.",
+        ),
+        (
+            "θ ← θ + `lr` · Adam(∇L)",
+            "For each minibatch of `batch-size` steps, `n-epochs` times over.",
+        ),
+    ],
+    settings: &[
+        Setting::whole("n-steps", "Rollout steps", 1, 200_000)
+            .default("2048")
+            .help("Each iteration plays whole episodes until it has this many steps."),
+        Setting::whole("batch-size", "Minibatch size", 1, 4096)
+            .default("64")
+            .help("The steps that each gradient is taken over."),
+        Setting::whole("n-epochs", "Epochs", 1, 100)
+            .default("10")
+            .help("How often an iteration goes through its steps."),
+        learning_rate("0.0003").help("Adam's learning rate, for both networks."),
+        LR_DECAY,
+        DISCOUNT,
+        GAE.default("0.95"),
+        Setting::real("clip-range", "Clip range", 0.0, 10.0).default("0.2").help(
+            "How far an action's probability may change, as a share, before that stops paying.",
+        ),
+        Setting::choice("normalize-advantage", "Normalise advantages", &["on", "off"])
+            .help("Gives each minibatch's advantages a mean of 0 and a standard deviation of 1."),
+        Setting::real("ent-coef", "Entropy coefficient", 0.0, 100.0)
+            .default("0")
+            .help("The reward for keeping the actions random."),
+        Setting::real("vf-coef", "Value loss coefficient", 0.0, 100.0)
+            .default("0.5")
+            .help("The weight of the value network's error."),
+        Setting::real("max-grad-norm", "Gradient clipping", 1e-6, 1e6)
+            .default("0.5")
+            .help("The longest that the gradient of both networks together may be."),
+        Setting::new("critic", "Value network", WIDTHS)
+            .default("64x64")
+            .help("The width of each of its hidden layers."),
+        STD_FROM,
+        STD,
+    ],
+    presets: &[(
+        "sb3",
+        "As in Stable-Baselines3",
+        "policy=mlp&hidden=64x64&critic=64x64&bias=all&init=orthogonal&squash=clip&filter=off\
+         &n-steps=2048&batch-size=64&n-epochs=10&lr=0.0003&lr-decay=0&discount=0.99&gae=0.95\
+         &clip-range=0.2&ent-coef=0&std=1&episodes=1&iterations=50",
+    )],
+    control: None,
+    size,
+    learning: Learning::OnPolicy(build),
+};
+
+const ADAM_EPSILON: f32 = 1e-5;
+/// Far too small to move a weight. It keeps Adam's means out of the slow subnormal numbers.
+const TRICKLE: f32 = 1e-16;
+/// A ratio is held within e to this power, so that it stays finite.
+const LARGEST_LOG_RATIO: f32 = 20.0;
+
+fn critic_shape(inputs: usize, hidden: &[u32]) -> Architecture {
+    let hidden = hidden.iter().map(|&width| width as usize);
+    Architecture::plain(&[inputs].into_iter().chain(hidden).chain([1]).collect::<Vec<_>>())
+}
+
+fn size(values: &Values, parameters: u64) -> Size {
+    const USUAL_INPUTS: usize = 16;
+    let weights =
+        parameters + critic_shape(USUAL_INPUTS, values.list("critic")).parameters() as u64;
+    let passes = 4 * SAMPLES.div_ceil(values.count("batch-size")) as u64;
+    let cost = weights * passes * u64::from(values.whole("n-epochs"));
+    let size = size_of_rollout(values, values.whole("n-steps").into(), parameters / 256, cost);
+    Size { stored_bytes: size.stored_bytes + 32 * weights, ..size }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Config {
+    batch_size: usize,
+    epochs: usize,
+    discount: f64,
+    gae: f64,
+    clip_range: f32,
+    normalises: bool,
+    entropy_weight: f32,
+    value_weight: f32,
+    longest_gradient: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Ppo {
+    actor: Adam,
+    critic: Adam,
+    critic_widths: Vec<u32>,
+    rate: Decaying,
+    config: Config,
+    #[serde(skip)]
+    update: Option<Update>,
+}
+
+fn build(values: &Values, policy: &Architecture, weights: Vec<f32>, key: Key) -> Box<dyn OnPolicy> {
+    let critic = critic_shape(policy.inputs(), values.list("critic"));
+    Box::new(Ppo {
+        actor: Adam::new(weights),
+        critic: Adam::new(orthogonal::weights(&critic, 1.0, key)),
+        critic_widths: values.list("critic").to_vec(),
+        rate: Decaying::read(values, "lr"),
+        config: Config {
+            batch_size: values.count("batch-size"),
+            epochs: values.count("n-epochs"),
+            discount: values.real("discount"),
+            gae: values.real("gae"),
+            clip_range: values.real("clip-range") as f32,
+            normalises: values.is("normalize-advantage", "on"),
+            entropy_weight: values.real("ent-coef") as f32,
+            value_weight: values.real("vf-coef") as f32,
+            longest_gradient: values.real("max-grad-norm"),
+        },
+        update: None,
+    })
+}
+
+/// A step of a trajectory, with what the networks made of it before the update.
+#[derive(Clone, Copy, Default)]
+struct Sample {
+    trajectory: usize,
+    /// One past the last step stands for the observation at a truncation.
+    t: usize,
+    log_probability: f32,
+    value: f32,
+    advantage: f32,
+    /// The value network's.
+    target: f32,
+}
+
+impl Sample {
+    fn inputs<'a>(&self, trajectories: &[&'a Trajectory]) -> &'a [f32] {
+        let Trajectory { inputs, rewards, final_inputs, .. } = trajectories[self.trajectory];
+        inputs.chunks(inputs.len() / rewards.len()).nth(self.t).unwrap_or(final_inputs)
+    }
+
+    fn action<'a>(&self, trajectories: &[&'a Trajectory]) -> &'a [f32] {
+        let Trajectory { drawn, rewards, .. } = trajectories[self.trajectory];
+        let size = drawn.len() / rewards.len();
+        &drawn[self.t.min(rewards.len() - 1) * size..][..size]
+    }
+}
+
+/// Generalised advantage estimation (Schulman et al., 2016). A truncation is bootstrapped from its
+/// own sample, which is then left out.
+fn with_advantages(
+    samples: &[Sample],
+    trajectories: &[&Trajectory],
+    config: &Config,
+) -> Vec<Sample> {
+    let mut steps = Vec::with_capacity(samples.len());
+    for own in samples.chunk_by(|a, b| a.trajectory == b.trajectory) {
+        let rewards = &trajectories[own[0].trajectory].rewards;
+        let mut next_value = own.get(rewards.len()).map_or(0.0, |last| f64::from(last.value));
+        let mut advantage = 0.0;
+        for (sample, &reward) in own.iter().zip(rewards).rev() {
+            let value = f64::from(sample.value);
+            let td_error = f64::from(reward) + config.discount * next_value - value;
+            (next_value, advantage) = (value, td_error + config.discount * config.gae * advantage);
+            steps.push(Sample {
+                advantage: advantage as f32,
+                target: (advantage + value) as f32,
+                ..*sample
+            });
+        }
+    }
+    steps
+}
+
+/// One of the two networks during an update. Each works on a thread of its own.
+struct Trainee {
+    architecture: Architecture,
+    adam: Adam,
+    /// Of the last minibatch. Its step waits until the other's length is known too.
+    gradient: Vec<f32>,
+    length: f64,
+    /// Over the minibatches: the actor's KL divergence, entropy and clip fraction; the critic's loss.
+    totals: [f64; 3],
+}
+
+fn total(block: Block) -> f64 {
+    across_lanes(across_quads(block)).into()
+}
+
+impl Trainee {
+    fn new(architecture: Architecture, adam: &Adam) -> Self {
+        Self {
+            architecture,
+            adam: adam.clone(),
+            gradient: Vec::new(),
+            length: 0.0,
+            totals: [0.0; 3],
+        }
+    }
+
+    /// A gradient that is not finite has no scale, and is passed over.
+    fn step(&mut self, scale: Option<f32>, rate: f64) {
+        let mut gradient = std::mem::take(&mut self.gradient);
+        if let Some(scale) = scale.filter(|_| !gradient.is_empty()) {
+            gradient.iter_mut().for_each(|part| *part = *part * scale + TRICKLE);
+            self.adam.climb_with(&gradient, rate, 0.0, ADAM_EPSILON);
+        }
+    }
+
+    /// Finds the gradient of the clipped objective and the entropy bonus.
+    fn as_actor(&mut self, batch: &[Sample], trajectories: &[&Trajectory], config: &Config) {
+        let (zero, one) = (Block::splat(0.0), Block::splat(1.0));
+        let distribution = self.architecture.distribution();
+        let mut network = Backprop::new(&self.architecture, &self.adam.weights);
+        for chunk in batch.chunks(SAMPLES) {
+            let inputs = strips(chunk, |it| it.inputs(trajectories));
+            let actions = strips(chunk, |it| it.action(trajectories));
+            let (old, advantage) =
+                (strip(chunk, |it| it.log_probability), strip(chunk, |it| it.advantage));
+            let share = strip(chunk, |_| 1.0 / batch.len() as f32);
+            let outputs = network.forward(&inputs);
+            let mut gradients = outputs.clone();
+            for (block, (outputs, gradients)) in outputs.iter().zip(&mut gradients).enumerate() {
+                let action: Vec<Block> = actions.iter().map(|strip| strip[block]).collect();
+                let (advantage, share) = (advantage[block], share[block]);
+                let log_ratio = (distribution.log_probability(outputs, &action) - old[block])
+                    .within(Block::splat(LARGEST_LOG_RATIO));
+                let ratio = exp(log_ratio);
+                let is_outside = (ratio - 1.0).magnitude().above(Block::splat(config.clip_range));
+                let is_clipped = is_outside & ((ratio - 1.0) * advantage).above(zero);
+                let weight = (share * advantage * ratio).masked(!is_clipped);
+                distribution.score(outputs, &action, gradients);
+                gradients.iter_mut().for_each(|part| *part = *part * weight);
+                distribution.add_entropy_gradient(
+                    outputs,
+                    share * config.entropy_weight,
+                    gradients,
+                );
+                let figures = [
+                    ratio - 1.0 - log_ratio,
+                    distribution.entropy(outputs),
+                    one.masked(is_outside),
+                ];
+                self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
+            }
+            network.backward(&inputs, &gradients);
+        }
+        self.gradient = network.gradient();
+    }
+
+    /// Finds the gradient of minus the weighted squared error.
+    fn as_critic(&mut self, batch: &[Sample], trajectories: &[&Trajectory], config: &Config) {
+        let mut network = Backprop::new(&self.architecture, &self.adam.weights);
+        for chunk in batch.chunks(SAMPLES) {
+            let inputs = strips(chunk, |it| it.inputs(trajectories));
+            let (target, share) =
+                (strip(chunk, |it| it.target), strip(chunk, |_| 1.0 / batch.len() as f32));
+            let mut outputs = network.forward(&inputs);
+            for (block, value) in outputs.iter_mut().enumerate() {
+                let error = target[block] - value[0];
+                self.totals[0] += total(error * error * share[block]);
+                value[0] = error * share[block] * (2.0 * config.value_weight);
+            }
+            network.backward(&inputs, &outputs);
+        }
+        self.gradient = network.gradient();
+    }
+}
+
+struct Update {
+    trainees: [Trainee; 2],
+    samples: Vec<Sample>,
+    /// The samples that the networks have been over, until the advantages are known.
+    evaluated: Option<usize>,
+    /// This epoch's order of the samples, and the minibatches that are done in all epochs.
+    order: Vec<usize>,
+    minibatches: usize,
+}
+
+impl Update {
+    fn new(method: &Ppo, policy: &Architecture, trajectories: &[&Trajectory]) -> Self {
+        let samples = trajectories.iter().enumerate().flat_map(|(trajectory, it)| {
+            let count = it.rewards.len() + usize::from(!it.final_inputs.is_empty());
+            (0..count).map(move |t| Sample { trajectory, t, ..Sample::default() })
+        });
+        let critic = critic_shape(policy.inputs(), &method.critic_widths);
+        Self {
+            trainees: [
+                Trainee::new(policy.clone(), &method.actor),
+                Trainee::new(critic, &method.critic),
+            ],
+            samples: samples.collect(),
+            evaluated: Some(0),
+            order: Vec::new(),
+            minibatches: 0,
+        }
+    }
+
+    /// Of a forward pass of both networks over this many samples.
+    fn cost(&self, samples: usize) -> u64 {
+        let connections = self.trainees.iter().map(|it| it.architecture.connections());
+        (samples.next_multiple_of(SAMPLES) * connections.sum::<usize>()) as u64
+    }
+
+    /// Gives some more samples their old values and log-probabilities. Says how many have them.
+    fn evaluate(
+        &mut self,
+        first: usize,
+        trajectories: &[&Trajectory],
+        budget: &mut Budget,
+    ) -> usize {
+        let count = budget.affordable(self.cost(1) / SAMPLES as u64, self.samples.len() - first);
+        budget.spend(self.cost(count));
+        let networks =
+            || self.trainees.each_ref().map(|it| Backprop::new(&it.architecture, &it.adam.weights));
+        let distribution = self.trainees[0].architecture.distribution();
+        parallel::fill_with(
+            &mut self.samples[first..first + count],
+            SAMPLES,
+            networks,
+            |networks, _, chunk| {
+                let inputs = strips(chunk, |it| it.inputs(trajectories));
+                let actions = strips(chunk, |it| it.action(trajectories));
+                let [outputs, values] = networks.each_mut().map(|network| network.forward(&inputs));
+                for (block, samples) in chunk.chunks_mut(Block::WIDTH).enumerate() {
+                    let action: Vec<Block> = actions.iter().map(|strip| strip[block]).collect();
+                    let logs = distribution.log_probability(&outputs[block], &action);
+                    for (lane, sample) in samples.iter_mut().enumerate() {
+                        (sample.log_probability, sample.value) =
+                            (logs.lane(lane), values[block][0].lane(lane));
+                    }
+                }
+            },
+        );
+        first + count
+    }
+
+    /// Whole ones only: a small last minibatch would be mostly noise.
+    fn minibatches_an_epoch(&self, config: &Config) -> usize {
+        (self.samples.len() / config.batch_size).max(1)
+    }
+
+    fn next_minibatch(&mut self, key: Key, config: &Config) -> Vec<Sample> {
+        let (count, each) = (self.samples.len(), self.minibatches_an_epoch(config));
+        let (epoch, place) = (self.minibatches / each, self.minibatches % each);
+        if place == 0 {
+            self.order = key.stream(epoch).distinct(count, count);
+        }
+        self.minibatches += 1;
+        let chosen = self.order[place * config.batch_size..].iter().take(config.batch_size);
+        let mut batch: Vec<Sample> = chosen.map(|&index| self.samples[index]).collect();
+        if config.normalises && batch.len() > 1 {
+            let all: Vec<f64> = batch.iter().map(|it| it.advantage.into()).collect();
+            let (mean, std) = (mean(&all), sample_spread(&all) + 1e-8);
+            batch
+                .iter_mut()
+                .zip(all)
+                .for_each(|(it, own)| it.advantage = ((own - mean) / std) as f32);
+        }
+        batch
+    }
+
+    /// What clipping multiplies the two waiting gradients by.
+    fn scale(&self, config: &Config) -> Option<f32> {
+        let length = norm(&self.trainees.each_ref().map(|it| it.length));
+        length.is_finite().then(|| smaller(1.0, config.longest_gradient / (length + 1e-6)) as f32)
+    }
+
+    /// Takes the last minibatch's step, and finds this one's gradient.
+    fn learn(
+        &mut self,
+        batch: &[Sample],
+        trajectories: &[&Trajectory],
+        config: &Config,
+        rate: f64,
+    ) {
+        let scale = self.scale(config);
+        parallel::fill(&mut self.trainees, 1, |index, own| {
+            own[0].step(scale, rate);
+            [Trainee::as_actor, Trainee::as_critic][index](
+                &mut own[0],
+                batch,
+                trajectories,
+                config,
+            );
+            own[0].length = norm(&own[0].gradient);
+        });
+    }
+
+    /// Says whether it is complete.
+    fn work(&mut self, rollout: &Rollout, config: &Config, rate: f64, budget: &mut Budget) -> bool {
+        let trajectories = &rollout.worst();
+        if let Some(first) = self.evaluated {
+            let reached = self.evaluate(first, trajectories, budget);
+            self.evaluated = Some(reached).filter(|reached| *reached < self.samples.len());
+            if self.evaluated.is_none() {
+                self.samples = with_advantages(&self.samples, trajectories, config);
+            }
+            return false;
+        }
+        while self.minibatches < config.epochs * self.minibatches_an_epoch(config) {
+            if budget.is_spent() {
+                return false;
+            }
+            let batch = self.next_minibatch(rollout.key, config);
+            self.learn(&batch, trajectories, config, rate);
+            budget.spend(4 * self.cost(batch.len()));
+        }
+        let scale = self.scale(config);
+        self.trainees.iter_mut().for_each(|trainee| trainee.step(scale, rate));
+        true
+    }
+}
+
+impl OnPolicy for Ppo {
+    fn weights(&self) -> &[f32] {
+        &self.actor.weights
+    }
+
+    fn rollout_steps(&self, values: &Values) -> usize {
+        values.count("n-steps")
+    }
+
+    fn update(&mut self, rollout: &Rollout, budget: &mut Budget) -> Option<Readings> {
+        let mut figures = [None; 4];
+        if !rollout.trajectories.is_empty() {
+            let begin = |method: &Self| Update::new(method, rollout.architecture, &rollout.worst());
+            let mut update = self.update.take().unwrap_or_else(|| begin(self));
+            if !update.work(rollout, &self.config, self.rate.value, budget) {
+                self.update = Some(update);
+                return None;
+            }
+            let [actor, critic] = update.trainees;
+            let [kl, entropy, clipped] = actor.totals;
+            figures = [kl, entropy, clipped, critic.totals[0]]
+                .map(|sum| Some(sum / update.minibatches as f64));
+            (self.actor, self.critic) = (actor.adam, critic.adam);
+        }
+        self.rate.decay();
+        Some(["kl", "entropy", "clip_fraction", "value_loss"].into_iter().zip(figures).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests;
