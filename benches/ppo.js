@@ -1,13 +1,12 @@
 // PPO beside Stable-Baselines3's, with that library's default settings.
 
 import { execFile } from "node:child_process";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { median, printTable, withRange } from "./lib/tables.js";
-import { trainSeeds, withChromium } from "./lib/training.js";
+import { overSeeds, trainSeeds, withChromium } from "./lib/training.js";
 
 const SEEDS = 10;
 const ROLLOUT = 2048;
@@ -27,16 +26,8 @@ async function peer(env, seed, rollouts, threads) {
 }
 
 /** @param {string} env @param {number} rollouts */
-async function peersCurves(env, rollouts) {
-  /** @type {Curve[]} */
-  const curves = [];
-  let taken = 0;
-  async function work() {
-    while (taken < SEEDS) curves.push((await peer(env, ++taken, rollouts, 1)).curve);
-  }
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  return curves;
-}
+const peersCurves = (env, rollouts) =>
+  overSeeds(SEEDS, async (seed) => (await peer(env, seed, rollouts, 1)).curve);
 
 /**
  * The mean over the seeds, and its standard error, of each curve's point nearest to these steps.

@@ -58,22 +58,27 @@ export async function train(spec, threads = 1) {
 
 /**
  * Seeds from 1 up, spread over the cores. The presets were tuned on seeds from 1000 up.
- * @param {string} spec
+ * @template Result
  * @param {number} seeds
+ * @param {(seed: number) => Promise<Result>} run
  */
-export async function trainSeeds(spec, seeds) {
-  /** @type {Trained[]} */
+export async function overSeeds(seeds, run) {
+  /** @type {Result[]} */
   const results = [];
   let taken = 0;
   async function work() {
     while (taken < seeds) {
       const index = taken++;
-      results[index] = await train(`${spec}&seed=${index + 1}`);
+      results[index] = await run(index + 1);
     }
   }
   await Promise.all(Array.from({ length: availableParallelism() }, work));
   return results;
 }
+
+/** @param {string} spec @param {number} seeds */
+export const trainSeeds = (spec, seeds) =>
+  overSeeds(seeds, (seed) => train(`${spec}&seed=${seed}`));
 
 /**
  * Trains a spec at full speed in a fresh tab.

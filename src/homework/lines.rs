@@ -113,6 +113,8 @@ struct Reading<'a> {
     lines: &'a [Line],
     custom: Custom,
     bare: Vec<usize>,
+    /// Whether the list sets names and links on lines of their own.
+    has_pairs: bool,
 }
 
 impl Reading<'_> {
@@ -152,9 +154,7 @@ impl Reading<'_> {
             return Ok(false);
         };
         let (own, has_spare) = (&line.entry.name, self.text_beside(at - 1, -1).is_some());
-        let has_pairs = self.bare.iter().any(|&at| self.lines[at].entry.name.is_empty())
-            || self.lines.iter().all(|line| line.is_bare() || line.is_text());
-        if line.is_bare() && has_pairs {
+        if line.is_bare() && self.has_pairs {
             let is_doubtful = is_remark(above) || has_spare && self.custom.is_odd(above);
             let why = || format!("{} stands above a link, and may not be a name", quoted(above));
             return if is_doubtful { Err(ambiguous(&why())) } else { Ok(true) };
@@ -164,7 +164,7 @@ impl Reading<'_> {
         }
         match (line.name_follows_link, self.custom.is_odd(own)) {
             (false, false) if !line.is_bare() => Ok(false),
-            (true, true) if has_pairs => Ok(true),
+            (true, true) if self.has_pairs => Ok(true),
             _ => Err(ambiguous(&format!(
                 "the link beside {} may be that of {} above it",
                 quoted(own),
@@ -184,8 +184,10 @@ impl Reading<'_> {
 }
 
 pub(super) fn paired(lines: Vec<Line>, cautions: &mut Vec<String>) -> Result<Vec<Entry>> {
-    let bare = (0..lines.len()).filter(|&at| lines[at].is_bare()).collect();
-    let reading = Reading { lines: &lines, custom: Custom::of(&lines), bare };
+    let bare: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].is_bare()).collect();
+    let has_pairs = bare.iter().any(|&at| lines[at].entry.name.is_empty())
+        || lines.iter().all(|line| line.is_bare() || line.is_text());
+    let reading = Reading { lines: &lines, custom: Custom::of(&lines), bare, has_pairs };
     reading.check_order()?;
     let joins: Vec<bool> =
         (0..lines.len()).map(|at| reading.belongs_above(at)).collect::<Result<_>>()?;

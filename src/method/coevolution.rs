@@ -3,8 +3,7 @@
 //! A candidate plays beside the other sides' current policies, so that all candidates of an
 //! iteration meet the same opponents, and is judged by its own side's return.
 
-use super::persist::Written;
-use super::persist::{Persist, Restored, require_fit};
+use super::persist::{Persist, Restored, Written, require_fit};
 use super::{Embedding, Method, Outcome, Population};
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;

@@ -6,7 +6,7 @@ use super::lines::{Line, LineChart, Look};
 use super::strips::{Strip, strips};
 use crate::compare::table::{Point, Row};
 use crate::compare::{Arm, Comparison};
-use crate::digits::significant;
+use crate::digits::{significant, typeset};
 use crate::math::stats::{larger, smaller};
 
 const SCORE: &str = "test return";
@@ -60,7 +60,7 @@ pub(super) fn banded(
     let is_cut = floor.is_some_and(|floor| y_includes.iter().any(|level| *level < floor));
     let y_name =
         format!("{}{}", comparison.score_name(), if is_cut { ", cut off below" } else { "" });
-    let named = |level| (level, format!("threshold {}", significant(level).replace('-', "−")));
+    let named = |level| (level, format!("threshold {}", typeset(&significant(level))));
     bands.extend(lines);
     LineChart {
         lines: bands,

@@ -4,7 +4,7 @@ use super::agents::agent_lines;
 use super::axes::{Figure, Frame};
 use super::lines::{Line, LineChart, Look, points};
 use super::theme::mixed;
-use crate::digits::significant;
+use crate::digits::{significant, typeset};
 use crate::run::Spec;
 use crate::run::history::History;
 use serde::Deserialize;
@@ -131,7 +131,7 @@ pub(crate) fn learning_curve(
     if chart.floor.is_some_and(|floor| column("return").iter().any(|point| point.1 < floor)) {
         chart.y_name = "return, cut off at the bottom";
     }
-    let named = || (target, format!("target {}", significant(target).replace('-', "−")));
+    let named = || (target, format!("target {}", typeset(&significant(target))));
     chart.target = target.is_finite().then(named);
     chart.figure(frame)
 }

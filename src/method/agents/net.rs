@@ -4,7 +4,7 @@ use super::settings::Tuning;
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
-use crate::method::evolution::adam::Adam;
+use crate::method::evolution::adam::{Adam, TRICKLE};
 use crate::policy::Architecture;
 use crate::policy::dense::{Activation, Dense, Quad, add_gradient};
 use serde::{Deserialize, Serialize};
@@ -130,9 +130,6 @@ impl Net {
 
     /// Steps up the gradient, unless it is not finite, and lets the target follow.
     pub(super) fn climb(&mut self, mut gradient: Vec<f32>, rate: f64, tuning: &Tuning) {
-        /// Far too small to move a weight. Without it, Adam's means for a dead unit would sink
-        /// to subnormal numbers, which are a hundred times slower.
-        const TRICKLE: f32 = 1e-16;
         for tensor in self.architecture().layers.iter().flat_map(|layer| layer.tensors()) {
             let slopes = &mut gradient[tensor];
             let norm = squared_length(slopes).sqrt();

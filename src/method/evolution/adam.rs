@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 const FIRST: f32 = 0.9;
 const SECOND: f32 = 0.999;
+/// Added to a slope, it is far too small to move a weight. Without it, the means for a dead unit
+/// would sink to subnormal numbers, which are a hundred times slower.
+pub(in crate::method) const TRICKLE: f32 = 1e-16;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::method) struct Adam {

@@ -9,7 +9,7 @@ use crate::math::matrix::norm;
 use crate::math::random::{Draw, Key};
 use crate::math::stats::{mean, sample_spread, smaller};
 use crate::math::{Block, parallel};
-use crate::method::evolution::adam::Adam;
+use crate::method::evolution::adam::{Adam, TRICKLE};
 use crate::method::{Decaying, LR_DECAY, Learning, Recipe, Size, learning_rate};
 use crate::policy::dense::{SAMPLES, across_lanes, across_quads};
 use crate::policy::{Architecture, WIDTHS, orthogonal};
@@ -83,8 +83,6 @@ pub(crate) const PPO: Recipe = Recipe {
 };
 
 const ADAM_EPSILON: f32 = 1e-5;
-/// Far too small to move a weight. It keeps Adam's means out of the slow subnormal numbers.
-const TRICKLE: f32 = 1e-16;
 /// A ratio is held within e to this power, so that it stays finite.
 const LARGEST_LOG_RATIO: f32 = 20.0;
 

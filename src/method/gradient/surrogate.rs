@@ -1,6 +1,7 @@
 //! Passes over a batch of steps, for the surrogate gain: the mean of each step's advantage times
 //! the ratio of its action's new probability to its old.
 
+use super::backprop::{strip, strips};
 use crate::math::cholesky::add_scaled;
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
@@ -64,21 +65,15 @@ pub(super) fn networks(architecture: &Architecture, weights: &[f32]) -> Vec<Dens
 
 /// `steps` are a trajectory and a step in it, each with its advantage.
 fn chunk(steps: &[(&Trajectory, usize)], advantages: &[f64], units: usize) -> Chunk {
-    let strip = |value: &dyn Fn(usize) -> f32| -> Strip {
-        let padded = |at| if at < steps.len() { value(at) } else { 0.0 };
-        std::array::from_fn(|block| Block::gather(&|lane| padded(Block::WIDTH * block + lane)))
-    };
     let columns = |of: fn(&Trajectory) -> &[f32]| {
         let width = of(steps[0].0).len() / steps[0].0.rewards.len();
-        (0..width)
-            .map(|column| strip(&|at| of(steps[at].0)[steps[at].1 * width + column]))
-            .collect()
+        strips(steps, |&(trajectory, t)| &of(trajectory)[t * width..][..width])
     };
     Chunk {
         inputs: columns(|trajectory| &trajectory.inputs),
         drawn: columns(|trajectory| &trajectory.drawn),
-        advantage: strip(&|at| advantages[at] as f32),
-        live: strip(&|_| 1.0),
+        advantage: strip(advantages, |&advantage| advantage as f32),
+        live: strip(steps, |_| 1.0),
         units: vec![strip_of(0.0); units],
     }
 }

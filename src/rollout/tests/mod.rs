@@ -75,8 +75,8 @@ const GYMNASIUM: [&str; 5] =
     ["CartPole-v1", "Acrobot-v1", "MountainCar-v0", "MountainCarContinuous-v0", "Pendulum-v1"];
 
 fn recorded(id: &str) -> Recorded {
-    let trajectory = format!("{}/tests/fixtures/gymnasium/{id}.json", env!("CARGO_MANIFEST_DIR"));
-    serde_json::from_str(&std::fs::read_to_string(trajectory).unwrap()).unwrap()
+    let path = format!("{}/tests/fixtures/gymnasium/{id}.json", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The picture of a game of three or more actions, in which a mix is no spot on a line.
 
 use super::Matrix;
+use crate::digits::typeset;
 use crate::env::scene::{Paint, Shape, label, line};
 
 impl Matrix {
@@ -22,7 +23,7 @@ impl Matrix {
                 format!("{first}, {second}")
             };
             let at = |up: f32| [self.place(row), self.place(column) + up];
-            shapes.push(label(at(0.03), text.replace('-', "−"), Paint::Support));
+            shapes.push(label(at(0.03), typeset(&text), Paint::Support));
             if equilibria.contains(&[row, column]) {
                 shapes.push(label(at(-0.05), "stable", Paint::Support));
             }
