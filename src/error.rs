@@ -6,11 +6,24 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     message: String,
+    pub(crate) cause: Cause,
+}
+
+/// What callers tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// A shared link has lost its start or its end.
+    CutLink,
+    Other,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into() }
+        Self::of(Cause::Other, message)
+    }
+
+    pub(crate) fn of(cause: Cause, message: impl Into<String>) -> Self {
+        Self { message: message.into(), cause }
     }
 
     pub(crate) fn newer(thing: &str, version: u32, known: u32) -> Self {

@@ -43,9 +43,9 @@ pub fn checkpoint(contents: &[u8]) {
         return;
     }
     let Ok(mut run) = Run::load(&file, 1) else { return };
-    let casts = [Some(run.current_cast()), run.earlier_cast(1), run.archived_cast(0)];
-    for cast in casts.into_iter().flatten() {
-        TrainedPolicy::new(&run.spec, run.link(), &cast.actors[0].policy, cast.iteration, 0);
+    let casts = [Some(run.current_staged()), run.earlier_staged(1), run.archived_staged(0)];
+    for staged in casts.into_iter().flatten() {
+        TrainedPolicy::new(&run.spec, run.link(), &staged.actors[0].policy, staged.iteration, 0);
     }
     _ = (run.behaviour_map(), history_csv(&run.history.thinned(2)), run.history.paths());
     Run::load(&run.save(), 1).expect("what was saved loads");

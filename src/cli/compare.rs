@@ -1,7 +1,7 @@
 //! `compare`.
 
 use super::study_options::{StudyOptions, given_folder};
-use super::{Outcome, study};
+use super::{CliResult, study};
 use crate::run::spec::LinkKind;
 use clap::Args;
 use std::io::Write;
@@ -21,7 +21,7 @@ pub(super) struct Compare {
     options: StudyOptions,
 }
 
-pub(super) fn compare(command: &Compare, out: &mut dyn Write) -> Outcome {
+pub(super) fn compare(command: &Compare, out: &mut dyn Write) -> CliResult {
     let Compare { specs, checkpoints, score, options } = command;
     let arms = options.arms(LinkKind::Comparison, specs, "")?;
     let comparison = options.applied(arms, vec![("checkpoints", checkpoints), ("score", score)])?;

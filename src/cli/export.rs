@@ -1,10 +1,10 @@
 //! `export`: one policy, chart or table of a saved run.
 
-use super::{Failure, Outcome, cores, files, note};
+use super::{CliResult, Failure, cores, files, note};
 use crate::export::{TrainedPolicy, history_csv, with_resolution};
 use crate::plot::{self, Frame, Theme, XAxis};
 use crate::run::Run;
-use crate::run::keeper::Kept;
+use crate::run::best::BestPolicy;
 use clap::{Args, ValueEnum};
 use resvg::{tiny_skia, usvg};
 use std::io::{IsTerminal, Write};
@@ -58,7 +58,7 @@ pub(super) struct Export {
     chart: Option<Chart>,
 }
 
-pub(super) fn chart_svg(run: &Run, chart: Chart) -> Outcome<String> {
+pub(super) fn chart_svg(run: &Run, chart: Chart) -> CliResult<String> {
     let (spec, history, map) = (&run.spec, run.history.thinned(1000), run.behaviour_map());
     let name =
         chart.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
@@ -78,7 +78,7 @@ pub(super) fn chart_svg(run: &Run, chart: Chart) -> Outcome<String> {
     })
 }
 
-pub(super) fn png(svg: &str, sharpness: f32) -> Outcome<Vec<u8>> {
+pub(super) fn png(svg: &str, sharpness: f32) -> CliResult<Vec<u8>> {
     const USUAL_FACES: [&str; 6] =
         ["Arial", "Helvetica", "Segoe UI", "Liberation Sans", "DejaVu Sans", "Noto Sans"];
     let failed =
@@ -113,7 +113,7 @@ fn policy_of(
     mut run: Run,
     member: Option<usize>,
     iteration: Option<u32>,
-) -> Outcome<TrainedPolicy> {
+) -> CliResult<TrainedPolicy> {
     let reached = run.iteration();
     if reached == 0 || iteration.is_some_and(|iteration| iteration > reached) {
         return Err(Failure::BadInput(format!(
@@ -122,16 +122,18 @@ fn policy_of(
     }
     // Closing an unfinished run where it stands chooses its best policy so far.
     run.close_here();
-    let finding =
-        run.finding().ok_or_else(|| Failure::Failed("The run could not be closed.".to_owned()))?;
-    let members = finding.members.len();
+    let evaluation = run
+        .evaluation()
+        .ok_or_else(|| Failure::Failed("The run could not be closed.".to_owned()))?;
+    let members = evaluation.members.len();
     let best = match member {
-        None => &finding.best,
-        Some(number) => {
-            number.checked_sub(1).and_then(|index| finding.members.get(index)).ok_or_else(|| {
+        None => &evaluation.best,
+        Some(number) => number
+            .checked_sub(1)
+            .and_then(|index| evaluation.members.get(index))
+            .ok_or_else(|| {
                 Failure::BadInput(format!("--member must be from 1 to {members}, not {number}."))
-            })?
-        }
+            })?,
     };
     let Some(iteration) = iteration else { return Ok(run.exported(best)) };
     let stored =
@@ -148,7 +150,11 @@ fn policy_of(
             }
         }
     });
-    Ok(run.exported(&Kept { policy: policies[best.member].clone(), iteration, ..best.clone() }))
+    Ok(run.exported(&BestPolicy {
+        policy: policies[best.member].clone(),
+        iteration,
+        ..best.clone()
+    }))
 }
 
 /// The policy in a `policy.json`, or one of those in a run.
@@ -156,7 +162,7 @@ pub(super) fn read_policy(
     path: &Path,
     member: Option<usize>,
     iteration: Option<u32>,
-) -> Outcome<TrainedPolicy> {
+) -> CliResult<TrainedPolicy> {
     let path = &files::named(path);
     let bytes = files::read(path)?;
     if bytes.starts_with(crate::run::checkpoint::MAGIC) || is_run_file(path) {
@@ -176,7 +182,7 @@ pub(super) fn read_policy(
         .map_err(|error| files::blame(path, error))
 }
 
-pub(super) fn export(options: &Export, out: &mut dyn Write) -> Outcome {
+pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
     let bad = |message: String| Err(Failure::BadInput(message));
     let extension = options
         .out

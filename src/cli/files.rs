@@ -1,6 +1,6 @@
 //! Reading a user's file with a clear error, and writing one so that it is whole or absent.
 
-use super::{Failure, Outcome};
+use super::{CliResult, Failure};
 use crate::run::Run;
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;
@@ -19,7 +19,7 @@ pub(super) fn named(path: &Path) -> PathBuf {
     if path.is_dir() { path.join(RUN_FILE) } else { path.to_owned() }
 }
 
-pub(super) fn read(path: &Path) -> Outcome<Vec<u8>> {
+pub(super) fn read(path: &Path) -> CliResult<Vec<u8>> {
     let mut bytes = Vec::new();
     let size = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
     if size.map_err(|error| blame(path, error))? as u64 > LARGEST {
@@ -28,11 +28,11 @@ pub(super) fn read(path: &Path) -> Outcome<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn read_run(path: &Path, threads: usize) -> Outcome<Run> {
+pub(super) fn read_run(path: &Path, threads: usize) -> CliResult<Run> {
     Run::load(&read(path)?, threads).map_err(|error| blame(path, error))
 }
 
-fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> Outcome {
+fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<()>) -> CliResult {
     let written = match std::fs::metadata(path) {
         // A pipe or a device must be written to, not replaced.
         Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut it| fill(&mut it)),
@@ -43,11 +43,11 @@ fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> std::io::Result<
     written.map_err(|error| Failure::Failed(format!("Cannot write {}: {error}.", path.display())))
 }
 
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
+pub(super) fn write(path: &Path, bytes: &[u8]) -> CliResult {
     write_with(path, |file| file.write_all(bytes))
 }
 
-pub(super) fn write_run(path: &Path, run: &Run) -> Outcome {
+pub(super) fn write_run(path: &Path, run: &Run) -> CliResult {
     write_with(path, |file| run.save_to(file))
 }
 
@@ -67,13 +67,13 @@ pub(super) fn sweep(folder: &Path, is_ours: impl Fn(&str) -> bool) {
     }
 }
 
-pub(super) fn make_folder(path: &Path) -> Outcome {
+pub(super) fn make_folder(path: &Path) -> CliResult {
     std::fs::create_dir_all(path).map_err(|error| {
         Failure::BadInput(format!("Cannot make the folder {}: {error}.", path.display()))
     })
 }
 
-pub(super) fn remove(path: &Path) -> Outcome {
+pub(super) fn remove(path: &Path) -> CliResult {
     std::fs::remove_file(path)
         .map_err(|error| Failure::Failed(format!("Cannot remove {}: {error}.", path.display())))
 }

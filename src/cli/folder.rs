@@ -2,7 +2,7 @@
 
 use super::export::{Chart, chart_svg};
 use super::files::{self, RUN_FILE};
-use super::{Failure, Outcome};
+use super::{CliResult, Failure};
 use crate::export::{TrainedPolicy, history_csv};
 use crate::run::Run;
 use std::fs;
@@ -29,7 +29,7 @@ pub(super) fn has_results(folder: &Path) -> bool {
 }
 
 /// Fails before any training if work in the folder would be lost.
-pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> Outcome {
+pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> CliResult {
     let shown = folder.display();
     let present = run_files(folder);
     if force || present.is_empty() {
@@ -57,11 +57,11 @@ pub(super) fn belongs_to(folder: &Path, run: &Run) -> bool {
 }
 
 /// Writes the run, and if it is finished its results.
-pub(super) fn save(folder: &Path, run: &Run) -> Outcome {
+pub(super) fn save(folder: &Path, run: &Run) -> CliResult {
     files::write_run(&folder.join(RUN_FILE), run)?;
     let mut files = Vec::new();
-    if let Some(finding) = run.finding() {
-        let best = run.exported(&finding.best);
+    if let Some(evaluation) = run.evaluation() {
+        let best = run.exported(&evaluation.best);
         files.push(("policy.json".to_owned(), best.to_json().into_bytes()));
         files.push(("policy.onnx".to_owned(), best.to_onnx()));
         files.push(("history.csv".to_owned(), history_csv(&run.history).into_bytes()));
@@ -75,7 +75,7 @@ pub(super) fn save(folder: &Path, run: &Run) -> Outcome {
         if let Ok(path) = chart_svg(run, Chart::Path) {
             files.push(("path.svg".to_owned(), path.into_bytes()));
         }
-        for kept in finding.members.iter().filter(|_| finding.members.len() > 1) {
+        for kept in evaluation.members.iter().filter(|_| evaluation.members.len() > 1) {
             files.push((
                 format!("policy-member-{}.json", kept.member + 1),
                 run.exported(kept).to_json().into_bytes(),

@@ -1,12 +1,12 @@
 //! `verify` with a class list.
 
-use super::{Failure, Outcome, RunOptions, files, note, print_json, progress, warn_if_edited};
+use super::{CliResult, Failure, RunOptions, files, note, print_json, progress, warn_if_edited};
 use crate::homework::unpack::{LARGEST_FILE, unpacked};
 use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
 use std::io::{Read, Write};
 use std::path::Path;
 
-fn read_list(path: &Path) -> Outcome<Roster> {
+fn read_list(path: &Path) -> CliResult<Roster> {
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).map_err(|error| files::blame(path, error))?),
@@ -22,7 +22,7 @@ fn read_list(path: &Path) -> Outcome<Roster> {
     Ok(roster)
 }
 
-pub(super) fn preview(list: &Path, out: &mut dyn Write) -> Outcome {
+pub(super) fn preview(list: &Path, out: &mut dyn Write) -> CliResult {
     Ok(write!(out, "{}", read_list(list)?.preview().aligned())?)
 }
 
@@ -32,7 +32,7 @@ pub(super) fn mark(
     csv: Option<&Path>,
     options: &RunOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let assignment = Assignment::new(link)?;
     warn_if_edited(assignment.claim());
     if csv.is_some_and(|csv| {

@@ -1,6 +1,6 @@
 //! One writer for a folder or a saved run. The system drops a lock when its process dies.
 
-use super::{Failure, Outcome};
+use super::{CliResult, Failure};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -10,16 +10,16 @@ const NAME: &str = ".evotab-lock";
 pub(super) struct Lock(Option<(File, PathBuf)>);
 
 impl Lock {
-    pub(super) fn folder(folder: &Path) -> Outcome<Self> {
+    pub(super) fn folder(folder: &Path) -> CliResult<Self> {
         Self::take(folder, folder.join(NAME), File::try_lock)
     }
 
     /// For the jobs of one study, each of which writes a file of its own.
-    pub(super) fn share_of(folder: &Path) -> Outcome<Self> {
+    pub(super) fn share_of(folder: &Path) -> CliResult<Self> {
         Self::take(folder, folder.join(NAME), File::try_lock_shared)
     }
 
-    pub(super) fn file(file: &Path) -> Outcome<Self> {
+    pub(super) fn file(file: &Path) -> CliResult<Self> {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         Self::take(file, file.with_file_name(format!("{NAME}-{name}")), File::try_lock)
     }
@@ -28,7 +28,7 @@ impl Lock {
         place: &Path,
         path: PathBuf,
         lock: fn(&File) -> Result<(), TryLockError>,
-    ) -> Outcome<Self> {
+    ) -> CliResult<Self> {
         let opened = File::options().read(true).append(true).create(true).open(&path);
         // If the place cannot be written, the first save says so.
         let Ok(file) = opened else { return Ok(Self(None)) };

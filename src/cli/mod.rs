@@ -166,7 +166,7 @@ enum Failure {
     ClosedPipe,
 }
 
-type Outcome<T = ()> = Result<T, Failure>;
+type CliResult<T = ()> = Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -198,7 +198,7 @@ fn warn_if_edited(claim: Claim) {
 }
 
 /// Refuses a link that cannot be verified. `command` prints one that can.
-fn require_claim(claim: Claim, command: &str) -> Outcome {
+fn require_claim(claim: Claim, command: &str) -> CliResult {
     match claim {
         Claim::Fingerprint(_) => Ok(()),
         Claim::Edited => Err(Failure::Failed(EDITED.to_owned())),
@@ -208,12 +208,12 @@ fn require_claim(claim: Claim, command: &str) -> Outcome {
     }
 }
 
-fn print_json(value: &impl serde::Serialize, out: &mut dyn Write) -> Outcome {
+fn print_json(value: &impl serde::Serialize, out: &mut dyn Write) -> CliResult {
     serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }
 
-fn execute(command: Command, out: &mut dyn Write) -> Outcome {
+fn execute(command: Command, out: &mut dyn Write) -> CliResult {
     match command {
         Command::Train { spec, saving, options } => train::train(&spec, &saving, &options, out),
         Command::Resume { file, iterations, saving, options } => {

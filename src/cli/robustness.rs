@@ -2,7 +2,7 @@
 
 use super::export::{is_run_file, read_policy};
 use super::study_options::{Changes, StudyOptions, given_folder, is_path};
-use super::{Failure, Outcome, files, study};
+use super::{CliResult, Failure, files, study};
 use crate::compare::result::{Checkpoint, RunResult};
 use crate::compare::robustness::PRESETS;
 use crate::compare::{Comparison, Job};
@@ -59,7 +59,7 @@ enum Given {
 }
 
 impl Given {
-    fn read(path: &Path, threads: usize) -> Outcome<Self> {
+    fn read(path: &Path, threads: usize) -> CliResult<Self> {
         let path = &files::named(path);
         if !is_run_file(path) {
             let (spec, policy) = read_policy(path, None, None)?
@@ -69,7 +69,7 @@ impl Given {
         }
         let mut run = files::read_run(path, threads)?;
         run.close_here();
-        if run.finding().is_none() {
+        if run.evaluation().is_none() {
             return Err(files::blame(path, "This run has not trained yet."));
         }
         Ok(Self::Run(Box::new(run)))
@@ -112,10 +112,10 @@ impl Robustness {
         ]
     }
 
-    fn test_files(&self, out: &mut dyn Write) -> Outcome {
+    fn test_files(&self, out: &mut dyn Write) -> CliResult {
         let options = &self.options;
         let read = |path: &String| Given::read(Path::new(path), options.run.threads());
-        let given: Vec<Given> = self.inputs.iter().map(read).collect::<Outcome<_>>()?;
+        let given: Vec<Given> = self.inputs.iter().map(read).collect::<CliResult<_>>()?;
         if options.shapes_training() {
             let why =
                 "Files are tested as they are. To train more seeds or another budget, give specs.";
@@ -151,7 +151,7 @@ impl Robustness {
     }
 }
 
-pub(super) fn robustness(command: &Robustness, out: &mut dyn Write) -> Outcome {
+pub(super) fn robustness(command: &Robustness, out: &mut dyn Write) -> CliResult {
     let (inputs, options) = (&command.inputs, &command.options);
     // A run may have been trained further since its tests were written beside it.
     let source = given_folder(inputs).filter(|folder| !files::named(folder).exists());

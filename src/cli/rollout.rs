@@ -1,7 +1,7 @@
 //! `rollout`: a saved policy's episodes, step by step.
 
 use super::export::read_policy;
-use super::{Outcome, files, note};
+use super::{CliResult, files, note};
 use crate::math::random::{Key, Purpose};
 use crate::policy::Actions;
 use crate::rollout::{Conditions, trace};
@@ -11,18 +11,18 @@ use std::path::Path;
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Action<'a> {
+enum PrintedAction<'a> {
     Index(u32),
     Numbers(&'a [f32]),
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct PrintedStep<'a> {
     episode: u32,
     t: usize,
     state: &'a [f32],
     obs: &'a [f32],
-    action: Action<'a>,
+    action: PrintedAction<'a>,
     reward: f32,
     /// Each agent's, in a game. `reward` is their mean.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,7 +32,7 @@ struct Line<'a> {
     truncated: bool,
 }
 
-pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write) -> Outcome {
+pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write) -> CliResult {
     let (spec, policy) =
         read_policy(path, None, None)?.on_its_task().map_err(|error| files::blame(path, error))?;
     let discrete = spec.task.architecture().head.actions == Actions::Discrete;
@@ -50,15 +50,15 @@ pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write
             let game = spec.task.game();
             let [state, next_state] = [&step.state, &step.next_state]
                 .map(|all| game.map_or(&all[..], |game| game.world(all)));
-            let line = Line {
+            let line = PrintedStep {
                 episode,
                 t,
                 state,
                 obs: &step.observation,
                 action: if discrete {
-                    Action::Index(step.action[0] as u32)
+                    PrintedAction::Index(step.action[0] as u32)
                 } else {
-                    Action::Numbers(&step.action)
+                    PrintedAction::Numbers(&step.action)
                 },
                 reward: step.reward,
                 rewards: game.map(|game| game.rewards(&step.next_state)),

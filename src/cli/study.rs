@@ -2,7 +2,7 @@
 
 use super::study_options::StudyOptions;
 use super::{
-    Failure, Outcome, RunOptions, files, note, print_json, progress, require_claim, study_folder,
+    CliResult, Failure, RunOptions, files, note, print_json, progress, require_claim, study_folder,
 };
 use crate::compare::findings::Findings;
 use crate::compare::study::Study;
@@ -22,7 +22,7 @@ fn train(
     folder: Option<&Path>,
     threads: usize,
     wanted: impl Fn(&Study) -> Vec<Job>,
-) -> Outcome {
+) -> CliResult {
     let comparison = &study.comparison;
     let iterations = comparison.arms.iter().map(|arm| arm.spec.with_run(0, 1).most_seconds());
     let left = wanted(study).len() as f64 / comparison.runs() as f64;
@@ -49,7 +49,12 @@ fn train(
     Ok(())
 }
 
-fn print_jobs(study: &Study, folder: &Path, threads: Option<u16>, out: &mut dyn Write) -> Outcome {
+fn print_jobs(
+    study: &Study,
+    folder: &Path,
+    threads: Option<u16>,
+    out: &mut dyn Write,
+) -> CliResult {
     let program = std::env::args_os().next().unwrap_or_else(|| "evotab".into());
     let (program, settings) = (program.to_string_lossy(), study.comparison.in_full());
     for job in study.missing() {
@@ -71,7 +76,7 @@ fn print_jobs(study: &Study, folder: &Path, threads: Option<u16>, out: &mut dyn 
     Ok(())
 }
 
-fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> Outcome {
+fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliResult {
     const NAMED: usize = 40;
     for other in others {
         std::fs::metadata(other).map_err(|error| files::blame(other, error))?;
@@ -104,7 +109,7 @@ fn print_arms(
     findings: &Findings,
     link: Option<&str>,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let (comparison, fingerprint) =
         (&study.comparison, study.fingerprint().map(|it| it.to_string()));
     for (index, (arm, label)) in comparison.arms.iter().zip(comparison.labels()).enumerate() {
@@ -136,7 +141,7 @@ fn report(
     link: Option<&str>,
     json: bool,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     findings.cautions.iter().for_each(|caution| note(format_args!("note: {caution}")));
     if json {
         return print_arms(study, findings, link, out);
@@ -167,7 +172,7 @@ fn finish(
     has_link: bool,
     options: &RunOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let link = study.link().filter(|_| has_link).map(|link| options.whole_link(&link));
     let (findings, link) = (study.findings(), link.as_deref());
     let saved = folder.map(|folder| {
@@ -187,7 +192,7 @@ pub(super) fn carry_out(
     source: Option<&Path>,
     options: &StudyOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let folder = options.out.as_deref().or(source);
     let only = options.only.as_deref().map(|name| {
         let unknown = format!("This study has no run {}. --jobs lists them.", quoted(name));
@@ -230,7 +235,7 @@ pub(super) fn test_as_given(
     mut study: Study,
     options: &StudyOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let folder = options.out.as_deref();
     let _lock = folder.map(|folder| study_folder::lock(folder, false)).transpose()?;
     folder
@@ -240,7 +245,7 @@ pub(super) fn test_as_given(
     finish(&study, folder, false, &options.run, out)
 }
 
-pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> Outcome {
+pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> CliResult {
     let comparison: Comparison = link.parse()?;
     require_claim(comparison.claim, comparison.kind.command())?;
     let mut study = start(comparison, options);

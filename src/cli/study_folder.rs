@@ -1,7 +1,7 @@
 //! The folder of a comparison: its settings, a small file for each finished run, and the export.
 
 use super::lock::Lock;
-use super::{Failure, Outcome, export, files, note};
+use super::{CliResult, Failure, export, files, note};
 use crate::compare::result::RunResult;
 use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
@@ -38,14 +38,14 @@ fn export_files(folder: &Path, kind: LinkKind) -> Vec<PathBuf> {
     export_names(kind).iter().map(|name| folder.join(name)).filter(|path| path.exists()).collect()
 }
 
-pub(super) fn read_settings(folder: &Path) -> Outcome<Comparison> {
+pub(super) fn read_settings(folder: &Path) -> CliResult<Comparison> {
     let path = folder.join(SETTINGS_FILE);
     let text = files::read(&path)?;
     String::from_utf8_lossy(&text).parse().map_err(|error| files::blame(&path, error))
 }
 
 /// Parts of a study may be trained side by side, but a whole one has its folder to itself.
-pub(super) fn lock(folder: &Path, is_part: bool) -> Outcome<Lock> {
+pub(super) fn lock(folder: &Path, is_part: bool) -> CliResult<Lock> {
     files::make_folder(folder)?;
     if is_part {
         return Lock::share_of(folder);
@@ -64,7 +64,7 @@ pub(super) fn prepare(
     comparison: &Comparison,
     force: bool,
     keeps_runs: bool,
-) -> Outcome {
+) -> CliResult {
     files::make_folder(&if keeps_runs { folder.join("runs") } else { folder.to_owned() })?;
     let series = |of: &Comparison| (0..of.arms.len()).map(|arm| of.series(arm)).collect::<Vec<_>>();
     let export = export_files(folder, comparison.kind);
@@ -90,7 +90,7 @@ pub(super) fn prepare(
     }
 }
 
-pub(super) fn save_result(folder: &Path, study: &Study, job: Job) -> Outcome {
+pub(super) fn save_result(folder: &Path, study: &Study, job: Job) -> CliResult {
     let name = format!("{}-seed-{}{RESULT_ENDING}", study.comparison.series(job.arm), job.seed);
     let path = folder.join("runs").join(name);
     match study.result(job).map(RunResult::to_json) {
@@ -127,7 +127,7 @@ pub(super) fn gather(folder: &Path, study: &mut Study) -> usize {
     found.len()
 }
 
-pub(super) fn save_export(folder: &Path, kind: LinkKind, bundle: &[(String, String)]) -> Outcome {
+pub(super) fn save_export(folder: &Path, kind: LinkKind, bundle: &[(String, String)]) -> CliResult {
     /// From the 96 dots an inch of SVG to the 600 that journals ask for.
     const SHARPNESS: f32 = 6.25;
     // What is left of an earlier export would pass for part of this one.

@@ -1,6 +1,6 @@
 //! What `compare` and `robustness` are told, and the study that it makes.
 
-use super::{Failure, Outcome, RunOptions, note, study_folder, warn_if_edited};
+use super::{CliResult, Failure, RunOptions, note, study_folder, warn_if_edited};
 use crate::compare::{Comparison, letter};
 use crate::run::Spec;
 use crate::run::spec::text::Pairs;
@@ -83,7 +83,7 @@ impl StudyOptions {
         kind: LinkKind,
         arguments: &[String],
         settings: &str,
-    ) -> Outcome<Comparison> {
+    ) -> CliResult<Comparison> {
         let whole = match arguments {
             [only] if is_path(only) => Some(study_folder::read_settings(Path::new(only))?),
             [only] if LinkKind::of(only).is_study() => Some(only.parse::<Comparison>()?),
@@ -115,7 +115,11 @@ impl StudyOptions {
     }
 
     /// The study with these options, and with a command's `own`.
-    pub(super) fn applied(&self, mut comparison: Comparison, own: Changes) -> Outcome<Comparison> {
+    pub(super) fn applied(
+        &self,
+        mut comparison: Comparison,
+        own: Changes,
+    ) -> CliResult<Comparison> {
         let (claim, claimed) = (comparison.claim, comparison.fingerprinted());
         warn_if_edited(claim);
         if let Some(sweep) = &self.sweep {

@@ -2,7 +2,7 @@
 
 use super::files::{self, RUN_FILE};
 use super::lock::Lock;
-use super::{Failure, Outcome, RunOptions, SaveOptions, folder, note, print_json, progress};
+use super::{CliResult, Failure, RunOptions, SaveOptions, folder, note, print_json, progress};
 use super::{require_claim, warn_if_edited};
 use crate::digits::significant;
 use crate::run::spec::Claim;
@@ -23,7 +23,7 @@ enum Home {
 }
 
 impl Home {
-    fn save(&self, run: &Run) -> Outcome {
+    fn save(&self, run: &Run) -> CliResult {
         match self {
             Self::Nowhere => Ok(()),
             Self::File(path) => files::write_run(path, run),
@@ -59,7 +59,7 @@ fn warn(run: &Run, threads: usize) {
     spec.cautions().iter().for_each(|caution| note(format_args!("warning: {caution}")));
 }
 
-fn finish(run: &mut Run, home: &Home, threads: usize) -> Outcome<Summary> {
+fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
     warn(run, threads);
     if home.path().is_some() {
         progress::catch_interrupts();
@@ -107,14 +107,14 @@ fn finish(run: &mut Run, home: &Home, threads: usize) -> Outcome<Summary> {
     )))
 }
 
-fn report(run: &Run, mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> Outcome {
+fn report(run: &Run, mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> CliResult {
     summary.link = options.whole_link(&summary.link);
     if options.json {
         return print_json(&summary, out);
     }
     let Summary { iterations, steps, seconds, fingerprint, link, .. } = summary;
-    if let Some(finding) = run.finding() {
-        writeln!(out, "{}", finding.verdict(&run.spec))?;
+    if let Some(evaluation) = run.evaluation() {
+        writeln!(out, "{}", evaluation.verdict(&run.spec))?;
     }
     writeln!(out, "trained      {iterations} iterations, {steps} steps, {seconds:.2} s")?;
     writeln!(out, "fingerprint  {fingerprint}")?;
@@ -137,7 +137,7 @@ fn train_on(
     saving: &SaveOptions,
     options: &RunOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let home = saving.out.clone().map_or(fallback, Home::Folder);
     let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Lock::folder(path));
     let _lock = saving.out.as_ref().map(lock).transpose()?;
@@ -164,7 +164,7 @@ pub(super) fn train(
     saving: &SaveOptions,
     options: &RunOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let spec: Spec = spec.parse()?;
     warn_if_edited(spec.claim);
     train_on(Run::new(spec, options.threads()), Home::Nowhere, saving, options, out)
@@ -176,7 +176,7 @@ pub(super) fn resume(
     saving: &SaveOptions,
     options: &RunOptions,
     out: &mut dyn Write,
-) -> Outcome {
+) -> CliResult {
     let file = files::named(file);
     let (parent, is_folders) = (parent_of(&file), file.ends_with(RUN_FILE));
     // Before reading, or this could go on from a state that another is about to replace.
@@ -189,7 +189,7 @@ pub(super) fn resume(
     train_on(run, fallback, saving, options, out)
 }
 
-pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> Outcome {
+pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> CliResult {
     let spec: Spec = link.parse()?;
     require_claim(spec.claim, "train")?;
     let mut run = Run::new(spec, options.threads());

@@ -1,6 +1,6 @@
 //! What one run of a comparison came to, and the file that carries it between machines.
 
-use super::robustness::Agent;
+use super::robustness::TestedPolicy;
 use super::{Comparison, Job};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
@@ -32,7 +32,7 @@ pub(crate) struct RunResult {
     pub checkpoints: Vec<Checkpoint>,
     /// Only in a robustness study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub agent: Option<Agent>,
+    pub agent: Option<TestedPolicy>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,15 +81,15 @@ impl RunResult {
 
     /// A finished run, as an agent that a robustness study need not train again.
     pub(crate) fn of_run(study: &Comparison, run: &Run) -> Option<Self> {
-        let (finding, Run { iteration, steps, episodes, .. }) = (run.finding()?, run);
-        let score = finding.mean_return.filter(|_| finding.diverged == 0);
+        let (evaluation, Run { iteration, steps, episodes, .. }) = (run.evaluation()?, run);
+        let score = evaluation.mean_return.filter(|_| evaluation.diverged == 0);
         let end = Checkpoint { iteration: *iteration, steps: *steps, episodes: *episodes, score };
         let link = run.spec.clone().alone().link(*iteration, run.fingerprint);
-        Some(Self::new(study, link, vec![end]).with_policy(finding.best.policy.clone()))
+        Some(Self::new(study, link, vec![end]).with_policy(evaluation.best.policy.clone()))
     }
 
     pub(crate) fn with_policy(self, policy: Policy) -> Self {
-        Self { agent: Some(Agent::untested(policy)), ..self }
+        Self { agent: Some(TestedPolicy::untested(policy)), ..self }
     }
 
     pub(crate) fn last(&self) -> &Checkpoint {

@@ -8,8 +8,8 @@ use crate::math::stats::{mean, smaller};
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget};
 use crate::run::Run;
+use crate::run::best::held_out;
 use crate::run::closing::LastValidation;
-use crate::run::keeper::held_out;
 use crate::run::spec::table::MOST_ITERATIONS;
 
 enum Stage {
@@ -26,31 +26,31 @@ struct Training {
     tested: Vec<Policy>,
 }
 
-enum Phase {
+enum TrialPhase {
     Training(Box<Training>),
     Probing(Box<Probe>),
 }
 
 pub(super) struct Trial {
     pub job: Job,
-    phase: Phase,
+    phase: TrialPhase,
 }
 
 impl Trial {
     /// An agent that is already `trained` goes straight to its tests.
     pub(super) fn new(comparison: &Comparison, job: Job, trained: Option<&RunResult>) -> Self {
         let phase = match trained {
-            Some(result) => Phase::Probing(Box::new(Probe::new(result.clone()))),
-            None => Phase::Training(Box::new(Training::new(comparison, job))),
+            Some(result) => TrialPhase::Probing(Box::new(Probe::new(result.clone()))),
+            None => TrialPhase::Training(Box::new(Training::new(comparison, job))),
         };
         Self { job, phase }
     }
 
     pub(super) fn share_done(&self, comparison: &Comparison) -> f64 {
         match (&self.phase, comparison.plan()) {
-            (Phase::Training(training), None) => training.share_done(comparison),
-            (Phase::Training(training), Some(_)) => training.share_done(comparison) / 2.0,
-            (Phase::Probing(probe), plan) => {
+            (TrialPhase::Training(training), None) => training.share_done(comparison),
+            (TrialPhase::Training(training), Some(_)) => training.share_done(comparison) / 2.0,
+            (TrialPhase::Probing(probe), plan) => {
                 0.5 + plan.map_or(0.0, |plan| probe.share_done(&plan)) / 2.0
             }
         }
@@ -62,7 +62,7 @@ impl Trial {
         budget: &mut Budget,
     ) -> Option<RunResult> {
         match &mut self.phase {
-            Phase::Training(training) => {
+            TrialPhase::Training(training) => {
                 let result = training.work(comparison, budget)?;
                 if comparison.plan().is_none() {
                     return Some(result);
@@ -71,7 +71,7 @@ impl Trial {
                 *self = Self::new(comparison, self.job, Some(&trained));
                 None
             }
-            Phase::Probing(probe) => probe.work(comparison, self.job, budget),
+            TrialPhase::Probing(probe) => probe.work(comparison, self.job, budget),
         }
     }
 }
@@ -117,11 +117,11 @@ impl Training {
             Stage::Training if is_due => self.stage = Stage::Choosing(self.run.last_validation()),
             Stage::Training => self.run.work(self.run.iteration + 1, budget),
             Stage::Choosing(validation) => {
-                let Some(keeper) = validation.work(spec, budget) else { return };
+                let Some(tracker) = validation.work(spec, budget) else { return };
                 let chosen: Vec<Policy> = if comparison.values.is("score", "mean") {
-                    keeper.kept.iter().map(|kept| kept.policy.clone()).collect()
+                    tracker.kept.iter().map(|kept| kept.policy.clone()).collect()
                 } else {
-                    keeper.best().iter().map(|kept| kept.policy.clone()).collect()
+                    tracker.best().iter().map(|kept| kept.policy.clone()).collect()
                 };
                 match self.checkpoints.last().filter(|_| chosen == self.tested) {
                     Some(last) => self.record(comparison, last.score),

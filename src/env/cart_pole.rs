@@ -6,7 +6,7 @@ use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, 
 use super::{gravity, horizon, length, mass, strength};
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 
@@ -60,8 +60,8 @@ impl Env for CartPole {
         Actions::Discrete
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 4] {
-        luck.symmetric().map(|unit| unit * 0.05)
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+        rng.symmetric().map(|unit| unit * 0.05)
     }
 
     #[inline(always)]

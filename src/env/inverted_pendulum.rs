@@ -8,7 +8,7 @@ use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, 
 use super::{gravity, horizon, length, mass, strength};
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 
@@ -69,8 +69,8 @@ impl Env for InvertedPendulum {
         Actions::Bounded(STRONGEST)
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 4] {
-        luck.symmetric().map(|unit| unit * 0.01)
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+        rng.symmetric().map(|unit| unit * 0.01)
     }
 
     #[inline(always)]

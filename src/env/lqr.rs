@@ -5,7 +5,7 @@ use super::handles::{Handles, slide, within};
 use super::scene::{Paint, Scene, Shape, arrow, disc, label, line};
 use super::{Axis, Blueprint, Ending, Env, Family, Info, Step, Tick, horizon};
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 use std::f64::consts::SQRT_2;
@@ -83,8 +83,8 @@ impl Env for Lqr {
         Actions::Unbounded
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 3] {
-        let [a, b, c, _] = luck.normal();
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 3] {
+        let [a, b, c, _] = rng.normal();
         [a, b, c]
     }
 
@@ -104,7 +104,7 @@ impl Env for Lqr {
         let ([growth, coupling, noise], [a, b, c]) = (*physics, *state);
         let squared = |[x, y, z]: [L; 3]| x * x + y * y + z * z;
         let reward = -(squared(*state) * STATE_COST + squared(*action));
-        let push = tick.luck.normal();
+        let push = tick.rng.normal();
         *state = [
             a * growth + b * coupling + action[0] + push[0] * noise,
             b * growth + (a + c) * coupling + action[1] + push[1] * noise,

@@ -17,7 +17,7 @@ pub(crate) mod swing_up;
 
 use crate::error::Result;
 use crate::math::lanes::{Lanes, Row};
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::{Setting, Values};
 use handles::Handles;
@@ -79,7 +79,7 @@ pub(crate) struct Blueprint<E> {
 /// The moment at which a step is taken.
 #[derive(Clone, Copy)]
 pub(crate) struct Tick<L: Lanes> {
-    pub luck: Luck<L>,
+    pub rng: EpisodeRng<L>,
     /// Whether the time limit ends the episode after this step.
     pub last: bool,
 }
@@ -123,7 +123,7 @@ pub(crate) trait Env: Clone + Send + Sync + 'static {
 
     fn physics(&self) -> Self::Physics<f32>;
     fn actions(&self) -> Actions;
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> Self::State<L>;
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> Self::State<L>;
     fn observe<L: Lanes>(&self, state: &Self::State<L>) -> Self::Observation<L>;
     fn step<L: Lanes>(
         &self,

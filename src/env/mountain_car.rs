@@ -5,7 +5,7 @@ use super::scene::{Paint, Scene, Shape, Spot, arrow, disc, line};
 use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, horizon};
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 
@@ -101,8 +101,8 @@ impl<const OUTPUTS: usize> Env for MountainCar<OUTPUTS> {
         if Self::THROTTLE { Actions::Bounded(1.0) } else { Actions::Discrete }
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 2] {
-        [luck.symmetric()[0] * 0.1 - 0.5, L::splat(0.0)]
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 2] {
+        [rng.symmetric()[0] * 0.1 - 0.5, L::splat(0.0)]
     }
 
     #[inline(always)]

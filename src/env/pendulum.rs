@@ -6,7 +6,7 @@ use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick};
 use super::{gravity, horizon, length, mass, strength};
 use crate::math::elementary::{sin_cos, wrap_angle};
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
@@ -61,8 +61,8 @@ impl Env for Pendulum {
         Actions::Bounded(self.physics[3])
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 2] {
-        let [angle, spin, ..] = luck.symmetric();
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 2] {
+        let [angle, spin, ..] = rng.symmetric();
         [angle * PI, spin]
     }
 

@@ -6,7 +6,7 @@ use super::scene::{Paint, Scene, Shape, arrow, disc, label, rectangle};
 use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, horizon, mass};
 use crate::error::Result;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::{Setting, Values};
 
@@ -57,12 +57,12 @@ const RADIUS: f32 = 0.5;
 const GOAL: [f32; 2] = [25.0, 0.0];
 
 /// A wall's extent along x and along y, grown by the ball's radius.
-type Block = [[f32; 2]; 2];
+type WallBox = [[f32; 2]; 2];
 
 #[derive(Clone)]
 pub(crate) struct Point {
     physics: [f32; 2],
-    blocks: [Block; 3],
+    blocks: [WallBox; 3],
 }
 
 impl Point {
@@ -109,8 +109,8 @@ impl Env for Point {
         Actions::Bounded(1.0)
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 4] {
-        let (position, speed) = (luck.symmetric(), luck.normal());
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+        let (position, speed) = (rng.symmetric(), rng.normal());
         [position[0], position[1], speed[0], speed[1]].map(|unit| unit * 0.1)
     }
 

@@ -7,7 +7,7 @@ use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, 
 use super::{gravity, horizon, length, mass, strength};
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::Setting;
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -69,8 +69,8 @@ impl Env for SwingUp {
         Actions::Bounded(1.0)
     }
 
-    fn start<L: Lanes>(&self, luck: &Luck<L>) -> [L; 4] {
-        let [x, speed, angle, spin] = luck.normal().map(|noise| noise * 0.2);
+    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+        let [x, speed, angle, spin] = rng.normal().map(|noise| noise * 0.2);
         [x, speed, angle + PI, spin]
     }
 

@@ -1,7 +1,7 @@
 //! A policy as an ONNX model. Only the fields of onnx.proto that it needs are declared.
 
 use super::TrainedPolicy;
-use super::policy::{Action, Activation};
+use super::policy::{Action, ExportedActivation};
 use prost::Message;
 
 const IR_VERSION: i64 = 7;
@@ -138,7 +138,7 @@ impl TrainedPolicy {
                 &[("weights", &shape, &weights), ("bias", &[size], &layer.bias)],
                 &[("transB", 1)],
             );
-            if layer.activation == Activation::Tanh {
+            if layer.activation == ExportedActivation::Tanh {
                 graph.then("Tanh", &[], &[]);
             }
         }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::math::elementary::tanh;
 use crate::policy::{Actions, Head, Policy, Scaling};
-use crate::run::keeper::Kept;
+use crate::run::best::BestPolicy;
 use crate::run::{Run, Spec};
 use serde::{Deserialize, Serialize};
 
@@ -11,24 +11,24 @@ const FORMAT: &str = "evotab-policy";
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
-struct Header {
+struct PolicyHeader {
     format: String,
     version: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Activation {
+pub(super) enum ExportedActivation {
     Tanh,
     None,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Layer {
+pub(super) struct ExportedLayer {
     /// A row for each output.
     pub weights: Vec<Vec<f32>>,
     pub bias: Vec<f32>,
-    pub activation: Activation,
+    pub activation: ExportedActivation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ pub(super) enum Action {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Contents {
+pub(super) struct PolicyFile {
     format: String,
     version: u32,
     pub link: String,
@@ -51,26 +51,26 @@ pub(super) struct Contents {
     member: usize,
     pub observation: Vec<String>,
     pub filter: Scaling,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<ExportedLayer>,
     pub action: Action,
 }
 
 /// A trained policy with its observation filter, ready to act or to export.
 #[derive(Clone, Debug, PartialEq)]
-pub struct TrainedPolicy(pub(super) Contents);
+pub struct TrainedPolicy(pub(super) PolicyFile);
 
 fn broken(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("This is not an evotab policy: {cause}."))
 }
 
-impl Contents {
+impl PolicyFile {
     fn is_consistent(&self) -> bool {
         let finite = |values: &[f32], size| {
             values.len() == size && values.iter().all(|value| value.is_finite())
         };
         let mut size = self.observation.len();
         let filter_fits = finite(&self.filter.mean, size) && finite(&self.filter.scale, size);
-        let layers_fit = self.layers.iter().all(|Layer { weights, bias, .. }| {
+        let layers_fit = self.layers.iter().all(|ExportedLayer { weights, bias, .. }| {
             let inputs = std::mem::replace(&mut size, weights.len());
             inputs > 0
                 && size > 0
@@ -98,10 +98,14 @@ impl TrainedPolicy {
         let (architecture, weights) = (spec.task.architecture(), &policy.weights);
         let places = architecture.places();
         let value = |place: &Option<usize>| place.map_or(0.0, |index| weights[index]);
-        let layers = places.iter().enumerate().map(|(depth, rows)| Layer {
+        let layers = places.iter().enumerate().map(|(depth, rows)| ExportedLayer {
             weights: rows.iter().map(|row| row.weights.iter().map(value).collect()).collect(),
             bias: rows.iter().map(|row| value(&row.bias)).collect(),
-            activation: if depth + 1 < places.len() { Activation::Tanh } else { Activation::None },
+            activation: if depth + 1 < places.len() {
+                ExportedActivation::Tanh
+            } else {
+                ExportedActivation::None
+            },
         });
         let agents = spec.task.game().map_or(&[][..], |game| &game.rules.observations);
         let sights = (1..).zip(agents).flat_map(|(agent, names)| {
@@ -111,7 +115,7 @@ impl TrainedPolicy {
         let names = spec.info.observation.iter().map(|(name, _)| (*name).to_owned()).chain(sights);
         let names = names.chain(varied.map(|name| format!("{}, share off", name.to_lowercase())));
         let names = names.chain((1..).map(|index| format!("x{index}")));
-        Self(Contents {
+        Self(PolicyFile {
             format: FORMAT.to_owned(),
             version: VERSION,
             link,
@@ -134,14 +138,14 @@ impl TrainedPolicy {
     /// Reads a `policy.json`.
     pub fn from_json(text: &str) -> Result<Self> {
         let text = text.trim_start_matches('\u{feff}');
-        let header: Header = serde_json::from_str(text).map_err(broken)?;
+        let header: PolicyHeader = serde_json::from_str(text).map_err(broken)?;
         if header.format != FORMAT {
             return Err(broken(format_args!("its format is not {FORMAT}")));
         }
         if header.version > VERSION {
             return Err(Error::newer("policy", header.version, VERSION));
         }
-        let contents: Contents = serde_json::from_str(text).map_err(broken)?;
+        let contents: PolicyFile = serde_json::from_str(text).map_err(broken)?;
         if !contents.is_consistent() {
             return Err(broken(
                 "its filter and layers do not fit together, or hold a number too large",
@@ -182,12 +186,14 @@ impl TrainedPolicy {
     pub(crate) fn activations(&self, observation: &[f32]) -> Vec<Vec<f32>> {
         let mut all = vec![observation.to_vec()];
         self.0.filter.apply(&mut all[0]);
-        for (depth, Layer { weights, bias, activation }) in self.0.layers.iter().enumerate() {
+        for (depth, ExportedLayer { weights, bias, activation }) in self.0.layers.iter().enumerate()
+        {
             let sum = |(row, &bias): (&Vec<f32>, &f32)| {
                 row.iter().zip(&all[depth]).fold(bias, |sum, (w, x)| sum + w * x)
             };
             let sums = weights.iter().zip(bias).map(sum);
-            let squash = |sum| if *activation == Activation::Tanh { tanh(sum) } else { sum };
+            let squash =
+                |sum| if *activation == ExportedActivation::Tanh { tanh(sum) } else { sum };
             all.push(sums.map(squash).collect());
         }
         all
@@ -247,10 +253,10 @@ impl TrainedPolicy {
 impl Run {
     /// The best policy of a finished run.
     pub fn best_policy(&self) -> Option<TrainedPolicy> {
-        self.finding().map(|finding| self.exported(&finding.best))
+        self.evaluation().map(|evaluation| self.exported(&evaluation.best))
     }
 
-    pub(crate) fn exported(&self, kept: &Kept) -> TrainedPolicy {
+    pub(crate) fn exported(&self, kept: &BestPolicy) -> TrainedPolicy {
         TrainedPolicy::new(&self.spec, self.link(), &kept.policy, kept.iteration, kept.member)
     }
 }

@@ -1,7 +1,7 @@
 //! A policy as a Python function that needs nothing but the standard library.
 
 use super::TrainedPolicy;
-use super::policy::{Action, Activation};
+use super::policy::{Action, ExportedActivation};
 
 /// A file may have been edited, and a line break would end the comment that its text goes in.
 fn on_one_line(text: &str) -> String {
@@ -20,7 +20,8 @@ impl TrainedPolicy {
             "LAYERS = [".to_owned(),
         ];
         for layer in &policy.layers {
-            let squashed = if layer.activation == Activation::Tanh { "True" } else { "False" };
+            let squashed =
+                if layer.activation == ExportedActivation::Tanh { "True" } else { "False" };
             lines.push(format!("    ({:?}, {:?}, {squashed}),", layer.weights, layer.bias));
         }
         let action = match policy.action {

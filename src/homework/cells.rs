@@ -10,7 +10,7 @@ const SAMPLE: usize = 200;
 /// A quoted cell that is longer than this was never closed.
 const LONGEST_ROW: usize = 1 << 16;
 
-pub(super) type Row = Vec<String>;
+pub(super) type ListRow = Vec<String>;
 
 struct Reader {
     quoting: csv::Reader<std::io::Cursor<Vec<u8>>>,
@@ -25,7 +25,7 @@ impl Reader {
     }
 
     /// The row that starts at this byte, and its length.
-    fn row_at(&mut self, text: &str, start: usize) -> (Row, usize) {
+    fn row_at(&mut self, text: &str, start: usize) -> (ListRow, usize) {
         let (mut record, mut position) = (csv::StringRecord::new(), csv::Position::new());
         position.set_byte(start as u64);
         let sought = self.quoting.seek_raw(std::io::SeekFrom::Start(start as u64), position);
@@ -52,7 +52,7 @@ fn unquoted(cell: &str) -> String {
     inner.unwrap_or(cell).trim().to_owned()
 }
 
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn split(text: &str, separator: u8) -> impl Iterator<Item = ListRow> {
     let (mut reader, mut start) = (Reader::new(text, separator), 0);
     let rows = std::iter::from_fn(move || {
         start = text.len() - text[start..].trim_start_matches('\n').len();
@@ -64,7 +64,7 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 }
 
 /// Whether a link has a cell to itself, but for markup. A comma after words is a name's or a remark's.
-fn sets_a_link_apart(row: &Row, separator: u8) -> bool {
+fn sets_a_link_apart(row: &ListRow, separator: u8) -> bool {
     let is_apart = |cell: &String| {
         let span = links::span(cell)?;
         let (before, after) = (&cell[..span.start], &cell[span.end..]);
@@ -75,11 +75,12 @@ fn sets_a_link_apart(row: &Row, separator: u8) -> bool {
 }
 
 /// The rows that are not blank. `text` has only line feeds.
-pub(super) fn rows(text: &str) -> impl Iterator<Item = Row> {
+pub(super) fn rows(text: &str) -> impl Iterator<Item = ListRow> {
     let merit = |separator| {
-        let sample: Vec<Row> = split(text, separator).take(SAMPLE).collect();
+        let sample: Vec<ListRow> = split(text, separator).take(SAMPLE).collect();
         // Where every link follows a remark, only a header shows that a comma is not a name's own.
-        let is_header = |row: &Row| row.len() > 1 && row.iter().all(|it| links::span(it).is_none());
+        let is_header =
+            |row: &ListRow| row.len() > 1 && row.iter().all(|it| links::span(it).is_none());
         let is_regular = sample.iter().all(|row| row.len() > 1)
             && (separator != b',' || sample.first().is_some_and(is_header));
         2 * sample.iter().filter(|row| sets_a_link_apart(row, separator)).count()

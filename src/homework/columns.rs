@@ -1,6 +1,6 @@
 //! Which row of a class list is its header, and which columns hold its names and its links.
 
-use super::cells::Row;
+use super::cells::ListRow;
 use super::links;
 use crate::error::{Error, Result, quoted};
 use crate::words::listed;
@@ -40,11 +40,11 @@ pub(super) struct Columns {
     /// Those whose links are not what was handed in, such as the assignment's in every row.
     pub ignored: Vec<usize>,
     /// Empty if there is none.
-    pub header: Row,
+    pub header: ListRow,
     pub cautions: Vec<String>,
 }
 
-pub(super) fn cell(row: &Row, column: usize) -> &str {
+pub(super) fn cell(row: &ListRow, column: usize) -> &str {
     row.get(column).map_or("", String::as_str)
 }
 
@@ -87,17 +87,17 @@ fn looks_like_a_name(cell: &str) -> bool {
     count(char::is_alphabetic) > count(char::is_numeric) && !cell.contains(['@', ':'])
 }
 
-fn count(rows: &[Row], column: usize, is: impl Fn(&str) -> bool) -> usize {
+fn count(rows: &[ListRow], column: usize, is: impl Fn(&str) -> bool) -> usize {
     rows.iter().filter(|row| is(cell(row, column))).count()
 }
 
-fn different(rows: &[Row], column: usize, is: impl Fn(&str) -> bool) -> usize {
+fn different(rows: &[ListRow], column: usize, is: impl Fn(&str) -> bool) -> usize {
     let cells = rows.iter().map(|row| cell(row, column)).filter(|cell| is(cell));
     cells.collect::<BTreeSet<_>>().len()
 }
 
 /// `rows` are those from the first link on.
-fn is_header(row: &Row, link: usize, rows: &[Row]) -> bool {
+fn is_header(row: &ListRow, link: usize, rows: &[ListRow]) -> bool {
     let heading = words(cell(row, link)).join(" ");
     let both =
         heading.split_once(' ').is_some_and(|(a, b)| heads_names(a) && LINK_HEADINGS.contains(&b));
@@ -115,7 +115,7 @@ fn is_header(row: &Row, link: usize, rows: &[Row]) -> bool {
 }
 
 /// The first column of names, and the next if it has names too. Or else whatever tells people apart.
-fn guessed_names(rows: &[Row], link: usize, width: usize) -> Vec<usize> {
+fn guessed_names(rows: &[ListRow], link: usize, width: usize) -> Vec<usize> {
     let mostly =
         |column, is: fn(&str) -> bool| column != link && 2 * count(rows, column, is) > rows.len();
     // A status or a section has only a few values.
@@ -134,7 +134,7 @@ fn guessed_names(rows: &[Row], link: usize, width: usize) -> Vec<usize> {
         .collect()
 }
 
-fn title(header: &Row, column: usize) -> String {
+fn title(header: &ListRow, column: usize) -> String {
     match cell(header, column) {
         "" => format!("column {}", column + 1),
         heading => format!("the column {}", quoted(heading)),
@@ -143,7 +143,7 @@ fn title(header: &Row, column: usize) -> String {
 
 impl Columns {
     /// Takes the header, and all above it, out of the rows. None if no row has a link.
-    pub(super) fn find(rows: &mut Vec<Row>) -> Option<Result<Self>> {
+    pub(super) fn find(rows: &mut Vec<ListRow>) -> Option<Result<Self>> {
         let first = rows.iter().position(|row| row.iter().any(|cell| has_link(cell)))?;
         let width = rows.iter().map(Vec::len).max()?.min(MOST_COLUMNS);
         let is_headed = |at| rows[..first].iter().any(|row| heads_links(cell(row, at)));
@@ -166,9 +166,9 @@ impl Columns {
     }
 
     /// Where most rows have two links, only a heading can say which was handed in.
-    fn settle_links(&mut self, rows: &[Row], width: usize) -> Result<()> {
+    fn settle_links(&mut self, rows: &[ListRow], width: usize) -> Result<()> {
         let clashes = |at: usize| {
-            let has_two = |row: &&Row| {
+            let has_two = |row: &&ListRow| {
                 let both = [at, self.link].map(|at| cell(row, at));
                 both.iter().all(|it| has_link(it)) && links::count(&both.join(", ")) > 1
             };
@@ -193,7 +193,7 @@ impl Columns {
         Ok(())
     }
 
-    fn find_names(&mut self, rows: &[Row], width: usize) {
+    fn find_names(&mut self, rows: &[ListRow], width: usize) {
         let (header, link) = (&self.header, self.link);
         let headed = |is: fn(&str) -> bool| -> Vec<usize> {
             let is_used = |at| at != link && count(rows, at, |it| !it.is_empty()) > 0;
@@ -226,6 +226,6 @@ impl Columns {
 }
 
 /// Microsoft Forms' sheet, whose own `Name` is whole or blank.
-fn is_form(header: &Row) -> bool {
+fn is_form(header: &ListRow) -> bool {
     header.iter().any(|heading| heading.eq_ignore_ascii_case("completion time"))
 }

@@ -25,14 +25,14 @@ const PARTICLES: &[&str] = &[
 ];
 
 /// A row, before it is known whose its link is.
-pub(super) struct Line {
+pub(super) struct ListLine {
     pub entry: Entry,
     /// The column of its only cell, if it has just one.
     pub alone_in: Option<usize>,
     pub name_follows_link: bool,
 }
 
-impl Line {
+impl ListLine {
     fn is_text(&self) -> bool {
         self.entry.link.is_none() && self.alone_in.is_some()
     }
@@ -73,7 +73,7 @@ struct Custom {
 }
 
 impl Custom {
-    fn of(lines: &[Line]) -> Self {
+    fn of(lines: &[ListLine]) -> Self {
         let names = || lines.iter().map(|line| &*line.entry.name).filter(|it| !is_remark(it));
         let count = |is: fn(&str) -> bool| names().filter(|name| is(name)).count();
         let capitalised = count(|name| name.contains(char::is_uppercase) && !has_small_words(name));
@@ -110,7 +110,7 @@ pub(super) fn check_paragraphs(text: &str) -> Result<()> {
 }
 
 struct Reading<'a> {
-    lines: &'a [Line],
+    lines: &'a [ListLine],
     custom: Custom,
     bare: Vec<usize>,
     /// Whether the list sets names and links on lines of their own.
@@ -183,7 +183,7 @@ impl Reading<'_> {
     }
 }
 
-pub(super) fn paired(lines: Vec<Line>, cautions: &mut Vec<String>) -> Result<Vec<Entry>> {
+pub(super) fn paired(lines: Vec<ListLine>, cautions: &mut Vec<String>) -> Result<Vec<Entry>> {
     let bare: Vec<usize> = (0..lines.len()).filter(|&at| lines[at].is_bare()).collect();
     let has_pairs = bare.iter().any(|&at| lines[at].entry.name.is_empty())
         || lines.iter().all(|line| line.is_bare() || line.is_text());
@@ -204,7 +204,7 @@ pub(super) fn paired(lines: Vec<Line>, cautions: &mut Vec<String>) -> Result<Vec
         format!("{name} is taken for a name. If it is a remark by the one above, remove it.")
     }));
     let mut entries: Vec<Entry> = Vec::new();
-    for (at, Line { entry, .. }) in lines.into_iter().enumerate() {
+    for (at, ListLine { entry, .. }) in lines.into_iter().enumerate() {
         match entries.last_mut() {
             Some(above) if joins[at] => above.link = entry.link,
             _ if asides[at] => {

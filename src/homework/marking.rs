@@ -2,10 +2,11 @@
 
 use super::roster::{Entry, Roster};
 use super::{Assignment, Mark, Status};
+use crate::error::Cause;
 use crate::math::parallel::Threads;
 use crate::rollout::Budget;
 use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::{Claim, is_cut};
+use crate::run::spec::Claim;
 use crate::run::{Run, Spec};
 use std::collections::BTreeMap;
 
@@ -36,7 +37,7 @@ impl Submission {
     fn new(Entry { name, link }: Entry) -> Self {
         let run = match link.map(|link| link?.parse::<Spec>()) {
             None => Err((Status::Missing, String::new())),
-            Some(Err(error)) if is_cut(&error) => {
+            Some(Err(error)) if error.cause == Cause::CutLink => {
                 Err((Status::Cut, "Ask for it again.".to_owned()))
             }
             Some(Err(error)) => {
@@ -182,5 +183,5 @@ fn train(
     if rules.gives_up_at(used) {
         return Some(Trained::FarOverBudget);
     }
-    Some(Trained::Whole { fingerprint: run.fingerprint, score: run.finding()?.score, used })
+    Some(Trained::Whole { fingerprint: run.fingerprint, score: run.evaluation()?.score, used })
 }

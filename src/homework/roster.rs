@@ -1,8 +1,8 @@
 //! Who handed in what, from a list as it was pasted or exported.
 
-use super::cells::{Row, rows};
+use super::cells::{ListRow, rows};
 use super::columns::{Columns, cell, has_link};
-use super::lines::{self, Line};
+use super::lines::{self, ListLine};
 use super::links;
 use crate::error::{Error, Result, quoted};
 use crate::run::spec::text::without_entities;
@@ -37,7 +37,7 @@ fn tidy(name: &str) -> String {
 }
 
 impl Columns {
-    fn name_in(&self, row: &Row, link: usize) -> String {
+    fn name_in(&self, row: &ListRow, link: usize) -> String {
         let joined = |columns: &[usize]| {
             tidy(&columns.iter().map(|&at| cell(row, at)).collect::<Vec<_>>().join(" "))
         };
@@ -50,7 +50,7 @@ impl Columns {
             .unwrap_or_else(|| joined(&self.spare_names))
     }
 
-    fn line(&self, row: &Row) -> Line {
+    fn line(&self, row: &ListRow) -> ListLine {
         let is_theirs = |at: &usize| has_link(cell(row, *at)) && !self.ignored.contains(at);
         let theirs: Vec<usize> = (0..row.len()).filter(is_theirs).collect();
         let place =
@@ -77,7 +77,7 @@ impl Columns {
         let link = links::only_link(&all.join(", "))
             .filter(Result::is_err)
             .or_else(|| links::only_link(text));
-        Line { entry: Entry { name, link }, alone_in, name_follows_link }
+        ListLine { entry: Entry { name, link }, alone_in, name_follows_link }
     }
 }
 
@@ -121,7 +121,7 @@ impl Roster {
 
     /// Says whether the sheet had any link.
     fn add(&mut self, sheet: &str) -> Result<bool> {
-        let mut rows: Vec<Row> = rows(sheet).take(MOST_ROWS + 1).collect();
+        let mut rows: Vec<ListRow> = rows(sheet).take(MOST_ROWS + 1).collect();
         if rows.len() > MOST_ROWS {
             return Err(too_many());
         }

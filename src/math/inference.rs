@@ -1,7 +1,7 @@
 //! What a sample of seeds says about all seeds: estimates with 95% intervals.
 
 use super::random::{Draw, Key, Purpose};
-use super::stats::{ascending, mean, quantile, spread};
+use super::stats::{ascending, mean, quantile, std_dev};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const RESAMPLES: usize = 4000;
@@ -72,7 +72,7 @@ fn student(freedom: usize) -> f64 {
 /// With Student's interval; none of no values.
 pub(crate) fn mean_estimate(values: &[f64]) -> Option<Estimate> {
     let (freedom, value) = (values.len().checked_sub(1)?, mean(values));
-    let reach = (freedom > 0).then(|| student(freedom) * spread(values) / (freedom as f64).sqrt());
+    let reach = (freedom > 0).then(|| student(freedom) * std_dev(values) / (freedom as f64).sqrt());
     Some(Estimate { value, interval: reach.map(|reach| [value - reach, value + reach]) })
 }
 

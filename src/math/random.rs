@@ -141,13 +141,13 @@ fn normals<L: Lanes>(words: [L::Bits; 4]) -> [L; 4] {
 
 /// An episode's own luck at one step. It leaves the candidate out, so rivals share it.
 #[derive(Clone, Copy)]
-pub(crate) struct Luck<L: Lanes> {
+pub(crate) struct EpisodeRng<L: Lanes> {
     key: Key,
     episode: L::Bits,
     step: u32,
 }
 
-impl<L: Lanes> Luck<L> {
+impl<L: Lanes> EpisodeRng<L> {
     /// The luck of the start state.
     pub(crate) fn new(key: Key, episode: L::Bits) -> Self {
         Self { key, episode, step: 0 }
@@ -265,7 +265,7 @@ impl<R: Rng> Draw for R {}
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::stats::{mean, spread};
+    use crate::math::stats::{mean, std_dev};
 
     const KEY: Key =
         Key { seed: 7, purpose: Purpose::Perturbation, iteration: 3, member: 0, agent: 0 };
@@ -284,7 +284,7 @@ mod tests {
         let drawn: Vec<f64> =
             KEY.normal_rows(1000, 400).values().iter().map(|&x| x.into()).collect();
         assert!(mean(&drawn).abs() < 0.005);
-        assert!((spread(&drawn) - 1.0).abs() < 0.004);
+        assert!((std_dev(&drawn) - 1.0).abs() < 0.004);
         let beyond_three = drawn.iter().filter(|x| x.abs() > 3.0).count();
         assert!((980..1180).contains(&beyond_three), "{beyond_three}, against 1080 expected");
         let neighbours: Vec<f64> = drawn.windows(2).map(|pair| pair[0] * pair[1]).collect();

@@ -26,18 +26,18 @@ pub(crate) fn mean(values: &[f64]) -> f64 {
 }
 
 /// The population standard deviation.
-pub(crate) fn spread(values: &[f64]) -> f64 {
+pub(crate) fn std_dev(values: &[f64]) -> f64 {
     let centre = mean(values);
     (values.iter().map(|x| (x - centre) * (x - centre)).sum::<f64>() / values.len() as f64).sqrt()
 }
 
 /// The sample standard deviation; zero for one value.
-pub(crate) fn sample_spread(values: &[f64]) -> f64 {
-    spread(values) * (values.len() as f64 / (values.len() - 1).max(1) as f64).sqrt()
+pub(crate) fn sample_std_dev(values: &[f64]) -> f64 {
+    std_dev(values) * (values.len() as f64 / (values.len() - 1).max(1) as f64).sqrt()
 }
 
 pub(crate) fn standardised(values: &[f64]) -> Vec<f64> {
-    let (centre, scale) = (mean(values), spread(values) + 1e-8);
+    let (centre, scale) = (mean(values), std_dev(values) + 1e-8);
     values.iter().map(|x| (x - centre) / scale).collect()
 }
 

@@ -19,11 +19,11 @@ impl Champion {
 
     pub(super) fn challenge(&mut self, outcome: &Outcome) {
         self.trials += 1.0;
-        self.score += (outcome.centre_returns()[0] - self.score) / self.trials;
-        let rival = best_index(outcome.candidate_merits());
-        if outcome.merits[rival] > self.score {
-            let weights = outcome.lineup.weights.row(rival).to_vec();
-            *self = Self { weights, score: outcome.merits[rival], trials: 1.0 };
+        self.score += (outcome.mean_returns()[0] - self.score) / self.trials;
+        let rival = best_index(outcome.candidate_fitnesses());
+        if outcome.fitnesses[rival] > self.score {
+            let weights = outcome.policies.weights.row(rival).to_vec();
+            *self = Self { weights, score: outcome.fitnesses[rival], trials: 1.0 };
         }
     }
 }

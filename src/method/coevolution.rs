@@ -3,12 +3,12 @@
 //! A candidate plays beside the other sides' current policies, so that all candidates of an
 //! iteration meet the same opponents, and is judged by its own side's return.
 
-use super::persist::{Persist, Restored, Written, require_fit};
+use super::persist::{Persist, Restored, Written, decode, require_fit};
 use super::{Embedding, Method, Outcome, Population};
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::math::stats::mean;
-use crate::rollout::Lineup;
+use crate::rollout::PolicyBatch;
 use rmp::encode::ValueWriteError;
 use serde_bytes::ByteBuf;
 use std::io::Write;
@@ -23,23 +23,23 @@ pub(crate) struct Side {
 pub(crate) struct Coevolution {
     sides: Vec<Side>,
     /// Each member's joint policy.
-    centres: Vec<Vec<f32>>,
+    means: Vec<Vec<f32>>,
     /// Each side's candidates and centres, while they are out.
     asked: Vec<Population>,
 }
 
 impl Coevolution {
     pub(crate) fn new(sides: Vec<Side>) -> Self {
-        let mut whole = Self { sides, centres: Vec::new(), asked: Vec::new() };
-        whole.join_centres();
+        let mut whole = Self { sides, means: Vec::new(), asked: Vec::new() };
+        whole.join_means();
         whole
     }
 
-    fn join_centres(&mut self) {
-        let parts: Vec<_> = self.sides.iter().map(|side| side.method.centres()).collect();
+    fn join_means(&mut self) {
+        let parts: Vec<_> = self.sides.iter().map(|side| side.method.means()).collect();
         let joint = |member: usize| parts.iter().flat_map(|part| part[member]).copied().collect();
         let members = parts.iter().map(Vec::len).min().unwrap_or(0);
-        self.centres = (0..members).map(joint).collect();
+        self.means = (0..members).map(joint).collect();
     }
 }
 
@@ -49,16 +49,17 @@ fn tell_side(side: &mut Side, own: Population, rows: &[usize], whole: &Outcome) 
     let mut embeddings = Matrix::with_capacity(rows.len(), whole.embeddings.columns());
     let described = || rows.iter().copied().filter(|_| !whole.behaviours.is_empty());
     described().for_each(|row| embeddings.push(whole.embeddings.row(row).iter().copied()));
-    let Lineup { key, episodes, conditions, .. } = *whole.lineup;
-    let (weights, members, scalings) = (own.candidates, own.members, whole.lineup.scalings.clone());
+    let PolicyBatch { key, episodes, conditions, .. } = *whole.policies;
+    let (weights, members, scalings) =
+        (own.candidates, own.members, whole.policies.scalings.clone());
     side.method.tell(&Outcome {
         key: whole.key.agent(side.agents.start),
         iteration: whole.iteration,
-        lineup: &Lineup { weights, members, scalings, key, episodes, conditions },
+        policies: &PolicyBatch { weights, members, scalings, key, episodes, conditions },
         noise: own.noise,
-        candidates: rows.len() - whole.centres().len(),
+        candidates: rows.len() - whole.means().len(),
         returns: rows.iter().map(|&row| score(row).unwrap_or(whole.returns[row])).collect(),
-        merits: rows.iter().map(|&row| score(row).unwrap_or(f64::NEG_INFINITY)).collect(),
+        fitnesses: rows.iter().map(|&row| score(row).unwrap_or(f64::NEG_INFINITY)).collect(),
         behaviours: described().map(|row| whole.behaviours[row]).collect(),
         embeddings,
         agents_returns: Vec::new(),
@@ -66,21 +67,21 @@ fn tell_side(side: &mut Side, own: Population, rows: &[usize], whole: &Outcome) 
 }
 
 impl Method for Coevolution {
-    fn centres(&self) -> Vec<&[f32]> {
-        self.centres.iter().map(Vec::as_slice).collect()
+    fn means(&self) -> Vec<&[f32]> {
+        self.means.iter().map(Vec::as_slice).collect()
     }
 
     fn ask(&mut self, key: Key) -> Population {
-        let ask = |side: &mut Side| side.method.ask_with_centres(key.agent(side.agents.start));
+        let ask = |side: &mut Side| side.method.ask_with_means(key.agent(side.agents.start));
         self.asked = self.sides.iter_mut().map(ask).collect();
         let rows = self.asked.iter().map(|own| own.members.len()).sum();
-        let candidates = Matrix::with_capacity(rows, self.centres[0].len());
+        let candidates = Matrix::with_capacity(rows, self.means[0].len());
         let mut all = Population { candidates, ..Population::default() };
         for (Side { weights, .. }, own) in self.sides.iter().zip(&self.asked) {
-            let members = &own.members[..own.members.len() - self.centres.len()];
+            let members = &own.members[..own.members.len() - self.means.len()];
             for (row, &member) in own.candidates.rows().zip(members) {
-                let centre = &self.centres[member];
-                let parts = [&centre[..weights.start], row, &centre[weights.end..]];
+                let mean = &self.means[member];
+                let parts = [&mean[..weights.start], row, &mean[weights.end..]];
                 all.candidates.push(parts.into_iter().flatten().copied());
             }
             all.members.extend(members);
@@ -92,11 +93,11 @@ impl Method for Coevolution {
         let mut end = 0;
         for (side, own) in self.sides.iter_mut().zip(self.asked.drain(..)) {
             let first = end;
-            end += own.members.len() - self.centres.len();
-            let rows: Vec<usize> = (first..end).chain(outcome.centres()).collect();
+            end += own.members.len() - self.means.len();
+            let rows: Vec<usize> = (first..end).chain(outcome.means()).collect();
             tell_side(side, own, &rows, outcome);
         }
-        self.join_centres();
+        self.join_means();
     }
 
     fn embedding(&self) -> Option<Embedding> {
@@ -123,14 +124,14 @@ impl Persist for Coevolution {
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Restored {
-        let saved: Vec<ByteBuf> = rmp_serde::from_slice(bytes)?;
+        let saved: Vec<ByteBuf> = decode(bytes)?;
         require_fit(saved.len() == self.sides.len())?;
         for (side, bytes) in self.sides.iter_mut().zip(&saved) {
             side.method.restore(bytes)?;
-            let fits = |centre: &&[f32]| centre.len() == side.weights.len();
-            require_fit(side.method.is_sound() && side.method.centres().iter().all(fits))?;
+            let fits = |mean: &&[f32]| mean.len() == side.weights.len();
+            require_fit(side.method.is_sound() && side.method.means().iter().all(fits))?;
         }
-        self.join_centres();
+        self.join_means();
         Ok(())
     }
 }

@@ -15,12 +15,12 @@ mod tests;
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::settings::{Kind, Setting, Values};
-pub(crate) use outcome::{Outcome, Specimen};
+pub(crate) use outcome::{Elite, Outcome};
 use serde::{Deserialize, Serialize};
 
 /// A method's entry in the registry.
 #[derive(Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct MethodEntry {
     pub id: &'static str,
     pub title: &'static str,
     /// The idea in a sentence, for a newcomer.
@@ -43,15 +43,15 @@ pub(crate) enum Learning {
     /// By trying candidates.
     Search(Build),
     /// From whole episodes of one policy that explores.
-    OnPolicy(gradient::Build),
+    OnPolicy(gradient::BuildOnPolicy),
     /// From single steps, each agent for itself.
-    Agents(agents::Kind),
+    Agents(agents::AgentKind),
 }
 
 pub(crate) type Rule = &'static [(&'static str, &'static str)];
 type Build = fn(&Values, FirstWeights) -> Box<dyn Method>;
 
-impl Recipe {
+impl MethodEntry {
     /// None if it has no candidates.
     pub(crate) fn search(&self) -> Option<Build> {
         if let Learning::Search(build) = self.learning { Some(build) } else { None }
@@ -61,7 +61,7 @@ impl Recipe {
         matches!(self.learning, Learning::OnPolicy(_))
     }
 
-    pub(crate) fn agent(&self) -> Option<agents::Kind> {
+    pub(crate) fn agent(&self) -> Option<agents::AgentKind> {
         if let Learning::Agents(kind) = self.learning { Some(kind) } else { None }
     }
 }
@@ -131,47 +131,40 @@ impl Population {
         Self { members: vec![0; candidates.len()], candidates, noise }
     }
 
-    /// Adds pairs `centre ± sigma * noise`, the plus before the minus.
-    fn add_mirrored(
-        &mut self,
-        key: Key,
-        member: usize,
-        centre: &[f32],
-        sigma: &[f32],
-        count: usize,
-    ) {
-        let noise = key.member(member).normal_rows(count / 2, centre.len());
+    /// Adds pairs `mean ± sigma * noise`, the plus before the minus.
+    fn add_mirrored(&mut self, key: Key, member: usize, mean: &[f32], sigma: &[f32], count: usize) {
+        let noise = key.member(member).normal_rows(count / 2, mean.len());
         // The trainer adds the centre as one more row.
-        let mut candidates = Matrix::with_capacity(count + 1, centre.len());
+        let mut candidates = Matrix::with_capacity(count + 1, mean.len());
         for row in noise.rows() {
-            let terms = centre.iter().zip(sigma).zip(row);
-            candidates.push(terms.clone().map(|((centre, sigma), noise)| centre + sigma * noise));
-            candidates.push(terms.map(|((centre, sigma), noise)| centre - sigma * noise));
+            let terms = mean.iter().zip(sigma).zip(row);
+            candidates.push(terms.clone().map(|((mean, sigma), noise)| mean + sigma * noise));
+            candidates.push(terms.map(|((mean, sigma), noise)| mean - sigma * noise));
         }
         self.candidates.append(candidates);
         self.noise.append(noise);
         self.members.extend(std::iter::repeat_n(member, count));
     }
 
-    fn mirrored(key: Key, centre: &[f32], sigma: &[f32], count: usize) -> Self {
+    fn mirrored(key: Key, mean: &[f32], sigma: &[f32], count: usize) -> Self {
         let mut population = Self::default();
-        population.add_mirrored(key, 0, centre, sigma, count);
+        population.add_mirrored(key, 0, mean, sigma, count);
         population
     }
 }
 
 pub(crate) trait Method: Send + persist::Persist {
     /// The current weights of each member. They play beside the candidates.
-    fn centres(&self) -> Vec<&[f32]>;
+    fn means(&self) -> Vec<&[f32]>;
     /// Asking twice with one key must give the same candidates, for a resumed run does that.
     fn ask(&mut self, key: Key) -> Population;
     fn tell(&mut self, outcome: &Outcome);
 
     /// The candidates, and after them each member's centre.
-    fn ask_with_centres(&mut self, key: Key) -> Population {
+    fn ask_with_means(&mut self, key: Key) -> Population {
         let mut population = self.ask(key);
-        for (member, centre) in self.centres().into_iter().enumerate() {
-            population.candidates.push(centre.iter().copied());
+        for (member, mean) in self.means().into_iter().enumerate() {
+            population.candidates.push(mean.iter().copied());
             population.members.push(member);
         }
         population
@@ -206,7 +199,7 @@ pub(crate) trait Method: Send + persist::Persist {
     }
 
     /// The policies that the method remembers. Each keeps its place until it is replaced.
-    fn archive(&self) -> &[Option<Specimen>] {
+    fn archive(&self) -> &[Option<Elite>] {
         &[]
     }
 
@@ -294,7 +287,7 @@ fn mean_sigma(sigma: &[f32]) -> Vec<(&'static str, f64)> {
 }
 
 /// Half the difference within each mirrored pair, over the number of pairs.
-fn pair_slopes(utilities: &[f64]) -> impl Iterator<Item = f64> {
+fn pair_grads(utilities: &[f64]) -> impl Iterator<Item = f64> {
     utilities.as_chunks().0.iter().map(|[plus, minus]| (plus - minus) / utilities.len() as f64)
 }
 

@@ -3,7 +3,7 @@
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::policy::Policy;
-use crate::rollout::Lineup;
+use crate::rollout::PolicyBatch;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -13,13 +13,13 @@ pub(crate) struct Outcome<'a> {
     pub key: Key,
     /// Counted from 1.
     pub iteration: u32,
-    pub lineup: &'a Lineup,
+    pub policies: &'a PolicyBatch,
     pub noise: Matrix,
     pub candidates: usize,
     /// Mean returns, always finite. Use these in means and spreads.
     pub returns: Vec<f64>,
     /// The same, but minus infinity where an episode was not finite. Use these to rank.
-    pub merits: Vec<f64>,
+    pub fitnesses: Vec<f64>,
     /// The behaviours as shares of their axes, if the method asked for an embedding.
     pub behaviours: Vec<[f32; 2]>,
     pub embeddings: Matrix,
@@ -29,7 +29,7 @@ pub(crate) struct Outcome<'a> {
 
 /// A policy that is remembered for what it did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Specimen {
+pub(crate) struct Elite {
     pub policy: Policy,
     pub iteration: u32,
     pub member: usize,
@@ -38,31 +38,31 @@ pub(crate) struct Specimen {
 }
 
 impl Outcome<'_> {
-    pub(crate) fn candidate_merits(&self) -> &[f64] {
-        &self.merits[..self.candidates]
+    pub(crate) fn candidate_fitnesses(&self) -> &[f64] {
+        &self.fitnesses[..self.candidates]
     }
 
-    pub(crate) fn centre_returns(&self) -> &[f64] {
+    pub(crate) fn mean_returns(&self) -> &[f64] {
         &self.returns[self.candidates..]
     }
 
-    pub(crate) fn centres(&self) -> Range<usize> {
+    pub(crate) fn means(&self) -> Range<usize> {
         self.candidates..self.returns.len()
     }
 
     pub(crate) fn failed(&self, index: usize) -> bool {
-        !self.merits[index].is_finite()
+        !self.fitnesses[index].is_finite()
     }
 
     pub(crate) fn embeddings(&self, of: Range<usize>) -> Vec<&[f32]> {
         of.map(|index| self.embeddings.row(index)).collect()
     }
 
-    pub(crate) fn specimen(&self, index: usize) -> Specimen {
-        Specimen {
-            policy: self.lineup.policy(index),
+    pub(crate) fn elite(&self, index: usize) -> Elite {
+        Elite {
+            policy: self.policies.policy(index),
             iteration: self.iteration,
-            member: self.lineup.members[index],
+            member: self.policies.members[index],
             behaviour: self.behaviours[index],
             score: self.returns[index],
         }

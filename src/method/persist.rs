@@ -1,11 +1,11 @@
 //! A method's whole state as bytes. Its fields' names are part of the `.evotab` format.
 
-use serde::de::{self, DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
 use std::io::Write;
 use xxhash_rust::xxh64::xxh64;
 
-pub(crate) type Restored = Result<(), rmp_serde::decode::Error>;
+pub(crate) type Restored = Result<(), erased_serde::Error>;
 pub(crate) type Written = Result<(), rmp_serde::encode::Error>;
 
 pub(crate) trait Persist {
@@ -18,47 +18,56 @@ pub(crate) trait Persist {
 
 impl<T: Serialize + DeserializeOwned> Persist for T {
     fn save(&self) -> Vec<u8> {
-        rmp_serde::to_vec_named(self).expect("writing to memory cannot fail")
+        let mut bytes = Vec::new();
+        self.write(&mut bytes).expect("writing to memory cannot fail");
+        bytes
     }
 
-    fn write(&self, mut out: &mut dyn Write) -> Written {
-        rmp_serde::encode::write_named(&mut out, self)
+    fn write(&self, out: &mut dyn Write) -> Written {
+        encode(self, out)
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Restored {
-        let expected: Shape = rmp_serde::from_slice(&self.save())?;
-        *self = rmp_serde::from_slice(bytes)?;
-        require_fit(rmp_serde::from_slice::<Shape>(&self.save())? == expected)
+        let expected = StateShape::of(self)?;
+        *self = decode(bytes)?;
+        require_fit(StateShape::of(self)? == expected)
     }
+}
+
+/// As MessagePack. This and [`decode`] erase the type: compiled for each one, they would be a
+/// quarter of the wasm module.
+pub(crate) fn encode(value: &dyn erased_serde::Serialize, mut out: &mut dyn Write) -> Written {
+    rmp_serde::encode::write_named(&mut out, value)
+}
+
+pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, erased_serde::Error> {
+    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
+    erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader))
 }
 
 pub(crate) fn require_fit(fits: bool) -> Restored {
     if fits { Ok(()) } else { Err(de::Error::custom("its learner does not fit its settings")) }
 }
 
-/// The fields whose lengths or whole numbers change during a run. What must hold of them is
-/// in [`Method::is_sound`](super::Method::is_sound).
-const CHANGING: &[&str] = &[
-    "baseline",
-    "elites",
-    "embeddings",
-    "filled",
-    "next",
-    "parents",
-    "played",
-    "recent_returns",
-    "recent_trials",
-    "spacing",
-    "specimens",
-    "stalls",
-];
+/// For `#[serde(serialize_with)]` on a field whose lengths or whole numbers change during a run.
+/// It is left out of the [`StateShape`], so its method must check it in `is_sound`.
+pub(crate) fn changing<S: Serializer>(field: &impl Serialize, out: S) -> Result<S::Ok, S::Error> {
+    if out.is_human_readable() { out.serialize_unit() } else { field.serialize(out) }
+}
 
 /// A hash of a state's lengths, whole numbers and variants. The settings fix those, and the
 /// methods index by them, so a file that has others is refused.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Shape(u64);
+struct StateShape(u64);
 
-impl Shape {
+impl StateShape {
+    fn of(state: &dyn erased_serde::Serialize) -> Result<Self, erased_serde::Error> {
+        let mut writer =
+            rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
+        state.serialize(&mut writer).map_err(de::Error::custom)?;
+        decode(&writer.into_inner())
+    }
+
     fn then(self, bytes: &[u8]) -> Self {
         Self(xxh64(bytes, self.0))
     }
@@ -68,13 +77,13 @@ impl Shape {
     }
 }
 
-impl<'de> Deserialize<'de> for Shape {
+impl<'de> Deserialize<'de> for StateShape {
     fn deserialize<D: Deserializer<'de>>(state: D) -> Result<Self, D::Error> {
         state.deserialize_any(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Shape {
+impl<'de> Visitor<'de> for StateShape {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -110,11 +119,7 @@ impl<'de> Visitor<'de> for Shape {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(name) = fields.next_key::<&str>()? {
-            if CHANGING.contains(&name) {
-                fields.next_value::<IgnoredAny>()?;
-            } else {
-                self = self.then(name.as_bytes()).with(fields.next_value()?);
-            }
+            self = self.then(name.as_bytes()).with(fields.next_value()?);
         }
         Ok(self)
     }
@@ -126,16 +131,17 @@ mod tests {
 
     #[derive(Serialize, Deserialize)]
     struct State {
-        centre: Vec<f32>,
+        mean: Vec<f32>,
         population: usize,
+        #[serde(serialize_with = "changing")]
         filled: Vec<usize>,
     }
 
     #[test]
     fn what_is_learned_may_differ_but_not_what_the_settings_fix() {
-        let restores = |centre: &[f32], population, filled: &[usize]| {
-            let saved = State { centre: centre.to_vec(), population, filled: filled.to_vec() };
-            State { centre: vec![0.0; 2], population: 8, filled: vec![] }.restore(&saved.save())
+        let restores = |mean: &[f32], population, filled: &[usize]| {
+            let saved = State { mean: mean.to_vec(), population, filled: filled.to_vec() };
+            State { mean: vec![0.0; 2], population: 8, filled: vec![] }.restore(&saved.save())
         };
         assert!(restores(&[1.0, 2.0], 8, &[3]).is_ok());
         assert!(restores(&[1.0], 8, &[]).is_err());

@@ -1,11 +1,11 @@
 //! Every method on test functions, with no environment.
 
-use super::{Method, Outcome, Recipe};
+use super::{Method, MethodEntry, Outcome};
 use crate::math::matrix::Matrix;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{ascending, quantile};
 use crate::policy::Filter;
-use crate::rollout::Lineup;
+use crate::rollout::PolicyBatch;
 use crate::run::registry::{self, METHODS};
 use crate::settings::Values;
 
@@ -20,21 +20,21 @@ pub(super) struct Search {
 
 impl Search {
     pub(super) fn new(id: &str, settings: &str, start: &[f32], seed: u32) -> Self {
-        let recipe: &Recipe = registry::method("algo", id).unwrap();
-        let method = recipe.search().unwrap()(&Values::of(recipe.settings, settings), &|member| {
+        let entry: &MethodEntry = registry::method("algo", id).unwrap();
+        let method = entry.search().unwrap()(&Values::of(entry.settings, settings), &|member| {
             start.iter().map(|x| x + 0.01 * (member * member) as f32).collect()
         });
         Self { method, evaluations: 0, best: f64::NEG_INFINITY, seed, iteration: 0 }
     }
 
-    pub(super) fn step(&mut self, function: impl Fn(&[f32]) -> (f64, [f32; 2])) -> Lineup {
+    pub(super) fn step(&mut self, function: impl Fn(&[f32]) -> (f64, [f32; 2])) -> PolicyBatch {
         let key = Key::new(self.seed, Purpose::Perturbation).iteration(self.iteration);
         self.iteration += 1;
-        let population = self.method.ask_with_centres(key);
-        let centres = self.method.centres();
-        let candidates = population.candidates.len() - centres.len();
-        let scalings = vec![Filter::new(0).scaling().into(); centres.len()];
-        let lineup = Lineup {
+        let population = self.method.ask_with_means(key);
+        let means = self.method.means();
+        let candidates = population.candidates.len() - means.len();
+        let scalings = vec![Filter::new(0).scaling().into(); means.len()];
+        let policies = PolicyBatch {
             weights: population.candidates,
             members: population.members,
             scalings,
@@ -42,26 +42,26 @@ impl Search {
             episodes: 1,
             conditions: Default::default(),
         };
-        let (returns, behaviours): (Vec<_>, Vec<_>) = lineup.weights.rows().map(function).unzip();
-        let mut embeddings = Matrix::with_capacity(lineup.len(), 2);
+        let (returns, behaviours): (Vec<_>, Vec<_>) = policies.weights.rows().map(function).unzip();
+        let mut embeddings = Matrix::with_capacity(policies.len(), 2);
         behaviours.iter().for_each(|&behaviour| embeddings.push(behaviour));
         self.evaluations += candidates;
         self.best =
             returns[..candidates].iter().copied().fold(self.best, crate::math::stats::larger);
-        let (merits, noise, iteration) = (returns.clone(), population.noise, self.iteration);
+        let (fitnesses, noise, iteration) = (returns.clone(), population.noise, self.iteration);
         self.method.tell(&Outcome {
             agents_returns: Vec::new(),
             key,
             iteration,
-            lineup: &lineup,
+            policies: &policies,
             noise,
             candidates,
             returns,
-            merits,
+            fitnesses,
             behaviours,
             embeddings,
         });
-        lineup
+        policies
     }
 
     pub(super) fn reading(&self, name: &str) -> f64 {
@@ -89,28 +89,28 @@ fn every_method_that_follows_reward_reaches_the_optimum_of_a_bowl() {
         "random" => "population=2000&sigma=0.7",
         _ => "",
     };
-    for recipe in METHODS
+    for entry in METHODS
         .iter()
-        .filter(|recipe| recipe.search().is_some() && !["ns-es", "ns-ga"].contains(&recipe.id))
+        .filter(|entry| entry.search().is_some() && !["ns-es", "ns-ga"].contains(&entry.id))
     {
-        let mut search = Search::new(recipe.id, settings(recipe.id), &[0.0; 3], 1);
+        let mut search = Search::new(entry.id, settings(entry.id), &[0.0; 3], 1);
         (0..400).for_each(|_| _ = search.step(bowl));
         // Guessing closes in far more slowly than climbing.
-        let tolerance = if recipe.id == "random" { 2e-3 } else { 1e-4 };
-        for centre in search.method.centres() {
-            assert!(bowl(centre).0 > -tolerance, "{} ended at {centre:?}", recipe.id);
+        let tolerance = if entry.id == "random" { 2e-3 } else { 1e-4 };
+        for mean in search.method.means() {
+            assert!(bowl(mean).0 > -tolerance, "{} ended at {mean:?}", entry.id);
         }
     }
 }
 
 #[test]
-fn equal_returns_move_no_centre() {
+fn equal_returns_move_no_mean() {
     for (id, settings) in
         [("es", "weight-decay=0"), ("ars", ""), ("pgpe", ""), ("cma-es", ""), ("sep-cma-es", "")]
     {
         let mut search = Search::new(id, settings, &OPTIMUM, 1);
         (0..5).for_each(|_| _ = search.step(|_| (-200.0, [0.0; 2])));
-        assert_eq!(search.method.centres(), [OPTIMUM], "{id}");
+        assert_eq!(search.method.means(), [OPTIMUM], "{id}");
     }
 }
 
@@ -124,22 +124,18 @@ fn ars_takes_the_papers_step_from_exactly_the_best_directions() {
     // On a line, a pair's returns are ±size, and its direction is size / sigma.
     let squares = sizes[2] * sizes[2] + sizes[3] * sizes[3];
     let expected = 0.1 / (2.0 * (squares / 2.0).sqrt()) * (2.0 * squares / 0.5);
-    assert!((f64::from(search.method.centres()[0][0]) - expected).abs() < 1e-6);
+    assert!((f64::from(search.method.means()[0][0]) - expected).abs() < 1e-6);
 }
 
 #[test]
 fn no_setting_at_its_limit_makes_a_weight_infinite() {
     let wild =
         "sigma=1000&lr=1000&sigma-lr=10&momentum=1&line-sigma=2&population=4&members=2&emitters=1";
-    for recipe in METHODS.iter().filter(|recipe| recipe.search().is_some()) {
-        let mut search = Search::new(recipe.id, wild, &[0.0; 2], 1);
+    for entry in METHODS.iter().filter(|entry| entry.search().is_some()) {
+        let mut search = Search::new(entry.id, wild, &[0.0; 2], 1);
         for _ in 0..1500 {
             let tried = search.step(|x| (x[0].abs().into(), [0.5; 2]));
-            assert!(
-                tried.weights.values().iter().all(|weight| weight.is_finite()),
-                "{}",
-                recipe.id
-            );
+            assert!(tried.weights.values().iter().all(|weight| weight.is_finite()), "{}", entry.id);
         }
     }
 }

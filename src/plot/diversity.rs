@@ -14,10 +14,11 @@ use plotters::style::text_anchor::HPos;
 use serde::Serialize;
 
 /// An id, a title, the vertical axis, and columns of the history with their labels.
-type Reading = (&'static str, &'static str, &'static str, &'static [(&'static str, &'static str)]);
+type ColumnChart =
+    (&'static str, &'static str, &'static str, &'static [(&'static str, &'static str)]);
 
 #[rustfmt::skip]
-const READINGS: &[Reading] = &[
+const READINGS: &[ColumnChart] = &[
     ("diversity", "Diversity", "distance",
      &[("min_distance", "closest pair"), ("mean_distance", "mean pair")]),
     ("volume", "Volume that the members span", "determinant", &[("determinant", "")]),
@@ -47,7 +48,7 @@ pub(crate) fn method_charts(
 ) -> Vec<MethodChart> {
     let x = x_axis.values(history);
     let logged = READINGS.iter().filter(|reading| history.latest(reading.3[0].0).is_some());
-    let chart = |&(id, title, y_name, columns): &Reading| {
+    let chart = |&(id, title, y_name, columns): &ColumnChart| {
         let mut chart = x_axis.chart(spec, history, y_name);
         for (index, (column, label)) in columns.iter().enumerate() {
             let main = index + 1 == columns.len();

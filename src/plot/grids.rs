@@ -21,14 +21,14 @@ const BAR_ROOM: f64 = 58.0;
 const TWO_ABREAST: f64 = 350.0;
 
 /// In pixels, as large as the width allows.
-struct Layout {
+struct GridLayout {
     abreast: usize,
     rows: f64,
     side: f64,
     top: f64,
 }
 
-impl Layout {
+impl GridLayout {
     fn new(width: f64, labels: &[String], arms: &[usize]) -> Self {
         let abreast = if width < TWO_ABREAST { 1 } else { arms.len().min(2) };
         let side = (width - BAR_ROOM) / abreast as f64 - MARGINS[0] - MARGINS[2];
@@ -39,7 +39,7 @@ impl Layout {
 }
 
 pub(crate) fn grids_height(width: f64, study: &Comparison, arms: &[usize]) -> f64 {
-    let Layout { rows, side, top, .. } = Layout::new(width, &study.labels(), arms);
+    let GridLayout { rows, side, top, .. } = GridLayout::new(width, &study.labels(), arms);
     larger(140.0, (top + side + MARGINS[3]) * rows)
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn grids(
     }
     let figure = frame.figure(|sheet, Frame { width, height, theme }| {
         let [left, _, right, bottom] = MARGINS;
-        let Layout { abreast, rows, side: widest, top } = Layout::new(width, &labels, arms);
+        let GridLayout { abreast, rows, side: widest, top } = GridLayout::new(width, &labels, arms);
         let side = smaller(widest, height / rows - top - bottom);
         let spare = (width - BAR_ROOM - (left + side + right) * abreast as f64) / 2.0;
         let mut edges = (0..0, 0..0);
@@ -80,7 +80,7 @@ pub(crate) fn grids(
             let y = top + (index / abreast) as f64 * (top + side + bottom);
             let cells = profiles.get(arm).map_or(&[][..], |profile| &profile.cells[places.clone()]);
             let (grid, threshold) =
-                (Grid { corner: [x, y], side, theme }, study.arms[arm].threshold());
+                (GridPlot { corner: [x, y], side, theme }, study.arms[arm].threshold());
             grid.draw_cells(sheet, cells, &scale, threshold)?;
             let mut title = wrapped(&labels[arm], widest + left);
             title.push(profiles.get(arm).filter(|it| it.grid.is_some()).map_or_else(
@@ -101,14 +101,14 @@ pub(crate) fn grids(
     figure.reading(readout)
 }
 
-struct Grid {
+struct GridPlot {
     /// The top left one.
     corner: [f64; 2],
     side: f64,
     theme: Theme,
 }
 
-impl Grid {
+impl GridPlot {
     /// Places count cells from the bottom left, and the shift is in pixels.
     fn at(&self, places: [f64; 2], shift: [f64; 2]) -> (i32, i32) {
         let [across, up] = places.map(|place| place * self.side / GRID_SIDE as f64);

@@ -7,7 +7,7 @@ use super::readout::{Readout, share};
 use super::theme::heat;
 use crate::math::stats::larger;
 use crate::run::Spec;
-use crate::run::landscape::{Landscape, Place, Sample};
+use crate::run::landscape::{Landscape, Place, PlacedCandidate};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -67,7 +67,7 @@ fn dot(sheet: &Sheet, at: Pixel, rank: usize, population: usize, numbered: bool)
 
 fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
     let mut readout = Readout::new(found.names.iter().map(String::as_str).chain(["return"]));
-    for Sample { at, score, rank } in &found.samples {
+    for PlacedCandidate { at, score, rank } in &found.samples {
         let name = format!("candidate ranked {rank} of {}", found.population);
         readout.add_named(
             name,

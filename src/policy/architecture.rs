@@ -94,7 +94,7 @@ pub(crate) struct Architecture {
     pub head: Head,
     /// What gives the logarithm of each action's spread, if the policy explores with Gaussian
     /// noise. Its weights come last, and it has no inputs if the spread is constant.
-    pub spread: Option<Box<Architecture>>,
+    pub log_std: Option<Box<Architecture>>,
     /// In a joint policy, each agent's network. Teammates may have the very same weights.
     agents: Vec<Architecture>,
 }
@@ -106,7 +106,7 @@ pub(crate) struct Places {
 }
 
 /// The widths of the hidden layers of a spread that depends on the state.
-const SPREAD_WIDTHS: [usize; 2] = [32, 32];
+const LOG_STD_WIDTHS: [usize; 2] = [32, 32];
 
 /// Layers from each of these widths to the next.
 fn stacked(widths: &[usize], mut start: usize, toeplitz: bool, biases: usize) -> Vec<Layer> {
@@ -131,13 +131,13 @@ impl Architecture {
         };
         let layers = stacked(&through(&hidden), 0, values.is("policy", "toeplitz"), biases);
         let head = Head { actions, clip: values.is("squash", "clip") };
-        let spread = values.get("std-from").filter(|_| actions != Actions::Discrete).map(|_| {
+        let log_std = values.get("std-from").filter(|_| actions != Actions::Discrete).map(|_| {
             let from_state = values.is("std-from", "state");
-            let widths = if from_state { through(&SPREAD_WIDTHS) } else { vec![0, outputs] };
+            let widths = if from_state { through(&LOG_STD_WIDTHS) } else { vec![0, outputs] };
             let layers = stacked(&widths, layers[hidden.len()].end(), false, usize::MAX);
-            Box::new(Self { layers, head, spread: None, agents: Vec::new() })
+            Box::new(Self { layers, head, log_std: None, agents: Vec::new() })
         });
-        Self { layers, head, spread, agents: Vec::new() }
+        Self { layers, head, log_std, agents: Vec::new() }
     }
 
     /// Full matrices with biases, from each of these widths to the next.
@@ -146,7 +146,7 @@ impl Architecture {
         Self {
             layers: stacked(widths, 0, false, usize::MAX),
             head,
-            spread: None,
+            log_std: None,
             agents: Vec::new(),
         }
     }
@@ -162,7 +162,7 @@ impl Architecture {
             own
         });
         let agents: Vec<Self> = placed.collect();
-        Self { layers: Vec::new(), head: agents[0].head, spread: None, agents }
+        Self { layers: Vec::new(), head: agents[0].head, log_std: None, agents }
     }
 
     /// Each agent's network: this one, unless it is joint.
@@ -202,7 +202,7 @@ impl Architecture {
 
     /// This network, and then that of its spread.
     pub(crate) fn networks(&self) -> impl Iterator<Item = &Self> + Clone {
-        [self].into_iter().chain(self.spread.as_deref())
+        [self].into_iter().chain(self.log_std.as_deref())
     }
 
     pub(crate) fn distribution(&self) -> Distribution {
@@ -237,7 +237,7 @@ impl Architecture {
             true => super::orthogonal::weights(self, POLICY_GAIN, key),
             false => self.drawn_weights(&|init| values.is("init", init), key),
         };
-        if self.spread.is_some() {
+        if self.log_std.is_some() {
             let last_biases = self.parameters() - self.outputs();
             weights[last_biases..].fill(libm::log(values.real("std")) as f32);
         }

@@ -30,7 +30,7 @@ pub(crate) fn across_lanes(quad: Quad) -> f32 {
     (quad.lane(0) + quad.lane(1)) + (quad.lane(2) + quad.lane(3))
 }
 
-struct Layer {
+struct DenseLayer {
     inputs: usize,
     /// A row for each output.
     matrix: Vec<f32>,
@@ -43,7 +43,7 @@ struct Layer {
 
 /// A network's weights, or a direction in which they may change.
 pub(crate) struct Dense {
-    layers: Vec<Layer>,
+    layers: Vec<DenseLayer>,
     activation: Activation,
 }
 
@@ -59,12 +59,12 @@ fn add_product<const N: usize>(matrix: &[f32], from: &[[Block; N]], to: &mut [[B
 
 /// For each output, adds its slopes to its first sum, and their products with each input to the next.
 #[inline(never)]
-fn add_outer<const N: usize>(slopes: &[[Block; N]], inputs: &[[Block; N]], sums: &mut [Quad]) {
-    for (slopes, sums) in slopes.iter().zip(sums.chunks_exact_mut(inputs.len() + 1)) {
-        for (block, &slopes) in slopes.iter().enumerate() {
-            sums[0] = sums[0] + across_quads(slopes);
+fn add_outer<const N: usize>(grads: &[[Block; N]], inputs: &[[Block; N]], sums: &mut [Quad]) {
+    for (grads, sums) in grads.iter().zip(sums.chunks_exact_mut(inputs.len() + 1)) {
+        for (block, &grads) in grads.iter().enumerate() {
+            sums[0] = sums[0] + across_quads(grads);
             for (sum, input) in sums[1..].iter_mut().zip(inputs) {
-                *sum = *sum + across_quads(input[block] * slopes);
+                *sum = *sum + across_quads(input[block] * grads);
             }
         }
     }
@@ -99,7 +99,7 @@ impl Activation {
     }
 }
 
-impl Layer {
+impl DenseLayer {
     fn outputs(&self) -> std::ops::Range<usize> {
         self.first..self.first + self.biases.len()
     }
@@ -134,7 +134,7 @@ impl Dense {
                 transposed.extend(matrix.chunks_exact(inputs).map(|row| row[input]));
             }
             units += outputs;
-            Layer {
+            DenseLayer {
                 inputs,
                 matrix,
                 transposed,
@@ -154,7 +154,7 @@ impl Dense {
         self.layers.iter().map(|layer| layer.biases.len()).sum()
     }
 
-    fn is_hidden(&self, layer: &Layer) -> bool {
+    fn is_hidden(&self, layer: &DenseLayer) -> bool {
         layer.outputs().end < self.units()
     }
 
@@ -189,17 +189,17 @@ impl Dense {
         }
     }
 
-    /// Given the outputs' `slopes`, fills in the hidden units', and adds each connection's to
+    /// Given the outputs' `grads`, fills in the hidden units', and adds each connection's to
     /// `sums` unless that is empty.
     pub(crate) fn backward<const N: usize>(
         &self,
         inputs: &[[Block; N]],
         units: &[[Block; N]],
-        slopes: &mut [[Block; N]],
+        grads: &mut [[Block; N]],
         mut sums: &mut [Quad],
     ) {
         for layer in self.layers.iter().rev() {
-            let (earlier, own) = slopes[..layer.outputs().end].split_at_mut(layer.first);
+            let (earlier, own) = grads[..layer.outputs().end].split_at_mut(layer.first);
             let source = layer.source(inputs, units);
             if let Some(start) = sums.len().checked_sub(layer.matrix.len() + own.len()) {
                 let own_sums;
@@ -216,15 +216,15 @@ impl Dense {
     }
 
     /// After [`Self::backward`]: adds to `found` the slopes of the inputs from the `first` on.
-    pub(crate) fn add_input_slopes<const N: usize>(
+    pub(crate) fn add_input_grads<const N: usize>(
         &self,
-        slopes: &[[Block; N]],
+        grads: &[[Block; N]],
         first: usize,
         found: &mut [[Block; N]],
     ) {
         let layer = &self.layers[0];
         let rows = &layer.transposed[first * layer.biases.len()..];
-        add_product(rows, &slopes[layer.outputs()], found);
+        add_product(rows, &grads[layer.outputs()], found);
     }
 
     /// The outputs for a single sample of a tanh network, to the same bits.

@@ -4,11 +4,11 @@
 use super::LEAST_LOGIT;
 use crate::math::elementary::{exp, ln};
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::math::stats::sum;
 
 /// ln 1e-6.
-const LEAST_LOG_SPREAD: f32 = -13.815_511;
+const LEAST_LOG_STD: f32 = -13.815_511;
 /// Half of ln 2π.
 const HALF_LOG_TAU: f32 = 0.918_938_5;
 
@@ -33,13 +33,13 @@ fn log_softmax<L: Lanes>(logits: &[L]) -> impl Iterator<Item = L> + Clone {
 
 /// Each action's mean and the logarithm of its spread.
 fn normals<L: Lanes>(parameters: &[L], actions: usize) -> impl Iterator<Item = (L, L)> {
-    let floored = parameters[actions..].iter().map(|log| log.at_least(L::splat(LEAST_LOG_SPREAD)));
+    let floored = parameters[actions..].iter().map(|log| log.at_least(L::splat(LEAST_LOG_STD)));
     parameters.iter().copied().zip(floored)
 }
 
 /// A spread that is on its floor no longer follows its parameter.
-fn above_floor<L: Lanes>(slope: L, log_spread: L) -> L {
-    slope.masked(log_spread.above(L::splat(LEAST_LOG_SPREAD)))
+fn above_floor<L: Lanes>(grad: L, log_std: L) -> L {
+    grad.masked(log_std.above(L::splat(LEAST_LOG_STD)))
 }
 
 impl Distribution {
@@ -51,9 +51,9 @@ impl Distribution {
         }
     }
 
-    pub(crate) fn draw<L: Lanes>(self, parameters: &[L], luck: Luck<L>, drawn: &mut [L]) {
+    pub(crate) fn draw<L: Lanes>(self, parameters: &[L], rng: EpisodeRng<L>, drawn: &mut [L]) {
         let Self::Gaussian(actions) = self else {
-            let mut left = luck.uniforms().next().unwrap_or(L::splat(0.0));
+            let mut left = rng.uniforms().next().unwrap_or(L::splat(0.0));
             drawn[0] = sum(log_softmax(parameters).take(parameters.len() - 1).map(|log| {
                 left = left - exp(log);
                 L::splat(1.0).masked(left.not_below(L::splat(0.0)))
@@ -61,7 +61,7 @@ impl Distribution {
             return;
         };
         for ((drawn, (mean, log)), noise) in
-            drawn.iter_mut().zip(normals(parameters, actions)).zip(luck.normals())
+            drawn.iter_mut().zip(normals(parameters, actions)).zip(rng.normals())
         {
             *drawn = mean + exp(log) * noise;
         }
@@ -79,17 +79,17 @@ impl Distribution {
     }
 
     /// The gradient of the log-probability with respect to the parameters.
-    pub(crate) fn score<L: Lanes>(self, parameters: &[L], drawn: &[L], slopes: &mut [L]) {
+    pub(crate) fn score<L: Lanes>(self, parameters: &[L], drawn: &[L], grads: &mut [L]) {
         let Self::Gaussian(actions) = self else {
             for (index, log) in log_softmax(parameters).enumerate() {
-                slopes[index] = L::splat(1.0).masked(is_index(drawn[0], index)) - exp(log);
+                grads[index] = L::splat(1.0).masked(is_index(drawn[0], index)) - exp(log);
             }
             return;
         };
         for (index, (mean, log)) in normals(parameters, actions).enumerate() {
             let z = (drawn[index] - mean) * exp(-log);
-            slopes[index] = z * exp(-log);
-            slopes[actions + index] = above_floor(z * z - 1.0, log);
+            grads[index] = z * exp(-log);
+            grads[actions + index] = above_floor(z * z - 1.0, log);
         }
     }
 
@@ -152,7 +152,7 @@ impl Distribution {
 
     /// The gradient of what an adversary raises: ‖mean‖ + ‖spread‖ (Mandlekar et al., 2017), or
     /// the surprise of the likeliest choice (Huang et al., 2017). The spreads may be absent.
-    pub(crate) fn adversarys_slopes<L: Lanes>(self, parameters: &[L], slopes: &mut [L]) {
+    pub(crate) fn adversarys_grads<L: Lanes>(self, parameters: &[L], grads: &mut [L]) {
         let zero = L::splat(0.0);
         let Self::Gaussian(actions) = self else {
             let (mut best, mut choice) = (parameters[0], zero);
@@ -161,22 +161,22 @@ impl Distribution {
                 best = best.at_least(logit);
             }
             for (index, log) in log_softmax(parameters).enumerate() {
-                slopes[index] = exp(log).masked(!is_index(choice, index));
+                grads[index] = exp(log).masked(!is_index(choice, index));
             }
             // Its own probability minus one would round to zero long before the others do.
-            let others = sum(slopes.iter().copied());
-            for (index, slope) in slopes.iter_mut().enumerate() {
-                *slope = L::select(is_index(choice, index), -others, *slope);
+            let others = sum(grads.iter().copied());
+            for (index, grad) in grads.iter_mut().enumerate() {
+                *grad = L::select(is_index(choice, index), -others, *grad);
             }
             return;
         };
         let length = sum(parameters[..actions].iter().map(|&mean| mean * mean)).sqrt();
-        for (slope, &mean) in slopes.iter_mut().zip(&parameters[..actions]) {
-            *slope = (mean / length).masked(length.above(zero));
+        for (grad, &mean) in grads.iter_mut().zip(&parameters[..actions]) {
+            *grad = (mean / length).masked(length.above(zero));
         }
         let length = sum(normals(parameters, actions).map(|(_, log)| exp(log * 2.0))).sqrt();
-        for (slope, (_, log)) in slopes[actions..].iter_mut().zip(normals(parameters, actions)) {
-            *slope = above_floor(exp(log * 2.0) / length, log);
+        for (grad, (_, log)) in grads[actions..].iter_mut().zip(normals(parameters, actions)) {
+            *grad = above_floor(exp(log * 2.0) / length, log);
         }
     }
 }

@@ -54,9 +54,9 @@ impl Filter {
             if self.steps < 2.0 {
                 return 1.0;
             }
-            let spread = (deviations / (self.steps - 1.0)).sqrt();
+            let std_dev = (deviations / (self.steps - 1.0)).sqrt();
             // An observation that never varies carries no information.
-            if spread < 1e-7 { 0.0 } else { (1.0 / spread) as f32 }
+            if std_dev < 1e-7 { 0.0 } else { (1.0 / std_dev) as f32 }
         };
         Scaling {
             mean: self.mean.iter().map(|&mean| mean as f32).collect(),

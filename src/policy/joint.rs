@@ -26,9 +26,9 @@ impl<L: Lanes> Joint<L> {
         Self(groups.collect())
     }
 
-    /// As [`Network::add_input_slopes`], for a single agent.
-    pub(crate) fn add_input_slopes(&mut self, outputs: &[L], found: &mut [L]) {
-        self.0[0].network.add_input_slopes(outputs, found);
+    /// As [`Network::add_input_grads`], for a single agent.
+    pub(crate) fn add_input_grads(&mut self, outputs: &[L], found: &mut [L]) {
+        self.0[0].network.add_input_grads(outputs, found);
     }
 }
 
@@ -42,10 +42,10 @@ impl<L: Lanes> Brain<L> for Joint<L> {
     fn forward(&mut self, mut inputs: &[L], mut outputs: &mut [L]) {
         for group in &mut self.0 {
             for _ in 0..group.count {
-                let (seen, own);
-                (seen, inputs) = inputs.split_at(group.inputs);
+                let (obs, own);
+                (obs, inputs) = inputs.split_at(group.inputs);
                 (own, outputs) = outputs.split_at_mut(group.outputs);
-                group.network.forward(seen, own);
+                group.network.forward(obs, own);
             }
         }
     }

@@ -74,7 +74,7 @@ pub(crate) struct Network<L: Lanes> {
     /// Room for the flat vectors of one register's policies, side by side.
     flat: Vec<L::Register>,
     /// Room for the slopes of a layer's outputs and of its inputs.
-    slopes: [Vec<L::Register>; 2],
+    grads: [Vec<L::Register>; 2],
 }
 
 impl<L: Lanes> Network<L> {
@@ -100,16 +100,16 @@ impl<L: Lanes> Network<L> {
             sources,
             registers: 0,
             flat: Vec::new(),
-            slopes: Default::default(),
+            grads: Default::default(),
         }
     }
 
     /// After a forward pass: given a slope for each output, adds each input's slope to `found`.
-    pub(crate) fn add_input_slopes(&mut self, outputs: &[L], found: &mut [L]) {
-        let Self { layers, weights, units, registers, slopes: [upper, lower], .. } = self;
+    pub(crate) fn add_input_grads(&mut self, outputs: &[L], found: &mut [L]) {
+        let Self { layers, weights, units, registers, grads: [upper, lower], .. } = self;
         for register in 0..*registers {
             upper.clear();
-            upper.extend(outputs.iter().map(|slope| slope.registers()[register]));
+            upper.extend(outputs.iter().map(|grad| grad.registers()[register]));
             let (mut weights_end, mut units_end) =
                 (weights.len(), units.len() - PADDING - outputs.len() * L::REGISTERS);
             for (depth, &(inputs, outputs)) in layers.iter().enumerate().rev() {
@@ -121,19 +121,19 @@ impl<L: Lanes> Network<L> {
                 let own = &weights[weights_end + register * size..];
                 for (first, block) in blocks(outputs) {
                     let rows = own[(inputs + 1) * first + block..].chunks_exact(block);
-                    for (slope, row) in lower.iter_mut().zip(rows) {
+                    for (grad, row) in lower.iter_mut().zip(rows) {
                         let terms = row.iter().zip(&upper[first..]);
-                        *slope = terms.fold(*slope, |sum, (&weight, &above)| sum + weight * above);
+                        *grad = terms.fold(*grad, |sum, (&weight, &above)| sum + weight * above);
                     }
                 }
                 let hidden = units[units_end + register * inputs..].iter().filter(|_| depth > 0);
-                for (slope, &unit) in lower.iter_mut().zip(hidden) {
-                    *slope = *slope * (L::Register::splat(1.0) - unit * unit);
+                for (grad, &unit) in lower.iter_mut().zip(hidden) {
+                    *grad = *grad * (L::Register::splat(1.0) - unit * unit);
                 }
                 std::mem::swap(upper, lower);
             }
-            for (found, &slope) in found.iter_mut().zip(&*upper) {
-                found.registers_mut()[register] = found.registers()[register] + slope;
+            for (found, &grad) in found.iter_mut().zip(&*upper) {
+                found.registers_mut()[register] = found.registers()[register] + grad;
             }
         }
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Who plays, and on which episodes.
 #[derive(Clone)]
-pub(crate) struct Lineup {
+pub(crate) struct PolicyBatch {
     /// A row for each policy.
     pub weights: Matrix,
     /// For each policy, the member whose filter it uses.
@@ -24,7 +24,7 @@ pub(crate) struct Lineup {
     pub conditions: Conditions,
 }
 
-impl Lineup {
+impl PolicyBatch {
     pub(crate) fn of(policies: &[Policy], key: Key, episodes: usize) -> Self {
         let mut weights = Matrix::with_capacity(policies.len(), policies[0].weights.len());
         policies.iter().for_each(|policy| weights.push(policy.weights.iter().copied()));
@@ -85,7 +85,7 @@ impl Budget {
 }
 
 pub(crate) struct Batch {
-    pub lineup: Lineup,
+    pub policies: PolicyBatch,
     records: Vec<f32>,
     record_size: usize,
     observations: usize,
@@ -93,22 +93,22 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub(crate) fn new(task: &dyn Task, lineup: Lineup) -> Self {
+    pub(crate) fn new(task: &dyn Task, policies: PolicyBatch) -> Self {
         let (record_size, observations) = (task.record_size(), task.observations());
-        let records = vec![0.0; lineup.len() * lineup.episodes * record_size];
-        Self { lineup, records, record_size, observations, played: 0 }
+        let records = vec![0.0; policies.len() * policies.episodes * record_size];
+        Self { policies, records, record_size, observations, played: 0 }
     }
 
     /// Plays on, at least a pack for each thread, and says whether the batch is complete.
     pub(crate) fn play(&mut self, task: &dyn Task, budget: &mut Budget) -> bool {
         let episode_cost =
-            u64::from(task.horizon()) * task.step_cost() * self.lineup.conditions.slowdown();
-        let left = self.lineup.len() * self.lineup.episodes - self.played;
+            u64::from(task.horizon()) * task.step_cost() * self.policies.conditions.slowdown();
+        let left = self.policies.len() * self.policies.episodes - self.played;
         let affordable = budget.affordable(episode_cost, left);
         let count = affordable.next_multiple_of(Wide::WIDTH * parallel::thread_count()).min(left);
         let records =
             &mut self.records[self.played * self.record_size..][..count * self.record_size];
-        task.play(&self.lineup, self.played, records);
+        task.play(&self.policies, self.played, records);
         self.played += count;
         budget.spend(count as u64 * episode_cost);
         count == left
@@ -119,7 +119,7 @@ impl Batch {
         &self,
         policies: Range<usize>,
     ) -> impl Iterator<Item = Record<'_>> + Clone {
-        let size = self.lineup.episodes * self.record_size;
+        let size = self.policies.episodes * self.record_size;
         let values = &self.records[policies.start * size..policies.end * size];
         values.chunks_exact(self.record_size).map(|values| Record::new(values, self.observations))
     }
@@ -140,11 +140,12 @@ impl Batch {
 
     /// Like [`Self::mean_returns`], over this share of each policy's episodes: its worst.
     pub(crate) fn worst_returns(&self, share: f64) -> Option<Vec<(f64, bool)>> {
-        let totals: Vec<_> = self.records(0..self.lineup.len()).map(Record::total_reward).collect();
+        let totals: Vec<_> =
+            self.records(0..self.policies.len()).map(Record::total_reward).collect();
         let lowest = totals.iter().flatten().copied().reduce(smaller)?;
         let mut filled: Vec<f64> = totals.iter().map(|total| total.unwrap_or(lowest)).collect();
         let (episodes, kept) =
-            (self.lineup.episodes, share_rounded_up(self.lineup.episodes, share));
+            (self.policies.episodes, share_rounded_up(self.policies.episodes, share));
         if kept < episodes {
             filled.chunks_mut(episodes).for_each(|own| own.sort_unstable_by(ascending));
         }

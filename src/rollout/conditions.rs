@@ -108,7 +108,7 @@ impl Perturbation {
     }
 
     /// Whether it looks at the policy's gradient.
-    pub(super) fn needs_slopes(&self) -> bool {
+    pub(super) fn needs_grads(&self) -> bool {
         self.adversarial || !self.max_norm && self.target != Target::Dynamics
     }
 }
@@ -127,7 +127,7 @@ impl Conditions {
     /// Roughly how many times as long a step takes as on the plain task.
     pub(crate) fn slowdown(&self) -> u64 {
         match self.perturbation {
-            Some(perturbation) if perturbation.needs_slopes() => 5,
+            Some(perturbation) if perturbation.needs_grads() => 5,
             _ if *self == Self::default() => 1,
             _ => 2,
         }

@@ -4,14 +4,14 @@
 //! reward, each agent's return so far, and the sum of the game's measure.
 
 use super::worlds::{Mask, Worlds};
-use super::{Batch, Environment, Lineup, Record, Task, Transition, general};
+use super::{Batch, Environment, PolicyBatch, Record, Task, Transition, general};
 use crate::env::game::{Game, GameBlueprint, Goal, Rules};
 use crate::env::scene::{Scene, Shape, Spot};
 use crate::env::{Axis, Ending, Info, Step, Tick};
 use crate::error::Result;
 use crate::math::Narrow;
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::{Key, Luck};
+use crate::math::random::{EpisodeRng, Key};
 use crate::math::stats::sum;
 use crate::policy::Architecture;
 use crate::settings::Values;
@@ -53,9 +53,9 @@ impl Environment for GameBlueprint {
             end - size..end
         });
         let populations: Vec<Range<usize>> = agents.collect();
-        let networks = rules.observations.iter().enumerate().map(|(agent, seen)| {
+        let networks = rules.observations.iter().enumerate().map(|(agent, obs)| {
             let leads = populations.iter().any(|own| own.start == agent);
-            let network = Architecture::new(values, seen.len(), rules.outputs, rules.actions);
+            let network = Architecture::new(values, obs.len(), rules.outputs, rules.actions);
             (network, !leads && values.is("team", "shared"))
         });
         Ok(Arc::new(Match {
@@ -104,7 +104,7 @@ impl Match {
             let ledger = &record.final_state()[self.agents()..];
             sums.iter_mut().zip(ledger).for_each(|(sum, &value)| *sum += f64::from(value));
         }
-        sums.iter_mut().for_each(|sum| *sum /= batch.lineup.episodes as f64);
+        sums.iter_mut().for_each(|sum| *sum /= batch.policies.episodes as f64);
         let steps = if self.rules.measure.summed { 1 } else { self.horizon };
         let measure = sums.pop()? / f64::from(steps);
         let play = self.game.behaviour(self.world(batch.episodes_of(policy).next()?.final_state()));
@@ -130,8 +130,8 @@ impl Worlds for Table {
         &self.state
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        self.game.observe(&state[2 * self.agents + 1..], seen);
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        self.game.observe(&state[2 * self.agents + 1..], obs);
     }
 
     fn step(&mut self, action: &[Narrow], _: Tick<Narrow>) -> Step<Narrow> {
@@ -168,13 +168,13 @@ impl Task for Match {
         Record::size(self.ledger() + self.rules.state, self.observations())
     }
 
-    fn play(&self, lineup: &Lineup, first: usize, records: &mut [f32]) {
-        general::play(self, lineup, first, records);
+    fn play(&self, policies: &PolicyBatch, first: usize, records: &mut [f32]) {
+        general::play(self, policies, first, records);
     }
 
-    fn worlds(&self, _: Key, _: u32, luck: &Luck<Narrow>) -> Box<dyn Worlds> {
+    fn worlds(&self, _: Key, _: u32, rng: &EpisodeRng<Narrow>) -> Box<dyn Worlds> {
         let mut state = vec![Narrow::splat(0.0); self.ledger() + self.rules.state];
-        self.game.start(luck, &mut state[self.ledger()..]);
+        self.game.start(rng, &mut state[self.ledger()..]);
         let (game, agents, one_shot) = (self.game.clone(), self.agents(), self.rules.one_shot);
         Box::new(Table { game, agents, global: self.global, one_shot, state })
     }
@@ -185,9 +185,9 @@ impl Task for Match {
 
     fn observe(&self, state: &[f32]) -> Vec<f32> {
         let world: Vec<Narrow> = self.world(state).iter().copied().map(Narrow::splat).collect();
-        let mut seen = vec![Narrow::splat(0.0); self.observations()];
-        self.game.observe(&world, &mut seen);
-        seen.iter().map(|value| value.lane(0)).collect()
+        let mut obs = vec![Narrow::splat(0.0); self.observations()];
+        self.game.observe(&world, &mut obs);
+        obs.iter().map(|value| value.lane(0)).collect()
     }
 
     fn target(&self) -> f64 {

@@ -2,7 +2,7 @@
 
 use super::episodes::{Episodes, is_set};
 use super::worlds::Mask;
-use super::{Budget, Lineup, Record, Task};
+use super::{Budget, PolicyBatch, Record, Task};
 use crate::math::lanes::{Bits, Lanes};
 use crate::math::{Narrow, parallel};
 
@@ -10,21 +10,21 @@ use crate::math::{Narrow, parallel};
 /// the lanes that took it and their rewards.
 fn play_pack(
     task: &dyn Task,
-    lineup: &Lineup,
+    policies: &PolicyBatch,
     first: usize,
     records: &mut [f32],
     mut watch: impl FnMut(&Episodes, Mask, Narrow),
 ) {
     let size = task.record_size();
-    let mut episodes = Episodes::new(task, lineup, first..first + records.len() / size);
+    let mut episodes = Episodes::new(task, policies, first..first + records.len() / size);
     let mut fields = vec![Narrow::splat(0.0); size];
     let (head, sums) = fields.split_at_mut(size - 2 * task.observations());
     let (offsets, squares) = sums.split_at_mut(task.observations());
     while !episodes.is_over() {
         let live = episodes.alive;
         episodes.prepare();
-        for (index, (&seen, &mean)) in episodes.seen.iter().zip(&episodes.player.mean).enumerate() {
-            let offset = (seen - mean).masked(live);
+        for (index, (&obs, &mean)) in episodes.obs.iter().zip(&episodes.player.mean).enumerate() {
+            let offset = (obs - mean).masked(live);
             offsets[index] = offsets[index] + offset;
             squares[index] = squares[index] + offset * offset;
         }
@@ -44,9 +44,9 @@ fn play_pack(
 }
 
 /// As [`Task::play`].
-pub(super) fn play(task: &dyn Task, lineup: &Lineup, first: usize, records: &mut [f32]) {
+pub(super) fn play(task: &dyn Task, policies: &PolicyBatch, first: usize, records: &mut [f32]) {
     parallel::fill(records, task.lanes() * task.record_size(), |pack, records| {
-        play_pack(task, lineup, first + pack * task.lanes(), records, |_, _, _| {});
+        play_pack(task, policies, first + pack * task.lanes(), records, |_, _, _| {});
     });
 }
 
@@ -75,24 +75,24 @@ impl Trajectory {
 /// but at least one, and fewer if the budget or the memory asks for that.
 pub(crate) fn sample(
     task: &dyn Task,
-    lineup: &Lineup,
+    policies: &PolicyBatch,
     first: usize,
     wanted: usize,
     budget: &mut Budget,
 ) -> Vec<Trajectory> {
     const MOST_STEPS: usize = 1 << 18;
     let (horizon, cost) =
-        (task.horizon() as usize, task.step_cost() * lineup.conditions.slowdown());
+        (task.horizon() as usize, task.step_cost() * policies.conditions.slowdown());
     let count = budget.affordable(horizon as u64 * cost, wanted.min(MOST_STEPS / horizon));
     let mut trajectories = vec![
         Trajectory::default();
-        count.next_multiple_of(task.lanes()).min(lineup.episodes - first)
+        count.next_multiple_of(task.lanes()).min(policies.episodes - first)
     ];
     parallel::fill(&mut trajectories, task.lanes(), |pack, trajectories| {
         let mut records = vec![0.0; trajectories.len() * task.record_size()];
         play_pack(
             task,
-            lineup,
+            policies,
             first + pack * task.lanes(),
             &mut records,
             |episodes, live, reward| {

@@ -164,13 +164,13 @@ mod tests {
     use crate::rollout::{Conditions, trace};
     use crate::run::Spec;
     use crate::run::registry::ENVIRONMENTS;
-    use crate::run::showcase::Cast;
+    use crate::run::showcase::StagedEpisodes;
 
     /// Where the body is after these many steps of a policy that does nothing of its own.
     fn after(env: &str, steps: u32, prepare: impl Fn(&mut Hand, &dyn Task, &[f32])) -> (Spot, f32) {
         let spec: Spec = format!("env={env}&algo=es&policy=linear&init=zero").parse().unwrap();
-        let (task, cast) = (&*spec.task, Cast::untrained(&spec));
-        let mut trace = trace(task, &cast.actors[0].policy, cast.key, 0, Conditions::default());
+        let (task, staged) = (&*spec.task, StagedEpisodes::untrained(&spec));
+        let mut trace = trace(task, &staged.actors[0].policy, staged.key, 0, Conditions::default());
         let mut hand = Hand::on(task).unwrap();
         prepare(&mut hand, task, &trace.state());
         let earned =

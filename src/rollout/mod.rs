@@ -18,7 +18,7 @@ mod tests;
 mod trace;
 mod worlds;
 
-pub(crate) use batch::{Batch, Budget, Lineup};
+pub(crate) use batch::{Batch, Budget, PolicyBatch};
 pub(crate) use conditions::Conditions;
 pub(crate) use game::{Match, Standing};
 pub(crate) use general::{Trajectory, sample};

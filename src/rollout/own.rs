@@ -1,12 +1,12 @@
 //! Users' own environments: a small scalar trait, played one episode at a time on each thread.
 
 use super::worlds::{Mask, Worlds};
-use super::{Lineup, Record, Task, general};
+use super::{PolicyBatch, Record, Task, general};
 use crate::env::{self, Axis, Ending, Family, Info, Tick, horizon};
 use crate::error::{Error, Result};
 use crate::math::Narrow;
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::{Draw, Key, Luck, Stream};
+use crate::math::random::{Draw, EpisodeRng, Key, Stream};
 use crate::policy::{Actions, Architecture};
 use crate::settings::Values;
 use std::sync::Arc;
@@ -111,27 +111,27 @@ pub(crate) fn own_task(env: &impl Env, values: &Values) -> Result<Arc<dyn Task>>
 struct OwnWorld<E> {
     env: E,
     random: Random,
-    seen: Vec<Narrow>,
+    obs: Vec<Narrow>,
     action: Vec<f32>,
 }
 
 impl<E: Env> OwnWorld<E> {
     /// An observation of the wrong length counts as a diverged episode.
     fn look(&mut self) {
-        let observation = Some(self.env.observe()).filter(|all| all.len() == self.seen.len());
-        for (index, seen) in self.seen.iter_mut().enumerate() {
-            *seen = Narrow::splat(observation.as_ref().map_or(f32::NAN, |all| all[index]));
+        let observation = Some(self.env.observe()).filter(|all| all.len() == self.obs.len());
+        for (index, obs) in self.obs.iter_mut().enumerate() {
+            *obs = Narrow::splat(observation.as_ref().map_or(f32::NAN, |all| all[index]));
         }
     }
 }
 
 impl<E: Env> Worlds for OwnWorld<E> {
     fn state(&self) -> &[Narrow] {
-        &self.seen
+        &self.obs
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        seen.copy_from_slice(state);
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        obs.copy_from_slice(state);
     }
 
     fn step(&mut self, action: &[Narrow], _: Tick<Narrow>) -> env::Step<Narrow> {
@@ -158,15 +158,15 @@ impl<E: Env> Task for Own<E> {
         Record::size(self.observations, self.observations)
     }
 
-    fn play(&self, lineup: &Lineup, first: usize, records: &mut [f32]) {
-        general::play(self, lineup, first, records);
+    fn play(&self, policies: &PolicyBatch, first: usize, records: &mut [f32]) {
+        general::play(self, policies, first, records);
     }
 
-    fn worlds(&self, key: Key, episode: u32, _: &Luck<Narrow>) -> Box<dyn Worlds> {
+    fn worlds(&self, key: Key, episode: u32, _: &EpisodeRng<Narrow>) -> Box<dyn Worlds> {
         let mut world = OwnWorld {
             env: self.env.clone(),
             random: Random(key.stream(episode as usize)),
-            seen: vec![Narrow::splat(0.0); self.observations],
+            obs: vec![Narrow::splat(0.0); self.observations],
             action: vec![0.0; self.architecture.distribution().draw_size()],
         };
         world.env.reset(&mut world.random);

@@ -1,9 +1,9 @@
 //! A policy in each lane, as the general loop uses it: to act, to explore, and to be attacked.
 
-use super::Lineup;
+use super::PolicyBatch;
 use crate::math::Narrow;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::{Actions, Architecture, Brain, Distribution, Head, Joint};
 
 pub(super) struct Player {
@@ -17,7 +17,7 @@ pub(super) struct Player {
     pub inputs: Vec<Narrow>,
     /// The networks' outputs, and the adversary's slope for each.
     outputs: Vec<Narrow>,
-    slopes: Vec<Narrow>,
+    grads: Vec<Narrow>,
     /// What was last drawn from the distribution, before any limit.
     pub drawn: Vec<Narrow>,
     pub action: Vec<Narrow>,
@@ -25,7 +25,11 @@ pub(super) struct Player {
 
 impl Player {
     /// Each lane has the lineup's policy with that index.
-    pub(super) fn new(architecture: &Architecture, lineup: &Lineup, policies: &[usize]) -> Self {
+    pub(super) fn new(
+        architecture: &Architecture,
+        lineup: &PolicyBatch,
+        policies: &[usize],
+    ) -> Self {
         let weights: Vec<_> = policies.iter().map(|&policy| lineup.weights.row(policy)).collect();
         let loaded = |architecture: &Architecture| {
             let mut network = Joint::new(architecture);
@@ -43,7 +47,7 @@ impl Player {
             scale: inputs.clone().map(|i| Narrow::gather(&|lane| scaling(lane).scale[i])).collect(),
             inputs: zeros(inputs.len()),
             outputs: zeros(actions * networks.len()),
-            slopes: zeros(actions * networks.len()),
+            grads: zeros(actions * networks.len()),
             drawn: zeros(architecture.distribution().draw_size()),
             action: zeros(actions),
             networks,
@@ -55,8 +59,8 @@ impl Player {
     }
 
     /// Runs the first so many networks.
-    fn think(&mut self, seen: &[Narrow], networks: usize) {
-        for (index, &observation) in seen.iter().enumerate().take(self.inputs.len()) {
+    fn think(&mut self, obs: &[Narrow], networks: usize) {
+        for (index, &observation) in obs.iter().enumerate().take(self.inputs.len()) {
             self.inputs[index] = self.filtered(index, observation);
         }
         let outputs = self.outputs.chunks_mut(self.action.len());
@@ -66,14 +70,14 @@ impl Player {
     }
 
     /// With luck, it draws the action from its distribution.
-    pub(super) fn act(&mut self, seen: &[Narrow], luck: Option<Luck<Narrow>>) {
-        self.think(seen, if luck.is_some() { 2 } else { 1 });
-        let Some(luck) = luck else {
+    pub(super) fn act(&mut self, obs: &[Narrow], rng: Option<EpisodeRng<Narrow>>) {
+        self.think(obs, if rng.is_some() { 2 } else { 1 });
+        let Some(rng) = rng else {
             let actions = self.action.len();
             self.action.copy_from_slice(&self.outputs[..actions]);
             return self.head.act(&mut self.action);
         };
-        self.distribution.draw(&self.outputs, luck, &mut self.drawn);
+        self.distribution.draw(&self.outputs, rng, &mut self.drawn);
         self.action[..self.drawn.len()].copy_from_slice(&self.drawn);
         if self.head.actions != Actions::Discrete {
             self.head.act(&mut self.action);
@@ -81,15 +85,15 @@ impl Player {
     }
 
     /// The gradient, with respect to what is seen, of what an adversary raises.
-    pub(super) fn weakness(&mut self, seen: &[Narrow], found: &mut [Narrow]) {
-        self.think(seen, 2);
-        self.distribution.adversarys_slopes(&self.outputs, &mut self.slopes);
+    pub(super) fn weakness(&mut self, obs: &[Narrow], found: &mut [Narrow]) {
+        self.think(obs, 2);
+        self.distribution.adversarys_grads(&self.outputs, &mut self.grads);
         found.fill(Narrow::splat(0.0));
-        for ((network, _), slopes) in
-            self.networks.iter_mut().zip(self.slopes.chunks(self.action.len()))
+        for ((network, _), grads) in
+            self.networks.iter_mut().zip(self.grads.chunks(self.action.len()))
         {
-            network.add_input_slopes(slopes, found);
+            network.add_input_grads(grads, found);
         }
-        found.iter_mut().zip(&self.scale).for_each(|(slope, &scale)| *slope = *slope * scale);
+        found.iter_mut().zip(&self.scale).for_each(|(grad, &scale)| *grad = *grad * scale);
     }
 }

@@ -1,6 +1,6 @@
 //! What policies would do in given situations, without playing an episode.
 
-use super::Lineup;
+use super::PolicyBatch;
 use crate::math::lanes::Lanes;
 use crate::math::matrix::Matrix;
 use crate::math::{Wide, parallel};
@@ -9,26 +9,26 @@ use crate::policy::{Architecture, Brain, Joint};
 /// For each policy, its actions on all the probe observations, joined and on a unit scale.
 pub(crate) fn probe_actions(
     architecture: &Architecture,
-    lineup: &Lineup,
+    policies: &PolicyBatch,
     probes: &Matrix,
 ) -> Matrix {
     let outputs = architecture.outputs();
     let size = probes.len() * outputs;
-    let mut actions = Matrix::zeros(lineup.len(), size);
+    let mut actions = Matrix::zeros(policies.len(), size);
     let network = || Joint::<Wide>::new(architecture);
     parallel::fill_with(
         actions.values_mut(),
         Wide::WIDTH * size,
         network,
         |network, pack, rows| {
-            let policy = |lane: usize| (pack * Wide::WIDTH + lane).min(lineup.len() - 1);
+            let policy = |lane: usize| (pack * Wide::WIDTH + lane).min(policies.len() - 1);
             let weights: Vec<_> =
-                (0..rows.len() / size).map(|lane| lineup.weights.row(policy(lane))).collect();
+                (0..rows.len() / size).map(|lane| policies.weights.row(policy(lane))).collect();
             network.load(architecture, &weights);
             let filters: Vec<[Wide; 2]> = (0..probes.columns())
                 .map(|i| {
-                    let mean = Wide::from_fn(|lane| lineup.scaling(policy(lane)).mean[i]);
-                    [mean, Wide::from_fn(|lane| lineup.scaling(policy(lane)).scale[i])]
+                    let mean = Wide::from_fn(|lane| policies.scaling(policy(lane)).mean[i]);
+                    [mean, Wide::from_fn(|lane| policies.scaling(policy(lane)).scale[i])]
                 })
                 .collect();
             let mut inputs = Vec::with_capacity(probes.columns());

@@ -6,7 +6,7 @@ use super::worlds::{Mask, Worlds};
 use crate::env::Tick;
 use crate::math::Narrow;
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::{Key, Luck};
+use crate::math::random::{EpisodeRng, Key};
 use serde::{Deserialize, Serialize};
 
 /// Its saved form is the open episode's actions, which lead back to the same state.
@@ -21,7 +21,7 @@ pub(crate) struct Stepper {
 
 pub(crate) struct Stepped {
     pub rewards: Vec<f32>,
-    pub next_seen: Vec<f32>,
+    pub next_obs: Vec<f32>,
     pub terminated: bool,
     /// Whether the episode is over, for any reason.
     pub over: bool,
@@ -31,26 +31,26 @@ pub(crate) struct Stepped {
 fn take(
     worlds: &mut dyn Worlds,
     task: &dyn Task,
-    luck: Luck<Narrow>,
+    rng: EpisodeRng<Narrow>,
     t: usize,
     action: &[f32],
 ) -> Stepped {
     let action: Vec<Narrow> = action.iter().copied().map(Narrow::splat).collect();
     let last = t as u32 + 1 == task.horizon();
-    let step = worlds.step(&action, Tick { luck: luck.at(t as u32), last });
+    let step = worlds.step(&action, Tick { rng: rng.at(t as u32), last });
     let own = [step.reward];
     let rewards = task.game().map_or(&own[..], |game| game.rewards(worlds.state()));
     let rewards: Vec<f32> = rewards.iter().map(|reward| reward.lane(0)).collect();
-    let next_seen = look(worlds, task);
+    let next_obs = look(worlds, task);
     let terminated = step.terminated.is_some_and(|ended| is_set(ended, 0));
-    let finite = rewards.iter().chain(&next_seen).all(|value| value.is_finite());
-    Stepped { rewards, next_seen, terminated, over: terminated || last || !finite, finite }
+    let finite = rewards.iter().chain(&next_obs).all(|value| value.is_finite());
+    Stepped { rewards, next_obs, terminated, over: terminated || last || !finite, finite }
 }
 
 fn look(worlds: &dyn Worlds, task: &dyn Task) -> Vec<f32> {
-    let mut seen = vec![Narrow::splat(0.0); task.observations()];
-    worlds.observe(worlds.state(), &mut seen);
-    seen.iter().map(|value| value.lane(0)).collect()
+    let mut obs = vec![Narrow::splat(0.0); task.observations()];
+    worlds.observe(worlds.state(), &mut obs);
+    obs.iter().map(|value| value.lane(0)).collect()
 }
 
 impl Stepper {
@@ -64,28 +64,28 @@ impl Stepper {
         self.t() < task.horizon() as usize && self.actions.iter().all(|it| it.len() == width)
     }
 
-    fn open(&mut self, task: &dyn Task, key: Key) -> (&mut dyn Worlds, Luck<Narrow>) {
+    fn open(&mut self, task: &dyn Task, key: Key) -> (&mut dyn Worlds, EpisodeRng<Narrow>) {
         let episode = self.episodes as u32;
-        let luck = Luck::new(key, Mask::splat(episode));
+        let rng = EpisodeRng::new(key, Mask::splat(episode));
         let worlds = self.worlds.get_or_insert_with(|| {
-            let mut worlds = task.worlds(key, episode, &luck);
+            let mut worlds = task.worlds(key, episode, &rng);
             for (t, action) in self.actions.iter().enumerate() {
-                take(&mut *worlds, task, luck, t, action);
+                take(&mut *worlds, task, rng, t, action);
             }
             worlds
         });
-        (&mut **worlds, luck)
+        (&mut **worlds, rng)
     }
 
     /// What all agents see now. It starts an episode if none is open.
-    pub(crate) fn seen(&mut self, task: &dyn Task, key: Key) -> Vec<f32> {
+    pub(crate) fn obs(&mut self, task: &dyn Task, key: Key) -> Vec<f32> {
         look(self.open(task, key).0, task)
     }
 
     pub(crate) fn step(&mut self, task: &dyn Task, key: Key, action: Vec<f32>) -> Stepped {
         let t = self.t();
-        let (worlds, luck) = self.open(task, key);
-        let stepped = take(worlds, task, luck, t, &action);
+        let (worlds, rng) = self.open(task, key);
+        let stepped = take(worlds, task, rng, t, &action);
         self.actions.push(action);
         if stepped.over {
             *self = Self { episodes: self.episodes + 1, ..Self::default() };

@@ -2,14 +2,14 @@
 
 use super::kernel::World;
 use super::worlds::{BuiltIn, Worlds};
-use super::{Conditions, Lineup, Match, Record, Transition, general};
+use super::{Conditions, Match, PolicyBatch, Record, Transition, general};
 use crate::env::handles::Handles;
 use crate::env::scene::{Scene, Shape, Spot, body_spot};
 use crate::env::{Axis, Blueprint, Ending, Env, Info, Tick};
 use crate::error::Result;
 use crate::math::elementary::wrap_angle;
 use crate::math::lanes::{Lanes, Row};
-use crate::math::random::{Key, Luck, Purpose};
+use crate::math::random::{EpisodeRng, Key, Purpose};
 use crate::math::{Narrow, Wide};
 use crate::policy::Architecture;
 use crate::settings::Values;
@@ -21,9 +21,9 @@ pub(crate) trait Task: Send + Sync {
     fn record_size(&self) -> usize;
 
     /// Plays the lineup's episodes from the `first` on, as many as `records` has room for.
-    fn play(&self, lineup: &Lineup, first: usize, records: &mut [f32]);
-    /// Starts the episodes that `luck` names. The first of them is this `episode` of `key`.
-    fn worlds(&self, key: Key, episode: u32, luck: &Luck<Narrow>) -> Box<dyn Worlds>;
+    fn play(&self, policies: &PolicyBatch, first: usize, records: &mut [f32]);
+    /// Starts the episodes that `rng` names. The first of them is this `episode` of `key`.
+    fn worlds(&self, key: Key, episode: u32, rng: &EpisodeRng<Narrow>) -> Box<dyn Worlds>;
     /// How many of those worlds' lanes are in use.
     fn lanes(&self) -> usize;
     fn observe(&self, state: &[f32]) -> Vec<f32>;
@@ -141,18 +141,18 @@ impl<E: Env> Task for World<E> {
         Record::size(E::State::<f32>::LEN, self.observations())
     }
 
-    fn play(&self, lineup: &Lineup, first: usize, records: &mut [f32]) {
-        if self.shows_parameters || lineup.conditions != Conditions::default() {
-            general::play(self, lineup, first, records);
+    fn play(&self, policies: &PolicyBatch, first: usize, records: &mut [f32]) {
+        if self.shows_parameters || policies.conditions != Conditions::default() {
+            general::play(self, policies, first, records);
         } else if E::FIXED_LENGTH {
-            self.play_on::<Wide>(lineup, first, records);
+            self.play_on::<Wide>(policies, first, records);
         } else {
-            self.play_on::<Narrow>(lineup, first, records);
+            self.play_on::<Narrow>(policies, first, records);
         }
     }
 
-    fn worlds(&self, _: Key, _: u32, luck: &Luck<Narrow>) -> Box<dyn Worlds> {
-        Box::new(BuiltIn::new(&self.env, luck))
+    fn worlds(&self, _: Key, _: u32, rng: &EpisodeRng<Narrow>) -> Box<dyn Worlds> {
+        Box::new(BuiltIn::new(&self.env, rng))
     }
 
     fn lanes(&self) -> usize {
@@ -176,7 +176,7 @@ impl<E: Env> Task for World<E> {
         let later = |state: &[f32]| {
             let (mut state, action) = (row(state), row(&step.action));
             let tick =
-                Tick { luck: Luck::<f32>::new(Key::new(0, Purpose::Rollout), 0), last: false };
+                Tick { rng: EpisodeRng::<f32>::new(Key::new(0, Purpose::Rollout), 0), last: false };
             (0..2).for_each(|_| _ = self.env.step(&self.env.physics(), &mut state, &action, tick));
             body_spot(&self.env.figure(&state, &action))
         };
@@ -198,9 +198,9 @@ impl<E: Env> Task for World<E> {
     }
 
     fn observe(&self, state: &[f32]) -> Vec<f32> {
-        let mut seen = self.env.observe::<f32>(&row(state)).as_ref().to_vec();
-        seen.resize(self.observations(), 0.0);
-        seen
+        let mut obs = self.env.observe::<f32>(&row(state)).as_ref().to_vec();
+        obs.resize(self.observations(), 0.0);
+        obs
     }
 
     fn target(&self) -> f64 {

@@ -2,7 +2,7 @@
 
 use super::conditions::{Conditions, Target};
 use super::episodes::{Episodes, is_set};
-use super::{Lineup, Task};
+use super::{PolicyBatch, Task};
 use crate::math::Narrow;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
@@ -49,9 +49,9 @@ pub(crate) fn trace(
     conditions: Conditions,
 ) -> Trace {
     let slot = episode as usize;
-    let lineup = Lineup::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
+    let policies = PolicyBatch::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
     Trace {
-        episodes: Episodes::new(task, &lineup, slot..slot + 1),
+        episodes: Episodes::new(task, &policies, slot..slot + 1),
         horizon: task.horizon(),
         target: conditions.perturbation.map(|how| how.target),
     }
@@ -88,7 +88,7 @@ impl Trace {
         let reward = if action.is_some() { episodes.move_on() } else { episodes.advance() };
         Some(Transition {
             state,
-            observation: first(&episodes.seen),
+            observation: first(&episodes.obs),
             action: first(&episodes.player.action[..episodes.player.drawn.len()]),
             reward: reward.lane(0),
             next_state: first(episodes.worlds.state()),

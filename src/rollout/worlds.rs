@@ -4,15 +4,15 @@
 use crate::env::{Env, Step, Tick};
 use crate::math::Narrow;
 use crate::math::lanes::{Lanes, Row};
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 
 pub(crate) type Mask = <Narrow as Lanes>::Bits;
 
 /// An episode in each lane.
 pub(crate) trait Worlds: Send {
     fn state(&self) -> &[Narrow];
-    /// Fills the start of `seen` with what the policy would see in this state.
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]);
+    /// Fills the start of `obs` with what the policy would see in this state.
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]);
     fn step(&mut self, action: &[Narrow], tick: Tick<Narrow>) -> Step<Narrow>;
 
     /// Adds to the state of these lanes, if it can be pushed.
@@ -36,9 +36,9 @@ fn row<R: Row<Narrow>>(values: &[Narrow]) -> R {
 }
 
 impl<E: Env> BuiltIn<E> {
-    pub(super) fn new(env: &E, luck: &Luck<Narrow>) -> Self {
+    pub(super) fn new(env: &E, rng: &EpisodeRng<Narrow>) -> Self {
         let physics = Row::from_fn(|index| Narrow::splat(env.physics().as_ref()[index]));
-        Self { physics, state: env.start(luck), env: env.clone() }
+        Self { physics, state: env.start(rng), env: env.clone() }
     }
 }
 
@@ -47,8 +47,8 @@ impl<E: Env> Worlds for BuiltIn<E> {
         self.state.as_ref()
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        seen[..E::Observation::<f32>::LEN]
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        obs[..E::Observation::<f32>::LEN]
             .copy_from_slice(self.env.observe::<Narrow>(&row(state)).as_ref());
     }
 

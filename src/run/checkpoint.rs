@@ -1,16 +1,17 @@
 //! Reading the `.evotab` file: a whole run between two iterations. docs/files.md has the format.
 
+use super::best::BestTracker;
 use super::clock::{self, Clock};
 use super::fingerprint::Fingerprint;
 use super::history::History;
-use super::keeper::Keeper;
 use super::learner::{Gain, Learned};
-use super::showcase::Glimpse;
+use super::showcase::LastFrame;
 use super::spec::Claim;
 use super::timeline::Timeline;
 use super::{Phase, Run, Spec};
 use crate::error::{Error, Result};
-use crate::method::Specimen;
+use crate::method::Elite;
+use crate::method::persist::decode;
 use crate::policy::Policy;
 use serde::Deserialize;
 use xxhash_rust::xxh64::xxh64;
@@ -31,12 +32,14 @@ struct Contents<'a> {
     seconds: f64,
     #[serde(borrow)]
     learned: Learned<'a>,
-    keeper: Keeper,
+    #[serde(rename = "keeper")]
+    tracker: BestTracker,
     /// An iteration that is complete but for its validation.
     unvalidated: Option<Gain>,
     history: History,
     timeline: Timeline,
-    glimpse: Option<Glimpse>,
+    #[serde(rename = "glimpse")]
+    last_frame: Option<LastFrame>,
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -67,10 +70,10 @@ fn payload(file: &[u8]) -> Result<&[u8]> {
 /// A file's settings, without building its learner.
 pub(crate) fn spec_of(file: &[u8]) -> Result<Spec> {
     #[derive(Deserialize)]
-    struct Settings {
+    struct SavedLink {
         link: String,
     }
-    let Settings { link } = rmp_serde::from_slice(payload(file)?).map_err(damaged)?;
+    let SavedLink { link } = decode(payload(file)?).map_err(damaged)?;
     // Only training from the start can verify a link, so a file claims nothing.
     Ok(link.parse::<Spec>()?.claiming(Claim::None))
 }
@@ -84,7 +87,7 @@ impl Run {
 
     pub(crate) fn load_with_clock(file: &[u8], threads: usize, now: fn() -> f64) -> Result<Self> {
         let spec = spec_of(file)?;
-        let contents: Contents = rmp_serde::from_slice(payload(file)?).map_err(damaged)?;
+        let contents: Contents = decode(payload(file)?).map_err(damaged)?;
         let mut run = Self::with_clock(spec, threads, now);
         run.learner.restore(&run.spec, contents.learned).map_err(damaged)?;
         if let Some(gain) = contents.unvalidated {
@@ -96,10 +99,10 @@ impl Run {
             episodes: contents.episodes,
             fingerprint: Fingerprint(contents.fingerprint),
             clock: Clock::new(now, contents.seconds),
-            keeper: contents.keeper,
+            tracker: contents.tracker,
             history: contents.history,
             timeline: contents.timeline,
-            saved_glimpse: contents.glimpse,
+            saved_frame: contents.last_frame,
             ..run
         };
         run.misfit()
@@ -111,9 +114,9 @@ impl Run {
     fn misfit(&self) -> Option<&'static str> {
         let (spec, members) = (&self.spec, self.spec.members() as usize);
         let fits = |policy: &Policy| spec.fits(policy);
-        let kept = &self.keeper.kept;
+        let kept = &self.tracker.kept;
         let archive = self.learner.method().map_or(&[][..], |method| method.archive());
-        let is_sound = |it: &Specimen| fits(&it.policy) && it.member < members && it.iteration > 0;
+        let is_sound = |it: &Elite| fits(&it.policy) && it.member < members && it.iteration > 0;
         let waiting = match &self.phase {
             Phase::Validating(waiting) => waiting.0.steps.max(waiting.0.episodes),
             _ => 0,
@@ -123,7 +126,7 @@ impl Run {
                 "counters do",
                 self.iteration <= spec.iterations()
                     && self.reached() <= spec.iterations()
-                    && self.steps.max(self.episodes).max(self.keeper.steps).max(waiting)
+                    && self.steps.max(self.episodes).max(self.tracker.steps).max(waiting)
                         < MOST_COUNTED,
             ),
             ("history does", self.history.is_regular()),
@@ -133,14 +136,14 @@ impl Run {
             ),
             (
                 "best policies do",
-                (kept.len() == members || kept.is_empty() && self.keeper.seen == 0)
+                (kept.len() == members || kept.is_empty() && self.tracker.validated == 0)
                     && kept
                         .iter()
                         .enumerate()
                         .all(|(member, it)| it.member == member && fits(&it.policy)),
             ),
             ("archive does", archive.iter().flatten().all(is_sound)),
-            ("last candidates do", self.saved_glimpse.as_ref().is_none_or(|it| it.fits(spec))),
+            ("last candidates do", self.saved_frame.as_ref().is_none_or(|it| it.fits(spec))),
         ];
         parts.into_iter().find(|(_, fits)| !fits).map(|(part, _)| part)
     }

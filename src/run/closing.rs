@@ -3,17 +3,17 @@
 //! It works on copies, so a run that goes on afterwards is the same as one that never stopped.
 
 use super::Spec;
-use super::keeper::{Keeper, Kept, held_out};
+use super::best::{BestPolicy, BestTracker, held_out};
 use crate::digits::{significant, told_apart};
 use crate::math::random::Purpose;
-use crate::math::stats::spread;
+use crate::math::stats::std_dev;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, Match, Record, Standing};
 use crate::words::listed;
 
 /// Gives the latest policies their turn at validation, unless they have had it.
 pub(crate) struct LastValidation {
-    keeper: Keeper,
+    tracker: BestTracker,
     iteration: u32,
     batch: Option<Batch>,
 }
@@ -24,10 +24,10 @@ pub(super) struct Closing {
 }
 
 /// The best policy, and how it did on episodes that played no part in choosing it.
-pub(crate) struct Finding {
-    pub best: Kept,
+pub(crate) struct Evaluation {
+    pub best: BestPolicy,
     /// The best policy of each member.
-    pub members: Vec<Kept>,
+    pub members: Vec<BestPolicy>,
     /// None if no test episode was finite.
     pub mean_return: Option<f64>,
     pub standard_error: f64,
@@ -40,14 +40,20 @@ pub(crate) struct Finding {
 }
 
 impl LastValidation {
-    pub(super) fn new(spec: &Spec, keeper: &Keeper, latest: &[Policy], iteration: u32) -> Self {
-        let batch = (keeper.seen != iteration).then(|| held_out(spec, latest, Purpose::Validation));
-        Self { keeper: keeper.clone(), iteration, batch }
+    pub(super) fn new(
+        spec: &Spec,
+        tracker: &BestTracker,
+        latest: &[Policy],
+        iteration: u32,
+    ) -> Self {
+        let batch =
+            (tracker.validated != iteration).then(|| held_out(spec, latest, Purpose::Validation));
+        Self { tracker: tracker.clone(), iteration, batch }
     }
 
-    pub(crate) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<&Keeper> {
-        let Some(batch) = &mut self.batch else { return Some(&self.keeper) };
-        if self.keeper.work(spec, batch, self.iteration, budget) {
+    pub(crate) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<&BestTracker> {
+        let Some(batch) = &mut self.batch else { return Some(&self.tracker) };
+        if self.tracker.work(spec, batch, self.iteration, budget) {
             self.batch = None;
         }
         None
@@ -59,26 +65,26 @@ impl Closing {
         Self { validation, testing: None }
     }
 
-    pub(super) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<Finding> {
-        let keeper = self.validation.work(spec, budget)?;
-        let best = keeper.best()?;
+    pub(super) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<Evaluation> {
+        let tracker = self.validation.work(spec, budget)?;
+        let best = tracker.best()?;
         let test = || held_out(spec, std::slice::from_ref(&best.policy), Purpose::Test);
         let batch = self.testing.get_or_insert_with(test);
         if !batch.play(&*spec.task, budget) {
             return None;
         }
         let finite: Vec<f64> = batch.episodes_of(0).filter_map(Record::total_reward).collect();
-        let diverged = batch.lineup.episodes - finite.len();
+        let diverged = batch.policies.episodes - finite.len();
         let mean_return = batch.mean_returns().map(|scores| scores[0].0);
         let standard_error = if finite.len() > 1 {
-            spread(&finite) / (finite.len() as f64 - 1.0).sqrt()
+            std_dev(&finite) / (finite.len() as f64 - 1.0).sqrt()
         } else {
             0.0
         };
         let score = spec.scores(batch)[0];
-        Some(Finding {
+        Some(Evaluation {
             best: best.clone(),
-            members: keeper.kept.clone(),
+            members: tracker.kept.clone(),
             mean_return,
             standard_error,
             diverged,
@@ -89,7 +95,7 @@ impl Closing {
     }
 }
 
-impl Finding {
+impl Evaluation {
     /// The result in words.
     pub(crate) fn verdict(&self, spec: &Spec) -> String {
         let episodes = spec.values.whole("test");

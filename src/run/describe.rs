@@ -14,14 +14,14 @@ const LARGEST: f32 = 1e12;
 /// For each policy, the mean over its finite episodes of what `describe` writes.
 fn averaged(batch: &Batch, size: usize, describe: impl Fn(&Ending, &mut [f32]) + Sync) -> Matrix {
     const SHARE: usize = 128;
-    let mut means = Matrix::zeros(batch.lineup.len(), size);
+    let mut means = Matrix::zeros(batch.policies.len(), size);
     parallel::fill(means.values_mut(), SHARE * size, |share, rows| {
         let (mut observation, mut values) = (Vec::new(), vec![0.0; size]);
         for (policy, row) in (share * SHARE..).zip(rows.chunks_mut(size)) {
             let sound = batch.episodes_of(policy).filter(|record| record.total_reward().is_some());
             let count = sound.clone().count() as f32;
             for record in sound {
-                let offsets = record.offsets().iter().zip(&batch.lineup.scaling(policy).mean);
+                let offsets = record.offsets().iter().zip(&batch.policies.scaling(policy).mean);
                 observation.clear();
                 observation.extend(offsets.map(|(sum, mean)| mean + sum / record.steps() as f32));
                 describe(
@@ -63,15 +63,15 @@ pub(super) fn draw_probes(
         Some(*total)
     };
     let ends: Vec<u64> = batch.records(0..candidates).scan(0, running_total).collect();
-    let lineup = &batch.lineup;
+    let policies = &batch.policies;
     let mut probes = Matrix::zeros(count, task.observations());
     parallel::fill(probes.values_mut(), task.observations(), |index, probe| {
         let step = key.purpose(Purpose::Probes).stream(index).below(ends[ends.len() - 1]);
         let slot = ends.partition_point(|&end| end <= step);
         let start = slot.checked_sub(1).map_or(0, |before| ends[before]);
         let (policy, episode) =
-            (lineup.policy(slot / lineup.episodes), (slot % lineup.episodes) as u32);
-        let visited = trace(task, &policy, lineup.key, episode, lineup.conditions)
+            (policies.policy(slot / policies.episodes), (slot % policies.episodes) as u32);
+        let visited = trace(task, &policy, policies.key, episode, policies.conditions)
             .nth((step - start) as usize);
         if let Some(visited) = visited.filter(Transition::is_finite) {
             probe.copy_from_slice(&visited.observation);
@@ -93,8 +93,8 @@ pub(super) struct Sources<'a> {
 pub(super) fn embeddings(kind: Embedding, sources: &Sources) -> Matrix {
     let Sources { task, info, batch, behaviours, probes } = *sources;
     let typical = |observation: &[f32], row: &mut [f32]| {
-        for (index, (value, seen)) in row.iter_mut().zip(observation).enumerate() {
-            *value = seen / info.observation.get(index).map_or(1.0, |(_, size)| *size);
+        for (index, (value, obs)) in row.iter_mut().zip(observation).enumerate() {
+            *value = obs / info.observation.get(index).map_or(1.0, |(_, size)| *size);
         }
     };
     match kind {
@@ -112,7 +112,7 @@ pub(super) fn embeddings(kind: Embedding, sources: &Sources) -> Matrix {
         Embedding::MeanState => averaged(batch, task.observations(), |ending, row| {
             typical(ending.mean_observation, row)
         }),
-        Embedding::Actions { .. } => probe_actions(task.architecture(), &batch.lineup, probes)
+        Embedding::Actions { .. } => probe_actions(task.architecture(), &batch.policies, probes)
             .map(|value| value.within(LARGEST)),
     }
 }

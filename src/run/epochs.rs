@@ -2,15 +2,15 @@
 //! then an evaluation without noise.
 
 use super::Spec;
+use super::best::held_out;
 use super::checkpoint::MOST_COUNTED;
 use super::fingerprint::Fingerprint;
 use super::history::Entries;
-use super::keeper::held_out;
 use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
 use crate::math::random::Purpose;
-use crate::math::stats::{larger, mean, smaller, spread};
-use crate::method::agents::{Crew, Layout, Readings, Row, Tuning};
-use crate::method::persist::{Persist, Restored, require_fit};
+use crate::math::stats::{larger, mean, smaller, std_dev};
+use crate::method::agents::{AgentsLayout, CriticStats, JointStep, MultiAgent, Tuning};
+use crate::method::persist::{Persist, Restored, decode, require_fit};
 use crate::policy::{Actions, Policy, Scaling};
 use crate::rollout::{Batch, Budget, Record, Stepper};
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ struct Progress {
     ended: u64,
     diverged: u64,
     earnings: Vec<Earnings>,
-    readings: Vec<Option<Readings>>,
+    readings: Vec<Option<CriticStats>>,
     /// Spent so far on sampling, training and evaluating.
     seconds: [f64; 3],
     /// The joint policy at the end of the last epoch.
@@ -57,7 +57,7 @@ impl Progress {
 }
 
 pub(super) struct Epochs {
-    crew: Crew,
+    learners: MultiAgent,
     progress: Progress,
     scaling: Arc<Scaling>,
     update_cost: u64,
@@ -90,36 +90,36 @@ impl Schedule {
 }
 
 impl Epochs {
-    pub(super) fn new(spec: &Spec, layout: Layout, now: fn() -> f64) -> Self {
+    pub(super) fn new(spec: &Spec, layout: AgentsLayout, now: fn() -> f64) -> Self {
         let (update_cost, agents) = (layout.update_cost(), spec.task.agents());
         let payoffs = spec.task.game().and_then(|game| game.game.table()).map(|table| table.0);
-        let crew = Crew::new(layout, payoffs, spec.key(Purpose::InitialWeights));
+        let learners = MultiAgent::new(layout, payoffs, spec.key(Purpose::InitialWeights));
         // A running filter would leave what is remembered on an outdated scale.
         let scale = |index| {
             spec.info.observation.get(index).map_or(1.0, |(_, typical): &(_, f32)| 1.0 / typical)
         };
-        let seen = spec.task.observations();
+        let obs = spec.task.observations();
         let scaling =
-            Arc::new(Scaling { mean: vec![0.0; seen], scale: (0..seen).map(scale).collect() });
+            Arc::new(Scaling { mean: vec![0.0; obs], scale: (0..obs).map(scale).collect() });
         let progress = Progress {
             earnings: vec![Earnings::default(); agents],
             readings: vec![None; agents],
-            snapshot: crew.policy(),
+            snapshot: learners.policy(),
             ..Progress::default()
         };
-        Self { crew, progress, scaling, update_cost, evaluation: None, now }
+        Self { learners, progress, scaling, update_cost, evaluation: None, now }
     }
 
     /// All agents act, the world takes one step, and that is remembered.
     fn sample(&mut self, spec: &Spec, schedule: &Schedule) {
-        let Self { crew, progress, scaling, .. } = self;
+        let Self { learners, progress, scaling, .. } = self;
         let (task, key, stepper) =
             (&*spec.task, spec.key(Purpose::Training), &mut progress.stepper);
-        let mut seen = stepper.seen(task, key);
-        scaling.apply(&mut seen);
+        let mut obs = stepper.obs(task, key);
+        scaling.apply(&mut obs);
         let draws = spec.key(Purpose::Exploration).iteration(stepper.episodes as u32);
         let warming = progress.steps < schedule.warm_up;
-        let actions = crew.act(&seen, draws, stepper.t(), warming, &schedule.tuning);
+        let actions = learners.act(&obs, draws, stepper.t(), warming, &schedule.tuning);
         let bound = if let Actions::Bounded(bound) = task.architecture().head.actions {
             bound
         } else {
@@ -128,11 +128,11 @@ impl Epochs {
         let mut step = stepper.step(task, key, actions.iter().map(|unit| unit * bound).collect());
         progress.steps += 1;
         if step.finite {
-            scaling.apply(&mut step.next_seen);
-            let (rewards, next_seen, done) =
-                (&step.rewards, &step.next_seen, f32::from(step.terminated));
-            crew.remember(
-                &Row { seen: &seen, actions: &actions, rewards, next_seen, done },
+            scaling.apply(&mut step.next_obs);
+            let (rewards, next_obs, done) =
+                (&step.rewards, &step.next_obs, f32::from(step.terminated));
+            learners.remember(
+                &JointStep { obs: &obs, actions: &actions, rewards, next_obs, done },
                 &schedule.tuning,
             );
         }
@@ -148,7 +148,7 @@ impl Epochs {
         progress.ended += u64::from(step.over);
         progress.diverged += u64::from(!step.finite);
         if schedule.updates > 0
-            && crew.remembered() >= schedule.least
+            && learners.remembered() >= schedule.least
             && progress.steps.is_multiple_of(schedule.every)
         {
             progress.updates_due = schedule.updates;
@@ -169,7 +169,7 @@ impl Epochs {
             }
             let (key, before) =
                 (spec.key(Purpose::Replay).iteration(self.progress.updates as u32), (self.now)());
-            self.progress.readings = self.crew.update(key, &schedule.tuning);
+            self.progress.readings = self.learners.update(key, &schedule.tuning);
             self.progress.updates += 1;
             self.progress.updates_due -= 1;
             training += (self.now)() - before;
@@ -190,10 +190,10 @@ impl Epochs {
         let whole = [
             ("population_min", returns.iter().copied().reduce(smaller)),
             ("length_mean", Some(mean(&lengths))),
-            ("length_std", Some(spread(&lengths))),
+            ("length_std", Some(std_dev(&lengths))),
             ("length_min", lengths.iter().copied().reduce(smaller)),
             ("length_max", lengths.iter().copied().reduce(larger)),
-            ("remembered", Some(self.crew.remembered() as f64)),
+            ("remembered", Some(self.learners.remembered() as f64)),
             ("updates", Some(*updates as f64)),
             ("sampling_seconds", Some(seconds[0])),
             ("training_seconds", Some(seconds[1])),
@@ -207,7 +207,7 @@ impl Epochs {
                 ("best_return", own.best),
                 ("mean_return", (ended > diverged).then(|| own.sum / (ended - diverged) as f64)),
                 ("q_mean", critic.map(|it| it.mean)),
-                ("q_std", critic.map(|it| it.spread)),
+                ("q_std", critic.map(|it| it.std_dev)),
                 ("bellman_loss", critic.map(|it| it.loss)),
             ];
             entries.extend(
@@ -218,7 +218,7 @@ impl Epochs {
     }
 
     fn close(&mut self, spec: &Spec, batch: &Batch, before: Fingerprint) -> Gain {
-        let (entries, policy) = (self.entries(spec, batch), batch.lineup.policy(0));
+        let (entries, policy) = (self.entries(spec, batch), batch.policies.policy(0));
         let (steps, progress) = (spec.values.whole("epoch").into(), &mut self.progress);
         let sums = progress.earnings.iter_mut().map(|own| std::mem::take(&mut own.sum) as f32);
         let fingerprint = before.then(steps, sums, std::slice::from_ref(&policy));
@@ -250,7 +250,7 @@ impl Learner for Epochs {
         }
         let started = (self.now)();
         let mut batch = self.evaluation.take().unwrap_or_else(|| {
-            let policy = Policy { weights: self.crew.policy(), scaling: self.scaling.clone() };
+            let policy = Policy { weights: self.learners.policy(), scaling: self.scaling.clone() };
             held_out(spec, &[policy], Purpose::Validation)
         });
         let complete = batch.play(&*spec.task, budget);
@@ -264,15 +264,15 @@ impl Learner for Epochs {
     }
 
     fn learned(&self) -> Learned<'static> {
-        let (agents, replay) = self.crew.save();
+        let (agents, replay) = self.learners.save();
         let method = Saved { progress: self.progress.save().into(), agents }.save();
         Learned { method: method.into(), replay: replay.into(), ..Learned::default() }
     }
 
     fn take(&mut self, spec: &Spec, learned: Learned) -> Restored {
-        let saved: Saved = rmp_serde::from_slice(&learned.method)?;
-        self.progress = rmp_serde::from_slice(&saved.progress)?;
+        let saved: Saved = decode(&learned.method)?;
+        self.progress = decode(&saved.progress)?;
         require_fit(self.progress.fits(spec))?;
-        self.crew.restore(&saved.agents, &learned.replay)
+        self.learners.restore(&saved.agents, &learned.replay)
     }
 }

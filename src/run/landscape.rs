@@ -7,7 +7,7 @@ use crate::math::parallel::Threads;
 use crate::math::random::Purpose;
 use crate::math::stats::larger;
 use crate::policy::Policy;
-use crate::rollout::{Batch, Budget, Lineup, Task};
+use crate::rollout::{Batch, Budget, PolicyBatch, Task};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ const WIDER: f64 = 2.0;
 pub(crate) type Place = [f64; 2];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Sample {
+pub(crate) struct PlacedCandidate {
     pub at: Place,
     /// None if it diverged.
     pub score: Option<f64>,
@@ -43,7 +43,7 @@ pub(crate) struct Landscape {
     pub reach: f64,
     /// A square grid that includes the edges, row by row from the bottom.
     pub returns: Vec<Option<f64>>,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<PlacedCandidate>,
     pub population: usize,
     /// The policy before the iteration and after it.
     pub from: Place,
@@ -93,7 +93,7 @@ pub(crate) struct Survey {
     plane: Plane,
     side: usize,
     /// The episodes and the filter that every point shares.
-    lineup: Lineup,
+    policies: PolicyBatch,
     worst_share: f64,
     row: Option<Batch>,
     task: Arc<dyn Task>,
@@ -123,16 +123,21 @@ impl Spec {
 fn scores(batch: &Batch, worst_share: f64) -> Vec<Option<f64>> {
     let all = batch.worst_returns(worst_share);
     let own = |policy: usize| Some(all.as_ref()?[policy]).filter(|it| !it.1).map(|it| it.0);
-    (0..batch.lineup.len()).map(own).collect()
+    (0..batch.policies.len()).map(own).collect()
 }
 
 /// Some of this member's candidates, and how many it had.
-fn samples(batch: &Batch, member: usize, plane: &Plane, worst_share: f64) -> (Vec<Sample>, usize) {
-    let (lineup, scores) = (&batch.lineup, scores(batch, worst_share));
-    let candidates = 0..lineup.len() - lineup.scalings.len();
-    let own: Vec<usize> = candidates.filter(|&index| lineup.members[index] == member).collect();
-    let sample = |&index: &usize| Sample {
-        at: plane.place_of(lineup.weights.row(index)),
+fn samples(
+    batch: &Batch,
+    member: usize,
+    plane: &Plane,
+    worst_share: f64,
+) -> (Vec<PlacedCandidate>, usize) {
+    let (policies, scores) = (&batch.policies, scores(batch, worst_share));
+    let candidates = 0..policies.len() - policies.scalings.len();
+    let own: Vec<usize> = candidates.filter(|&index| policies.members[index] == member).collect();
+    let sample = |&index: &usize| PlacedCandidate {
+        at: plane.place_of(policies.weights.row(index)),
         score: scores[index],
         rank: 1 + own.iter().filter(|&&other| scores[other] > scores[index]).count(),
     };
@@ -146,8 +151,8 @@ impl Landscape {
         let near = self.samples.iter().map(|sample| &sample.at).chain([&self.to]);
         let places = near.chain(self.path.iter().filter(|_| wide));
         let gaps = places.flat_map(|at| [0, 1].map(|axis| (at[axis] - self.centre[axis]).abs()));
-        let spreads = self.noise.iter().flatten().flat_map(|it| [it[0], it[2]]);
-        let all = gaps.chain(spreads.map(|variance| 2.0 * variance.sqrt()));
+        let variances = self.noise.iter().flatten().flat_map(|it| [it[0], it[2]]);
+        let all = gaps.chain(variances.map(|variance| 2.0 * variance.sqrt()));
         let reach = 1.2 * all.filter(|gap| gap.is_finite()).fold(0.0, larger);
         self.reach = match reach {
             // Powers of two keep the picture still for many iterations.
@@ -160,15 +165,15 @@ impl Landscape {
 
 impl Run {
     /// The policy before the last iteration, and the episodes to judge its neighbours on.
-    fn last_start(&self, member: usize) -> Option<Lineup> {
+    fn last_start(&self, member: usize) -> Option<PolicyBatch> {
         let (spec, index) = (&self.spec, self.reached().saturating_sub(1));
-        let Some(Batch { lineup, .. }) = self.learner.played() else {
+        let Some(Batch { policies, .. }) = self.learner.played() else {
             let policy: Policy = self.policies_at_or_before(index)?.1.get(member)?.clone();
             let episodes = spec.values.count("validation").min(MOST_EPISODES);
-            return Some(Lineup::of(&[policy], spec.key(Purpose::Validation), episodes));
+            return Some(PolicyBatch::of(&[policy], spec.key(Purpose::Validation), episodes));
         };
-        let policy = lineup.policy(lineup.len() - lineup.scalings.len() + member);
-        Some(Lineup::of(&[policy], lineup.key, lineup.episodes).under(lineup.conditions))
+        let policy = policies.policy(policies.len() - policies.scalings.len() + member);
+        Some(PolicyBatch::of(&[policy], policies.key, policies.episodes).under(policies.conditions))
     }
 
     /// Of one member's last iteration. None if there is no such member, or no landscape.
@@ -181,8 +186,8 @@ impl Run {
             .nth(member)
             .filter(|_| spec.has_landscape())?
             .weights;
-        let lineup = self.last_start(member)?;
-        let (from, whole) = (lineup.weights.row(0), to.len() == 2);
+        let policies = self.last_start(member)?;
+        let (from, whole) = (policies.weights.row(0), to.len() == 2);
         let (plane, names) = if whole {
             let directions = [vec![1.0, 0.0], vec![0.0, 1.0]];
             (Plane { origin: vec![0.0; 2], directions }, spec.weight_names())
@@ -210,12 +215,12 @@ impl Run {
             ..Landscape::default()
         };
         landscape.frame(close);
-        let steps = lineup.episodes as u64 * u64::from(spec.task.horizon());
-        let cost = steps * spec.task.step_cost() * lineup.conditions.slowdown();
+        let steps = policies.episodes as u64 * u64::from(spec.task.horizon());
+        let cost = steps * spec.task.step_cost() * policies.conditions.slowdown();
         // An odd side puts a point on the middle.
         let side = ((AFFORDABLE / cost).isqrt() as usize).clamp(SIDES[0], SIDES[1]) | 1;
         let (task, threads) = (spec.task.clone(), self.threads.clone());
-        Some(Survey { landscape, plane, side, lineup, worst_share, row: None, task, threads })
+        Some(Survey { landscape, plane, side, policies, worst_share, row: None, task, threads })
     }
 }
 
@@ -233,7 +238,7 @@ impl Survey {
         }
         Batch::new(
             &*self.task,
-            Lineup { weights, members: vec![0; self.side], ..self.lineup.clone() },
+            PolicyBatch { weights, members: vec![0; self.side], ..self.policies.clone() },
         )
     }
 

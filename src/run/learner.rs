@@ -5,9 +5,9 @@ use super::epochs::Epochs;
 use super::fingerprint::Fingerprint;
 use super::history::{Entries, play_column};
 use super::sampler::Sampler;
-use super::trainer::Trainer;
+use super::search::Search;
 use crate::math::matrix::Matrix;
-use crate::math::stats::{ascending, mean, quantile, spread};
+use crate::math::stats::{ascending, mean, quantile, std_dev};
 use crate::method::coevolution::{Coevolution, Side};
 use crate::method::persist::{Restored, require_fit};
 use crate::method::{Learning, Method};
@@ -99,7 +99,7 @@ pub(super) fn learner_for(spec: &Spec, now: fn() -> f64) -> Box<dyn Learner> {
             Box::new(Coevolution::new(several.iter().cloned().map(side).collect()))
         }
     };
-    Box::new(Trainer::new(spec, method))
+    Box::new(Search::new(spec, method))
 }
 
 /// In a game: how the `leader` among these members of the batch did, and where each played.
@@ -131,7 +131,7 @@ pub(super) fn common_entries(current: Option<f64>, returns: &[f64], diverged: us
     vec![
         ("return".into(), current),
         ("population_mean".into(), sorted.map(mean)),
-        ("population_std".into(), sorted.map(spread)),
+        ("population_std".into(), sorted.map(std_dev)),
         ("population_p10".into(), at(0.1)),
         ("population_p90".into(), at(0.9)),
         ("population_max".into(), at(1.0)),

@@ -1,5 +1,6 @@
 //! A run: a spec trained in bounded slices, with its history and its fingerprint.
 
+pub(crate) mod best;
 pub(crate) mod checkpoint;
 pub(crate) mod clock;
 pub(crate) mod closing;
@@ -7,7 +8,6 @@ mod describe;
 mod epochs;
 pub(crate) mod fingerprint;
 pub(crate) mod history;
-pub(crate) mod keeper;
 pub(crate) mod landscape;
 mod learner;
 mod optimizer;
@@ -15,28 +15,28 @@ mod presets;
 pub(crate) mod registry;
 mod sampler;
 mod saving;
+mod search;
 pub(crate) mod showcase;
 pub(crate) mod solved_rates;
 pub(crate) mod spec;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod trainer;
 
 use crate::error::{Error, Result};
 use crate::math::parallel::{self, Threads};
 use crate::math::random::Purpose;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget};
+use best::{BestTracker, held_out};
 use clock::Clock;
-use closing::{Closing, Finding, LastValidation};
+use closing::{Closing, Evaluation, LastValidation};
 use fingerprint::Fingerprint;
 use history::{Entries, History};
-use keeper::{Keeper, held_out};
 use learner::{Gain, Learner, learner_for};
 pub use optimizer::Optimizer;
 use serde::Serialize;
-use showcase::Glimpse;
+use showcase::LastFrame;
 use spec::Claim;
 pub use spec::Spec;
 use std::sync::Arc;
@@ -74,7 +74,7 @@ enum Phase {
     /// The iteration counts once its validation is done.
     Validating(Box<(Gain, Batch)>),
     Closing(Box<Closing>),
-    Done(Box<Finding>),
+    Done(Box<Evaluation>),
 }
 
 /// A spec being trained. The result depends neither on the threads nor on how the work is sliced.
@@ -86,10 +86,10 @@ pub struct Run {
     pub(crate) fingerprint: Fingerprint,
     pub(crate) episodes: u64,
     learner: Box<dyn Learner>,
-    keeper: Keeper,
+    tracker: BestTracker,
     timeline: Timeline,
     /// Stands in for the last batch in a run that was loaded.
-    saved_glimpse: Option<Glimpse>,
+    saved_frame: Option<LastFrame>,
     phase: Phase,
     threads: Arc<Threads>,
     clock: Clock,
@@ -108,14 +108,14 @@ impl Run {
         timeline.offer(0, || learner.policies());
         Self {
             timeline,
-            saved_glimpse: None,
+            saved_frame: None,
             history: History::default(),
             iteration: 0,
             steps: 0,
             fingerprint: Fingerprint::default(),
             episodes: 0,
             learner,
-            keeper: Keeper::default(),
+            tracker: BestTracker::default(),
             phase: Phase::Training,
             threads: Arc::new(Threads::new(threads)),
             clock: Clock::new(now, 0.0),
@@ -212,7 +212,7 @@ impl Run {
                 Phase::Training => self.train(budget),
                 Phase::Validating(waiting) => {
                     self.clock.start();
-                    if self.keeper.work(&self.spec, &mut waiting.1, self.iteration + 1, budget)
+                    if self.tracker.work(&self.spec, &mut waiting.1, self.iteration + 1, budget)
                         && let Phase::Validating(waiting) =
                             std::mem::replace(&mut self.phase, Phase::Training)
                     {
@@ -220,8 +220,8 @@ impl Run {
                     }
                 }
                 Phase::Closing(closing) => {
-                    if let Some(finding) = closing.work(&self.spec, budget) {
-                        self.phase = Phase::Done(Box::new(finding));
+                    if let Some(evaluation) = closing.work(&self.spec, budget) {
+                        self.phase = Phase::Done(Box::new(evaluation));
                     }
                 }
                 Phase::Done(_) => return,
@@ -231,7 +231,7 @@ impl Run {
 
     /// What choosing the best policies would take, if the run ended here.
     pub(crate) fn last_validation(&self) -> LastValidation {
-        LastValidation::new(&self.spec, &self.keeper, &self.learner.policies(), self.iteration)
+        LastValidation::new(&self.spec, &self.tracker, &self.learner.policies(), self.iteration)
     }
 
     fn train(&mut self, budget: &mut Budget) {
@@ -241,7 +241,7 @@ impl Run {
             return;
         };
         let members = self.spec.members() as usize;
-        if self.keeper.is_due(&self.spec, members, self.steps + gain.steps) {
+        if self.tracker.is_due(&self.spec, members, self.steps + gain.steps) {
             self.validate(gain);
         } else {
             self.count(gain);
@@ -267,8 +267,8 @@ impl Run {
             ("steps".into(), Some(self.steps as f64)),
             ("episodes".into(), Some(self.episodes as f64)),
             ("seconds".into(), Some(self.clock.seconds())),
-            ("validation_steps".into(), Some(self.keeper.steps as f64)),
-            ("best_validation".into(), self.keeper.best().map(|kept| kept.score)),
+            ("validation_steps".into(), Some(self.tracker.steps as f64)),
+            ("best_validation".into(), self.tracker.best().map(|kept| kept.score)),
         ];
         entries.extend(gain.entries);
         self.history.push(entries);
@@ -303,9 +303,9 @@ impl Run {
         Ok(())
     }
 
-    pub(crate) fn finding(&self) -> Option<&Finding> {
+    pub(crate) fn evaluation(&self) -> Option<&Evaluation> {
         match &self.phase {
-            Phase::Done(finding) => Some(finding),
+            Phase::Done(evaluation) => Some(evaluation),
             _ => None,
         }
     }
@@ -318,22 +318,22 @@ impl Run {
     /// Whether the finished run came out as its link said; none if the link made no claim.
     pub(crate) fn reproduced(&self) -> Option<bool> {
         match self.spec.claim {
-            Claim::Fingerprint(claimed) => self.finding().map(|_| claimed == self.fingerprint),
+            Claim::Fingerprint(claimed) => self.evaluation().map(|_| claimed == self.fingerprint),
             Claim::None | Claim::Edited => None,
         }
     }
 
     pub(crate) fn summary(&self) -> Option<Summary> {
-        self.finding().map(|finding| Summary {
+        self.evaluation().map(|evaluation| Summary {
             link: self.link(),
             fingerprint: self.fingerprint.to_string(),
             iterations: self.iteration,
             steps: self.steps,
             seconds: self.seconds(),
-            mean_return: finding.mean_return,
-            solved: finding.solved,
-            returns: finding.standing.as_ref().map(|it| it.returns.clone()).unwrap_or_default(),
-            measure: finding.standing.as_ref().map(|it| it.measure),
+            mean_return: evaluation.mean_return,
+            solved: evaluation.solved,
+            returns: evaluation.standing.as_ref().map(|it| it.returns.clone()).unwrap_or_default(),
+            measure: evaluation.standing.as_ref().map(|it| it.measure),
         })
     }
 }

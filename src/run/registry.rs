@@ -6,8 +6,8 @@ use crate::env::{
     acrobot, cart_pole, inverted_pendulum, lqr, maze, mountain_car, pendulum, point, swing_up,
 };
 use crate::error::{Error, Result, quoted, suggestion};
-use crate::method::Recipe;
-use crate::method::agents::recipes as agents;
+use crate::method::MethodEntry;
+use crate::method::agents::entries as agents;
 use crate::method::diversity::{cma_mae, dvd, map_elites, ns_es, ns_ga};
 use crate::method::evolution::{ars, cma_es, es, ga, pgpe, random, sep_cma_es, snes};
 use crate::method::gradient::{ppo, trpo};
@@ -48,7 +48,7 @@ pub(crate) const ENVIRONMENTS: &[&dyn Environment] = &[
     &tag::TAG,
 ];
 
-pub(crate) const METHODS: &[&Recipe] = &[
+pub(crate) const METHODS: &[&MethodEntry] = &[
     &es::ES,
     &ars::ARS,
     &cma_es::CMA_ES,
@@ -89,7 +89,7 @@ pub(crate) fn environment_ids() -> Vec<&'static str> {
     ENVIRONMENTS.iter().map(|environment| environment.info().id).collect()
 }
 
-pub(crate) fn method(key: &str, name: &str) -> Result<&'static Recipe> {
+pub(crate) fn method(key: &str, name: &str) -> Result<&'static MethodEntry> {
     let found = METHODS.iter().find(|method| method.id == name.replace('_', "-"));
     found.copied().ok_or_else(|| unknown(key, name, METHODS.iter().map(|m| m.id).collect()))
 }

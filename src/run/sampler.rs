@@ -5,10 +5,10 @@ use super::fingerprint::Fingerprint;
 use super::learner::{Gain, Learned, Learner, common_entries};
 use crate::math::random::Purpose;
 use crate::math::stats::mean;
-use crate::method::gradient::{Build, OnPolicy, Readings, Rollout};
+use crate::method::gradient::{BuildOnPolicy, OnPolicy, Readings, Rollout};
 use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, Lineup, Trajectory, sample};
+use crate::rollout::{Budget, Conditions, PolicyBatch, Trajectory, sample};
 
 pub(super) struct Sampler {
     method: Box<dyn OnPolicy>,
@@ -25,7 +25,7 @@ fn finite(trajectories: &[Trajectory]) -> Vec<&Trajectory> {
 }
 
 impl Sampler {
-    pub(super) fn new(spec: &Spec, build: Build) -> Self {
+    pub(super) fn new(spec: &Spec, build: BuildOnPolicy) -> Self {
         let key = spec.key(Purpose::InitialWeights).member(1);
         Self {
             method: build(&spec.values, spec.task.architecture(), spec.first_weights(0), key),
@@ -47,10 +47,11 @@ impl Sampler {
     /// The batch is the first episodes that complete it, however many were played at once.
     fn gather(&mut self, spec: &Spec, index: u32, budget: &mut Budget) {
         let conditions = Conditions { exploring: Some(index), ..spec.training_conditions(index) };
-        let lineup = Lineup::of(&self.policies(), spec.training_key(index), i32::MAX as usize)
-            .under(conditions);
+        let policies =
+            PolicyBatch::of(&self.policies(), spec.training_key(index), i32::MAX as usize)
+                .under(conditions);
         for trajectory in
-            sample(&*spec.task, &lineup, self.trajectories.len(), self.lacking(spec), budget)
+            sample(&*spec.task, &policies, self.trajectories.len(), self.lacking(spec), budget)
         {
             if self.lacking(spec) > 0 {
                 self.steps += trajectory.rewards.len();
@@ -65,7 +66,7 @@ impl Sampler {
             (std::mem::take(&mut self.trajectories), std::mem::take(&mut self.steps) as u64);
         if spec.values.is("filter", "on") {
             self.filters[0]
-                .merge(&super::trainer::tally(spec, trajectories.iter().map(Trajectory::record)));
+                .merge(&super::search::tally(spec, trajectories.iter().map(Trajectory::record)));
         }
         let returns: Vec<f64> = trajectories
             .iter()

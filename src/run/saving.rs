@@ -4,10 +4,9 @@ use super::checkpoint::header;
 use super::fingerprint::Fingerprint;
 use super::learner::Learned;
 use super::{Phase, Run};
-use crate::method::persist::Written;
+use crate::method::persist::{Written, encode};
+use erased_serde::Serialize;
 use rmp::encode::{write_bin_len, write_map_len};
-use rmp_serde::encode::write_named;
-use serde::Serialize;
 use serde_bytes::Bytes;
 use std::io::{self, BufWriter, Write};
 use xxhash_rust::xxh64::Xxh64;
@@ -39,9 +38,9 @@ impl Write for Counted {
     }
 }
 
-fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> Written {
-    write_named(out, name)?;
-    write_named(out, value)
+fn field(out: &mut impl Write, name: &str, value: &dyn Serialize) -> Written {
+    encode(&name, out)?;
+    encode(value, out)
 }
 
 struct Saving<'a> {
@@ -62,13 +61,13 @@ impl<'a> Saving<'a> {
 
     fn write_learned(&self, out: &mut impl Write) -> Written {
         write_map_len(out, 4)?;
-        write_named(out, "method")?;
+        encode(&"method", out)?;
         match self.run.learner.method() {
             Some(method) => {
                 write_bin_len(out, self.method_bytes as u32)?;
                 method.write(out)?;
             }
-            None => write_named(out, Bytes::new(&self.learned.method))?,
+            None => encode(&Bytes::new(&self.learned.method), out)?,
         }
         field(out, "filters", &self.learned.filters)?;
         field(out, "probes", &self.learned.probes)?;
@@ -86,13 +85,13 @@ impl<'a> Saving<'a> {
         field(out, "episodes", &run.episodes)?;
         field(out, "fingerprint", &run.fingerprint.0)?;
         field(out, "seconds", &run.seconds())?;
-        write_named(out, "learned")?;
+        encode(&"learned", out)?;
         self.write_learned(out)?;
-        field(out, "keeper", &run.keeper)?;
+        field(out, "keeper", &run.tracker)?;
         field(out, "unvalidated", &unvalidated)?;
         field(out, "history", &run.history)?;
         field(out, "timeline", &run.timeline)?;
-        field(out, "glimpse", &run.glimpse())
+        field(out, "glimpse", &run.last_frame())
     }
 
     fn write(&self, file: &mut dyn Write) -> io::Result<()> {

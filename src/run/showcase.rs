@@ -32,7 +32,7 @@ impl Actor {
 
 /// Policies that play together, on the very episodes that they were scored on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Cast {
+pub(crate) struct StagedEpisodes {
     /// The one whose return is told comes first.
     pub actors: Vec<Actor>,
     pub key: Key,
@@ -44,7 +44,7 @@ pub(crate) struct Cast {
 
 /// A remembered policy on the behaviour map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Mark {
+pub(crate) struct MappedElite {
     /// Its place in the archive.
     pub place: usize,
     /// As shares of the two axes.
@@ -56,7 +56,7 @@ pub(crate) struct Mark {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BehaviourMap {
-    pub marks: Vec<Mark>,
+    pub marks: Vec<MappedElite>,
     /// The cells along each axis, if the marks are a grid's elites.
     pub side: Option<usize>,
     /// The behaviours of some of the last candidates.
@@ -68,15 +68,16 @@ pub(crate) struct BehaviourMap {
 
 /// What is shown of the last batch, which is itself too large to save.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Glimpse {
-    cast: Cast,
+pub(super) struct LastFrame {
+    #[serde(rename = "cast")]
+    staged: StagedEpisodes,
     landings: Vec<[f32; 2]>,
     members: Vec<[f32; 2]>,
 }
 
-impl Glimpse {
+impl LastFrame {
     pub(super) fn fits(&self, spec: &Spec) -> bool {
-        let Cast { actors, episodes, .. } = &self.cast;
+        let StagedEpisodes { actors, episodes, .. } = &self.staged;
         let fits =
             |actor: &Actor| spec.fits(&actor.policy) && (actor.member as u64) < spec.members();
         !actors.is_empty() && actors.iter().all(fits) && *episodes == spec.episodes()
@@ -86,7 +87,7 @@ impl Glimpse {
 /// The behaviours of some candidates, and those of the members.
 fn landings(spec: &Spec, batch: &Batch) -> (Vec<[f32; 2]>, Vec<[f32; 2]>) {
     let mut candidates = describe::behaviours(&*spec.task, batch);
-    let members = candidates.split_off(candidates.len() - batch.lineup.scalings.len());
+    let members = candidates.split_off(candidates.len() - batch.policies.scalings.len());
     let stride = candidates.len().div_ceil(MOST_LANDINGS);
     (candidates.into_iter().step_by(stride).collect(), members)
 }
@@ -95,7 +96,7 @@ fn affordable_ghosts(spec: &Spec) -> usize {
     GHOSTS.min(GHOST_CONNECTIONS / spec.task.architecture().connections())
 }
 
-impl Cast {
+impl StagedEpisodes {
     /// The first weights, among random changes to them of the method's own size.
     pub(crate) fn untrained(spec: &Spec) -> Self {
         if spec.method.agent().is_some() {
@@ -151,60 +152,65 @@ impl Cast {
 }
 
 impl Run {
-    pub(super) fn glimpse(&self) -> Option<Glimpse> {
-        let Some(batch) = self.learner.played() else { return self.saved_glimpse.clone() };
+    pub(super) fn last_frame(&self) -> Option<LastFrame> {
+        let Some(batch) = self.learner.played() else { return self.saved_frame.clone() };
         let (landings, members) = landings(&self.spec, batch);
-        Some(Glimpse { cast: self.current_cast(), landings, members })
+        Some(LastFrame { staged: self.current_staged(), landings, members })
     }
 
     /// The members as they last played, among some of their candidates.
-    pub(crate) fn current_cast(&self) -> Cast {
+    pub(crate) fn current_staged(&self) -> StagedEpisodes {
         if self.spec.method.agent().is_some() {
-            return Cast::validating(&self.spec, self.learner.policies(), self.reached());
+            return StagedEpisodes::validating(&self.spec, self.learner.policies(), self.reached());
         }
         if self.spec.method.follows_policy_gradient() {
-            return Cast::exploring(&self.spec, &self.learner.policies()[0], self.reached());
+            return StagedEpisodes::exploring(
+                &self.spec,
+                &self.learner.policies()[0],
+                self.reached(),
+            );
         }
         let Some(batch) = self.learner.played() else {
-            return self
-                .saved_glimpse
-                .as_ref()
-                .map_or_else(|| Cast::untrained(&self.spec), |glimpse| glimpse.cast.clone());
+            return self.saved_frame.as_ref().map_or_else(
+                || StagedEpisodes::untrained(&self.spec),
+                |last_frame| last_frame.staged.clone(),
+            );
         };
-        let lineup = &batch.lineup;
-        let candidates = lineup.len() - lineup.scalings.len();
-        let mut centres: Vec<usize> = (candidates..lineup.len()).collect();
+        let policies = &batch.policies;
+        let candidates = policies.len() - policies.scalings.len();
+        let mut means: Vec<usize> = (candidates..policies.len()).collect();
         if let Some(scores) = batch.mean_returns() {
-            centres
+            means
                 .swap(0, best_index(&scores[candidates..].iter().map(|s| s.0).collect::<Vec<_>>()));
         }
         let ghosts = affordable_ghosts(&self.spec).min(candidates);
         let sample = (0..ghosts).map(|ghost| (2 * ghost + 1) * candidates / (2 * ghosts));
         let actor =
-            |index| Actor::new(lineup.policy(index), lineup.members[index], index < candidates);
-        let actors = centres.into_iter().chain(sample).map(actor).collect();
-        Cast::in_training(&self.spec, actors, self.reached() - 1, self.iteration)
+            |index| Actor::new(policies.policy(index), policies.members[index], index < candidates);
+        let actors = means.into_iter().chain(sample).map(actor).collect();
+        StagedEpisodes::in_training(&self.spec, actors, self.reached() - 1, self.iteration)
     }
 
     /// The members after this many updates, or as near before as is stored, on validation episodes.
-    pub(crate) fn earlier_cast(&self, iteration: u32) -> Option<Cast> {
+    pub(crate) fn earlier_staged(&self, iteration: u32) -> Option<StagedEpisodes> {
         let (iteration, policies) = self.policies_at_or_before(iteration)?;
-        Some(Cast::validating(&self.spec, policies, iteration))
+        Some(StagedEpisodes::validating(&self.spec, policies, iteration))
     }
 
     /// Of a finished run, on its test episodes: the best policy among the other members' best,
     /// or one member's best alone. While it trains: that member's current policy alone.
-    pub(crate) fn best_cast(&self, member: Option<usize>) -> Option<Cast> {
-        let Some(finding) = self.finding() else {
-            let mut cast = self.current_cast();
-            cast.actors.retain(|actor| !actor.ghost && Some(actor.member) == member);
-            return Some(cast).filter(|cast| !cast.actors.is_empty());
+    pub(crate) fn best_staged(&self, member: Option<usize>) -> Option<StagedEpisodes> {
+        let Some(evaluation) = self.evaluation() else {
+            let mut staged = self.current_staged();
+            staged.actors.retain(|actor| !actor.ghost && Some(actor.member) == member);
+            return Some(staged).filter(|staged| !staged.actors.is_empty());
         };
-        let lead = member.map_or(Some(&finding.best), |member| finding.members.get(member))?;
+        let lead =
+            member.map_or(Some(&evaluation.best), |member| evaluation.members.get(member))?;
         let others =
-            finding.members.iter().filter(|kept| member.is_none() && kept.member != lead.member);
+            evaluation.members.iter().filter(|kept| member.is_none() && kept.member != lead.member);
         let actors = [lead].into_iter().chain(others);
-        Some(Cast {
+        Some(StagedEpisodes {
             actors: actors
                 .map(|kept| Actor::new(kept.policy.clone(), kept.member, false))
                 .collect(),
@@ -216,10 +222,10 @@ impl Run {
     }
 
     /// The policy at this place in the archive.
-    pub(crate) fn archived_cast(&self, place: usize) -> Option<Cast> {
-        let specimen = self.learner.method()?.archive().get(place)?.as_ref()?;
-        let actors = vec![Actor::new(specimen.policy.clone(), specimen.member, false)];
-        Some(Cast::in_training(&self.spec, actors, specimen.iteration - 1, specimen.iteration))
+    pub(crate) fn archived_staged(&self, place: usize) -> Option<StagedEpisodes> {
+        let elite = self.learner.method()?.archive().get(place)?.as_ref()?;
+        let actors = vec![Actor::new(elite.policy.clone(), elite.member, false)];
+        Some(StagedEpisodes::in_training(&self.spec, actors, elite.iteration - 1, elite.iteration))
     }
 
     /// Whether the method seeks different behaviour, so that its map is worth a look.
@@ -229,13 +235,13 @@ impl Run {
 
     pub(crate) fn behaviour_map(&self) -> BehaviourMap {
         let Some(method) = self.learner.method() else { return BehaviourMap::default() };
-        let (landings, members) = match (self.learner.played(), &self.saved_glimpse) {
+        let (landings, members) = match (self.learner.played(), &self.saved_frame) {
             (Some(batch), _) => landings(&self.spec, batch),
-            (None, Some(glimpse)) => (glimpse.landings.clone(), glimpse.members.clone()),
+            (None, Some(last_frame)) => (last_frame.landings.clone(), last_frame.members.clone()),
             (None, None) => return BehaviourMap::default(),
         };
-        let marks = method.archive().iter().enumerate().filter_map(|(place, specimen)| {
-            specimen.as_ref().map(|kept| Mark {
+        let marks = method.archive().iter().enumerate().filter_map(|(place, elite)| {
+            elite.as_ref().map(|kept| MappedElite {
                 place,
                 at: kept.behaviour,
                 score: kept.score,

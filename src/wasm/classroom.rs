@@ -37,7 +37,7 @@ pub fn briefed(
 }
 
 #[derive(Serialize)]
-struct Rules {
+struct HomeworkRules {
     summary: String,
     fixed: String,
     edited: bool,
@@ -47,7 +47,7 @@ struct Rules {
 pub fn describe_assignment(link: &str) -> Answer {
     let assignment = Assignment::new(link).map_err(told)?;
     let (summary, fixed) = (assignment.summary(), assignment.fixed_settings());
-    to_js(&Rules { summary, fixed, edited: assignment.claim() == Claim::Edited })
+    to_js(&HomeworkRules { summary, fixed, edited: assignment.claim() == Claim::Edited })
 }
 
 #[derive(Serialize)]
@@ -63,7 +63,7 @@ pub fn preview_list(list: &str) -> Answer {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct MarkingReport {
     marked: usize,
     table: Table,
     links: Vec<Option<String>>,
@@ -94,7 +94,7 @@ impl MarkingWork {
         let (assignment, mut marks, (marked, all)) =
             (&self.0.assignment, self.0.marks(), self.0.progress());
         marks.iter_mut().flat_map(|mark| &mut mark.link).for_each(|link| link.insert_str(0, page));
-        to_js(&Report {
+        to_js(&MarkingReport {
             marked,
             table: marks_table(assignment, &marks),
             tally: tally(&marks),

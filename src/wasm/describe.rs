@@ -133,7 +133,7 @@ struct Description {
     varied: Option<[&'static str; 2]>,
     company: Option<&'static str>,
     suited: Vec<&'static str>,
-    game: Option<Game>,
+    game: Option<GameDescription>,
     brief: Brief,
     /// The keys that the brief fixes, `env` and `algo` among them.
     fixed: Vec<&'static str>,
@@ -146,7 +146,7 @@ struct Description {
 }
 
 #[derive(Serialize)]
-struct Game {
+struct GameDescription {
     /// The actions' names, if it has a payoff table.
     actions: Option<&'static [&'static str]>,
 }
@@ -230,7 +230,10 @@ fn description(spec: &Spec) -> Answer {
             .collect(),
         has_landscape: spec.has_landscape(),
         suited: spec.suited_methods().map(|method| method.id).collect(),
-        game: spec.task.game().map(|game| Game { actions: game.game.table().map(|table| table.1) }),
+        game: spec
+            .task
+            .game()
+            .map(|game| GameDescription { actions: game.game.table().map(|table| table.1) }),
     })
 }
 

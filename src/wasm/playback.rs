@@ -1,11 +1,11 @@
 //! A cast on the stage, and what a person may do to it. Nothing here reaches the run.
 
-use super::player::Player;
+use super::performer::Performer;
 use super::{Answer, from_js, parse, to_js, told};
 use crate::export::TrainedPolicy;
 use crate::rollout::{Conditions, Hand, Task, Trace, trace};
 use crate::run::Spec;
-use crate::run::showcase::{Actor, Cast};
+use crate::run::showcase::{Actor, StagedEpisodes};
 use std::cell::OnceCell;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
@@ -15,16 +15,16 @@ pub struct Playback {
     pub(super) spec: Spec,
     /// The spec's, unless the physics was changed.
     task: Arc<dyn Task>,
-    cast: Cast,
+    staged: StagedEpisodes,
     episode: u32,
     /// One for each actor. The first has the hand.
-    pub(super) players: Vec<Player>,
+    pub(super) players: Vec<Performer>,
     policy: OnceCell<TrainedPolicy>,
 }
 
 impl Playback {
     fn trace_of(&self, actor: &Actor) -> Trace {
-        let Cast { key, conditions, iteration, .. } = self.cast;
+        let StagedEpisodes { key, conditions, iteration, .. } = self.staged;
         let exploring = Conditions { exploring: Some(iteration), ..conditions };
         let (episode, conditions) =
             actor.sample.map_or((self.episode, conditions), |own| (own, exploring));
@@ -32,14 +32,15 @@ impl Playback {
     }
 
     fn start(&mut self) {
-        let player = |actor: &Actor| Player::new(self.trace_of(actor), actor.member, actor.ghost);
-        self.players = self.cast.actors.iter().map(player).collect();
+        let player =
+            |actor: &Actor| Performer::new(self.trace_of(actor), actor.member, actor.ghost);
+        self.players = self.staged.actors.iter().map(player).collect();
         self.players[0].hand = Hand::on(&*self.task);
     }
 
     /// The first actor's.
     pub(super) fn policy(&self) -> &TrainedPolicy {
-        let policy = &self.cast.actors[0].policy;
+        let policy = &self.staged.actors[0].policy;
         self.policy.get_or_init(|| TrainedPolicy::new(&self.spec, String::new(), policy, 0, 0))
     }
 }
@@ -48,12 +49,13 @@ impl Playback {
 impl Playback {
     /// Without a cast, the untrained policy plays.
     #[wasm_bindgen(constructor)]
-    pub fn new(spec: &str, cast: JsValue, episode: u32) -> Answer<Playback> {
+    pub fn new(spec: &str, staged: JsValue, episode: u32) -> Answer<Playback> {
         let spec = parse(spec)?;
-        let cast = from_js::<Option<Cast>>(cast)?.unwrap_or_else(|| Cast::untrained(&spec));
-        let (task, episode) = (spec.task.clone(), episode % cast.episodes);
+        let staged = from_js::<Option<StagedEpisodes>>(staged)?
+            .unwrap_or_else(|| StagedEpisodes::untrained(&spec));
+        let (task, episode) = (spec.task.clone(), episode % staged.episodes);
         let mut playback =
-            Self { spec, task, cast, episode, players: Vec::new(), policy: OnceCell::new() };
+            Self { spec, task, staged, episode, players: Vec::new(), policy: OnceCell::new() };
         playback.start();
         Ok(playback)
     }
@@ -71,10 +73,10 @@ impl Playback {
         factors.resize(self.task.physical_parameters(), 1.0);
         // The varied two go their own way, on which a policy that is shown them sees them.
         let take = |place: usize| std::mem::replace(&mut factors[place], 1.0);
-        self.cast.conditions.factors = self.task.varied().map(|places| places.map(take));
+        self.staged.conditions.factors = self.task.varied().map(|places| places.map(take));
         self.task = self.spec.task_with(&factors).map_err(told)?;
         for index in 0..self.players.len() {
-            let mut trace = self.trace_of(&self.cast.actors[index]);
+            let mut trace = self.trace_of(&self.staged.actors[index]);
             trace.carry_on(&self.players[index].trace);
             self.players[index].trace = trace;
         }
@@ -83,7 +85,7 @@ impl Playback {
 
     /// Pulls the nearest part of the figure towards this spot. An empty one lets go.
     pub fn drag(&mut self, spot: &[f32]) {
-        let Player { hand, trace, .. } = &mut self.players[0];
+        let Performer { hand, trace, .. } = &mut self.players[0];
         hand.iter_mut()
             .for_each(|hand| hand.drag(&*self.task, &trace.state(), spot.try_into().ok()));
     }
@@ -96,8 +98,8 @@ impl Playback {
     /// Starts again with the keys in control, and the policy as a ghost on the same episode.
     #[wasm_bindgen(js_name = takeOver)]
     pub fn take_over(&mut self) {
-        let lead = self.cast.actors[0].clone();
-        self.cast.actors =
+        let lead = self.staged.actors[0].clone();
+        self.staged.actors =
             vec![Actor { member: lead.member + 1, ..lead.clone() }, Actor { ghost: true, ..lead }];
         self.start();
         self.players[0].hand.iter_mut().for_each(|hand| hand.steering = true);

@@ -39,7 +39,7 @@ struct ArmDescription {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Description {
+struct StudyDescription {
     env: &'static str,
     heading: String,
     typed: String,
@@ -100,7 +100,7 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
         own_label: arm.own_label().to_owned(),
         keys: arm.sweepable().collect(),
     });
-    to_js(&Description {
+    to_js(&StudyDescription {
         env: comparison.arms[0].spec.info.id,
         heading: comparison.labels().join(" or "),
         typed: comparison.typed(),

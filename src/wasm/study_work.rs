@@ -8,12 +8,12 @@ use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use crate::export::zipped;
 use crate::plot;
-use crate::run::showcase::Cast;
+use crate::run::showcase::StagedEpisodes;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 #[derive(Serialize)]
-struct Report {
+struct StudyReport {
     finished: usize,
     share: f64,
     steps: f64,
@@ -30,7 +30,7 @@ struct Report {
 #[derive(Serialize)]
 struct Detail<'a> {
     link: &'a str,
-    cast: Option<Cast>,
+    staged: Option<StagedEpisodes>,
     /// An episode of the cast that falls short of the threshold.
     failure: Option<u32>,
 }
@@ -105,7 +105,7 @@ impl StudyWork {
         let steps =
             study.jobs().into_iter().filter_map(|job| Some(study.result(job)?.last().steps));
         let scale = plot::heat_scale(&study.comparison, &findings.profiles);
-        to_js(&Report {
+        to_js(&StudyReport {
             finished: study.finished(),
             share: study.share_done(),
             steps: steps.sum::<u64>() as f64,
@@ -122,9 +122,10 @@ impl StudyWork {
     #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Detail | null")]
     pub fn detail(&self, name: &str, cell: usize) -> Answer {
         let detail = |job| {
-            let cast = self.study.cast(job, cell);
-            let failure = cast.as_ref().and_then(|cast| self.study.failing_episode(job, cast));
-            Some(Detail { link: &self.study.result(job)?.link, cast, failure })
+            let staged = self.study.staged(job, cell);
+            let failure =
+                staged.as_ref().and_then(|staged| self.study.failing_episode(job, staged));
+            Some(Detail { link: &self.study.result(job)?.link, staged, failure })
         };
         to_js(&self.study.comparison.job(name).and_then(detail))
     }

@@ -9,7 +9,7 @@ use crate::compare::result::RunResult;
 use crate::export::{TrainedPolicy, history_csv};
 use crate::run::Run;
 use crate::run::history::History;
-use crate::run::showcase::{BehaviourMap, Cast};
+use crate::run::showcase::{BehaviourMap, StagedEpisodes};
 use crate::run::spec::memory;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -31,17 +31,17 @@ pub(super) fn now() -> f64 {
 }
 
 #[derive(Serialize)]
-struct Ending {
+struct Verdict {
     verdict: String,
     score: Option<f64>,
     /// None in a game that has no target.
     solved: Option<bool>,
     reproduced: Option<bool>,
-    best: Option<Cast>,
+    best: Option<StagedEpisodes>,
 }
 
 #[derive(Serialize)]
-struct Report {
+struct RunReport {
     iteration: u32,
     steps: f64,
     episodes: f64,
@@ -49,10 +49,10 @@ struct Report {
     fingerprint: String,
     link: Option<String>,
     history: History,
-    cast: Cast,
+    staged: StagedEpisodes,
     map: Option<BehaviourMap>,
     paths: Vec<Vec<[f64; 2]>>,
-    ending: Option<Ending>,
+    ending: Option<Verdict>,
 }
 
 #[wasm_bindgen]
@@ -111,7 +111,7 @@ impl Trainer {
 
     #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
     pub fn earlier(&self, iteration: u32) -> Answer {
-        to_js(&self.0.earlier_cast(iteration))
+        to_js(&self.0.earlier_staged(iteration))
     }
 
     /// Of a member's last iteration, if the run has a landscape.
@@ -144,41 +144,41 @@ impl Trainer {
 
     #[wasm_bindgen(getter)]
     pub fn done(&self) -> bool {
-        self.0.finding().is_some()
+        self.0.evaluation().is_some()
     }
 
     #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Report")]
     pub fn report(&self) -> Answer {
         let (run, history) = (&self.0, self.0.history.thinned(DRAWN_ROWS));
-        to_js(&Report {
+        to_js(&RunReport {
             iteration: run.iteration(),
             steps: run.steps as f64,
             episodes: run.episodes as f64,
             seconds: run.seconds(),
             fingerprint: run.fingerprint.to_string(),
             link: (run.iteration() > 0).then(|| run.link()),
-            cast: run.current_cast(),
+            staged: run.current_staged(),
             map: (run.seeks_diversity() || run.spec.task.is_spatial()).then(|| run.behaviour_map()),
             paths: if run.spec.has_map() { history.paths() } else { Vec::new() },
             history,
-            ending: run.finding().map(|finding| Ending {
-                verdict: finding.verdict(&run.spec),
-                score: finding.score,
-                solved: run.spec.success().is_finite().then_some(finding.solved),
+            ending: run.evaluation().map(|evaluation| Verdict {
+                verdict: evaluation.verdict(&run.spec),
+                score: evaluation.score,
+                solved: run.spec.success().is_finite().then_some(evaluation.solved),
                 reproduced: run.reproduced(),
-                best: run.best_cast(None),
+                best: run.best_staged(None),
             }),
         })
     }
 
     #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
     pub fn member(&self, member: usize) -> Answer {
-        to_js(&self.0.best_cast(Some(member)))
+        to_js(&self.0.best_staged(Some(member)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
     pub fn archived(&self, place: usize) -> Answer {
-        to_js(&self.0.archived_cast(place))
+        to_js(&self.0.archived_staged(place))
     }
 
     /// The finished run, as the first piece of this robustness study.
@@ -196,8 +196,8 @@ impl Trainer {
 
     /// A cast's first actor, in the format with this file extension.
     #[wasm_bindgen(js_name = policyFile)]
-    pub fn policy_file(&self, cast: JsValue, extension: &str) -> Answer<Vec<u8>> {
-        let Cast { actors, iteration, .. } = super::from_js(cast)?;
+    pub fn policy_file(&self, staged: JsValue, extension: &str) -> Answer<Vec<u8>> {
+        let StagedEpisodes { actors, iteration, .. } = super::from_js(staged)?;
         let lead = actors.first().ok_or("Nobody is on the stage.")?;
         Policy(TrainedPolicy::new(
             &self.0.spec,

@@ -10,8 +10,8 @@ mod tests;
 mod words;
 
 pub(crate) use plan::{Cell, GRID_SIDE, Plan, SETTINGS, grid_factor};
-pub(crate) use probe::Agent;
 pub(super) use probe::Probe;
+pub(crate) use probe::TestedPolicy;
 pub(crate) use profile::Profile;
 
 /// Ready studies: a name, a label, and the typed spec.

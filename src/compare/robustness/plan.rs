@@ -58,12 +58,12 @@ pub(crate) fn grid_factor(place: usize) -> f64 {
 
 /// One kind of perturbation, which is tried at each probability.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Family {
+pub(crate) struct Attack {
     target: Target,
     adversarial: bool,
 }
 
-impl Family {
+impl Attack {
     pub(crate) fn name(self) -> String {
         format!("{} {}", if self.adversarial { "adversarial" } else { "random" }, self.target.id())
     }
@@ -77,14 +77,14 @@ impl Family {
 pub(crate) enum Cell {
     Nominal,
     /// With its probability.
-    Perturbed(Family, f64),
+    Perturbed(Attack, f64),
     /// With the two parameters' factors.
     Grid([f64; 2]),
 }
 
 pub(crate) struct Plan<'a> {
     values: &'a Values,
-    pub families: Vec<Family>,
+    pub families: Vec<Attack>,
     pub probabilities: Vec<f64>,
     pub has_grid: bool,
     /// Its settings as text.
@@ -97,8 +97,8 @@ impl Comparison {
         let values = Some(&self.values).filter(|_| self.kind == LinkKind::Robustness)?;
         let all = Target::ALL
             .into_iter()
-            .flat_map(|target| [false, true].map(|adversarial| Family { target, adversarial }));
-        let is_chosen = |family: &Family| {
+            .flat_map(|target| [false, true].map(|adversarial| Attack { target, adversarial }));
+        let is_chosen = |family: &Attack| {
             let attack = if family.adversarial { "adversarial" } else { "random" };
             ["all", family.target.id()].iter().any(|choice| values.is("test-perturb", choice))
                 && ["both", attack].iter().any(|choice| values.is("test-attack", choice))
@@ -157,7 +157,7 @@ impl Plan<'_> {
                 .task
                 .varied()
                 .map(|_| Conditions { factors: Some(factors.map(|it| it as f32)), ..plain }),
-            Cell::Perturbed(family @ Family { target, adversarial }, probability) => {
+            Cell::Perturbed(family @ Attack { target, adversarial }, probability) => {
                 let strength = if target == Target::Dynamics {
                     "test-dynamics-strength"
                 } else {

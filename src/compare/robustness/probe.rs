@@ -7,13 +7,13 @@ use crate::compare::{Comparison, Job};
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::mean;
 use crate::policy::{Actions, Policy};
-use crate::rollout::{Batch, Budget, Lineup, sample, trace};
+use crate::rollout::{Batch, Budget, PolicyBatch, sample, trace};
 use crate::run::Spec;
-use crate::run::showcase::{Actor, Cast};
+use crate::run::showcase::{Actor, StagedEpisodes};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Agent {
+pub(crate) struct TestedPolicy {
     pub policy: Policy,
     /// The settings that the scores are for; empty before any test.
     pub tests: String,
@@ -23,7 +23,7 @@ pub(crate) struct Agent {
     pub effort: Option<f64>,
 }
 
-impl Agent {
+impl TestedPolicy {
     pub(crate) fn untested(policy: Policy) -> Self {
         Self { policy, tests: String::new(), scores: Vec::new(), effort: None }
     }
@@ -68,12 +68,13 @@ impl Probe {
     ) -> Option<RunResult> {
         let (plan, spec) = (study.plan()?, &study.arms[job.arm].spec);
         let (task, policy) = (&*spec.task, &self.trained.agent.as_ref()?.policy);
-        let lineup = |cell| {
-            let lineup = Lineup::of(std::slice::from_ref(policy), test_key(job), plan.episodes());
-            Some(lineup.under(plan.conditions(cell, spec)?))
+        let policies = |cell| {
+            let policies =
+                PolicyBatch::of(std::slice::from_ref(policy), test_key(job), plan.episodes());
+            Some(policies.under(plan.conditions(cell, spec)?))
         };
         for cell in plan.cells().into_iter().skip(self.scores.len()) {
-            self.batch = self.batch.take().or_else(|| Some(Batch::new(task, lineup(cell)?)));
+            self.batch = self.batch.take().or_else(|| Some(Batch::new(task, policies(cell)?)));
             if self
                 .batch
                 .as_mut()
@@ -88,7 +89,7 @@ impl Probe {
         let left = plan.episodes() - self.efforts.len();
         if is_continuous && left > 0 {
             let trajectories =
-                sample(task, &lineup(Cell::Nominal)?, self.efforts.len(), left, budget);
+                sample(task, &policies(Cell::Nominal)?, self.efforts.len(), left, budget);
             self.efforts.extend(
                 trajectories
                     .iter()
@@ -97,7 +98,7 @@ impl Probe {
             return None;
         }
         let effort = Some(mean(&self.efforts)).filter(|effort| effort.is_finite());
-        let agent = Agent {
+        let agent = TestedPolicy {
             policy: policy.clone(),
             tests: plan.tests,
             scores: self.scores.clone(),
@@ -111,9 +112,9 @@ impl Probe {
 
 impl Study {
     /// An agent on the very episodes of one of its cells.
-    pub(crate) fn cast(&self, job: Job, cell: usize) -> Option<Cast> {
+    pub(crate) fn staged(&self, job: Job, cell: usize) -> Option<StagedEpisodes> {
         let (plan, result) = (self.comparison.plan()?, self.result(job)?);
-        Some(Cast {
+        Some(StagedEpisodes {
             actors: vec![Actor::new(result.agent.as_ref()?.policy.clone(), job.arm, false)],
             key: test_key(job),
             episodes: plan.episodes() as u32,
@@ -124,19 +125,19 @@ impl Study {
     }
 
     /// The first of the episodes of that cast that falls short of the arm's threshold.
-    pub(crate) fn failing_episode(&self, job: Job, cast: &Cast) -> Option<u32> {
+    pub(crate) fn failing_episode(&self, job: Job, staged: &StagedEpisodes) -> Option<u32> {
         const MOST_TRIED: u32 = 100;
         let arm = &self.comparison.arms[job.arm];
-        (0..cast.episodes.min(MOST_TRIED)).find(|&episode| {
-            let policy = &cast.actors[0].policy;
-            let steps = trace(&*arm.spec.task, policy, cast.key, episode, cast.conditions);
+        (0..staged.episodes.min(MOST_TRIED)).find(|&episode| {
+            let policy = &staged.actors[0].policy;
+            let steps = trace(&*arm.spec.task, policy, staged.key, episode, staged.conditions);
             steps.map(|step| f64::from(step.reward)).sum::<f64>() < arm.threshold()
         })
     }
 
     /// Each seed of an arm, with its mean return in a cell.
     pub(crate) fn seeds_in(&self, arm: usize, cell: usize) -> Vec<(u32, Option<f64>)> {
-        let score = |agent: &Agent| agent.scores.get(cell).copied().flatten();
+        let score = |agent: &TestedPolicy| agent.scores.get(cell).copied().flatten();
         self.agents(arm).into_iter().map(|(seed, agent)| (seed, score(agent))).collect()
     }
 }

@@ -1,10 +1,10 @@
 //! An arm's tests, summed up over its agents. Each agent counts once, with its mean return, so
 //! that the spread is that between seeds and not that between episodes.
 
-use super::{Agent, Plan};
+use super::{Plan, TestedPolicy};
 use crate::compare::study::Study;
 use crate::math::inference::{Estimate, mean_estimate};
-use crate::math::stats::{mean, sample_spread, smaller};
+use crate::math::stats::{mean, sample_std_dev, smaller};
 use crate::policy::Actions;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -34,7 +34,7 @@ fn within(estimate: Option<Estimate>, [least, most]: [f64; 2]) -> Option<Estimat
 }
 
 impl Study {
-    pub(super) fn agents(&self, arm: usize) -> Vec<(u32, &Agent)> {
+    pub(super) fn agents(&self, arm: usize) -> Vec<(u32, &TestedPolicy)> {
         let runs = self.runs_of(arm, self.comparison.seeds()).into_iter();
         runs.filter_map(|(seed, run)| Some((seed, run.agent.as_ref()?))).collect()
     }
@@ -54,7 +54,7 @@ impl Study {
             .map(|cell| plan.conditions(cell, &arm.spec).is_some())
             .collect();
         let over = |cells: Range<usize>| -> Vec<f64> {
-            let own_mean = |(_, agent): &(u32, &Agent)| {
+            let own_mean = |(_, agent): &(u32, &TestedPolicy)| {
                 let scores = cells
                     .clone()
                     .map(|cell| agent.scores[cell].or(floor).filter(|_| applies[cell]));
@@ -63,7 +63,7 @@ impl Study {
             agents.iter().filter_map(own_mean).collect()
         };
         let summary = |scores: Vec<f64>| {
-            (!scores.is_empty()).then(|| [mean(&scores), sample_spread(&scores)])
+            (!scores.is_empty()).then(|| [mean(&scores), sample_std_dev(&scores)])
         };
         let cells: Vec<_> = (0..applies.len()).map(|cell| summary(over(cell..cell + 1))).collect();
         let efforts: Vec<f64> = agents.iter().filter_map(|(_, agent)| agent.effort).collect();

@@ -2,7 +2,7 @@ use crate::compare::result::RunResult;
 use crate::compare::study::Study;
 use crate::compare::tests::{comparison, finished};
 use crate::compare::{Comparison, Job};
-use crate::math::stats::{mean, sample_spread};
+use crate::math::stats::{mean, sample_std_dev};
 use crate::rollout::trace;
 use crate::run::clock::system_time;
 use crate::run::{Run, Spec};
@@ -19,16 +19,16 @@ fn every_cell_replays_to_its_score_and_is_summed_up_over_the_seeds() {
         let task = &*study.comparison.arms[arm].spec.task;
         for (cell, found) in profile.cells.iter().enumerate() {
             let score = |seed| {
-                let cast = study.cast(Job { arm, seed }, cell)?;
+                let staged = study.staged(Job { arm, seed }, cell)?;
                 let earned = |episode| {
-                    trace(task, &cast.actors[0].policy, cast.key, episode, cast.conditions).count()
-                        as f64
+                    trace(task, &staged.actors[0].policy, staged.key, episode, staged.conditions)
+                        .count() as f64
                 };
                 Some(mean(&[0, 1, 2].map(earned)))
             };
             assert_eq!(
                 *found,
-                score(1).zip(score(2)).map(|(a, b)| [mean(&[a, b]), sample_spread(&[a, b])])
+                score(1).zip(score(2)).map(|(a, b)| [mean(&[a, b]), sample_std_dev(&[a, b])])
             );
             assert_eq!(found.is_none(), arm == 0 && plan.scan(5).contains(&cell));
         }
@@ -41,10 +41,11 @@ fn every_cell_replays_to_its_score_and_is_summed_up_over_the_seeds() {
 #[test]
 fn control_effort_is_the_mean_squared_action() {
     let study = finished(comparison(SMALL), 1);
-    let (cast, task) =
-        (study.cast(Job { arm: 0, seed: 1 }, 0).unwrap(), &study.comparison.arms[0].spec.task);
+    let (staged, task) =
+        (study.staged(Job { arm: 0, seed: 1 }, 0).unwrap(), &study.comparison.arms[0].spec.task);
     let effort = |episode| {
-        let steps = trace(&**task, &cast.actors[0].policy, cast.key, episode, cast.conditions);
+        let steps =
+            trace(&**task, &staged.actors[0].policy, staged.key, episode, staged.conditions);
         mean(
             &steps
                 .map(|step| f64::from(step.action[0]) * f64::from(step.action[0]))
@@ -141,7 +142,7 @@ fn intervals_stay_within_what_is_possible_and_a_failing_cell_shows_a_failure() {
     assert!(profiles.iter().any(|it| it.effort.unwrap().interval.unwrap()[0] == 0.0));
     let (job, threshold) = (Job { arm: 1, seed: 1 }, study.comparison.arms[1].threshold());
     assert!(study.seeds_in(1, 2)[0].1.unwrap() < threshold);
-    assert!(study.failing_episode(job, &study.cast(job, 2).unwrap()).is_some());
+    assert!(study.failing_episode(job, &study.staged(job, 2).unwrap()).is_some());
 }
 
 #[test]

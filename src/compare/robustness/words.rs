@@ -89,7 +89,7 @@ impl Comparison {
     }
 
     pub(crate) fn robustness_conclusion(&self, plan: &Plan, profiles: &[Profile]) -> String {
-        let of_family = |(index, family): (usize, &super::plan::Family)| {
+        let of_family = |(index, family): (usize, &super::plan::Attack)| {
             (family.name(), profiles.iter().map(|it| it.families[index]).collect::<Vec<_>>())
         };
         let grid = ("the grid of worlds".to_owned(), profiles.iter().map(|it| it.grid).collect());

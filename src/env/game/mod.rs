@@ -14,7 +14,7 @@ use super::scene::{Scene, Shape};
 use super::{Axis, Info};
 use crate::math::Narrow;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 use crate::settings::{Setting, Values};
 
@@ -71,10 +71,10 @@ pub(crate) trait Game: Send + Sync {
     fn rules(&self) -> Rules;
 
     /// The state is all zero before.
-    fn start(&self, _luck: &Luck<Narrow>, _state: &mut [Narrow]) {}
+    fn start(&self, _luck: &EpisodeRng<Narrow>, _state: &mut [Narrow]) {}
 
-    fn observe(&self, _state: &[Narrow], seen: &mut [Narrow]) {
-        seen.fill(Narrow::splat(1.0));
+    fn observe(&self, _state: &[Narrow], obs: &mut [Narrow]) {
+        obs.fill(Narrow::splat(1.0));
     }
 
     /// Gives the step's measure.

@@ -7,7 +7,7 @@ use crate::env::scene::{Paint, Scene, Spot, rectangle};
 use crate::math::Narrow;
 use crate::math::elementary::{exp, ln};
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 
 /// The shares of idling, right, left, up and down.
 pub(super) const MOVES: usize = 5;
@@ -18,17 +18,17 @@ const SOFTNESS: f32 = 0.001;
 const STIFFNESS: f32 = 100.0;
 const MOST_AGENTS: usize = 4;
 
-pub(super) type Vector = [Narrow; 2];
+pub(super) type PlaneVector = [Narrow; 2];
 
 #[derive(Clone, Copy)]
-pub(super) struct Agent {
+pub(super) struct Particle {
     pub radius: f32,
     pub thrust: f32,
     pub fastest: Option<f32>,
 }
 
 pub(super) struct World {
-    pub agents: &'static [Agent],
+    pub agents: &'static [Particle],
     pub landmarks: usize,
     /// How far from the centre a landmark may be placed.
     pub scatter: f32,
@@ -41,17 +41,17 @@ pub(super) fn position<T: Copy>(state: &[T], body: usize) -> [T; 2] {
 }
 
 #[inline(always)]
-pub(super) fn offset(state: &[Narrow], from: usize, to: usize) -> Vector {
+pub(super) fn offset(state: &[Narrow], from: usize, to: usize) -> PlaneVector {
     [0, 1].map(|axis| state[2 * to + axis] - state[2 * from + axis])
 }
 
 #[inline(always)]
-pub(super) fn length([x, y]: Vector) -> Narrow {
+pub(super) fn length([x, y]: PlaneVector) -> Narrow {
     (x * x + y * y).sqrt()
 }
 
 /// The force on a body that is at this offset from another. None if it is zero in every lane.
-fn contact(offset: Vector, reach: f32) -> Option<Vector> {
+fn contact(offset: PlaneVector, reach: f32) -> Option<PlaneVector> {
     let (zero, distance) = (Narrow::splat(0.0), length(offset));
     let depth = (-distance + reach) / SOFTNESS;
     // Further out, the softplus below is exactly zero.
@@ -71,12 +71,12 @@ impl World {
         2 * (self.bodies() + self.agents.len())
     }
 
-    pub(super) fn velocity(&self, state: &[Narrow], agent: usize) -> Vector {
+    pub(super) fn velocity(&self, state: &[Narrow], agent: usize) -> PlaneVector {
         position(state, self.bodies() + agent)
     }
 
-    pub(super) fn start(&self, luck: &Luck<Narrow>, state: &mut [Narrow]) {
-        for (index, draw) in (0..2 * self.bodies()).zip(luck.uniforms()) {
+    pub(super) fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+        for (index, draw) in (0..2 * self.bodies()).zip(rng.uniforms()) {
             let reach = if index < 2 * self.agents.len() { 1.0 } else { self.scatter };
             state[index] = (draw * 2.0 - 1.0) * reach;
         }
@@ -94,12 +94,12 @@ impl World {
         &self,
         state: &[Narrow],
         agent: usize,
-        seen: &'a mut [Vector],
-    ) -> &'a mut [Vector] {
-        let (own, rest) = seen.split_at_mut(self.bodies() + 1);
+        obs: &'a mut [PlaneVector],
+    ) -> &'a mut [PlaneVector] {
+        let (own, rest) = obs.split_at_mut(self.bodies() + 1);
         [own[0], own[1]] = [self.velocity(state, agent), position(state, agent)];
-        for (seen, body) in own[2..].iter_mut().zip(self.around(agent)) {
-            *seen = offset(state, agent, body);
+        for (obs, body) in own[2..].iter_mut().zip(self.around(agent)) {
+            *obs = offset(state, agent, body);
         }
         rest
     }

@@ -1,12 +1,12 @@
 //! Lowe et al.'s `simple_spread`. Unlike there, an agent does not collide with itself.
 
-use super::particles::{Agent, DT, MOVES, World, ground, length, offset, position};
+use super::particles::{DT, MOVES, Particle, World, ground, length, offset, position};
 use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules};
 use crate::env::scene::{Paint, Scene, Shape, disc, label};
 use crate::env::{Axis, Family, Info, horizon};
 use crate::math::Narrow;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::math::stats::sum;
 use crate::policy::Actions;
 
@@ -29,7 +29,7 @@ pub(crate) const SPREAD: GameBlueprint = GameBlueprint {
 const AGENTS: usize = 3;
 const RADIUS: f32 = 0.15;
 const WORLD: World = World {
-    agents: &[Agent { radius: RADIUS, thrust: 5.0, fastest: None }; AGENTS],
+    agents: &[Particle { radius: RADIUS, thrust: 5.0, fastest: None }; AGENTS],
     landmarks: AGENTS,
     scatter: 1.0,
     solid: None,
@@ -58,12 +58,12 @@ impl Game for Spread {
         }
     }
 
-    fn start(&self, luck: &Luck<Narrow>, state: &mut [Narrow]) {
-        WORLD.start(luck, state);
+    fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+        WORLD.start(rng, state);
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        for (agent, own) in seen.chunks_mut(seen.len() / AGENTS).enumerate() {
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        for (agent, own) in obs.chunks_mut(obs.len() / AGENTS).enumerate() {
             WORLD.look(state, agent, own.as_chunks_mut().0).fill([Narrow::splat(0.0); 2]);
         }
     }

@@ -1,13 +1,13 @@
 //! Lowe et al.'s `simple_tag`.
 
-use super::particles::{Agent, DT, MOVES, World, ground, length, offset, position};
+use super::particles::{DT, MOVES, Particle, World, ground, length, offset, position};
 use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules};
 use crate::env::scene::{Paint, Scene, Shape, disc};
 use crate::env::{Axis, Family, Info, horizon};
 use crate::math::Narrow;
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::math::stats::sum;
 use crate::policy::Actions;
 
@@ -27,8 +27,8 @@ pub(crate) const TAG: GameBlueprint = GameBlueprint {
     build: |_| Box::new(Tag),
 };
 
-const CHASER: Agent = Agent { radius: 0.075, thrust: 3.0, fastest: Some(1.0) };
-const RUNNER: Agent = Agent { radius: 0.05, thrust: 4.0, fastest: Some(1.3) };
+const CHASER: Particle = Particle { radius: 0.075, thrust: 3.0, fastest: Some(1.0) };
+const RUNNER: Particle = Particle { radius: 0.05, thrust: 4.0, fastest: Some(1.3) };
 /// The prey comes after the chasers.
 const PREY: usize = 3;
 const OBSTACLE: f32 = 0.2;
@@ -70,12 +70,12 @@ impl Game for Tag {
         }
     }
 
-    fn start(&self, luck: &Luck<Narrow>, state: &mut [Narrow]) {
-        WORLD.start(luck, state);
+    fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+        WORLD.start(rng, state);
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        let mut rest = seen.as_chunks_mut().0;
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        let mut rest = obs.as_chunks_mut().0;
         for chaser in 0..PREY {
             rest = WORLD.look(state, chaser, rest);
             rest[0] = WORLD.velocity(state, PREY);

@@ -92,11 +92,11 @@ fn the_marked_equilibria_are_the_known_ones() {
 
 #[test]
 fn with_memory_both_see_the_last_round() {
-    let (game, mut state, mut seen) =
+    let (game, mut state, mut obs) =
         (game("Cycling&horizon=2&memory=on"), lanes(&[0.0; 4]), lanes(&[9.0; 10]));
     game.step(&mut state, &lanes(&[1.0, -0.5]), &mut lanes(&[0.0; 2]));
-    game.observe(&state, &mut seen);
-    assert_eq!(first(&seen), [[1.0, 1.0, 0.0, 0.25, 0.75]; 2].concat());
+    game.observe(&state, &mut obs);
+    assert_eq!(first(&obs), [[1.0, 1.0, 0.0, 0.25, 0.75]; 2].concat());
 }
 
 #[derive(Deserialize)]
@@ -104,7 +104,7 @@ struct Recorded {
     state: Vec<f32>,
     actions: Vec<f32>,
     next_state: Vec<f32>,
-    next_seen: Vec<f32>,
+    next_obs: Vec<f32>,
     rewards: Vec<f32>,
 }
 
@@ -116,15 +116,15 @@ fn single_steps_of_the_particle_worlds_match_mpe2s() {
     for id in ["Spread", "Tag"] {
         let game = game(id);
         for step in &recorded[id] {
-            let (mut state, mut seen, mut rewards) =
-                (lanes(&step.state), lanes(&step.next_seen), lanes(&step.rewards));
-            [&mut seen, &mut rewards]
+            let (mut state, mut obs, mut rewards) =
+                (lanes(&step.state), lanes(&step.next_obs), lanes(&step.rewards));
+            [&mut obs, &mut rewards]
                 .into_iter()
                 .for_each(|values| values.fill(Narrow::splat(f32::NAN)));
             game.step(&mut state, &lanes(&step.actions), &mut rewards);
-            game.observe(&state, &mut seen);
+            game.observe(&state, &mut obs);
             assert_near(&first(&state), &step.next_state, 1e-4);
-            assert_near(&first(&seen), &step.next_seen, 1e-4);
+            assert_near(&first(&obs), &step.next_obs, 1e-4);
             assert_near(&first(&rewards), &step.rewards, 1e-4);
         }
         let touching = recorded[id]

@@ -9,7 +9,7 @@ use super::scene::{Paint, Scene, Shape, Spot, disc, label, line, towards};
 use super::{Axis, Ending, Env, Step, Tick};
 use crate::math::elementary::{sin_cos, wrap_angle};
 use crate::math::lanes::Lanes;
-use crate::math::random::Luck;
+use crate::math::random::EpisodeRng;
 use crate::policy::Actions;
 pub(crate) use layouts::{DRAWN, HARD, MEDIUM};
 use std::f32::consts::PI;
@@ -47,7 +47,7 @@ impl Env for Maze {
         Actions::Bounded(1.0)
     }
 
-    fn start<L: Lanes>(&self, _: &Luck<L>) -> [L; 5] {
+    fn start<L: Lanes>(&self, _: &EpisodeRng<L>) -> [L; 5] {
         [self.start[0], self.start[1], 0.0, 0.0, 0.0].map(L::splat)
     }
 

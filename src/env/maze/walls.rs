@@ -93,12 +93,12 @@ pub(super) fn may_connect(walls: &[Wall], start: Spot, goal: Spot, size: Spot) -
     const CELL: f32 = 2.0;
     const SLACK: f32 = 1.5;
     let [columns, rows] = size.map(|extent| (extent / CELL) as usize + 1);
-    let mut seen = vec![false; columns * rows];
+    let mut obs = vec![false; columns * rows];
     let mut open = vec![start.map(|value| (value / CELL + 0.5) as usize)];
     while let Some([column, row]) = open.pop() {
         if column >= columns
             || row >= rows
-            || std::mem::replace(&mut seen[row * columns + column], true)
+            || std::mem::replace(&mut obs[row * columns + column], true)
         {
             continue;
         }
@@ -123,11 +123,11 @@ mod tests {
     fn rays_stop_at_the_nearest_wall_on_either_side() {
         let ends =
             [[40, 0, 40, 20], [30, 0, 30, 20], [20, 11, 20, 30], [0, 10, 5, 10], [5, 0, 5, 20]];
-        let seen = ranges(&ends.map(Wall::new), [10.0_f32, 10.0], [1.0, 0.0]);
+        let obs = ranges(&ends.map(Wall::new), [10.0_f32, 10.0], [1.0, 0.0]);
         let expected = [1.0, 1.0, 0.2, 0.141_421, 1.0, 0.05];
         assert!(
-            seen.iter().zip(expected).all(|(seen, expected)| (seen - expected).abs() < 1e-6),
-            "{seen:?}"
+            obs.iter().zip(expected).all(|(obs, expected)| (obs - expected).abs() < 1e-6),
+            "{obs:?}"
         );
         assert_eq!(ranges(&[Wall::new([9, 9, 9, 9])], [0.0, 9.0], [1.0, 0.0]), [1.0; 6]);
     }

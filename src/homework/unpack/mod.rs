@@ -31,7 +31,9 @@ fn has_ending(path: &str, endings: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&&*ending.to_lowercase()))
 }
 
-fn tab_separated<Row: IntoIterator<Item = String>>(rows: impl IntoIterator<Item = Row>) -> String {
+fn tab_separated<ListRow: IntoIterator<Item = String>>(
+    rows: impl IntoIterator<Item = ListRow>,
+) -> String {
     let mut table =
         csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(Vec::new());
     rows.into_iter()

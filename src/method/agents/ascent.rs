@@ -1,8 +1,8 @@
 //! Gradient ascent on the mix itself: Singh, Kearns and Mansour, "Nash convergence of gradient
 //! dynamics in general-sum games" (2000), with Zinkevich's (2003) projection for more actions.
 
-use super::mixer::{Mixer, Rule};
-use super::{Plan, Tuning};
+use super::mixer::{MixUpdate, Mixer};
+use super::{AgentShape, Tuning};
 use crate::env::game::matrix::Payoffs;
 use crate::math::lanes::Lanes;
 use crate::math::random::Draw;
@@ -17,13 +17,13 @@ pub(super) struct Ascent {
 
 impl Ascent {
     /// It starts by leaning to a random action, since an even mix is often an equilibrium already.
-    pub(super) fn agent(plan: &Plan, payoffs: &Payoffs, agent: usize) -> Mixer<Self> {
-        let mut draws = plan.key.stream(0);
+    pub(super) fn agent(sizes: &AgentShape, payoffs: &Payoffs, agent: usize) -> Mixer<Self> {
+        let mut draws = sizes.key.stream(0);
         let mut weights = vec![1.0; payoffs.size];
         weights[draws.index(payoffs.size)] += 1.0 + draws.uniform() as f32;
         let total: f32 = weights.iter().sum();
         let mix = weights.iter().map(|weight| weight / total).collect();
-        Mixer::new(plan, mix, Self { payoffs: payoffs.clone(), agent })
+        Mixer::new(sizes, mix, Self { payoffs: payoffs.clone(), agent })
     }
 }
 
@@ -42,14 +42,12 @@ pub(super) fn project(point: &mut [f32]) {
     point.iter_mut().for_each(|part| *part = (*part - shift).at_least(0.0));
 }
 
-impl Rule for Ascent {
+impl MixUpdate for Ascent {
     const DRAWS: bool = false;
 
     fn revise(&mut self, mix: &mut [f32], [_, other]: [&[f32]; 2], _: f32, tuning: &Tuning) {
-        let slopes = self.payoffs.values(self.agent, other);
-        mix.iter_mut()
-            .zip(slopes)
-            .for_each(|(chance, slope)| *chance += tuning.ascent_rate * slope);
+        let grads = self.payoffs.values(self.agent, other);
+        mix.iter_mut().zip(grads).for_each(|(chance, grad)| *chance += tuning.ascent_rate * grad);
         project(mix);
     }
 }

@@ -1,9 +1,9 @@
 //! What an agent believes its actions are worth, given the others' if its pool has them.
 
-use super::lesson::{Chunk, Draws, Lesson};
-use super::net::{Net, Pass};
-use super::space::Space;
-use super::{Plan, Readings};
+use super::minibatch::{Draws, Minibatch, Samples};
+use super::net::{ForwardPass, Net};
+use super::space::UnitSpace;
+use super::{AgentShape, CriticStats};
 use crate::math::Block;
 use crate::math::elementary::{exp, ln};
 use crate::math::lanes::Lanes;
@@ -24,7 +24,7 @@ pub(super) struct Critic {
 }
 
 /// What follows a chunk's steps, given what the agent and the others do next.
-pub(super) type Future<'a> = &'a dyn Fn(&Chunk, &[Block], &[Block]) -> Block;
+pub(super) type Future<'a> = &'a dyn Fn(&Samples, &[Block], &[Block]) -> Block;
 
 /// `temperature` times the logarithm of the mean of `exp(value / temperature)`.
 pub(super) fn soft_mean(values: &[Block], temperature: f32) -> Block {
@@ -35,22 +35,27 @@ pub(super) fn soft_mean(values: &[Block], temperature: f32) -> Block {
 }
 
 impl Critic {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let inputs = plan.situation + plan.policy[plan.policy.len() - 1] + plan.others;
-        let widths = [&[inputs], plan.critic, &[1]].concat();
+    pub(super) fn new(sizes: &AgentShape) -> Self {
+        let inputs = sizes.situation + sizes.policy[sizes.policy.len() - 1] + sizes.others;
+        let widths = [&[inputs], sizes.critic, &[1]].concat();
         Self {
-            net: Net::new(widths, Activation::Relu, plan.key.member(1)),
-            situation: plan.situation,
+            net: Net::new(widths, Activation::Relu, sizes.key.member(1)),
+            situation: sizes.situation,
         }
     }
 
-    pub(super) fn judge(&self, situation: &[Block], action: &[Block], others: &[Block]) -> Pass {
+    pub(super) fn judge(
+        &self,
+        situation: &[Block],
+        action: &[Block],
+        others: &[Block],
+    ) -> ForwardPass {
         self.net.forward(&[situation, action, others])
     }
 
     /// The value's slope for these numbers of the joint action, in which its own come first.
-    pub(super) fn slopes(&self, judged: &Pass, of: Range<usize>) -> Vec<Block> {
-        self.net.input_slopes(judged, self.situation + of.start..self.situation + of.end)
+    pub(super) fn grads(&self, judged: &ForwardPass, of: Range<usize>) -> Vec<Block> {
+        self.net.input_grads(judged, self.situation + of.start..self.situation + of.end)
     }
 
     pub(super) fn target_value(
@@ -66,7 +71,7 @@ impl Critic {
     pub(super) fn soft_value(
         &self,
         [situation, fixed]: [&[Block]; 2],
-        (space, free): (Space, usize),
+        (space, free): (UnitSpace, usize),
         temperature: f32,
         draws: &Draws,
     ) -> Block {
@@ -76,33 +81,34 @@ impl Critic {
     }
 
     /// What each step should be worth.
-    pub(super) fn aims(lesson: &Lesson, future: Future) -> Vec<Block> {
-        let aim = |chunk: &Chunk| {
-            let reward = chunk.step.reward * lesson.tuning.reward_scale;
+    pub(super) fn targets(minibatch: &Minibatch, future: Future) -> Vec<Block> {
+        let target = |chunk: &Samples| {
+            let reward = chunk.step.reward * minibatch.tuning.reward_scale;
             let Some((own, others)) = &chunk.next else { return reward };
-            reward + (-chunk.step.done + 1.0) * lesson.tuning.discount * future(chunk, own, others)
+            reward
+                + (-chunk.step.done + 1.0) * minibatch.tuning.discount * future(chunk, own, others)
         };
-        lesson.batch.iter().map(aim).collect()
+        minibatch.batch.iter().map(target).collect()
     }
 
     /// With the gradient of minus the loss.
-    pub(super) fn loss(&self, batch: &[Chunk], aims: &[Block]) -> (Readings, Vec<f32>) {
-        let (mut sums, mut found, mut square) = (self.net.sums(), Readings::default(), 0.0);
-        for (chunk, &aim) in batch.iter().zip(aims) {
+    pub(super) fn loss(&self, batch: &[Samples], targets: &[Block]) -> (CriticStats, Vec<f32>) {
+        let (mut sums, mut found, mut square) = (self.net.sums(), CriticStats::default(), 0.0);
+        for (chunk, &target) in batch.iter().zip(targets) {
             let judged = self.judge(chunk.step.situation, chunk.step.action, &chunk.step.others);
             let value = judged.outputs()[0];
-            self.net.add_slopes(&judged, &[(aim - value) * chunk.weight], &mut sums);
-            found.loss += chunk.mean((aim - value) * (aim - value)) / 2.0;
+            self.net.add_grads(&judged, &[(target - value) * chunk.weight], &mut sums);
+            found.loss += chunk.mean((target - value) * (target - value)) / 2.0;
             found.mean += chunk.mean(value);
             square += chunk.mean(value * value);
         }
-        found.spread = larger(0.0, square - found.mean * found.mean).sqrt();
+        found.std_dev = larger(0.0, square - found.mean * found.mean).sqrt();
         (found, self.net.gradient(sums))
     }
 
-    pub(super) fn fit(&mut self, lesson: &Lesson, aims: &[Block]) -> Readings {
-        let (readings, gradient) = self.loss(&lesson.batch, aims);
-        self.net.climb(gradient, lesson.tuning.critic_rate, lesson.tuning);
+    pub(super) fn fit(&mut self, minibatch: &Minibatch, targets: &[Block]) -> CriticStats {
+        let (readings, gradient) = self.loss(&minibatch.batch, targets);
+        self.net.climb(gradient, minibatch.tuning.critic_rate, minibatch.tuning);
         readings
     }
 }

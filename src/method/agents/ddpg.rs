@@ -2,10 +2,10 @@
 //! DDPG with a model of the others. They differ only in what the critic is given.
 
 use super::critic::Critic;
-use super::lesson::{Chunk, Lesson};
+use super::minibatch::{Minibatch, Samples};
 use super::net::Net;
 use super::noisy_actor::NoisyActor;
-use super::{Agent, Plan, Readings, Tuning};
+use super::{Agent, AgentShape, CriticStats, Tuning};
 use crate::math::Block;
 use crate::math::random::Stream;
 use crate::math::stats::sum;
@@ -21,16 +21,16 @@ pub(super) struct Ddpg {
 }
 
 impl Ddpg {
-    pub(super) fn new(plan: &Plan, models: bool) -> Self {
-        let widths = [&plan.policy[..plan.policy.len() - 1], &[plan.others]].concat();
-        let model = models.then(|| Net::new(widths, Activation::Tanh, plan.key.member(2)));
-        Self { actor: NoisyActor::new(plan), critic: Critic::new(plan), model }
+    pub(super) fn new(sizes: &AgentShape, models: bool) -> Self {
+        let widths = [&sizes.policy[..sizes.policy.len() - 1], &[sizes.others]].concat();
+        let model = models.then(|| Net::new(widths, Activation::Tanh, sizes.key.member(2)));
+        Self { actor: NoisyActor::new(sizes), critic: Critic::new(sizes), model }
     }
 
-    pub(super) fn aims(&self, lesson: &Lesson) -> Vec<Block> {
-        Critic::aims(lesson, &|Chunk { step, .. }, own, others| {
+    pub(super) fn targets(&self, minibatch: &Minibatch) -> Vec<Block> {
+        Critic::targets(minibatch, &|Samples { step, .. }, own, others| {
             let predict =
-                |model: &Net| self.actor.space.squashed(model.forward(&[step.next_seen]).outputs());
+                |model: &Net| self.actor.space.squashed(model.forward(&[step.next_obs]).outputs());
             let predicted = self.model.as_ref().map(predict);
             self.critic.target_value(
                 step.next_situation,
@@ -40,28 +40,28 @@ impl Ddpg {
         })
     }
 
-    pub(super) fn actors_gain(&self, lesson: &Lesson) -> (f64, Vec<f32>) {
-        self.actor.gain(lesson, &|_, Chunk { step, .. }, action| {
+    pub(super) fn actors_gain(&self, minibatch: &Minibatch) -> (f64, Vec<f32>) {
+        self.actor.gain(minibatch, &|_, Samples { step, .. }, action| {
             let judged = self.critic.judge(step.situation, action, &step.others);
-            (judged.outputs()[0], self.critic.slopes(&judged, 0..action.len()))
+            (judged.outputs()[0], self.critic.grads(&judged, 0..action.len()))
         })
     }
 
     /// Minus half the squared error on the latest steps, and the gradient of that.
-    pub(super) fn models_gain(&self, lesson: &Lesson) -> Option<(f64, Vec<f32>)> {
+    pub(super) fn models_gain(&self, minibatch: &Minibatch) -> Option<(f64, Vec<f32>)> {
         let (model, space) = (self.model.as_ref()?, self.actor.space);
         let (mut sums, mut gain) = (model.sums(), 0.0);
-        for chunk in &lesson.latest {
-            let pass = model.forward(&[chunk.step.seen]);
+        for chunk in &minibatch.latest {
+            let pass = model.forward(&[chunk.step.obs]);
             let predicted = space.squashed(pass.outputs());
             let errors =
                 || chunk.step.others.iter().zip(&predicted).map(|(&real, &guess)| real - guess);
             let count = predicted.len() as f32;
             gain -= chunk.mean(sum(errors().map(|error| error * error)) / (2.0 * count));
-            let mut slopes: Vec<Block> =
+            let mut grads: Vec<Block> =
                 errors().map(|error| error * chunk.weight / count).collect();
-            space.pull_back(&predicted, &mut slopes);
-            model.add_slopes(&pass, &slopes, &mut sums);
+            space.pull_back(&predicted, &mut grads);
+            model.add_grads(&pass, &grads, &mut sums);
         }
         Some((gain, model.gradient(sums)))
     }
@@ -72,21 +72,21 @@ impl Agent for Ddpg {
         self.actor.net.weights().to_vec()
     }
 
-    fn act(&mut self, seen: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32> {
-        self.actor.act(seen, fresh, tuning, draws)
+    fn act(&mut self, obs: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32> {
+        self.actor.act(obs, fresh, tuning, draws)
     }
 
-    fn target_action(&self, seen: &[Block]) -> Vec<Block> {
-        self.actor.target_action(seen)
+    fn target_action(&self, obs: &[Block]) -> Vec<Block> {
+        self.actor.target_action(obs)
     }
 
-    fn update(&mut self, lesson: &Lesson) -> Option<Readings> {
-        let tuning = lesson.tuning;
-        if let (Some((_, gradient)), Some(model)) = (self.models_gain(lesson), &mut self.model) {
+    fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {
+        let tuning = minibatch.tuning;
+        if let (Some((_, gradient)), Some(model)) = (self.models_gain(minibatch), &mut self.model) {
             model.climb(gradient, tuning.critic_rate, tuning);
         }
-        let readings = self.critic.fit(lesson, &self.aims(lesson));
-        self.actor.net.climb(self.actors_gain(lesson).1, tuning.rate, tuning);
+        let readings = self.critic.fit(minibatch, &self.targets(minibatch));
+        self.actor.net.climb(self.actors_gain(minibatch).1, tuning.rate, tuning);
         Some(readings)
     }
 }

@@ -3,7 +3,7 @@
 use super::critic::DRAWS;
 use super::replay::{Pool, RowShape, Seat};
 use super::svgd::PARTICLES;
-use super::{Kind, Plan, Space};
+use super::{AgentKind, AgentShape, UnitSpace};
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
@@ -12,29 +12,29 @@ use crate::settings::Values;
 
 /// It is known before anything is allocated.
 #[derive(Clone)]
-pub(crate) struct Layout {
-    pub(super) kinds: Vec<Kind>,
+pub(crate) struct AgentsLayout {
+    pub(super) kinds: Vec<AgentKind>,
     pub(super) seats: Vec<Seat>,
     /// The widths of each agent's policy.
     policies: Vec<Vec<usize>>,
     critic: Vec<usize>,
-    pub(super) space: Space,
+    pub(super) space: UnitSpace,
     pub(super) shape: RowShape,
     pub(super) capacity: usize,
     batch: usize,
 }
 
-impl Layout {
-    pub(crate) fn new(kinds: Vec<Kind>, architecture: &Architecture, values: &Values) -> Self {
-        let mut shape = RowShape { seen: 0, actions: 0, agents: 0 };
+impl AgentsLayout {
+    pub(crate) fn new(kinds: Vec<AgentKind>, architecture: &Architecture, values: &Values) -> Self {
+        let mut shape = RowShape { obs: 0, actions: 0, agents: 0 };
         let seat = |own: &Architecture| {
-            let RowShape { seen, actions, agents } = shape;
+            let RowShape { obs, actions, agents } = shape;
             shape = RowShape {
-                seen: seen + own.inputs(),
+                obs: obs + own.inputs(),
                 actions: actions + own.outputs(),
                 agents: agents + 1,
             };
-            Seat { agent: agents, seen: seen..shape.seen, action: actions..shape.actions }
+            Seat { agent: agents, obs: obs..shape.obs, action: actions..shape.actions }
         };
         let widths = |own: &Architecture| {
             [own.inputs()].into_iter().chain(own.layers.iter().map(|layer| layer.outputs)).collect()
@@ -45,8 +45,8 @@ impl Layout {
             policies: architecture.agents().iter().map(widths).collect(),
             critic: values.list("critic").iter().map(|&width| width as usize).collect(),
             space: match architecture.head.actions {
-                Actions::Shares(size) => Space::Shares(size),
-                _ => Space::Cube,
+                Actions::Shares(size) => UnitSpace::Shares(size),
+                _ => UnitSpace::Cube,
             },
             shape,
             capacity: (values.number("capacity") as usize).max(1),
@@ -54,22 +54,22 @@ impl Layout {
         }
     }
 
-    pub(super) fn plan(&self, agent: usize, key: Key) -> Plan<'_> {
+    pub(super) fn sizes(&self, agent: usize, key: Key) -> AgentShape<'_> {
         let (seat, pool) = (&self.seats[agent], self.kinds[agent].pool());
-        Plan {
+        AgentShape {
             space: self.space,
             policy: self.policies[agent].clone(),
             critic: &self.critic,
-            situation: if pool == Pool::Central { self.shape.seen } else { seat.seen.len() },
+            situation: if pool == Pool::Central { self.shape.obs } else { seat.obs.len() },
             others: if pool == Pool::Own { 0 } else { self.shape.actions - seat.action.len() },
             key: key.agent(agent),
         }
     }
 
     /// For each agent that replays: at most the weights of a policy or model, and of its critic.
-    fn weights(&self) -> impl Iterator<Item = (Kind, u64, u64)> {
+    fn weights(&self) -> impl Iterator<Item = (AgentKind, u64, u64)> {
         let count = |inner: &[usize], outputs: usize| {
-            let widths = [&[self.shape.seen + self.shape.actions], inner, &[outputs]].concat();
+            let widths = [&[self.shape.obs + self.shape.actions], inner, &[outputs]].concat();
             Architecture::plain(&widths).parameters() as u64
         };
         let replaying = self.kinds.iter().zip(&self.policies).filter(|(kind, _)| kind.replays());
@@ -92,8 +92,8 @@ impl Layout {
         let rows = self.batch.next_multiple_of(Block::WIDTH) as u64;
         let cost = |(kind, policy, critic)| {
             let passes = match kind {
-                Kind::Masql => 4 * PARTICLES,
-                Kind::Pr2Ac => 4 * PARTICLES + 2 * DRAWS,
+                AgentKind::Masql => 4 * PARTICLES,
+                AgentKind::Pr2Ac => 4 * PARTICLES + 2 * DRAWS,
                 _ => 6,
             };
             (policy + critic) * (rows * passes as u64 + 100)

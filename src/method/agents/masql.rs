@@ -2,9 +2,9 @@
 //! draws its own action and the others', and plays the first.
 
 use super::critic::Critic;
-use super::lesson::{Chunk, Lesson};
-use super::svgd::{Density, Sampler};
-use super::{Agent, Plan, Readings, Tuning};
+use super::minibatch::{Minibatch, Samples};
+use super::svgd::{Density, Svgd};
+use super::{Agent, AgentShape, CriticStats, Tuning};
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, Stream};
@@ -13,41 +13,41 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Masql {
-    pub sampler: Sampler,
+    pub sampler: Svgd,
     pub critic: Critic,
     /// The widths of the policy that is left without the noise and the others' actions.
     policy: Vec<usize>,
 }
 
 impl Masql {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let (widths, last) = (&plan.policy, plan.policy.len() - 1);
-        let outputs = widths[last] + plan.others;
-        let sampler = Sampler::new(widths[0], &widths[1..last], outputs, plan.space, plan.key);
-        Self { sampler, critic: Critic::new(plan), policy: widths.clone() }
+    pub(super) fn new(sizes: &AgentShape) -> Self {
+        let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
+        let outputs = widths[last] + sizes.others;
+        let sampler = Svgd::new(widths[0], &widths[1..last], outputs, sizes.space, sizes.key);
+        Self { sampler, critic: Critic::new(sizes), policy: widths.clone() }
     }
 
     fn own(&self) -> usize {
         self.policy[self.policy.len() - 1]
     }
 
-    pub(super) fn aims(&self, lesson: &Lesson) -> Vec<Block> {
+    pub(super) fn targets(&self, minibatch: &Minibatch) -> Vec<Block> {
         let joint = (self.sampler.space, self.sampler.net.outputs());
-        Critic::aims(lesson, &|Chunk { step, .. }, _, _| {
+        Critic::targets(minibatch, &|Samples { step, .. }, _, _| {
             self.critic.soft_value(
-                [step.next_seen, &[]],
+                [step.next_obs, &[]],
                 joint,
-                lesson.tuning.temperature,
-                &lesson.draws,
+                minibatch.tuning.temperature,
+                &minibatch.draws,
             )
         })
     }
 
     pub(super) fn with_density<R>(&self, work: impl FnOnce(&Density) -> R) -> R {
         work(&Density {
-            given: &|chunk| chunk.step.seen.to_vec(),
-            slopes: &|chunk, joint| {
-                self.critic.slopes(&self.critic.judge(chunk.step.seen, joint, &[]), 0..joint.len())
+            given: &|chunk| chunk.step.obs.to_vec(),
+            grads: &|chunk, joint| {
+                self.critic.grads(&self.critic.judge(chunk.step.obs, joint, &[]), 0..joint.len())
             },
         })
     }
@@ -65,23 +65,23 @@ impl Agent for Masql {
         indices.into_iter().map(|index| self.sampler.net.weights()[index]).collect()
     }
 
-    fn act(&mut self, seen: &[f32], _: bool, _: &Tuning, draws: &mut Stream) -> Vec<f32> {
+    fn act(&mut self, obs: &[f32], _: bool, _: &Tuning, draws: &mut Stream) -> Vec<f32> {
         let noise = (0..self.sampler.net.outputs()).map(|_| draws.normal());
-        let inputs: Vec<f32> = seen.iter().copied().chain(noise).collect();
+        let inputs: Vec<f32> = obs.iter().copied().chain(noise).collect();
         self.sampler.space.squashed(&self.sampler.net.answer(&inputs)[..self.own()])
     }
 
-    fn target_action(&self, seen: &[Block]) -> Vec<Block> {
+    fn target_action(&self, obs: &[Block]) -> Vec<Block> {
         let quiet = vec![Block::splat(0.0); self.sampler.net.outputs()];
         self.sampler
             .space
-            .squashed(&self.sampler.net.forward_target(&[seen, &quiet]).outputs()[..self.own()])
+            .squashed(&self.sampler.net.forward_target(&[obs, &quiet]).outputs()[..self.own()])
     }
 
-    fn update(&mut self, lesson: &Lesson) -> Option<Readings> {
-        let readings = self.critic.fit(lesson, &self.aims(lesson));
-        let gradient = self.with_density(|density| self.sampler.gradient(lesson, density));
-        self.sampler.net.climb(gradient, lesson.tuning.rate, lesson.tuning);
+    fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {
+        let readings = self.critic.fit(minibatch, &self.targets(minibatch));
+        let gradient = self.with_density(|density| self.sampler.gradient(minibatch, density));
+        self.sampler.net.climb(gradient, minibatch.tuning.rate, minibatch.tuning);
         Some(readings)
     }
 }

@@ -1,7 +1,7 @@
 //! An agent of a matrix game that keeps one mix of its actions, whatever it sees.
 
 use super::replay::Experience;
-use super::{Agent, Plan, Tuning};
+use super::{Agent, AgentShape, Tuning};
 use crate::env::game::matrix::Payoffs;
 use crate::math::Block;
 use crate::math::lanes::Lanes;
@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// How a mix is learned.
-pub(super) trait Rule: Send + Sync + Serialize + DeserializeOwned {
+pub(super) trait MixUpdate: Send + Sync + Serialize + DeserializeOwned {
     /// Whether it plays one action drawn from the mix, and not the mix itself.
     const DRAWS: bool;
     /// `played` are its own mix and the other's, in the round that paid `reward`.
@@ -26,12 +26,12 @@ pub(super) struct Mixer<R> {
 }
 
 impl<R> Mixer<R> {
-    pub(super) fn new(plan: &Plan, mix: Vec<f32>, rule: R) -> Self {
-        Self { mix, rule, policy: plan.policy.clone() }
+    pub(super) fn new(sizes: &AgentShape, mix: Vec<f32>, rule: R) -> Self {
+        Self { mix, rule, policy: sizes.policy.clone() }
     }
 }
 
-impl<R: Rule> Agent for Mixer<R> {
+impl<R: MixUpdate> Agent for Mixer<R> {
     /// All weights are zero, and the last biases give the mix.
     fn policy(&self) -> Vec<f32> {
         let logits: Vec<f32> =

@@ -1,18 +1,18 @@
 //! Learners that act one step at a time, each as one agent, and learn from what is replayed.
 
 mod ascent;
-mod crew;
 mod critic;
 mod ddpg;
+pub(crate) mod entries;
 mod layout;
-mod lesson;
 mod masql;
+mod minibatch;
 mod mixer;
+mod multi_agent;
 mod net;
 mod noisy_actor;
 mod pr2_ac;
 mod pr2_q;
-pub(crate) mod recipes;
 mod replay;
 pub(crate) mod settings;
 mod space;
@@ -23,17 +23,17 @@ mod tests;
 use super::persist::Persist;
 use crate::math::Block;
 use crate::math::random::{Key, Stream};
-pub(crate) use crew::Crew;
-pub(crate) use layout::Layout;
-use lesson::Lesson;
-pub(crate) use replay::Row;
+pub(crate) use layout::AgentsLayout;
+use minibatch::Minibatch;
+pub(crate) use multi_agent::MultiAgent;
+pub(crate) use replay::JointStep;
 use replay::{Experience, Pool};
 use serde::{Deserialize, Serialize};
 pub(crate) use settings::Tuning;
-use space::Space;
+use space::UnitSpace;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum AgentKind {
     Ddpg,
     Maddpg,
     DdpgOm,
@@ -43,7 +43,7 @@ pub(crate) enum Kind {
     Ascent,
 }
 
-impl Kind {
+impl AgentKind {
     /// Whether it has networks, which learn from replay. The others keep a small table.
     pub(crate) fn replays(self) -> bool {
         !matches!(self, Self::Pr2Q | Self::Ascent)
@@ -59,8 +59,8 @@ impl Kind {
 }
 
 /// What an agent is built from.
-struct Plan<'a> {
-    space: Space,
+struct AgentShape<'a> {
+    space: UnitSpace,
     /// The widths of its policy, from what it sees to its outputs.
     policy: Vec<usize>,
     /// The hidden widths of its critic.
@@ -73,26 +73,27 @@ struct Plan<'a> {
 
 /// What a critic made of the last batch.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Readings {
+pub(crate) struct CriticStats {
     pub mean: f64,
-    pub spread: f64,
+    #[serde(rename = "spread")]
+    pub std_dev: f64,
     pub loss: f64,
 }
 
 /// Actions here are on the unit scale: within ±1, or shares.
 trait Agent: Send + Sync + Persist {
-    /// Its noise-free policy, in the shape that [`Plan::policy`] gives.
+    /// Its noise-free policy, in the shape that [`AgentShape::policy`] gives.
     fn policy(&self) -> Vec<f32>;
     /// `fresh` marks an episode's first step.
-    fn act(&mut self, seen: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32>;
+    fn act(&mut self, obs: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32>;
     /// What the critics take it to do next.
-    fn target_action(&self, seen: &[Block]) -> Vec<Block>;
+    fn target_action(&self, obs: &[Block]) -> Vec<Block>;
 
     /// Learns from the step just taken.
     fn notice(&mut self, _step: &Experience<f32>, _tuning: &Tuning) {}
 
     /// Learns from replay.
-    fn update(&mut self, _lesson: &Lesson) -> Option<Readings> {
+    fn update(&mut self, _lesson: &Minibatch) -> Option<CriticStats> {
         None
     }
 }

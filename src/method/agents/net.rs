@@ -23,20 +23,20 @@ pub(super) struct Net {
 }
 
 /// A forward pass, with a sample in each lane.
-pub(super) struct Pass {
+pub(super) struct ForwardPass {
     inputs: Vec<Block>,
     units: Vec<Block>,
     outputs: usize,
 }
 
-impl Pass {
+impl ForwardPass {
     pub(super) fn outputs(&self) -> &[Block] {
         &self.units[self.units.len() - self.outputs..]
     }
 }
 
 /// Each connection's slope, summed over passes.
-pub(super) struct Sums(Vec<Quad>);
+pub(super) struct GradientSums(Vec<Quad>);
 
 fn singly(blocks: &[Block]) -> &[[Block; 1]] {
     blocks.as_chunks().0
@@ -77,19 +77,19 @@ impl Net {
         self.dense[usize::from(target)].get_or_init(build)
     }
 
-    fn pass(&self, target: bool, inputs: &[&[Block]]) -> Pass {
+    fn pass(&self, target: bool, inputs: &[&[Block]]) -> ForwardPass {
         let (dense, inputs) = (self.dense(target), inputs.concat());
         let mut units = vec![Block::splat(0.0); dense.units()];
         dense.forward(singly(&inputs), singly_mut(&mut units));
-        Pass { inputs, units, outputs: self.outputs() }
+        ForwardPass { inputs, units, outputs: self.outputs() }
     }
 
     /// The inputs come in parts, one after another.
-    pub(super) fn forward(&self, inputs: &[&[Block]]) -> Pass {
+    pub(super) fn forward(&self, inputs: &[&[Block]]) -> ForwardPass {
         self.pass(false, inputs)
     }
 
-    pub(super) fn forward_target(&self, inputs: &[&[Block]]) -> Pass {
+    pub(super) fn forward_target(&self, inputs: &[&[Block]]) -> ForwardPass {
         self.pass(true, inputs)
     }
 
@@ -97,32 +97,32 @@ impl Net {
         self.dense(false).answer(inputs)
     }
 
-    fn backward(&self, pass: &Pass, outputs: &[Block], sums: &mut [Quad]) -> Vec<Block> {
-        let mut slopes = vec![Block::splat(0.0); pass.units.len() - outputs.len()];
-        slopes.extend(outputs);
+    fn backward(&self, pass: &ForwardPass, outputs: &[Block], sums: &mut [Quad]) -> Vec<Block> {
+        let mut grads = vec![Block::splat(0.0); pass.units.len() - outputs.len()];
+        grads.extend(outputs);
         let (inputs, units) = (singly(&pass.inputs), singly(&pass.units));
-        self.dense(false).backward(inputs, units, singly_mut(&mut slopes), sums);
-        slopes
+        self.dense(false).backward(inputs, units, singly_mut(&mut grads), sums);
+        grads
     }
 
-    pub(super) fn sums(&self) -> Sums {
-        Sums(vec![Quad::splat(0.0); self.target.len()])
+    pub(super) fn sums(&self) -> GradientSums {
+        GradientSums(vec![Quad::splat(0.0); self.target.len()])
     }
 
-    /// `slopes` are the outputs'.
-    pub(super) fn add_slopes(&self, pass: &Pass, slopes: &[Block], sums: &mut Sums) {
-        self.backward(pass, slopes, &mut sums.0);
+    /// `grads` are the outputs'.
+    pub(super) fn add_grads(&self, pass: &ForwardPass, grads: &[Block], sums: &mut GradientSums) {
+        self.backward(pass, grads, &mut sums.0);
     }
 
     /// The slope of a single output, for each of these inputs.
-    pub(super) fn input_slopes(&self, pass: &Pass, inputs: Range<usize>) -> Vec<Block> {
-        let slopes = self.backward(pass, &[Block::splat(1.0)], &mut []);
+    pub(super) fn input_grads(&self, pass: &ForwardPass, inputs: Range<usize>) -> Vec<Block> {
+        let grads = self.backward(pass, &[Block::splat(1.0)], &mut []);
         let mut found = vec![Block::splat(0.0); inputs.len()];
-        self.dense(false).add_input_slopes(singly(&slopes), inputs.start, singly_mut(&mut found));
+        self.dense(false).add_input_grads(singly(&grads), inputs.start, singly_mut(&mut found));
         found
     }
 
-    pub(super) fn gradient(&self, sums: Sums) -> Vec<f32> {
+    pub(super) fn gradient(&self, sums: GradientSums) -> Vec<f32> {
         let mut gradient = vec![0.0; self.target.len()];
         add_gradient(&self.architecture(), &sums.0, &mut gradient);
         gradient
@@ -131,14 +131,14 @@ impl Net {
     /// Steps up the gradient, unless it is not finite, and lets the target follow.
     pub(super) fn climb(&mut self, mut gradient: Vec<f32>, rate: f64, tuning: &Tuning) {
         for tensor in self.architecture().layers.iter().flat_map(|layer| layer.tensors()) {
-            let slopes = &mut gradient[tensor];
-            let norm = squared_length(slopes).sqrt();
+            let grads = &mut gradient[tensor];
+            let norm = squared_length(grads).sqrt();
             if !norm.is_finite() {
                 return;
             }
             let kept =
                 if tuning.clip > 0.0 && norm > tuning.clip { tuning.clip / norm } else { 1.0 };
-            slopes.iter_mut().for_each(|slope| *slope = *slope * kept + TRICKLE);
+            grads.iter_mut().for_each(|grad| *grad = *grad * kept + TRICKLE);
         }
         self.adam.climb(&gradient, rate, 0.0);
         for (target, weight) in self.target.iter_mut().zip(&self.adam.weights) {

@@ -4,11 +4,11 @@
 //! gradient, and is left out.
 
 use super::critic::{Critic, DRAWS, soft_mean};
-use super::lesson::{Chunk, Lesson};
-use super::net::Pass;
+use super::minibatch::{Minibatch, Samples};
+use super::net::ForwardPass;
 use super::noisy_actor::NoisyActor;
-use super::svgd::{Density, Sampler};
-use super::{Agent, Plan, Readings, Tuning};
+use super::svgd::{Density, Svgd};
+use super::{Agent, AgentShape, CriticStats, Tuning};
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Stream;
@@ -20,71 +20,71 @@ pub(super) struct Pr2Ac {
     pub actor: NoisyActor,
     pub critic: Critic,
     /// From what it sees and does, to what the others would do if they meant it well.
-    pub model: Sampler,
+    pub model: Svgd,
 }
 
 /// For each chunk, some of the others' actions.
 pub(super) type Answers = Vec<Vec<Vec<Block>>>;
 
 impl Pr2Ac {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let (widths, last) = (&plan.policy, plan.policy.len() - 1);
+    pub(super) fn new(sizes: &AgentShape) -> Self {
+        let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
         let given = widths[0] + widths[last];
         let model =
-            Sampler::new(given, &widths[1..last], plan.others, plan.space, plan.key.member(2));
-        Self { actor: NoisyActor::new(plan), critic: Critic::new(plan), model }
+            Svgd::new(given, &widths[1..last], sizes.others, sizes.space, sizes.key.member(2));
+        Self { actor: NoisyActor::new(sizes), critic: Critic::new(sizes), model }
     }
 
-    pub(super) fn aims(&self, lesson: &Lesson) -> Vec<Block> {
+    pub(super) fn targets(&self, minibatch: &Minibatch) -> Vec<Block> {
         let others = (self.model.space, self.model.net.outputs());
-        Critic::aims(lesson, &|Chunk { step, .. }, own, _| {
+        Critic::targets(minibatch, &|Samples { step, .. }, own, _| {
             self.critic.soft_value(
-                [step.next_seen, own],
+                [step.next_obs, own],
                 others,
-                lesson.tuning.temperature,
-                &lesson.draws,
+                minibatch.tuning.temperature,
+                &minibatch.draws,
             )
         })
     }
 
     pub(super) fn with_density<R>(&self, work: impl FnOnce(&Density) -> R) -> R {
         work(&Density {
-            given: &|chunk| [chunk.step.seen, chunk.step.action].concat(),
-            slopes: &|Chunk { step, .. }, others| {
+            given: &|chunk| [chunk.step.obs, chunk.step.action].concat(),
+            grads: &|Samples { step, .. }, others| {
                 let own = step.action.len();
-                self.critic.slopes(
-                    &self.critic.judge(step.seen, step.action, others),
+                self.critic.grads(
+                    &self.critic.judge(step.obs, step.action, others),
                     own..own + others.len(),
                 )
             },
         })
     }
 
-    pub(super) fn imagined(&self, lesson: &Lesson) -> Answers {
-        let answers = |Chunk { step, .. }: &Chunk| {
-            let given = [step.seen, &self.actor.action(step.seen)].concat();
-            let particles = self.model.particles(&given, DRAWS, &lesson.draws);
+    pub(super) fn imagined(&self, minibatch: &Minibatch) -> Answers {
+        let answers = |Samples { step, .. }: &Samples| {
+            let given = [step.obs, &self.actor.action(step.obs)].concat();
+            let particles = self.model.particles(&given, DRAWS, &minibatch.draws);
             particles.iter().map(|pass| self.model.space.squashed(pass.outputs())).collect()
         };
-        lesson.batch.iter().map(answers).collect()
+        minibatch.batch.iter().map(answers).collect()
     }
 
     /// An action is worth the soft mean of its values beside these answers.
-    pub(super) fn actors_gain(&self, lesson: &Lesson, answers: &Answers) -> (f64, Vec<f32>) {
-        let temperature = lesson.tuning.temperature;
-        self.actor.gain(lesson, &|index, chunk, action| {
-            let judge = |others: &Vec<Block>| self.critic.judge(chunk.step.seen, action, others);
-            let judged: Vec<Pass> = answers[index].iter().map(judge).collect();
+    pub(super) fn actors_gain(&self, minibatch: &Minibatch, answers: &Answers) -> (f64, Vec<f32>) {
+        let temperature = minibatch.tuning.temperature;
+        self.actor.gain(minibatch, &|index, chunk, action| {
+            let judge = |others: &Vec<Block>| self.critic.judge(chunk.step.obs, action, others);
+            let judged: Vec<ForwardPass> = answers[index].iter().map(judge).collect();
             let values: Vec<Block> = judged.iter().map(|pass| pass.outputs()[0]).collect();
             let mut shares: Vec<Block> = values.iter().map(|&value| value / temperature).collect();
             softmax(&mut shares);
             let mut total = vec![Block::splat(0.0); action.len()];
             for (pass, share) in judged.iter().zip(shares) {
-                let slopes = self.critic.slopes(pass, 0..action.len());
+                let grads = self.critic.grads(pass, 0..action.len());
                 total
                     .iter_mut()
-                    .zip(slopes)
-                    .for_each(|(total, slope)| *total = *total + slope * share);
+                    .zip(grads)
+                    .for_each(|(total, grad)| *total = *total + grad * share);
             }
             (soft_mean(&values, temperature), total)
         })
@@ -96,21 +96,21 @@ impl Agent for Pr2Ac {
         self.actor.net.weights().to_vec()
     }
 
-    fn act(&mut self, seen: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32> {
-        self.actor.act(seen, fresh, tuning, draws)
+    fn act(&mut self, obs: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32> {
+        self.actor.act(obs, fresh, tuning, draws)
     }
 
-    fn target_action(&self, seen: &[Block]) -> Vec<Block> {
-        self.actor.target_action(seen)
+    fn target_action(&self, obs: &[Block]) -> Vec<Block> {
+        self.actor.target_action(obs)
     }
 
-    fn update(&mut self, lesson: &Lesson) -> Option<Readings> {
-        let tuning = lesson.tuning;
-        let readings = self.critic.fit(lesson, &self.aims(lesson));
-        let gradient = self.with_density(|density| self.model.gradient(lesson, density));
+    fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {
+        let tuning = minibatch.tuning;
+        let readings = self.critic.fit(minibatch, &self.targets(minibatch));
+        let gradient = self.with_density(|density| self.model.gradient(minibatch, density));
         self.model.net.climb(gradient, tuning.critic_rate, tuning);
         self.actor.net.climb(
-            self.actors_gain(lesson, &self.imagined(lesson)).1,
+            self.actors_gain(minibatch, &self.imagined(minibatch)).1,
             tuning.rate,
             tuning,
         );

@@ -1,8 +1,8 @@
 //! Tabular PR2-Q, as in the code of Wen et al. (2019). Against a player of mixes, each of the
 //! other's actions counts by its share.
 
-use super::mixer::{Mixer, Rule};
-use super::{Plan, Tuning};
+use super::mixer::{MixUpdate, Mixer};
+use super::{AgentShape, Tuning};
 use crate::math::random::Draw;
 use crate::policy::softmax;
 use serde::{Deserialize, Serialize};
@@ -19,15 +19,15 @@ pub(super) struct Pr2Q {
 }
 
 impl Pr2Q {
-    pub(super) fn agent(plan: &Plan, actions: usize) -> Mixer<Self> {
-        let mut draws = plan.key.stream(0);
+    pub(super) fn agent(sizes: &AgentShape, actions: usize) -> Mixer<Self> {
+        let mut draws = sizes.key.stream(0);
         let values = (0..actions * actions).map(|_| draws.uniform()).collect();
         let rule = Self { values, counts: vec![0.0; actions * actions], rounds: 0.0 };
-        Mixer::new(plan, vec![1.0 / actions as f32; actions], rule)
+        Mixer::new(sizes, vec![1.0 / actions as f32; actions], rule)
     }
 }
 
-impl Rule for Pr2Q {
+impl MixUpdate for Pr2Q {
     const DRAWS: bool = true;
 
     fn revise(&mut self, mix: &mut [f32], [own, other]: [&[f32]; 2], reward: f32, tuning: &Tuning) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 #[derive(Clone, Debug)]
 pub(super) struct Seat {
     pub agent: usize,
-    pub seen: Range<usize>,
+    pub obs: Range<usize>,
     pub action: Range<usize>,
 }
 
@@ -29,11 +29,11 @@ pub(super) enum Pool {
 
 /// One step of all agents, or such a step in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Row<'a, T> {
-    pub seen: &'a [T],
+pub(crate) struct JointStep<'a, T> {
+    pub obs: &'a [T],
     pub actions: &'a [T],
     pub rewards: &'a [T],
-    pub next_seen: &'a [T],
+    pub next_obs: &'a [T],
     /// 1 if nothing follows. A time limit leaves it 0.
     pub done: T,
 }
@@ -41,8 +41,8 @@ pub(crate) struct Row<'a, T> {
 /// A step as one agent's pool holds it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Experience<'a, T> {
-    pub seen: &'a [T],
-    pub next_seen: &'a [T],
+    pub obs: &'a [T],
+    pub next_obs: &'a [T],
     /// What its critic sees.
     pub situation: &'a [T],
     pub next_situation: &'a [T],
@@ -52,14 +52,14 @@ pub(super) struct Experience<'a, T> {
     pub done: T,
 }
 
-impl<'a, T: Copy> Row<'a, T> {
+impl<'a, T: Copy> JointStep<'a, T> {
     pub(super) fn view(&self, seat: &Seat, pool: Pool) -> Experience<'a, T> {
-        let situation = if pool == Pool::Central { 0..self.seen.len() } else { seat.seen.clone() };
+        let situation = if pool == Pool::Central { 0..self.obs.len() } else { seat.obs.clone() };
         Experience {
-            seen: &self.seen[seat.seen.clone()],
-            next_seen: &self.next_seen[seat.seen.clone()],
-            situation: &self.seen[situation.clone()],
-            next_situation: &self.next_seen[situation],
+            obs: &self.obs[seat.obs.clone()],
+            next_obs: &self.next_obs[seat.obs.clone()],
+            situation: &self.obs[situation.clone()],
+            next_situation: &self.next_obs[situation],
             action: &self.actions[seat.action.clone()],
             others: if pool == Pool::Own { Vec::new() } else { seat.others(self.actions) },
             reward: self.rewards[seat.agent],
@@ -71,21 +71,21 @@ impl<'a, T: Copy> Row<'a, T> {
 /// The sizes of a row's parts, over all agents.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RowShape {
-    pub seen: usize,
+    pub obs: usize,
     pub actions: usize,
     pub agents: usize,
 }
 
 impl RowShape {
     pub(super) fn width(self) -> usize {
-        2 * self.seen + self.actions + self.agents + 1
+        2 * self.obs + self.actions + self.agents + 1
     }
 
-    pub(super) fn split<T: Copy>(self, values: &[T]) -> Row<'_, T> {
-        let (seen, rest) = values.split_at(self.seen);
+    pub(super) fn split<T: Copy>(self, values: &[T]) -> JointStep<'_, T> {
+        let (obs, rest) = values.split_at(self.obs);
         let (actions, rest) = rest.split_at(self.actions);
         let (rewards, rest) = rest.split_at(self.agents);
-        Row { seen, actions, rewards, next_seen: &rest[..self.seen], done: rest[self.seen] }
+        JointStep { obs, actions, rewards, next_obs: &rest[..self.obs], done: rest[self.obs] }
     }
 }
 
@@ -111,7 +111,7 @@ impl Replay {
         self.values.reserve_exact(self.capacity * self.shape.width() - self.values.len());
     }
 
-    pub(super) fn push(&mut self, row: &Row<f32>) {
+    pub(super) fn push(&mut self, row: &JointStep<f32>) {
         let width = self.shape.width();
         let start = if self.len() < self.capacity {
             self.reserve();
@@ -122,7 +122,7 @@ impl Replay {
             self.oldest = (oldest + 1) % self.capacity;
             oldest * width
         };
-        let parts = [row.seen, row.actions, row.rewards, row.next_seen, &[row.done]];
+        let parts = [row.obs, row.actions, row.rewards, row.next_obs, &[row.done]];
         self.values[start..]
             .iter_mut()
             .zip(parts.into_iter().flatten())

@@ -1,7 +1,7 @@
 //! The settings of these learners. There is one table, since they may play side by side.
 
-use super::Kind;
-use super::recipes::{IDS, KINDS};
+use super::AgentKind;
+use super::entries::{IDS, KINDS};
 use crate::policy::WIDTHS;
 use crate::settings::{Setting, Values};
 
@@ -72,7 +72,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
 const LEAST_TEMPERATURE: f64 = 0.001;
 
 /// Each agent's learner, given the first's.
-pub(crate) fn kinds(first: Kind, values: &Values, agents: usize) -> Vec<Kind> {
+pub(crate) fn kinds(first: AgentKind, values: &Values, agents: usize) -> Vec<AgentKind> {
     let chosen = |agent: usize| {
         let key = PARTNERS[agent.checked_sub(1)?.min(PARTNERS.len() - 1)];
         IDS[1..].iter().position(|id| values.is(key, id)).map(|index| KINDS[index])
@@ -88,8 +88,12 @@ pub(crate) struct Circumstances {
 }
 
 /// Why a setting has no effect on these learners. It completes "does not apply".
-pub(crate) fn why_idle(key: &str, kinds: &[Kind], game: Circumstances) -> Option<&'static str> {
-    let unless = |reads: fn(Kind) -> bool| {
+pub(crate) fn why_idle(
+    key: &str,
+    kinds: &[AgentKind],
+    game: Circumstances,
+) -> Option<&'static str> {
+    let unless = |reads: fn(AgentKind) -> bool| {
         (!kinds.iter().copied().any(reads)).then_some("to any of these agents' learners")
     };
     if let Some(partner) = PARTNERS.iter().position(|it| *it == key) {
@@ -101,13 +105,13 @@ pub(crate) fn why_idle(key: &str, kinds: &[Kind], game: Circumstances) -> Option
         "discount" | "target-rate" if game.one_shot => Some("to a game of one round"),
         "noise" | "noise-decay" if game.shares => Some("to shares, which explore by Gumbel noise"),
         "noise" | "noise-decay" | "output-cost" => {
-            unless(|kind| kind.replays() && kind != Kind::Masql)
+            unless(|kind| kind.replays() && kind != AgentKind::Masql)
         }
         "temperature" | "temperature-decay" => {
-            unless(|kind| matches!(kind, Kind::Masql | Kind::Pr2Ac | Kind::Pr2Q))
+            unless(|kind| matches!(kind, AgentKind::Masql | AgentKind::Pr2Ac | AgentKind::Pr2Q))
         }
-        "ascent-rate" => unless(|kind| kind == Kind::Ascent),
-        _ => unless(Kind::replays),
+        "ascent-rate" => unless(|kind| kind == AgentKind::Ascent),
+        _ => unless(AgentKind::replays),
     }
 }
 

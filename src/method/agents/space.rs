@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Space {
+pub(super) enum UnitSpace {
     /// Each number within ±1.
     Cube,
     /// Shares that sum to 1 within each run of this many.
     Shares(usize),
 }
 
-impl Space {
+impl UnitSpace {
     #[inline(never)]
     pub(super) fn squashed<L: Lanes>(self, outputs: &[L]) -> Vec<L> {
         let mut actions = outputs.to_vec();
@@ -28,34 +28,26 @@ impl Space {
     }
 
     /// Turns slopes for the actions into slopes for the outputs that were squashed into them.
-    pub(super) fn pull_back<L: Lanes>(self, actions: &[L], slopes: &mut [L]) {
+    pub(super) fn pull_back<L: Lanes>(self, actions: &[L], grads: &mut [L]) {
         let Self::Shares(size) = self else {
-            let each = slopes.iter_mut().zip(actions);
-            return each.for_each(|(slope, &action)| *slope = *slope * (-action * action + 1.0));
+            let each = grads.iter_mut().zip(actions);
+            return each.for_each(|(grad, &action)| *grad = *grad * (-action * action + 1.0));
         };
-        for (slopes, shares) in slopes.chunks_mut(size).zip(actions.chunks(size)) {
-            let mean = sum(slopes.iter().zip(shares).map(|(&slope, &share)| slope * share));
-            slopes
-                .iter_mut()
-                .zip(shares)
-                .for_each(|(slope, &share)| *slope = (*slope - mean) * share);
+        for (grads, shares) in grads.chunks_mut(size).zip(actions.chunks(size)) {
+            let mean = sum(grads.iter().zip(shares).map(|(&grad, &share)| grad * share));
+            grads.iter_mut().zip(shares).for_each(|(grad, &share)| *grad = (*grad - mean) * share);
         }
     }
 
     /// Adds the slopes of the log-density of outputs whose actions are uniform. Shares ignore
     /// what their outputs have in common, so that part is given a standard normal.
-    pub(super) fn add_uniform_slopes<L: Lanes>(
-        self,
-        outputs: &[L],
-        actions: &[L],
-        slopes: &mut [L],
-    ) {
-        for (index, (slope, &action)) in slopes.iter_mut().zip(actions).enumerate() {
-            *slope = match self {
-                Self::Cube => *slope - action * 2.0,
+    pub(super) fn add_uniform_grads<L: Lanes>(self, outputs: &[L], actions: &[L], grads: &mut [L]) {
+        for (index, (grad, &action)) in grads.iter_mut().zip(actions).enumerate() {
+            *grad = match self {
+                Self::Cube => *grad - action * 2.0,
                 Self::Shares(size) => {
                     let common = sum(outputs[index / size * size..][..size].iter().copied());
-                    *slope + 1.0 - action * size as f32 - common / size as f32
+                    *grad + 1.0 - action * size as f32 - common / size as f32
                 }
             };
         }

@@ -2,9 +2,9 @@
 //! gradient descent (Wang and Liu, 2016; Haarnoja et al., 2017). Particles are taken before they
 //! are squashed into actions.
 
-use super::lesson::{Chunk, Draws, Lesson};
-use super::net::{Net, Pass};
-use super::space::Space;
+use super::minibatch::{Draws, Minibatch, Samples};
+use super::net::{ForwardPass, Net};
+use super::space::UnitSpace;
 use crate::math::Block;
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
@@ -18,17 +18,17 @@ use serde::{Deserialize, Serialize};
 pub(super) const PARTICLES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Sampler {
+pub(super) struct Svgd {
     /// From what is given and as much noise as it has outputs.
     pub net: Net,
-    pub space: Space,
+    pub space: UnitSpace,
 }
 
 /// What a sampler is fitted to: actions as likely as `exp(value / temperature)`.
 pub(super) struct Density<'a> {
-    pub given: &'a dyn Fn(&Chunk) -> Vec<Block>,
+    pub given: &'a dyn Fn(&Samples) -> Vec<Block>,
     /// The value's slope at these actions.
-    pub slopes: &'a dyn Fn(&Chunk, &[Block]) -> Vec<Block>,
+    pub grads: &'a dyn Fn(&Samples, &[Block]) -> Vec<Block>,
 }
 
 /// Each lane's upper median.
@@ -67,19 +67,24 @@ pub(super) fn directions(
     moved.iter().zip(squares.chunks(fixed.len())).map(direction).collect()
 }
 
-impl Sampler {
+impl Svgd {
     pub(super) fn new(
         given: usize,
         hidden: &[usize],
         outputs: usize,
-        space: Space,
+        space: UnitSpace,
         key: Key,
     ) -> Self {
         let widths = [&[given + outputs], hidden, &[outputs]].concat();
         Self { net: Net::new(widths, Activation::Tanh, key), space }
     }
 
-    pub(super) fn particles(&self, given: &[Block], count: usize, draws: &Draws) -> Vec<Pass> {
+    pub(super) fn particles(
+        &self,
+        given: &[Block],
+        count: usize,
+        draws: &Draws,
+    ) -> Vec<ForwardPass> {
         let noise = draws.normal(count * self.net.outputs());
         noise.chunks(self.net.outputs()).map(|noise| self.net.forward(&[given, noise])).collect()
     }
@@ -88,34 +93,35 @@ impl Sampler {
     pub(super) fn score(
         &self,
         at: &[Block],
-        chunk: &Chunk,
+        chunk: &Samples,
         density: &Density,
         temperature: f32,
     ) -> Vec<Block> {
         let actions = self.space.squashed(at);
-        let mut slopes = (density.slopes)(chunk, &actions);
-        slopes.iter_mut().for_each(|slope| *slope = *slope / temperature);
-        self.space.pull_back(&actions, &mut slopes);
-        self.space.add_uniform_slopes(at, &actions, &mut slopes);
-        slopes
+        let mut grads = (density.grads)(chunk, &actions);
+        grads.iter_mut().for_each(|grad| *grad = *grad / temperature);
+        self.space.pull_back(&actions, &mut grads);
+        self.space.add_uniform_grads(at, &actions, &mut grads);
+        grads
     }
 
     /// The gradient that moves the particles in their directions.
-    pub(super) fn gradient(&self, lesson: &Lesson, density: &Density) -> Vec<f32> {
+    pub(super) fn gradient(&self, minibatch: &Minibatch, density: &Density) -> Vec<f32> {
         let mut sums = self.net.sums();
-        for chunk in &lesson.batch {
-            let passes = self.particles(&(density.given)(chunk), 2 * PARTICLES, &lesson.draws);
+        for chunk in &minibatch.batch {
+            let passes = self.particles(&(density.given)(chunk), 2 * PARTICLES, &minibatch.draws);
             let (fixed, moved) = passes.split_at(PARTICLES);
-            let scored = |pass: &Pass| {
-                let score = self.score(pass.outputs(), chunk, density, lesson.tuning.temperature);
+            let scored = |pass: &ForwardPass| {
+                let score =
+                    self.score(pass.outputs(), chunk, density, minibatch.tuning.temperature);
                 (pass.outputs().to_vec(), score)
             };
             let fixed: Vec<_> = fixed.iter().map(scored).collect();
-            let places: Vec<_> = moved.iter().map(Pass::outputs).collect();
+            let places: Vec<_> = moved.iter().map(ForwardPass::outputs).collect();
             let weight = chunk.weight / PARTICLES as f32;
-            for (pass, mut slopes) in moved.iter().zip(directions(&fixed, &places)) {
-                slopes.iter_mut().for_each(|slope| *slope = *slope * weight);
-                self.net.add_slopes(pass, &slopes, &mut sums);
+            for (pass, mut grads) in moved.iter().zip(directions(&fixed, &places)) {
+                grads.iter_mut().for_each(|grad| *grad = *grad * weight);
+                self.net.add_grads(pass, &grads, &mut sums);
             }
         }
         self.net.gradient(sums)

@@ -1,9 +1,10 @@
 //! The behaviours seen so far, and how novel another is beside them: the mean Euclidean
 //! distance to its nearest neighbours.
 
-use super::specimen_bytes;
+use super::elite_bytes;
 use crate::math::neighbours::mean_nearest_distance;
-use crate::method::{Outcome, Specimen};
+use crate::method::persist::changing;
+use crate::method::{Elite, Outcome};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -21,8 +22,11 @@ pub(super) const fn neighbours(default: &'static str) -> Setting {
 /// A ring, so that neither memory nor the cost of a look-up grows with the run.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Archive {
-    pub specimens: Vec<Option<Specimen>>,
+    #[serde(rename = "specimens", serialize_with = "changing")]
+    pub entries: Vec<Option<Elite>>,
+    #[serde(serialize_with = "changing")]
     embeddings: Vec<Vec<f32>>,
+    #[serde(serialize_with = "changing")]
     next: usize,
     capacity: usize,
     neighbours: usize,
@@ -31,17 +35,17 @@ pub(super) struct Archive {
 impl Archive {
     pub(super) fn new(values: &Values) -> Self {
         let (capacity, neighbours) = (values.count("archive"), values.count("neighbours"));
-        Self { specimens: Vec::new(), embeddings: Vec::new(), next: 0, capacity, neighbours }
+        Self { entries: Vec::new(), embeddings: Vec::new(), next: 0, capacity, neighbours }
     }
 
     pub(super) fn bytes(values: &Values, parameters: u64) -> u64 {
         // No task has more than four outputs for each probe.
         let embedding = values.get("probes").map_or(64, |_| 16 * u64::from(values.whole("probes")));
-        u64::from(values.whole("archive")) * (specimen_bytes(parameters) + embedding)
+        u64::from(values.whole("archive")) * (elite_bytes(parameters) + embedding)
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let held = self.specimens.len();
+        let held = self.entries.len();
         self.embeddings.len() == held
             && held <= self.capacity
             && self.next <= held
@@ -49,18 +53,18 @@ impl Archive {
     }
 
     pub(super) fn reading(&self) -> (&'static str, f64) {
-        ("archive", self.specimens.len() as f64)
+        ("archive", self.entries.len() as f64)
     }
 
     pub(super) fn add(&mut self, outcome: &Outcome, index: usize) {
         if outcome.failed(index) {
             return;
         }
-        if self.next == self.specimens.len() {
-            self.specimens.push(None);
+        if self.next == self.entries.len() {
+            self.entries.push(None);
             self.embeddings.push(Vec::new());
         }
-        self.specimens[self.next] = Some(outcome.specimen(index));
+        self.entries[self.next] = Some(outcome.elite(index));
         self.embeddings[self.next] = outcome.embeddings.row(index).to_vec();
         self.next = (self.next + 1) % self.capacity;
     }

@@ -2,12 +2,13 @@
 
 use crate::math::random::{Draw, Stream};
 use crate::math::stats::larger;
+use crate::method::persist::changing;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// When the arm just played counts as a success.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Rule {
+pub(super) enum BanditRule {
     /// The members' mean return rose. Every trial counts.
     Paper,
     /// It beat the five before it, a tie counting a half. Only the last 50 trials count.
@@ -19,16 +20,19 @@ const MEMORY: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Bandit {
-    rule: Rule,
+    rule: BanditRule,
     /// Each arm's Beta distribution: one more than its successes, and than its failures.
     pub posteriors: [[f64; 2]; 2],
+    #[serde(serialize_with = "changing")]
     recent_returns: VecDeque<f64>,
+    #[serde(serialize_with = "changing")]
     recent_trials: VecDeque<(usize, f64)>,
+    #[serde(serialize_with = "changing")]
     played: Option<usize>,
 }
 
 impl Bandit {
-    pub(super) fn new(rule: Rule) -> Self {
+    pub(super) fn new(rule: BanditRule) -> Self {
         let (recent_returns, recent_trials) = (VecDeque::new(), VecDeque::new());
         Self { rule, posteriors: [[1.0; 2]; 2], recent_returns, recent_trials, played: None }
     }
@@ -53,13 +57,13 @@ impl Bandit {
 
     /// Judges the arm last played by the mean return that followed it.
     pub(super) fn observe(&mut self, mean_return: f64) {
-        let window = if self.rule == Rule::Paper { 1 } else { WINDOW };
+        let window = if self.rule == BanditRule::Paper { 1 } else { WINDOW };
         if let Some(arm) = self.played.filter(|_| self.recent_returns.len() == window) {
             let bar = self.recent_returns.iter().copied().fold(f64::NEG_INFINITY, larger);
-            let tie = self.rule == Rule::Release && mean_return == bar;
+            let tie = self.rule == BanditRule::Release && mean_return == bar;
             let trial = (arm, if tie { 0.5 } else { f64::from(u8::from(mean_return > bar)) });
             self.count(trial, 1.0);
-            if self.rule == Rule::Release {
+            if self.rule == BanditRule::Release {
                 self.recent_trials.push_back(trial);
             }
             if self.recent_trials.len() > MEMORY {
@@ -76,7 +80,7 @@ impl Bandit {
     /// Whether to seek diversity in this iteration.
     pub(super) fn choose(&mut self, stream: &mut Stream) -> bool {
         let [reward, diversity] = self.posteriors.map(|[a, b]| beta(stream, a, b));
-        let opening = self.rule == Rule::Release && self.played.is_none();
+        let opening = self.rule == BanditRule::Release && self.played.is_none();
         let seek = diversity > reward && !opening;
         self.played = Some(seek.into());
         seek
@@ -108,7 +112,7 @@ mod tests {
     use crate::math::random::{Key, Purpose};
     use crate::method::diversity::tests::reference;
 
-    fn played(rule: Rule, turns: impl IntoIterator<Item = (f64, usize)>) -> [[f64; 2]; 2] {
+    fn played(rule: BanditRule, turns: impl IntoIterator<Item = (f64, usize)>) -> [[f64; 2]; 2] {
         let mut bandit = Bandit::new(rule);
         for (mean_return, next_arm) in turns {
             bandit.observe(mean_return);
@@ -120,21 +124,22 @@ mod tests {
     #[test]
     fn the_papers_rule_credits_a_rise_to_the_arm_just_played() {
         let turns = [(1.0, 0), (2.0, 1), (2.0, 1), (0.0, 1), (3.0, 0)];
-        assert_eq!(played(Rule::Paper, turns), [[2.0, 1.0], [2.0, 3.0]]);
+        assert_eq!(played(BanditRule::Paper, turns), [[2.0, 1.0], [2.0, 3.0]]);
     }
 
     #[test]
     fn the_releases_rule_looks_five_back_halves_ties_and_forgets() {
         let turns = [9.0, 1.0, 2.0, 3.0, 4.0, 5.0, 5.0, 6.0].map(|value| (value, 1));
-        assert_eq!(played(Rule::Release, turns), [[1.0, 1.0], [2.5, 2.5]]);
+        assert_eq!(played(BanditRule::Release, turns), [[1.0, 1.0], [2.5, 2.5]]);
         let rising = (0..200).map(|turn| (f64::from(turn), usize::from(turn >= 179)));
-        assert_eq!(played(Rule::Release, rising), [[31.0, 1.0], [21.0, 1.0]]);
+        assert_eq!(played(BanditRule::Release, rising), [[31.0, 1.0], [21.0, 1.0]]);
     }
 
     #[test]
     fn each_arm_is_chosen_as_often_as_scipy_says_that_it_is_best() {
         for case in reference().thompson {
-            let mut bandit = Bandit { posteriors: case.posteriors, ..Bandit::new(Rule::Paper) };
+            let mut bandit =
+                Bandit { posteriors: case.posteriors, ..Bandit::new(BanditRule::Paper) };
             let mut stream = Key::new(1, Purpose::Bandit).stream(0);
             let share =
                 (0..40_000).filter(|_| bandit.choose(&mut stream)).count() as f64 / 40_000.0;

@@ -9,14 +9,14 @@ use crate::math::stats::mean;
 use crate::method::champion::Champion;
 use crate::method::evolution::{cma::Cma, cma_es::Full};
 use crate::method::{
-    Embedding, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size, Specimen,
+    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{first_sigma, population};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-pub(crate) const CMA_MAE: Recipe = Recipe {
+pub(crate) const CMA_MAE: MethodEntry = MethodEntry {
     id: "cma-mae",
     title: "CMA-MAE",
     summary: "CMA-ES searches that fill a map of behaviours, tiring of the cells they have visited.",
@@ -82,16 +82,17 @@ impl CmaMae {
     fn anneal(&mut self, outcome: &Outcome) -> Vec<f64> {
         let mut accepted: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
         let mut gains = Vec::with_capacity(outcome.candidates);
-        for (&merit, &behaviour) in outcome.candidate_merits().iter().zip(&outcome.behaviours) {
+        for (&fitness, &behaviour) in outcome.candidate_fitnesses().iter().zip(&outcome.behaviours)
+        {
             let cell = self.grid.cell(behaviour);
-            gains.push(merit - self.thresholds[cell]);
-            if merit > self.thresholds[cell] {
-                accepted.entry(cell).or_default().push(merit);
+            gains.push(fitness - self.thresholds[cell]);
+            if fitness > self.thresholds[cell] {
+                accepted.entry(cell).or_default().push(fitness);
             }
         }
-        for (cell, merits) in accepted {
-            let kept = merits.iter().fold(1.0, |kept, _| kept * (1.0 - self.rate));
-            self.thresholds[cell] = kept * self.thresholds[cell] + (1.0 - kept) * mean(&merits);
+        for (cell, fitnesses) in accepted {
+            let kept = fitnesses.iter().fold(1.0, |kept, _| kept * (1.0 - self.rate));
+            self.thresholds[cell] = kept * self.thresholds[cell] + (1.0 - kept) * mean(&fitnesses);
         }
         gains
     }
@@ -102,7 +103,7 @@ impl Method for CmaMae {
         self.grid.is_sound(self.champion.weights.len())
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         vec![&self.champion.weights]
     }
 
@@ -139,7 +140,7 @@ impl Method for CmaMae {
         self.grid.readings()
     }
 
-    fn archive(&self) -> &[Option<Specimen>] {
+    fn archive(&self) -> &[Option<Elite>] {
         &self.grid.elites
     }
 

@@ -2,7 +2,7 @@
 //! diversity in population based reinforcement learning" (2020). The departures from their
 //! code are listed in docs/methods.md.
 
-use super::bandit::{Bandit, Rule};
+use super::bandit::{Bandit, BanditRule};
 use super::kernel::{KERNEL, Kernel, LENGTH, SCALE};
 use super::{EMBEDDING, MEMBERS, PROBES, Spacing, embedding, size_of_members};
 use crate::math::matrix::norm;
@@ -10,12 +10,13 @@ use crate::math::parallel;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean, standardised};
 use crate::method::evolution::adam::Adam;
-use crate::method::{Embedding, FirstWeights, Learning, Method, Outcome, Population, Recipe};
-use crate::method::{learning_rate, pair_slopes, pairs, sigma};
+use crate::method::persist::changing;
+use crate::method::{Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population};
+use crate::method::{learning_rate, pair_grads, pairs, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const DVD: Recipe = Recipe {
+pub(crate) const DVD: MethodEntry = MethodEntry {
     id: "dvd",
     title: "DvD",
     summary: "Several policies learn together, rewarded too for the volume that their behaviours span.",
@@ -76,11 +77,12 @@ struct Dvd {
     kernel: Kernel,
     lambda_used: f64,
     diversity: f64,
+    #[serde(serialize_with = "changing")]
     spacing: Spacing,
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let rule = if values.is("bandit", "paper") { Rule::Paper } else { Rule::Release };
+    let rule = if values.is("bandit", "paper") { BanditRule::Paper } else { BanditRule::Release };
     let members = values.count("members");
     Box::new(Dvd {
         members: (0..members).map(|member| Adam::new(first(member))).collect(),
@@ -101,7 +103,7 @@ impl Dvd {
     fn choose_lambda(&mut self, outcome: &Outcome) -> f64 {
         let Some(bandit) = &mut self.bandit else { return self.lambda };
         // The centres have just played, so this is the return that the last update led to.
-        bandit.observe(mean(outcome.centre_returns()));
+        bandit.observe(mean(outcome.mean_returns()));
         if bandit.choose(&mut outcome.key.purpose(Purpose::Bandit).stream(0)) {
             self.lambda
         } else {
@@ -138,7 +140,7 @@ impl Method for Dvd {
             && self.bandit.as_ref().is_none_or(Bandit::is_sound)
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         self.members.iter().map(|member| member.weights.as_slice()).collect()
     }
 
@@ -153,7 +155,7 @@ impl Method for Dvd {
 
     fn tell(&mut self, outcome: &Outcome) {
         self.spacing = Spacing::of(outcome);
-        self.diversity = self.kernel.determinant(&outcome.embeddings(outcome.centres()));
+        self.diversity = self.kernel.determinant(&outcome.embeddings(outcome.means()));
         self.lambda_used = self.choose_lambda(outcome);
         let (lambda, diversity) = (self.lambda_used, self.diversity_scores(outcome));
         let mut joint = Vec::new();
@@ -165,12 +167,12 @@ impl Method for Dvd {
             let scores: Vec<f64> =
                 standardised(returns).into_iter().zip(&diversity).map(mix).collect();
             joint.extend(
-                outcome.noise.weighted_sum(member * self.population / 2, pair_slopes(&scores)),
+                outcome.noise.weighted_sum(member * self.population / 2, pair_grads(&scores)),
             );
         }
         // Adam cancels any constant factor; this gives every iteration the same say.
         let scale = (1.0 / (norm(&joint) / joint.len() as f64 + 1e-8)) as f32;
-        joint.iter_mut().for_each(|slope| *slope *= scale);
+        joint.iter_mut().for_each(|grad| *grad *= scale);
         for (member, gradient) in self.members.iter_mut().zip(joint.chunks(outcome.noise.columns()))
         {
             member.climb(gradient, self.rate, 0.0);

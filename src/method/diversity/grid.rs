@@ -1,9 +1,10 @@
 //! A grid over the two behaviour axes that keeps the best policy found in each cell.
 
-use super::specimen_bytes;
+use super::elite_bytes;
 use crate::math::random::{Draw, Stream};
 use crate::math::stats::larger;
-use crate::method::{Outcome, Specimen};
+use crate::method::persist::changing;
+use crate::method::{Elite, Outcome};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
@@ -17,10 +18,12 @@ pub(super) const FLOOR: Setting = Setting::real("floor", "Worthless return", -1e
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Grid {
-    pub elites: Vec<Option<Specimen>>,
+    #[serde(serialize_with = "changing")]
+    pub elites: Vec<Option<Elite>>,
     pub side: usize,
     pub floor: f64,
     /// The cells that have an elite, in the order in which they got one.
+    #[serde(serialize_with = "changing")]
     filled: Vec<usize>,
 }
 
@@ -36,7 +39,7 @@ impl Grid {
     }
 
     pub(super) fn bytes(values: &Values, parameters: u64) -> u64 {
-        u64::from(values.whole("cells")).pow(2) * specimen_bytes(parameters)
+        u64::from(values.whole("cells")).pow(2) * elite_bytes(parameters)
     }
 
     pub(super) fn is_sound(&self, parameters: usize) -> bool {
@@ -61,7 +64,7 @@ impl Grid {
                 Some(_) => {}
                 None => self.filled.push(cell),
             }
-            self.elites[cell] = Some(outcome.specimen(index));
+            self.elites[cell] = Some(outcome.elite(index));
         }
     }
 

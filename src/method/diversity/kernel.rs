@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 const NAMES: &[&str] =
     &["rbf", "exponential", "matern-3-2", "matern-5-2", "rational-quadratic", "linear"];
-const SHAPES: [Shape; 6] = [
-    Shape::Rbf,
-    Shape::Exponential,
-    Shape::Matern32,
-    Shape::Matern52,
-    Shape::Rational,
-    Shape::Linear,
+const SHAPES: [KernelShape; 6] = [
+    KernelShape::Rbf,
+    KernelShape::Exponential,
+    KernelShape::Matern32,
+    KernelShape::Matern52,
+    KernelShape::Rational,
+    KernelShape::Linear,
 ];
 
 pub(super) const KERNEL: Setting =
@@ -30,7 +30,7 @@ pub(super) const SCALE: Setting =
         .help("Standardising across the members rewards even spacing, not distance.");
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Shape {
+enum KernelShape {
     Rbf,
     Exponential,
     Matern32,
@@ -41,7 +41,7 @@ enum Shape {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Kernel {
-    shape: Shape,
+    shape: KernelShape,
     length: f64,
     standardise: bool,
 }
@@ -66,7 +66,7 @@ fn min_max(values: &[f64]) -> Vec<f64> {
 impl Kernel {
     pub(super) fn new(values: &Values) -> Self {
         let shape = SHAPES[NAMES.iter().position(|name| values.is("kernel", name)).unwrap_or(0)];
-        let length = if shape == Shape::Linear { 1.0 } else { values.real("kernel-length") };
+        let length = if shape == KernelShape::Linear { 1.0 } else { values.real("kernel-length") };
         Self { shape, length, standardise: values.is("scale", "standardised") }
     }
 
@@ -74,18 +74,18 @@ impl Kernel {
         let squared = || squared_distance(a, b) / (a.len() as f64 * self.length * self.length);
         let total = |embedding: &[f32]| embedding.iter().map(|&x| f64::from(x)).sum::<f64>();
         match self.shape {
-            Shape::Rbf => libm::exp(-squared()),
-            Shape::Exponential => libm::exp(-squared().sqrt()),
-            Shape::Matern32 => {
+            KernelShape::Rbf => libm::exp(-squared()),
+            KernelShape::Exponential => libm::exp(-squared().sqrt()),
+            KernelShape::Matern32 => {
                 let r = (3.0 * squared()).sqrt();
                 (1.0 + r) * libm::exp(-r)
             }
-            Shape::Matern52 => {
+            KernelShape::Matern52 => {
                 let r = (5.0 * squared()).sqrt();
                 (1.0 + r + r * r / 3.0) * libm::exp(-r)
             }
-            Shape::Rational => 1.0 / (1.0 + squared() / 2.0),
-            Shape::Linear => {
+            KernelShape::Rational => 1.0 / (1.0 + squared() / 2.0),
+            KernelShape::Linear => {
                 let dot: f64 = a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum();
                 if dot > 0.0 { dot / (total(a) * total(b)) } else { 0.0 }
             }
@@ -100,7 +100,7 @@ impl Kernel {
                 standardised(values).iter().map(|z| z.clamp(-2.0, 2.0)).collect()
             });
         }
-        if self.shape == Shape::Linear {
+        if self.shape == KernelShape::Linear {
             rescale(&mut embeddings, min_max);
         }
         let entry =

@@ -6,13 +6,13 @@ use crate::math::matrix::Matrix;
 use crate::math::random::{Draw, Key, Purpose};
 use crate::method::champion::Champion;
 use crate::method::{
-    Embedding, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size, Specimen,
+    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{population, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const MAP_ELITES: Recipe = Recipe {
+pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
     id: "map-elites",
     title: "MAP-Elites",
     summary: "Keeps the best policy for each kind of behaviour, and mutates them all.",
@@ -69,7 +69,7 @@ impl Method for MapElites {
         self.grid.is_sound(self.champion.weights.len())
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         vec![&self.champion.weights]
     }
 
@@ -105,7 +105,7 @@ impl Method for MapElites {
         self.grid.readings()
     }
 
-    fn archive(&self) -> &[Option<Specimen>] {
+    fn archive(&self) -> &[Option<Elite>] {
         &self.grid.elites
     }
 

@@ -56,7 +56,7 @@ fn size_of_members(values: &Values, parameters: u64) -> Size {
 }
 
 /// The bytes of one remembered policy, with a filter of its own and its bookkeeping.
-fn specimen_bytes(parameters: u64) -> u64 {
+fn elite_bytes(parameters: u64) -> u64 {
     4 * parameters + 300
 }
 
@@ -69,10 +69,9 @@ struct Spacing {
 
 impl Spacing {
     fn of(outcome: &Outcome) -> Self {
-        let centres = outcome.embeddings(outcome.centres());
-        let pairs =
-            centres.iter().flat_map(|a| centres.iter().map(move |b| squared_distance(a, b)));
-        Self { members: centres.len(), distances: pairs.map(f64::sqrt).collect() }
+        let means = outcome.embeddings(outcome.means());
+        let pairs = means.iter().flat_map(|a| means.iter().map(move |b| squared_distance(a, b)));
+        Self { members: means.len(), distances: pairs.map(f64::sqrt).collect() }
     }
 
     fn is_sound(&self, members: usize) -> bool {

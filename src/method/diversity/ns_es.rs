@@ -8,10 +8,11 @@ use crate::math::random::{Draw, Key, Purpose};
 use crate::math::stats::{centred_ranks, larger, weights_by_place};
 use crate::method::evolution::adam::Adam;
 use crate::method::evolution::es::WEIGHT_DECAY;
+use crate::method::persist::changing;
 use crate::method::{
-    Embedding, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size, Specimen,
+    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
-use crate::method::{learning_rate, pair_slopes, pairs, sigma};
+use crate::method::{learning_rate, pair_grads, pairs, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
@@ -37,7 +38,7 @@ macro_rules! settings {
     };
 }
 
-pub(crate) const NS_ES: Recipe = Recipe {
+pub(crate) const NS_ES: MethodEntry = MethodEntry {
     id: "ns-es",
     title: "NS-ES",
     summary: "Ignores reward: each member steps towards behaviour that the archive has not seen.",
@@ -62,7 +63,7 @@ pub(crate) const NS_ES: Recipe = Recipe {
     learning: Learning::Search(|values, first| build(values, first, Balance::fixed(0.0))),
 };
 
-pub(crate) const NSR_ES: Recipe = Recipe {
+pub(crate) const NSR_ES: MethodEntry = MethodEntry {
     id: "nsr-es",
     title: "NSR-ES",
     summary: "Each member steps towards both higher return and behaviour not seen before.",
@@ -89,7 +90,7 @@ pub(crate) const NSR_ES: Recipe = Recipe {
     ..NS_ES
 };
 
-pub(crate) const NSRA_ES: Recipe = Recipe {
+pub(crate) const NSRA_ES: MethodEntry = MethodEntry {
     id: "nsra-es",
     title: "NSRA-ES",
     summary: "Follows reward while that pays, and turns to novelty when it stalls.",
@@ -127,6 +128,7 @@ struct Balance {
     step: f64,
     patience: u32,
     best: f64,
+    #[serde(serialize_with = "changing")]
     stalls: u32,
 }
 
@@ -156,9 +158,11 @@ enum Stepping {
 
 #[derive(Serialize, Deserialize)]
 struct Member {
-    centre: Adam,
+    #[serde(rename = "centre")]
+    mean: Adam,
     /// Whether it has moved since it was last archived.
     moved: bool,
+    #[serde(serialize_with = "changing")]
     recent_returns: VecDeque<f64>,
 }
 
@@ -169,6 +173,7 @@ struct NoveltyEs {
     chances: Vec<f64>,
     archive: Archive,
     balance: Balance,
+    #[serde(serialize_with = "changing")]
     spacing: Spacing,
     stepping: Stepping,
     embedding: Embedding,
@@ -180,7 +185,7 @@ struct NoveltyEs {
 
 fn build(values: &Values, first: FirstWeights, balance: Balance) -> Box<dyn Method> {
     let member = |index| Member {
-        centre: Adam::new(first(index)),
+        mean: Adam::new(first(index)),
         moved: true,
         recent_returns: VecDeque::new(),
     };
@@ -206,9 +211,9 @@ fn build(values: &Values, first: FirstWeights, balance: Balance) -> Box<dyn Meth
 }
 
 impl NoveltyEs {
-    fn note_centres(&mut self, outcome: &Outcome) {
+    fn note_means(&mut self, outcome: &Outcome) {
         const RECENT: usize = 5;
-        for (member, index) in self.members.iter_mut().zip(outcome.centres()) {
+        for (member, index) in self.members.iter_mut().zip(outcome.means()) {
             if std::mem::take(&mut member.moved) {
                 self.archive.add(outcome, index);
                 member.recent_returns.push_front(outcome.returns[index]);
@@ -217,11 +222,11 @@ impl NoveltyEs {
         }
         self.spacing = Spacing::of(outcome);
         self.balance
-            .observe(outcome.centre_returns().iter().copied().fold(f64::NEG_INFINITY, larger));
+            .observe(outcome.mean_returns().iter().copied().fold(f64::NEG_INFINITY, larger));
         self.chances = match self.stepping {
             Stepping::All => Vec::new(),
             Stepping::ByNovelty => {
-                let novelty = self.archive.novelty(outcome, outcome.centres(), false);
+                let novelty = self.archive.novelty(outcome, outcome.means(), false);
                 novelty.into_iter().map(|novelty| larger(0.0, novelty)).collect()
             }
             Stepping::ByMixedRank => self.mixed_ranks(),
@@ -248,8 +253,8 @@ impl Method for NoveltyEs {
             && self.balance.stalls < self.balance.patience
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
-        self.members.iter().map(|member| member.centre.weights.as_slice()).collect()
+    fn means(&self) -> Vec<&[f32]> {
+        self.members.iter().map(|member| member.mean.weights.as_slice()).collect()
     }
 
     fn ask(&mut self, key: Key) -> Population {
@@ -257,12 +262,12 @@ impl Method for NoveltyEs {
             .then(|| key.purpose(Purpose::Selection).stream(0).weighted_index(&self.chances));
         let mut population = Population::default();
         for index in chosen.map_or(0..self.members.len(), |index| index..index + 1) {
-            let centre = &self.members[index].centre.weights;
+            let mean = &self.members[index].mean.weights;
             population.add_mirrored(
                 key,
                 index,
-                centre,
-                &vec![self.sigma; centre.len()],
+                mean,
+                &vec![self.sigma; mean.len()],
                 self.population,
             );
         }
@@ -270,17 +275,17 @@ impl Method for NoveltyEs {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        self.note_centres(outcome);
+        self.note_means(outcome);
         let novelty = self.archive.novelty(outcome, 0..outcome.candidates, false);
         let weight = self.balance.weight;
         for first in (0..outcome.candidates).step_by(self.population) {
             let ranks = |values: &[f64]| centred_ranks(&values[first..first + self.population]);
             let mix = |(reward, novelty): (f64, f64)| weight * reward + (1.0 - weight) * novelty;
             let scores: Vec<f64> =
-                ranks(&outcome.merits).into_iter().zip(ranks(&novelty)).map(mix).collect();
-            let gradient = outcome.noise.weighted_sum(first / 2, pair_slopes(&scores));
-            let member = &mut self.members[outcome.lineup.members[first]];
-            member.centre.climb(&gradient, self.rate, self.weight_decay);
+                ranks(&outcome.fitnesses).into_iter().zip(ranks(&novelty)).map(mix).collect();
+            let gradient = outcome.noise.weighted_sum(first / 2, pair_grads(&scores));
+            let member = &mut self.members[outcome.policies.members[first]];
+            member.mean.climb(&gradient, self.rate, self.weight_decay);
             member.moved = true;
         }
     }
@@ -295,8 +300,8 @@ impl Method for NoveltyEs {
         readings
     }
 
-    fn archive(&self) -> &[Option<Specimen>] {
-        &self.archive.specimens
+    fn archive(&self) -> &[Option<Elite>] {
+        &self.archive.entries
     }
 
     fn distances(&self) -> &[f64] {

@@ -8,13 +8,13 @@ use crate::math::stats::{larger, mean};
 use crate::method::champion::Champion;
 use crate::method::evolution::ga::{Breeder, ELITES, PARENTS};
 use crate::method::{
-    Embedding, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size, Specimen,
+    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{population, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const NS_GA: Recipe = Recipe {
+pub(crate) const NS_GA: MethodEntry = MethodEntry {
     id: "ns-ga",
     title: "Novelty search",
     summary: "Ignores reward: the policies that did something new have children.",
@@ -87,10 +87,10 @@ impl Method for NoveltyGa {
     fn is_sound(&self) -> bool {
         self.archive.is_sound()
             && self.breeder.is_sound()
-            && self.breeder.centres()[0].len() == self.champion.weights.len()
+            && self.breeder.means()[0].len() == self.champion.weights.len()
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         vec![&self.champion.weights]
     }
 
@@ -118,7 +118,7 @@ impl Method for NoveltyGa {
         vec![("novelty", self.mean_novelty), self.archive.reading()]
     }
 
-    fn archive(&self) -> &[Option<Specimen>] {
-        &self.archive.specimens
+    fn archive(&self) -> &[Option<Elite>] {
+        &self.archive.entries
     }
 }

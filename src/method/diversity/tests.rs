@@ -70,13 +70,13 @@ fn close_members_are_driven_apart_by_diversity_and_not_without_it() {
 
 #[test]
 fn dvd_with_one_member_is_the_same_whatever_lambda() {
-    let centre = |lambda| {
+    let mean = |lambda| {
         let mut search = Search::new("dvd", &format!("members=1&lambda={lambda}"), &[0.0; 2], 1);
         (0..10).for_each(|_| _ = search.step(|x| (x[0].into(), [x[0], x[1]])));
-        search.method.centres()[0].to_vec()
+        search.method.means()[0].to_vec()
     };
-    assert!(centre(1)[0] > 0.4);
-    assert_eq!(centre(1), centre(0));
+    assert!(mean(1)[0] > 0.4);
+    assert_eq!(mean(1), mean(0));
 }
 
 #[test]
@@ -93,8 +93,8 @@ fn only_the_chosen_member_steps_and_only_it_is_archived_again() {
             let tried = search.step(plain);
             assert_eq!(tried.len(), 6 + 4);
             chosen[tried.members[0]] += 1;
-            for (member, centre) in search.method.centres().into_iter().enumerate() {
-                assert_eq!(centre != tried.weights.row(6 + member), member == tried.members[0]);
+            for (member, mean) in search.method.means().into_iter().enumerate() {
+                assert_eq!(mean != tried.weights.row(6 + member), member == tried.members[0]);
             }
             assert_eq!(search.reading("archive"), f64::from(4 + iteration));
         }
@@ -107,7 +107,7 @@ fn a_full_archive_drops_its_oldest() {
     let mut search = Search::new("ns-ga", "population=30&archive=12&additions=5", &[0.0; 2], 1);
     (0..50).for_each(|_| _ = search.step(plain));
     let kept: Vec<_> = search.method.archive().iter().flatten().collect();
-    assert!(kept.len() == 12 && kept.iter().all(|specimen| specimen.iteration >= 48));
+    assert!(kept.len() == 12 && kept.iter().all(|elite| elite.iteration >= 48));
 }
 
 #[test]

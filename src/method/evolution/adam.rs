@@ -39,10 +39,10 @@ impl Adam {
         let rate = (rate / (1.0 - self.faded.0)) as f32;
         let correction = (1.0 / (1.0 - self.faded.1)) as f32;
         let each = self.weights.iter_mut().zip(&mut self.moments).zip(gradient);
-        for ((weight, (mean, square)), slope) in each {
-            let slope = slope - decay * *weight;
-            *mean = FIRST * *mean + (1.0 - FIRST) * slope;
-            *square = SECOND * *square + (1.0 - SECOND) * slope * slope;
+        for ((weight, (mean, square)), grad) in each {
+            let grad = grad - decay * *weight;
+            *mean = FIRST * *mean + (1.0 - FIRST) * grad;
+            *square = SECOND * *square + (1.0 - SECOND) * grad * grad;
             *weight += rate * *mean / ((*square * correction).sqrt() + epsilon);
         }
     }

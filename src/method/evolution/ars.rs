@@ -3,13 +3,15 @@
 //! variants have `top` below 1.
 
 use crate::math::random::Key;
-use crate::math::stats::{best_first, larger, spread};
-use crate::method::{Decaying, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size};
+use crate::math::stats::{best_first, larger, std_dev};
+use crate::method::{
+    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
+};
 use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pairs, scaled, share_of, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const ARS: Recipe = Recipe {
+pub(crate) const ARS: MethodEntry = MethodEntry {
     id: "ars",
     title: "Augmented random search",
     summary: "Steps along the best random directions, scaled by how much the returns vary.",
@@ -47,7 +49,8 @@ pub(crate) const ARS: Recipe = Recipe {
 
 #[derive(Serialize, Deserialize)]
 struct Ars {
-    centre: Vec<f32>,
+    #[serde(rename = "centre")]
+    mean: Vec<f32>,
     population: usize,
     kept: usize,
     sigma: Decaying,
@@ -57,7 +60,7 @@ struct Ars {
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
     let population = values.count("population");
     Box::new(Ars {
-        centre: first(0),
+        mean: first(0),
         population,
         kept: share_of(population / 2, values.real("top")),
         sigma: Decaying::read(values, "sigma"),
@@ -66,13 +69,13 @@ fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
 }
 
 impl Method for Ars {
-    fn centres(&self) -> Vec<&[f32]> {
-        vec![&self.centre]
+    fn means(&self) -> Vec<&[f32]> {
+        vec![&self.mean]
     }
 
     fn ask(&mut self, key: Key) -> Population {
-        let sigma = vec![self.sigma.value as f32; self.centre.len()];
-        Population::mirrored(key, &self.centre, &sigma, self.population)
+        let sigma = vec![self.sigma.value as f32; self.mean.len()];
+        Population::mirrored(key, &self.mean, &sigma, self.population)
     }
 
     fn noise_along(&self, direction: &[f32]) -> Option<Vec<f64>> {
@@ -80,19 +83,19 @@ impl Method for Ars {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        let merits = outcome.candidate_merits().as_chunks().0;
+        let fitnesses = outcome.candidate_fitnesses().as_chunks().0;
         let returns = outcome.returns.as_chunks::<2>().0;
-        let better: Vec<f64> = merits.iter().map(|&[plus, minus]| larger(plus, minus)).collect();
+        let better: Vec<f64> = fitnesses.iter().map(|&[plus, minus]| larger(plus, minus)).collect();
         let kept = &best_first(&better)[..self.kept];
-        let variation = spread(&kept.iter().flat_map(|&pair| returns[pair]).collect::<Vec<_>>());
+        let variation = std_dev(&kept.iter().flat_map(|&pair| returns[pair]).collect::<Vec<_>>());
         // Equal returns are routine on a task that is solved, or not yet begun.
         if variation >= 1e-8 {
             let scale = self.rate.value / (self.kept as f64 * variation);
-            let mut weights = vec![0.0; merits.len()];
+            let mut weights = vec![0.0; fitnesses.len()];
             kept.iter()
                 .for_each(|&pair| weights[pair] = scale * (returns[pair][0] - returns[pair][1]));
             let step = outcome.noise.weighted_sum(0, weights);
-            self.centre.iter_mut().zip(step).for_each(|(weight, step)| *weight += step);
+            self.mean.iter_mut().zip(step).for_each(|(weight, step)| *weight += step);
         }
         self.sigma.decay();
         self.rate.decay();

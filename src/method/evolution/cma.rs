@@ -37,7 +37,7 @@ pub(in crate::method) trait Covariance:
 
 /// The constants that follow from the sizes of the problem and the population.
 #[derive(Serialize, Deserialize)]
-struct Plan {
+struct Strategy {
     /// By place in the ranking: what pulls the mean and widens the covariance.
     positive: Vec<f64>,
     /// By place in the ranking: what narrows the covariance.
@@ -54,7 +54,7 @@ fn effective_count(weights: &[f64]) -> f64 {
     total * total / weights.iter().map(|weight| weight * weight).sum::<f64>()
 }
 
-impl Plan {
+impl Strategy {
     fn new<C: Covariance>(size: usize, population: usize) -> Self {
         let n = size as f64;
         let middle = libm::log((population as f64 + 1.0) / 2.0);
@@ -85,9 +85,11 @@ impl Plan {
 
 #[derive(Serialize, Deserialize)]
 pub(in crate::method) struct Cma<C> {
-    plan: Plan,
+    plan: Strategy,
     mean: Vec<f64>,
-    centre: Vec<f32>,
+    /// The mean as a policy has it.
+    #[serde(rename = "centre")]
+    weights: Vec<f32>,
     first_sigma: f64,
     sigma: f64,
     covariance: C,
@@ -101,12 +103,12 @@ pub(in crate::method) struct Cma<C> {
 }
 
 impl<C: Covariance> Cma<C> {
-    pub(in crate::method) fn new(centre: Vec<f32>, sigma: f64, population: usize) -> Self {
-        let size = centre.len();
+    pub(in crate::method) fn new(weights: Vec<f32>, sigma: f64, population: usize) -> Self {
+        let size = weights.len();
         Self {
-            plan: Plan::new::<C>(size, population),
-            mean: centre.iter().map(|&weight| weight.into()).collect(),
-            centre,
+            plan: Strategy::new::<C>(size, population),
+            mean: weights.iter().map(|&weight| weight.into()).collect(),
+            weights,
             first_sigma: sigma,
             sigma,
             covariance: C::identity(size),
@@ -117,20 +119,20 @@ impl<C: Covariance> Cma<C> {
         }
     }
 
-    pub(in crate::method) fn restart(&mut self, centre: Vec<f32>) {
-        *self = Self::new(centre, self.first_sigma, self.plan.positive.len());
+    pub(in crate::method) fn restart(&mut self, weights: Vec<f32>) {
+        *self = Self::new(weights, self.first_sigma, self.plan.positive.len());
     }
 
     /// Learns from the last candidates. False if the search has nothing left to learn from:
     /// it has converged, blown up, or found all candidates equal.
-    pub(in crate::method) fn update(&mut self, noise: &[&[f32]], merits: &[f64]) -> bool {
-        if merits.iter().all(|merit| *merit == merits[0]) {
+    pub(in crate::method) fn update(&mut self, noise: &[&[f32]], fitnesses: &[f64]) -> bool {
+        if fitnesses.iter().all(|fitness| *fitness == fitnesses[0]) {
             return false;
         }
-        let Plan { rates, sigma_rate, chi, .. } = self.plan;
+        let Strategy { rates, sigma_rate, chi, .. } = self.plan;
         let size = self.mean.len();
-        let pull = weights_by_place(merits, |place| self.plan.positive[place]);
-        let push = weights_by_place(merits, |place| self.plan.negative[place]);
+        let pull = weights_by_place(fitnesses, |place| self.plan.positive[place]);
+        let push = weights_by_place(fitnesses, |place| self.plan.negative[place]);
         let (mut step, mut unshaped) = (vec![0.0; size], vec![0.0; size]);
         for ((&weight, shaped), row) in pull.iter().zip(&self.steps).zip(noise) {
             add_scaled(&mut step, weight, shaped);
@@ -140,7 +142,7 @@ impl<C: Covariance> Cma<C> {
                 .for_each(|(sum, &noise)| *sum += weight * f64::from(noise));
         }
         add_scaled(&mut self.mean, self.sigma, &step);
-        self.centre = self.mean.iter().map(|&weight| weight as f32).collect();
+        self.weights = self.mean.iter().map(|&weight| weight as f32).collect();
 
         // Ties spread the weights; counting the parents anew keeps that from shrinking sigma.
         let parents = effective_count(&pull);
@@ -174,8 +176,8 @@ impl<C: Covariance> Cma<C> {
 }
 
 impl<C: Covariance> Method for Cma<C> {
-    fn centres(&self) -> Vec<&[f32]> {
-        vec![&self.centre]
+    fn means(&self) -> Vec<&[f32]> {
+        vec![&self.weights]
     }
 
     fn ask(&mut self, key: Key) -> Population {
@@ -195,8 +197,8 @@ impl<C: Covariance> Method for Cma<C> {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        if !self.update(&outcome.noise.rows().collect::<Vec<_>>(), outcome.candidate_merits()) {
-            self.restart(self.centre.clone());
+        if !self.update(&outcome.noise.rows().collect::<Vec<_>>(), outcome.candidate_fitnesses()) {
+            self.restart(self.weights.clone());
         }
     }
 

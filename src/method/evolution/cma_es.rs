@@ -4,11 +4,11 @@
 use super::cma::{Cma, Covariance, Rates, extremes};
 use crate::math::cholesky::Triangle;
 use crate::math::stats::smaller;
-use crate::method::{Learning, Recipe, Size, first_sigma, population};
+use crate::method::{Learning, MethodEntry, Size, first_sigma, population};
 use crate::settings::Values;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const CMA_ES: Recipe = Recipe {
+pub(crate) const CMA_ES: MethodEntry = MethodEntry {
     id: "cma-es",
     title: "CMA-ES",
     summary: "Learns the shape of its own noise, so that it searches along valleys. Little to tune.",

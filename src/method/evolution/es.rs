@@ -5,8 +5,10 @@
 use super::adam::Adam;
 use crate::math::random::Key;
 use crate::math::stats::centred_ranks;
-use crate::method::{Decaying, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size};
-use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pair_slopes, pairs, scaled, sigma};
+use crate::method::{
+    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
+};
+use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pair_grads, pairs, scaled, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +17,7 @@ pub(in crate::method) const WEIGHT_DECAY: Setting =
         .default("0.005")
         .help("How hard the weights are pulled towards zero.");
 
-pub(crate) const ES: Recipe = Recipe {
+pub(crate) const ES: MethodEntry = MethodEntry {
     id: "es",
     title: "Evolution strategy",
     summary: "Tries random changes in mirrored pairs and steps towards those that rank higher.",
@@ -44,7 +46,8 @@ pub(crate) const ES: Recipe = Recipe {
 
 #[derive(Serialize, Deserialize)]
 struct Es {
-    centre: Adam,
+    #[serde(rename = "centre")]
+    mean: Adam,
     population: usize,
     sigma: Decaying,
     rate: Decaying,
@@ -53,7 +56,7 @@ struct Es {
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
     Box::new(Es {
-        centre: Adam::new(first(0)),
+        mean: Adam::new(first(0)),
         population: values.count("population"),
         sigma: Decaying::read(values, "sigma"),
         rate: Decaying::read(values, "lr"),
@@ -62,13 +65,13 @@ fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
 }
 
 impl Method for Es {
-    fn centres(&self) -> Vec<&[f32]> {
-        vec![&self.centre.weights]
+    fn means(&self) -> Vec<&[f32]> {
+        vec![&self.mean.weights]
     }
 
     fn ask(&mut self, key: Key) -> Population {
-        let sigma = vec![self.sigma.value as f32; self.centre.weights.len()];
-        Population::mirrored(key, &self.centre.weights, &sigma, self.population)
+        let sigma = vec![self.sigma.value as f32; self.mean.weights.len()];
+        Population::mirrored(key, &self.mean.weights, &sigma, self.population)
     }
 
     fn noise_along(&self, direction: &[f32]) -> Option<Vec<f64>> {
@@ -76,9 +79,9 @@ impl Method for Es {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        let ranks = centred_ranks(outcome.candidate_merits());
-        let gradient = outcome.noise.weighted_sum(0, pair_slopes(&ranks));
-        self.centre.climb(&gradient, self.rate.value, self.weight_decay);
+        let ranks = centred_ranks(outcome.candidate_fitnesses());
+        let gradient = outcome.noise.weighted_sum(0, pair_grads(&ranks));
+        self.mean.climb(&gradient, self.rate.value, self.weight_decay);
         self.sigma.decay();
         self.rate.decay();
     }

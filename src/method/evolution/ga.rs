@@ -4,7 +4,10 @@
 use crate::math::matrix::Matrix;
 use crate::math::random::{Draw, Key, Purpose};
 use crate::math::stats::best_first;
-use crate::method::{Decaying, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size};
+use crate::method::persist::changing;
+use crate::method::{
+    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
+};
 use crate::method::{SIGMA_DECAY, population, share_of, sigma};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
@@ -17,7 +20,7 @@ pub(in crate::method) const ELITES: Setting = Setting::whole("elites", "Elites",
     .default("1")
     .help("How many of the best parents also live on unchanged.");
 
-pub(crate) const GA: Recipe = Recipe {
+pub(crate) const GA: MethodEntry = MethodEntry {
     id: "ga",
     title: "Genetic algorithm",
     summary: "The policies with the highest return have children, each a little mutated.",
@@ -38,6 +41,7 @@ pub(crate) const GA: Recipe = Recipe {
 #[derive(Serialize, Deserialize)]
 pub(in crate::method) struct Breeder {
     /// Best first. Before the first generation, only the first weights.
+    #[serde(serialize_with = "changing")]
     parents: Matrix,
     bred: bool,
     population: usize,
@@ -67,7 +71,7 @@ impl Breeder {
     pub(in crate::method) fn select(&mut self, outcome: &Outcome, worth: &[f64]) {
         self.parents = Matrix::with_capacity(self.kept, self.parents.columns());
         for &index in &best_first(worth)[..self.kept] {
-            self.parents.push(outcome.lineup.weights.row(index).iter().copied());
+            self.parents.push(outcome.policies.weights.row(index).iter().copied());
         }
         self.bred = true;
         self.sigma.decay();
@@ -80,7 +84,7 @@ impl Method for Breeder {
         self.parents.len() >= rows && self.elites <= self.kept
     }
 
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         self.parents.rows().take(1).collect()
     }
 
@@ -103,6 +107,6 @@ impl Method for Breeder {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        self.select(outcome, outcome.candidate_merits());
+        self.select(outcome, outcome.candidate_fitnesses());
     }
 }

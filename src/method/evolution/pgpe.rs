@@ -4,14 +4,16 @@
 use crate::math::matrix::norm;
 use crate::math::random::Key;
 use crate::math::stats::centred_ranks;
-use crate::method::{Decaying, FirstWeights, Learning, Method, Outcome, Population, Recipe, Size};
 use crate::method::{
-    LR_DECAY, bounded_sigma, first_sigma, learning_rate, mean_sigma, pair_slopes, pairs, scaled,
+    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
+};
+use crate::method::{
+    LR_DECAY, bounded_sigma, first_sigma, learning_rate, mean_sigma, pair_grads, pairs, scaled,
 };
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const PGPE: Recipe = Recipe {
+pub(crate) const PGPE: MethodEntry = MethodEntry {
     id: "pgpe",
     title: "PGPE with ClipUp",
     summary: "Learns how much noise each weight needs, and moves with momentum at a limited speed.",
@@ -53,7 +55,8 @@ const LARGEST_CHANGE: f64 = 0.2;
 
 #[derive(Serialize, Deserialize)]
 struct Pgpe {
-    centre: Vec<f32>,
+    #[serde(rename = "centre")]
+    mean: Vec<f32>,
     sigma: Vec<f32>,
     velocity: Vec<f64>,
     population: usize,
@@ -63,11 +66,11 @@ struct Pgpe {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let centre = first(0);
+    let mean = first(0);
     Box::new(Pgpe {
-        sigma: vec![values.real("sigma") as f32; centre.len()],
-        velocity: vec![0.0; centre.len()],
-        centre,
+        sigma: vec![values.real("sigma") as f32; mean.len()],
+        velocity: vec![0.0; mean.len()],
+        mean,
         population: values.count("population"),
         rate: Decaying::read(values, "lr"),
         sigma_rate: values.real("sigma-lr"),
@@ -79,12 +82,12 @@ impl Pgpe {
     fn clip_up(&mut self, gradient: &[f32]) {
         let length = norm(gradient);
         let scale = if length > 0.0 { self.rate.value / length } else { 0.0 };
-        for (velocity, &slope) in self.velocity.iter_mut().zip(gradient) {
-            *velocity = self.momentum * *velocity + scale * f64::from(slope);
+        for (velocity, &grad) in self.velocity.iter_mut().zip(gradient) {
+            *velocity = self.momentum * *velocity + scale * f64::from(grad);
         }
         let (speed, limit) = (norm(&self.velocity), 2.0 * self.rate.value);
         let brake = if speed > limit { limit / speed } else { 1.0 };
-        for (weight, velocity) in self.centre.iter_mut().zip(&mut self.velocity) {
+        for (weight, velocity) in self.mean.iter_mut().zip(&mut self.velocity) {
             *velocity *= brake;
             *weight += *velocity as f32;
         }
@@ -92,12 +95,12 @@ impl Pgpe {
 }
 
 impl Method for Pgpe {
-    fn centres(&self) -> Vec<&[f32]> {
-        vec![&self.centre]
+    fn means(&self) -> Vec<&[f32]> {
+        vec![&self.mean]
     }
 
     fn ask(&mut self, key: Key) -> Population {
-        Population::mirrored(key, &self.centre, &self.sigma, self.population)
+        Population::mirrored(key, &self.mean, &self.sigma, self.population)
     }
 
     fn noise_along(&self, direction: &[f32]) -> Option<Vec<f64>> {
@@ -105,16 +108,15 @@ impl Method for Pgpe {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        let ranks = centred_ranks(outcome.candidate_merits());
-        let mut gradient = outcome.noise.weighted_sum(0, pair_slopes(&ranks));
-        gradient.iter_mut().zip(&self.sigma).for_each(|(slope, sigma)| *slope *= sigma);
+        let ranks = centred_ranks(outcome.candidate_fitnesses());
+        let mut gradient = outcome.noise.weighted_sum(0, pair_grads(&ranks));
+        gradient.iter_mut().zip(&self.sigma).for_each(|(grad, sigma)| *grad *= sigma);
         self.clip_up(&gradient);
         let levels =
             ranks.as_chunks().0.iter().map(|[plus, minus]| (plus + minus) / ranks.len() as f64);
         let widening = outcome.noise.map(|noise| noise * noise - 1.0).weighted_sum(0, levels);
-        for (sigma, slope) in self.sigma.iter_mut().zip(widening) {
-            let change =
-                (self.sigma_rate * f64::from(slope)).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
+        for (sigma, grad) in self.sigma.iter_mut().zip(widening) {
+            let change = (self.sigma_rate * f64::from(grad)).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
             *sigma = bounded_sigma(f64::from(*sigma) * (1.0 + change));
         }
         self.rate.decay();

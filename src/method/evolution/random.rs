@@ -4,12 +4,12 @@ use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::method::champion::Champion;
 use crate::method::{
-    FirstWeights, Learning, Method, Outcome, Population, Recipe, Size, population, sigma,
+    FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size, population, sigma,
 };
 use crate::settings::Values;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const RANDOM: Recipe = Recipe {
+pub(crate) const RANDOM: MethodEntry = MethodEntry {
     id: "random",
     title: "Random search",
     summary: "Guesses new weights every time and remembers the best. It learns nothing: a control.",
@@ -42,7 +42,7 @@ fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
 }
 
 impl Method for RandomSearch {
-    fn centres(&self) -> Vec<&[f32]> {
+    fn means(&self) -> Vec<&[f32]> {
         vec![&self.champion.weights]
     }
 

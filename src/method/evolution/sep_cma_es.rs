@@ -3,10 +3,10 @@
 
 use super::cma::{Cma, Covariance, Rates, extremes};
 use crate::math::stats::smaller;
-use crate::method::{Learning, Recipe, Size, first_sigma, population};
+use crate::method::{Learning, MethodEntry, Size, first_sigma, population};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const SEP_CMA_ES: Recipe = Recipe {
+pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
     id: "sep-cma-es",
     title: "Separable CMA-ES",
     summary: "CMA-ES that learns only each weight's own scale, and so suits larger networks.",

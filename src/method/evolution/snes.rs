@@ -4,12 +4,12 @@
 use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::math::stats::{larger, weights_by_place};
-use crate::method::{FirstWeights, Learning, Method, Outcome, Population, Recipe, Size};
+use crate::method::{FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{bounded_sigma, first_sigma, learning_rate, mean_sigma, population, scaled};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const SNES: Recipe = Recipe {
+pub(crate) const SNES: MethodEntry = MethodEntry {
     id: "snes",
     title: "Separable NES",
     summary: "Follows the natural gradient of both the weights and each weight's noise.",
@@ -40,7 +40,8 @@ pub(crate) const SNES: Recipe = Recipe {
 
 #[derive(Serialize, Deserialize)]
 struct Snes {
-    centre: Vec<f32>,
+    #[serde(rename = "centre")]
+    mean: Vec<f32>,
     sigma: Vec<f32>,
     /// What each place in the ranking is worth; they sum to zero.
     utilities: Vec<f64>,
@@ -49,15 +50,15 @@ struct Snes {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let centre = first(0);
-    let (size, count) = (centre.len() as f64, values.whole("population"));
+    let mean = first(0);
+    let (size, count) = (mean.len() as f64, values.whole("population"));
     let cut = libm::log(f64::from(count) / 2.0 + 1.0);
     let raw: Vec<f64> =
         (1..=count).map(|place| larger(0.0, cut - libm::log(place.into()))).collect();
     let total: f64 = raw.iter().sum();
     Box::new(Snes {
-        sigma: vec![values.real("sigma") as f32; centre.len()],
-        centre,
+        sigma: vec![values.real("sigma") as f32; mean.len()],
+        mean,
         utilities: raw.iter().map(|utility| utility / total - 1.0 / f64::from(count)).collect(),
         rate: values.real("lr") as f32,
         sigma_rate: values.real("sigma-lr") * (3.0 + libm::log(size)) / (5.0 * size.sqrt()),
@@ -65,16 +66,16 @@ fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
 }
 
 impl Method for Snes {
-    fn centres(&self) -> Vec<&[f32]> {
-        vec![&self.centre]
+    fn means(&self) -> Vec<&[f32]> {
+        vec![&self.mean]
     }
 
     fn ask(&mut self, key: Key) -> Population {
-        let noise = key.normal_rows(self.utilities.len(), self.centre.len());
-        let mut candidates = Matrix::with_capacity(noise.len() + 1, self.centre.len());
+        let noise = key.normal_rows(self.utilities.len(), self.mean.len());
+        let mut candidates = Matrix::with_capacity(noise.len() + 1, self.mean.len());
         for row in noise.rows() {
-            let terms = self.centre.iter().zip(&self.sigma).zip(row);
-            candidates.push(terms.map(|((centre, sigma), noise)| centre + sigma * noise));
+            let terms = self.mean.iter().zip(&self.sigma).zip(row);
+            candidates.push(terms.map(|((mean, sigma), noise)| mean + sigma * noise));
         }
         Population::of_one(candidates, noise)
     }
@@ -84,11 +85,12 @@ impl Method for Snes {
     }
 
     fn tell(&mut self, outcome: &Outcome) {
-        let utilities = weights_by_place(outcome.candidate_merits(), |place| self.utilities[place]);
-        let slopes = outcome.noise.weighted_sum(0, utilities.iter().copied());
+        let utilities =
+            weights_by_place(outcome.candidate_fitnesses(), |place| self.utilities[place]);
+        let grads = outcome.noise.weighted_sum(0, utilities.iter().copied());
         let widening = outcome.noise.map(|noise| noise * noise - 1.0).weighted_sum(0, utilities);
-        for (index, (weight, sigma)) in self.centre.iter_mut().zip(&mut self.sigma).enumerate() {
-            *weight += self.rate * *sigma * slopes[index];
+        for (index, (weight, sigma)) in self.mean.iter_mut().zip(&mut self.sigma).enumerate() {
+            *weight += self.rate * *sigma * grads[index];
             let factor = libm::exp(0.5 * self.sigma_rate * f64::from(widening[index]));
             *sigma = bounded_sigma(f64::from(*sigma) * factor);
         }

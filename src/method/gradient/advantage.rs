@@ -41,8 +41,8 @@ impl Baseline {
         let (mut later_value, mut advantage, mut all) = (0.0, 0.0, Vec::new());
         backwards(trajectory, |reward, features| {
             let value = dot(&self.weights, features);
-            let surprise = reward + self.discount * later_value - value;
-            (later_value, advantage) = (value, surprise + self.discount * self.lambda * advantage);
+            let td_error = reward + self.discount * later_value - value;
+            (later_value, advantage) = (value, td_error + self.discount * self.lambda * advantage);
             all.push(advantage);
         });
         all.reverse();

@@ -16,7 +16,7 @@ pub(super) fn strips<'a, T>(samples: &[T], row: impl Fn(&T) -> &'a [f32]) -> Vec
     (0..row(&samples[0]).len()).map(|column| strip(samples, |it| row(it)[column])).collect()
 }
 
-struct Network {
+struct Tape {
     dense: Dense,
     outputs: usize,
     units: Vec<Strip>,
@@ -27,7 +27,7 @@ struct Network {
 /// The outputs are those of a policy's network and then of its spread's.
 pub(super) struct Backprop<'a> {
     architecture: &'a Architecture,
-    networks: Vec<Network>,
+    networks: Vec<Tape>,
 }
 
 impl<'a> Backprop<'a> {
@@ -36,7 +36,7 @@ impl<'a> Backprop<'a> {
             let dense = Dense::new(own, weights);
             let units = vec![strip_of(0.0); dense.units()];
             let sums = vec![Quad::splat(0.0); own.connections()];
-            Network { dense, outputs: own.outputs(), gradients: units.clone(), units, sums }
+            Tape { dense, outputs: own.outputs(), gradients: units.clone(), units, sums }
         };
         Self { architecture, networks: architecture.networks().map(network).collect() }
     }
@@ -52,7 +52,7 @@ impl<'a> Backprop<'a> {
     /// Takes the gradient with respect to each output that the last `forward` gave.
     pub(super) fn backward(&mut self, inputs: &[Strip], gradients: &[Vec<Block>; BLOCKS]) {
         let mut given = (0..).map(|output| gradients.each_ref().map(|block| block[output]));
-        for Network { dense, outputs, units, gradients, sums } in &mut self.networks {
+        for Tape { dense, outputs, units, gradients, sums } in &mut self.networks {
             for own in &mut gradients[units.len() - *outputs..] {
                 *own = given.next().unwrap_or(*own);
             }

@@ -35,7 +35,7 @@ const STD: Setting = Setting::real("std", "First noise", 1e-4, 100.0)
     .help("The spread of each action at the start, as a share of its limit.");
 
 /// Takes the policy's shape, its first weights, and a key for any others.
-pub(crate) type Build = fn(&Values, &Architecture, Vec<f32>, Key) -> Box<dyn OnPolicy>;
+pub(crate) type BuildOnPolicy = fn(&Values, &Architecture, Vec<f32>, Key) -> Box<dyn OnPolicy>;
 
 /// A method's own columns of the history: the same names after every iteration.
 pub(crate) type Readings = Vec<(&'static str, Option<f64>)>;

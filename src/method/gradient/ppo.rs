@@ -7,17 +7,17 @@ use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
 use crate::math::matrix::norm;
 use crate::math::random::{Draw, Key};
-use crate::math::stats::{mean, sample_spread, smaller};
+use crate::math::stats::{mean, sample_std_dev, smaller};
 use crate::math::{Block, parallel};
 use crate::method::evolution::adam::{Adam, TRICKLE};
-use crate::method::{Decaying, LR_DECAY, Learning, Recipe, Size, learning_rate};
+use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, learning_rate};
 use crate::policy::dense::{SAMPLES, across_lanes, across_quads};
 use crate::policy::{Architecture, WIDTHS, orthogonal};
 use crate::rollout::{Budget, Trajectory};
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const PPO: Recipe = Recipe {
+pub(crate) const PPO: MethodEntry = MethodEntry {
     id: "ppo",
     title: "PPO (policy gradient)",
     summary: "Not evolution: one policy tries random actions, and a value network says which paid off.",
@@ -378,7 +378,7 @@ impl Update {
         let mut batch: Vec<Sample> = chosen.map(|&index| self.samples[index]).collect();
         if config.normalises && batch.len() > 1 {
             let all: Vec<f64> = batch.iter().map(|it| it.advantage.into()).collect();
-            let (mean, std) = (mean(&all), sample_spread(&all) + 1e-8);
+            let (mean, std) = (mean(&all), sample_std_dev(&all) + 1e-8);
             batch
                 .iter_mut()
                 .zip(all)

@@ -185,9 +185,9 @@ impl Old {
             for (network, units, sums) in
                 self.networks.iter().filter(|_| !matches!(pass, Pass::Trial(_)))
             {
-                let (slopes, sums) =
+                let (grads, sums) =
                     (&mut scratch.strips[units.clone()], &mut scratch.sums[sums.clone()]);
-                network.backward(&chunk.inputs, &chunk.units[units.clone()], slopes, sums);
+                network.backward(&chunk.inputs, &chunk.units[units.clone()], grads, sums);
             }
         }
         if !matches!(pass, Pass::Trial(_)) {
@@ -246,7 +246,7 @@ impl Old {
         self.outputs
             .iter()
             .zip(other)
-            .for_each(|(&unit, slope)| strips[unit][block] = *slope * weight);
+            .for_each(|(&unit, grad)| strips[unit][block] = *grad * weight);
         figures
     }
 }

@@ -4,7 +4,7 @@ use crate::math::cholesky::dot;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, Lineup, Trajectory, sample};
+use crate::rollout::{Budget, Conditions, PolicyBatch, Trajectory, sample};
 use crate::run::{Run, Spec};
 
 /// Every kind of distribution and of layer.
@@ -32,8 +32,8 @@ pub(super) fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> 
         weights: weights.to_vec(),
         scaling: Filter::new(spec.task.observations()).scaling().into(),
     };
-    let lineup = Lineup::of(&[policy], Key::new(1, Purpose::Training), episodes);
-    let exploring = lineup.under(Conditions { exploring: Some(0), ..Conditions::default() });
+    let policies = PolicyBatch::of(&[policy], Key::new(1, Purpose::Training), episodes);
+    let exploring = policies.under(Conditions { exploring: Some(0), ..Conditions::default() });
     sample(&*spec.task, &exploring, 0, episodes, &mut Budget::of(u64::MAX))
 }
 
@@ -79,9 +79,9 @@ fn each_parameters_gradient_matches_finite_differences() {
         assert!(size > 0.01, "{text}");
         for (index, found) in gradient[..count].iter().enumerate() {
             let direction: Vec<f32> = (0..count).map(|other| f32::from(other == index)).collect();
-            let slope =
+            let grad =
                 (trial.moved(&direction, 0.004)[0] - trial.moved(&direction, -0.004)[0]) / 0.008;
-            assert!((slope - found).abs() < 2e-3 * size, "{text}: {index}, {slope}, {found}");
+            assert!((grad - found).abs() < 2e-3 * size, "{text}: {index}, {grad}, {found}");
         }
     }
 }
@@ -161,7 +161,7 @@ fn drawn_actions_follow_their_distribution() {
     let torques = drawn("env=Pendulum", &[0.0, 0.0, 0.0, 3.0, libm::logf(0.5)]);
     assert!(
         (mean(&torques) - 3.0).abs() < 0.01
-            && (crate::math::stats::spread(&torques) - 0.5).abs() < 0.01
+            && (crate::math::stats::std_dev(&torques) - 0.5).abs() < 0.01
     );
     let logits = [[0.0; 6].to_vec(), [0.2, 0.3, 0.5].map(libm::logf).to_vec()].concat();
     let choices = drawn("env=MountainCar", &logits);
@@ -191,9 +191,9 @@ fn a_batch_is_the_first_whole_episodes_that_fill_it() {
     let mut run = Run::new(spec.clone(), 3);
     run.finish();
     let first = run.policies_at_or_before(0).unwrap().1;
-    let lineup = Lineup::of(&first, spec.training_key(0), 100)
+    let policies = PolicyBatch::of(&first, spec.training_key(0), 100)
         .under(Conditions { exploring: Some(0), ..Conditions::default() });
-    let trajectories = sample(&*spec.task, &lineup, 0, 100, &mut Budget::of(u64::MAX));
+    let trajectories = sample(&*spec.task, &policies, 0, 100, &mut Budget::of(u64::MAX));
     let steps = |episodes: u64| {
         trajectories[..episodes as usize]
             .iter()

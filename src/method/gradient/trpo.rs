@@ -6,12 +6,13 @@ use super::surrogate::{Pass, Surrogate, networks};
 use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, STD, STD_FROM, size_of_rollout};
 use crate::math::cholesky::{add_scaled, dot};
 use crate::math::stats::standardised;
-use crate::method::{Learning, Recipe, Size};
+use crate::method::persist::changing;
+use crate::method::{Learning, MethodEntry, Size};
 use crate::rollout::Budget;
 use crate::settings::{Setting, Values};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const TRPO: Recipe = Recipe {
+pub(crate) const TRPO: MethodEntry = MethodEntry {
     id: "trpo",
     title: "TRPO (policy gradient)",
     summary: "Not evolution: one policy tries random actions, and makes those that paid off a little likelier.",
@@ -62,8 +63,8 @@ const TRIALS: u32 = 15;
 const SHRINK: f64 = 0.8;
 
 fn size(values: &Values, parameters: u64) -> Size {
-    let spread = if values.is("std-from", "state") { 64 } else { 0 };
-    let units = values.list("hidden").iter().map(|&width| u64::from(width)).sum::<u64>() + spread;
+    let std_dev = if values.is("std-from", "state") { 64 } else { 0 };
+    let units = values.list("hidden").iter().map(|&width| u64::from(width)).sum::<u64>() + std_dev;
     let cost = parameters * 4 * u64::from(SOLVER_STEPS + 2);
     size_of_rollout(values, values.whole("batch").into(), units + parameters / 256, cost)
 }
@@ -71,22 +72,23 @@ fn size(values: &Values, parameters: u64) -> Size {
 #[derive(Serialize, Deserialize)]
 struct Trpo {
     weights: Vec<f32>,
+    #[serde(serialize_with = "changing")]
     baseline: Baseline,
     bound: f64,
     #[serde(skip)]
-    update: Option<Update>,
+    update: Option<TrustRegionStep>,
 }
 
 /// What an update came to. Without a step, the divergence is zero.
 #[derive(Clone, Copy, Debug, Default)]
-struct Stepped {
+struct StepTaken {
     divergence: f64,
     entropy: Option<f64>,
     /// How often the step was shortened.
     backtracks: u32,
 }
 
-struct Update {
+struct TrustRegionStep {
     surrogate: Surrogate,
     pass: Pass,
     /// Passes of the present kind that are done.
@@ -111,7 +113,7 @@ impl OnPolicy for Trpo {
     }
 
     fn update(&mut self, rollout: &Rollout, budget: &mut Budget) -> Option<Readings> {
-        let mut stepped = Stepped::default();
+        let mut stepped = StepTaken::default();
         if !rollout.trajectories.is_empty() {
             let mut update = self.update.take().unwrap_or_else(|| self.begin(rollout));
             let Some(found) = self.work(&mut update, budget) else {
@@ -130,11 +132,11 @@ impl OnPolicy for Trpo {
 }
 
 impl Trpo {
-    fn begin(&self, rollout: &Rollout) -> Update {
+    fn begin(&self, rollout: &Rollout) -> TrustRegionStep {
         let (architecture, kept) = (rollout.architecture, rollout.worst());
         let advantages: Vec<f64> =
             kept.iter().flat_map(|trajectory| self.baseline.advantages(trajectory)).collect();
-        Update {
+        TrustRegionStep {
             surrogate: Surrogate::new(
                 architecture,
                 &self.weights,
@@ -154,7 +156,7 @@ impl Trpo {
     }
 
     /// Takes the step at the update's end.
-    fn work(&mut self, update: &mut Update, budget: &mut Budget) -> Option<Stepped> {
+    fn work(&mut self, update: &mut TrustRegionStep, budget: &mut Budget) -> Option<StepTaken> {
         let found = update.surrogate.sweep(&update.pass, budget)?;
         match update.pass {
             Pass::Gradient => update.start_solving(found),
@@ -165,12 +167,12 @@ impl Trpo {
 }
 
 /// Each method takes a pass's findings, and either sets up the next pass or ends the update.
-impl Update {
-    fn ended(&self, divergence: f64, backtracks: u32) -> Option<Stepped> {
-        Some(Stepped { divergence, entropy: Some(self.entropy), backtracks })
+impl TrustRegionStep {
+    fn ended(&self, divergence: f64, backtracks: u32) -> Option<StepTaken> {
+        Some(StepTaken { divergence, entropy: Some(self.entropy), backtracks })
     }
 
-    fn start_solving(&mut self, mut found: Vec<f64>) -> Option<Stepped> {
+    fn start_solving(&mut self, mut found: Vec<f64>) -> Option<StepTaken> {
         (self.entropy, self.gain) = (found.pop()?, found.pop()?);
         let length = dot(&found, &found);
         if !(length.is_finite() && length > 0.0) {
@@ -180,13 +182,13 @@ impl Update {
         self.ask_for_product()
     }
 
-    fn ask_for_product(&mut self) -> Option<Stepped> {
+    fn ask_for_product(&mut self) -> Option<StepTaken> {
         let direction: Vec<f32> = self.direction.iter().map(|&value| value as f32).collect();
         self.pass = Pass::Fisher(networks(self.surrogate.architecture(), &direction));
         None
     }
 
-    fn solve(&mut self, mut product: Vec<f64>, method: &Trpo) -> Option<Stepped> {
+    fn solve(&mut self, mut product: Vec<f64>, method: &Trpo) -> Option<StepTaken> {
         add_scaled(&mut product, DAMPING, &self.direction);
         let before = dot(&self.residual, &self.residual);
         let length = before / dot(&self.direction, &product);
@@ -209,7 +211,7 @@ impl Update {
         self.ask_for_trial(method)
     }
 
-    fn ask_for_trial(&mut self, method: &Trpo) -> Option<Stepped> {
+    fn ask_for_trial(&mut self, method: &Trpo) -> Option<StepTaken> {
         let moved = method.weights.iter().zip(&self.solution);
         self.candidate = moved.map(|(&weight, step)| (f64::from(weight) + step) as f32).collect();
         if self.passes == TRIALS || !self.candidate.iter().all(|weight| weight.is_finite()) {
@@ -219,7 +221,7 @@ impl Update {
         None
     }
 
-    fn judge(&mut self, gain: f64, divergence: f64, method: &mut Trpo) -> Option<Stepped> {
+    fn judge(&mut self, gain: f64, divergence: f64, method: &mut Trpo) -> Option<StepTaken> {
         if gain > self.gain && divergence <= method.bound {
             method.weights = std::mem::take(&mut self.candidate);
             return self.ended(divergence, self.passes);

@@ -72,7 +72,7 @@ impl<R: Register> Sums<'_, R> {
         let (inputs, outputs) = (self.inputs, self.outputs);
         // Unlike `chunks_exact`, this takes no division.
         while let Some(own) = weights.split_off(..(inputs + 1) * outputs)
-            && let Some(seen) = from.split_off(..inputs)
+            && let Some(obs) = from.split_off(..inputs)
             && let Some(units) = to.split_off_mut(..outputs)
         {
             let (mut rows, _) = own[first * (inputs + 1)..].as_chunks();
@@ -80,7 +80,7 @@ impl<R: Register> Sums<'_, R> {
                 if let Some(biases) = rows.split_off_first()
                     && let Some(rows) = rows.split_off(..inputs)
                 {
-                    *block = sum(biases, rows, seen);
+                    *block = sum(biases, rows, obs);
                 }
             }
         }

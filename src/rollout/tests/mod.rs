@@ -1,8 +1,8 @@
 mod perturbations;
 
-use super::{Batch, Budget, Lineup, Task, Transition, probe_actions};
+use super::{Batch, Budget, PolicyBatch, Task, Transition, probe_actions};
 use crate::env::Tick;
-use crate::math::random::{Key, Luck, Purpose};
+use crate::math::random::{EpisodeRng, Key, Purpose};
 use crate::policy::{Filter, Policy, Scaling};
 use crate::run::Spec;
 use crate::run::registry::ENVIRONMENTS;
@@ -18,7 +18,7 @@ fn task(spec: &str) -> Arc<dyn Task> {
 }
 
 fn step(task: &dyn Task, state: &[f32], action: &[f32]) -> Transition {
-    task.step_from(state, action, Tick { luck: Luck::new(key(), 0), last: false }).unwrap()
+    task.step_from(state, action, Tick { rng: EpisodeRng::new(key(), 0), last: false }).unwrap()
 }
 
 fn constant(task: &dyn Task, weight: f32) -> Policy {
@@ -41,7 +41,7 @@ fn random_policies(task: &dyn Task, count: usize) -> Vec<Policy> {
 }
 
 fn played(task: &dyn Task, policies: &[Policy], episodes: usize) -> Batch {
-    let mut batch = Batch::new(task, Lineup::of(policies, key(), episodes));
+    let mut batch = Batch::new(task, PolicyBatch::of(policies, key(), episodes));
     while !batch.play(task, &mut Budget::of(1)) {}
     batch
 }
@@ -183,7 +183,8 @@ fn probe_actions_are_the_actions_that_the_policy_takes() {
     let steps: Vec<_> = plain_trace(&*task, &policies[17], 0).take(3).collect();
     let mut probes = crate::math::matrix::Matrix::with_capacity(3, 4);
     steps.iter().for_each(|step| probes.push(step.observation.clone()));
-    let actions = probe_actions(task.architecture(), &Lineup::of(&policies, key(), 1), &probes);
+    let actions =
+        probe_actions(task.architecture(), &PolicyBatch::of(&policies, key(), 1), &probes);
     assert_eq!(
         actions.row(17),
         steps.iter().flat_map(|step| step.action.clone()).collect::<Vec<_>>()
@@ -212,10 +213,10 @@ fn the_maze_robot_senses_stops_at_walls_and_is_paid_on_arrival() {
     let task = task("env=Maze&walls=100x0x100x200&start=40x50&goal=40x150");
     let root_half = std::f32::consts::FRAC_1_SQRT_2;
     let expected = [0.5, 0.5 / root_half, 0.6, 0.6 / root_half, 1.0, 0.4, 0.0, 1.0, 0.0, 0.0];
-    let seen = task.observe(&[40.0, 50.0, 0.0, 0.0, 0.0]);
+    let obs = task.observe(&[40.0, 50.0, 0.0, 0.0, 0.0]);
     assert!(
-        seen.iter().zip(expected).all(|(seen, expected)| (seen - expected).abs() < 1e-5),
-        "{seen:?}"
+        obs.iter().zip(expected).all(|(obs, expected)| (obs - expected).abs() < 1e-5),
+        "{obs:?}"
     );
     let blocked = step(&*task, &[90.0, 50.0, 0.0, 3.0, 0.0], &[0.0, 1.0]);
     assert_eq!((blocked.next_state, blocked.reward), (vec![90.0, 50.0, 0.0, 3.0, 0.0], 0.0));

@@ -5,7 +5,7 @@ use crate::math::stats::mean;
 use crate::policy::{Brain, Network, Policy};
 use crate::rollout::conditions::Target;
 use crate::rollout::player::Player;
-use crate::rollout::{Batch, Budget, Conditions, Lineup, Transition, trace};
+use crate::rollout::{Batch, Budget, Conditions, PolicyBatch, Transition, trace};
 use crate::run::Spec;
 
 fn spec(text: &str) -> Spec {
@@ -58,15 +58,14 @@ fn the_gradient_for_inputs_matches_finite_differences_in_every_lane() {
         let spec = spec(text);
         let (policies, size) = (gentle_policies(&spec, 7), spec.task.observations());
         let observations = key().member(2).normal_rows(Narrow::WIDTH, size).map(|it| 0.3 * it);
-        let seen: Vec<_> =
+        let obs: Vec<_> =
             (0..size).map(|i| Narrow::from_fn(|lane| observations.row(lane)[i])).collect();
-        let mut found = seen.clone();
-        let lineup = Lineup::of(&policies, key(), 1);
-        Player::new(spec.task.architecture(), &lineup, &[0, 1, 2, 3, 4, 5, 6])
-            .weakness(&seen, &mut found);
+        let mut found = obs.clone();
+        let batch = PolicyBatch::of(&policies, key(), 1);
+        Player::new(spec.task.architecture(), &batch, &[0, 1, 2, 3, 4, 5, 6])
+            .weakness(&obs, &mut found);
         for (lane, policy) in policies.iter().enumerate() {
-            for (index, found) in found.iter().map(|slope| f64::from(slope.lane(lane))).enumerate()
-            {
+            for (index, found) in found.iter().map(|grad| f64::from(grad.lane(lane))).enumerate() {
                 let [above, below] = [0.002, -0.002].map(|by| {
                     let mut moved = observations.row(lane).to_vec();
                     moved[index] += by;
@@ -180,7 +179,7 @@ fn a_perturbed_lane_has_the_bits_of_its_episode_played_alone() {
             let conditions = Conditions { exploring: Some(4), ..spec.training_conditions(99) };
             let policies = gentle_policies(&spec, 5);
             let mut batch =
-                Batch::new(&*spec.task, Lineup::of(&policies, key(), 3).under(conditions));
+                Batch::new(&*spec.task, PolicyBatch::of(&policies, key(), 3).under(conditions));
             while !batch.play(&*spec.task, &mut Budget::of(1)) {}
             for (slot, record) in batch.records(0..5).enumerate() {
                 let last =

@@ -9,8 +9,8 @@ use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, smaller};
 use crate::method::{Method, Outcome};
 use crate::policy::Filter;
-use crate::rollout::Lineup;
-use record::Record;
+use crate::rollout::PolicyBatch;
+use record::BestSoFar;
 use settings::Settings;
 
 /// Maximises any function of a vector, by asking for candidates and being told their scores.
@@ -33,9 +33,9 @@ pub struct Optimizer {
     key: Key,
     told: u32,
     /// The candidates that are out, and the noise that they were made from.
-    asked: Option<(Lineup, Matrix)>,
+    asked: Option<(PolicyBatch, Matrix)>,
     current: Vec<f32>,
-    record: Record,
+    record: BestSoFar,
 }
 
 /// Scales exactly to where a spread is neither too large to square nor too small to count.
@@ -63,11 +63,11 @@ impl Optimizer {
     /// `settings` is a spec with `algo`, `seed` and that method's own keys. The method must
     /// be one that follows reward alone; the default is `cma-es`.
     pub fn new(settings: &str, start: &[f32]) -> Result<Self> {
-        let Settings { recipe, values, unit, bytes } = Settings::read(settings, start)?;
+        let Settings { entry, values, unit, bytes } = Settings::read(settings, start)?;
         if cfg!(target_arch = "wasm32") {
             require_room(bytes)?;
         }
-        let build = recipe.search().expect("the settings admit only searches");
+        let build = entry.search().expect("the settings admit only searches");
         Ok(Self {
             method: build(&values, &|_| start.iter().map(|value| value / unit).collect()),
             unit,
@@ -75,7 +75,7 @@ impl Optimizer {
             told: 0,
             asked: None,
             current: start.to_vec(),
-            record: Record::new(start),
+            record: BestSoFar::new(start),
         })
     }
 
@@ -83,9 +83,9 @@ impl Optimizer {
     /// before telling gives the same ones.
     pub fn ask(&mut self) -> Vec<Vec<f32>> {
         let key = self.key.iteration(self.told);
-        let (lineup, _) = self.asked.get_or_insert_with(|| {
-            let population = self.method.ask_with_centres(key);
-            let lineup = Lineup {
+        let (policies, _) = self.asked.get_or_insert_with(|| {
+            let population = self.method.ask_with_means(key);
+            let policies = PolicyBatch {
                 weights: population.candidates,
                 members: population.members,
                 scalings: vec![Filter::new(0).scaling().into()],
@@ -93,17 +93,17 @@ impl Optimizer {
                 episodes: 1,
                 conditions: Default::default(),
             };
-            (lineup, population.noise)
+            (policies, population.noise)
         });
         let scaled = |row: &[f32]| row.iter().map(|value| value * self.unit).collect();
-        lineup.weights.rows().map(scaled).collect()
+        policies.weights.rows().map(scaled).collect()
     }
 
     /// Takes a score for everything that was asked, in order. Higher is better, and a score
     /// that is not finite ranks last. After an error, the same candidates are still out.
     pub fn tell(&mut self, scores: &[f64]) -> Result<()> {
-        let wanted = self.asked.as_ref().map(|(lineup, _)| lineup.len());
-        let Some((lineup, noise)) = self.asked.take_if(|_| wanted == Some(scores.len())) else {
+        let wanted = self.asked.as_ref().map(|(policies, _)| policies.len());
+        let Some((policies, noise)) = self.asked.take_if(|_| wanted == Some(scores.len())) else {
             return Err(Error::new(match wanted {
                 Some(wanted) => format!(
                     "tell needs {wanted} scores, one for each vector asked, not {}.",
@@ -117,8 +117,8 @@ impl Optimizer {
         let filled = |with| -> Vec<f64> {
             scores.iter().map(|&score| if score.is_finite() { score } else { with }).collect()
         };
-        let merits = filled(f64::NEG_INFINITY);
-        self.record.take(&lineup.weights, self.unit, &merits);
+        let fitnesses = filled(f64::NEG_INFINITY);
+        self.record.take(&policies.weights, self.unit, &fitnesses);
         let Some(lowest) = scores.iter().copied().filter(|it| it.is_finite()).reduce(smaller)
         else {
             return Ok(());
@@ -129,16 +129,16 @@ impl Optimizer {
         self.method.tell(&Outcome {
             key,
             iteration: self.told,
-            lineup: &lineup,
+            policies: &policies,
             noise,
             candidates,
             returns,
-            merits,
+            fitnesses,
             behaviours: Vec::new(),
             embeddings: Matrix::default(),
             agents_returns: Vec::new(),
         });
-        self.current = self.method.centres()[0].iter().map(|value| value * self.unit).collect();
+        self.current = self.method.means()[0].iter().map(|value| value * self.unit).collect();
         Ok(())
     }
 

@@ -8,7 +8,7 @@ const PATIENCE: usize = 100;
 /// Candidates within this share of their size, or of the unit, are one point to an `f32`.
 const RESOLUTION: f64 = 1e-6;
 
-pub(super) struct Record {
+pub(super) struct BestSoFar {
     pub best: Vec<f32>,
     pub score: Option<f64>,
     stalled: usize,
@@ -23,22 +23,22 @@ fn are_one_point(candidates: &Matrix) -> bool {
     candidates.rows().all(|row| row.iter().zip(candidates.row(0)).all(is_near))
 }
 
-impl Record {
+impl BestSoFar {
     pub(super) fn new(start: &[f32]) -> Self {
         Self { best: start.to_vec(), score: None, stalled: 0, collapsed: false }
     }
 
     /// `candidates` are in `unit`, and a merit is finite or minus infinity.
-    pub(super) fn take(&mut self, candidates: &Matrix, unit: f32, merits: &[f64]) {
-        let leader = best_index(merits);
-        let merit = merits[leader];
-        let is_level = self.score.is_some() && merits.iter().all(|other| *other == merit);
+    pub(super) fn take(&mut self, candidates: &Matrix, unit: f32, fitnesses: &[f64]) {
+        let leader = best_index(fitnesses);
+        let fitness = fitnesses[leader];
+        let is_level = self.score.is_some() && fitnesses.iter().all(|other| *other == fitness);
         self.stalled += 1;
-        if merit > self.score.unwrap_or(f64::NEG_INFINITY) {
+        if fitness > self.score.unwrap_or(f64::NEG_INFINITY) {
             self.best = candidates.row(leader).iter().map(|value| value * unit).collect();
-            (self.score, self.stalled, self.collapsed) = (Some(merit), 0, false);
+            (self.score, self.stalled, self.collapsed) = (Some(fitness), 0, false);
         }
-        self.collapsed |= merit.is_finite() && (is_level || are_one_point(candidates));
+        self.collapsed |= fitness.is_finite() && (is_level || are_one_point(candidates));
     }
 
     pub(super) fn has_converged(&self) -> bool {

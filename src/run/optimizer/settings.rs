@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::math::stats::larger;
-use crate::method::Recipe;
+use crate::method::MethodEntry;
 use crate::rollout::own::OWN;
 use crate::run::registry;
 use crate::run::spec::text::Pairs;
@@ -18,7 +18,7 @@ const LONGEST: f64 = 1e30;
 const OTHER_UNITS: f64 = 100.0;
 
 pub(super) struct Settings {
-    pub recipe: &'static Recipe,
+    pub entry: &'static MethodEntry,
     /// With lengths in `unit`.
     pub values: Values,
     /// The power of two that brings `sigma` near its default. Scaling by it is exact.
@@ -26,23 +26,23 @@ pub(super) struct Settings {
     pub bytes: u64,
 }
 
-fn follows_reward(recipe: &Recipe) -> bool {
-    recipe.control.is_none() && recipe.search().is_some()
+fn follows_reward(entry: &MethodEntry) -> bool {
+    entry.control.is_none() && entry.search().is_some()
 }
 
-fn recipe_in(pairs: &Pairs) -> Result<&'static Recipe> {
-    let recipe = registry::method("algo", pairs.get("algo").unwrap_or(OWN.method))?;
-    let id = recipe.id;
-    if recipe.search().is_none() {
+fn recipe_in(pairs: &Pairs) -> Result<&'static MethodEntry> {
+    let entry = registry::method("algo", pairs.get("algo").unwrap_or(OWN.method))?;
+    let id = entry.id;
+    if entry.search().is_none() {
         return Err(Error::new(format!(
             "{id} learns from an environment's steps, not from scores."
         )));
     }
-    if !follows_reward(recipe) {
+    if !follows_reward(entry) {
         let suited = registry::METHODS.iter().filter(|it| follows_reward(it));
         return Err(registry::unknown("algo", id, suited.map(|it| it.id).collect()));
     }
-    Ok(recipe)
+    Ok(entry)
 }
 
 /// Refuses a length that would vanish when it is added to the start.
@@ -66,8 +66,8 @@ impl Settings {
         }
         let pairs = Pairs::read(text)?;
         pairs.check_form()?;
-        let recipe = recipe_in(&pairs)?;
-        let steps = STEPPING.contains(&recipe.id);
+        let entry = recipe_in(&pairs)?;
+        let steps = STEPPING.contains(&entry.id);
         let widened = |setting: &Setting| match setting.key {
             "sigma" => {
                 Setting { kind: Kind::Real { min: 1.0 / LONGEST, max: LONGEST }, ..*setting }
@@ -75,12 +75,11 @@ impl Settings {
             "lr" if steps => Setting { kind: Kind::Real { min: 0.0, max: LONGEST }, ..*setting },
             _ => *setting,
         };
-        let table: Vec<_> =
-            [&table::SEED].into_iter().chain(recipe.settings).map(widened).collect();
+        let table: Vec<_> = [&table::SEED].into_iter().chain(entry.settings).map(widened).collect();
         let mut values = read_values(table.iter(), &pairs, &[DEFAULTS])?;
         if let Some(key) = pairs.keys().find(|key| *key != "algo" && values.get(key).is_none()) {
             let keys: Vec<_> = values.iter().map(|(key, _)| *key).collect();
-            return Err(not_a_setting(key, recipe.id, &keys));
+            return Err(not_a_setting(key, entry.id, &keys));
         }
 
         let usual = read_values(table.iter(), &Pairs::default(), &[])?.real("sigma");
@@ -98,15 +97,15 @@ impl Settings {
         }
 
         let parameters = start.len() as u64;
-        let size = (recipe.size)(&values, parameters);
+        let size = (entry.size)(&values, parameters);
         if parameters > size.most_parameters {
-            let (id, most) = (recipe.id, size.most_parameters);
+            let (id, most) = (entry.id, size.most_parameters);
             return Err(Error::new(format!(
                 "{id} takes at most {most} parameters, not {parameters}."
             )));
         }
         let bytes = 16 * size.candidates * parameters + size.stored_bytes;
         memory::check(bytes, memory::HERE, "an optimizer")?;
-        Ok(Self { recipe, values, unit: unit as f32, bytes })
+        Ok(Self { entry, values, unit: unit as f32, bytes })
     }
 }

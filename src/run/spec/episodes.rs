@@ -23,7 +23,7 @@ impl Spec {
     /// For each policy of a batch: its mean return, or minus the measure of a game that is solved
     /// by that. None if an episode was not finite.
     pub(crate) fn scores(&self, batch: &Batch) -> Vec<Option<f64>> {
-        let policies = 0..batch.lineup.len();
+        let policies = 0..batch.policies.len();
         if let Some(game) = self.task.game().filter(|game| game.limit().is_some()) {
             return policies
                 .map(|policy| Some(-game.standing(batch, policy)?.measure + 0.0))

@@ -1,7 +1,7 @@
 //! What makes a spec a shared link: the version before it and the two hashes after it.
 
 use super::text::Pairs;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Cause, Error, Result, quoted};
 use crate::run::fingerprint::Fingerprint;
 use xxhash_rust::xxh64::xxh64;
 
@@ -35,14 +35,9 @@ fn hex(text: &str, digits: usize) -> Option<u64> {
     u64::from_str_radix(text, 16).ok().filter(|_| whole)
 }
 
-const CUT: &str = "This link was cut";
-
 fn cut(what: &str) -> Error {
-    Error::new(format!("{CUT}: {what}. Ask for it again, or copy all of it."))
-}
-
-pub(crate) fn is_cut(error: &Error) -> bool {
-    error.to_string().starts_with(CUT)
+    let advice = "Ask for it again, or copy all of it.";
+    Error::of(Cause::CutLink, format!("This link was cut: {what}. {advice}"))
 }
 
 impl Seal {

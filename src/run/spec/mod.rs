@@ -18,7 +18,7 @@ use super::{presets, registry};
 use crate::env::Info;
 use crate::error::{Error, Result, quoted, suggestion};
 use crate::math::random::{Key, Purpose};
-use crate::method::Recipe;
+use crate::method::MethodEntry;
 use crate::method::gradient::MOST_OBSERVATIONS;
 use crate::policy::{Policy, Scaling};
 use crate::rollout::Task;
@@ -26,7 +26,7 @@ use crate::rollout::own::{Env, OWN, own_task};
 use crate::settings::{Setting, Value, Values};
 use brief::Brief;
 pub(crate) use kind::LinkKind;
-pub(crate) use link::{Claim, Seal, is_cut, sealed};
+pub(crate) use link::{Claim, Seal, sealed};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -41,13 +41,13 @@ pub(crate) const LONGEST_TITLE: usize = 120;
 #[derive(Clone)]
 pub struct Spec {
     pub(crate) info: &'static Info,
-    pub(crate) method: &'static Recipe,
+    pub(crate) method: &'static MethodEntry,
     pub(crate) values: Values,
     pub(crate) task: Arc<dyn Task>,
     pub(crate) title: Option<String>,
     pub(crate) brief: Brief,
     /// The method that the page trains beside this one.
-    beside: Option<&'static Recipe>,
+    beside: Option<&'static MethodEntry>,
     pub(crate) claim: Claim,
 }
 
@@ -87,7 +87,7 @@ fn last_of<'a>(specs: &[&'a str], key: &str) -> Option<&'a str> {
     parts.find_map(|part| part.strip_prefix(key)?.strip_prefix('='))
 }
 
-fn named_preset(method: &Recipe, name: &str) -> Result<&'static str> {
+fn named_preset(method: &MethodEntry, name: &str) -> Result<&'static str> {
     match method.presets.iter().find(|preset| preset.0 == name) {
         Some(preset) => Ok(preset.2),
         None if method.presets.is_empty() => {

@@ -2,8 +2,8 @@
 
 use super::Spec;
 use crate::error::{Error, Result};
-use crate::method::agents::{Kind, Layout, settings};
-use crate::method::{Learning, Recipe};
+use crate::method::agents::{AgentKind, AgentsLayout, settings};
+use crate::method::{Learning, MethodEntry};
 use crate::policy::Actions;
 use crate::rollout::Task;
 use crate::run::registry::METHODS;
@@ -14,10 +14,10 @@ fn why_unsuited(learning: Learning, task: &dyn Task) -> Option<&'static str> {
     let is_bounded = matches!(task.architecture().head.actions, Actions::Bounded(_));
     match (learning, task.game()) {
         (Learning::OnPolicy(_), Some(_)) => Some("it trains a single agent"),
-        (Learning::Agents(Kind::Pr2Q | Kind::Ascent), game) => {
+        (Learning::Agents(AgentKind::Pr2Q | AgentKind::Ascent), game) => {
             game.and_then(|game| game.game.table()).is_none().then_some("it needs a payoff table")
         }
-        (Learning::Agents(Kind::Ddpg), None) => {
+        (Learning::Agents(AgentKind::Ddpg), None) => {
             (!is_bounded).then_some("it needs continuous actions with a range")
         }
         (Learning::Agents(_), None) => Some("it needs several agents"),
@@ -26,7 +26,7 @@ fn why_unsuited(learning: Learning, task: &dyn Task) -> Option<&'static str> {
 }
 
 impl Spec {
-    pub(crate) fn suited_methods(&self) -> impl Iterator<Item = &'static Recipe> {
+    pub(crate) fn suited_methods(&self) -> impl Iterator<Item = &'static MethodEntry> {
         METHODS
             .iter()
             .copied()
@@ -64,15 +64,15 @@ impl Spec {
     }
 
     /// Each agent's learner; none unless they learn step by step.
-    pub(super) fn kinds(&self) -> Vec<Kind> {
+    pub(super) fn kinds(&self) -> Vec<AgentKind> {
         let all = |first| settings::kinds(first, &self.values, self.task.agents());
         self.method.agent().map(all).unwrap_or_default()
     }
 
-    pub(crate) fn layout(&self) -> Option<Layout> {
+    pub(crate) fn layout(&self) -> Option<AgentsLayout> {
         self.method
             .agent()
-            .map(|_| Layout::new(self.kinds(), self.task.architecture(), &self.values))
+            .map(|_| AgentsLayout::new(self.kinds(), self.task.architecture(), &self.values))
     }
 
     /// For a search: the agents and the weights of each population.

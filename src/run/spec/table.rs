@@ -2,7 +2,7 @@
 
 use super::Spec;
 use crate::env::Info;
-use crate::method::Recipe;
+use crate::method::MethodEntry;
 use crate::method::agents::{self, settings::Circumstances};
 use crate::policy::{self, Actions};
 use crate::rollout::conditions;
@@ -40,7 +40,7 @@ const TEST: Setting = Setting::whole("test", "Test episodes", 1, 100_000)
     .help("Further episodes on which the chosen policy is scored at the end.");
 
 /// The tables in the order of a link, each under its heading.
-pub(crate) fn groups(env: &Info, method: &Recipe) -> [(&'static str, &'static [Setting]); 6] {
+pub(crate) fn groups(env: &Info, method: &MethodEntry) -> [(&'static str, &'static [Setting]); 6] {
     let (policy, scoring, robustness): (&[_], &[_], &[_]) = match method.agent() {
         Some(_) => (&[policy::HIDDEN], &[VALIDATION, TEST], &[]),
         None if env.family.is_game() => (policy::GAME_SETTINGS, SCORING, &[]),
@@ -58,7 +58,7 @@ pub(crate) fn groups(env: &Info, method: &Recipe) -> [(&'static str, &'static [S
 
 pub(super) fn settings(
     env: &Info,
-    method: &Recipe,
+    method: &MethodEntry,
 ) -> impl Iterator<Item = &'static Setting> + use<> {
     groups(env, method).into_iter().flat_map(|(_, settings)| settings)
 }

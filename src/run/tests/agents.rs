@@ -10,24 +10,24 @@ const SPREAD: &str =
 const NO_UPDATES: &str = "warm-up=0&update-every=10000";
 
 struct Step {
-    seen: Vec<f32>,
+    obs: Vec<f32>,
     rewards: Vec<f32>,
-    next_seen: Vec<f32>,
+    next_obs: Vec<f32>,
     done: f32,
 }
 
 fn remembered(run: &Run) -> Vec<Step> {
     let (task, bytes) = (&run.spec.task, run.learner.learned().replay);
     let values: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-    let (seen, actions, agents) =
+    let (obs, actions, agents) =
         (task.observations(), task.architecture().outputs(), task.agents());
     let step = |row: &[f32]| Step {
-        seen: row[..seen].to_vec(),
-        rewards: row[seen + actions..][..agents].to_vec(),
-        next_seen: row[seen + actions + agents..][..seen].to_vec(),
+        obs: row[..obs].to_vec(),
+        rewards: row[obs + actions..][..agents].to_vec(),
+        next_obs: row[obs + actions + agents..][..obs].to_vec(),
         done: row[row.len() - 1],
     };
-    values.chunks(2 * seen + actions + agents + 1).map(step).collect()
+    values.chunks(2 * obs + actions + agents + 1).map(step).collect()
 }
 
 #[test]
@@ -35,7 +35,7 @@ fn episodes_run_across_epochs_and_a_time_limit_leaves_the_future_open() {
     let steps = remembered(&trained(&format!("{SPREAD}&{NO_UPDATES}&epoch=7&iterations=3")));
     assert_eq!(steps.len(), 21);
     for (index, pair) in steps.windows(2).enumerate() {
-        assert_eq!(pair[0].next_seen == pair[1].seen, index % 5 != 4, "after step {index}");
+        assert_eq!(pair[0].next_obs == pair[1].obs, index % 5 != 4, "after step {index}");
     }
     assert!(steps.iter().all(|step| step.done == 0.0));
     let once = remembered(&trained("env=BeautyContest&players=3&algo=maddpg&epoch=4&iterations=1"));
@@ -62,7 +62,7 @@ fn a_full_ring_holds_the_latest_steps() {
             "{SPREAD}&{NO_UPDATES}&epoch=7&iterations=3&min-pool=1&capacity={capacity}"
         )))
     });
-    assert!(ring.len() == 8 && ring.iter().zip(&all[13..]).all(|(a, b)| a.seen == b.seen));
+    assert!(ring.len() == 8 && ring.iter().zip(&all[13..]).all(|(a, b)| a.obs == b.obs));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_warm_up_ends_on_its_very_step() {
             "{SPREAD}&update-every=10000&epoch=7&iterations=2&warm-up={steps}"
         )))
     });
-    let differing = (0..14).filter(|&step| short[step].next_seen != long[step].next_seen);
+    let differing = (0..14).filter(|&step| short[step].next_obs != long[step].next_obs);
     assert_eq!(differing.collect::<Vec<_>>(), [9]);
 }
 

@@ -64,7 +64,7 @@ fn an_exported_joint_policy_acts_to_the_same_bits_and_fits_its_task_again() {
         let run = trained(&format!("{spec}&iterations=2&test=1"));
         let exported = Policy::from_json(&run.best_policy().unwrap().to_json()).unwrap();
         let (spec, policy) = exported.on_its_task().unwrap();
-        assert_eq!(policy, run.finding().unwrap().best.policy);
+        assert_eq!(policy, run.evaluation().unwrap().best.policy);
         for step in
             trace(&*spec.task, &policy, Key::new(0, Purpose::Rollout), 0, Default::default())
         {
@@ -77,10 +77,10 @@ fn an_exported_joint_policy_acts_to_the_same_bits_and_fits_its_task_again() {
 fn a_games_result_is_its_last_policy_with_each_agents_return() {
     let mut run = trained("env=MatchingPennies&algo=es&seed=1&iterations=40");
     let summary = run.finish();
-    assert_eq!(run.finding().unwrap().best.iteration, 40);
+    assert_eq!(run.evaluation().unwrap().best.iteration, 40);
     assert!(
         summary.returns[0].abs() > 1e-3 && (summary.returns[0] + summary.returns[1]).abs() < 1e-6
     );
     let tag = trained("env=Tag&iterations=1&test=4");
-    assert!(tag.finding().unwrap().verdict(&tag.spec).ends_with("This game has no target."));
+    assert!(tag.evaluation().unwrap().verdict(&tag.spec).ends_with("This game has no target."));
 }

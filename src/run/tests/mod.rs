@@ -21,7 +21,7 @@ fn result(run: &mut Run) -> (String, Option<f64>, u32, Vec<Option<f64>>) {
     (
         summary.link,
         summary.mean_return,
-        run.finding().unwrap().best.iteration,
+        run.evaluation().unwrap().best.iteration,
         run.history.column("best_validation"),
     )
 }
@@ -36,7 +36,7 @@ fn slicing_and_training_longer_change_nothing_for_any_method() {
             )
         };
         let mut sliced = Run::new(spec(5).parse().unwrap(), 1);
-        while sliced.finding().is_none() {
+        while sliced.evaluation().is_none() {
             sliced.work(u32::MAX, &mut Budget::of(1));
         }
         let mut shorter = trained(&spec(5));
@@ -110,7 +110,7 @@ fn every_setting_changes_the_result_of_some_run() {
                 summary.fingerprint,
                 summary.mean_return,
                 run.history.latest("qd_score"),
-                run.finding().unwrap().best.score,
+                run.evaluation().unwrap().best.score,
             )
         };
         let usual = outcome(&spec);
@@ -153,12 +153,12 @@ fn validation_takes_under_a_twentieth_of_the_steps_and_the_best_is_a_copy() {
             .all(|(validation, steps)| validation.unwrap() * 20.0 < steps.unwrap())
     );
     assert!(validation.last().unwrap().unwrap() > 10.0 * 16.0 * 200.0);
-    let best = &run.finding().unwrap().best;
+    let best = &run.evaluation().unwrap().best;
     assert!(best.iteration < 80);
     let then =
         trained(&run.spec.changed("iterations", &best.iteration.to_string()).unwrap().to_string());
     assert_eq!(then.learner.policies()[0], best.policy);
-    assert_ne!(run.finding().unwrap().mean_return, Some(best.score));
+    assert_ne!(run.evaluation().unwrap().mean_return, Some(best.score));
 }
 
 #[test]
@@ -215,7 +215,7 @@ fn divergence_leaves_no_nan_in_any_method() {
                 )
                 .svg,
                 crate::plot::behaviour_map(&run.spec, &run.behaviour_map(), frame).svg,
-                run.finding().unwrap().verdict(&run.spec),
+                run.evaluation().unwrap().verdict(&run.spec),
                 format!("{:?}", run.learner.policies()),
             ];
             assert!(
@@ -247,7 +247,7 @@ fn every_embedding_works_on_every_environment() {
                 run.history.column("mean_distance").iter().any(|distance| distance.unwrap() > 0.0),
                 "{id}, {embedding}"
             );
-            assert_eq!(run.finding().unwrap().members.len(), 3);
+            assert_eq!(run.evaluation().unwrap().members.len(), 3);
         }
     }
 }
@@ -260,13 +260,13 @@ fn an_archived_policy_replays_the_return_that_it_was_kept_for() {
         let marks = run.behaviour_map().marks;
         assert!(marks.len() > 3);
         for mark in marks {
-            let cast = run.archived_cast(mark.place).unwrap();
+            let staged = run.archived_staged(mark.place).unwrap();
             let trace = crate::rollout::trace(
                 &*run.spec.task,
-                &cast.actors[0].policy,
-                cast.key,
+                &staged.actors[0].policy,
+                staged.key,
                 0,
-                cast.conditions,
+                staged.conditions,
             );
             assert_eq!(f64::from(trace.fold(0.0, |sum, step| sum + step.reward)), mark.score);
         }
@@ -283,7 +283,10 @@ fn members_that_would_start_identical_still_part_on_diversity_alone() {
 #[test]
 fn novelty_search_gets_through_the_hard_maze_where_reward_sticks() {
     let solves = |algo| {
-        trained(&format!("env=MazeHard&algo={algo}&seed=1&iterations=80")).finding().unwrap().solved
+        trained(&format!("env=MazeHard&algo={algo}&seed=1&iterations=80"))
+            .evaluation()
+            .unwrap()
+            .solved
     };
     assert!(solves("ns-ga") && !solves("ga"));
 }
@@ -292,7 +295,7 @@ fn novelty_search_gets_through_the_hard_maze_where_reward_sticks() {
 fn a_maze_with_no_way_through_is_flagged_and_ends_unsolved() {
     let run = trained("env=Maze&walls=150x0x150x200&iterations=10");
     assert!(run.spec.task.caution().unwrap().contains("no way through"));
-    assert!(run.finding().unwrap().verdict(&run.spec).starts_with("Not solved"));
+    assert!(run.evaluation().unwrap().verdict(&run.spec).starts_with("Not solved"));
     for open in ["Maze", "MazeMedium", "MazeHard"] {
         assert_eq!(format!("env={open}").parse::<Spec>().unwrap().task.caution(), None);
     }
@@ -302,7 +305,10 @@ fn a_maze_with_no_way_through_is_flagged_and_ends_unsolved() {
 fn every_method_that_follows_reward_solves_cart_pole_from_its_preset() {
     for method in of_whole_episodes().filter(|method| method.control.is_none()) {
         assert!(
-            trained(&format!("env=CartPole&algo={}&seed=1", method.id)).finding().unwrap().solved,
+            trained(&format!("env=CartPole&algo={}&seed=1", method.id))
+                .evaluation()
+                .unwrap()
+                .solved,
             "{}",
             method.id
         );
@@ -314,7 +320,7 @@ fn ars_finds_the_exact_gain_of_the_regulator() {
     let optimal =
         [0.043731, 0.012509, 0.001269, 0.012509, 0.045, 0.012509, 0.001269, 0.012509, 0.043731];
     let run = trained("env=LQR&algo=ars&seed=1");
-    let found = &run.finding().unwrap().best.policy.weights;
+    let found = &run.evaluation().unwrap().best.policy.weights;
     assert!(
         found.iter().zip(optimal).all(|(found, gain)| (found + gain).abs() < 0.006),
         "{found:?}"
@@ -348,6 +354,6 @@ pub(super) fn small(algo: &str, candidates: u32) -> String {
 }
 
 /// The methods that play any single-agent task.
-pub(super) fn of_whole_episodes() -> impl Iterator<Item = &'static crate::method::Recipe> {
+pub(super) fn of_whole_episodes() -> impl Iterator<Item = &'static crate::method::MethodEntry> {
     METHODS.iter().copied().filter(|method| method.agent().is_none())
 }

@@ -1,10 +1,10 @@
 //! The picture of a game of three or more actions, in which a mix is no spot on a line.
 
-use super::Matrix;
+use super::MatrixGame;
 use crate::digits::typeset;
 use crate::env::scene::{Paint, Shape, label, line};
 
-impl Matrix {
+impl MatrixGame {
     /// The table, with each cell's payoffs and a word in those that are equilibria.
     pub(super) fn cells(&self) -> Vec<Shape> {
         let (size, equilibria) = (self.payoffs.size, self.sought.pure_equilibria());

@@ -32,7 +32,7 @@ const fn settings(payoffs: &'static str) -> [Setting; 4] {
     ]
 }
 
-struct Matrix {
+struct MatrixGame {
     payoffs: Payoffs,
     /// What the players are after, which under a global reward is the sum.
     sought: Payoffs,
@@ -41,7 +41,7 @@ struct Matrix {
     remembers: bool,
 }
 
-impl Matrix {
+impl MatrixGame {
     fn new(values: &Values, names: &'static [&'static str]) -> Self {
         let Some(Value::Reals(numbers)) = values.get("payoffs") else {
             panic!("payoffs is no table")
@@ -77,7 +77,7 @@ fn expected<L: Lanes>(mix: &[L], values: &[L]) -> L {
     sum(mix.iter().zip(values).map(|(&chance, &value)| chance * value))
 }
 
-impl Game for Matrix {
+impl Game for MatrixGame {
     fn rules(&self) -> Rules {
         let last =
             |agent| self.names.iter().map(move |name| format!("last {name} of agent {agent}"));
@@ -105,10 +105,10 @@ impl Game for Matrix {
         }
     }
 
-    fn observe(&self, state: &[Narrow], seen: &mut [Narrow]) {
-        for own in seen.chunks_mut(seen.len() / 2) {
+    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+        for own in obs.chunks_mut(obs.len() / 2) {
             own[0] = Narrow::splat(1.0);
-            own[1..].iter_mut().zip(state).for_each(|(seen, &chance)| *seen = chance);
+            own[1..].iter_mut().zip(state).for_each(|(obs, &chance)| *obs = chance);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The matrix games that have names.
 
-use super::{GameBlueprint, Matrix, settings};
+use super::{GameBlueprint, MatrixGame, settings};
 use crate::env::{Family, Info};
 
 /// `$payoffs` run through the cells row by row, with the row player's number first.
@@ -19,7 +19,7 @@ macro_rules! game {
                         &lr=0.05&validation=1&test=1&floor=-100",
                 step_seconds: 0.2,
             },
-            build: |values| Box::new(Matrix::new(values, &$actions)),
+            build: |values| Box::new(MatrixGame::new(values, &$actions)),
         };
     };
 }

@@ -4,38 +4,40 @@ use super::{crew_of, key};
 use crate::math::Block;
 use crate::math::elementary::ln;
 use crate::math::lanes::Lanes;
-use crate::math::stats::{mean, spread, sum};
+use crate::math::stats::{mean, std_dev, sum};
 use crate::method::agents::critic::Critic;
 use crate::method::agents::ddpg::Ddpg;
-use crate::method::agents::lesson::{Chunk, Lesson};
 use crate::method::agents::masql::Masql;
+use crate::method::agents::minibatch::{Minibatch, Samples};
 use crate::method::agents::net::Net;
 use crate::method::agents::pr2_ac::Pr2Ac;
-use crate::method::agents::space::Space;
-use crate::method::agents::svgd::{Density, PARTICLES, Sampler, directions};
-use crate::method::agents::{Agent, Plan, Row};
+use crate::method::agents::space::UnitSpace;
+use crate::method::agents::svgd::{Density, PARTICLES, Svgd, directions};
+use crate::method::agents::{Agent, AgentShape, JointStep};
 use crate::policy::Architecture;
 use crate::policy::dense::Dense;
 
-type Lessons<'a> = &'a dyn Fn() -> Lesson<'a>;
+type Lessons<'a> = &'a dyn Fn() -> Minibatch<'a>;
 
 /// Lends the second agent's plan, and the same lesson with the same draws as often as wanted.
-fn in_both_games(algo: &str, test: impl Fn(&Plan, Lessons)) {
+fn in_both_games(algo: &str, test: impl Fn(&AgentShape, Lessons)) {
     let soft = if ["masql", "pr2-ac"].contains(&algo) { "&temperature=0.3" } else { "" };
     let cost = if algo == "masql" { "" } else { "&output-cost=0.05" };
     for game in ["BeautyContest&players=3", "Spread"] {
-        let (mut crew, tuning) =
+        let (mut learners, tuning) =
             crew_of(&format!("env={game}&algo={algo}&hidden=6x5&critic=7x6&batch=40{soft}{cost}"));
-        let shape = crew.layout.shape;
+        let shape = learners.layout.shape;
         for (t, values) in key().normal_rows(60, shape.width()).rows().enumerate() {
-            let actions = crew.act(shape.split(values).seen, key(), t, true, &tuning);
-            crew.remember(
-                &Row { actions: &actions, done: (t % 2) as f32, ..shape.split(values) },
+            let actions = learners.act(shape.split(values).obs, key(), t, true, &tuning);
+            learners.remember(
+                &JointStep { actions: &actions, done: (t % 2) as f32, ..shape.split(values) },
                 &tuning,
             );
         }
-        let material = crew.material(key(), &tuning);
-        test(&crew.layout.plan(1, key()), &|| material.lesson(&crew.layout, 1, key(), &tuning));
+        let replayed = learners.replayed(key(), &tuning);
+        test(&learners.layout.sizes(1, key()), &|| {
+            replayed.minibatch(&learners.layout, 1, key(), &tuning)
+        });
     }
 }
 
@@ -55,7 +57,7 @@ const NUDGE: f32 = 1e-3;
 
 fn check<A>(agent: &mut A, net: fn(&mut A) -> &mut Net, objective: impl Fn(&A) -> (f64, Vec<f32>)) {
     let gradient = objective(agent).1;
-    let slope = |index: usize| {
+    let grad = |index: usize| {
         let original = net(agent).weights()[index];
         let [above, below, _] = [NUDGE, -NUDGE, 0.0].map(|by| {
             net(agent).weights_mut()[index] = original + by;
@@ -63,15 +65,15 @@ fn check<A>(agent: &mut A, net: fn(&mut A) -> &mut Net, objective: impl Fn(&A) -
         });
         (above - below) / f64::from(2.0 * NUDGE)
     };
-    assert_close(&gradient, &(0..gradient.len()).map(slope).collect::<Vec<_>>());
+    assert_close(&gradient, &(0..gradient.len()).map(grad).collect::<Vec<_>>());
 }
 
-fn check_critic(critic: &mut Critic, lesson: &Lesson, aims: &[Block]) {
+fn check_critic(critic: &mut Critic, minibatch: &Minibatch, targets: &[Block]) {
     check(
         critic,
         |it| &mut it.net,
         |it| {
-            let (readings, gradient) = it.loss(&lesson.batch, aims);
+            let (readings, gradient) = it.loss(&minibatch.batch, targets);
             (-readings.loss, gradient)
         },
     );
@@ -79,18 +81,18 @@ fn check_critic(critic: &mut Critic, lesson: &Lesson, aims: &[Block]) {
 
 /// The score against the log-density, and the gradient against the particles' progress.
 fn check_sampler(
-    sampler: &mut Sampler,
+    sampler: &mut Svgd,
     density: &Density,
-    value: &dyn Fn(&Chunk, &[Block]) -> Block,
-    lessons: Lessons,
+    value: &dyn Fn(&Samples, &[Block]) -> Block,
+    minibatches: Lessons,
 ) {
-    let (lesson, space) = (lessons(), sampler.space);
-    let (chunk, temperature) = (&lesson.batch[0], lesson.tuning.temperature);
+    let (minibatch, space) = (minibatches(), sampler.space);
+    let (chunk, temperature) = (&minibatch.batch[0], minibatch.tuning.temperature);
     let log_density = |at: &[Block]| {
         let actions = space.squashed(at);
         let stretch = match space {
-            Space::Cube => sum(actions.iter().map(|&it| ln(-it * it + 1.0))),
-            Space::Shares(size) => {
+            UnitSpace::Cube => sum(actions.iter().map(|&it| ln(-it * it + 1.0))),
+            UnitSpace::Shares(size) => {
                 let common = at.chunks(size).map(|own| sum(own.iter().copied()));
                 sum(actions.iter().copied().map(ln))
                     - sum(common.map(|it| it * it)) / (2 * size) as f32
@@ -98,13 +100,13 @@ fn check_sampler(
         };
         value(chunk, &actions) / temperature + stretch
     };
-    let at = lessons()
+    let at = minibatches()
         .draws
         .normal(sampler.net.outputs())
         .into_iter()
         .map(|it| it * 0.5)
         .collect::<Vec<_>>();
-    let slopes = (0..at.len()).map(|axis| {
+    let grads = (0..at.len()).map(|axis| {
         let [above, below] = [2.0 * NUDGE, -2.0 * NUDGE].map(|by| {
             let mut moved = at.clone();
             moved[axis] = moved[axis] + by;
@@ -115,28 +117,29 @@ fn check_sampler(
     let lanes = |block: Block| (0..Block::WIDTH).map(move |lane| block.lane(lane));
     let score: Vec<f32> =
         sampler.score(&at, chunk, density, temperature).into_iter().flat_map(lanes).collect();
-    assert_close(&score, &slopes.flat_map(lanes).map(f64::from).collect::<Vec<_>>());
+    assert_close(&score, &grads.flat_map(lanes).map(f64::from).collect::<Vec<_>>());
 
-    let particles = |sampler: &Sampler| {
-        let lesson = lessons();
-        let places = |chunk: &Chunk| {
-            let passes = sampler.particles(&(density.given)(chunk), 2 * PARTICLES, &lesson.draws);
+    let particles = |sampler: &Svgd| {
+        let minibatch = minibatches();
+        let places = |chunk: &Samples| {
+            let passes =
+                sampler.particles(&(density.given)(chunk), 2 * PARTICLES, &minibatch.draws);
             passes.iter().map(|pass| pass.outputs().to_vec()).collect::<Vec<_>>()
         };
-        lesson.batch.iter().map(places).collect::<Vec<_>>()
+        minibatch.batch.iter().map(places).collect::<Vec<_>>()
     };
-    let wanted = |(chunk, all): (&Chunk, Vec<Vec<Block>>)| {
+    let wanted = |(chunk, all): (&Samples, Vec<Vec<Block>>)| {
         let scored = |at: &Vec<Block>| (at.clone(), sampler.score(at, chunk, density, temperature));
         let fixed: Vec<_> = all[..PARTICLES].iter().map(scored).collect();
         directions(&fixed, &all[PARTICLES..].iter().map(Vec::as_slice).collect::<Vec<_>>()).concat()
     };
-    let wanted: Vec<_> = lesson.batch.iter().zip(particles(sampler)).map(wanted).collect();
-    let gradient = sampler.gradient(&lessons(), density);
+    let wanted: Vec<_> = minibatch.batch.iter().zip(particles(sampler)).map(wanted).collect();
+    let gradient = sampler.gradient(&minibatches(), density);
     check(
         sampler,
         |it| &mut it.net,
         |sampler| {
-            let progress = lesson.batch.iter().zip(particles(sampler)).zip(&wanted).map(
+            let progress = minibatch.batch.iter().zip(particles(sampler)).zip(&wanted).map(
                 |((chunk, all), wanted)| {
                     chunk.mean(sum(all[PARTICLES..]
                         .concat()
@@ -153,16 +156,16 @@ fn check_sampler(
 #[test]
 fn the_three_kinds_of_ddpg() {
     for algo in ["ddpg", "maddpg", "ddpg-om"] {
-        in_both_games(algo, |plan, lessons| {
-            let (mut agent, lesson) = (Ddpg::new(plan, algo == "ddpg-om"), lessons());
-            let aims = agent.aims(&lesson);
-            check_critic(&mut agent.critic, &lesson, &aims);
-            check(&mut agent, |it| &mut it.actor.net, |it| it.actors_gain(&lesson));
+        in_both_games(algo, |sizes, minibatches| {
+            let (mut agent, minibatch) = (Ddpg::new(sizes, algo == "ddpg-om"), minibatches());
+            let targets = agent.targets(&minibatch);
+            check_critic(&mut agent.critic, &minibatch, &targets);
+            check(&mut agent, |it| &mut it.actor.net, |it| it.actors_gain(&minibatch));
             if algo == "ddpg-om" {
                 check(
                     &mut agent,
                     |it| it.model.as_mut().unwrap(),
-                    |it| it.models_gain(&lesson).unwrap(),
+                    |it| it.models_gain(&minibatch).unwrap(),
                 );
             }
         });
@@ -171,74 +174,78 @@ fn the_three_kinds_of_ddpg() {
 
 #[test]
 fn masql() {
-    in_both_games("masql", |plan, lessons| {
-        let (mut agent, judge) = (Masql::new(plan), Masql::new(plan));
-        let aims = agent.aims(&lessons());
-        check_critic(&mut agent.critic, &lessons(), &aims);
-        let value = |chunk: &Chunk, joint: &[Block]| {
-            judge.critic.judge(chunk.step.seen, joint, &[]).outputs()[0]
+    in_both_games("masql", |sizes, minibatches| {
+        let (mut agent, judge) = (Masql::new(sizes), Masql::new(sizes));
+        let targets = agent.targets(&minibatches());
+        check_critic(&mut agent.critic, &minibatches(), &targets);
+        let value = |chunk: &Samples, joint: &[Block]| {
+            judge.critic.judge(chunk.step.obs, joint, &[]).outputs()[0]
         };
-        judge.with_density(|density| check_sampler(&mut agent.sampler, density, &value, lessons));
+        judge.with_density(|density| {
+            check_sampler(&mut agent.sampler, density, &value, minibatches)
+        });
     });
 }
 
 #[test]
 fn pr2_ac() {
-    in_both_games("pr2-ac", |plan, lessons| {
-        let (mut agent, judge, lesson) = (Pr2Ac::new(plan), Pr2Ac::new(plan), lessons());
-        let (aims, answers) = (agent.aims(&lesson), agent.imagined(&lesson));
-        check_critic(&mut agent.critic, &lesson, &aims);
-        check(&mut agent, |it| &mut it.actor.net, |it| it.actors_gain(&lesson, &answers));
-        let value = |Chunk { step, .. }: &Chunk, others: &[Block]| {
-            judge.critic.judge(step.seen, step.action, others).outputs()[0]
+    in_both_games("pr2-ac", |sizes, minibatches| {
+        let (mut agent, judge, minibatch) = (Pr2Ac::new(sizes), Pr2Ac::new(sizes), minibatches());
+        let (targets, answers) = (agent.targets(&minibatch), agent.imagined(&minibatch));
+        check_critic(&mut agent.critic, &minibatch, &targets);
+        check(&mut agent, |it| &mut it.actor.net, |it| it.actors_gain(&minibatch, &answers));
+        let value = |Samples { step, .. }: &Samples, others: &[Block]| {
+            judge.critic.judge(step.obs, step.action, others).outputs()[0]
         };
-        judge.with_density(|density| check_sampler(&mut agent.model, density, &value, lessons));
+        judge.with_density(|density| check_sampler(&mut agent.model, density, &value, minibatches));
     });
 }
 
 #[test]
 fn masql_plays_the_leading_part_of_its_joint_policy() {
-    in_both_games("masql", |plan, lessons| {
-        let (agent, lesson) = (Masql::new(plan), lessons());
-        let seen = lesson.batch[0].step.seen;
-        let alone = Dense::new(&Architecture::plain(&plan.policy), &agent.policy());
-        let action = plan
+    in_both_games("masql", |sizes, minibatches| {
+        let (agent, minibatch) = (Masql::new(sizes), minibatches());
+        let obs = minibatch.batch[0].step.obs;
+        let alone = Dense::new(&Architecture::plain(&sizes.policy), &agent.policy());
+        let action = sizes
             .space
-            .squashed(&alone.answer(&seen.iter().map(|it| it.lane(0)).collect::<Vec<_>>()));
+            .squashed(&alone.answer(&obs.iter().map(|it| it.lane(0)).collect::<Vec<_>>()));
         assert_eq!(
             action,
-            agent.target_action(seen).iter().map(|it| it.lane(0)).collect::<Vec<_>>()
+            agent.target_action(obs).iter().map(|it| it.lane(0)).collect::<Vec<_>>()
         );
     });
 }
 
 #[test]
 fn a_sampler_comes_to_draw_from_its_density() {
-    in_both_games("masql", |plan, lessons| {
-        let tuning = lessons().tuning;
-        let bell = |_: &Chunk, at: &[Block]| vec![(at[0] - 0.3) * (-tuning.temperature / 0.01)];
-        let flat = |_: &Chunk, at: &[Block]| vec![Block::splat(0.0); at.len()];
-        type Slopes<'a> = &'a dyn Fn(&Chunk, &[Block]) -> Vec<Block>;
-        let cases: &[(Space, usize, Slopes, [f64; 2])] = match plan.space {
-            Space::Cube => {
-                &[(Space::Cube, 1, &bell, [0.3, 0.1]), (Space::Cube, 1, &flat, [0.0, 0.577])]
-            }
-            Space::Shares(_) => &[(Space::Shares(3), 3, &flat, [0.333, 0.236])],
+    in_both_games("masql", |sizes, minibatches| {
+        let tuning = minibatches().tuning;
+        let bell = |_: &Samples, at: &[Block]| vec![(at[0] - 0.3) * (-tuning.temperature / 0.01)];
+        let flat = |_: &Samples, at: &[Block]| vec![Block::splat(0.0); at.len()];
+        type Slopes<'a> = &'a dyn Fn(&Samples, &[Block]) -> Vec<Block>;
+        let cases: &[(UnitSpace, usize, Slopes, [f64; 2])] = match sizes.space {
+            UnitSpace::Cube => &[
+                (UnitSpace::Cube, 1, &bell, [0.3, 0.1]),
+                (UnitSpace::Cube, 1, &flat, [0.0, 0.577]),
+            ],
+            UnitSpace::Shares(_) => &[(UnitSpace::Shares(3), 3, &flat, [0.333, 0.236])],
         };
-        for &(space, outputs, slopes, [centre, width]) in cases {
-            let (mut sampler, lesson) = (Sampler::new(0, &[16], outputs, space, key()), lessons());
+        for &(space, outputs, grads, [mean, width]) in cases {
+            let (mut sampler, minibatch) =
+                (Svgd::new(0, &[16], outputs, space, key()), minibatches());
             for _ in 0..600 {
                 let gradient =
-                    sampler.gradient(&lesson, &Density { given: &|_| Vec::new(), slopes });
+                    sampler.gradient(&minibatch, &Density { given: &|_| Vec::new(), grads });
                 sampler.net.climb(gradient, 0.005, tuning);
             }
-            let passes = sampler.particles(&[], 100, &lesson.draws);
+            let passes = sampler.particles(&[], 100, &minibatch.draws);
             let firsts = passes.iter().map(|pass| space.squashed(pass.outputs())[0]);
             let drawn: Vec<f64> =
                 firsts.flat_map(|it| (0..32).map(move |lane| it.lane(lane).into())).collect();
-            let found = [mean(&drawn), spread(&drawn)];
+            let found = [crate::math::stats::mean(&drawn), std_dev(&drawn)];
             assert!(
-                (found[0] - centre).abs() < 0.04 && (found[1] / width - 1.0).abs() < 0.1,
+                (found[0] - mean).abs() < 0.04 && (found[1] / width - 1.0).abs() < 0.1,
                 "{found:?}"
             );
         }

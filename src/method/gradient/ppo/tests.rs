@@ -31,9 +31,9 @@ fn assert_is_gradient(trainee: &Trainee, objective: impl Fn(&[f32]) -> f64, name
             let pairs = trainee.adam.weights.iter().zip(&direction);
             objective(&pairs.map(|(weight, way)| weight + by * way).collect::<Vec<_>>())
         };
-        let slope = (moved(NUDGE) - moved(-NUDGE)) / f64::from(2.0 * NUDGE);
+        let grad = (moved(NUDGE) - moved(-NUDGE)) / f64::from(2.0 * NUDGE);
         let found = dot(&wide(&trainee.gradient), &wide(&direction));
-        assert!((slope - found).abs() < 0.01 * (0.3 + slope.abs()), "{name}: {slope} and {found}");
+        assert!((grad - found).abs() < 0.01 * (0.3 + grad.abs()), "{name}: {grad} and {found}");
     }
 }
 

@@ -11,10 +11,10 @@ use crate::math::stats::{best_index, mean};
 use crate::method::persist::{Restored, require_fit};
 use crate::method::{Embedding, Method, Outcome};
 use crate::policy::{Filter, Policy, Scaling, Tally};
-use crate::rollout::{Batch, Budget, Lineup, Record};
+use crate::rollout::{Batch, Budget, PolicyBatch, Record};
 use std::sync::Arc;
 
-pub(super) struct Trainer {
+pub(super) struct Search {
     method: Box<dyn Method>,
     filters: Vec<Filter>,
     scalings: Vec<Arc<Scaling>>,
@@ -34,7 +34,7 @@ pub(super) fn tally<'a>(spec: &Spec, records: impl Iterator<Item = Record<'a>>) 
     tally
 }
 
-impl Learner for Trainer {
+impl Learner for Search {
     fn learned(&self) -> Learned<'static> {
         Learned { filters: self.filters.clone(), probes: self.probes.clone(), ..Learned::default() }
     }
@@ -62,7 +62,7 @@ impl Learner for Trainer {
     }
 
     fn policies(&self) -> Vec<Policy> {
-        let members = self.method.centres().into_iter().zip(&self.scalings);
+        let members = self.method.means().into_iter().zip(&self.scalings);
         members
             .map(|(weights, scaling)| Policy {
                 weights: weights.to_vec(),
@@ -85,9 +85,9 @@ impl Learner for Trainer {
             self.playing = Some((batch, noise));
             return None;
         }
-        let candidates = batch.lineup.len() - self.filters.len();
+        let candidates = batch.policies.len() - self.filters.len();
         let outcome = self.outcome(spec, &batch, noise, key, index + 1);
-        if batch.lineup.weights.columns() == 2 {
+        if batch.policies.weights.columns() == 2 {
             self.played_noise = self.method.noise_in_plane([&[1.0, 0.0], &[0.0, 1.0]]);
         }
         if let Some(outcome) = &outcome {
@@ -100,7 +100,7 @@ impl Learner for Trainer {
         let returns = batch.records(0..candidates).map(Record::canonical_return);
         let gain = Gain {
             steps,
-            episodes: (candidates * batch.lineup.episodes) as u64,
+            episodes: (candidates * batch.policies.episodes) as u64,
             fingerprint: before.then(steps, returns, &self.policies()),
             entries: self.entries(spec, &batch, outcome.as_ref()),
         };
@@ -109,9 +109,9 @@ impl Learner for Trainer {
     }
 }
 
-impl Trainer {
+impl Search {
     pub(super) fn new(spec: &Spec, method: Box<dyn Method>) -> Self {
-        let filters = vec![Filter::new(spec.task.observations()); method.centres().len()];
+        let filters = vec![Filter::new(spec.task.observations()); method.means().len()];
         let scalings = filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
         Self {
             method,
@@ -125,11 +125,11 @@ impl Trainer {
     }
 
     fn ask(&mut self, spec: &Spec, key: Key, index: u32, budget: &mut Budget) -> (Batch, Matrix) {
-        let population = self.method.ask_with_centres(key);
+        let population = self.method.ask_with_means(key);
         let parameters = spec.task.architecture().parameters() as u64;
         budget.spend(spec.size().overhead(parameters));
 
-        let lineup = Lineup {
+        let policies = PolicyBatch {
             weights: population.candidates,
             members: population.members,
             scalings: self.scalings.clone(),
@@ -137,7 +137,7 @@ impl Trainer {
             conditions: spec.training_conditions(index),
             episodes: spec.values.count("episodes"),
         };
-        (Batch::new(&*spec.task, lineup), population.noise)
+        (Batch::new(&*spec.task, policies), population.noise)
     }
 
     /// None if no episode was finite, which leaves nothing to learn from.
@@ -150,7 +150,7 @@ impl Trainer {
         iteration: u32,
     ) -> Option<Outcome<'a>> {
         let scores = batch.worst_returns(spec.worst_share(iteration - 1))?;
-        let candidates = batch.lineup.len() - self.filters.len();
+        let candidates = batch.policies.len() - self.filters.len();
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
         if let Some(kind) = self.method.embedding() {
             if let Embedding::Actions { probes, redraw } = kind
@@ -164,21 +164,22 @@ impl Trainer {
                 Sources { task, info, batch, behaviours: &behaviours, probes: &self.probes };
             embeddings = describe::embeddings(kind, &sources);
         }
-        let merit = |&(score, failed): &(f64, bool)| if failed { f64::NEG_INFINITY } else { score };
-        let (returns, merits) =
-            (scores.iter().map(|score| score.0).collect(), scores.iter().map(merit).collect());
+        let fitness =
+            |&(score, failed): &(f64, bool)| if failed { f64::NEG_INFINITY } else { score };
+        let (returns, fitnesses) =
+            (scores.iter().map(|score| score.0).collect(), scores.iter().map(fitness).collect());
         let agents_returns = spec.task.game().map_or_else(Vec::new, |game| {
             let own = |policy| game.standing(batch, policy).map_or_else(Vec::new, |it| it.returns);
-            (0..batch.lineup.len()).map(own).collect()
+            (0..batch.policies.len()).map(own).collect()
         });
         Some(Outcome {
             key,
             iteration,
-            lineup: &batch.lineup,
+            policies: &batch.policies,
             noise,
             candidates,
             returns,
-            merits,
+            fitnesses,
             behaviours,
             embeddings,
             agents_returns,
@@ -187,7 +188,7 @@ impl Trainer {
 
     fn update_filters(&mut self, spec: &Spec, batch: &Batch, candidates: usize) {
         let mut first = 0;
-        for own in batch.lineup.members[..candidates].chunk_by(|a, b| a == b) {
+        for own in batch.policies.members[..candidates].chunk_by(|a, b| a == b) {
             let member = own[0];
             self.filters[member].merge(&tally(spec, batch.records(first..first + own.len())));
             self.scalings[member] = Arc::new(self.filters[member].scaling());
@@ -196,29 +197,27 @@ impl Trainer {
     }
 
     fn entries(&self, spec: &Spec, batch: &Batch, outcome: Option<&Outcome>) -> Entries {
-        let candidates = batch.lineup.len() - self.filters.len();
-        let centres = outcome.map(|outcome| &outcome.merits[candidates..]);
-        let leader = centres.map(best_index);
+        let candidates = batch.policies.len() - self.filters.len();
+        let means = outcome.map(|outcome| &outcome.fitnesses[candidates..]);
+        let leader = means.map(best_index);
         let failed = outcome
             .map_or(candidates, |outcome| (0..candidates).filter(|&i| outcome.failed(i)).count());
-        let current = centres.zip(leader).map(|(centres, leader)| centres[leader]);
+        let current = means.zip(leader).map(|(means, leader)| means[leader]);
         let returns = outcome.map_or(&[][..], |outcome| &outcome.returns[..candidates]);
         let mut entries = common_entries(current, returns, failed);
         if self.filters.len() > 1 {
             entries.push(("best_member".into(), leader.map(|leader| leader as f64 + 1.0)));
-            entries.push((
-                "members_mean".into(),
-                outcome.map(|outcome| mean(outcome.centre_returns())),
-            ));
+            entries
+                .push(("members_mean".into(), outcome.map(|outcome| mean(outcome.mean_returns()))));
             let own = |member| {
-                (format!("member_{}", member + 1).into(), centres.map(|all: &[f64]| all[member]))
+                (format!("member_{}", member + 1).into(), means.map(|all: &[f64]| all[member]))
             };
             entries.extend((0..self.filters.len()).map(own));
         }
         entries.extend(game_entries(
             spec,
             batch,
-            candidates..batch.lineup.len(),
+            candidates..batch.policies.len(),
             leader.unwrap_or(0),
         ));
         entries.extend(

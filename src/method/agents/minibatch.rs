@@ -33,24 +33,24 @@ impl Rows {
 }
 
 /// Such rows as one agent has them.
-pub(super) struct Chunk<'a> {
+pub(super) struct Samples<'a> {
     pub step: Experience<'a, Block>,
     pub weight: Block,
     /// What it and the others do next, by their target policies. None if no future counts.
     pub next: Option<(&'a [Block], Vec<Block>)>,
 }
 
-impl Chunk<'_> {
+impl Samples<'_> {
     /// Its part of a mean over the batch.
     pub(super) fn mean(&self, values: Block) -> f64 {
         across_lanes(across_quads(values * self.weight)).into()
     }
 }
 
-pub(super) struct Lesson<'a> {
-    pub batch: Vec<Chunk<'a>>,
+pub(super) struct Minibatch<'a> {
+    pub batch: Vec<Samples<'a>>,
     /// The latest steps, for a learner that models the others.
-    pub latest: Vec<Chunk<'a>>,
+    pub latest: Vec<Samples<'a>>,
     pub tuning: &'a Tuning,
     pub draws: Draws,
 }

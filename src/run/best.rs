@@ -3,14 +3,14 @@
 use super::Spec;
 use crate::math::random::Purpose;
 use crate::policy::Policy;
-use crate::rollout::{Batch, Budget, Conditions, Lineup};
+use crate::rollout::{Batch, Budget, Conditions, PolicyBatch};
 use serde::{Deserialize, Serialize};
 
 /// Training takes at least this many steps for each that validation takes.
 const TRAINING_SHARE: u64 = 25;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Kept {
+pub(crate) struct BestPolicy {
     pub policy: Policy,
     /// The mean validation return; minus infinity if an episode was not finite.
     pub score: f64,
@@ -19,12 +19,13 @@ pub(crate) struct Kept {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Keeper {
+pub(crate) struct BestTracker {
     /// One for each member, once there has been a validation.
-    pub kept: Vec<Kept>,
+    pub kept: Vec<BestPolicy>,
     pub steps: u64,
     /// The iteration whose policies were last validated.
-    pub seen: u32,
+    #[serde(rename = "seen")]
+    pub validated: u32,
 }
 
 /// The same held-out episodes throughout a run, so that scores compare. Validation has all the
@@ -36,10 +37,13 @@ pub(crate) fn held_out(spec: &Spec, policies: &[Policy], purpose: Purpose) -> Ba
     } else {
         spec.training_conditions(u32::MAX)
     };
-    Batch::new(&*spec.task, Lineup::of(policies, spec.key(purpose), episodes).under(conditions))
+    Batch::new(
+        &*spec.task,
+        PolicyBatch::of(policies, spec.key(purpose), episodes).under(conditions),
+    )
 }
 
-impl Keeper {
+impl BestTracker {
     /// Whether a validation fits its share even if every episode runs to the time limit.
     pub(super) fn is_due(&self, spec: &Spec, members: usize, training_steps: u64) -> bool {
         // In a game a return depends on the others too, so the last policies are the result.
@@ -66,11 +70,11 @@ impl Keeper {
             return false;
         }
         let scores = batch.mean_returns();
-        for member in 0..batch.lineup.len() {
+        for member in 0..batch.policies.len() {
             let sound = scores.as_ref().map(|scores| scores[member]).filter(|(_, failed)| !failed);
             let score = sound.map_or(f64::NEG_INFINITY, |(score, _)| score);
-            let policy = batch.lineup.policy(member);
-            let rival = || Kept { policy: policy.clone(), score, iteration, member };
+            let policy = batch.policies.policy(member);
+            let rival = || BestPolicy { policy: policy.clone(), score, iteration, member };
             match self.kept.get_mut(member) {
                 None => self.kept.push(rival()),
                 // Of two equal scores the later has had more training behind it.
@@ -78,12 +82,12 @@ impl Keeper {
                 Some(_) => {}
             }
         }
-        self.steps += batch.steps(0..batch.lineup.len());
-        self.seen = iteration;
+        self.steps += batch.steps(0..batch.policies.len());
+        self.validated = iteration;
         true
     }
 
-    pub(crate) fn best(&self) -> Option<&Kept> {
+    pub(crate) fn best(&self) -> Option<&BestPolicy> {
         self.kept.iter().reduce(|best, other| if other.score > best.score { other } else { best })
     }
 }

@@ -2,36 +2,36 @@
 
 use super::ascent::Ascent;
 use super::ddpg::Ddpg;
-use super::lesson::{Chunk, Draws, Lesson, Rows, open_uniform};
 use super::masql::Masql;
+use super::minibatch::{Draws, Minibatch, Rows, Samples, open_uniform};
 use super::pr2_ac::Pr2Ac;
 use super::pr2_q::Pr2Q;
-use super::replay::{Pool, Replay, Row};
-use super::{Agent, Kind, Layout, Readings, Tuning};
+use super::replay::{JointStep, Pool, Replay};
+use super::{Agent, AgentKind, AgentsLayout, CriticStats, Tuning};
 use crate::env::game::matrix::Payoffs;
 use crate::math::random::{Draw, Key, Purpose};
 use crate::math::{Block, parallel};
 use crate::method::persist::{Restored, require_fit};
 use serde_bytes::ByteBuf;
 
-pub(crate) struct Crew {
-    pub(super) layout: Layout,
+pub(crate) struct MultiAgent {
+    pub(super) layout: AgentsLayout,
     agents: Vec<Box<dyn Agent>>,
     pub(super) replay: Replay,
 }
 
-impl Crew {
+impl MultiAgent {
     /// `payoffs` are the game's, if it has a table. The learners must suit the game.
-    pub(crate) fn new(layout: Layout, payoffs: Option<&Payoffs>, key: Key) -> Self {
-        let build = |(agent, kind): (usize, &Kind)| -> Box<dyn Agent> {
-            let (plan, table) = (layout.plan(agent, key), || payoffs.expect("a matrix game"));
+    pub(crate) fn new(layout: AgentsLayout, payoffs: Option<&Payoffs>, key: Key) -> Self {
+        let build = |(agent, kind): (usize, &AgentKind)| -> Box<dyn Agent> {
+            let (sizes, table) = (layout.sizes(agent, key), || payoffs.expect("a matrix game"));
             match kind {
-                Kind::Ddpg | Kind::Maddpg => Box::new(Ddpg::new(&plan, false)),
-                Kind::DdpgOm => Box::new(Ddpg::new(&plan, true)),
-                Kind::Masql => Box::new(Masql::new(&plan)),
-                Kind::Pr2Ac => Box::new(Pr2Ac::new(&plan)),
-                Kind::Pr2Q => Box::new(Pr2Q::agent(&plan, table().size)),
-                Kind::Ascent => Box::new(Ascent::agent(&plan, table(), agent)),
+                AgentKind::Ddpg | AgentKind::Maddpg => Box::new(Ddpg::new(&sizes, false)),
+                AgentKind::DdpgOm => Box::new(Ddpg::new(&sizes, true)),
+                AgentKind::Masql => Box::new(Masql::new(&sizes)),
+                AgentKind::Pr2Ac => Box::new(Pr2Ac::new(&sizes)),
+                AgentKind::Pr2Q => Box::new(Pr2Q::agent(&sizes, table().size)),
+                AgentKind::Ascent => Box::new(Ascent::agent(&sizes, table(), agent)),
             }
         };
         let agents = layout.kinds.iter().enumerate().map(build).collect();
@@ -47,25 +47,25 @@ impl Crew {
     /// the warm-up, those that replay act at random.
     pub(crate) fn act(
         &mut self,
-        seen: &[f32],
+        obs: &[f32],
         key: Key,
         t: usize,
         warming: bool,
         tuning: &Tuning,
     ) -> Vec<f32> {
-        let Layout { seats, kinds, space, .. } = &self.layout;
+        let AgentsLayout { seats, kinds, space, .. } = &self.layout;
         let each = self.agents.iter_mut().zip(seats).flat_map(|(agent, seat)| {
             let mut draws = key.agent(seat.agent).stream(t);
             if warming && kinds[seat.agent].replays() {
                 return space
                     .uniform(seat.action.clone().map(|_| open_uniform(&mut draws)).collect());
             }
-            agent.act(&seen[seat.seen.clone()], t == 0, tuning, &mut draws)
+            agent.act(&obs[seat.obs.clone()], t == 0, tuning, &mut draws)
         });
         each.collect()
     }
 
-    pub(crate) fn remember(&mut self, row: &Row<f32>, tuning: &Tuning) {
+    pub(crate) fn remember(&mut self, row: &JointStep<f32>, tuning: &Tuning) {
         self.replay.push(row);
         for ((agent, seat), kind) in
             self.agents.iter_mut().zip(&self.layout.seats).zip(&self.layout.kinds)
@@ -80,32 +80,32 @@ impl Crew {
 
     /// One batch for all agents. None of them reads another's networks once the next actions are
     /// known, so they can learn side by side to the same bits as in turn.
-    pub(crate) fn update(&mut self, key: Key, tuning: &Tuning) -> Vec<Option<Readings>> {
-        let material = self.material(key, tuning);
+    pub(crate) fn update(&mut self, key: Key, tuning: &Tuning) -> Vec<Option<CriticStats>> {
+        let replayed = self.replayed(key, tuning);
         let mut results: Vec<_> = self.agents.iter_mut().map(|agent| (agent, None)).collect();
         parallel::fill(&mut results, 1, |index, result| {
             let (agent, readings) = &mut result[0];
-            *readings = agent.update(&material.lesson(&self.layout, index, key, tuning));
+            *readings = agent.update(&replayed.minibatch(&self.layout, index, key, tuning));
         });
         results.into_iter().map(|(_, readings)| readings).collect()
     }
 
-    pub(super) fn material(&self, key: Key, tuning: &Tuning) -> Material {
+    pub(super) fn replayed(&self, key: Key, tuning: &Tuning) -> Replayed {
         let (mut draws, count) = (key.stream(0), self.replay.len());
         let ages: Vec<usize> = (0..tuning.batch).map(|_| draws.index(count)).collect();
-        let models = self.layout.kinds.contains(&Kind::DdpgOm);
+        let models = self.layout.kinds.contains(&AgentKind::DdpgOm);
         let latest: Vec<usize> =
             (count.saturating_sub(tuning.batch)..count).filter(|_| models).collect();
         let batch = Rows::gather(&self.replay, &ages);
         let mut next_actions =
             vec![Vec::new(); if tuning.discount > 0.0 { batch.len() } else { 0 }];
         parallel::fill(&mut next_actions, 1, |index, joint| {
-            let seen = self.layout.shape.split(&batch[index].columns).next_seen;
+            let obs = self.layout.shape.split(&batch[index].columns).next_obs;
             for (agent, seat) in self.agents.iter().zip(&self.layout.seats) {
-                joint[0].extend(agent.target_action(&seen[seat.seen.clone()]));
+                joint[0].extend(agent.target_action(&obs[seat.obs.clone()]));
             }
         });
-        Material { latest: Rows::gather(&self.replay, &latest), batch, next_actions }
+        Replayed { latest: Rows::gather(&self.replay, &latest), batch, next_actions }
     }
 
     /// The agents' states, and the replay.
@@ -123,23 +123,23 @@ impl Crew {
 }
 
 /// What all agents' lessons of one update are views of.
-pub(super) struct Material {
+pub(super) struct Replayed {
     batch: Vec<Rows>,
     latest: Vec<Rows>,
     /// The joint action after each of the batch's steps. Empty if no future counts.
     next_actions: Vec<Vec<Block>>,
 }
 
-impl Material {
-    pub(super) fn lesson<'a>(
+impl Replayed {
+    pub(super) fn minibatch<'a>(
         &'a self,
-        layout: &Layout,
+        layout: &AgentsLayout,
         agent: usize,
         key: Key,
         tuning: &'a Tuning,
-    ) -> Lesson<'a> {
+    ) -> Minibatch<'a> {
         let (seat, pool) = (&layout.seats[agent], layout.kinds[agent].pool());
-        let chunk = |rows: &'a Rows, next: Option<&'a Vec<Block>>| Chunk {
+        let chunk = |rows: &'a Rows, next: Option<&'a Vec<Block>>| Samples {
             step: layout.shape.split(&rows.columns).view(seat, pool),
             weight: rows.weight,
             next: next.map(|joint| {
@@ -154,7 +154,7 @@ impl Material {
             .iter()
             .enumerate()
             .map(|(index, rows)| chunk(rows, self.next_actions.get(index)));
-        Lesson {
+        Minibatch {
             batch: batch.collect(),
             latest: self.latest.iter().map(|rows| chunk(rows, None)).collect(),
             tuning,

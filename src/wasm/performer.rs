@@ -9,7 +9,7 @@ const TRAIL_SPOTS: u32 = 200;
 /// How many steps a perturbation stays in the picture.
 const MARK_STEPS: u32 = 5;
 
-pub(super) struct Player {
+pub(super) struct Performer {
     pub trace: Trace,
     pub hand: Option<Hand>,
     /// The step under way, or the last.
@@ -41,7 +41,7 @@ pub(super) struct Pose<'a> {
     meddled: bool,
 }
 
-impl Player {
+impl Performer {
     pub(super) fn new(trace: Trace, member: usize, ghost: bool) -> Self {
         Self {
             trace,

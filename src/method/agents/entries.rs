@@ -1,23 +1,35 @@
 //! These learners' entries in the registry.
 
-use super::Kind;
+use super::AgentKind;
 use super::settings::SETTINGS;
-use crate::method::{Learning, Recipe, Rule, Size};
+use crate::method::{Learning, MethodEntry, Rule, Size};
 
-pub(super) const KINDS: [Kind; 7] =
-    [Kind::Ddpg, Kind::Maddpg, Kind::DdpgOm, Kind::Masql, Kind::Pr2Ac, Kind::Pr2Q, Kind::Ascent];
+pub(super) const KINDS: [AgentKind; 7] = [
+    AgentKind::Ddpg,
+    AgentKind::Maddpg,
+    AgentKind::DdpgOm,
+    AgentKind::Masql,
+    AgentKind::Pr2Ac,
+    AgentKind::Pr2Q,
+    AgentKind::Ascent,
+];
 /// After the first, in the order of [`KINDS`].
 pub(super) const IDS: &[&str] =
     &["same", "ddpg", "maddpg", "ddpg-om", "masql", "pr2-ac", "pr2-q", "gradient-ascent"];
 
-impl Kind {
+impl AgentKind {
     pub(crate) const fn id(self) -> &'static str {
         IDS[self as usize + 1]
     }
 }
 
-const fn recipe(kind: Kind, title: &'static str, summary: &'static str, rule: Rule) -> Recipe {
-    Recipe {
+const fn entry(
+    kind: AgentKind,
+    title: &'static str,
+    summary: &'static str,
+    rule: Rule,
+) -> MethodEntry {
+    MethodEntry {
         id: kind.id(),
         title,
         summary,
@@ -30,8 +42,8 @@ const fn recipe(kind: Kind, title: &'static str, summary: &'static str, rule: Ru
     }
 }
 
-pub(crate) const DDPG: Recipe = recipe(
-    Kind::Ddpg,
+pub(crate) const DDPG: MethodEntry = entry(
+    AgentKind::Ddpg,
     "DDPG",
     "Not evolution: each agent learns what its actions are worth, and moves them uphill. It ignores any others.",
     &[
@@ -44,8 +56,8 @@ pub(crate) const DDPG: Recipe = recipe(
     ],
 );
 
-pub(crate) const MADDPG: Recipe = recipe(
-    Kind::Maddpg,
+pub(crate) const MADDPG: MethodEntry = entry(
+    AgentKind::Maddpg,
     "MADDPG",
     "Like DDPG, but in training each agent's critic is told what everyone saw and did.",
     &[
@@ -57,8 +69,8 @@ pub(crate) const MADDPG: Recipe = recipe(
     ],
 );
 
-pub(crate) const DDPG_OM: Recipe = recipe(
-    Kind::DdpgOm,
+pub(crate) const DDPG_OM: MethodEntry = entry(
+    AgentKind::DdpgOm,
     "DDPG with opponent model",
     "Like DDPG, but each agent values the joint action, and learns to predict the others' part.",
     &[
@@ -71,8 +83,8 @@ pub(crate) const DDPG_OM: Recipe = recipe(
     ],
 );
 
-pub(crate) const MASQL: Recipe = recipe(
-    Kind::Masql,
+pub(crate) const MASQL: MethodEntry = entry(
+    AgentKind::Masql,
     "Soft Q-learning (MASQL)",
     "Each agent draws a whole joint action, the better ones more often, and plays its own part of it.",
     &[
@@ -87,8 +99,8 @@ pub(crate) const MASQL: Recipe = recipe(
     ],
 );
 
-pub(crate) const PR2_AC: Recipe = recipe(
-    Kind::Pr2Ac,
+pub(crate) const PR2_AC: MethodEntry = entry(
+    AgentKind::Pr2Ac,
     "Recursive reasoning (PR2-AC)",
     "Each agent imagines how the others would answer its action, and chooses it with that in mind.",
     &[
@@ -107,8 +119,8 @@ pub(crate) const PR2_AC: Recipe = recipe(
     ],
 );
 
-pub(crate) const PR2_Q: Recipe = recipe(
-    Kind::Pr2Q,
+pub(crate) const PR2_Q: MethodEntry = entry(
+    AgentKind::Pr2Q,
     "Recursive reasoning (PR2-Q)",
     "Each agent counts how the other has answered each of its actions, and leans to those that paid.",
     &[
@@ -123,8 +135,8 @@ pub(crate) const PR2_Q: Recipe = recipe(
     ],
 );
 
-pub(crate) const GRADIENT_ASCENT: Recipe = recipe(
-    Kind::Ascent,
+pub(crate) const GRADIENT_ASCENT: MethodEntry = entry(
+    AgentKind::Ascent,
     "Gradient ascent",
     "Each agent shifts its mix towards whatever pays best against the other's mix right now.",
     &[
