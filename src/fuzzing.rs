@@ -1,13 +1,15 @@
 //! What `fuzz/` tries on each parser: any bytes are refused, or give something that can be used.
 
 use crate::compare::Comparison;
+use crate::experiment::memory;
 use crate::export::{TrainedPolicy, history_csv};
+use crate::fingerprint::Fingerprint;
 use crate::homework::unpack::unpacked;
 use crate::homework::{Assignment, Marking, Roster, marks_csv};
+use crate::run::Run;
 use crate::run::checkpoint::{header, spec_of};
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::{Claim, memory};
-use crate::run::{Run, Spec};
+use crate::spec::Claim;
+use crate::spec::Spec;
 use xxhash_rust::xxh64::xxh64;
 
 /// What is accepted must come back the same from its short form and from its shared link.

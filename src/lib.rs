@@ -25,7 +25,9 @@ mod compare;
 mod digits;
 mod env;
 mod error;
+mod experiment;
 mod export;
+mod fingerprint;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -34,14 +36,21 @@ mod math;
 mod method;
 mod plot;
 mod policy;
+mod register;
+mod registry;
+mod render;
 mod rollout;
 mod run;
 mod settings;
+mod space;
+mod spec;
+mod stage;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod words;
 
+pub use env::own::{ActionSpace, Env, Random, Step};
 pub use error::Error;
 pub use export::TrainedPolicy as Policy;
-pub use rollout::own::{ActionSpace, Env, Random, Step};
-pub use run::{Optimizer, Run, Spec, Summary};
+pub use run::{Optimizer, Run, Summary};
+pub use spec::Spec;

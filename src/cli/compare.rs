@@ -2,7 +2,7 @@
 
 use super::study_options::{StudyOptions, given_folder};
 use super::{CliResult, study};
-use crate::run::spec::LinkKind;
+use crate::spec::LinkKind;
 use clap::Args;
 use std::io::Write;
 

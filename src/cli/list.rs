@@ -1,11 +1,12 @@
 //! `list`: the settings tables, as text or as the manual's reference page.
 
+use crate::experiment::table;
 use crate::method::agents;
+use crate::registry::{ENVIRONMENTS, METHODS};
 use crate::rollout::conditions;
-use crate::run::Spec;
-use crate::run::registry::{ENVIRONMENTS, METHODS};
-use crate::run::spec::{brief, table};
 use crate::settings::Setting;
+use crate::spec::Spec;
+use crate::spec::brief;
 use crate::{compare, policy};
 use std::io::{Result, Write};
 
@@ -73,9 +74,9 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{}", if markdown { INTRODUCTION } else { hint })?;
     let mut page = Page { out, markdown };
     page.part("Environments")?;
-    for info in ENVIRONMENTS.iter().map(|environment| environment.info()) {
-        let about = format!("{} Without algo, the method is {}.", info.summary, info.method);
-        page.table(&format!("env={}", info.id), &about, info.settings)?;
+    for entry in ENVIRONMENTS {
+        let about = format!("{} Without algo, the method is {}.", entry.summary, entry.method);
+        page.table(&format!("env={}", entry.id), &about, entry.settings)?;
     }
     page.part("Methods")?;
     for method in METHODS {
@@ -89,17 +90,21 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
         page.table(&format!("algo={}", method.id), &about, settings)?;
     }
     let about = "Of the learners that act step by step. Each takes those that it uses, and hidden, validation and test.";
-    page.table("Agents", about, agents::settings::SETTINGS)?;
+    page.table("Agents", about, agents::settings::AgentsConfig::SETTINGS)?;
     page.part("Settings of every run")?;
-    page.table("Run", "What to train, and how far.", table::RUN)?;
-    page.table("Policy", "What is learned.", policy::SETTINGS)?;
-    let own = &policy::GAME_SETTINGS[policy::GAME_SETTINGS.len() - 1..];
+    page.table("Run", "What to train, and how far.", table::RunConfig::SETTINGS)?;
+    page.table("Policy", "What is learned.", policy::PolicyConfig::SETTINGS)?;
+    let own = &policy::TeamsConfig::SETTINGS[policy::NetworkConfig::SETTINGS.len()..];
     page.table("Policy in a game", "For a search. It takes the place of filter.", own)?;
-    page.table("Scoring", "The episodes that policies are judged on.", table::SCORING)?;
+    page.table(
+        "Scoring",
+        "The episodes that policies are judged on.",
+        table::ScoringConfig::SETTINGS,
+    )?;
     page.table(
         "Robustness",
         "Perturbations in training, for a search, trpo or ppo with a single agent.",
-        conditions::SETTINGS,
+        conditions::RobustnessConfig::SETTINGS,
     )?;
     let panels: Vec<_> = brief::PANELS.iter().map(|(name, _)| *name).collect();
     let about = format!(
@@ -111,12 +116,16 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
     );
     page.table("Lessons and homework", &about, brief::SETTINGS)?;
     page.part("Settings of a study")?;
-    page.table("Training", "Also for a robustness study.", compare::TRAINING)?;
-    page.table("kind=comparison", "How every arm is scored.", compare::SCORING)?;
+    page.table("Training", "Also for a robustness study.", compare::TrainingConfig::SETTINGS)?;
+    page.table(
+        "kind=comparison",
+        "How every arm is scored.",
+        compare::CheckpointsConfig::SETTINGS,
+    )?;
     page.table(
         "kind=robustness",
         "The tests of each trained policy.",
-        compare::robustness::SETTINGS,
+        compare::robustness::TestsConfig::SETTINGS,
     )?;
     let shown = [&[compare::THRESHOLD, compare::FIGURE_WIDTH], &compare::TEXTS[..]].concat();
     page.table("Tables and figures", "None of these changes the fingerprint.", &shown)
@@ -124,7 +133,7 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
 
 pub(super) fn resolved(spec: &Spec, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "{spec}")?;
-    for (heading, settings) in table::groups(spec.info, spec.method) {
+    for (heading, settings) in table::groups(spec.entry, spec.method) {
         if settings.iter().all(|setting| spec.values.get(setting.key).is_none()) {
             continue;
         }

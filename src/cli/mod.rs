@@ -16,7 +16,7 @@ mod study_options;
 mod train;
 
 use crate::error::Error;
-use crate::run::spec::{Claim, LinkKind};
+use crate::spec::{Claim, LinkKind};
 use clap::{Args, Parser, Subcommand};
 use std::io::{self, Write};
 use std::path::PathBuf;

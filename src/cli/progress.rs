@@ -1,7 +1,7 @@
 //! What a long command needs: warnings, a progress bar, and a way to stop.
 
 use super::note;
-use crate::run::spec::memory;
+use crate::experiment::memory;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

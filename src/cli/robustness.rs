@@ -7,8 +7,9 @@ use crate::compare::result::{Checkpoint, RunResult};
 use crate::compare::robustness::PRESETS;
 use crate::compare::{Comparison, Job};
 use crate::policy::Policy;
-use crate::run::spec::LinkKind;
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::LinkKind;
+use crate::spec::Spec;
 use clap::Args;
 use std::io::Write;
 use std::path::Path;
@@ -121,7 +122,7 @@ impl Robustness {
                 "Files are tested as they are. To train more seeds or another budget, give specs.";
             return Err(Failure::BadInput(why.to_owned()));
         }
-        let length = |it: &Given| (it.spec().values.whole("seed"), it.spec().iterations());
+        let length = |it: &Given| (it.spec().seed(), it.spec().iterations());
         let are_runs = given.iter().all(|it| matches!(it, Given::Run(_)));
         let has_link = are_runs && given.iter().all(|it| length(it) == length(&given[0]));
         let mut arms =
@@ -131,7 +132,7 @@ impl Robustness {
             arms = arms.changed(&format!("{}.label", crate::compare::letter(arm)), &end)?;
         }
         let comparison = options.applied(arms, self.tests())?;
-        if !are_runs && comparison.values.is("test-actions", "drawn") {
+        if !are_runs && comparison.plan().is_some_and(|plan| plan.draws_actions()) {
             return Err(Failure::BadInput(
                 "--actions drawn needs saved runs: a policy file has no noise.".to_owned(),
             ));

@@ -3,7 +3,6 @@
 use super::export::read_policy;
 use super::{CliResult, files, note};
 use crate::math::random::{Key, Purpose};
-use crate::policy::Actions;
 use crate::rollout::{Conditions, trace};
 use serde::Serialize;
 use std::io::Write;
@@ -35,11 +34,10 @@ struct PrintedStep<'a> {
 pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write) -> CliResult {
     let (spec, policy) =
         read_policy(path, None, None)?.on_its_task().map_err(|error| files::blame(path, error))?;
-    let discrete = spec.task.architecture().head.actions == Actions::Discrete;
+    let discrete = spec.task.architecture().head.actions.is_discrete();
     for episode in 0..episodes {
         let key = Key::new(seed, Purpose::Rollout);
-        for (t, step) in
-            trace(&*spec.task, &policy, key, episode, Conditions::default()).enumerate()
+        for (t, step) in trace(&spec.task, &policy, key, episode, Conditions::default()).enumerate()
         {
             if !step.is_finite() {
                 note(format_args!(

@@ -6,7 +6,8 @@ use crate::compare::result::RunResult;
 use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use crate::rollout::conditions::Target;
-use crate::run::spec::LinkKind;
+use crate::settings::config::Choice;
+use crate::spec::LinkKind;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,12 +22,11 @@ fn export_names(kind: LinkKind) -> Vec<String> {
     if kind == LinkKind::Comparison {
         return names("figure.svg figure.png scores.svg checkpoints.csv summary.csv report.md");
     }
-    let families = Target::ALL
-        .map(|target| ["random", "adversarial"].map(|how| format!("{how}-{}", target.id())));
-    let figures = families
-        .as_flattened()
+    let families = Target::IDS
         .iter()
-        .flat_map(|it| names(&format!("scan-{it}.svg scan-{it}.png matrix-{it}.svg")));
+        .flat_map(|id| ["random", "adversarial"].map(|how| format!("{how}-{id}")));
+    let figures =
+        families.flat_map(|it| names(&format!("scan-{it}.svg scan-{it}.png matrix-{it}.svg")));
     figures
         .chain(names(
             "grid.svg grid.png effort.svg effort.png agents.csv cells.csv summary.csv report.md",

@@ -2,9 +2,9 @@
 
 use super::{CliResult, Failure, RunOptions, note, study_folder, warn_if_edited};
 use crate::compare::{Comparison, letter};
-use crate::run::Spec;
-use crate::run::spec::text::Pairs;
-use crate::run::spec::{Claim, LinkKind};
+use crate::settings::pairs::Pairs;
+use crate::spec::Spec;
+use crate::spec::{Claim, LinkKind};
 use clap::Args;
 use std::path::{Path, PathBuf};
 

@@ -2,6 +2,9 @@
 
 use super::link::Parts;
 use super::{Arm, Comparison, letter};
+use crate::rollout::conditions::{Perturb, RobustnessConfig};
+use crate::settings::config::Choice;
+use crate::settings::{Value, setting};
 use serde::Serialize;
 
 /// A setting, and its value in each arm that has it.
@@ -13,7 +16,7 @@ pub(crate) struct Difference {
 
 impl Arm {
     fn is_like(&self, other: &Self) -> bool {
-        (self.spec.info.id, self.spec.method.id) == (other.spec.info.id, other.spec.method.id)
+        (self.spec.entry.id, self.spec.method.id) == (other.spec.entry.id, other.spec.method.id)
     }
 }
 
@@ -72,7 +75,10 @@ impl Comparison {
     /// unperturbed, or else an earlier one. The only arm of a method is set against the first.
     pub(super) fn baseline(&self, index: usize) -> Option<usize> {
         let (own, parts) = (&self.arms[index], self.arms[index].run_parts());
-        let is_plain = |arm: &Arm| arm.spec.values.is("perturb", "none");
+        let is_plain = |arm: &Arm| {
+            arm.spec.values.get(setting!(RobustnessConfig::perturb).key)
+                == Some(&Value::Choice(Perturb::None.id()))
+        };
         let kin = (0..self.arms.len()).filter(|&at| at != index && self.arms[at].is_like(own));
         if kin.clone().next().is_none() {
             return (index > 0).then_some(0);

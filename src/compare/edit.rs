@@ -3,22 +3,23 @@
 use super::link::NOT_AN_ARMS;
 use super::{Arm, Comparison, LETTERS, THRESHOLD};
 use crate::error::{Error, Result, quoted};
-use crate::run::Spec;
-use crate::run::registry::METHODS;
-use crate::run::spec::LinkKind;
-use crate::run::spec::text::{Pairs, encode_free_text};
-use crate::settings::Value;
+use crate::registry::METHODS;
+use crate::rollout::conditions::RobustnessConfig;
+use crate::settings::config::Choice;
+use crate::settings::pairs::{Pairs, encode_free_text};
+use crate::spec::LinkKind;
+use crate::spec::Spec;
 use crate::words::{grouped, listed};
 
 impl Comparison {
     /// `settings` are the comparison's own pairs.
     pub(crate) fn of_specs(kind: LinkKind, specs: Vec<Spec>, settings: &str) -> Result<Self> {
         let first = specs.first().ok_or_else(|| Error::new("A comparison needs an arm."))?;
-        let env = first.info.id;
+        let env = first.entry.id;
         let mut comparison: Self = format!("kind={}&env={env}&{settings}", kind.id()).parse()?;
         comparison.arms = specs.into_iter().map(Arm::of).collect();
         if !settings.split('&').any(|part| part.starts_with("budget=")) {
-            comparison.values.set("budget", Value::Whole(comparison.usual_budget()));
+            comparison.set_budget(comparison.usual_budget());
         }
         comparison.checked()
     }
@@ -38,7 +39,7 @@ impl Comparison {
 
     /// The robustness of these runs, with the first's seed and length.
     pub(crate) fn robustness_of(specs: Vec<Spec>) -> Result<Self> {
-        let seed = specs.first().map_or(0, |spec| spec.values.whole("seed"));
+        let seed = specs.first().map_or(0, |spec| spec.seed());
         Self::of_specs(
             LinkKind::Robustness,
             specs,
@@ -76,8 +77,8 @@ impl Comparison {
                     *arm = Arm { threshold: None, ..arm.becoming(spec) };
                 }
                 let mut moved = Self { arms, ..self.clone() };
-                if self.values.whole("budget") == self.usual_budget() {
-                    moved.values.set("budget", Value::Whole(moved.usual_budget()));
+                if self.training().budget == self.usual_budget() {
+                    moved.set_budget(moved.usual_budget());
                 }
                 return moved.checked();
             }
@@ -89,8 +90,10 @@ impl Comparison {
                 // There, the question is what another way of training does for the same method.
                 let hardened = self.plan().and_then(|_| {
                     let tried = ["process", "dynamics", "observation"].into_iter();
-                    let mut unused = tried
-                        .filter(|it| arms.iter().all(|arm| !arm.spec.values.is("perturb", it)));
+                    let mut unused = tried.filter(|it| {
+                        arms.iter()
+                            .all(|arm| RobustnessConfig::read(&arm.spec.values).perturb.id() != *it)
+                    });
                     unused.find_map(|target| arms[0].spec.changed("perturb", target).ok())
                 });
                 let spec = hardened.or(other_method);
@@ -109,8 +112,8 @@ impl Comparison {
     /// What a change of this key did to it besides, in words. Empty if nothing.
     pub(crate) fn side_effects(&self, key: &str, after: &Self) -> String {
         let mut sentences = Vec::new();
-        let budget = after.values.whole("budget");
-        if key != "budget" && budget != self.values.whole("budget") {
+        let budget = after.training().budget;
+        if key != "budget" && budget != self.training().budget {
             let why = if key == "unit" { "which is as much training" } else { "to suit the task" };
             let (budget, unit) = (grouped(budget.into()), after.unit());
             sentences.push(format!("The budget is now {budget} {unit}, {why}."));
@@ -150,8 +153,8 @@ impl Comparison {
             // The same amount of training, in the other unit.
             let scale =
                 changed.iteration_size(&changed.arms[0]) / self.iteration_size(&self.arms[0]);
-            let budget = (f64::from(self.values.whole("budget")) * scale).ceil() as u32;
-            changed.values.set("budget", Value::Whole(budget));
+            let budget = (f64::from(self.training().budget) * scale).ceil() as u32;
+            changed.set_budget(budget);
         }
         Ok(changed)
     }
@@ -179,7 +182,7 @@ impl Arm {
 
     /// With this spec, and without its label if that may no longer be true.
     fn becoming(&self, spec: Spec) -> Self {
-        let names = [(self.spec.method.id, spec.method.id), (self.spec.info.id, spec.info.id)];
+        let names = [(self.spec.method.id, spec.method.id), (self.spec.entry.id, spec.entry.id)];
         let is_true = |label: &String| {
             let has = |name: &str| label.split([' ', ',']).any(|it| it.eq_ignore_ascii_case(name));
             self.lost_in(&spec).is_empty() && names.iter().all(|(old, new)| old == new || !has(old))
@@ -209,7 +212,7 @@ impl Arm {
         if let Some(key) = NOT_AN_ARMS.iter().find(|key| pairs.get(key).is_some()) {
             return Err(Error::new(format!("{} is set by the comparison.", quoted(key))));
         }
-        pairs.set("env", &self.spec.info.id.to_lowercase());
+        pairs.set("env", &self.spec.entry.id.to_lowercase());
         if pairs.get("algo").is_none() {
             pairs.set("algo", self.spec.method.id);
         }

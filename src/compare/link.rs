@@ -5,11 +5,13 @@ use super::{
     Arm, Comparison, FIGURE_WIDTH, LETTERS, LONGEST_LABEL, Presentation, THRESHOLD, settings_of,
 };
 use crate::error::{Error, Result, quoted, suggestion};
-use crate::run::Spec;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::text::{LONGEST_SPEC, Pairs, encode_free_text};
-use crate::run::spec::{Claim, LONGEST_TITLE, LinkKind, Seal, brief, memory, read_values, sealed};
+use crate::experiment::memory;
+use crate::fingerprint::Fingerprint;
+use crate::settings::pairs::{LONGEST_SPEC, Pairs, encode_free_text};
+use crate::settings::read_values;
 use crate::settings::{Value, Values};
+use crate::spec::Spec;
+use crate::spec::{Claim, LONGEST_TITLE, LinkKind, Seal, brief, sealed};
 use std::str::FromStr;
 
 const PRESENTATION: [&str; 5] = ["kind", "title", "x-label", "y-label", FIGURE_WIDTH.key];
@@ -171,7 +173,7 @@ impl Comparison {
         let arms = arms.collect::<Result<_>>()?;
         let mut comparison = Self { kind, values, arms, presentation, claim: Claim::None };
         if typed && pairs.get("budget").is_none() {
-            comparison.values.set("budget", Value::Whole(comparison.usual_budget()));
+            comparison.set_budget(comparison.usual_budget());
         }
         comparison.check(&shared)
     }
@@ -211,7 +213,7 @@ impl Comparison {
         {
             return Err(Error::new(format!(
                 "{} is a game, and a robustness study tests a single agent.",
-                arm.spec.info.id
+                arm.spec.entry.id
             )));
         }
         memory::check(self.room(1).1, memory::COMPUTER, "any run")?;

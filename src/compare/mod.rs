@@ -12,67 +12,87 @@ pub(crate) mod study;
 mod sweep;
 pub(crate) mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod trial;
 pub(crate) mod words;
 
-use crate::run::Spec;
-use crate::run::spec::table::MOST_ITERATIONS;
-use crate::run::spec::{Claim, LONGEST_TITLE, LinkKind, memory};
-use crate::settings::{Kind, Setting, Value, Values};
+use crate::experiment::memory;
+use crate::experiment::table::MOST_ITERATIONS;
+use crate::settings::config::Choice;
+use crate::settings::{Kind, Setting, Value, Values, choice, config, setting};
+use crate::spec::Spec;
+use crate::spec::brief::{BudgetUnit, UNIT};
+use crate::spec::{Claim, LONGEST_TITLE, LinkKind};
 use std::ops::Range;
 
 /// The arms' names, which prefix their keys in a link.
 const LETTERS: [&str; 10] = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j"];
 
-pub(crate) const TRAINING: &[Setting] = &[
-    Setting::whole("seeds", "Seeds", 1, 1000)
-        .default("20")
-        .help("How many runs each arm gets. All arms have the same seeds."),
-    Setting::whole("first-seed", "First seed", 0, u32::MAX - 2000)
-        .default("1")
-        .help("The seeds count up from here. Tune on some seeds, and report on others."),
-    Setting::whole("budget", "Budget", 1, u32::MAX)
-        .default("1000000")
-        .help("Each run ends with the iteration in which its training reaches this much."),
-    Setting::choice("unit", "Budget in", &UNITS)
-        .help("What the budget counts. Validation and tests are not counted."),
-];
+config! {
+    pub(crate) struct TrainingConfig {
+        seeds: u32 = Setting::whole("Seeds", 1, 1000)
+            .default("20")
+            .help("How many runs each arm gets. All arms have the same seeds."),
+        first_seed: u32 = Setting::whole("First seed", 0, u32::MAX - 2000)
+            .default("1")
+            .help("The seeds count up from here. Tune on some seeds, and report on others."),
+        budget: u32 = Setting::whole("Budget", 1, u32::MAX)
+            .default("1000000")
+            .help("Each run ends with the iteration in which its training reaches this much."),
+        unit: BudgetUnit = UNIT,
+    }
+}
 
-const UNITS: [&str; 3] = ["steps", "episodes", "iterations"];
+choice! {
+    pub(crate) enum Score {
+        Best = "best",
+        Mean = "mean",
+    }
+}
 
-pub(crate) const SCORING: &[Setting] = &[
-    Setting::whole("checkpoints", "Checkpoints", 1, 100)
-        .default("20")
-        .help("How often a run is scored, at even shares of the budget."),
-    Setting::choice("score", "Score", &["best", "mean"])
-        .help("The test return of the best member's best policy, or the mean over the members."),
-    Setting::choice("rescore", "Score the winner again", &["off", "on"])
-        .help("The best of many arms is partly lucky, so it is trained again on fresh seeds."),
-];
+config! {
+    pub(crate) struct CheckpointsConfig {
+        checkpoints: Option<usize> = Setting::whole("Checkpoints", 1, 100)
+            .default("20")
+            .help("How often a run is scored, at even shares of the budget."),
+        score: Score = Setting::choice("Score")
+            .help("The test return of the best member's best policy, or the mean over the members."),
+        rescore: bool = Setting::switch("Score the winner again", false)
+            .help("The best of many arms is partly lucky, so it is trained again on fresh seeds."),
+    }
+}
 
 /// The settings that are no arm's.
 pub(crate) fn settings_of(kind: LinkKind) -> impl Iterator<Item = &'static Setting> + Clone {
-    TRAINING.iter().chain(if kind == LinkKind::Robustness { robustness::SETTINGS } else { SCORING })
+    TrainingConfig::SETTINGS.iter().chain(if kind == LinkKind::Robustness {
+        robustness::TestsConfig::SETTINGS
+    } else {
+        CheckpointsConfig::SETTINGS
+    })
 }
 
 /// An arm's own, since arms may be in different worlds.
-pub(crate) const THRESHOLD: Setting = Setting::real("threshold", "Success threshold", -1e12, 1e12)
+pub(crate) const THRESHOLD: Setting = Setting::real("Success threshold", -1e12, 1e12)
+    .named("threshold")
     .default("target")
     .help("A seed succeeds if its last score is at least this. The default is the task's target.");
 
-pub(crate) const FIGURE_WIDTH: Setting = Setting::whole("figure-width", "Width in mm", 60, 300)
+pub(crate) const FIGURE_WIDTH: Setting = Setting::whole("Width in mm", 60, 300)
+    .named("figure-width")
     .default("85")
     .help("The width of the exported figures. Their text stays at 8 points.");
 
 const LONGEST_LABEL: usize = 60;
 
 pub(crate) const TEXTS: [Setting; 3] = [
-    Setting::new("title", "Title", Kind::Text { longest: LONGEST_TITLE })
+    Setting::new("Title", Kind::Text { longest: LONGEST_TITLE })
+        .named("title")
         .help("The heading of the page and of the report."),
-    Setting::new("x-label", "Budget axis", Kind::Text { longest: LONGEST_LABEL })
+    Setting::new("Budget axis", Kind::Text { longest: LONGEST_LABEL })
+        .named("x-label")
         .help("Another name for the axis of the budget."),
-    Setting::new("y-label", "Score axis", Kind::Text { longest: LONGEST_LABEL })
+    Setting::new("Score axis", Kind::Text { longest: LONGEST_LABEL })
+        .named("y-label")
         .help("Another name for the axis of the score."),
 ];
 
@@ -137,15 +157,28 @@ pub(crate) fn letter(arm: usize) -> &'static str {
 }
 
 impl Comparison {
+    pub(crate) fn training(&self) -> TrainingConfig {
+        TrainingConfig::read(&self.values)
+    }
+
+    /// Whether a run's score is the mean over its members, and not the best one's.
+    pub(crate) fn scores_the_mean(&self) -> bool {
+        CheckpointsConfig::read(&self.values).score == Score::Mean
+    }
+
+    fn set_budget(&mut self, budget: u32) {
+        self.values.set(setting!(TrainingConfig::budget).key, Value::Whole(budget));
+    }
+
     pub(crate) fn seeds(&self) -> Range<u32> {
-        let first = self.values.whole("first-seed");
-        first..first + self.values.whole("seeds")
+        let first = self.training().first_seed;
+        first..first + self.training().seeds
     }
 
     /// The seeds on which the winner is scored again; empty if it is not.
     pub(crate) fn fresh_seeds(&self) -> Range<u32> {
         let seeds = self.seeds();
-        let rescored = self.values.is("rescore", "on") && self.arms.len() > 1;
+        let rescored = CheckpointsConfig::read(&self.values).rescore && self.arms.len() > 1;
         seeds.end..seeds.end + if rescored { seeds.len() as u32 } else { 0 }
     }
 
@@ -164,12 +197,12 @@ impl Comparison {
     }
 
     pub(crate) fn unit(&self) -> &'static str {
-        UNITS.into_iter().find(|unit| self.values.is("unit", unit)).unwrap_or_default()
+        self.training().unit.id()
     }
 
     /// A robustness study scores a run only at its end.
     fn checkpoints(&self) -> usize {
-        self.values.get("checkpoints").map_or(1, |count| count.number() as usize)
+        CheckpointsConfig::read(&self.values).checkpoints.unwrap_or(1)
     }
 
     /// The job with this name, if some outcome of the comparison needs it.
@@ -187,7 +220,7 @@ impl Comparison {
     pub(crate) fn cost(&self) -> (f64, f64) {
         let runs_an_arm = self.runs() as f64 / self.arms.len() as f64;
         let one_run = |arm: &Arm| {
-            let iterations = f64::from(self.values.whole("budget")) / self.iteration_size(arm);
+            let iterations = f64::from(self.training().budget) / self.iteration_size(arm);
             let spec = arm.spec.with_run(0, (iterations.ceil() as u32).min(MOST_ITERATIONS));
             let scoring = spec.scoring_seconds(self.tested(arm)) * self.checkpoints() as f64;
             let probing = self.plan().map_or(0.0, |plan| plan.most_seconds(&spec));
@@ -200,7 +233,7 @@ impl Comparison {
 
     /// The policies that are tested at a checkpoint.
     fn tested(&self, arm: &Arm) -> u64 {
-        if self.values.is("score", "mean") { arm.spec.members() } else { 1 }
+        if self.scores_the_mean() { arm.spec.members() } else { 1 }
     }
 
     /// How many runs are trained at once, and the memory that they may need together.

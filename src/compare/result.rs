@@ -3,10 +3,11 @@
 use super::robustness::TestedPolicy;
 use super::{Comparison, Job};
 use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::policy::Policy;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::Claim;
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Claim;
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
@@ -157,7 +158,7 @@ impl RunResult {
     /// The jobs that this is the result of, which are several if arms are alike.
     pub(super) fn jobs_in(&self, comparison: &Comparison) -> Result<Vec<Job>> {
         let spec: Spec = self.link.parse()?;
-        let seed = spec.values.whole("seed");
+        let seed = spec.seed();
         let is_same = |arm: &usize| comparison.arms[*arm].spec.with_run(seed, 1).is_same_run(&spec);
         let arms: Vec<usize> = (0..comparison.arms.len()).filter(is_same).collect();
         let cause = if arms.is_empty() {

@@ -4,10 +4,10 @@ use super::result::RunResult;
 use super::trial::Trial;
 use super::{Comparison, Job};
 use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::math::parallel::{self, Threads};
 use crate::rollout::Budget;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::Claim;
+use crate::spec::Claim;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Mutex;
 

@@ -3,7 +3,7 @@
 use super::link::NOT_AN_ARMS;
 use super::{Arm, Comparison, LETTERS};
 use crate::error::{Error, Result, quoted};
-use crate::run::spec::text::Pairs;
+use crate::settings::pairs::Pairs;
 
 /// Commas, semicolons or spaces separate them. Where others do, a comma may be a decimal one.
 fn separated(text: &str) -> Result<Vec<&str>> {

@@ -1,20 +1,22 @@
 use super::result::{Checkpoint, RunResult};
 use super::study::Study;
 use super::{Comparison, Job, THRESHOLD, settings_of};
+use crate::experiment::table;
+use crate::fingerprint::Fingerprint;
+use crate::registry::{ENVIRONMENTS, METHODS};
+use crate::run::Run;
 use crate::run::clock::system_time;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::registry::{ENVIRONMENTS, METHODS};
-use crate::run::spec::{Claim, LinkKind, table};
-use crate::run::{Run, Spec};
+use crate::spec::Spec;
+use crate::spec::{Claim, LinkKind};
 
 const SMALL: &str = "kind=comparison&env=PointWide&seeds=3&budget=30000&checkpoints=4&test=8\
                      &population=16&a.algo=dvd&b.algo=es";
 
-pub(super) fn comparison(text: &str) -> Comparison {
+pub(crate) fn comparison(text: &str) -> Comparison {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
-pub(super) fn finished(comparison: Comparison, threads: usize) -> Study {
+pub(crate) fn finished(comparison: Comparison, threads: usize) -> Study {
     let mut study = Study::new(comparison, threads, system_time);
     while study.fingerprint().is_none() {
         study.advance(&study.missing());
@@ -188,7 +190,7 @@ fn no_run_has_a_key_of_the_comparisons() {
     for (environment, method) in
         ENVIRONMENTS.iter().flat_map(|e| METHODS.iter().map(move |m| (e, m)))
     {
-        for setting in table::groups(environment.info(), method).iter().flat_map(|group| group.1) {
+        for setting in table::groups(environment, method).iter().flat_map(|group| group.1) {
             let own = [LinkKind::Comparison, LinkKind::Robustness]
                 .into_iter()
                 .flat_map(settings_of)
@@ -276,7 +278,7 @@ fn nothing_is_dropped_or_replaced_without_a_word() {
         (before.side_effects(key, &after), after)
     };
     let (notice, kept) = changed("budget=1234", "env", "LQR");
-    assert_eq!((notice.as_str(), kept.values.whole("budget")), ("", 1234));
+    assert_eq!((notice.as_str(), kept.training().budget), ("", 1234));
     assert!(changed("", "env", "LQR").0.starts_with("The budget is now"));
     assert_eq!(
         changed("budget=2000", "unit", "episodes").0,

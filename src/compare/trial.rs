@@ -3,6 +3,7 @@
 use super::result::{Checkpoint, RunResult};
 use super::robustness::Probe;
 use super::{Comparison, Job};
+use crate::experiment::table::MOST_ITERATIONS;
 use crate::math::random::Purpose;
 use crate::math::stats::{mean, smaller};
 use crate::policy::Policy;
@@ -10,7 +11,6 @@ use crate::rollout::{Batch, Budget};
 use crate::run::Run;
 use crate::run::best::held_out;
 use crate::run::closing::LastValidation;
-use crate::run::spec::table::MOST_ITERATIONS;
 
 enum Stage {
     Training,
@@ -90,14 +90,14 @@ impl Training {
     /// The checkpoints that training has reached.
     fn due(&self, comparison: &Comparison) -> usize {
         let (budget, count) =
-            (u64::from(comparison.values.whole("budget")), comparison.checkpoints() as u64);
+            (u64::from(comparison.training().budget), comparison.checkpoints() as u64);
         let reached = (self.reached(None).used(comparison.unit()) * count / budget).min(count);
         if self.run.iteration == MOST_ITERATIONS { count as usize } else { reached as usize }
     }
 
     fn share_done(&self, comparison: &Comparison) -> f64 {
         let used = self.reached(None).used(comparison.unit()) as f64;
-        smaller(1.0, used / f64::from(comparison.values.whole("budget")))
+        smaller(1.0, used / f64::from(comparison.training().budget))
     }
 
     fn work(&mut self, comparison: &Comparison, budget: &mut Budget) -> Option<RunResult> {
@@ -118,7 +118,7 @@ impl Training {
             Stage::Training => self.run.work(self.run.iteration + 1, budget),
             Stage::Choosing(validation) => {
                 let Some(tracker) = validation.work(spec, budget) else { return };
-                let chosen: Vec<Policy> = if comparison.values.is("score", "mean") {
+                let chosen: Vec<Policy> = if comparison.scores_the_mean() {
                     tracker.kept.iter().map(|kept| kept.policy.clone()).collect()
                 } else {
                     tracker.best().iter().map(|kept| kept.policy.clone()).collect()
@@ -131,7 +131,7 @@ impl Training {
                 }
             }
             Stage::Testing(batch, chosen) => {
-                if batch.play(&*spec.task, budget) {
+                if batch.play(&spec.task, budget) {
                     let scores: Option<Vec<f64>> = spec.scores(batch).into_iter().collect();
                     self.tested = std::mem::take(chosen);
                     self.record(comparison, scores.as_deref().map(mean));

@@ -4,6 +4,7 @@ use super::study::Study;
 use super::table::Row;
 use super::{Comparison, letter};
 use crate::digits::told_apart;
+use crate::experiment::table::HeldOut;
 use crate::math::inference::{Estimate, RESAMPLES};
 use crate::words::{Table, grouped, listed};
 
@@ -32,7 +33,7 @@ fn probability(estimate: Option<Estimate>) -> String {
 
 impl Comparison {
     fn has_one_task(&self) -> bool {
-        self.arms.iter().all(|arm| arm.spec.info.id == self.arms[0].spec.info.id)
+        self.arms.iter().all(|arm| arm.spec.entry.id == self.arms[0].spec.entry.id)
     }
 
     pub(crate) fn row_labels(&self, rows: &[Row]) -> Vec<String> {
@@ -108,7 +109,7 @@ impl Comparison {
             cautions.push("The arms have different tasks, so their scores may not compare.".into());
         }
         cautions.extend(self.world_cautions());
-        let budget = f64::from(self.values.whole("budget"));
+        let budget = f64::from(self.training().budget);
         for (row, label) in rows.iter().zip(self.row_labels(rows)) {
             if let Some(end) = row.curve.last().filter(|end| end.used > 1.1 * budget) {
                 let (used, unit) = (grouped(end.used), self.unit());
@@ -135,8 +136,9 @@ impl Comparison {
             let each = all.iter().enumerate().map(|(arm, it)| format!("{it} ({})", letter(arm)));
             if all.iter().all(|it| *it == all[0]) { all[0].clone() } else { listed(each) }
         };
-        let episodes = |key| distinct(&|arm| grouped(arm.spec.values.whole(key).into()));
-        let scored = if self.values.is("score", "mean") {
+        let episodes =
+            |part: fn(HeldOut) -> u32| distinct(&|arm| grouped(part(arm.spec.held_out()).into()));
+        let scored = if self.scores_the_mean() {
             "averaged over the best policy of each member"
         } else {
             "of its best policy so far"
@@ -145,13 +147,13 @@ impl Comparison {
             "We trained {} on {} with evotab {}, with {} each. A run ended with the iteration in \
              which its training reached {} {}.",
             listed(labels.iter().cloned()),
-            distinct(&|arm| arm.spec.info.id.to_owned()),
+            distinct(&|arm| arm.spec.entry.id.to_owned()),
             env!("CARGO_PKG_VERSION"),
             match seeds.len() {
                 1 => format!("seed {}", seeds.start),
                 count => format!("{count} seeds ({} to {})", seeds.start, seeds.end - 1),
             },
-            grouped(self.values.whole("budget").into()),
+            grouped(self.training().budget.into()),
             self.unit(),
         );
         if let Some(plan) = self.plan() {
@@ -166,8 +168,8 @@ impl Comparison {
              with {RESAMPLES} resamples for the median and the interquartile mean (Agarwal et al., \
              2021), and Wilson's (1927) for the success rate.",
             self.checkpoints(),
-            episodes("test"),
-            episodes("validation"),
+            episodes(|it| it.test),
+            episodes(|it| it.validation),
             distinct(&|arm| arm.threshold().to_string().replace("inf", "a level that was not set")),
         );
         if self.arms.iter().any(|arm| arm.spec.task.game().is_some()) {

@@ -1,42 +1,48 @@
 //! A cart-pole with a continuous force, with the sizes and rules of the MuJoCo task that
 //! Mandlekar et al. (2017) used. The pole is a thin rod, and the rail ends in dead stops.
 
-use super::handles::{Handles, grip, within};
 use super::motion::runge_kutta;
-use super::scene::{Scene, Shape, effort};
-use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, cart};
-use super::{gravity, horizon, length, mass, strength};
+use super::{
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+};
+use super::{PARAMETERS, Visibility, horizon};
+use super::{gravity, length, mass, strength};
+use crate::error::Result;
+use crate::math::Wide;
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
 use crate::math::random::EpisodeRng;
-use crate::policy::Actions;
-use crate::settings::Setting;
+use crate::render::cart;
+use crate::render::handles::{Handles, grip, names};
+use crate::render::scene::{Scene, Shape, effort};
+use crate::render::{Moment, Render};
+use crate::settings::{Role, Values, config};
+use crate::space::{Actions, Axis, Bounds};
 
-const SETTINGS: &[Setting] = &[
-    gravity("9.81"),
-    mass("cart-mass", "Cart mass", "10.47"),
-    mass("pole-mass", "Pole mass", "5.02"),
-    length("pole-length", "Pole length", "0.6").help("End to end, in metres."),
-    strength("force", "Motor", "100")
-        .help("Newtons for each unit of the action, which is within ±3."),
-    strength("damping", "Damping", "1").help("Drag on the cart and at the hinge, in SI units."),
-    PARAMETERS,
-    horizon("1000"),
-];
+config! {
+    struct InvertedPendulum {
+        gravity: f32 = gravity("9.81"),
+        cart_mass: f32 = mass("Cart mass", "10.47").role(Role::Varied),
+        pole_mass: f32 = mass("Pole mass", "5.02").role(Role::Varied),
+        pole_length: f32 = length("Pole length", "0.6").help("End to end, in metres."),
+        force: f32 = strength("Motor", "100")
+            .help("Newtons for each unit of the action, which is within ±3."),
+        damping: f32 = strength("Damping", "1")
+            .help("Drag on the cart and at the hinge, in SI units."),
+        parameters: Visibility = PARAMETERS,
+        horizon: u32 = horizon("1000"),
+    }
+}
 
-pub(crate) const INVERTED_PENDULUM: Blueprint<InvertedPendulum> = Blueprint {
-    info: Info {
-        id: "InvertedPendulum",
-        title: "Inverted pendulum",
-        summary: "Keep a heavy pole upright on a short rail, choosing how hard to push the cart.",
-        family: Family::Control,
-        observation: &[("position", 0.5), ("angle", 0.1), ("speed", 1.0), ("spin", 1.0)],
-        settings: SETTINGS,
-        method: "ars",
-        hints: "policy=linear&squash=clip&episodes=2&iterations=80&validation=16&test=200",
-        step_seconds: 2.0 * DT,
-    },
-    build: |values| Ok(InvertedPendulum { physics: values.reals(SETTINGS) }),
+pub(crate) const INVERTED_PENDULUM: EnvEntry = EnvEntry {
+    id: "InvertedPendulum",
+    title: "Inverted pendulum",
+    summary: "Keep a heavy pole upright on a short rail, choosing how hard to push the cart.",
+    family: Family::Control,
+    settings: InvertedPendulum::SETTINGS,
+    method: "ars",
+    preset: "policy=linear&squash=clip&episodes=2&iterations=80&validation=16&test=200",
+    make,
 };
 
 /// An action lasts for two of these.
@@ -47,48 +53,48 @@ const STRONGEST: f32 = 3.0;
 /// The picture's rail is longer.
 const ZOOM: f32 = cart::RAIL / RAIL;
 
-#[derive(Clone)]
-pub(crate) struct InvertedPendulum {
-    physics: [f32; 6],
+fn make(values: &Values) -> Result<Environment> {
+    let env = InvertedPendulum::read(values);
+    let observations =
+        observed(&[("position", 0.5), ("angle", 0.1), ("speed", 1.0), ("spin", 1.0)]);
+    let behaviour = vec![
+        Descriptor::final_state(0, Axis::within("final position", RAIL)),
+        Descriptor::final_state(1, Axis::within("final angle", 0.6)),
+    ];
+    let spec = EnvSpec {
+        reward_threshold: f64::from(env.horizon * 95) / 100.0,
+        return_range: [0.0, env.horizon.into()],
+        shows_parameters: env.parameters == Visibility::Shown,
+        track: Some(Bounds { low: -RAIL, high: RAIL }),
+        step_seconds: 2.0 * DT,
+        ..EnvSpec::new(observations, Actions::within(STRONGEST, 1), behaviour, env.horizon)
+    };
+    env.environment(spec)
 }
 
-impl Env for InvertedPendulum {
-    type Physics<T: Copy + Send> = [T; 6];
-    type State<T: Copy + Send> = [T; 4];
-    type Observation<T: Copy> = [T; 4];
-    type Action<T: Copy> = [T; 1];
-
-    const VARIED: Option<[usize; 2]> = Some([1, 2]);
-    const TRACK: Option<[f32; 2]> = Some([-RAIL, RAIL]);
-
-    fn physics(&self) -> [f32; 6] {
-        self.physics
-    }
-
-    fn actions(&self) -> Actions {
-        Actions::Bounded(STRONGEST)
-    }
-
-    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+impl Dynamics<4, 4, 1> for InvertedPendulum {
+    fn reset(&self, rng: &EpisodeRng) -> [Wide; 4] {
         rng.symmetric().map(|unit| unit * 0.01)
     }
 
     #[inline(always)]
-    fn observe<L: Lanes>(&self, state: &[L; 4]) -> [L; 4] {
+    fn observe(&self, state: &[Wide; 4]) -> [Wide; 4] {
         *state
     }
 
     #[inline(always)]
-    fn step<L: Lanes>(
+    fn step(
         &self,
-        physics: &[L; 6],
-        state: &mut [L; 4],
-        action: &[L; 1],
-        _: Tick<L>,
-    ) -> Step<L> {
-        let [gravity, cart_mass, pole_mass, pole_length, motor, damping] = *physics;
+        factors: &[Wide; 2],
+        state: &mut [Wide; 4],
+        action: &[Wide; 1],
+        _: &Tick,
+    ) -> Stepped {
+        let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
+        let [gravity, pole_length, motor, damping] =
+            [self.gravity, self.pole_length, self.force, self.damping].map(Wide::splat);
         let (force, total_mass) =
-            (action[0].within(L::splat(STRONGEST)) * motor, cart_mass + pole_mass);
+            (action[0].within(Wide::splat(STRONGEST)) * motor, cart_mass + pole_mass);
         // The pole's first and second moments about the hinge.
         let moment = pole_mass * pole_length * 0.5;
         let inertia = moment * pole_length * (2.0 / 3.0);
@@ -102,68 +108,52 @@ impl Env for InvertedPendulum {
                     let coupling = moment * cos;
                     let drive = force - damping * speed + moment * spin * spin * sin;
                     let torque = moment * gravity * sin - damping * spin;
-                    let per = L::splat(1.0) / (total_mass * inertia - coupling * coupling);
+                    let per = Wide::splat(1.0) / (total_mass * inertia - coupling * coupling);
                     let acceleration = (inertia * drive - coupling * torque) * per;
                     [speed, spin, acceleration, (total_mass * torque - coupling * drive) * per]
                 },
             );
             let [x, angle, speed, spin] = *state;
-            let stopped = x.magnitude().above(L::splat(RAIL)) & (x * speed).above(L::splat(0.0));
+            let stopped =
+                x.magnitude().above(Wide::splat(RAIL)) & (x * speed).above(Wide::splat(0.0));
             // The stop takes the cart's speed, and the pole carries on.
             let jolt = moment * sin_cos(angle).1 * speed / inertia;
-            let spin = L::select(stopped, spin + jolt, spin);
-            *state = [x.within(L::splat(RAIL)), angle, speed.masked(!stopped), spin];
+            let spin = Wide::select(stopped, spin + jolt, spin);
+            *state = [x.within(Wide::splat(RAIL)), angle, speed.masked(!stopped), spin];
         }
-        let fallen = state[1].magnitude().above(L::splat(STEEPEST));
-        Step { reward: L::splat(1.0), terminated: Some(fallen) }
+        let fallen = state[1].magnitude().above(Wide::splat(STEEPEST));
+        Stepped { reward: Wide::splat(1.0), terminated: Some(fallen) }
     }
+}
 
-    fn target(&self, horizon: u32) -> f64 {
-        f64::from(horizon * 95) / 100.0
-    }
-
-    fn possible_returns(&self, horizon: f64) -> [f64; 2] {
-        [0.0, horizon]
-    }
-
-    fn axes(&self) -> [Axis; 2] {
-        [
-            Axis { name: "final position", low: -RAIL, high: RAIL },
-            Axis { name: "final angle", low: -0.6, high: 0.6 },
-        ]
-    }
-
-    fn behaviour(&self, ending: &Ending) -> [f32; 2] {
-        [ending.state[0], ending.state[1]]
-    }
-
-    fn handles(&self) -> Handles {
-        Handles {
+impl Render for InvertedPendulum {
+    fn handles(&self) -> Option<Handles> {
+        Some(Handles {
             state: vec![
-                within("position", RAIL),
-                within("angle", STEEPEST),
-                within("speed", 2.0),
-                within("spin", 2.0),
+                Axis::within("position", RAIL),
+                Axis::within("angle", STEEPEST),
+                Axis::within("speed", 2.0),
+                Axis::within("spin", 2.0),
             ],
             plane: [1, 3],
-            actions: &["push"],
+            actions: names(&["push"]),
             keys: "Left and right push the cart.",
             vertical: false,
             grips: vec![grip(0, 2, 0.15), grip(1, 3, 0.5)],
             steer: |[right, _], _, _| vec![0.15 * right],
-        }
+        })
     }
 
     fn scene(&self) -> Scene {
-        cart::scene(0.0, ZOOM * self.physics[3])
+        cart::scene(0.0, ZOOM * self.pole_length)
     }
 
-    fn figure(&self, state: &[f32; 4], action: &[f32; 1]) -> Vec<Shape> {
+    fn figure(&self, moment: &Moment) -> Vec<Shape> {
         cart::figure(
-            ZOOM * state[0],
-            state[1],
-            ZOOM * self.physics[3],
-            effort(action[0], STRONGEST),
+            ZOOM * moment.state(0),
+            moment.state(1),
+            ZOOM * self.pole_length,
+            effort(moment.action(0), STRONGEST),
         )
     }
 }

@@ -1,54 +1,56 @@
 //! The deceptive Point task of Parker-Holder et al. (2020): a cup-shaped wall stands between a
 //! ball and its goal. This is a planar model of their MuJoCo body, without its idle yaw.
 
-use super::handles::{Handles, grip, within};
-use super::scene::{Paint, Scene, Shape, arrow, disc, label, rectangle};
-use super::{Axis, Blueprint, Ending, Env, Family, Info, PARAMETERS, Step, Tick, horizon, mass};
+use super::mass;
+use super::{
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+};
+use super::{PARAMETERS, Visibility, horizon};
 use crate::error::Result;
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::random::EpisodeRng;
-use crate::policy::Actions;
-use crate::settings::{Setting, Values};
+use crate::render::handles::{Handles, grip, names};
+use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, label, rectangle};
+use crate::render::{Moment, Render};
+use crate::settings::{Role, Values, config};
+use crate::settings::{Setting, defaults};
+use crate::space::{Actions, Axis};
 
-const fn settings(width: &'static str) -> [Setting; 5] {
-    [
-        mass("mass", "Mass", "56.36"),
-        Setting::real("force", "Thrust", 0.0, 100_000.0)
+config! {
+    struct Config {
+        mass: f32 = mass("Mass", "56.36").role(Role::Varied),
+        force: f32 = Setting::real("Thrust", 0.0, 100_000.0)
             .default("2000")
+            .role(Role::Varied)
             .help("The largest force along each axis, in newtons."),
-        Setting::real("width", "Wall width", 2.0, 40.0)
-            .default(width)
+        width: f32 = Setting::real("Wall width", 2.0, 40.0)
+            .default("4")
             .help("From one arm of the cup to the other, in metres. The original has 4."),
-        PARAMETERS,
-        horizon("50"),
-    ]
+        parameters: Visibility = PARAMETERS,
+        horizon: u32 = horizon("50"),
+    }
 }
 
-const INFO: Info = Info {
+pub(crate) const ORIGINAL: EnvEntry = EnvEntry {
     id: "Point",
     title: "Point and wall",
     summary: "Stay as near to the goal as possible. The straight way ends in a cup.",
     family: Family::Deceptive,
-    observation: &[("x", 12.0), ("y", 12.0), ("x speed", 20.0), ("y speed", 20.0)],
-    settings: &settings("4"),
+    settings: Config::SETTINGS,
     method: "dvd",
-    hints: "policy=mlp&hidden=16x16&bias=hidden&init=small&population=200&episodes=1\
+    preset: "policy=mlp&hidden=16x16&bias=hidden&init=small&population=200&episodes=1\
             &iterations=250&validation=8&test=100&floor=-2500",
-    step_seconds: 2.0 * DT,
+    make,
 };
 
-pub(crate) const ORIGINAL: Blueprint<Point> = Blueprint { info: INFO, build: Point::new };
-
-pub(crate) const WIDE: Blueprint<Point> = Blueprint {
-    info: Info {
-        id: "PointWide",
-        title: "Point and wide wall (our variant)",
-        summary: "Stay as near to the goal as possible. The straight way ends in a cup, \
+pub(crate) const WIDE: EnvEntry = EnvEntry {
+    id: "PointWide",
+    title: "Point and wide wall (our variant)",
+    summary: "Stay as near to the goal as possible. The straight way ends in a cup, \
                   twice as wide as the original.",
-        settings: &settings("8"),
-        ..INFO
-    },
-    build: Point::new,
+    settings: defaults!(Config, width = "8"),
+    ..ORIGINAL
 };
 
 /// Half a step.
@@ -60,19 +62,12 @@ const GOAL: [f32; 2] = [25.0, 0.0];
 type WallBox = [[f32; 2]; 2];
 
 #[derive(Clone)]
-pub(crate) struct Point {
-    physics: [f32; 2],
+struct Point {
+    config: Config,
     blocks: [WallBox; 3],
 }
 
 impl Point {
-    fn new(values: &Values) -> Result<Self> {
-        let half = values.real("width") as f32 / 2.0;
-        let back = [[13.2, 14.8], [-half - 0.5, half + 0.5]];
-        let arm = |y: f32| [[11.5, 14.5], [y - 0.8, y + 0.8]];
-        Ok(Self { physics: values.reals(INFO.settings), blocks: [back, arm(half), arm(-half)] })
-    }
-
     /// Moves along one axis. It tests whether a face is crossed, not where the move ends,
     /// because at speed one move can jump a wall.
     #[inline(always)]
@@ -92,91 +87,81 @@ impl Point {
     }
 }
 
-impl Env for Point {
-    type Physics<T: Copy + Send> = [T; 2];
-    type State<T: Copy + Send> = [T; 4];
-    type Observation<T: Copy> = [T; 4];
-    type Action<T: Copy> = [T; 2];
+fn make(values: &Values) -> Result<Environment> {
+    let config = Config::read(values);
+    let half = config.width / 2.0;
+    let back = [[13.2, 14.8], [-half - 0.5, half + 0.5]];
+    let arm = |y: f32| [[11.5, 14.5], [y - 0.8, y + 0.8]];
+    let observations = observed(&[("x", 12.0), ("y", 12.0), ("x speed", 20.0), ("y speed", 20.0)]);
+    let behaviour = vec![
+        Descriptor::final_state(0, Axis::new("final x", -10.0, 40.0)),
+        Descriptor::final_state(1, Axis::within("final y", 18.0)),
+    ];
+    let spec = EnvSpec {
+        // The best return inside the cup is about -770.
+        reward_threshold: -740.0,
+        threshold_is_fixed: true,
+        return_range: [f64::NEG_INFINITY, 0.0],
+        spatial: true,
+        shows_parameters: config.parameters == Visibility::Shown,
+        can_be_pushed: false,
+        step_seconds: 2.0 * DT,
+        ..EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, config.horizon)
+    };
+    Point { config, blocks: [back, arm(half), arm(-half)] }.environment(spec)
+}
 
-    const VARIED: Option<[usize; 2]> = Some([0, 1]);
-    const FIXED_LENGTH: bool = true;
-
-    fn physics(&self) -> [f32; 2] {
-        self.physics
-    }
-
-    fn actions(&self) -> Actions {
-        Actions::Bounded(1.0)
-    }
-
-    fn start<L: Lanes>(&self, rng: &EpisodeRng<L>) -> [L; 4] {
+impl Dynamics<4, 4, 2> for Point {
+    fn reset(&self, rng: &EpisodeRng) -> [Wide; 4] {
         let (position, speed) = (rng.symmetric(), rng.normal());
         [position[0], position[1], speed[0], speed[1]].map(|unit| unit * 0.1)
     }
 
     #[inline(always)]
-    fn observe<L: Lanes>(&self, state: &[L; 4]) -> [L; 4] {
+    fn observe(&self, state: &[Wide; 4]) -> [Wide; 4] {
         *state
     }
 
     #[inline(always)]
-    fn step<L: Lanes>(
+    fn step(
         &self,
-        physics: &[L; 2],
-        state: &mut [L; 4],
-        action: &[L; 2],
-        _: Tick<L>,
-    ) -> Step<L> {
-        let [mass, force] = *physics;
-        let thrust = |axis: usize| action[axis].within(L::splat(1.0)) * (force / mass);
+        factors: &[Wide; 2],
+        state: &mut [Wide; 4],
+        action: &[Wide; 2],
+        _: &Tick,
+    ) -> Stepped {
+        let [mass, force] = [factors[0] * self.config.mass, factors[1] * self.config.force];
+        let thrust = |axis: usize| action[axis].within(Wide::splat(1.0)) * (force / mass);
         let (along_x, along_y) = (thrust(0), thrust(1));
         for _ in 0..2 {
             self.slide(state, 0, along_x);
             self.slide(state, 1, along_y);
         }
         let (x, y) = (state[0] - GOAL[0], state[1] - GOAL[1]);
-        Step { reward: -(x * x + y * y).sqrt(), terminated: None }
+        Stepped { reward: -(x * x + y * y).sqrt(), terminated: None }
     }
+}
 
-    /// The best return inside the cup is about -770.
-    fn target(&self, _: u32) -> f64 {
-        -740.0
-    }
-
-    fn possible_returns(&self, _: f64) -> [f64; 2] {
-        [f64::NEG_INFINITY, 0.0]
-    }
-
-    fn axes(&self) -> [Axis; 2] {
-        [
-            Axis { name: "final x", low: -10.0, high: 40.0 },
-            Axis { name: "final y", low: -18.0, high: 18.0 },
-        ]
-    }
-
-    fn behaviour(&self, ending: &Ending) -> [f32; 2] {
-        [ending.state[0], ending.state[1]]
-    }
-
-    fn position(&self, state: &[f32; 4]) -> Option<[f32; 2]> {
-        Some([state[0], state[1]])
-    }
-
-    fn handles(&self) -> Handles {
-        Handles {
+impl Render for Point {
+    fn handles(&self) -> Option<Handles> {
+        Some(Handles {
             state: vec![
-                Axis { name: "x", low: -4.0, high: 33.0 },
-                within("y", 12.5),
-                within("x speed", 30.0),
-                within("y speed", 30.0),
+                Axis::new("x", -4.0, 33.0),
+                Axis::within("y", 12.5),
+                Axis::within("x speed", 30.0),
+                Axis::within("y speed", 30.0),
             ],
             plane: [0, 1],
-            actions: &["thrust along x", "thrust along y"],
+            actions: names(&["thrust along x", "thrust along y"]),
             keys: "The arrows give thrust.",
             vertical: true,
             grips: vec![grip(0, 2, 2.5), grip(1, 3, 2.5)],
             steer: |keys, _, _| keys.to_vec(),
-        }
+        })
+    }
+
+    fn position(&self, state: &[f32]) -> Option<Spot> {
+        Some([state[0], state[1]])
     }
 
     fn scene(&self) -> Scene {
@@ -190,9 +175,9 @@ impl Env for Point {
         Scene { x: [-4.0, 33.0], y: [-reach, reach], shapes }
     }
 
-    fn figure(&self, state: &[f32; 4], action: &[f32; 2]) -> Vec<Shape> {
-        let centre = [state[0], state[1]];
-        let mut shapes = arrow(centre, action.map(|thrust| 1.6 * thrust), 0.13);
+    fn figure(&self, moment: &Moment) -> Vec<Shape> {
+        let centre = [moment.state(0), moment.state(1)];
+        let mut shapes = arrow(centre, [0, 1].map(|axis| 1.6 * moment.action(axis)), 0.13);
         shapes.push(disc(centre, RADIUS, Paint::Body));
         shapes
     }

@@ -8,10 +8,10 @@ impl TrainedPolicy {
         const ALIGNMENT: usize = 64;
         let vector =
             |name: String, values: &[f32]| (name, format!("{},", values.len()), values.to_vec());
-        let filter = &self.0.filter;
+        let filter = &self.file.filter;
         let mut fields =
             vec![vector("mean".into(), &filter.mean), vector("scale".into(), &filter.scale)];
-        for (depth, layer) in self.0.layers.iter().enumerate() {
+        for (depth, layer) in self.file.layers.iter().enumerate() {
             let shape = format!("{}, {}", layer.weights.len(), layer.weights[0].len());
             fields.push((format!("weights_{depth}"), shape, layer.weights.concat()));
             fields.push(vector(format!("bias_{depth}"), &layer.bias));

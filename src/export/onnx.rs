@@ -1,7 +1,8 @@
 //! A policy as an ONNX model. Only the fields of onnx.proto that it needs are declared.
 
 use super::TrainedPolicy;
-use super::policy::{Action, ExportedActivation};
+use super::policy::{Action, ExportedActivation, Limits};
+use crate::space::Bounds;
 use prost::Message;
 
 const IR_VERSION: i64 = 7;
@@ -108,6 +109,26 @@ impl Graph {
         });
     }
 
+    /// Brings the last result, of this width, from within ±1 to the limits.
+    fn rescale(&mut self, limits: &Limits, width: usize) {
+        let (low, high) = match limits {
+            Limits::Common { bound } => return self.then("Mul", &[("bound", &[], &[*bound])], &[]),
+            Limits::Each { low, high } => (low, high),
+        };
+        let each = |part: fn(Bounds) -> f32| {
+            limits.bounds(width).into_iter().map(part).collect::<Vec<_>>()
+        };
+        let (radius, middle) = (&each(Bounds::radius), &each(Bounds::middle));
+        for (operator, name, values) in [
+            ("Mul", "radius", radius),
+            ("Add", "middle", middle),
+            ("Max", "low", low),
+            ("Min", "high", high),
+        ] {
+            self.then(operator, &[(name, &[width], values)], &[]);
+        }
+    }
+
     /// Lays the last result out in rows of this width.
     fn reshape(&mut self, width: usize) {
         self.then("Reshape", &[("shape", &[2], &[])], &[]);
@@ -121,7 +142,7 @@ impl TrainedPolicy {
     /// An ONNX model, filter included. Its input `obs` is float32 `[batch, n]`, and its output
     /// `action` is int64 `[batch]` or float32 `[batch, m]`.
     pub fn to_onnx(&self) -> Vec<u8> {
-        let policy = &self.0;
+        let policy = &self.file;
         let mut size = policy.observation.len();
         let mut graph = Graph {
             name: policy.env.clone(),
@@ -144,8 +165,8 @@ impl TrainedPolicy {
         }
         match policy.action {
             Action::Argmax => graph.then("ArgMax", &[], &[("axis", 1), ("keepdims", 0)]),
-            Action::Tanh { .. } => graph.then("Tanh", &[], &[]),
-            Action::Clip { .. } => {
+            Action::Tanh(_) => graph.then("Tanh", &[], &[]),
+            Action::Clip(_) => {
                 graph.then("Clip", &[("low", &[], &[-1.0]), ("high", &[], &[1.0])], &[])
             }
             Action::Identity => {}
@@ -155,8 +176,8 @@ impl TrainedPolicy {
                 graph.reshape(size);
             }
         }
-        if let Action::Tanh { bound } | Action::Clip { bound } = policy.action {
-            graph.then("Mul", &[("bound", &[], &[bound])], &[]);
+        if let Action::Tanh(limits) | Action::Clip(limits) = &policy.action {
+            graph.rescale(limits, size);
         }
         graph.output = if self.is_discrete() {
             port("action", INT64, None)

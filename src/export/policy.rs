@@ -1,14 +1,17 @@
 //! A policy as plain matrices that any language can run. docs/files.md has the JSON format.
 
 use crate::error::{Error, Result};
-use crate::math::elementary::tanh;
-use crate::policy::{Actions, Head, Policy, Scaling};
+use crate::policy::mlp::{Activation, LayerShape, Mlp};
+use crate::policy::{Head, Policy, Scaling};
+use crate::run::Run;
 use crate::run::best::BestPolicy;
-use crate::run::{Run, Spec};
+use crate::space::{Actions, Bounds};
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "evotab-policy";
-const VERSION: u32 = 1;
+/// A file has the lowest version that can express its policy.
+const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 struct PolicyHeader {
@@ -31,12 +34,41 @@ pub(super) struct ExportedLayer {
     pub activation: ExportedActivation,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Limits {
+    /// The same for every action, either side of zero.
+    Common { bound: f32 },
+    /// From version 2.
+    Each { low: Vec<f32>, high: Vec<f32> },
+}
+
+impl Limits {
+    fn of(bounds: &[Bounds]) -> Self {
+        let bound = bounds[0].high;
+        if bounds.iter().all(|it| *it == Bounds { low: -bound, high: bound }) {
+            return Self::Common { bound };
+        }
+        let (low, high) = bounds.iter().map(|it| (it.low, it.high)).unzip();
+        Self::Each { low, high }
+    }
+
+    pub(super) fn bounds(&self, outputs: usize) -> Vec<Bounds> {
+        match self {
+            &Self::Common { bound } => vec![Bounds { low: -bound, high: bound }; outputs],
+            Self::Each { low, high } => {
+                low.iter().zip(high).map(|(&low, &high)| Bounds { low, high }).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub(super) enum Action {
     Argmax,
-    Tanh { bound: f32 },
-    Clip { bound: f32 },
+    Tanh(Limits),
+    Clip(Limits),
     Identity,
     Softmax { size: usize },
 }
@@ -57,7 +89,11 @@ pub(super) struct PolicyFile {
 
 /// A trained policy with its observation filter, ready to act or to export.
 #[derive(Clone, Debug, PartialEq)]
-pub struct TrainedPolicy(pub(super) PolicyFile);
+pub struct TrainedPolicy {
+    pub(super) file: PolicyFile,
+    network: Mlp<f32>,
+    head: Head,
+}
 
 fn broken(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("This is not an evotab policy: {cause}."))
@@ -77,9 +113,16 @@ impl PolicyFile {
                 && finite(bias, size)
                 && weights.iter().all(|row| finite(row, inputs))
         });
-        let bound_fits = match self.action {
-            Action::Tanh { bound } | Action::Clip { bound } => bound.is_finite(),
-            Action::Softmax { size: each } => each > 0 && size.is_multiple_of(each),
+        let bound_fits = match &self.action {
+            Action::Tanh(limits) | Action::Clip(limits) => match limits {
+                Limits::Common { bound } => bound.is_finite(),
+                Limits::Each { low, high } => {
+                    finite(low, size)
+                        && finite(high, size)
+                        && low.iter().zip(high).all(|(a, b)| a <= b)
+                }
+            },
+            &Action::Softmax { size: each } => each > 0 && size.is_multiple_of(each),
             Action::Argmax | Action::Identity => true,
         };
         filter_fits && layers_fit && bound_fits && !self.layers.is_empty()
@@ -87,6 +130,27 @@ impl PolicyFile {
 }
 
 impl TrainedPolicy {
+    /// The file must be consistent.
+    fn of(file: PolicyFile) -> Self {
+        let shape = |layer: &ExportedLayer| LayerShape {
+            inputs: layer.weights[0].len(),
+            outputs: layer.bias.len(),
+            activation: (layer.activation == ExportedActivation::Tanh).then_some(Activation::Tanh),
+        };
+        let units = file.layers.iter().flat_map(|layer| layer.bias.iter().zip(&layer.weights));
+        let weights =
+            units.flat_map(|(bias, row)| [bias].into_iter().chain(row)).copied().collect();
+        let network = Mlp { layers: file.layers.iter().map(shape).collect(), groups: 1, weights };
+        let outputs = network.layers.last().map_or(0, |last| last.outputs);
+        let actions = match &file.action {
+            Action::Argmax => Actions::Discrete(outputs),
+            Action::Tanh(limits) | Action::Clip(limits) => Actions::Box(limits.bounds(outputs)),
+            Action::Identity => Actions::Unbounded(outputs),
+            Action::Softmax { size } => Actions::Simplex(*size),
+        };
+        Self { head: Head { actions, clip: matches!(file.action, Action::Clip(_)) }, network, file }
+    }
+
     /// `member` is counted from 0 here, and from 1 wherever people read it.
     pub(crate) fn new(
         spec: &Spec,
@@ -107,31 +171,26 @@ impl TrainedPolicy {
                 ExportedActivation::None
             },
         });
-        let agents = spec.task.game().map_or(&[][..], |game| &game.rules.observations);
-        let sights = (1..).zip(agents).flat_map(|(agent, names)| {
-            names.iter().map(move |name| format!("agent {agent}: {name}"))
-        });
-        let varied = spec.varied_names().into_iter().flatten();
-        let names = spec.info.observation.iter().map(|(name, _)| (*name).to_owned()).chain(sights);
-        let names = names.chain(varied.map(|name| format!("{}, share off", name.to_lowercase())));
-        let names = names.chain((1..).map(|index| format!("x{index}")));
-        Self(PolicyFile {
+        let action = match &architecture.head.actions {
+            Actions::Discrete(_) => Action::Argmax,
+            Actions::Box(bounds) if architecture.head.clip => Action::Clip(Limits::of(bounds)),
+            Actions::Box(bounds) => Action::Tanh(Limits::of(bounds)),
+            Actions::Unbounded(_) => Action::Identity,
+            &Actions::Simplex(size) => Action::Softmax { size },
+        };
+        let has_own_bounds =
+            matches!(action, Action::Tanh(Limits::Each { .. }) | Action::Clip(Limits::Each { .. }));
+        Self::of(PolicyFile {
             format: FORMAT.to_owned(),
-            version: VERSION,
+            version: if has_own_bounds { 2 } else { 1 },
             link,
-            env: spec.info.id.to_owned(),
+            env: spec.task.env.id.clone(),
             iteration,
             member: member + 1,
-            observation: names.take(spec.task.observations()).collect(),
+            observation: spec.task.env.observations.iter().map(|it| it.name.clone()).collect(),
             filter: Scaling::clone(&policy.scaling),
             layers: layers.collect(),
-            action: match architecture.head.actions {
-                Actions::Discrete => Action::Argmax,
-                Actions::Bounded(bound) if architecture.head.clip => Action::Clip { bound },
-                Actions::Bounded(bound) => Action::Tanh { bound },
-                Actions::Unbounded => Action::Identity,
-                Actions::Shares(size) => Action::Softmax { size },
-            },
+            action,
         })
     }
 
@@ -151,31 +210,25 @@ impl TrainedPolicy {
                 "its filter and layers do not fit together, or hold a number too large",
             ));
         }
-        Ok(Self(contents))
+        Ok(Self::of(contents))
     }
 
     /// The text of a `policy.json`.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&self.0).expect("a policy holds only text and numbers") + "\n"
+        serde_json::to_string(&self.file).expect("a policy holds only text and numbers") + "\n"
     }
 
     /// The action for a raw observation, to the same bits as in training. A discrete action is
     /// its index alone. It fails if the observation has the wrong length.
     pub fn act(&self, observation: &[f32]) -> Result<Vec<f32>> {
-        let (given, wanted) = (observation.len(), self.0.observation.len());
+        let (given, wanted) = (observation.len(), self.file.observation.len());
         if given != wanted {
             return Err(Error::new(format!(
                 "The observation has {given} numbers, and this policy takes {wanted}."
             )));
         }
         let mut values = self.activations(observation).pop().unwrap_or_default();
-        let actions = match self.0.action {
-            Action::Argmax => Actions::Discrete,
-            Action::Tanh { bound } | Action::Clip { bound } => Actions::Bounded(bound),
-            Action::Identity => Actions::Unbounded,
-            Action::Softmax { size } => Actions::Shares(size),
-        };
-        Head { actions, clip: matches!(self.0.action, Action::Clip { .. }) }.act(&mut values);
+        self.head.act(&mut values);
         if self.is_discrete() {
             values.truncate(1);
         }
@@ -184,32 +237,24 @@ impl TrainedPolicy {
 
     /// The inputs behind the filter, and then each layer's outputs.
     pub(crate) fn activations(&self, observation: &[f32]) -> Vec<Vec<f32>> {
-        let mut all = vec![observation.to_vec()];
-        self.0.filter.apply(&mut all[0]);
-        for (depth, ExportedLayer { weights, bias, activation }) in self.0.layers.iter().enumerate()
-        {
-            let sum = |(row, &bias): (&Vec<f32>, &f32)| {
-                row.iter().zip(&all[depth]).fold(bias, |sum, (w, x)| sum + w * x)
-            };
-            let sums = weights.iter().zip(bias).map(sum);
-            let squash =
-                |sum| if *activation == ExportedActivation::Tanh { tanh(sum) } else { sum };
-            all.push(sums.map(squash).collect());
-        }
-        all
+        let (mut inputs, mut units) = (observation.to_vec(), vec![0.0; self.network.units()]);
+        self.file.filter.apply(&mut inputs);
+        self.network.forward(&inputs, &mut units, 1);
+        let layers = self.network.layers.iter().map(|layer| units.drain(..layer.outputs).collect());
+        [inputs].into_iter().chain(layers).collect()
     }
 
     pub(crate) fn input_names(&self) -> &[String] {
-        &self.0.observation
+        &self.file.observation
     }
 
     /// Each layer's matrix, with a row for each output.
     pub(crate) fn matrices(&self) -> impl Iterator<Item = &[Vec<f32>]> {
-        self.0.layers.iter().map(|layer| &layer.weights[..])
+        self.file.layers.iter().map(|layer| &layer.weights[..])
     }
 
     pub(crate) fn is_discrete(&self) -> bool {
-        self.0.action == Action::Argmax
+        self.file.action == Action::Argmax
     }
 
     /// In the format with this file extension.
@@ -226,22 +271,22 @@ impl TrainedPolicy {
     /// The settings in its link, and its weights as that task plays them.
     #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn on_its_task(&self) -> Result<(Spec, Policy)> {
-        let spec: Spec = self.0.link.parse()?;
+        let spec: Spec = self.file.link.parse()?;
         let architecture = spec.task.architecture();
         let mut weights = vec![0.0; architecture.parameters()];
-        for (rows, given) in architecture.places().iter().zip(&self.0.layers) {
+        for (rows, given) in architecture.places().iter().zip(&self.file.layers) {
             for (row, (values, bias)) in rows.iter().zip(given.weights.iter().zip(&given.bias)) {
                 for (place, &value) in row.weights.iter().zip(values).chain([(&row.bias, bias)]) {
                     place.iter().for_each(|&index| weights[index] = value);
                 }
             }
         }
-        let policy = Policy { weights, scaling: self.0.filter.clone().into() };
+        let policy = Policy { weights, scaling: self.file.filter.clone().into() };
         // Writing it out again shows any row, tied weight or bias that flattening passed over.
-        let again = Self::new(&spec, String::new(), &policy, 0, 0).0;
-        let same = again.layers == self.0.layers
-            && again.action == self.0.action
-            && again.env == self.0.env;
+        let again = Self::new(&spec, String::new(), &policy, 0, 0).file;
+        let same = again.layers == self.file.layers
+            && again.action == self.file.action
+            && again.env == self.file.env;
         if same {
             Ok((spec, policy))
         } else {

@@ -1,7 +1,7 @@
 //! A policy as a Python function that needs nothing but the standard library.
 
 use super::TrainedPolicy;
-use super::policy::{Action, ExportedActivation};
+use super::policy::{Action, ExportedActivation, Limits};
 
 /// A file may have been edited, and a line break would end the comment that its text goes in.
 fn on_one_line(text: &str) -> String {
@@ -10,7 +10,7 @@ fn on_one_line(text: &str) -> String {
 
 impl TrainedPolicy {
     pub(crate) fn to_python(&self) -> String {
-        let policy = &self.0;
+        let policy = &self.file;
         let mut lines = vec![
             format!("# A policy for {}, trained by evotab. This link trains it again:", on_one_line(&policy.env)),
             format!("# {}\n", on_one_line(&policy.link)),
@@ -24,10 +24,17 @@ impl TrainedPolicy {
                 if layer.activation == ExportedActivation::Tanh { "True" } else { "False" };
             lines.push(format!("    ({:?}, {:?}, {squashed}),", layer.weights, layer.bias));
         }
-        let action = match policy.action {
+        let limited = |unit: &str, limits: &Limits| match limits {
+            Limits::Common { bound } => format!("[{bound:?} * {unit} for v in x]"),
+            Limits::Each { low, high } => format!(
+                "[\n        min(b, max(a, (a + b) / 2 + (b - a) / 2 * {unit}))\n        \
+                 for v, a, b in zip(x, {low:?}, {high:?})\n    ]"
+            ),
+        };
+        let action = match &policy.action {
             Action::Argmax => "x.index(max(x))".to_owned(),
-            Action::Tanh { bound } => format!("[{bound:?} * math.tanh(v) for v in x]"),
-            Action::Clip { bound } => format!("[{bound:?} * min(1.0, max(-1.0, v)) for v in x]"),
+            Action::Tanh(limits) => limited("math.tanh(v)", limits),
+            Action::Clip(limits) => limited("min(1.0, max(-1.0, v))", limits),
             Action::Identity => "x".to_owned(),
             Action::Softmax { size } => {
                 format!("[v for i in range(0, len(x), {size}) for v in softmax(x[i : i + {size}])]")

@@ -1,7 +1,7 @@
 //! Finds an evotab link among other text, such as a remark or a course site's HTML.
 
 use crate::error::{Error, Result};
-use crate::run::spec::text::LONGEST;
+use crate::settings::pairs::LONGEST;
 use std::ops::Range;
 
 /// Whatever is left of a link has one of these.

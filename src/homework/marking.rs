@@ -3,11 +3,12 @@
 use super::roster::{Entry, Roster};
 use super::{Assignment, Mark, Status};
 use crate::error::Cause;
+use crate::fingerprint::Fingerprint;
 use crate::math::parallel::Threads;
 use crate::rollout::Budget;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::Claim;
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Claim;
+use crate::spec::Spec;
 use std::collections::BTreeMap;
 
 enum Trained {

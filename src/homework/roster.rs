@@ -5,7 +5,7 @@ use super::columns::{Columns, cell, has_link};
 use super::lines::{self, ListLine};
 use super::links;
 use crate::error::{Error, Result, quoted};
-use crate::run::spec::text::without_entities;
+use crate::settings::pairs::without_entities;
 use crate::words::Table;
 
 const LARGEST_LIST: usize = 8 << 20;

@@ -2,10 +2,12 @@
 
 use crate::digits::significant;
 use crate::error::Result;
+use crate::experiment::memory;
 use crate::math::stats::{larger, smaller};
-use crate::run::spec::{Claim, memory};
-use crate::run::{Run, Spec};
+use crate::run::Run;
 use crate::settings::Value;
+use crate::spec::Claim;
+use crate::spec::Spec;
 use crate::words::{grouped, listed};
 
 /// A run is given up once it has used this many times the budget.
@@ -57,7 +59,7 @@ impl Assignment {
             self.spec.brief.budget.map(|(most, unit)| {
                 format!(", training for at most {} {unit}", grouped(most.into()))
             });
-        format!("{}: {aim}{}.", self.spec.info.title, budget.unwrap_or_default())
+        format!("{}: {aim}{}.", self.spec.entry.title, budget.unwrap_or_default())
     }
 
     /// What may not be changed, in words.
@@ -73,7 +75,7 @@ impl Assignment {
     pub(super) fn broken_by(&self, run: &Spec) -> Vec<String> {
         let change = |(key, wanted): &(&str, String)| {
             let found = match *key {
-                "env" => run.info.id.to_owned(),
+                "env" => run.entry.id.to_owned(),
                 "algo" => run.method.id.to_owned(),
                 _ => run.values.get(key).map(Value::to_string)?,
             };
@@ -83,7 +85,7 @@ impl Assignment {
             })
         };
         // On another task, the other differences say nothing more.
-        let most = if run.info.id == self.spec.info.id { usize::MAX } else { 1 };
+        let most = if run.entry.id == self.spec.entry.id { usize::MAX } else { 1 };
         self.fixed.iter().filter_map(change).take(most).collect()
     }
 

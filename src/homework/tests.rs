@@ -1,5 +1,6 @@
 use super::{Assignment, Marking, Roster, Status, marks_csv};
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Spec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -36,7 +36,6 @@ pub(crate) trait Lanes:
     /// The lanes that fill one register.
     type Register: Register;
     const WIDTH: usize;
-    const REGISTERS: usize = Self::WIDTH / Self::Register::WIDTH;
 
     fn splat(value: f32) -> Self;
     fn from_fn(lane: impl FnMut(usize) -> f32) -> Self;
@@ -175,20 +174,5 @@ impl Lanes for f32 {
     }
     fn select(mask: u32, set: Self, clear: Self) -> Self {
         if mask != 0 { set } else { clear }
-    }
-}
-
-/// A short array whose length the compiler knows, so that it can live in registers.
-pub(crate) trait Row<T>: Copy + AsRef<[T]> + AsMut<[T]> {
-    const LEN: usize;
-    fn from_fn(item: impl FnMut(usize) -> T) -> Self;
-}
-
-impl<T: Copy, const N: usize> Row<T> for [T; N] {
-    const LEN: usize = N;
-
-    #[inline(always)]
-    fn from_fn(item: impl FnMut(usize) -> T) -> Self {
-        std::array::from_fn(item)
     }
 }

@@ -12,10 +12,12 @@ pub(crate) mod random;
 pub(crate) mod stats;
 mod threefry;
 
+pub(crate) use pack::Vector;
+
 /// The lanes that batches are played on. Four vectors in flight hide the latency of the
 /// physics; no result depends on the number.
 pub(crate) type Wide = pack::Pack<4>;
-/// For episodes that end at different times, where a pack must wait for its last lane.
-pub(crate) type Narrow = pack::Pack<2>;
+/// For each of those lanes, a whole number or a flag.
+pub(crate) type Mask = pack::PackBits<4>;
 /// Samples of one gradient. Unlike the others, its width does fix the order of sums.
 pub(crate) type Block = pack::Pack<8>;

@@ -10,8 +10,10 @@ use wide::{f32x4, u32x4};
 #[repr(transparent)]
 pub(crate) struct Vector(f32x4);
 
-/// `N` vectors that take every step together.
+/// `N` vectors that take every step together. They fill whole cache lines: the wasm allocator
+/// gives threads neighbouring blocks, and a line that two of them wrote to would stall both.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(crate) struct Pack<const N: usize>([Vector; N]);
 
 #[derive(Clone, Copy)]
@@ -32,6 +34,45 @@ macro_rules! each {
 
 const ZERO: Vector = Vector(f32x4::splat(0.0));
 const CLEAR: u32x4 = u32x4::splat(0);
+
+impl Vector {
+    #[inline(always)]
+    pub(crate) fn set_lane(&mut self, lane: usize, value: f32) {
+        bytemuck::cast_mut::<Self, [f32; 4]>(self)[lane] = value;
+    }
+}
+
+impl<const N: usize> Pack<N> {
+    pub(crate) fn set_lane(&mut self, lane: usize, value: f32) {
+        self.0[lane / 4].set_lane(lane % 4, value);
+    }
+}
+
+impl<const N: usize> PackBits<N> {
+    pub(crate) fn lane(&self, lane: usize) -> u32 {
+        self.0[lane / 4].as_array()[lane % 4]
+    }
+
+    pub(crate) fn set_lane(&mut self, lane: usize, value: u32) {
+        bytemuck::cast_mut::<u32x4, [u32; 4]>(&mut self.0[lane / 4])[lane % 4] = value;
+    }
+
+    pub(crate) fn is_set(&self, lane: usize) -> bool {
+        self.lane(lane) != 0
+    }
+
+    /// The lanes of a mask that are set, in order.
+    #[inline]
+    pub(crate) fn set_lanes(self) -> impl Iterator<Item = usize> + Clone {
+        let flags = |all, four: &u32x4| all << 4 | f32x4::from_bits(*four).to_bitmask();
+        let mut left: u32 = self.0.iter().rev().fold(0, flags);
+        std::iter::from_fn(move || {
+            let lane = (left != 0).then(|| left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            Some(lane)
+        })
+    }
+}
 
 impl Register for Vector {
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::elementary::{ln, sin_cos};
 use super::lanes::{Bits, Lanes, Register};
 use super::matrix::Matrix;
 use super::threefry::threefry;
-use super::{Wide, parallel};
+use super::{Mask, Wide, parallel};
 use rand::{Rng, TryRng};
 use serde::{Deserialize, Serialize};
 use std::convert::Infallible;
@@ -139,54 +139,60 @@ fn normals<L: Lanes>(words: [L::Bits; 4]) -> [L; 4] {
     [a, b, c, d]
 }
 
-/// An episode's own luck at one step. It leaves the candidate out, so rivals share it.
+/// The random numbers of each lane's episode at one step. They leave the candidate out, so that
+/// rivals share them.
 #[derive(Clone, Copy)]
-pub(crate) struct EpisodeRng<L: Lanes> {
-    key: Key,
-    episode: L::Bits,
-    step: u32,
+pub(crate) struct EpisodeRng {
+    pub key: Key,
+    pub episode: Mask,
+    /// 0 for the start state, and then counted from 1.
+    pub step: Mask,
 }
 
-impl<L: Lanes> EpisodeRng<L> {
-    /// The luck of the start state.
-    pub(crate) fn new(key: Key, episode: L::Bits) -> Self {
-        Self { key, episode, step: 0 }
+impl EpisodeRng {
+    /// For the start states of these episodes.
+    pub(crate) fn new(key: Key, episode: Mask) -> Self {
+        Self { key, episode, step: Mask::splat(0) }
     }
 
-    /// The luck of the step with this index.
-    #[inline(always)]
-    pub(crate) fn at(self, step: u32) -> Self {
-        Self { step: step + 1, ..self }
+    #[inline(never)]
+    fn words(&self, block: u32) -> [Mask; 4] {
+        self.key.block([Mask::splat(0), self.episode, self.step, Mask::splat(block)])
     }
 
-    fn words(&self, block: u32) -> [L::Bits; 4] {
-        let splat = L::Bits::splat;
-        self.key.block([splat(0), self.episode, splat(self.step), splat(block)])
+    /// Numbers that share nothing with the environment's, nor with those of another `stream`.
+    pub(crate) fn apart(&self, stream: u32) -> Self {
+        Self { key: self.key.member(stream as usize + 1), ..*self }
     }
 
-    /// Luck that shares nothing with the environment's, nor with that of another `stream`.
-    pub(crate) fn apart(self, stream: u32) -> Self {
-        Self { key: self.key.member(stream as usize + 1), ..self }
+    #[inline(never)]
+    fn four_uniforms(&self, block: u32) -> [Wide; 4] {
+        self.words(block).map(uniform::<Wide>)
+    }
+
+    #[inline(never)]
+    fn four_normals(&self, block: u32) -> [Wide; 4] {
+        normals(self.words(block))
     }
 
     /// Endless numbers, uniform on [0, 1).
-    pub(crate) fn uniforms(self) -> impl Iterator<Item = L> {
-        (0..).flat_map(move |block| self.words(block).map(uniform::<L>))
+    pub(crate) fn uniforms(self) -> impl Iterator<Item = Wide> {
+        (0..).flat_map(move |block| self.four_uniforms(block))
     }
 
     /// Endless standard normal numbers, from the same words as [`Self::uniforms`].
-    pub(crate) fn normals(self) -> impl Iterator<Item = L> {
-        (0..).flat_map(move |block| normals::<L>(self.words(block)))
+    pub(crate) fn normals(self) -> impl Iterator<Item = Wide> {
+        (0..).flat_map(move |block| self.four_normals(block))
     }
 
     /// Four numbers, uniform on [-1, 1).
-    pub(crate) fn symmetric(&self) -> [L; 4] {
-        self.words(0).map(|word| uniform::<L>(word) * 2.0 - 1.0)
+    pub(crate) fn symmetric(&self) -> [Wide; 4] {
+        self.four_uniforms(0).map(|unit| unit * 2.0 - 1.0)
     }
 
-    /// Four standard normal numbers, independent of the uniform ones.
-    pub(crate) fn normal(&self) -> [L; 4] {
-        normals(self.words(1))
+    /// Four standard normal numbers, independent of those uniform ones.
+    pub(crate) fn normal(&self) -> [Wide; 4] {
+        self.four_normals(1)
     }
 }
 

@@ -5,8 +5,8 @@ use crate::math::matrix::Matrix;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{ascending, quantile};
 use crate::policy::Filter;
+use crate::registry::{self, METHODS};
 use crate::rollout::PolicyBatch;
-use crate::run::registry::{self, METHODS};
 use crate::settings::Values;
 
 /// A method, driven by a function that gives a score and a behaviour.

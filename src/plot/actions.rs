@@ -8,8 +8,7 @@ use super::lines::{Line, Look};
 use super::readout::Readout;
 use crate::export::TrainedPolicy;
 use crate::math::stats::larger;
-use crate::policy::Actions;
-use crate::run::Spec;
+use crate::spec::Spec;
 
 /// Multiplications, since the page's own thread works them out.
 const AFFORDABLE: usize = 5_000_000;
@@ -24,25 +23,26 @@ pub(crate) fn action_map(
     output: usize,
     frame: Frame,
 ) -> Option<Figure> {
-    let (handles, architecture) = (spec.task.handles()?, spec.task.architecture());
+    let (handles, architecture) = (spec.render().handles()?, spec.task.architecture());
     let (across, up) = (handles.state.get(plane[0])?, handles.state.get(plane[1])?);
-    let (name, theme) = (*handles.actions.get(output)?, frame.theme);
+    let (name, theme) = (handles.actions.get(output)?.as_str(), frame.theme);
     let [x, y] = [across, up].map(|axis| f64::from(axis.low)..f64::from(axis.high));
     // The map of a maze runs the way that the stage's does.
-    let downwards =
-        spec.task.is_spatial() && plane[1] == 1 && spec.task.scene().y[0] > spec.task.scene().y[1];
+    let downwards = spec.task.env.spatial
+        && plane[1] == 1
+        && spec.render().scene().y[0] > spec.render().scene().y[1];
     let y = if downwards { y.end..y.start } else { y };
     let side = (AFFORDABLE / architecture.connections()).isqrt().clamp(SIDES[0], SIDES[1]);
     let is_discrete = policy.is_discrete();
     let mut readout =
-        Readout::new([across.name, up.name].into_iter().chain((!is_discrete).then_some(name)));
-    let mut outputs = Vec::new();
+        Readout::new([&*across.name, &up.name].into_iter().chain((!is_discrete).then_some(name)));
+    let (mut outputs, mut observe) = (Vec::new(), spec.task.observer());
     for at in (0..side * side).map(|index| grid_place(index, side)) {
         let place = [(&x, at[0]), (&y, at[1])]
             .map(|(range, share)| range.start + share * (range.end - range.start));
         let mut state = vec![0.0; handles.state.len()];
         (state[plane[0]], state[plane[1]]) = (place[0] as f32, place[1] as f32);
-        let raw = policy.activations(&spec.task.observe(&state)).pop()?;
+        let raw = policy.activations(&observe(&state)).pop()?;
         let mut action = raw.clone();
         architecture.head.act(&mut action);
         if is_discrete {
@@ -57,8 +57,8 @@ pub(crate) fn action_map(
     let colour =
         |choice: usize| theme.diverging(0.12 + 0.76 * choice as f64 / (choices - 1) as f64);
     let figure = frame.figure(|sheet, frame| {
-        let key = |(choice, label): (usize, &&str)| Line {
-            label: (*label).to_owned(),
+        let key = |(choice, label): (usize, &String)| Line {
+            label: label.clone(),
             points: Vec::new(),
             colour: colour(choice),
             look: Look::Patch,
@@ -66,20 +66,19 @@ pub(crate) fn action_map(
         let keys: Vec<Line> =
             handles.actions.iter().enumerate().filter(|_| is_discrete).map(key).rev().collect();
         let margins = [legend(sheet, frame, &keys)?, if is_discrete { 18.0 } else { BAR_MARGIN }];
-        let axes = Axes { x, y, x_name: across.name, y_name: up.name, margins };
+        let axes = Axes { x, y, x_name: &across.name, y_name: &up.name, margins };
         let edges = axes.draw(sheet, theme)?.plotting_area().get_pixel_range();
         if !is_discrete {
             let values: Vec<f64> = outputs.iter().map(|action| action[output]).collect();
-            let most = match architecture.head.actions {
-                Actions::Bounded(bound) => bound.into(),
-                _ => values.iter().map(|value| value.abs()).fold(0.0, larger),
-            };
-            let (scale, palette) = (safe_range([-most, most], 0.0), |share| theme.diverging(share));
+            let bounds = architecture.head.actions.bounds().get(output);
+            let most = values.iter().map(|value| value.abs()).fold(0.0, larger);
+            let ends = bounds.map_or([-most, most], |it| [it.low.into(), it.high.into()]);
+            let (scale, palette) = (safe_range(ends, 0.0), |share| theme.diverging(share));
             // Contours are traced before the action is squashed, where they run smoothly.
-            let level = |share: f64| match (architecture.head.actions, 2.0 * share - 1.0) {
-                (Actions::Bounded(_), unit) if architecture.head.clip => unit,
-                (Actions::Bounded(_), unit) => libm::atanh(unit),
-                (_, unit) => unit * scale.end,
+            let level = |share: f64| match (bounds, 2.0 * share - 1.0) {
+                (Some(_), unit) if architecture.head.clip => unit,
+                (Some(_), unit) => libm::atanh(unit),
+                (None, unit) => unit * scale.end,
             };
             bands(sheet, &edges, &values, &level, &palette)?;
             let word = if name.len() < 9 { name } else { "action" };

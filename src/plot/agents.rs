@@ -6,8 +6,8 @@ use super::diversity::MethodChart;
 use super::lines::{Line, Look, points};
 use super::theme::Theme;
 use crate::digits::significant;
-use crate::run::Spec;
 use crate::run::history::History;
+use crate::spec::Spec;
 use crate::words::listed;
 
 /// An id, a title, the vertical axis, and what the agents' columns start with.
@@ -26,7 +26,7 @@ pub(super) fn agent_lines(
     x_axis: XAxis,
     theme: Theme,
 ) -> Vec<Line> {
-    let (x, agents) = (x_axis.values(history), spec.task.agents());
+    let (x, agents) = (x_axis.values(history), spec.task.env.agents());
     let curve = |agent| (agent, points(&x, &history.column(&format!("{prefix}_{agent}"))));
     let curves: Vec<_> = (1..=agents).map(curve).collect();
     let line = |(index, alike): (usize, &[(usize, Vec<_>)])| Line {

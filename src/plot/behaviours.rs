@@ -5,10 +5,10 @@ use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::Readout;
 use super::theme::{Theme, heat};
 use super::wrapping::draw_lines;
-use crate::env::scene::{Paint, Shape, Spot};
 use crate::math::stats::larger;
-use crate::run::Spec;
+use crate::render::scene::{Paint, Shape, Spot};
 use crate::run::showcase::BehaviourMap;
+use crate::spec::Spec;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::ops::Range;
@@ -17,10 +17,10 @@ use std::ops::Range;
 /// walls where behaviour is a place. The vertical axis runs the way that the stage's does.
 pub(crate) fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
     let (task, theme) = (&spec.task, frame.theme);
-    let [x, y] = task.axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
-    let scene = Some(task.scene()).filter(|_| spec.has_map());
+    let [x, y] = task.env.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let scene = Some(spec.render().scene()).filter(|_| spec.has_map());
     let downwards = scene.as_ref().is_some_and(|scene| scene.y[0] > scene.y[1]);
-    let floor = task.chart_floor().unwrap_or(f64::NEG_INFINITY);
+    let floor = task.env.chart_floor.unwrap_or(f64::NEG_INFINITY);
     let scores = safe_range(map.marks.iter().map(|mark| larger(floor, mark.score)), 0.0);
     let spot = |[a, b]: [f32; 2]| {
         let along = |range: &Range<f64>, share: f32| {
@@ -28,7 +28,9 @@ pub(crate) fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Fi
         };
         (along(&x, a), along(&y, b))
     };
-    let mut readout = Readout::new(task.axes().map(|axis| axis.name).into_iter().chain(["return"]));
+    let mut readout = Readout::new(
+        task.env.map_axes().map(|axis| axis.name.as_str()).into_iter().chain(["return"]),
+    );
     let on_show = |[across, up]: [f32; 2]| {
         [across, if downwards { 1.0 - up } else { up }].map(|it| f64::from(it).clamp(0.0, 1.0))
     };
@@ -43,7 +45,7 @@ pub(crate) fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Fi
         readout.add(on_show(mark.at), [spot(mark.at).0, spot(mark.at).1, mark.score].map(Some));
     }
     let figure = frame.figure(|whole, frame| {
-        let [x_name, y_name] = task.axes().map(|axis| axis.name);
+        let [x_name, y_name] = task.env.map_axes().map(|axis| axis.name.as_str());
         let y_shown = if downwards { y.end..y.start } else { y.clone() };
         let axes = Axes { x: x.clone(), y: y_shown, x_name, y_name, margins: [8.0, BAR_MARGIN] };
         let aspect = (x.end - x.start) / (y.end - y.start);

@@ -31,7 +31,7 @@ impl Comparison {
     pub(super) fn chart_floor(&self) -> Option<f64> {
         self.arms
             .iter()
-            .map(|arm| arm.spec.task.chart_floor())
+            .map(|arm| arm.spec.task.env.chart_floor)
             .reduce(|a, b| Some(smaller(a?, b?)))?
     }
 }
@@ -76,8 +76,7 @@ pub(super) fn banded(
 
 pub(crate) fn median_curves(comparison: &Comparison, rows: &[Row], frame: Frame) -> Figure {
     let curve = |row: &Row| row.curve.iter().map(|at: &Point| (at.used, at.quartiles)).collect();
-    let (name, budget) =
-        (format!("training {}", comparison.unit()), comparison.values.whole("budget"));
+    let (name, budget) = (format!("training {}", comparison.unit()), comparison.training().budget);
     banded(comparison, &rows.iter().map(curve).collect::<Vec<_>>(), (&name, budget.into()), frame)
 }
 

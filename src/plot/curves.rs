@@ -5,8 +5,8 @@ use super::axes::{Figure, Frame};
 use super::lines::{Line, LineChart, Look, points};
 use super::theme::mixed;
 use crate::digits::{significant, typeset};
-use crate::run::Spec;
 use crate::run::history::History;
+use crate::spec::Spec;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -94,7 +94,7 @@ pub(crate) fn learning_curve(
     let (game, band): (_, Vec<_>) = (spec.task.game(), band);
     // Among rivals, the spread of their mean return would say nothing of any one of them.
     let is_common = game.is_none_or(|game| game.is_common());
-    if is_common && (spec.method.agent().is_none() || spec.values.whole("validation") > 1) {
+    if is_common && (spec.method.agent().is_none() || spec.held_out().validation > 1) {
         chart.lines.push(line(band_name, band, band_colour, Look::Band));
     }
     if game.is_none() {
@@ -120,14 +120,14 @@ pub(crate) fn learning_curve(
         chart.lines.push(line(current, column("return"), theme.series(0), Look::Bold));
     }
     let homework = spec.brief.target.filter(|_| spec.scored_measure().is_none());
-    let target = homework.unwrap_or_else(|| spec.task.target());
+    let target = homework.unwrap_or_else(|| spec.task.env.reward_threshold);
     chart
         .y_includes
         .extend(column("population_mean").iter().filter(|_| is_common).map(|point| point.1));
     if history.rows.is_empty() && ghosts.is_empty() {
         chart.y_includes.push(if target > 0.0 { 0.0 } else { 3.0 * target });
     }
-    chart.floor = spec.task.chart_floor();
+    chart.floor = spec.task.env.chart_floor;
     if chart.floor.is_some_and(|floor| column("return").iter().any(|point| point.1 < floor)) {
         chart.y_name = "return, cut off at the bottom";
     }

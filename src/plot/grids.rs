@@ -58,6 +58,8 @@ pub(crate) fn grids(
     {
         let names = arm
             .spec
+            .task
+            .env
             .varied_names()
             .unwrap_or([""; 2])
             .map(|name| format!("× {}", name.to_lowercase()));
@@ -90,7 +92,11 @@ pub(crate) fn grids(
                     format!("{mark}{} below {}", it.failed_cells, typeset(&significant(threshold)))
                 },
             ));
-            grid.draw_words(sheet, &title, study.arms[arm].spec.varied_names().unwrap_or([""; 2]))?;
+            grid.draw_words(
+                sheet,
+                &title,
+                study.arms[arm].spec.task.env.varied_names().unwrap_or([""; 2]),
+            )?;
             edges = (fine(x)..fine(x + side), fine(y)..fine(y + side));
             if index + 1 == abreast {
                 colour_bar(sheet, &edges, &scale, theme)?;

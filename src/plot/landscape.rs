@@ -6,8 +6,8 @@ use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::{Readout, share};
 use super::theme::heat;
 use crate::math::stats::larger;
-use crate::run::Spec;
 use crate::run::landscape::{Landscape, Place, PlacedCandidate};
+use crate::spec::Spec;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
@@ -88,7 +88,7 @@ fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
 pub(crate) fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: Frame) -> Figure {
     let ranges =
         found.centre.map(|centre| safe_range([centre - found.reach, centre + found.reach], 0.0));
-    let floor = spec.task.chart_floor().unwrap_or(f64::NEG_INFINITY);
+    let floor = spec.task.env.chart_floor.unwrap_or(f64::NEG_INFINITY);
     let highest = found.returns.iter().flatten().copied().fold(f64::NEG_INFINITY, larger);
     let floor = if highest > floor { floor } else { f64::NEG_INFINITY };
     let scale = safe_range(found.returns.iter().flatten().map(|&score| larger(floor, score)), 0.0);

@@ -4,22 +4,22 @@ use super::axes::{Axes, Figure, Frame, fine, safe_range, stroke};
 use super::field::{bands, evenly};
 use super::heat::{BAR_MARGIN, colour_bar};
 use super::theme::heat;
-use crate::env::scene::Shape;
-use crate::run::Spec;
+use crate::render::scene::Shape;
 use crate::run::history::History;
+use crate::spec::Spec;
 use plotters::prelude::*;
 
 /// The colours, if any, are agent 1's reward. None unless it is a two-player game on a square.
 pub(crate) fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option<Figure> {
-    spec.task.game().filter(|game| game.game.is_square())?;
-    let surface = spec.task.scene().shapes.into_iter().find_map(|shape| match shape {
+    spec.task.game().filter(|_| spec.task.env.spatial)?;
+    let surface = spec.render().scene().shapes.into_iter().find_map(|shape| match shape {
         Shape::Surface { values, .. } => Some(values),
         _ => None,
     });
     let values: Vec<f64> = surface.into_iter().flatten().map(f64::from).collect();
     let scale = safe_range(values.iter().copied(), 0.0);
-    let [x, y] = spec.task.axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
-    let [x_name, y_name] = spec.task.axes().map(|axis| axis.name);
+    let [x, y] = spec.task.env.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let [x_name, y_name] = spec.task.env.map_axes().map(|axis| axis.name.as_str());
     let axes = Axes { x, y, x_name, y_name, margins: [8.0, BAR_MARGIN] };
     Some(frame.figure(|whole, frame| {
         let sheet = axes.shaped(whole, frame, 1.0);

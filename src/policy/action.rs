@@ -2,18 +2,7 @@
 
 use crate::math::elementary::{exp, tanh};
 use crate::math::lanes::Lanes;
-
-/// What an environment accepts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Actions {
-    /// One of as many choices as the policy has outputs.
-    Discrete,
-    /// A number within this bound of zero for each output.
-    Bounded(f32),
-    Unbounded,
-    /// Shares that sum to 1 within each run of this many outputs.
-    Shares(usize),
-}
+use crate::space::Actions;
 
 /// Keeps the shares' products with weights where they are normal numbers.
 pub(crate) const LEAST_LOGIT: f32 = -30.0;
@@ -29,51 +18,57 @@ pub(crate) fn softmax<L: Lanes>(logits: &mut [L]) {
     logits.iter_mut().for_each(|share| *share = *share / total);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Leaves the lowest index of the largest output in the first item.
+#[inline(always)]
+pub(crate) fn argmax<L: Lanes>(outputs: &mut [L]) {
+    let (mut largest, mut choice) = (outputs[0], L::splat(0.0));
+    for (index, &output) in outputs.iter().enumerate().skip(1) {
+        choice = L::select(output.above(largest), L::splat(index as f32), choice);
+        largest = largest.at_least(output);
+    }
+    outputs[0] = choice;
+}
+
+/// To within ±1.
+#[inline(always)]
+pub(crate) fn squashed<L: Lanes>(output: L, clip: bool) -> L {
+    if clip { output.within(L::splat(1.0)) } else { tanh(output) }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Head {
+    /// Each agent's.
     pub actions: Actions,
     /// Whether bounded outputs are clipped to ±1, or squashed by tanh.
     pub clip: bool,
 }
 
 impl Head {
-    /// Turns outputs into the action in place. A discrete action is left in the first item,
-    /// as the lowest index of the largest output.
-    #[inline(always)]
-    pub(crate) fn act<L: Lanes>(self, outputs: &mut [L]) {
+    /// Turns outputs into the action in place. A discrete action is left in the first item.
+    #[inline(never)]
+    pub(crate) fn act<L: Lanes>(&self, outputs: &mut [L]) {
+        self.act_unscaled(outputs);
+        self.actions.rescale(outputs);
+    }
+
+    fn act_unscaled<L: Lanes>(&self, outputs: &mut [L]) {
         match self.actions {
-            Actions::Discrete => {
-                let (mut largest, mut choice) = (outputs[0], L::splat(0.0));
-                for (index, &output) in outputs.iter().enumerate().skip(1) {
-                    choice = L::select(output.above(largest), L::splat(index as f32), choice);
-                    largest = largest.at_least(output);
-                }
-                outputs[0] = choice;
-            }
-            Actions::Bounded(bound) => {
-                for output in outputs {
-                    let unit = if self.clip { output.within(L::splat(1.0)) } else { tanh(*output) };
-                    *output = unit * bound;
-                }
-            }
-            Actions::Unbounded => {}
-            Actions::Shares(size) => outputs.chunks_mut(size).for_each(softmax),
+            Actions::Discrete(_) => argmax(outputs),
+            Actions::Box(_) => outputs.iter_mut().for_each(|it| *it = squashed(*it, self.clip)),
+            Actions::Unbounded(_) => {}
+            Actions::Simplex(size) => outputs.chunks_mut(size).for_each(softmax),
         }
     }
 
     /// Like [`Self::act`], but on a scale fit for distances: within ±1, or one-hot.
-    pub(crate) fn act_on_unit_scale<L: Lanes>(self, outputs: &mut [L]) {
-        match self.actions {
-            Actions::Discrete => {
-                self.act(outputs);
-                let choice = outputs[0];
-                for (index, output) in outputs.iter_mut().enumerate() {
-                    let chosen = (choice - index as f32).magnitude().below(L::splat(0.5));
-                    *output = L::splat(1.0).masked(chosen);
-                }
+    pub(crate) fn act_on_unit_scale<L: Lanes>(&self, outputs: &mut [L]) {
+        self.act_unscaled(outputs);
+        if self.actions.is_discrete() {
+            let choice = outputs[0];
+            for (index, output) in outputs.iter_mut().enumerate() {
+                let chosen = (choice - index as f32).magnitude().below(L::splat(0.5));
+                *output = L::splat(1.0).masked(chosen);
             }
-            Actions::Bounded(_) => Self { actions: Actions::Bounded(1.0), ..self }.act(outputs),
-            Actions::Unbounded | Actions::Shares(_) => self.act(outputs),
         }
     }
 }
@@ -84,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_tie_goes_to_the_lowest_index() {
-        let head = Head { actions: Actions::Discrete, clip: false };
+        let head = Head { actions: Actions::Discrete(3), clip: false };
         let mut outputs = [1.0_f32, 3.0, 3.0];
         head.act(&mut outputs);
         assert_eq!(outputs[0], 1.0);
@@ -94,9 +89,12 @@ mod tests {
     }
 
     #[test]
-    fn clipping_scales_to_the_bound() {
-        let mut outputs = [0.25_f32, -9.0];
-        Head { actions: Actions::Bounded(2.0), clip: true }.act(&mut outputs);
-        assert_eq!(outputs, [0.5, -2.0]);
+    fn each_action_is_scaled_to_its_own_bounds() {
+        let bounds = [[-2.0, 2.0], [-2.0, 2.0], [1.0, 5.0], [0.1, 0.7]];
+        let bounds = bounds.map(|[low, high]| crate::space::Bounds { low, high });
+        let mut outputs = [0.25_f32, -9.0, 0.5, -9.0];
+        Head { actions: Actions::Box(bounds.to_vec()), clip: true }.act(&mut outputs);
+        assert_eq!(outputs[..3], [0.5, -2.0, 4.0]);
+        assert!((0.1..0.100_001).contains(&outputs[3]));
     }
 }

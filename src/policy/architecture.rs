@@ -7,46 +7,13 @@
 //!
 //! A game's policy is joint: from all agents' observations, in order, to all their actions.
 
-use super::{Actions, Distribution, Head};
-use crate::math::random::{Draw, Key};
-use crate::settings::{Kind, Setting, Values};
+use super::action::Head;
+use super::distribution::Distribution;
+use super::mlp::{Activation, LayerShape};
+use super::settings::{Biases, Exploration, Form, NetworkConfig, Squash, StdFrom};
+use crate::settings::Values;
+use crate::space::Actions;
 use std::ops::Range;
-
-pub(crate) const WIDTHS: Kind = Kind::List { min: 1, max: 256, group: 1, fewest: 1, most: 4 };
-
-pub(crate) const HIDDEN: Setting = Setting::new("hidden", "Hidden layers", WIDTHS)
-    .default("16")
-    .help("The width of each hidden layer, such as 16x16.");
-
-pub(crate) const SETTINGS: &[Setting] = &[
-    Setting::choice("policy", "Policy", &["linear", "mlp", "toeplitz"]).help(
-        "One matrix, a tanh network, or a network whose matrices repeat along their diagonals.",
-    ),
-    HIDDEN.only_when("policy", &["mlp", "toeplitz"]),
-    Setting::choice("bias", "Biases", &["all", "hidden", "none"])
-        .help("Which layers add a learned constant."),
-    Setting::choice("squash", "Action limit", &["tanh", "clip"])
-        .help("How an output is kept within the range of a continuous action."),
-    Setting::choice("init", "First weights", &["zero", "lecun", "small", "glorot", "orthogonal"]).help(
-        "All zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); uniform \
-         with variance 2/(inputs + outputs) (glorot); or orthogonal, with a last layer near zero.",
-    ),
-    Setting::choice("filter", "Observation filter", &["on", "off"])
-        .help("Shifts and scales each observation by its running mean and spread."),
-];
-
-/// For a search in a game, whose observations need no filter.
-pub(crate) const GAME_SETTINGS: &[Setting] = &[
-    SETTINGS[0],
-    SETTINGS[1],
-    SETTINGS[2],
-    SETTINGS[3],
-    SETTINGS[4],
-    Setting::choice("team", "Teammates", &["shared", "joint", "separate"]).help(
-        "One policy for the whole team; one population with a network for each; or a population \
-         for each. Rivals always have populations of their own, which co-evolve.",
-    ),
-];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
@@ -92,8 +59,8 @@ pub(crate) struct Architecture {
     /// None in a joint policy.
     pub layers: Vec<Layer>,
     pub head: Head,
-    /// What gives the logarithm of each action's spread, if the policy explores with Gaussian
-    /// noise. Its weights come last, and it has no inputs if the spread is constant.
+    /// What gives the logarithm of each action's standard deviation, if the policy explores with Gaussian
+    /// noise. Its weights come last, and it has no inputs if that is constant.
     pub log_std: Option<Box<Architecture>>,
     /// In a joint policy, each agent's network. Teammates may have the very same weights.
     agents: Vec<Architecture>,
@@ -105,7 +72,7 @@ pub(crate) struct Places {
     pub bias: Option<usize>,
 }
 
-/// The widths of the hidden layers of a spread that depends on the state.
+/// The widths of the hidden layers of a standard deviation that depends on the state.
 const LOG_STD_WIDTHS: [usize; 2] = [32, 32];
 
 /// Layers from each of these widths to the next.
@@ -120,29 +87,30 @@ fn stacked(widths: &[usize], mut start: usize, toeplitz: bool, biases: usize) ->
 }
 
 impl Architecture {
-    pub(crate) fn new(values: &Values, inputs: usize, outputs: usize, actions: Actions) -> Self {
-        let hidden: Vec<usize> =
-            values.list("hidden").iter().map(|&width| width as usize).collect();
-        let through = |hidden: &[usize]| [&[inputs], hidden, &[outputs]].concat();
-        let biases = if values.is("bias", "none") {
-            0
-        } else {
-            hidden.len() + usize::from(!values.is("bias", "hidden"))
+    pub(crate) fn new(values: &Values, inputs: usize, actions: &Actions) -> Self {
+        let NetworkConfig { policy, hidden, bias, squash, .. } = NetworkConfig::read(values);
+        let through = |hidden: &[usize]| [&[inputs], hidden, &[actions.outputs()]].concat();
+        let biases = match bias {
+            Biases::All => hidden.len() + 1,
+            Biases::Hidden => hidden.len(),
+            Biases::None => 0,
         };
-        let layers = stacked(&through(&hidden), 0, values.is("policy", "toeplitz"), biases);
-        let head = Head { actions, clip: values.is("squash", "clip") };
-        let log_std = values.get("std-from").filter(|_| actions != Actions::Discrete).map(|_| {
-            let from_state = values.is("std-from", "state");
-            let widths = if from_state { through(&LOG_STD_WIDTHS) } else { vec![0, outputs] };
+        let layers = stacked(&through(&hidden), 0, policy == Form::Toeplitz, biases);
+        let head = Head { actions: actions.clone(), clip: squash == Squash::Clip };
+        let log_std = Exploration::read(values).std_from.map(|source| {
+            let widths = match source {
+                StdFrom::Nothing => vec![0, actions.outputs()],
+                StdFrom::State => through(&LOG_STD_WIDTHS),
+            };
             let layers = stacked(&widths, layers[hidden.len()].end(), false, usize::MAX);
-            Box::new(Self { layers, head, log_std: None, agents: Vec::new() })
+            Box::new(Self { layers, head: head.clone(), log_std: None, agents: Vec::new() })
         });
         Self { layers, head, log_std, agents: Vec::new() }
     }
 
     /// Full matrices with biases, from each of these widths to the next.
     pub(crate) fn plain(widths: &[usize]) -> Self {
-        let head = Head { actions: Actions::Unbounded, clip: false };
+        let head = Head { actions: Actions::Unbounded(widths[widths.len() - 1]), clip: false };
         Self {
             layers: stacked(widths, 0, false, usize::MAX),
             head,
@@ -162,7 +130,7 @@ impl Architecture {
             own
         });
         let agents: Vec<Self> = placed.collect();
-        Self { layers: Vec::new(), head: agents[0].head, log_std: None, agents }
+        Self { layers: Vec::new(), head: agents[0].head.clone(), log_std: None, agents }
     }
 
     /// Each agent's network: this one, unless it is joint.
@@ -170,8 +138,17 @@ impl Architecture {
         if self.agents.is_empty() { std::slice::from_ref(self) } else { &self.agents }
     }
 
-    fn all_layers(&self) -> impl Iterator<Item = &Layer> {
+    pub(crate) fn all_layers(&self) -> impl Iterator<Item = &Layer> {
         self.networks().flat_map(Self::agents).flat_map(|network| &network.layers)
+    }
+
+    /// Of a network that is not joint, with this activation after each hidden layer.
+    pub(crate) fn shapes(&self, activation: Activation) -> Vec<LayerShape> {
+        let shape = |(depth, &Layer { inputs, outputs, .. })| {
+            let activation = (depth < self.layers.len()).then_some(activation);
+            LayerShape { inputs, outputs, activation }
+        };
+        (1..).zip(&self.layers).map(shape).collect()
     }
 
     /// The part of the flat vector that is its own.
@@ -200,14 +177,14 @@ impl Architecture {
         (0..self.agents()[0].layers.len()).map(at_depth).collect()
     }
 
-    /// This network, and then that of its spread.
+    /// This network, and then that of its standard deviation.
     pub(crate) fn networks(&self) -> impl Iterator<Item = &Self> + Clone {
         [self].into_iter().chain(self.log_std.as_deref())
     }
 
     pub(crate) fn distribution(&self) -> Distribution {
         match self.head.actions {
-            Actions::Discrete => Distribution::Categorical,
+            Actions::Discrete(_) => Distribution::Categorical,
             _ => Distribution::Gaussian(self.outputs()),
         }
     }
@@ -229,44 +206,6 @@ impl Architecture {
     pub(crate) fn outputs(&self) -> usize {
         self.agents().iter().filter_map(|agent| agent.layers.last()).map(|last| last.outputs).sum()
     }
-
-    pub(crate) fn initial_weights(&self, values: &Values, key: Key) -> Vec<f32> {
-        /// Keeps the first actions near zero, or the choices near even.
-        const POLICY_GAIN: f64 = 0.01;
-        let mut weights = match values.is("init", "orthogonal") {
-            true => super::orthogonal::weights(self, POLICY_GAIN, key),
-            false => self.drawn_weights(&|init| values.is("init", init), key),
-        };
-        if self.log_std.is_some() {
-            let last_biases = self.parameters() - self.outputs();
-            weights[last_biases..].fill(libm::log(values.real("std")) as f32);
-        }
-        weights
-    }
-
-    /// `is` says whether a choice of `init` is the one wanted.
-    pub(crate) fn drawn_weights(&self, is: &dyn Fn(&str) -> bool, key: Key) -> Vec<f32> {
-        let mut weights = vec![0.0; self.parameters()];
-        let normals = key.normal_rows(1, self.parameters());
-        let mut uniforms = key.stream(1);
-        for layer in self.all_layers() {
-            let (inputs, outputs) = (layer.inputs as f32, layer.outputs as f32);
-            for (index, weight) in (layer.start..layer.end()).zip(&mut weights[layer.start..]) {
-                let (normal, in_matrix) =
-                    (normals.values()[index], index < layer.start + layer.matrix_size());
-                if is("small") {
-                    *weight =
-                        normal * (1.0 / if in_matrix { inputs * outputs } else { outputs }).sqrt();
-                } else if is("lecun") && in_matrix {
-                    *weight = normal * (1.0 / inputs).sqrt();
-                } else if is("glorot") && in_matrix {
-                    *weight =
-                        (2.0 * uniforms.uniform() as f32 - 1.0) * (6.0 / (inputs + outputs)).sqrt();
-                }
-            }
-        }
-        weights
-    }
 }
 
 #[cfg(test)]
@@ -274,7 +213,7 @@ mod tests {
     use super::*;
 
     fn architecture(spec: &str) -> Architecture {
-        Architecture::new(&Values::of(SETTINGS, spec), 6, 2, Actions::Bounded(1.0))
+        Architecture::new(&Values::of(NetworkConfig::SETTINGS, spec), 6, &Actions::within(1.0, 2))
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! The distribution that an exploring policy draws its action from. Its parameters are the
-//! networks' outputs: a logit for each choice, or the means and then the spreads' logarithms.
+//! networks' outputs: a logit for each choice, or the means and then the log standard deviations.
 
-use super::LEAST_LOGIT;
+use super::action::LEAST_LOGIT;
+use crate::math::Wide;
 use crate::math::elementary::{exp, ln};
 use crate::math::lanes::Lanes;
 use crate::math::random::EpisodeRng;
@@ -31,13 +32,13 @@ fn log_softmax<L: Lanes>(logits: &[L]) -> impl Iterator<Item = L> + Clone {
     gaps.map(move |gap| gap - total)
 }
 
-/// Each action's mean and the logarithm of its spread.
+/// Each action's mean and its log standard deviation.
 fn normals<L: Lanes>(parameters: &[L], actions: usize) -> impl Iterator<Item = (L, L)> {
     let floored = parameters[actions..].iter().map(|log| log.at_least(L::splat(LEAST_LOG_STD)));
     parameters.iter().copied().zip(floored)
 }
 
-/// A spread that is on its floor no longer follows its parameter.
+/// A standard deviation that is on its floor no longer follows its parameter.
 fn above_floor<L: Lanes>(grad: L, log_std: L) -> L {
     grad.masked(log_std.above(L::splat(LEAST_LOG_STD)))
 }
@@ -51,12 +52,12 @@ impl Distribution {
         }
     }
 
-    pub(crate) fn draw<L: Lanes>(self, parameters: &[L], rng: EpisodeRng<L>, drawn: &mut [L]) {
+    pub(crate) fn draw(self, parameters: &[Wide], rng: EpisodeRng, drawn: &mut [Wide]) {
         let Self::Gaussian(actions) = self else {
-            let mut left = rng.uniforms().next().unwrap_or(L::splat(0.0));
+            let mut left = rng.uniforms().next().unwrap_or(Wide::splat(0.0));
             drawn[0] = sum(log_softmax(parameters).take(parameters.len() - 1).map(|log| {
                 left = left - exp(log);
-                L::splat(1.0).masked(left.not_below(L::splat(0.0)))
+                Wide::splat(1.0).masked(left.not_below(Wide::splat(0.0)))
             }));
             return;
         };
@@ -150,8 +151,9 @@ impl Distribution {
         }
     }
 
-    /// The gradient of what an adversary raises: ‖mean‖ + ‖spread‖ (Mandlekar et al., 2017), or
-    /// the surprise of the likeliest choice (Huang et al., 2017). The spreads may be absent.
+    /// The gradient of what an adversary raises: ‖mean‖ + ‖std‖ (Mandlekar et al., 2017), or
+    /// minus the log-probability of the likeliest choice (Huang et al., 2017).
+    /// The standard deviations may be absent.
     pub(crate) fn adversarys_grads<L: Lanes>(self, parameters: &[L], grads: &mut [L]) {
         let zero = L::splat(0.0);
         let Self::Gaussian(actions) = self else {

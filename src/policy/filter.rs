@@ -2,6 +2,7 @@
 
 use crate::math::stats::larger;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The filter as a policy applies it: `(observation - mean) * scale`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,13 @@ impl Scaling {
             *value = (*value - mean) * scale;
         }
     }
+}
+
+/// All that is learned: weights mean nothing without the filter that they were trained behind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Policy {
+    pub weights: Vec<f32>,
+    pub scaling: Arc<Scaling>,
 }
 
 /// Sums over some steps of each observation's offset from the [`Scaling`] mean, and its square.

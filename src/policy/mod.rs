@@ -2,27 +2,20 @@
 
 mod action;
 mod architecture;
+mod batched;
 pub(crate) mod dense;
 mod distribution;
 mod filter;
-mod joint;
-mod layer;
+pub(crate) mod init;
+pub(crate) mod mlp;
 mod network;
-pub(crate) mod orthogonal;
+mod settings;
 
-pub(crate) use action::{Actions, Head, LEAST_LOGIT, softmax};
-pub(crate) use architecture::{Architecture, GAME_SETTINGS, HIDDEN, SETTINGS, WIDTHS};
+pub(crate) use action::{Head, LEAST_LOGIT, argmax, softmax, squashed};
+pub(crate) use architecture::Architecture;
+pub(crate) use batched::BatchedPolicy;
 pub(crate) use distribution::Distribution;
-pub(crate) use filter::{Filter, Scaling, Tally};
-pub(crate) use joint::Joint;
-pub(crate) use network::{Brain, Linear, Network};
-
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-
-/// All that is learned: weights mean nothing without the filter that they were trained behind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Policy {
-    pub weights: Vec<f32>,
-    pub scaling: Arc<Scaling>,
-}
+pub(crate) use filter::{Filter, Policy, Scaling, Tally};
+pub(crate) use network::Arrivals;
+pub(crate) use settings::{Exploration, HIDDEN, Init, NetworkConfig, PolicyConfig, WIDTHS};
+pub(crate) use settings::{Team, TeamsConfig};

@@ -1,84 +1,45 @@
-//! Passes with another policy in each lane.
+//! A network with another policy's weights in each lane.
 
 use super::Architecture;
-use super::layer::{Sums, activate, blocks};
-use crate::math::lanes::{Lanes, Register, Row};
+use super::mlp::{Activation, Mlp, blocks};
+use crate::math::lanes::{Lanes, Register};
+use crate::math::{Vector, Wide};
 
-pub(crate) trait Brain<L> {
-    /// Puts a flat weight vector in each of the first lanes. The others' outputs mean nothing.
-    fn load(&mut self, architecture: &Architecture, policies: &[&[f32]]);
-    fn forward(&mut self, inputs: &[L], outputs: &mut [L]);
-}
+/// A flat weight vector for each lane that is to get another.
+pub(crate) type Arrivals<'a> = [Option<&'a [f32]>; Wide::WIDTH];
 
-/// A single layer of a size known at compile time, which the rollout loop can absorb.
-pub(crate) struct Linear<Inputs, Rows, Outputs> {
-    rows: Rows,
-    biases: Outputs,
-    inputs: std::marker::PhantomData<Inputs>,
-}
+/// Unused vectors at both ends of what is written at every step, for the reason that lanes are aligned.
+const PADDING: usize = 4;
 
-impl<Inputs, Rows: Row<Inputs>, Outputs> Linear<Inputs, Rows, Outputs> {
-    pub(crate) fn new<L: Lanes>() -> Self
-    where
-        Inputs: Row<L>,
-        Outputs: Row<L>,
-    {
-        Self {
-            rows: Rows::from_fn(|_| Inputs::from_fn(|_| L::splat(0.0))),
-            biases: Outputs::from_fn(|_| L::splat(0.0)),
-            inputs: std::marker::PhantomData,
-        }
-    }
-}
-
-impl<L: Lanes, Inputs: Row<L>, Rows: Row<Inputs>, Outputs: Row<L>> Brain<L>
-    for Linear<Inputs, Rows, Outputs>
-{
-    fn load(&mut self, architecture: &Architecture, policies: &[&[f32]]) {
-        let layer = &architecture.layers[0];
-        let gather = |index: usize| {
-            L::gather(&|lane| policies.get(lane).map_or(0.0, |weights| weights[index]))
-        };
-        self.rows = Rows::from_fn(|row| Inputs::from_fn(|i| gather(layer.weight_index(row, i))));
-        self.biases = Outputs::from_fn(|row| layer.bias_index(row).map_or(L::splat(0.0), gather));
-    }
-
-    #[inline(always)]
-    fn forward(&mut self, inputs: &[L], outputs: &mut [L]) {
-        for (index, row) in self.rows.as_ref().iter().enumerate() {
-            let mut sum = self.biases.as_ref()[index];
-            for (&weight, &input) in row.as_ref().iter().zip(inputs) {
-                sum = sum + weight * input;
-            }
-            outputs[index] = sum;
-        }
-    }
-}
-
-/// Unused registers at both ends of the units, which are written at every step. The wasm
-/// allocator gives threads neighbouring blocks, and a shared cache line would stall them.
-const PADDING: usize = 8;
-
-/// Any architecture, with its weights laid out in the order in which they are read.
-pub(crate) struct Network<L: Lanes> {
-    /// The inputs and outputs of each layer.
-    layers: Vec<(usize, usize)>,
+pub(crate) struct Network {
+    /// Each group is one vector of lanes.
+    mlp: Mlp<Vector>,
     /// For each weight of a policy, in that order, its index in a flat vector; past the end for zero.
     sources: Vec<usize>,
-    /// Layer by layer, and within a layer register by register.
-    weights: Vec<L::Register>,
-    /// The inputs and then each layer's outputs, likewise.
-    units: Vec<L::Register>,
-    /// The registers that hold any policy.
-    registers: usize,
-    /// Room for the flat vectors of one register's policies, side by side.
-    flat: Vec<L::Register>,
-    /// Room for the slopes of a layer's outputs and of its inputs.
-    grads: [Vec<L::Register>; 2],
+    /// The inputs, and then the units.
+    values: Vec<Vector>,
+    /// Room for the flat vectors of one group's policies, side by side.
+    flat: Vec<Vector>,
+    /// Room for the gradients of a layer's outputs and of its inputs.
+    grads: [Vec<Vector>; 2],
 }
 
-impl<L: Lanes> Network<L> {
-    pub(crate) fn new(architecture: &Architecture) -> Self {
+/// Puts each policy in a lane of `flat`.
+fn side_by_side(policies: [&[f32]; 4], flat: &mut Vec<Vector>) {
+    let [a, b, c, d] = policies.map(|policy| policy.as_chunks::<4>().0);
+    flat.resize(policies[0].len(), Vector::splat(0.0));
+    let (fours, rest) = flat.as_chunks_mut::<4>();
+    for ((((four, a), b), c), d) in fours.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+        *four = Vector::from_rows([*a, *b, *c, *d]);
+    }
+    for (index, weights) in (4 * a.len()..).zip(rest) {
+        *weights = Vector::from_fn(|lane| policies[lane][index]);
+    }
+}
+
+impl Network {
+    /// For the first so many lanes.
+    pub(crate) fn new(architecture: &Architecture, lanes: usize) -> Self {
         let mut sources = Vec::with_capacity(architecture.connections());
         for layer in &architecture.layers {
             for (first, size) in blocks(layer.outputs) {
@@ -90,119 +51,130 @@ impl<L: Lanes> Network<L> {
                 }
             }
         }
-        let layers: Vec<_> = architecture.layers.iter().map(|l| (l.inputs, l.outputs)).collect();
-        let units = layers[0].0 + layers.iter().map(|(_, outputs)| outputs).sum::<usize>();
-        let zero = L::Register::splat(0.0);
-        Self {
-            weights: Vec::with_capacity(sources.len() * L::REGISTERS),
-            units: vec![zero; units * L::REGISTERS + 2 * PADDING],
-            layers,
-            sources,
-            registers: 0,
-            flat: Vec::new(),
-            grads: Default::default(),
+        let (zero, groups) = (Vector::splat(0.0), lanes.div_ceil(Vector::WIDTH));
+        let layers = architecture.shapes(Activation::Tanh);
+        let mlp = Mlp { layers, groups, weights: vec![zero; sources.len() * groups] };
+        let values = vec![zero; (architecture.inputs() + mlp.units()) * groups + 2 * PADDING];
+        Self { mlp, sources, values, flat: Vec::new(), grads: Default::default() }
+    }
+
+    pub(crate) fn inputs(&self) -> usize {
+        self.mlp.layers[0].inputs
+    }
+
+    pub(crate) fn outputs(&self) -> usize {
+        self.mlp.layers[self.mlp.layers.len() - 1].outputs
+    }
+
+    pub(crate) fn is_linear(&self) -> bool {
+        self.mlp.layers.len() == 1
+    }
+
+    /// Calls `visit` with each layer's weights in a group, and their sources.
+    fn each_layer(
+        mlp: &mut Mlp<Vector>,
+        mut sources: &[usize],
+        group: usize,
+        mut visit: impl FnMut(&mut [Vector], &[usize]),
+    ) {
+        let mut start = 0;
+        for size in mlp.layers.iter().map(|layer| layer.size()) {
+            visit(&mut mlp.weights[start + group * size..][..size], sources);
+            (start, sources) = (start + size * mlp.groups, &sources[size..]);
         }
     }
 
-    /// After a forward pass: given a slope for each output, adds each input's slope to `found`.
-    pub(crate) fn add_input_grads(&mut self, outputs: &[L], found: &mut [L]) {
-        let Self { layers, weights, units, registers, grads: [upper, lower], .. } = self;
-        for register in 0..*registers {
+    pub(crate) fn load(&mut self, arrivals: &Arrivals) {
+        let Self { mlp, sources, flat, .. } = self;
+        for (group, policies) in arrivals.as_chunks::<4>().0.iter().enumerate() {
+            if let [Some(a), Some(b), Some(c), Some(d)] = *policies {
+                side_by_side([a, b, c, d], flat);
+                Self::each_layer(mlp, sources, group, |weights, sources| {
+                    for (weight, &source) in weights.iter_mut().zip(sources) {
+                        *weight = flat.get(source).copied().unwrap_or(Vector::splat(0.0));
+                    }
+                });
+                continue;
+            }
+            for (lane, policy) in policies.iter().enumerate() {
+                let Some(policy) = policy else { continue };
+                Self::each_layer(mlp, sources, group, |weights, sources| {
+                    for (weight, &source) in weights.iter_mut().zip(sources) {
+                        weight.set_lane(lane, policy.get(source).copied().unwrap_or(0.0));
+                    }
+                });
+            }
+        }
+    }
+
+    /// In the first `active` groups of lanes. The others' outputs stay as they are.
+    #[inline]
+    pub(crate) fn forward(&mut self, inputs: &[Wide], outputs: &mut [Wide], active: usize) {
+        let (groups, end) = (self.mlp.groups, self.values.len() - PADDING);
+        let (given, units) = self.values[PADDING..end].split_at_mut(inputs.len() * groups);
+        for group in 0..active {
+            for (given, input) in given[group * inputs.len()..].iter_mut().zip(inputs) {
+                *given = input.registers()[group];
+            }
+        }
+        self.mlp.forward(given, units, active);
+        let found = &units[units.len() - outputs.len() * groups..];
+        for group in 0..active {
+            for (&found, output) in found[group * outputs.len()..].iter().zip(&mut *outputs) {
+                output.registers_mut()[group] = found;
+            }
+        }
+    }
+
+    /// Of a single layer: each output's bias and weights.
+    #[inline(always)]
+    pub(crate) fn rows<const INPUTS: usize, const OUTPUTS: usize>(
+        &self,
+    ) -> [(Wide, [Wide; INPUTS]); OUTPUTS] {
+        let mut rows = [(Wide::splat(0.0), [Wide::splat(0.0); INPUTS]); OUTPUTS];
+        for (group, own) in self.mlp.weights.chunks_exact((INPUTS + 1) * OUTPUTS).enumerate() {
+            for (first, size) in blocks(OUTPUTS) {
+                for (unit, (bias, weights)) in rows[first..first + size].iter_mut().enumerate() {
+                    let at = |row: usize| own[(INPUTS + 1) * first + row * size + unit];
+                    bias.registers_mut()[group] = at(0);
+                    for (input, weight) in weights.iter_mut().enumerate() {
+                        weight.registers_mut()[group] = at(input + 1);
+                    }
+                }
+            }
+        }
+        rows
+    }
+
+    /// After a forward pass: given a gradient for each output, adds each input's to `found`.
+    pub(crate) fn add_input_grads(&mut self, outputs: &[Wide], found: &mut [Wide], active: usize) {
+        let Self { mlp: Mlp { layers, groups, weights }, values, grads: [upper, lower], .. } = self;
+        for group in 0..active {
             upper.clear();
-            upper.extend(outputs.iter().map(|grad| grad.registers()[register]));
-            let (mut weights_end, mut units_end) =
-                (weights.len(), units.len() - PADDING - outputs.len() * L::REGISTERS);
-            for (depth, &(inputs, outputs)) in layers.iter().enumerate().rev() {
-                let size = (inputs + 1) * outputs;
-                weights_end -= size * *registers;
-                units_end -= inputs * L::REGISTERS;
+            upper.extend(outputs.iter().map(|grad| grad.registers()[group]));
+            let (mut weights_end, mut values_end) =
+                (weights.len(), values.len() - PADDING - outputs.len() * *groups);
+            for (depth, layer) in layers.iter().enumerate().rev() {
+                weights_end -= layer.size() * *groups;
+                values_end -= layer.inputs * *groups;
                 lower.clear();
-                lower.resize(inputs, L::Register::splat(0.0));
-                let own = &weights[weights_end + register * size..];
-                for (first, block) in blocks(outputs) {
-                    let rows = own[(inputs + 1) * first + block..].chunks_exact(block);
+                lower.resize(layer.inputs, Vector::splat(0.0));
+                let own = &weights[weights_end + group * layer.size()..];
+                for (first, block) in blocks(layer.outputs) {
+                    let rows = own[(layer.inputs + 1) * first + block..].chunks_exact(block);
                     for (grad, row) in lower.iter_mut().zip(rows) {
                         let terms = row.iter().zip(&upper[first..]);
                         *grad = terms.fold(*grad, |sum, (&weight, &above)| sum + weight * above);
                     }
                 }
-                let hidden = units[units_end + register * inputs..].iter().filter(|_| depth > 0);
-                for (grad, &unit) in lower.iter_mut().zip(hidden) {
-                    *grad = *grad * (L::Register::splat(1.0) - unit * unit);
+                let hidden = values[values_end + group * layer.inputs..].iter();
+                for (grad, &unit) in lower.iter_mut().zip(hidden.filter(|_| depth > 0)) {
+                    *grad = *grad * (Vector::splat(1.0) - unit * unit);
                 }
                 std::mem::swap(upper, lower);
             }
             for (found, &grad) in found.iter_mut().zip(&*upper) {
-                found.registers_mut()[register] = found.registers()[register] + grad;
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn run_layers(&mut self) {
-        let (mut weights, mut units) = (self.weights.as_slice(), &mut self.units[PADDING..]);
-        for (depth, &(inputs, outputs)) in self.layers.iter().enumerate() {
-            let (from, rest) = units.split_at_mut(inputs * L::REGISTERS);
-            let to = &mut rest[..outputs * self.registers];
-            let own;
-            (own, weights) = weights.split_at((inputs + 1) * to.len());
-            Sums { weights: own, from, to, inputs, outputs }.compute();
-            if depth + 1 < self.layers.len() {
-                activate(to);
-            }
-            units = rest;
-        }
-    }
-}
-
-/// Puts each policy in a lane of `flat`. Spare lanes repeat the last.
-#[inline(never)]
-fn side_by_side<R: Register>(policies: &[&[f32]], flat: &mut Vec<R>) {
-    let policy = |lane: usize| policies[lane.min(policies.len() - 1)];
-    let [a, b, c, d] = [0, 1, 2, 3].map(|lane| policy(lane).as_chunks::<4>().0);
-    flat.resize(policies[0].len(), R::splat(0.0));
-    let (fours, rest) = flat.as_chunks_mut::<4>();
-    for ((((four, a), b), c), d) in fours.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-        *four = R::from_rows([*a, *b, *c, *d]);
-    }
-    for (index, weights) in (4 * a.len()..).zip(rest) {
-        *weights = R::from_fn(|lane| policy(lane)[index]);
-    }
-}
-
-impl<L: Lanes> Brain<L> for Network<L> {
-    fn load(&mut self, _: &Architecture, policies: &[&[f32]]) {
-        let width = L::Register::WIDTH;
-        self.registers = policies.len().div_ceil(width);
-        let zero = L::Register::splat(0.0);
-        self.weights.resize(self.sources.len() * self.registers, zero);
-        for (register, group) in policies.chunks(width).enumerate() {
-            side_by_side(group, &mut self.flat);
-            let mut start = 0;
-            for size in self.layers.iter().map(|(inputs, outputs)| (inputs + 1) * outputs) {
-                let own = &mut self.weights[start * self.registers + register * size..][..size];
-                for (weight, &source) in own.iter_mut().zip(&self.sources[start..]) {
-                    *weight = self.flat.get(source).copied().unwrap_or(zero);
-                }
-                start += size;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn forward(&mut self, inputs: &[L], outputs: &mut [L]) {
-        let units = &mut self.units[PADDING..][..inputs.len() * L::REGISTERS];
-        for register in 0..L::REGISTERS {
-            for (index, input) in inputs.iter().enumerate() {
-                units[register * inputs.len() + index] = input.registers()[register];
-            }
-        }
-        self.run_layers();
-        let (count, size) = (outputs.len(), outputs.len() * L::REGISTERS);
-        let units = &self.units[self.units.len() - PADDING - size..][..size];
-        for register in 0..L::REGISTERS {
-            for (index, output) in outputs.iter_mut().enumerate() {
-                output.registers_mut()[register] = units[register * count + index];
+                found.registers_mut()[group] = found.registers()[group] + grad;
             }
         }
     }
@@ -211,11 +183,11 @@ impl<L: Lanes> Brain<L> for Network<L> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::math::Wide;
     use crate::math::elementary::tanh;
     use crate::math::random::{Key, Purpose};
-    use crate::policy::{Actions, SETTINGS};
+    use crate::policy::NetworkConfig;
     use crate::settings::Values;
+    use crate::space::Actions;
 
     fn by_the_definition(architecture: &Architecture, weights: &[f32], inputs: &[f32]) -> Vec<f32> {
         let mut values = inputs.to_vec();
@@ -234,17 +206,24 @@ mod tests {
     #[test]
     fn every_lane_follows_the_definition_to_the_bit() {
         for spec in ["policy=mlp&hidden=15x3x16", "policy=toeplitz&hidden=9&bias=hidden"] {
-            let architecture =
-                Architecture::new(&Values::of(SETTINGS, spec), 5, 3, Actions::Discrete);
+            let architecture = Architecture::new(
+                &Values::of(NetworkConfig::SETTINGS, spec),
+                5,
+                &Actions::Discrete(3),
+            );
             let key = Key::new(1, Purpose::Test);
             let weights = key.normal_rows(Wide::WIDTH, architecture.parameters());
             let inputs = key.member(1).normal_rows(Wide::WIDTH, 5);
-            let mut network = Network::<Wide>::new(&architecture);
-            network.load(&architecture, &weights.rows().collect::<Vec<_>>());
+            let mut network = Network::new(&architecture, Wide::WIDTH);
+            // Some groups get their weights all at once, and some a lane at a time.
+            for early in [true, false] {
+                let arrives = |lane: usize| (lane < 6 || lane == 13) == early;
+                network.load(&std::array::from_fn(|lane| arrives(lane).then(|| weights.row(lane))));
+            }
             let packed: [Wide; 5] =
                 std::array::from_fn(|i| Wide::from_fn(|lane| inputs.row(lane)[i]));
             let mut outputs = [Wide::splat(0.0); 3];
-            network.forward(&packed, &mut outputs);
+            network.forward(&packed, &mut outputs, 4);
             for lane in 0..Wide::WIDTH {
                 let expected =
                     by_the_definition(&architecture, weights.row(lane), inputs.row(lane));

@@ -1,117 +1,58 @@
 //! Many policies on the same episodes, played a bounded slice at a time.
 
-use super::{Conditions, Record, Task};
-use crate::math::lanes::Lanes;
-use crate::math::matrix::Matrix;
-use crate::math::random::Key;
+use super::workers::Workers;
+use super::{Budget, PolicyBatch, Record, Task};
+use crate::env::Ending;
 use crate::math::stats::{ascending, mean, share_rounded_up, smaller};
-use crate::math::{Wide, parallel};
-use crate::policy::{Policy, Scaling};
 use std::ops::Range;
-use std::sync::Arc;
-
-/// Who plays, and on which episodes.
-#[derive(Clone)]
-pub(crate) struct PolicyBatch {
-    /// A row for each policy.
-    pub weights: Matrix,
-    /// For each policy, the member whose filter it uses.
-    pub members: Vec<usize>,
-    pub scalings: Vec<Arc<Scaling>>,
-    pub key: Key,
-    /// Every policy plays this many episodes, the same ones.
-    pub episodes: usize,
-    pub conditions: Conditions,
-}
-
-impl PolicyBatch {
-    pub(crate) fn of(policies: &[Policy], key: Key, episodes: usize) -> Self {
-        let mut weights = Matrix::with_capacity(policies.len(), policies[0].weights.len());
-        policies.iter().for_each(|policy| weights.push(policy.weights.iter().copied()));
-        let scalings = policies.iter().map(|policy| policy.scaling.clone()).collect();
-        Self {
-            weights,
-            members: (0..policies.len()).collect(),
-            scalings,
-            key,
-            episodes,
-            conditions: Conditions::default(),
-        }
-    }
-
-    pub(crate) fn under(self, conditions: Conditions) -> Self {
-        Self { conditions, ..self }
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.members.len()
-    }
-
-    pub(crate) fn scaling(&self, policy: usize) -> &Arc<Scaling> {
-        &self.scalings[self.members[policy]]
-    }
-
-    pub(crate) fn policy(&self, index: usize) -> Policy {
-        Policy { weights: self.weights.row(index).to_vec(), scaling: self.scaling(index).clone() }
-    }
-}
-
-/// Work that may be done before control returns, in rough multiplications. It decides only
-/// where a run is interrupted, never what comes out.
-pub(crate) struct Budget(u64);
-
-impl Budget {
-    /// A few hundredths of a second on the threads at hand.
-    pub(crate) fn slice() -> Self {
-        Self::of(100_000_000 * parallel::thread_count() as u64)
-    }
-
-    pub(crate) fn of(multiplications: u64) -> Self {
-        Self(multiplications)
-    }
-
-    pub(crate) fn is_spent(&self) -> bool {
-        self.0 == 0
-    }
-
-    /// How many of these things at this cost it pays for: at least one.
-    pub(crate) fn affordable(&self, cost: u64, things: usize) -> usize {
-        (self.0 / cost.max(1)).clamp(1, things.max(1) as u64) as usize
-    }
-
-    pub(crate) fn spend(&mut self, multiplications: u64) {
-        self.0 = self.0.saturating_sub(multiplications);
-    }
-}
 
 pub(crate) struct Batch {
     pub policies: PolicyBatch,
     records: Vec<f32>,
     record_size: usize,
     observations: usize,
-    played: usize,
+    workers: Workers,
+}
+
+/// How a joint policy did in a game, as means over some episodes.
+#[derive(Clone, Debug)]
+pub(crate) struct Standing {
+    pub returns: Vec<f64>,
+    pub measure: f64,
+    /// The behaviour of the first episode.
+    pub play: [f32; 2],
 }
 
 impl Batch {
-    pub(crate) fn new(task: &dyn Task, policies: PolicyBatch) -> Self {
-        let (record_size, observations) = (task.record_size(), task.observations());
-        let records = vec![0.0; policies.len() * policies.episodes * record_size];
-        Self { policies, records, record_size, observations, played: 0 }
+    pub(crate) fn new(task: &Task, policies: PolicyBatch) -> Self {
+        let (record_size, slots) = (task.record_size(), policies.len() * policies.episodes);
+        let (records, workers) = (vec![0.0; slots * record_size], Workers::new(0..slots, false));
+        Self { policies, records, record_size, observations: task.observations(), workers }
     }
 
-    /// Plays on, at least a pack for each thread, and says whether the batch is complete.
-    pub(crate) fn play(&mut self, task: &dyn Task, budget: &mut Budget) -> bool {
-        let episode_cost =
-            u64::from(task.horizon()) * task.step_cost() * self.policies.conditions.slowdown();
-        let left = self.policies.len() * self.policies.episodes - self.played;
-        let affordable = budget.affordable(episode_cost, left);
-        let count = affordable.next_multiple_of(Wide::WIDTH * parallel::thread_count()).min(left);
-        let records =
-            &mut self.records[self.played * self.record_size..][..count * self.record_size];
-        task.play(&self.policies, self.played, records);
-        self.played += count;
-        budget.spend(count as u64 * episode_cost);
-        count == left
+    /// Plays on, and says whether the batch is complete.
+    pub(crate) fn play(&mut self, task: &Task, budget: &mut Budget) -> bool {
+        self.workers.play(task, &self.policies, budget, &mut |slot, record, _| {
+            self.records[slot * record.len()..][..record.len()].copy_from_slice(record);
+        })
+    }
+
+    /// None if the task is no game, or an episode of that policy was not finite.
+    pub(crate) fn standing(&self, task: &Task, policy: usize) -> Option<Standing> {
+        let game = task.game()?;
+        let mut sums = vec![0.0; game.agents() + 1];
+        for record in self.episodes_of(policy) {
+            record.total_reward()?;
+            let own = game.sums(record.final_state());
+            sums.iter_mut().zip(own).for_each(|(sum, &value)| *sum += f64::from(value));
+        }
+        sums.iter_mut().for_each(|sum| *sum /= self.policies.episodes as f64);
+        let steps = if game.rules.measure.summed { 1 } else { task.horizon() };
+        let measure = sums.pop()? / f64::from(steps);
+        let state = self.episodes_of(policy).next()?.final_state();
+        let ending = Ending { state, mean_observation: &[] };
+        let play = task.env.mapped().map(|index| (task.env.behaviour[index].measure)(&ending));
+        Some(Standing { returns: sums, measure, play })
     }
 
     /// The episodes of these policies, policy by policy.

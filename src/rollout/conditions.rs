@@ -1,63 +1,102 @@
 //! What may set an episode apart from the plain task: perturbations after Mandlekar et al.,
 //! "Adversarially robust policy learning" (2017), other physics, and a policy that explores.
 
-use crate::settings::{Setting, Values};
+use crate::settings::config::Choice;
+use crate::settings::{Circumstances, Setting, choice, config};
 use serde::{Deserialize, Serialize};
 
-const ANY: &[&str] = &["process", "observation", "dynamics"];
+const ANY: &[&str] = Target::IDS;
 
-pub(crate) const SETTINGS: &[Setting] = &[
-    Setting::choice("perturb", "Perturb", &["none", "process", "observation", "dynamics"])
-        .help("In training, push the state, mislead the senses, or change two physical parameters."),
-    Setting::choice("attack", "Direction", &["random", "adversarial"])
-        .only_when("perturb", ANY)
-        .help("By chance, or along the gradient that most changes what the policy does."),
-    Setting::choice("norm", "Size", &["max", "gradient"])
-        .only_when("perturb", ANY)
-        .help("The strength itself in each coordinate, or the strength times the gradient."),
-    Setting::real("strength", "Strength", 0.0, 1000.0)
-        .default("0.05")
-        .only_when("perturb", ANY)
-        .help("In the units of what is perturbed; for a parameter, as a share of it."),
-    Setting::real("probability", "Probability", 0.0, 1.0)
-        .default("0.1")
-        .only_when("perturb", ANY)
-        .help("The chance of a perturbation before each step. 0 means just one, at the start."),
-    Setting::real("range", "Range", 0.0, 0.95)
-        .default("0.5")
-        .only_when("perturb", &["dynamics"])
-        .help("The share by which each parameter may be off, up or down."),
-    Setting::whole("stages", "Curriculum stages", 0, 100)
-        .default("0")
-        .only_when("perturb", ANY)
-        .help("Start unperturbed, and rise to the probability in this many stages. 0 is no curriculum."),
-    Setting::whole("stage-length", "Stage length", 1, 1_000_000)
-        .default("10")
-        .only_when("perturb", ANY)
-        .help("The iterations after which the next stage joins the earlier ones."),
-    Setting::real("worst", "Worst share", 0.001, 1.0)
-        .default("1")
-        .only_when("perturb", ANY)
-        .help("Learn from only this share of the episodes, the worst (EPOpt). It needs many episodes."),
-    Setting::whole("worst-after", "Worst share after", 0, 1_000_000)
-        .default("0")
-        .only_when("perturb", ANY)
-        .help("The iterations that first learn from all episodes."),
-];
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Target {
-    Process,
-    Observation,
-    Dynamics,
+choice! {
+    pub(crate) enum Perturb {
+        None = "none",
+        Process = "process",
+        Observation = "observation",
+        Dynamics = "dynamics",
+    }
 }
 
-impl Target {
-    pub(crate) const ALL: [Self; 3] = [Self::Process, Self::Observation, Self::Dynamics];
+choice! {
+    pub(crate) enum Direction {
+        Random = "random",
+        Adversarial = "adversarial",
+    }
+}
 
-    pub(crate) fn id(self) -> &'static str {
-        ANY[self as usize]
+choice! {
+    pub(crate) enum Norm {
+        Max = "max",
+        Gradient = "gradient",
+    }
+}
+
+config! {
+    pub(crate) struct RobustnessConfig {
+        perturb: Perturb = Setting::choice("Perturb")
+            .help("In training, push the state, mislead the senses, or change two physical parameters."),
+        attack: Direction = Setting::choice("Direction")
+            .only_when("perturb", ANY)
+            .help("By chance, or along the gradient that most changes what the policy does."),
+        norm: Option<Norm> = Setting::choice("Size")
+            .only_when("perturb", ANY)
+            .help("The strength itself in each coordinate, or the strength times the gradient.")
+            .idle(if_random_dynamics),
+        strength: f32 = Setting::real("Strength", 0.0, 1000.0)
+            .default("0.05")
+            .only_when("perturb", ANY)
+            .help("In the units of what is perturbed; for a parameter, as a share of it.")
+            .idle(if_random_dynamics),
+        probability: f32 = Setting::real("Probability", 0.0, 1.0)
+            .default("0.1")
+            .only_when("perturb", ANY)
+            .help("The chance of a perturbation before each step. 0 means just one, at the start."),
+        range: f32 = Setting::real("Range", 0.0, 0.95)
+            .default("0.5")
+            .only_when("perturb", &["dynamics"])
+            .help("The share by which each parameter may be off, up or down."),
+        stages: u32 = Setting::whole("Curriculum stages", 0, 100)
+            .default("0")
+            .only_when("perturb", ANY)
+            .help("Start unperturbed, and rise to the probability in this many stages. 0 is no curriculum."),
+        stage_length: u32 = Setting::whole("Stage length", 1, 1_000_000)
+            .default("10")
+            .only_when("perturb", ANY)
+            .help("The iterations after which the next stage joins the earlier ones.")
+            .idle(without_stages),
+        worst: Option<f64> = Setting::real("Worst share", 0.001, 1.0)
+            .default("1")
+            .only_when("perturb", ANY)
+            .help("Learn from only this share of the episodes, the worst (EPOpt). It needs many episodes."),
+        worst_after: Option<u32> = Setting::whole("Worst share after", 0, 1_000_000)
+            .default("0")
+            .only_when("perturb", ANY)
+            .help("The iterations that first learn from all episodes.")
+            .idle(without_worst),
+    }
+}
+
+fn if_random_dynamics(run: &Circumstances) -> Option<&'static str> {
+    let RobustnessConfig { perturb, attack, .. } = RobustnessConfig::read(run.values);
+    ((perturb, attack) == (Perturb::Dynamics, Direction::Random))
+        .then_some("to random dynamics, which are drawn from the whole range")
+}
+
+fn without_stages(run: &Circumstances) -> Option<&'static str> {
+    let RobustnessConfig { perturb, stages, .. } = RobustnessConfig::read(run.values);
+    (perturb != Perturb::None && stages == 0).then_some("while stages is 0")
+}
+
+fn without_worst(run: &Circumstances) -> Option<&'static str> {
+    (RobustnessConfig::read(run.values).worst == Some(1.0)).then_some("while worst is 1")
+}
+
+choice! {
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub(crate) enum Target {
+        Process = "process",
+        Observation = "observation",
+        Dynamics = "dynamics",
     }
 }
 
@@ -73,7 +112,7 @@ pub(crate) struct Curriculum {
 pub(crate) struct Perturbation {
     pub target: Target,
     pub adversarial: bool,
-    /// Whether each coordinate moves by the strength, and not by that times its slope.
+    /// Whether each coordinate moves by the strength, and not by that times its gradient.
     pub max_norm: bool,
     pub strength: f32,
     /// Zero stands for once, before the first step.
@@ -84,18 +123,16 @@ pub(crate) struct Perturbation {
 
 impl Perturbation {
     /// What a run's settings ask for in the iteration with this index.
-    pub(crate) fn in_training(values: &Values, index: u32) -> Option<Self> {
-        let target = Target::ALL.into_iter().find(|target| values.is("perturb", target.id()))?;
-        let number = |key| values.get(key).map_or(0.0, |value| value.number() as f32);
-        let stages = values.whole("stages");
-        let open = || (index / values.whole("stage-length")).min(stages + 1) + 1;
+    pub(crate) fn in_training(config: &RobustnessConfig, index: u32) -> Option<Self> {
+        let &RobustnessConfig { strength, probability, range, stages, stage_length, .. } = config;
+        let open = || (index / stage_length).min(stages + 1) + 1;
         Some(Self {
-            target,
-            adversarial: values.is("attack", "adversarial"),
-            max_norm: values.is("norm", "max"),
-            strength: number("strength"),
-            probability: number("probability"),
-            range: number("range"),
+            target: Target::with_id(config.perturb.id())?,
+            adversarial: config.attack == Direction::Adversarial,
+            max_norm: config.norm == Some(Norm::Max),
+            strength,
+            probability,
+            range,
             curriculum: (stages > 0).then(|| Curriculum { stages, open: open() }),
         })
     }

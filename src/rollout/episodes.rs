@@ -1,212 +1,114 @@
-//! The general loop: a pack of episodes under any [`Conditions`], one step at a time. On the
-//! plain task it gives the same bits as the kernel, which is faster.
+//! An episode in each lane, each with a clock of its own. Every step of any run is taken here.
 
-use super::conditions::{Conditions, Perturbation, Target};
-use super::player::Player;
-use super::worlds::{Mask, Worlds};
-use super::{PolicyBatch, Task};
-use crate::env::Tick;
-use crate::math::Narrow;
+use super::perturbed::Perturbed;
+use super::{Conditions, Task};
+use crate::env::{Tick, Totals, VectorEnv};
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::EpisodeRng;
-
-/// The streams of luck beside the environment's. Those of exploration come after them.
-const STAGE: u32 = 0;
-const CHANCE: u32 = 1;
-const EXPLORATION: u32 = 2;
-
-pub(super) fn is_set(mask: Mask, lane: usize) -> bool {
-    Narrow::splat(1.0).masked(mask).lane(lane) > 0.0
-}
+use crate::math::random::{EpisodeRng, Key};
+use crate::math::{Mask, Wide};
+use crate::policy::BatchedPolicy;
 
 pub(super) struct Episodes {
-    pub worlds: Box<dyn Worlds>,
-    pub player: Player,
-    conditions: Conditions,
-    rng: EpisodeRng<Narrow>,
-    /// Each lane's own probability of a perturbation.
-    probability: Narrow,
-    shows_parameters: bool,
-    horizon: u32,
-    /// The steps taken.
-    pub t: u32,
-    pub alive: Mask,
-    pub factors: [Narrow; 2],
-    /// What the policy last saw.
-    pub obs: Vec<Narrow>,
-    /// The slope for each thing seen, and then the change to what is perturbed.
-    grads: Vec<Narrow>,
-    change: Vec<Narrow>,
-    /// Room for a state and two observations.
-    scratch: [Vec<Narrow>; 3],
+    pub env: Box<dyn VectorEnv>,
+    pub tick: Tick,
+    pub totals: Totals,
+    /// As it was last observed.
+    pub obs: Vec<Wide>,
+}
+
+/// Of the lanes that took a step.
+#[derive(Clone, Copy)]
+pub(super) struct Endings {
+    pub terminated: Mask,
+    /// Terminated, or truncated by the time limit. They are no longer live.
+    pub over: Mask,
+}
+
+pub(super) fn first_lane(values: &[Wide]) -> Vec<f32> {
+    values.iter().map(|value| value.lane(0)).collect()
 }
 
 impl Episodes {
-    /// `slots` count through the lineup's episodes, policy by policy.
-    pub(super) fn new(
-        task: &dyn Task,
-        lineup: &PolicyBatch,
-        slots: std::ops::Range<usize>,
-    ) -> Self {
-        let policies: Vec<usize> = slots.clone().map(|slot| slot / lineup.episodes).collect();
-        let episode =
-            |lane: usize| ((slots.start + lane).min(slots.end - 1) % lineup.episodes) as u32;
-        let (rng, conditions) =
-            (EpisodeRng::new(lineup.key, Mask::from_fn(episode)), lineup.conditions);
-        let mut worlds = task.worlds(lineup.key, episode(0), &rng);
-        let factors = conditions.factors.unwrap_or([1.0; 2]).map(Narrow::splat);
-        worlds.vary(factors);
-        let stage = rng.apart(STAGE).uniforms().next().unwrap_or(factors[0]);
-        let probability =
-            |lane| conditions.perturbation.map_or(-1.0, |it| it.probability_for(stage.lane(lane)));
-        let obs = vec![Narrow::splat(0.0); task.observations()];
+    /// With no lane live.
+    pub(super) fn new(task: &Task, key: Key, conditions: Conditions) -> Self {
+        let (zero, nobody) = (Wide::splat(0.0), Mask::splat(0));
+        let obs = vec![zero; task.observations()];
+        let rng = EpisodeRng::new(key, nobody);
         Self {
-            player: Player::new(task.architecture(), lineup, &policies),
-            probability: Narrow::gather(&probability),
-            shows_parameters: task.shows_parameters(),
-            horizon: task.horizon(),
-            t: 0,
-            alive: Narrow::from_fn(|lane| lane as f32).below(Narrow::splat(slots.len() as f32)),
-            grads: obs.clone(),
-            change: Vec::new(),
-            scratch: [worlds.state().to_vec(), obs.clone(), obs.clone()],
-            worlds,
-            conditions,
-            rng,
-            factors,
+            env: Perturbed::around((task.factory)(), &task.env, conditions),
+            tick: Tick { rng, steps: zero, horizon: task.horizon(), live: nobody },
+            totals: Totals { reward: zero, offsets: obs.clone(), squares: obs.clone() },
             obs,
         }
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        self.t == self.horizon || !self.alive.any()
+    /// This episode, in the first lane.
+    pub(super) fn single(task: &Task, key: Key, episode: u32) -> Self {
+        let mut episodes = Self::new(task, key, Conditions::default());
+        episodes.start(
+            Mask::from_fn(|lane| if lane == 0 { u32::MAX } else { 0 }),
+            Mask::splat(episode),
+        );
+        episodes
     }
 
-    fn observe(&self, obs: &mut [Narrow]) {
-        self.worlds.observe(self.worlds.state(), obs);
-        if let (true, [.., first, second]) = (self.shows_parameters, obs) {
-            [*first, *second] = self.factors.map(|factor| factor - 1.0);
-        }
+    /// Starts in each of these lanes the episode with that number.
+    pub(super) fn start(&mut self, lanes: Mask, numbers: Mask) {
+        let Self { env, tick, totals, .. } = self;
+        let fresh = |new: Mask, old: Mask| new & lanes | old & !lanes;
+        tick.rng.episode = fresh(numbers, tick.rng.episode);
+        tick.rng.step = fresh(Mask::splat(1), tick.rng.step);
+        tick.live = tick.live | lanes;
+        env.reset(lanes, &EpisodeRng::new(tick.rng.key, tick.rng.episode));
+        let sums = totals.offsets.iter_mut().chain(&mut totals.squares);
+        sums.chain([&mut totals.reward, &mut tick.steps]).for_each(|sum| *sum = sum.masked(!lanes));
     }
 
-    fn look(&mut self) {
-        let mut obs = std::mem::take(&mut self.obs);
-        self.observe(&mut obs);
-        self.obs = obs;
+    pub(super) fn set_state(&mut self, state: &[f32]) {
+        self.env.state_mut().iter_mut().zip(state).for_each(|(own, &it)| *own = Wide::splat(it));
     }
 
-    /// The last observation behind the filter, once the time is up; before that, nothing.
-    pub(super) fn inputs_at_time_limit(&self) -> Vec<Narrow> {
-        if self.t < self.horizon {
-            return Vec::new();
-        }
-        let mut obs = self.obs.clone();
-        self.observe(&mut obs);
-        obs.iter().enumerate().map(|(index, &value)| self.player.filtered(index, value)).collect()
+    pub(super) fn observe(&mut self) -> &[Wide] {
+        self.env.observe(&mut self.obs);
+        &self.obs
     }
 
-    /// The first half of a step: perturbs, and looks. Gives the lanes that were perturbed.
-    pub(super) fn prepare(&mut self) -> Mask {
-        let (zero, nobody) = (Narrow::splat(0.0), Mask::splat(0));
-        self.look();
-        let Some(perturbation) = self.conditions.perturbation else { return nobody };
-        let mut draws = self.rng.at(self.t).apart(CHANCE).uniforms();
-        let once = self.probability.not_above(zero) & self.probability.not_below(zero);
-        let by_chance = draws.next().map_or(nobody, |draw| draw.below(self.probability));
-        let lanes = (by_chance | if self.t == 0 { once } else { nobody }) & self.alive;
-        if lanes.any() {
-            self.perturb(&perturbation, lanes, &mut draws.map(|draw| draw * 2.0 - 1.0));
-        }
-        lanes
+    fn count(&mut self, steps: u32, terminated: Mask) -> Endings {
+        let tick = &mut self.tick;
+        *tick = tick.after(steps);
+        let over =
+            (terminated | tick.steps.not_below(Wide::splat(tick.horizon as f32))) & tick.live;
+        tick.live = tick.live & !over;
+        Endings { terminated: terminated & over, over }
     }
 
-    /// `draws` are uniform on [-1, 1).
-    fn perturb(
+    /// Gives the rewards too.
+    pub(super) fn step(&mut self, action: &[Wide]) -> (Wide, Endings) {
+        let stepped = self.env.step(action, &self.tick);
+        self.totals.reward = self.totals.reward + stepped.reward;
+        (stepped.reward, self.count(1, stepped.terminated.unwrap_or(Mask::splat(0))))
+    }
+
+    /// As [`VectorEnv::play_linear`], up to the first time limit.
+    pub(super) fn play_linear(
         &mut self,
-        how: &Perturbation,
-        lanes: Mask,
-        draws: &mut dyn Iterator<Item = Narrow>,
-    ) {
-        if how.target == Target::Dynamics {
-            for (factor, draw) in self.factors.iter_mut().zip(&mut *draws) {
-                *factor = Narrow::select(lanes, draw * how.range + 1.0, *factor);
-            }
-            self.look();
-        }
-        self.find_grads(how);
-        for change in &mut self.change {
-            if !how.adversarial {
-                *change = change.magnitude() * draws.next().unwrap_or(*change);
-            }
-            *change = if how.max_norm { change.sign() } else { *change } * how.strength;
-        }
-        match how.target {
-            Target::Observation => {
-                for (obs, &change) in self.obs.iter_mut().zip(&self.change) {
-                    *obs = Narrow::select(lanes, *obs + change, *obs);
-                }
-                return;
-            }
-            Target::Process => self.worlds.push(lanes, &self.change),
-            Target::Dynamics => {
-                for (factor, &change) in
-                    self.factors.iter_mut().zip(&self.change).filter(|_| how.adversarial)
-                {
-                    let moved = (*factor - 1.0 + change).within(Narrow::splat(how.range)) + 1.0;
-                    *factor = Narrow::select(lanes, moved, *factor);
-                }
-                self.worlds.vary(self.factors);
-            }
-        }
-        self.look();
+        policy: &BatchedPolicy,
+        most: u32,
+    ) -> Option<(u32, Endings)> {
+        let Tick { steps, horizon, live, .. } = self.tick;
+        let furthest = live.set_lanes().map(|lane| steps.lane(lane) as u32).max()?;
+        let most = most.min(horizon - furthest);
+        let (taken, terminated) =
+            self.env.play_linear(policy, &self.tick, &mut self.totals, most)?;
+        Some((taken, self.count(taken, terminated)))
     }
 
-    /// Puts in `change` the slope of each coordinate that is perturbed, or 1 if it plays no part.
-    fn find_grads(&mut self, how: &Perturbation) {
-        /// The step of the central differences that lead from what is seen back to the state.
-        const NUDGE: f32 = 1.0 / 256.0;
-        let senses = self.obs.len() - if self.shows_parameters { 2 } else { 0 };
-        let state = self.worlds.state();
-        self.change.clear();
-        if !how.needs_grads() {
-            let size = if how.target == Target::Process { state.len() } else { senses };
-            return self.change.resize(size, Narrow::splat(1.0));
+    /// Adds a lane's [`Record`](super::Record) to these.
+    pub(super) fn record(&self, lane: usize, records: &mut Vec<f32>) {
+        let Totals { reward, offsets, squares } = &self.totals;
+        records.extend([reward.lane(lane), self.tick.steps.lane(lane)]);
+        for part in [self.env.state(), offsets, squares] {
+            records.extend(part.iter().map(|value| value.lane(lane)));
         }
-        self.player.weakness(&self.obs, &mut self.grads);
-        match how.target {
-            Target::Observation => self.change.extend(&self.grads[..senses]),
-            Target::Dynamics => self.change.extend(&self.grads[senses..]),
-            Target::Process => {
-                let [nudged, above, below] = &mut self.scratch;
-                for index in 0..state.len() {
-                    nudged.copy_from_slice(state);
-                    for (obs, by) in [(&mut *above, NUDGE), (&mut *below, -NUDGE)] {
-                        nudged[index] = state[index] + by;
-                        self.worlds.observe(nudged, obs);
-                    }
-                    let terms = (0..senses).map(|i| (above[i] - below[i]) * self.grads[i]);
-                    let sum = terms.fold(Narrow::splat(0.0), |sum, term| sum + term);
-                    self.change.push(sum * (0.5 / NUDGE));
-                }
-            }
-        }
-    }
-
-    /// The second half: acts, and moves the worlds on. Gives the rewards.
-    pub(super) fn advance(&mut self) -> Narrow {
-        let rng = self.rng.at(self.t);
-        let exploring = self.conditions.exploring.map(|name| rng.apart(EXPLORATION + name));
-        self.player.act(&self.obs, exploring);
-        self.move_on()
-    }
-
-    /// Takes the step with the player's action as it stands.
-    pub(super) fn move_on(&mut self) -> Narrow {
-        let rng = self.rng.at(self.t);
-        self.t += 1;
-        let step =
-            self.worlds.step(&self.player.action, Tick { rng, last: self.t == self.horizon });
-        self.alive = step.terminated.map_or(self.alive, |ended| self.alive & !ended);
-        step.reward
     }
 }

@@ -1,30 +1,30 @@
 //! Plays episodes: in batches on lanes and threads, or one at a time with every step kept.
 
 mod batch;
+mod budget;
 pub(crate) mod conditions;
 mod episodes;
-mod game;
-mod general;
-mod hand;
-mod kernel;
-pub(crate) mod own;
-mod player;
+mod perturbed;
+mod policies;
 mod probe;
 mod record;
+mod runner;
 mod stepper;
 mod task;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod worlds;
+mod trajectory;
+mod workers;
 
-pub(crate) use batch::{Batch, Budget, PolicyBatch};
+pub(crate) use batch::{Batch, Standing};
+pub(crate) use budget::Budget;
 pub(crate) use conditions::Conditions;
-pub(crate) use game::{Match, Standing};
-pub(crate) use general::{Trajectory, sample};
-pub(crate) use hand::Hand;
+pub(crate) use policies::PolicyBatch;
 pub(crate) use probe::probe_actions;
 pub(crate) use record::Record;
 pub(crate) use stepper::Stepper;
-pub(crate) use task::{Environment, Task};
+pub(crate) use task::Task;
 pub(crate) use trace::{Trace, Transition, trace};
+pub(crate) use trajectory::Trajectory;
+pub(crate) use workers::sample;

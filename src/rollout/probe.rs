@@ -4,7 +4,7 @@ use super::PolicyBatch;
 use crate::math::lanes::Lanes;
 use crate::math::matrix::Matrix;
 use crate::math::{Wide, parallel};
-use crate::policy::{Architecture, Brain, Joint};
+use crate::policy::{Architecture, BatchedPolicy};
 
 /// For each policy, its actions on all the probe observations, joined and on a unit scale.
 pub(crate) fn probe_actions(
@@ -15,33 +15,25 @@ pub(crate) fn probe_actions(
     let outputs = architecture.outputs();
     let size = probes.len() * outputs;
     let mut actions = Matrix::zeros(policies.len(), size);
-    let network = || Joint::<Wide>::new(architecture);
+    let make = || (BatchedPolicy::new(architecture, Wide::WIDTH), Vec::new());
     parallel::fill_with(
         actions.values_mut(),
         Wide::WIDTH * size,
-        network,
-        |network, pack, rows| {
-            let policy = |lane: usize| (pack * Wide::WIDTH + lane).min(policies.len() - 1);
-            let weights: Vec<_> =
-                (0..rows.len() / size).map(|lane| policies.weights.row(policy(lane))).collect();
-            network.load(architecture, &weights);
-            let filters: Vec<[Wide; 2]> = (0..probes.columns())
-                .map(|i| {
-                    let mean = Wide::from_fn(|lane| policies.scaling(policy(lane)).mean[i]);
-                    [mean, Wide::from_fn(|lane| policies.scaling(policy(lane)).scale[i])]
-                })
-                .collect();
-            let mut inputs = Vec::with_capacity(probes.columns());
-            let mut action = vec![Wide::splat(0.0); outputs];
-            for (index, probe) in probes.rows().enumerate() {
-                let filtered =
-                    |(&value, &[mean, scale]): (_, &[Wide; 2])| (Wide::splat(value) - mean) * scale;
-                inputs.clear();
-                inputs.extend(probe.iter().zip(&filters).map(filtered));
-                network.forward(&inputs, &mut action);
-                architecture.head.act_on_unit_scale(&mut action);
+        make,
+        |(policy, obs), pack, rows| {
+            let index = |lane: usize| (pack * Wide::WIDTH + lane).min(policies.len() - 1);
+            policy
+                .load_weights(&std::array::from_fn(|lane| Some(policies.weights.row(index(lane)))));
+            (0..Wide::WIDTH)
+                .for_each(|lane| policy.load_filter(lane, policies.scaling(index(lane))));
+            for (place, probe) in probes.rows().enumerate() {
+                obs.clear();
+                obs.extend(probe.iter().copied().map(Wide::splat));
+                policy.filter(obs);
+                policy.forward();
+                architecture.head.act_on_unit_scale(&mut policy.action);
                 for (lane, row) in rows.chunks_exact_mut(size).enumerate() {
-                    for (value, output) in row[index * outputs..].iter_mut().zip(&action) {
+                    for (value, output) in row[place * outputs..].iter_mut().zip(&policy.action) {
                         *value = Some(output.lane(lane))
                             .filter(|value| value.is_finite())
                             .unwrap_or(0.0);

@@ -1,12 +1,10 @@
 //! One episode after another, a step at a time, with actions that come from outside.
 
 use super::Task;
-use super::episodes::is_set;
-use super::worlds::{Mask, Worlds};
-use crate::env::Tick;
-use crate::math::Narrow;
-use crate::math::lanes::{Bits, Lanes};
-use crate::math::random::{EpisodeRng, Key};
+use super::episodes::{Episodes, first_lane};
+use crate::math::Wide;
+use crate::math::lanes::Lanes;
+use crate::math::random::Key;
 use serde::{Deserialize, Serialize};
 
 /// Its saved form is the open episode's actions, which lead back to the same state.
@@ -16,10 +14,10 @@ pub(crate) struct Stepper {
     pub episodes: u64,
     actions: Vec<Vec<f32>>,
     #[serde(skip)]
-    worlds: Option<Box<dyn Worlds>>,
+    open: Option<Box<Episodes>>,
 }
 
-pub(crate) struct Stepped {
+pub(crate) struct JointOutcome {
     pub rewards: Vec<f32>,
     pub next_obs: Vec<f32>,
     pub terminated: bool,
@@ -28,29 +26,17 @@ pub(crate) struct Stepped {
     pub finite: bool,
 }
 
-fn take(
-    worlds: &mut dyn Worlds,
-    task: &dyn Task,
-    rng: EpisodeRng<Narrow>,
-    t: usize,
-    action: &[f32],
-) -> Stepped {
-    let action: Vec<Narrow> = action.iter().copied().map(Narrow::splat).collect();
-    let last = t as u32 + 1 == task.horizon();
-    let step = worlds.step(&action, Tick { rng: rng.at(t as u32), last });
-    let own = [step.reward];
-    let rewards = task.game().map_or(&own[..], |game| game.rewards(worlds.state()));
-    let rewards: Vec<f32> = rewards.iter().map(|reward| reward.lane(0)).collect();
-    let next_obs = look(worlds, task);
-    let terminated = step.terminated.is_some_and(|ended| is_set(ended, 0));
+fn take(episode: &mut Episodes, task: &Task, action: &[f32]) -> JointOutcome {
+    let action: Vec<Wide> = action.iter().copied().map(Wide::splat).collect();
+    let (reward, endings) = episode.step(&action);
+    let rewards = match task.game() {
+        Some(game) => first_lane(game.rewards(episode.env.state())),
+        None => vec![reward.lane(0)],
+    };
+    let next_obs = first_lane(episode.observe());
     let finite = rewards.iter().chain(&next_obs).all(|value| value.is_finite());
-    Stepped { rewards, next_obs, terminated, over: terminated || last || !finite, finite }
-}
-
-fn look(worlds: &dyn Worlds, task: &dyn Task) -> Vec<f32> {
-    let mut obs = vec![Narrow::splat(0.0); task.observations()];
-    worlds.observe(worlds.state(), &mut obs);
-    obs.iter().map(|value| value.lane(0)).collect()
+    let (terminated, over) = (endings.terminated.is_set(0), endings.over.is_set(0) || !finite);
+    JointOutcome { rewards, next_obs, terminated, over, finite }
 }
 
 impl Stepper {
@@ -59,33 +45,26 @@ impl Stepper {
         self.actions.len()
     }
 
-    pub(crate) fn fits(&self, task: &dyn Task) -> bool {
+    pub(crate) fn fits(&self, task: &Task) -> bool {
         let width = task.architecture().outputs();
         self.t() < task.horizon() as usize && self.actions.iter().all(|it| it.len() == width)
     }
 
-    fn open(&mut self, task: &dyn Task, key: Key) -> (&mut dyn Worlds, EpisodeRng<Narrow>) {
-        let episode = self.episodes as u32;
-        let rng = EpisodeRng::new(key, Mask::splat(episode));
-        let worlds = self.worlds.get_or_insert_with(|| {
-            let mut worlds = task.worlds(key, episode, &rng);
-            for (t, action) in self.actions.iter().enumerate() {
-                take(&mut *worlds, task, rng, t, action);
-            }
-            worlds
-        });
-        (&mut **worlds, rng)
+    fn open(&mut self, task: &Task, key: Key) -> &mut Episodes {
+        self.open.get_or_insert_with(|| {
+            let mut episode = Episodes::single(task, key, self.episodes as u32);
+            self.actions.iter().for_each(|action| _ = take(&mut episode, task, action));
+            Box::new(episode)
+        })
     }
 
     /// What all agents see now. It starts an episode if none is open.
-    pub(crate) fn obs(&mut self, task: &dyn Task, key: Key) -> Vec<f32> {
-        look(self.open(task, key).0, task)
+    pub(crate) fn obs(&mut self, task: &Task, key: Key) -> Vec<f32> {
+        first_lane(self.open(task, key).observe())
     }
 
-    pub(crate) fn step(&mut self, task: &dyn Task, key: Key, action: Vec<f32>) -> Stepped {
-        let t = self.t();
-        let (worlds, rng) = self.open(task, key);
-        let stepped = take(worlds, task, rng, t, &action);
+    pub(crate) fn step(&mut self, task: &Task, key: Key, action: Vec<f32>) -> JointOutcome {
+        let stepped = take(self.open(task, key), task, &action);
         self.actions.push(action);
         if stepped.over {
             *self = Self { episodes: self.episodes + 1, ..Self::default() };

@@ -1,11 +1,12 @@
 //! One episode, step by step, to the same bits as in a batch.
 
 use super::conditions::{Conditions, Target};
-use super::episodes::{Episodes, is_set};
+use super::episodes::{Episodes, first_lane};
+use super::runner::EnvRunner;
 use super::{PolicyBatch, Task};
-use crate::math::Narrow;
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
-use crate::math::random::Key;
+use crate::math::random::{Key, Purpose};
 use crate::policy::Policy;
 
 /// One step of an episode.
@@ -36,67 +37,96 @@ impl Transition {
 }
 
 pub(crate) struct Trace {
-    episodes: Episodes,
-    horizon: u32,
+    runner: EnvRunner,
     target: Option<Target>,
 }
 
 pub(crate) fn trace(
-    task: &dyn Task,
+    task: &Task,
     policy: &Policy,
     key: Key,
     episode: u32,
     conditions: Conditions,
 ) -> Trace {
     let slot = episode as usize;
-    let policies = PolicyBatch::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
-    Trace {
-        episodes: Episodes::new(task, &policies, slot..slot + 1),
-        horizon: task.horizon(),
-        target: conditions.perturbation.map(|how| how.target),
-    }
-}
-
-fn first(lanes: &[Narrow]) -> Vec<f32> {
-    lanes.iter().map(|value| value.lane(0)).collect()
+    let batch = PolicyBatch::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
+    let mut runner = EnvRunner::new(task, &batch, 1);
+    runner.start(&batch, [(0, slot)].into_iter());
+    Trace { runner, target: conditions.perturbation.map(|how| how.target) }
 }
 
 impl Trace {
     pub(crate) fn state(&self) -> Vec<f32> {
-        first(self.episodes.worlds.state())
+        first_lane(self.runner.episodes.env.state())
     }
 
     pub(crate) fn put(&mut self, state: &[f32]) {
-        self.episodes.worlds.put(state);
+        self.runner.episodes.set_state(state);
     }
 
     /// Goes on from where the same episode stands in other physics.
     pub(crate) fn carry_on(&mut self, other: &Self) {
         self.put(&other.state());
-        (self.episodes.t, self.episodes.alive) = (other.episodes.t, other.episodes.alive);
+        self.runner.episodes.tick = other.runner.episodes.tick;
     }
 
     /// With this action in place of the policy's, if one is given. None once the episode is over.
     pub(crate) fn step(&mut self, action: Option<&[f32]>) -> Option<Transition> {
-        let episodes = &mut self.episodes;
-        let before = (!episodes.is_over()).then(|| first(episodes.worlds.state()))?;
-        let struck = is_set(episodes.prepare(), 0);
-        let state = first(episodes.worlds.state());
-        for (lanes, &given) in episodes.player.action.iter_mut().zip(action.unwrap_or_default()) {
-            *lanes = Narrow::splat(given);
-        }
-        let reward = if action.is_some() { episodes.move_on() } else { episodes.advance() };
+        let before = self.runner.episodes.tick.live.is_set(0).then(|| self.state())?;
+        let struck = self.runner.observe().is_set(0);
+        let (state, runner) = (self.state(), &mut self.runner);
+        let truncated = runner.episodes.tick.is_last().is_set(0);
+        let (reward, endings) = match action {
+            Some(given) => {
+                let own = &mut runner.policy.action;
+                own.iter_mut().zip(given).for_each(|(own, &given)| *own = Wide::splat(given));
+                runner.episodes.step(own)
+            }
+            None => runner.act(),
+        };
+        let EnvRunner { episodes, policy, .. } = runner;
         Some(Transition {
             state,
-            observation: first(&episodes.obs),
-            action: first(&episodes.player.action[..episodes.player.drawn.len()]),
+            observation: first_lane(&episodes.obs),
+            action: first_lane(&policy.action[..policy.drawn.len()]),
             reward: reward.lane(0),
-            next_state: first(episodes.worlds.state()),
-            terminated: !is_set(episodes.alive, 0),
-            truncated: episodes.t == self.horizon,
+            next_state: first_lane(episodes.env.state()),
+            terminated: endings.terminated.is_set(0),
+            truncated,
             perturbed: self.target.filter(|_| struck).map(|target| (target, before)),
-            factors: episodes.factors.map(|factor| factor.lane(0)),
+            factors: episodes.env.factors().map(|factor| factor.lane(0)),
         })
+    }
+}
+
+impl Task {
+    /// Gives the observation in any state.
+    pub(crate) fn observer(&self) -> impl FnMut(&[f32]) -> Vec<f32> + use<> {
+        let mut episodes =
+            Episodes::new(self, Key::new(0, Purpose::Rollout), Conditions::default());
+        move |state| {
+            episodes.set_state(state);
+            first_lane(episodes.observe())
+        }
+    }
+
+    /// One step from any state.
+    pub(crate) fn step_from(&self, state: &[f32], action: &[f32]) -> Transition {
+        let mut episodes = Episodes::single(self, Key::new(0, Purpose::Rollout), 0);
+        episodes.set_state(state);
+        let observation = first_lane(episodes.observe());
+        let mut padded: Vec<Wide> = action.iter().copied().map(Wide::splat).collect();
+        padded.resize(self.architecture().outputs(), Wide::splat(0.0));
+        let (reward, endings) = episodes.step(&padded);
+        Transition {
+            state: state.to_vec(),
+            observation,
+            action: action.to_vec(),
+            reward: reward.lane(0),
+            next_state: first_lane(episodes.env.state()),
+            terminated: endings.terminated.is_set(0),
+            ..Transition::default()
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Keeps a copy of each member's best policy, chosen on validation episodes.
 
-use super::Spec;
+use crate::experiment::Experiment;
+use crate::experiment::table::HeldOut;
 use crate::math::random::Purpose;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch};
@@ -30,22 +31,20 @@ pub(crate) struct BestTracker {
 
 /// The same held-out episodes throughout a run, so that scores compare. Validation has all the
 /// perturbations that training ever will, and the test has none.
-pub(crate) fn held_out(spec: &Spec, policies: &[Policy], purpose: Purpose) -> Batch {
-    let episodes = spec.values.count(if purpose == Purpose::Test { "test" } else { "validation" });
+pub(crate) fn held_out(spec: &Experiment, policies: &[Policy], purpose: Purpose) -> Batch {
+    let HeldOut { validation, test } = spec.held_out();
+    let episodes = if purpose == Purpose::Test { test } else { validation } as usize;
     let conditions = if purpose == Purpose::Test {
         Conditions::default()
     } else {
         spec.training_conditions(u32::MAX)
     };
-    Batch::new(
-        &*spec.task,
-        PolicyBatch::of(policies, spec.key(purpose), episodes).under(conditions),
-    )
+    Batch::new(&spec.task, PolicyBatch::of(policies, spec.key(purpose), episodes).under(conditions))
 }
 
 impl BestTracker {
     /// Whether a validation fits its share even if every episode runs to the time limit.
-    pub(super) fn is_due(&self, spec: &Spec, members: usize, training_steps: u64) -> bool {
+    pub(super) fn is_due(&self, spec: &Experiment, members: usize, training_steps: u64) -> bool {
         // In a game a return depends on the others too, so the last policies are the result.
         if spec.task.game().is_some() {
             return false;
@@ -54,19 +53,19 @@ impl BestTracker {
         if spec.method.agent().is_some() {
             return true;
         }
-        let longest = u64::from(spec.values.whole("validation")) * u64::from(spec.task.horizon());
+        let longest = u64::from(spec.held_out().validation) * u64::from(spec.task.horizon());
         (self.steps + longest * members as u64) * TRAINING_SHARE <= training_steps
     }
 
     /// Plays on in a validation batch, and judges it once it is complete.
     pub(super) fn work(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         batch: &mut Batch,
         iteration: u32,
         budget: &mut Budget,
     ) -> bool {
-        if !batch.play(&*spec.task, budget) {
+        if !batch.play(&spec.task, budget) {
             return false;
         }
         let scores = batch.mean_returns();

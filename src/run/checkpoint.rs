@@ -2,25 +2,24 @@
 
 use super::best::BestTracker;
 use super::clock::{self, Clock};
-use super::fingerprint::Fingerprint;
 use super::history::History;
-use super::learner::{Gain, Learned};
-use super::showcase::LastFrame;
-use super::spec::Claim;
+use super::learner::{Gain, Learned, MOST_COUNTED};
+use super::staged::LastFrame;
 use super::timeline::Timeline;
-use super::{Phase, Run, Spec};
+use super::{Phase, Run};
 use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
 use crate::method::Elite;
 use crate::method::persist::decode;
 use crate::policy::Policy;
+use crate::spec::Claim;
+use crate::spec::Spec;
 use serde::Deserialize;
 use xxhash_rust::xxh64::xxh64;
 
 /// The line break and the end-of-file mark show a transfer that took the file for text.
 pub(crate) const MAGIC: &[u8] = b"evotab\n\x1a";
 const VERSION: u32 = 1;
-/// No run counts this far, and a counter below it cannot overflow.
-pub(super) const MOST_COUNTED: u64 = 1 << 56;
 
 /// What `saving.rs` writes.
 #[derive(Deserialize)]

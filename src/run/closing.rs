@@ -2,13 +2,14 @@
 //!
 //! It works on copies, so a run that goes on afterwards is the same as one that never stopped.
 
-use super::Spec;
 use super::best::{BestPolicy, BestTracker, held_out};
 use crate::digits::{significant, told_apart};
+use crate::env::game::GameSpec;
+use crate::experiment::Experiment;
 use crate::math::random::Purpose;
 use crate::math::stats::std_dev;
 use crate::policy::Policy;
-use crate::rollout::{Batch, Budget, Match, Record, Standing};
+use crate::rollout::{Batch, Budget, Record, Standing};
 use crate::words::listed;
 
 /// Gives the latest policies their turn at validation, unless they have had it.
@@ -41,7 +42,7 @@ pub(crate) struct Evaluation {
 
 impl LastValidation {
     pub(super) fn new(
-        spec: &Spec,
+        spec: &Experiment,
         tracker: &BestTracker,
         latest: &[Policy],
         iteration: u32,
@@ -51,7 +52,7 @@ impl LastValidation {
         Self { tracker: tracker.clone(), iteration, batch }
     }
 
-    pub(crate) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<&BestTracker> {
+    pub(crate) fn work(&mut self, spec: &Experiment, budget: &mut Budget) -> Option<&BestTracker> {
         let Some(batch) = &mut self.batch else { return Some(&self.tracker) };
         if self.tracker.work(spec, batch, self.iteration, budget) {
             self.batch = None;
@@ -65,12 +66,12 @@ impl Closing {
         Self { validation, testing: None }
     }
 
-    pub(super) fn work(&mut self, spec: &Spec, budget: &mut Budget) -> Option<Evaluation> {
+    pub(super) fn work(&mut self, spec: &Experiment, budget: &mut Budget) -> Option<Evaluation> {
         let tracker = self.validation.work(spec, budget)?;
         let best = tracker.best()?;
         let test = || held_out(spec, std::slice::from_ref(&best.policy), Purpose::Test);
         let batch = self.testing.get_or_insert_with(test);
-        if !batch.play(&*spec.task, budget) {
+        if !batch.play(&spec.task, budget) {
             return None;
         }
         let finite: Vec<f64> = batch.episodes_of(0).filter_map(Record::total_reward).collect();
@@ -90,15 +91,15 @@ impl Closing {
             diverged,
             score,
             solved: score.is_some_and(|score| score >= spec.success()),
-            standing: spec.task.game().and_then(|game| game.standing(batch, 0)),
+            standing: batch.standing(&spec.task, 0),
         })
     }
 }
 
 impl Evaluation {
     /// The result in words.
-    pub(crate) fn verdict(&self, spec: &Spec) -> String {
-        let episodes = spec.values.whole("test");
+    pub(crate) fn verdict(&self, spec: &Experiment) -> String {
+        let episodes = spec.held_out().test;
         let Some(mean) = self.mean_return.filter(|_| self.diverged == 0) else {
             return format!(
                 "Diverged. {} of {episodes} test episodes grew beyond any number. Less noise, a \
@@ -110,7 +111,7 @@ impl Evaluation {
         if let Some((game, standing)) = spec.task.game().zip(self.standing.as_ref()) {
             return game_verdict(spec, game, standing, outcome);
         }
-        let [written, target] = told_apart([mean, spec.task.target()]);
+        let [written, target] = told_apart([mean, spec.task.env.reward_threshold]);
         // Less than this is the rounding of sums, where every episode is the same.
         let error = if self.standard_error > 1e-6 * mean.abs() {
             format!(" ± {}", significant(self.standard_error))
@@ -125,20 +126,20 @@ impl Evaluation {
     }
 }
 
-fn game_verdict(spec: &Spec, game: &Match, standing: &Standing, outcome: &str) -> String {
-    let over = match spec.values.whole("test") {
+fn game_verdict(spec: &Experiment, game: &GameSpec, standing: &Standing, outcome: &str) -> String {
+    let over = match spec.held_out().test {
         1 => "In the end".to_owned(),
         episodes => format!("Over {episodes} test episodes"),
     };
     let [reached, most] = told_apart([standing.measure, game.limit().unwrap_or(f64::INFINITY)]);
-    let [earned, least] = told_apart([standing.returns[0], spec.task.target()]);
+    let [earned, least] = told_apart([standing.returns[0], spec.task.env.reward_threshold]);
     let returns = if game.is_common() {
         format!("every agent gets {earned}")
     } else {
         format!("the agents get {}", listed(standing.returns.iter().copied().map(significant)))
     };
     let measure = format!("the {} is {reached}", game.rules.measure.name);
-    match (game.limit(), spec.task.target().is_finite()) {
+    match (game.limit(), spec.task.env.reward_threshold.is_finite()) {
         (Some(_), _) => format!(
             "{outcome}. {over} {returns}, and {measure}; the target for that is at most {most}."
         ),

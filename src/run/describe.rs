@@ -1,6 +1,6 @@
 //! Behaviours and embeddings of a batch that has been played.
 
-use crate::env::{Ending, Info};
+use crate::env::{Descriptor, Ending};
 use crate::math::lanes::Lanes;
 use crate::math::matrix::Matrix;
 use crate::math::parallel;
@@ -11,12 +11,17 @@ use crate::rollout::{Batch, Record, Task, Transition, probe_actions, trace};
 /// Keeps a runaway episode's numbers where their squares are finite.
 const LARGEST: f32 = 1e12;
 
-/// For each policy, the mean over its finite episodes of what `describe` writes.
-fn averaged(batch: &Batch, size: usize, describe: impl Fn(&Ending, &mut [f32]) + Sync) -> Matrix {
+/// For each policy, the mean over its finite episodes of what a describer writes.
+fn averaged<D: FnMut(&Ending, &mut [f32])>(
+    batch: &Batch,
+    size: usize,
+    describer: impl Fn() -> D + Sync,
+) -> Matrix {
     const SHARE: usize = 128;
     let mut means = Matrix::zeros(batch.policies.len(), size);
     parallel::fill(means.values_mut(), SHARE * size, |share, rows| {
-        let (mut observation, mut values) = (Vec::new(), vec![0.0; size]);
+        let (mut observation, mut values, mut describe) =
+            (Vec::new(), vec![0.0; size], describer());
         for (policy, row) in (share * SHARE..).zip(rows.chunks_mut(size)) {
             let sound = batch.episodes_of(policy).filter(|record| record.total_reward().is_some());
             let count = sound.clone().count() as f32;
@@ -38,21 +43,26 @@ fn averaged(batch: &Batch, size: usize, describe: impl Fn(&Ending, &mut [f32]) +
     means
 }
 
-/// Each policy's behaviour, as shares of the two axes.
-pub(super) fn behaviours(task: &dyn Task, batch: &Batch) -> Vec<[f32; 2]> {
-    let axes = task.axes();
-    let shares = averaged(batch, 2, |ending, shares| {
-        for ((share, value), axis) in shares.iter_mut().zip(task.behaviour(ending)).zip(axes) {
-            *share = (value - axis.low) / (axis.high - axis.low);
+/// Each policy's behaviour descriptor, as shares of its axes.
+pub(super) fn descriptors(task: &Task, batch: &Batch) -> Matrix {
+    averaged(batch, task.env.behaviour.len(), || {
+        |ending: &Ending, shares: &mut [f32]| {
+            for (share, Descriptor { axis, measure }) in shares.iter_mut().zip(&task.env.behaviour)
+            {
+                *share = (measure(ending) - axis.low) / (axis.high - axis.low);
+            }
         }
-    });
-    shares.values().as_chunks().0.to_vec()
+    })
+}
+
+pub(super) fn on_the_map(task: &Task, descriptors: &Matrix) -> Vec<[f32; 2]> {
+    descriptors.rows().map(|row| task.env.mapped().map(|index| row[index])).collect()
 }
 
 /// Observations drawn uniformly from all the steps of the first `candidates` policies. They
 /// are found by replaying, which costs less than keeping every step would.
 pub(super) fn draw_probes(
-    task: &dyn Task,
+    task: &Task,
     batch: &Batch,
     candidates: usize,
     key: Key,
@@ -80,37 +90,36 @@ pub(super) fn draw_probes(
     probes
 }
 
-/// What an embedding may be made from.
-pub(super) struct Sources<'a> {
-    pub task: &'a dyn Task,
-    pub info: &'a Info,
-    pub batch: &'a Batch,
-    pub behaviours: &'a [[f32; 2]],
-    pub probes: &'a Matrix,
-}
-
 /// A row for each policy, with coordinates of about unit size.
-pub(super) fn embeddings(kind: Embedding, sources: &Sources) -> Matrix {
-    let Sources { task, info, batch, behaviours, probes } = *sources;
+pub(super) fn embeddings(
+    kind: Embedding,
+    task: &Task,
+    batch: &Batch,
+    mut descriptors: Matrix,
+    probes: &Matrix,
+) -> Matrix {
     let typical = |observation: &[f32], row: &mut [f32]| {
-        for (index, (value, obs)) in row.iter_mut().zip(observation).enumerate() {
-            *value = obs / info.observation.get(index).map_or(1.0, |(_, size)| *size);
+        for ((value, obs), known) in row.iter_mut().zip(observation).zip(&task.env.observations) {
+            *value = obs / known.scale;
         }
     };
     match kind {
-        Embedding::Behaviour => {
-            // On a map both axes have one unit, and distances must keep their proportions.
-            let [width, height] = task.axes().map(|axis| axis.high - axis.low);
-            let aspect = if task.is_spatial() { height / width } else { 1.0 };
-            let mut rows = Matrix::with_capacity(behaviours.len(), 2);
-            behaviours.iter().for_each(|&[x, y]| rows.push([x, y * aspect]));
-            rows
+        Embedding::Behaviour if task.env.spatial => {
+            // The axes of a place have one unit, so distances must keep their proportions.
+            let spans: Vec<f32> =
+                task.env.behaviour.iter().map(|it| it.axis.high - it.axis.low).collect();
+            for (share, span) in descriptors.values_mut().iter_mut().zip(spans.iter().cycle()) {
+                *share *= span / spans[0];
+            }
+            descriptors
         }
-        Embedding::FinalState => averaged(batch, task.observations(), |ending, row| {
-            typical(&task.observe(ending.state), row)
+        Embedding::Behaviour => descriptors,
+        Embedding::FinalState => averaged(batch, task.observations(), || {
+            let mut observe = task.observer();
+            move |ending: &Ending, row: &mut [f32]| typical(&observe(ending.state), row)
         }),
-        Embedding::MeanState => averaged(batch, task.observations(), |ending, row| {
-            typical(ending.mean_observation, row)
+        Embedding::MeanState => averaged(batch, task.observations(), || {
+            |ending: &Ending, row: &mut [f32]| typical(ending.mean_observation, row)
         }),
         Embedding::Actions { .. } => probe_actions(task.architecture(), &batch.policies, probes)
             .map(|value| value.within(LARGEST)),

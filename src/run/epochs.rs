@@ -1,17 +1,18 @@
 //! One iteration of the agents that learn step by step: an epoch of acting and updating, and
 //! then an evaluation without noise.
 
-use super::Spec;
 use super::best::held_out;
-use super::checkpoint::MOST_COUNTED;
-use super::fingerprint::Fingerprint;
 use super::history::Entries;
+use super::learner::MOST_COUNTED;
 use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
+use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
 use crate::math::random::Purpose;
 use crate::math::stats::{larger, mean, smaller, std_dev};
+use crate::method::agents::settings::AgentsConfig;
 use crate::method::agents::{AgentsLayout, CriticStats, JointStep, MultiAgent, Tuning};
 use crate::method::persist::{Persist, Restored, decode, require_fit};
-use crate::policy::{Actions, Policy, Scaling};
+use crate::policy::{Policy, Scaling};
 use crate::rollout::{Batch, Budget, Record, Stepper};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -46,18 +47,19 @@ struct Progress {
 }
 
 impl Progress {
-    fn fits(&self, spec: &Spec) -> bool {
+    fn fits(&self, spec: &Experiment, config: &AgentsConfig) -> bool {
         let counters = [self.steps, self.updates, self.ended, self.stepper.episodes];
-        [self.earnings.len(), self.readings.len()] == [spec.task.agents(); 2]
+        [self.earnings.len(), self.readings.len()] == [spec.task.env.agents(); 2]
             && counters.iter().all(|&count| count < MOST_COUNTED)
             && self.diverged <= self.ended
-            && self.updates_due <= spec.values.number("updates") as u32
-            && self.stepper.fits(&*spec.task)
+            && self.updates_due <= config.updates
+            && self.stepper.fits(&spec.task)
     }
 }
 
 pub(super) struct Epochs {
     learners: MultiAgent,
+    config: AgentsConfig,
     progress: Progress,
     scaling: Arc<Scaling>,
     update_cost: u64,
@@ -65,67 +67,40 @@ pub(super) struct Epochs {
     now: fn() -> f64,
 }
 
-/// What the settings say of one epoch.
-struct Schedule {
-    end: u64,
-    warm_up: u64,
-    least: usize,
-    every: u64,
-    updates: u32,
-    tuning: Tuning,
-}
-
-impl Schedule {
-    fn new(spec: &Spec, index: u32) -> Self {
-        let number = |key| spec.values.number(key);
-        Self {
-            end: (u64::from(index) + 1) * u64::from(spec.values.whole("epoch")),
-            warm_up: number("warm-up") as u64,
-            least: number("min-pool") as usize,
-            every: number("update-every") as u64,
-            updates: number("updates") as u32,
-            tuning: Tuning::new(&spec.values, index),
-        }
-    }
-}
-
 impl Epochs {
-    pub(super) fn new(spec: &Spec, layout: AgentsLayout, now: fn() -> f64) -> Self {
-        let (update_cost, agents) = (layout.update_cost(), spec.task.agents());
-        let payoffs = spec.task.game().and_then(|game| game.game.table()).map(|table| table.0);
+    pub(super) fn new(
+        spec: &Experiment,
+        layout: AgentsLayout,
+        config: AgentsConfig,
+        now: fn() -> f64,
+    ) -> Self {
+        let (update_cost, agents) = (layout.update_cost(), spec.task.env.agents());
+        let payoffs = spec.task.game().and_then(|game| game.table.as_ref()).map(|table| &table.0);
         let learners = MultiAgent::new(layout, payoffs, spec.key(Purpose::InitialWeights));
         // A running filter would leave what is remembered on an outdated scale.
-        let scale = |index| {
-            spec.info.observation.get(index).map_or(1.0, |(_, typical): &(_, f32)| 1.0 / typical)
-        };
-        let obs = spec.task.observations();
-        let scaling =
-            Arc::new(Scaling { mean: vec![0.0; obs], scale: (0..obs).map(scale).collect() });
+        let scale = spec.task.env.observations.iter().map(|it| 1.0 / it.scale).collect();
+        let scaling = Arc::new(Scaling { mean: vec![0.0; spec.task.observations()], scale });
         let progress = Progress {
             earnings: vec![Earnings::default(); agents],
             readings: vec![None; agents],
             snapshot: learners.policy(),
             ..Progress::default()
         };
-        Self { learners, progress, scaling, update_cost, evaluation: None, now }
+        Self { learners, config, progress, scaling, update_cost, evaluation: None, now }
     }
 
     /// All agents act, the world takes one step, and that is remembered.
-    fn sample(&mut self, spec: &Spec, schedule: &Schedule) {
-        let Self { learners, progress, scaling, .. } = self;
-        let (task, key, stepper) =
-            (&*spec.task, spec.key(Purpose::Training), &mut progress.stepper);
+    fn sample(&mut self, spec: &Experiment, tuning: &Tuning) {
+        let Self { learners, config, progress, scaling, .. } = self;
+        let (task, key, stepper) = (&spec.task, spec.key(Purpose::Training), &mut progress.stepper);
         let mut obs = stepper.obs(task, key);
         scaling.apply(&mut obs);
         let draws = spec.key(Purpose::Exploration).iteration(stepper.episodes as u32);
-        let warming = progress.steps < schedule.warm_up;
-        let actions = learners.act(&obs, draws, stepper.t(), warming, &schedule.tuning);
-        let bound = if let Actions::Bounded(bound) = task.architecture().head.actions {
-            bound
-        } else {
-            1.0
-        };
-        let mut step = stepper.step(task, key, actions.iter().map(|unit| unit * bound).collect());
+        let warming = progress.steps < config.warm_up;
+        let actions = learners.act(&obs, draws, stepper.t(), warming, tuning);
+        let mut rescaled = actions.clone();
+        task.env.actions.rescale(&mut rescaled);
+        let mut step = stepper.step(task, key, rescaled);
         progress.steps += 1;
         if step.finite {
             scaling.apply(&mut step.next_obs);
@@ -133,7 +108,7 @@ impl Epochs {
                 (&step.rewards, &step.next_obs, f32::from(step.terminated));
             learners.remember(
                 &JointStep { obs: &obs, actions: &actions, rewards, next_obs, done },
-                &schedule.tuning,
+                tuning,
             );
         }
         for (own, &reward) in progress.earnings.iter_mut().zip(&step.rewards) {
@@ -147,29 +122,30 @@ impl Epochs {
         }
         progress.ended += u64::from(step.over);
         progress.diverged += u64::from(!step.finite);
-        if schedule.updates > 0
-            && learners.remembered() >= schedule.least
-            && progress.steps.is_multiple_of(schedule.every)
+        if config.updates > 0
+            && learners.remembered() >= config.min_pool
+            && progress.steps.is_multiple_of(config.update_every)
         {
-            progress.updates_due = schedule.updates;
+            progress.updates_due = config.updates;
         }
     }
 
     /// Says whether the epoch's steps and updates are all done.
-    fn learn(&mut self, spec: &Spec, schedule: &Schedule, budget: &mut Budget) -> bool {
+    fn learn(&mut self, spec: &Experiment, index: u32, budget: &mut Budget) -> bool {
+        let (tuning, end) =
+            (&Tuning::new(&self.config, index), (u64::from(index) + 1) * self.config.epoch);
         let step_cost = spec.lone_step_cost();
         let (started, mut training) = ((self.now)(), 0.0);
-        let is_done =
-            |progress: &Progress| progress.steps >= schedule.end && progress.updates_due == 0;
+        let is_done = |progress: &Progress| progress.steps >= end && progress.updates_due == 0;
         while !is_done(&self.progress) && !budget.is_spent() {
             if self.progress.updates_due == 0 {
-                self.sample(spec, schedule);
+                self.sample(spec, tuning);
                 budget.spend(step_cost);
                 continue;
             }
             let (key, before) =
                 (spec.key(Purpose::Replay).iteration(self.progress.updates as u32), (self.now)());
-            self.progress.readings = self.learners.update(key, &schedule.tuning);
+            self.progress.readings = self.learners.update(key, tuning);
             self.progress.updates += 1;
             self.progress.updates_due -= 1;
             training += (self.now)() - before;
@@ -180,7 +156,7 @@ impl Epochs {
         is_done(&self.progress)
     }
 
-    fn entries(&self, spec: &Spec, batch: &Batch) -> Entries {
+    fn entries(&self, spec: &Experiment, batch: &Batch) -> Entries {
         let returns: Vec<f64> = batch.episodes_of(0).filter_map(Record::total_reward).collect();
         let lengths: Vec<f64> = batch.episodes_of(0).map(|record| record.steps().into()).collect();
         let Progress { ended, diverged, earnings, readings, updates, seconds, .. } = &self.progress;
@@ -217,9 +193,9 @@ impl Epochs {
         entries
     }
 
-    fn close(&mut self, spec: &Spec, batch: &Batch, before: Fingerprint) -> Gain {
+    fn close(&mut self, spec: &Experiment, batch: &Batch, before: Fingerprint) -> Gain {
         let (entries, policy) = (self.entries(spec, batch), batch.policies.policy(0));
-        let (steps, progress) = (spec.values.whole("epoch").into(), &mut self.progress);
+        let (steps, progress) = (self.config.epoch, &mut self.progress);
         let sums = progress.earnings.iter_mut().map(|own| std::mem::take(&mut own.sum) as f32);
         let fingerprint = before.then(steps, sums, std::slice::from_ref(&policy));
         (progress.snapshot, progress.diverged) = (policy.weights, 0);
@@ -240,12 +216,12 @@ impl Learner for Epochs {
 
     fn work(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         index: u32,
         before: Fingerprint,
         budget: &mut Budget,
     ) -> Option<Gain> {
-        if !self.learn(spec, &Schedule::new(spec, index), budget) {
+        if !self.learn(spec, index, budget) {
             return None;
         }
         let started = (self.now)();
@@ -253,7 +229,7 @@ impl Learner for Epochs {
             let policy = Policy { weights: self.learners.policy(), scaling: self.scaling.clone() };
             held_out(spec, &[policy], Purpose::Validation)
         });
-        let complete = batch.play(&*spec.task, budget);
+        let complete = batch.play(&spec.task, budget);
         self.progress.seconds[2] += (self.now)() - started;
         if !complete {
             self.evaluation = Some(batch);
@@ -269,10 +245,10 @@ impl Learner for Epochs {
         Learned { method: method.into(), replay: replay.into(), ..Learned::default() }
     }
 
-    fn take(&mut self, spec: &Spec, learned: Learned) -> Restored {
+    fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored {
         let saved: Saved = decode(&learned.method)?;
         self.progress = decode(&saved.progress)?;
-        require_fit(self.progress.fits(spec))?;
+        require_fit(self.progress.fits(spec, &self.config))?;
         self.learners.restore(&saved.agents, &learned.replay)
     }
 }

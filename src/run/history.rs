@@ -1,9 +1,8 @@
 //! A row of numbers for each iteration, thinned to a bound on a long run.
 
+use crate::experiment::memory::MOST_ROWS;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-
-pub(super) const MOST_ROWS: usize = 10_000;
 
 /// Named values. One that is missing or not finite is left empty.
 pub(super) type Entries = Vec<(Cow<'static, str>, Option<f64>)>;

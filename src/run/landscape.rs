@@ -1,13 +1,14 @@
 //! The return over a plane of weights, with the last iteration's candidates and its step. For a
 //! policy of two weights the plane is all there is. For more, it is a slice along the step.
 
-use super::{Run, Spec};
+use super::Run;
 use crate::math::matrix::{Matrix, norm};
 use crate::math::parallel::Threads;
 use crate::math::random::Purpose;
 use crate::math::stats::larger;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, PolicyBatch, Task};
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -96,7 +97,7 @@ pub(crate) struct Survey {
     policies: PolicyBatch,
     worst_share: f64,
     row: Option<Batch>,
-    task: Arc<dyn Task>,
+    task: Arc<Task>,
     threads: Arc<Threads>,
 }
 
@@ -108,11 +109,11 @@ impl Spec {
     }
 
     fn weight_names(&self) -> [String; 2] {
-        let (inputs, architecture) = (self.info.observation, self.task.architecture());
+        let (inputs, architecture) = (&self.task.env.observations, self.task.architecture());
         [0, 1].map(|index| match inputs.get(index) {
             _ if architecture.agents().len() == 2 => format!("agent {}'s weight", index + 1),
-            Some((name, _)) if inputs.len() == 2 && architecture.outputs() == 1 => {
-                format!("weight on {name}")
+            Some(input) if inputs.len() == 2 && architecture.outputs() == 1 => {
+                format!("weight on {}", input.name)
             }
             _ => format!("weight {}", index + 1),
         })
@@ -169,7 +170,7 @@ impl Run {
         let (spec, index) = (&self.spec, self.reached().saturating_sub(1));
         let Some(Batch { policies, .. }) = self.learner.played() else {
             let policy: Policy = self.policies_at_or_before(index)?.1.get(member)?.clone();
-            let episodes = spec.values.count("validation").min(MOST_EPISODES);
+            let episodes = (spec.held_out().validation as usize).min(MOST_EPISODES);
             return Some(PolicyBatch::of(&[policy], spec.key(Purpose::Validation), episodes));
         };
         let policy = policies.policy(policies.len() - policies.scalings.len() + member);
@@ -237,7 +238,7 @@ impl Survey {
             );
         }
         Batch::new(
-            &*self.task,
+            &self.task,
             PolicyBatch { weights, members: vec![0; self.side], ..self.policies.clone() },
         )
     }
@@ -249,7 +250,7 @@ impl Survey {
             let budget = &mut Budget::slice();
             while !budget.is_spent() && self.landscape.returns.len() < points {
                 let mut row = self.row.take().unwrap_or_else(|| self.next_row());
-                if row.play(&*self.task, budget) {
+                if row.play(&self.task, budget) {
                     self.landscape.returns.extend(scores(&row, self.worst_share));
                 } else {
                     self.row = Some(row);

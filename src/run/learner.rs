@@ -1,21 +1,20 @@
 //! What a run needs of whatever does its iterations.
 
-use super::Spec;
-use super::epochs::Epochs;
-use super::fingerprint::Fingerprint;
 use super::history::{Entries, play_column};
-use super::sampler::Sampler;
-use super::search::Search;
+use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
 use crate::math::matrix::Matrix;
 use crate::math::stats::{ascending, mean, quantile, std_dev};
-use crate::method::coevolution::{Coevolution, Side};
+use crate::method::Method;
 use crate::method::persist::{Restored, require_fit};
-use crate::method::{Learning, Method};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Budget};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ops::Range;
+
+/// No run counts this far, and a counter below it cannot overflow.
+pub(super) const MOST_COUNTED: u64 = 1 << 56;
 
 /// What an iteration adds to the run.
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,13 +43,13 @@ pub(super) trait Learner: Send {
     /// Works on the iteration with this index, and gives its gain once it is complete.
     fn work(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         index: u32,
         before: Fingerprint,
         budget: &mut Budget,
     ) -> Option<Gain>;
     fn learned(&self) -> Learned<'static>;
-    fn take(&mut self, spec: &Spec, learned: Learned) -> Restored;
+    fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored;
 
     /// The search method, if it is one.
     fn method(&self) -> Option<&dyn Method> {
@@ -68,7 +67,7 @@ pub(super) trait Learner: Send {
     }
 
     /// Takes the state of a learner that was made from the same spec.
-    fn restore(&mut self, spec: &Spec, learned: Learned) -> Restored {
+    fn restore(&mut self, spec: &Experiment, learned: Learned) -> Restored {
         self.take(spec, learned)?;
         let policies = self.policies();
         require_fit(
@@ -77,45 +76,22 @@ pub(super) trait Learner: Send {
     }
 }
 
-pub(super) fn learner_for(spec: &Spec, now: fn() -> f64) -> Box<dyn Learner> {
-    if let Some(layout) = spec.layout() {
-        return Box::new(Epochs::new(spec, layout, now));
-    }
-    if let Learning::OnPolicy(build) = spec.method.learning {
-        return Box::new(Sampler::new(spec, build));
-    }
-    let build = spec.method.search().expect("every other method is a search");
-    let search = |weights: Range<usize>| {
-        build(&spec.values, &|member| spec.first_weights(member)[weights.clone()].to_vec())
-    };
-    let method = match &spec.populations()[..] {
-        [(_, weights)] => search(weights.clone()),
-        several => {
-            let side = |(agents, weights): (_, Range<usize>)| Side {
-                method: search(weights.clone()),
-                agents,
-                weights,
-            };
-            Box::new(Coevolution::new(several.iter().cloned().map(side).collect()))
-        }
-    };
-    Box::new(Search::new(spec, method))
-}
-
 /// In a game: how the `leader` among these members of the batch did, and where each played.
 pub(super) fn game_entries(
-    spec: &Spec,
+    spec: &Experiment,
     batch: &Batch,
     members: Range<usize>,
     leader: usize,
 ) -> Entries {
-    let Some(game) = spec.task.game() else { return Vec::new() };
-    let standings: Vec<_> = members.map(|member| game.standing(batch, member)).collect();
+    if spec.task.game().is_none() {
+        return Vec::new();
+    }
+    let standings: Vec<_> = members.map(|member| batch.standing(&spec.task, member)).collect();
     let lead = standings[leader].as_ref();
     let earned = |agent| (format!("agent_{}", agent + 1).into(), lead.map(|it| it.returns[agent]));
-    let mut entries: Entries = (0..spec.task.agents()).map(earned).collect();
+    let mut entries: Entries = (0..spec.task.env.agents()).map(earned).collect();
     entries.push(("measure".into(), lead.map(|it| it.measure)));
-    for (member, standing) in standings.iter().enumerate().filter(|_| game.game.is_square()) {
+    for (member, standing) in standings.iter().enumerate().filter(|_| spec.task.env.spatial) {
         let play = |agent: usize| standing.as_ref().map(|it| it.play[agent].into());
         entries.extend([0, 1].map(|agent| (play_column(agent, member).into(), play(agent))));
     }

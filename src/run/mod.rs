@@ -6,39 +6,38 @@ pub(crate) mod clock;
 pub(crate) mod closing;
 mod describe;
 mod epochs;
-pub(crate) mod fingerprint;
 pub(crate) mod history;
 pub(crate) mod landscape;
 mod learner;
+mod learners;
 mod optimizer;
-mod presets;
-pub(crate) mod registry;
 mod sampler;
 mod saving;
 mod search;
 pub(crate) mod showcase;
-pub(crate) mod solved_rates;
-pub(crate) mod spec;
+pub(crate) mod staged;
 #[cfg(test)]
 mod tests;
 mod timeline;
 
 use crate::error::{Error, Result};
+use crate::experiment::table::RunConfig;
+use crate::fingerprint::Fingerprint;
 use crate::math::parallel::{self, Threads};
 use crate::math::random::Purpose;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget};
+use crate::settings::setting;
+use crate::spec::{Claim, Spec};
 use best::{BestTracker, held_out};
 use clock::Clock;
 use closing::{Closing, Evaluation, LastValidation};
-use fingerprint::Fingerprint;
 use history::{Entries, History};
-use learner::{Gain, Learner, learner_for};
+use learner::{Gain, Learner};
+use learners::learner_for;
 pub use optimizer::Optimizer;
 use serde::Serialize;
-use showcase::LastFrame;
-use spec::Claim;
-pub use spec::Spec;
+use staged::LastFrame;
 use std::sync::Arc;
 use timeline::Timeline;
 
@@ -286,7 +285,7 @@ impl Run {
     /// Changes how far to train, to the same bits as if that had been asked for at the start.
     /// It fails if the run is already further.
     pub fn set_iterations(&mut self, iterations: u32) -> Result<()> {
-        let value = spec::table::ITERATIONS.parse(&iterations.to_string())?;
+        setting!(RunConfig::iterations).parse(&iterations.to_string())?;
         let reached = self.reached();
         if iterations < reached {
             return Err(Error::new(format!(
@@ -294,8 +293,7 @@ impl Run {
             )));
         }
         if iterations != self.spec.iterations() {
-            self.spec.values.set("iterations", value);
-            self.spec.claim = Claim::None;
+            self.spec = self.spec.with_run(self.spec.seed(), iterations).claiming(Claim::None);
             if let Phase::Closing(_) | Phase::Done(_) = self.phase {
                 self.phase = Phase::Training;
             }

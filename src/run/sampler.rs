@@ -1,8 +1,8 @@
 //! One iteration of an on-policy method: sample episodes, update, and update the filter.
 
-use super::Spec;
-use super::fingerprint::Fingerprint;
 use super::learner::{Gain, Learned, Learner, common_entries};
+use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
 use crate::math::random::Purpose;
 use crate::math::stats::mean;
 use crate::method::gradient::{BuildOnPolicy, OnPolicy, Readings, Rollout};
@@ -25,7 +25,7 @@ fn finite(trajectories: &[Trajectory]) -> Vec<&Trajectory> {
 }
 
 impl Sampler {
-    pub(super) fn new(spec: &Spec, build: BuildOnPolicy) -> Self {
+    pub(super) fn new(spec: &Experiment, build: BuildOnPolicy) -> Self {
         let key = spec.key(Purpose::InitialWeights).member(1);
         Self {
             method: build(&spec.values, spec.task.architecture(), spec.first_weights(0), key),
@@ -37,21 +37,21 @@ impl Sampler {
     }
 
     /// Roughly how many more episodes the batch needs; 0 exactly when it is complete.
-    fn lacking(&self, spec: &Spec) -> usize {
+    fn lacking(&self, spec: &Experiment) -> usize {
         let steps = self.method.rollout_steps(&spec.values).saturating_sub(self.steps);
         steps
             .div_ceil(self.usual_length)
-            .max(spec.values.count("episodes").saturating_sub(self.trajectories.len()))
+            .max((spec.episodes() as usize).saturating_sub(self.trajectories.len()))
     }
 
     /// The batch is the first episodes that complete it, however many were played at once.
-    fn gather(&mut self, spec: &Spec, index: u32, budget: &mut Budget) {
+    fn gather(&mut self, spec: &Experiment, index: u32, budget: &mut Budget) {
         let conditions = Conditions { exploring: Some(index), ..spec.training_conditions(index) };
         let policies =
             PolicyBatch::of(&self.policies(), spec.training_key(index), i32::MAX as usize)
                 .under(conditions);
         for trajectory in
-            sample(&*spec.task, &policies, self.trajectories.len(), self.lacking(spec), budget)
+            sample(&spec.task, &policies, self.trajectories.len(), self.lacking(spec), budget)
         {
             if self.lacking(spec) > 0 {
                 self.steps += trajectory.rewards.len();
@@ -61,10 +61,10 @@ impl Sampler {
         self.usual_length = self.steps.div_ceil(self.trajectories.len());
     }
 
-    fn close(&mut self, spec: &Spec, before: Fingerprint, readings: Readings) -> Gain {
+    fn close(&mut self, spec: &Experiment, before: Fingerprint, readings: Readings) -> Gain {
         let (trajectories, steps) =
             (std::mem::take(&mut self.trajectories), std::mem::take(&mut self.steps) as u64);
-        if spec.values.is("filter", "on") {
+        if spec.has_filter() {
             self.filters[0]
                 .merge(&super::search::tally(spec, trajectories.iter().map(Trajectory::record)));
         }
@@ -92,7 +92,7 @@ impl Learner for Sampler {
 
     fn work(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         index: u32,
         before: Fingerprint,
         budget: &mut Budget,
@@ -120,7 +120,7 @@ impl Learner for Sampler {
         }
     }
 
-    fn take(&mut self, _: &Spec, learned: Learned) -> Restored {
+    fn take(&mut self, _: &Experiment, learned: Learned) -> Restored {
         require_fit(learned.filters.len() == self.filters.len())?;
         self.filters = learned.filters;
         self.method.restore(&learned.method)

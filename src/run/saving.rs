@@ -1,9 +1,9 @@
 //! Writing the `.evotab` file. A search's state can be most of a run's memory, so it is streamed.
 
 use super::checkpoint::header;
-use super::fingerprint::Fingerprint;
 use super::learner::Learned;
 use super::{Phase, Run};
+use crate::fingerprint::Fingerprint;
 use crate::method::persist::{Written, encode};
 use erased_serde::Serialize;
 use rmp::encode::{write_bin_len, write_map_len};

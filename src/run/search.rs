@@ -1,10 +1,10 @@
 //! One iteration of an evolution method: ask, play, tell, and update the filters.
 
-use super::Spec;
-use super::describe::{self, Sources};
-use super::fingerprint::Fingerprint;
+use super::describe;
 use super::history::Entries;
 use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
+use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
 use crate::math::matrix::Matrix;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{best_index, mean};
@@ -26,7 +26,7 @@ pub(super) struct Search {
 }
 
 /// The sums of the finite episodes, for a filter.
-pub(super) fn tally<'a>(spec: &Spec, records: impl Iterator<Item = Record<'a>>) -> Tally {
+pub(super) fn tally<'a>(spec: &Experiment, records: impl Iterator<Item = Record<'a>>) -> Tally {
     let mut tally = Tally::new(spec.task.observations());
     for record in records.filter(|record| record.total_reward().is_some()) {
         tally.add(record.steps(), record.offsets(), record.squares());
@@ -39,7 +39,7 @@ impl Learner for Search {
         Learned { filters: self.filters.clone(), probes: self.probes.clone(), ..Learned::default() }
     }
 
-    fn take(&mut self, spec: &Spec, learned: Learned) -> Restored {
+    fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored {
         let probes_fit =
             learned.probes.len() == 0 || learned.probes.columns() == spec.task.observations();
         require_fit(probes_fit && learned.filters.len() == self.filters.len())?;
@@ -73,7 +73,7 @@ impl Learner for Search {
 
     fn work(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         index: u32,
         before: Fingerprint,
         budget: &mut Budget,
@@ -81,7 +81,7 @@ impl Learner for Search {
         let key = spec.key(Purpose::Perturbation).iteration(index);
         let (mut batch, noise) =
             self.playing.take().unwrap_or_else(|| self.ask(spec, key, index, budget));
-        if !batch.play(&*spec.task, budget) {
+        if !batch.play(&spec.task, budget) {
             self.playing = Some((batch, noise));
             return None;
         }
@@ -93,7 +93,7 @@ impl Learner for Search {
         if let Some(outcome) = &outcome {
             self.method.tell(outcome);
         }
-        if spec.values.is("filter", "on") {
+        if spec.has_filter() {
             self.update_filters(spec, &batch, candidates);
         }
         let steps = batch.steps(0..candidates);
@@ -110,7 +110,7 @@ impl Learner for Search {
 }
 
 impl Search {
-    pub(super) fn new(spec: &Spec, method: Box<dyn Method>) -> Self {
+    pub(super) fn new(spec: &Experiment, method: Box<dyn Method>) -> Self {
         let filters = vec![Filter::new(spec.task.observations()); method.means().len()];
         let scalings = filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
         Self {
@@ -124,7 +124,13 @@ impl Search {
         }
     }
 
-    fn ask(&mut self, spec: &Spec, key: Key, index: u32, budget: &mut Budget) -> (Batch, Matrix) {
+    fn ask(
+        &mut self,
+        spec: &Experiment,
+        key: Key,
+        index: u32,
+        budget: &mut Budget,
+    ) -> (Batch, Matrix) {
         let population = self.method.ask_with_means(key);
         let parameters = spec.task.architecture().parameters() as u64;
         budget.spend(spec.size().overhead(parameters));
@@ -135,15 +141,15 @@ impl Search {
             scalings: self.scalings.clone(),
             key: spec.training_key(index),
             conditions: spec.training_conditions(index),
-            episodes: spec.values.count("episodes"),
+            episodes: spec.episodes() as usize,
         };
-        (Batch::new(&*spec.task, policies), population.noise)
+        (Batch::new(&spec.task, policies), population.noise)
     }
 
     /// None if no episode was finite, which leaves nothing to learn from.
     fn outcome<'a>(
         &mut self,
-        spec: &Spec,
+        spec: &Experiment,
         batch: &'a Batch,
         noise: Matrix,
         key: Key,
@@ -156,20 +162,19 @@ impl Search {
             if let Embedding::Actions { probes, redraw } = kind
                 && (redraw || self.probes.len() == 0)
             {
-                self.probes = describe::draw_probes(&*spec.task, batch, candidates, key, probes);
+                self.probes = describe::draw_probes(&spec.task, batch, candidates, key, probes);
             }
-            behaviours = describe::behaviours(&*spec.task, batch);
-            let (task, info) = (&*spec.task, spec.info);
-            let sources =
-                Sources { task, info, batch, behaviours: &behaviours, probes: &self.probes };
-            embeddings = describe::embeddings(kind, &sources);
+            let descriptors = describe::descriptors(&spec.task, batch);
+            behaviours = describe::on_the_map(&spec.task, &descriptors);
+            embeddings = describe::embeddings(kind, &spec.task, batch, descriptors, &self.probes);
         }
         let fitness =
             |&(score, failed): &(f64, bool)| if failed { f64::NEG_INFINITY } else { score };
         let (returns, fitnesses) =
             (scores.iter().map(|score| score.0).collect(), scores.iter().map(fitness).collect());
-        let agents_returns = spec.task.game().map_or_else(Vec::new, |game| {
-            let own = |policy| game.standing(batch, policy).map_or_else(Vec::new, |it| it.returns);
+        let agents_returns = spec.task.game().map_or_else(Vec::new, |_| {
+            let own =
+                |policy| batch.standing(&spec.task, policy).map_or_else(Vec::new, |it| it.returns);
             (0..batch.policies.len()).map(own).collect()
         });
         Some(Outcome {
@@ -186,7 +191,7 @@ impl Search {
         })
     }
 
-    fn update_filters(&mut self, spec: &Spec, batch: &Batch, candidates: usize) {
+    fn update_filters(&mut self, spec: &Experiment, batch: &Batch, candidates: usize) {
         let mut first = 0;
         for own in batch.policies.members[..candidates].chunk_by(|a, b| a == b) {
             let member = own[0];
@@ -196,7 +201,7 @@ impl Search {
         }
     }
 
-    fn entries(&self, spec: &Spec, batch: &Batch, outcome: Option<&Outcome>) -> Entries {
+    fn entries(&self, spec: &Experiment, batch: &Batch, outcome: Option<&Outcome>) -> Entries {
         let candidates = batch.policies.len() - self.filters.len();
         let means = outcome.map(|outcome| &outcome.fitnesses[candidates..]);
         let leader = means.map(best_index);

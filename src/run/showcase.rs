@@ -1,46 +1,14 @@
 //! What there is to show of a run: who plays on the stage, and where behaviours have landed.
 
-use super::learner::learner_for;
-use super::{Run, Spec, describe};
-use crate::math::random::{Key, Purpose};
+use super::staged::{Actor, LastFrame, StagedEpisodes, affordable_ghosts};
+use super::{Run, describe};
+use crate::math::random::Purpose;
 use crate::math::stats::best_index;
-use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Conditions};
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
-const GHOSTS: usize = 12;
-/// The page thread replays every actor, so a large network gets fewer ghosts.
-const GHOST_CONNECTIONS: usize = 100_000;
 const MOST_LANDINGS: usize = 300;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Actor {
-    pub policy: Policy,
-    pub member: usize,
-    pub ghost: bool,
-    /// If it explores, the episode on which it does so.
-    #[serde(default)]
-    pub sample: Option<u32>,
-}
-
-impl Actor {
-    pub(crate) fn new(policy: Policy, member: usize, ghost: bool) -> Self {
-        Self { policy, member, ghost, sample: None }
-    }
-}
-
-/// Policies that play together, on the very episodes that they were scored on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StagedEpisodes {
-    /// The one whose return is told comes first.
-    pub actors: Vec<Actor>,
-    pub key: Key,
-    pub episodes: u32,
-    pub iteration: u32,
-    #[serde(default)]
-    pub conditions: Conditions,
-}
 
 /// A remembered policy on the behaviour map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -66,89 +34,13 @@ pub(crate) struct BehaviourMap {
     pub distances: Vec<f64>,
 }
 
-/// What is shown of the last batch, which is itself too large to save.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct LastFrame {
-    #[serde(rename = "cast")]
-    staged: StagedEpisodes,
-    landings: Vec<[f32; 2]>,
-    members: Vec<[f32; 2]>,
-}
-
-impl LastFrame {
-    pub(super) fn fits(&self, spec: &Spec) -> bool {
-        let StagedEpisodes { actors, episodes, .. } = &self.staged;
-        let fits =
-            |actor: &Actor| spec.fits(&actor.policy) && (actor.member as u64) < spec.members();
-        !actors.is_empty() && actors.iter().all(fits) && *episodes == spec.episodes()
-    }
-}
-
 /// The behaviours of some candidates, and those of the members.
 fn landings(spec: &Spec, batch: &Batch) -> (Vec<[f32; 2]>, Vec<[f32; 2]>) {
-    let mut candidates = describe::behaviours(&*spec.task, batch);
+    let mut candidates =
+        describe::on_the_map(&spec.task, &describe::descriptors(&spec.task, batch));
     let members = candidates.split_off(candidates.len() - batch.policies.scalings.len());
     let stride = candidates.len().div_ceil(MOST_LANDINGS);
     (candidates.into_iter().step_by(stride).collect(), members)
-}
-
-fn affordable_ghosts(spec: &Spec) -> usize {
-    GHOSTS.min(GHOST_CONNECTIONS / spec.task.architecture().connections())
-}
-
-impl StagedEpisodes {
-    /// The first weights, among random changes to them of the method's own size.
-    pub(crate) fn untrained(spec: &Spec) -> Self {
-        if spec.method.agent().is_some() {
-            return Self::validating(spec, learner_for(spec, || 0.0).policies(), 0);
-        }
-        let scaling = Arc::new(Filter::new(spec.task.observations()).scaling());
-        let first = Policy { weights: spec.first_weights(0), scaling };
-        if spec.method.follows_policy_gradient() {
-            return Self::exploring(spec, &first, 0);
-        }
-        let sigma = spec.values.real("sigma") as f32;
-        let noise = spec
-            .key(Purpose::Perturbation)
-            .normal_rows(affordable_ghosts(spec), first.weights.len());
-        let ghost = |row: &[f32]| {
-            let weights =
-                first.weights.iter().zip(row).map(|(weight, noise)| weight + sigma * noise);
-            Actor::new(Policy { weights: weights.collect(), ..first.clone() }, 0, true)
-        };
-        let actors =
-            [Actor::new(first.clone(), 0, false)].into_iter().chain(noise.rows().map(ghost));
-        Self::in_training(spec, actors.collect(), 0, 0)
-    }
-
-    /// On the episodes of the iteration with this index.
-    fn in_training(spec: &Spec, actors: Vec<Actor>, index: u32, iteration: u32) -> Self {
-        let (key, conditions) = (spec.training_key(index), spec.training_conditions(index));
-        Self { actors, key, episodes: spec.values.whole("episodes"), iteration, conditions }
-    }
-
-    /// The members alone, on validation episodes.
-    fn validating(spec: &Spec, members: Vec<Policy>, iteration: u32) -> Self {
-        let actor = |(member, policy)| Actor::new(policy, member, false);
-        let (key, episodes) = (spec.key(Purpose::Validation), spec.values.whole("validation"));
-        let actors = members.into_iter().enumerate().map(actor).collect();
-        Self { actors, key, episodes, iteration, conditions: spec.training_conditions(u32::MAX) }
-    }
-
-    /// A gradient method's policy, among the first episodes that it samples next.
-    fn exploring(spec: &Spec, policy: &Policy, iteration: u32) -> Self {
-        let actor = |sample: Option<u32>| Actor {
-            sample,
-            ..Actor::new(policy.clone(), 0, sample.is_some())
-        };
-        let samples = (0..affordable_ghosts(spec) as u32).map(Some);
-        Self::in_training(
-            spec,
-            [None].into_iter().chain(samples).map(actor).collect(),
-            iteration,
-            iteration,
-        )
-    }
 }
 
 impl Run {
@@ -216,7 +108,7 @@ impl Run {
                 .collect(),
             conditions: Conditions::default(),
             key: self.spec.key(Purpose::Test),
-            episodes: self.spec.values.whole("test"),
+            episodes: self.spec.held_out().test,
             iteration: lead.iteration,
         })
     }

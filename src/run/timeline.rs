@@ -1,9 +1,8 @@
 //! The members' policies at earlier iterations, thinned to a bound.
 
+use crate::experiment::memory::TIMELINE_BYTES;
 use crate::policy::Policy;
 use serde::{Deserialize, Serialize};
-
-pub(super) const MOST_BYTES: usize = 4 << 20;
 
 /// A snapshot of every `2^thinnings`-th iteration, from 0 on.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -20,7 +19,7 @@ impl Timeline {
         }
         let members = self.snapshots.push_mut(policies());
         let bytes: usize = members.iter().map(|policy| 4 * policy.weights.len() + 300).sum();
-        if self.snapshots.len() > (MOST_BYTES / bytes).max(2) {
+        if self.snapshots.len() > (TIMELINE_BYTES / bytes).max(2) {
             self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
             self.thinnings += 1;
         }

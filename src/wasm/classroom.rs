@@ -2,8 +2,8 @@
 
 use super::{Answer, from_js, parse, to_js, told};
 use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
-use crate::run::spec::Claim;
-use crate::run::spec::text::{Pairs, encode_free_text};
+use crate::settings::pairs::{Pairs, encode_free_text};
+use crate::spec::Claim;
 use crate::words::Table;
 use serde::Serialize;
 use std::collections::BTreeMap;

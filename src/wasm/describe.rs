@@ -1,17 +1,19 @@
 //! What the page builds its controls from.
 
 use super::{Answer, fits_a_tab, parse, to_js, told};
-use crate::env::Axis;
-use crate::env::handles::Handles;
-use crate::env::scene::Scene;
+use crate::experiment::memory;
+use crate::experiment::table;
 use crate::method::{Learning, Rule};
 use crate::plot::Theme;
-use crate::run::Spec;
-use crate::run::registry::{ENVIRONMENTS, METHODS};
-use crate::run::solved_rates::solved_rate;
-use crate::run::spec::brief::{self, Brief};
-use crate::run::spec::{Claim, memory, table};
+use crate::registry::solved_rates::solved_rate;
+use crate::registry::{ENVIRONMENTS, METHODS};
+use crate::render::handles::Handles;
+use crate::render::scene::Scene;
 use crate::settings::Setting;
+use crate::space::Axis;
+use crate::spec::Claim;
+use crate::spec::Spec;
+use crate::spec::brief::{self, Brief};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -43,15 +45,15 @@ struct Catalogue {
 
 #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Catalogue")]
 pub fn catalogue() -> Answer {
-    let infos = ENVIRONMENTS.iter().map(|environment| environment.info());
+    let entries = ENVIRONMENTS.iter();
     to_js(&Catalogue {
-        environments: infos
-            .map(|info| Named {
-                id: info.id,
-                title: info.title,
-                summary: info.summary,
-                group: info.family.title(),
-                is_game: info.family.is_game(),
+        environments: entries
+            .map(|entry| Named {
+                id: entry.id,
+                title: entry.title,
+                summary: entry.summary,
+                group: entry.family.title(),
+                is_game: entry.family.is_game(),
             })
             .collect(),
         methods: METHODS
@@ -109,7 +111,7 @@ struct Rate {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Description {
+struct Description<'a> {
     env: &'static str,
     algo: &'static str,
     heading: &'static str,
@@ -128,9 +130,9 @@ struct Description {
     horizon: u32,
     step_seconds: f32,
     scene: Scene,
-    axes: [Axis; 2],
+    axes: [&'a Axis; 2],
     spatial: bool,
-    varied: Option<[&'static str; 2]>,
+    varied: Option<[&'a str; 2]>,
     company: Option<&'static str>,
     suited: Vec<&'static str>,
     game: Option<GameDescription>,
@@ -141,7 +143,7 @@ struct Description {
     scored_measure: Option<&'static str>,
     rule: Rule,
     handles: Option<Handles>,
-    physics: Vec<&'static str>,
+    physics: Vec<&'a str>,
     has_landscape: bool,
 }
 
@@ -162,9 +164,9 @@ pub(super) fn claim_name(claim: Claim) -> &'static str {
 fn description(spec: &Spec) -> Answer {
     let rival = spec.rival().transpose().map_err(told)?;
     fits_a_tab(spec.whole_memory())?;
-    let (info, typed) = (spec.info, spec.typed());
+    let (entry, typed) = (spec.entry, spec.typed());
     let mut controls = Vec::new();
-    for (group, settings) in table::groups(info, spec.method) {
+    for (group, settings) in table::groups(entry, spec.method) {
         controls.extend(settings.iter().filter_map(|setting| {
             let changed = setting.key != "seed" && typed.contains(&format!("&{}=", setting.key));
             Some(Control {
@@ -178,13 +180,14 @@ fn description(spec: &Spec) -> Answer {
     }
     let is_active =
         |id| spec.changed("preset", id).is_ok_and(|preset| preset.values == spec.values);
-    let rate =
-        |method| solved_rate(info.id, method).map(|(solved, seeds)| Rate { method, solved, seeds });
+    let rate = |method| {
+        solved_rate(entry.id, method).map(|(solved, seeds)| Rate { method, solved, seeds })
+    };
     to_js(&Description {
-        env: info.id,
+        env: entry.id,
         algo: spec.method.id,
         heading: spec.method.title,
-        best_algo: info.method,
+        best_algo: entry.method,
         title: spec.title.clone(),
         claim: claim_name(spec.claim),
         typed,
@@ -201,16 +204,16 @@ fn description(spec: &Spec) -> Answer {
         rival: rival.as_ref().map(Spec::typed),
         cost: Cost {
             steps: spec.most_steps(),
-            seconds: spec.most_seconds() + rival.as_ref().map_or(0.0, Spec::most_seconds),
+            seconds: spec.most_seconds() + rival.as_ref().map_or(0.0, |it| it.most_seconds()),
             mebibytes: spec.whole_memory().div_ceil(memory::MIB),
         },
         iterations: spec.iterations(),
         horizon: spec.task.horizon(),
-        step_seconds: info.step_seconds,
-        scene: spec.task.scene(),
-        axes: spec.task.axes(),
+        step_seconds: spec.task.env.step_seconds,
+        scene: spec.render().scene(),
+        axes: spec.task.env.map_axes(),
         spatial: spec.has_map(),
-        varied: spec.varied_names(),
+        varied: spec.task.env.varied_names(),
         company: match spec.method.learning {
             Learning::Search(_) => Some("candidates"),
             Learning::OnPolicy(_) => Some("noisy tries"),
@@ -221,19 +224,14 @@ fn description(spec: &Spec) -> Answer {
         homework_target: spec.homework_target(),
         scored_measure: spec.scored_measure(),
         rule: spec.method.rule,
-        handles: spec.task.handles(),
-        physics: info
-            .settings
-            .iter()
-            .take(spec.task.physical_parameters())
-            .map(|it| it.key)
-            .collect(),
+        handles: spec.render().handles(),
+        physics: spec.task.env.parameters.iter().map(|it| it.key.as_str()).collect(),
         has_landscape: spec.has_landscape(),
         suited: spec.suited_methods().map(|method| method.id).collect(),
         game: spec
             .task
             .game()
-            .map(|game| GameDescription { actions: game.game.table().map(|table| table.1) }),
+            .map(|game| GameDescription { actions: game.table.as_ref().map(|table| table.1) }),
     })
 }
 

@@ -69,8 +69,8 @@ impl Playback {
     /// The first actor's present step.
     #[wasm_bindgen(unchecked_return_type = "import('../../inside/types.js').Moment | null")]
     pub fn moment(&self) -> Answer {
-        let moment =
-            self.players[0].step.as_ref().zip(self.spec.task.handles()).map(|(step, handles)| {
+        let moment = self.players[0].step.as_ref().zip(self.spec.render().handles()).map(
+            |(step, handles)| {
                 let mut activations = self.policy().activations(&step.observation);
                 activations.iter_mut().for_each(|layer| layer.truncate(MOST_UNITS));
                 let action = self.policy().act(&step.observation).unwrap_or_default();
@@ -80,7 +80,8 @@ impl Playback {
                     activations,
                     action,
                 }
-            });
+            },
+        );
         to_js(&moment)
     }
 

@@ -7,14 +7,14 @@ mod classroom;
 mod describe;
 mod inside;
 mod library;
-mod performer;
 mod playback;
 mod study;
 mod study_work;
 mod trainer;
 
-use crate::run::Spec;
-use crate::run::spec::{LinkKind, memory};
+use crate::experiment::memory;
+use crate::spec::LinkKind;
+use crate::spec::Spec;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;

@@ -1,20 +1,19 @@
 //! A cast on the stage, and what a person may do to it. Nothing here reaches the run.
 
-use super::performer::Performer;
 use super::{Answer, from_js, parse, to_js, told};
 use crate::export::TrainedPolicy;
-use crate::rollout::{Conditions, Hand, Task, Trace, trace};
-use crate::run::Spec;
-use crate::run::showcase::{Actor, StagedEpisodes};
+use crate::rollout::{Conditions, Trace, trace};
+use crate::run::staged::{Actor, StagedEpisodes};
+use crate::spec::Spec;
+use crate::stage::{Hand, Performer};
 use std::cell::OnceCell;
-use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct Playback {
     pub(super) spec: Spec,
     /// The spec's, unless the physics was changed.
-    task: Arc<dyn Task>,
+    world: Spec,
     staged: StagedEpisodes,
     episode: u32,
     /// One for each actor. The first has the hand.
@@ -28,14 +27,14 @@ impl Playback {
         let exploring = Conditions { exploring: Some(iteration), ..conditions };
         let (episode, conditions) =
             actor.sample.map_or((self.episode, conditions), |own| (own, exploring));
-        trace(&*self.task, &actor.policy, key, episode, conditions)
+        trace(&self.world.task, &actor.policy, key, episode, conditions)
     }
 
     fn start(&mut self) {
         let player =
             |actor: &Actor| Performer::new(self.trace_of(actor), actor.member, actor.ghost);
         self.players = self.staged.actors.iter().map(player).collect();
-        self.players[0].hand = Hand::on(&*self.task);
+        self.players[0].hand = Hand::on(self.world.render());
     }
 
     /// The first actor's.
@@ -53,9 +52,9 @@ impl Playback {
         let spec = parse(spec)?;
         let staged = from_js::<Option<StagedEpisodes>>(staged)?
             .unwrap_or_else(|| StagedEpisodes::untrained(&spec));
-        let (task, episode) = (spec.task.clone(), episode % staged.episodes);
+        let (world, episode) = (spec.clone(), episode % staged.episodes);
         let mut playback =
-            Self { spec, task, staged, episode, players: Vec::new(), policy: OnceCell::new() };
+            Self { spec, world, staged, episode, players: Vec::new(), policy: OnceCell::new() };
         playback.start();
         Ok(playback)
     }
@@ -63,31 +62,33 @@ impl Playback {
     /// Everyone's pose this many steps in. Time only goes forward.
     #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Pose[]")]
     pub fn poses(&mut self, time: f32) -> Answer {
-        self.players.iter_mut().for_each(|player| player.play_to(time, &*self.task));
-        to_js(&self.players.iter().map(|player| player.pose(time, &*self.task)).collect::<Vec<_>>())
+        self.players.iter_mut().for_each(|player| player.play_to(time, &self.world));
+        to_js(&self.players.iter().map(|player| player.pose(time, &self.world)).collect::<Vec<_>>())
     }
 
     /// Multiplies the physical parameters from this moment on, and gives the scene that results.
     #[wasm_bindgen(js_name = setPhysics, unchecked_return_type = "import('../../types.js').Scene")]
     pub fn set_physics(&mut self, mut factors: Vec<f32>) -> Answer {
-        factors.resize(self.task.physical_parameters(), 1.0);
+        let parameters = &self.spec.task.env.parameters;
+        factors.resize(parameters.len(), 1.0);
         // The varied two go their own way, on which a policy that is shown them sees them.
-        let take = |place: usize| std::mem::replace(&mut factors[place], 1.0);
-        self.staged.conditions.factors = self.task.varied().map(|places| places.map(take));
-        self.task = self.spec.task_with(&factors).map_err(told)?;
+        let varied = factors.iter_mut().zip(parameters).filter(|(_, parameter)| parameter.varied);
+        let varied: Vec<f32> = varied.map(|(factor, _)| std::mem::replace(factor, 1.0)).collect();
+        self.staged.conditions.factors = varied.try_into().ok();
+        self.world = self.spec.with_physics(&factors).map_err(told)?;
         for index in 0..self.players.len() {
             let mut trace = self.trace_of(&self.staged.actors[index]);
             trace.carry_on(&self.players[index].trace);
             self.players[index].trace = trace;
         }
-        to_js(&self.task.scene())
+        to_js(&self.world.render().scene())
     }
 
     /// Pulls the nearest part of the figure towards this spot. An empty one lets go.
     pub fn drag(&mut self, spot: &[f32]) {
         let Performer { hand, trace, .. } = &mut self.players[0];
         hand.iter_mut()
-            .for_each(|hand| hand.drag(&*self.task, &trace.state(), spot.try_into().ok()));
+            .for_each(|hand| hand.drag(self.world.render(), &trace.state(), spot.try_into().ok()));
     }
 
     /// The arrow keys that are down.
@@ -109,7 +110,7 @@ impl Playback {
     #[wasm_bindgen(js_name = policysReturn)]
     pub fn policys_return(&mut self) -> Option<f32> {
         let ghost = self.players.get_mut(1)?;
-        ghost.play_to(f32::MAX, &*self.task);
+        ghost.play_to(f32::MAX, &self.world);
         Some(ghost.earned)
     }
 }

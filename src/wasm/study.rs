@@ -5,9 +5,9 @@ use super::{Answer, fits_a_tab, from_js, parse, to_js, told};
 use crate::compare::robustness::Profile;
 use crate::compare::table::Row;
 use crate::compare::{Comparison, FIGURE_WIDTH, TEXTS, THRESHOLD, letter, settings_of};
+use crate::experiment::memory;
+use crate::fingerprint::Fingerprint;
 use crate::plot;
-use crate::run::fingerprint::Fingerprint;
-use crate::run::spec::memory;
 use crate::words::Table;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -101,7 +101,7 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
         keys: arm.sweepable().collect(),
     });
     to_js(&StudyDescription {
-        env: comparison.arms[0].spec.info.id,
+        env: comparison.arms[0].spec.entry.id,
         heading: comparison.labels().join(" or "),
         typed: comparison.typed(),
         claim: claim_name(comparison.claim),
@@ -119,7 +119,7 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
                 .collect(),
             columns: plan.columns(),
             first_grid_cell: (plan.has_grid
-                && comparison.arms.iter().any(|arm| arm.spec.task.varied().is_some()))
+                && comparison.arms.iter().any(|arm| arm.spec.task.env.varied_names().is_some()))
             .then(|| plan.grid().start),
         }),
         side_effects,

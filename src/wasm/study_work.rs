@@ -8,7 +8,7 @@ use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use crate::export::zipped;
 use crate::plot;
-use crate::run::showcase::StagedEpisodes;
+use crate::run::staged::StagedEpisodes;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

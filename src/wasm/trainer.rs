@@ -6,11 +6,12 @@ use super::study_work::Piece;
 use super::{Answer, fits_a_tab, parse, to_js, told};
 use crate::compare::Job;
 use crate::compare::result::RunResult;
+use crate::experiment::memory;
 use crate::export::{TrainedPolicy, history_csv};
 use crate::run::Run;
 use crate::run::history::History;
-use crate::run::showcase::{BehaviourMap, StagedEpisodes};
-use crate::run::spec::memory;
+use crate::run::showcase::BehaviourMap;
+use crate::run::staged::StagedEpisodes;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Performance;
@@ -158,7 +159,7 @@ impl Trainer {
             fingerprint: run.fingerprint.to_string(),
             link: (run.iteration() > 0).then(|| run.link()),
             staged: run.current_staged(),
-            map: (run.seeks_diversity() || run.spec.task.is_spatial()).then(|| run.behaviour_map()),
+            map: (run.seeks_diversity() || run.spec.task.env.spatial).then(|| run.behaviour_map()),
             paths: if run.spec.has_map() { history.paths() } else { Vec::new() },
             history,
             ending: run.evaluation().map(|evaluation| Verdict {

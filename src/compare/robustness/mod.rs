@@ -9,7 +9,7 @@ mod profile;
 mod tests;
 mod words;
 
-pub(crate) use plan::{Cell, GRID_SIDE, Plan, SETTINGS, grid_factor};
+pub(crate) use plan::{Cell, GRID_SIDE, Plan, TestsConfig, grid_factor};
 pub(super) use probe::Probe;
 pub(crate) use probe::TestedPolicy;
 pub(crate) use profile::Profile;

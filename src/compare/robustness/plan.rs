@@ -2,51 +2,74 @@
 
 use crate::compare::Comparison;
 use crate::rollout::Conditions;
-use crate::rollout::conditions::{Perturbation, Target};
-use crate::run::Spec;
-use crate::run::spec::LinkKind;
-use crate::settings::{Setting, Values};
+use crate::rollout::conditions::{Norm, Perturbation, Target};
+use crate::settings::config::Choice;
+use crate::settings::{Setting, choice, config};
+use crate::spec::LinkKind;
+use crate::spec::Spec;
 
 const ANY: &[&str] = &["all", "process", "observation", "dynamics"];
 
-pub(crate) const SETTINGS: &[Setting] = &[
-    Setting::choice(
-        "test-perturb",
-        "Perturb",
-        &["all", "process", "observation", "dynamics", "none"],
-    )
-    .help("What the tests perturb: the state, the senses, or two physical parameters."),
-    Setting::choice("test-attack", "Direction", &["both", "random", "adversarial"])
-        .only_when("test-perturb", ANY)
-        .help("An adversary uses the gradient of the policy that it is testing."),
-    Setting::choice("test-norm", "Size", &["max", "gradient"])
-        .only_when("test-perturb", ANY)
-        .help("The same for every policy, or as in the paper in proportion to its gradient."),
-    Setting::real("test-strength", "Strength", 0.0, 1000.0)
-        .default("0.05")
-        .only_when("test-perturb", &["all", "process", "observation"])
-        .help("In the units of the state or of the observation."),
-    Setting::real("test-dynamics-strength", "Strength on dynamics", 0.0, 1000.0)
-        .default("0.5")
-        .only_when("test-perturb", &["all", "dynamics"])
-        .help("How far an adversary moves the parameters that were drawn, as a share of them."),
-    Setting::real("test-probability", "Highest probability", 0.001, 1.0)
-        .default("0.5")
-        .only_when("test-perturb", ANY)
-        .help("The chance of a perturbation before each step, in the hardest test."),
-    Setting::whole("test-levels", "Probabilities", 2, 21)
-        .default("6")
-        .only_when("test-perturb", ANY)
-        .help("How many are tried, evenly from 0, which means just one perturbation at the start."),
-    Setting::choice("grid", "Grid of worlds", &["on", "off"])
-        .help("Tries the two varied parameters from half to one and a half times their settings."),
-    Setting::whole("test-episodes", "Episodes in each test", 1, 10_000)
-        .default("100")
-        .help("Every arm and test has the same start states."),
-    Setting::choice("test-actions", "Actions", &["likeliest", "drawn"]).help(
-        "Whether a policy of trpo or ppo acts as it is exported, or with the noise that it explores with.",
-    ),
-];
+choice! {
+    pub(crate) enum Perturbs {
+        All = "all",
+        Process = "process",
+        Observation = "observation",
+        Dynamics = "dynamics",
+        None = "none",
+    }
+}
+
+choice! {
+    pub(crate) enum Directions {
+        Both = "both",
+        Random = "random",
+        Adversarial = "adversarial",
+    }
+}
+
+choice! {
+    pub(crate) enum Acting {
+        Likeliest = "likeliest",
+        Drawn = "drawn",
+    }
+}
+
+config! {
+    pub(crate) struct TestsConfig {
+        test_perturb: Perturbs = Setting::choice("Perturb")
+            .help("What the tests perturb: the state, the senses, or two physical parameters."),
+        test_attack: Directions = Setting::choice("Direction")
+            .only_when("test-perturb", ANY)
+            .help("An adversary uses the gradient of the policy that it is testing."),
+        test_norm: Norm = Setting::choice("Size")
+            .only_when("test-perturb", ANY)
+            .help("The same for every policy, or as in the paper in proportion to its gradient."),
+        test_strength: Option<f64> = Setting::real("Strength", 0.0, 1000.0)
+            .default("0.05")
+            .only_when("test-perturb", &["all", "process", "observation"])
+            .help("In the units of the state or of the observation."),
+        test_dynamics_strength: Option<f64> = Setting::real("Strength on dynamics", 0.0, 1000.0)
+            .default("0.5")
+            .only_when("test-perturb", &["all", "dynamics"])
+            .help("How far an adversary moves the parameters that were drawn, as a share of them."),
+        test_probability: f64 = Setting::real("Highest probability", 0.001, 1.0)
+            .default("0.5")
+            .only_when("test-perturb", ANY)
+            .help("The chance of a perturbation before each step, in the hardest test."),
+        test_levels: u32 = Setting::whole("Probabilities", 2, 21)
+            .default("6")
+            .only_when("test-perturb", ANY)
+            .help("How many are tried, evenly from 0, which means just one perturbation at the start."),
+        grid: bool = Setting::switch("Grid of worlds", true)
+            .help("Tries the two varied parameters from half to one and a half times their settings."),
+        test_episodes: usize = Setting::whole("Episodes in each test", 1, 10_000)
+            .default("100")
+            .help("Every arm and test has the same start states."),
+        test_actions: Acting = Setting::choice("Actions")
+            .help("Whether a policy of trpo or ppo acts as it is exported, or with the noise that it explores with."),
+    }
+}
 
 pub(crate) const GRID_SIDE: usize = 11;
 /// The share by which the parameters are off at most, in the grid and when perturbed.
@@ -82,8 +105,8 @@ pub(crate) enum Cell {
     Grid([f64; 2]),
 }
 
-pub(crate) struct Plan<'a> {
-    values: &'a Values,
+pub(crate) struct Plan {
+    pub config: TestsConfig,
     pub families: Vec<Attack>,
     pub probabilities: Vec<f64>,
     pub has_grid: bool,
@@ -93,35 +116,37 @@ pub(crate) struct Plan<'a> {
 
 impl Comparison {
     /// None unless it is a robustness study.
-    pub(crate) fn plan(&self) -> Option<Plan<'_>> {
+    pub(crate) fn plan(&self) -> Option<Plan> {
         let values = Some(&self.values).filter(|_| self.kind == LinkKind::Robustness)?;
+        let config = TestsConfig::read(values);
         let all = Target::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .flat_map(|target| [false, true].map(|adversarial| Attack { target, adversarial }));
         let is_chosen = |family: &Attack| {
-            let attack = if family.adversarial { "adversarial" } else { "random" };
-            ["all", family.target.id()].iter().any(|choice| values.is("test-perturb", choice))
-                && ["both", attack].iter().any(|choice| values.is("test-attack", choice))
+            let direction =
+                if family.adversarial { Directions::Adversarial } else { Directions::Random };
+            (config.test_perturb == Perturbs::All || config.test_perturb.id() == family.target.id())
+                && [Directions::Both, direction].contains(&config.test_attack)
         };
-        let levels = values.get("test-levels").map_or(0, |levels| levels.number() as u32);
+        let levels = config.test_levels;
         let probability = |level| {
-            (values.real("test-probability") * f64::from(level) / f64::from(levels - 1) * 1e6)
-                .round()
-                / 1e6
+            (config.test_probability * f64::from(level) / f64::from(levels - 1) * 1e6).round() / 1e6
         };
-        let own =
-            SETTINGS.iter().filter_map(|it| Some(format!("&{}={}", it.key, values.get(it.key)?)));
+        let own = TestsConfig::SETTINGS
+            .iter()
+            .filter_map(|it| Some(format!("&{}={}", it.key, values.get(it.key)?)));
         Some(Plan {
-            values,
             families: all.filter(is_chosen).collect(),
             probabilities: (0..levels).map(probability).collect(),
-            has_grid: values.is("grid", "on"),
+            has_grid: config.grid,
             tests: own.collect(),
+            config,
         })
     }
 }
 
-impl Plan<'_> {
+impl Plan {
     /// The nominal one, each family's, and the grid's with the first parameter changing fastest.
     pub(crate) fn cells(&self) -> Vec<Cell> {
         let scan =
@@ -143,31 +168,35 @@ impl Plan<'_> {
     }
 
     pub(crate) fn episodes(&self) -> usize {
-        self.values.count("test-episodes")
+        self.config.test_episodes
+    }
+
+    pub(crate) fn draws_actions(&self) -> bool {
+        self.config.test_actions == Acting::Drawn
     }
 
     /// None if the cell is not applicable to this arm.
     pub(crate) fn conditions(&self, cell: Cell, spec: &Spec) -> Option<Conditions> {
-        let draws =
-            self.values.is("test-actions", "drawn") && spec.method.follows_policy_gradient();
+        let draws = self.draws_actions() && spec.method.follows_policy_gradient();
         let plain = Conditions { exploring: draws.then_some(0), ..Conditions::default() };
         match cell {
             Cell::Nominal => Some(plain),
             Cell::Grid(factors) => spec
                 .task
-                .varied()
+                .env
+                .varied_names()
                 .map(|_| Conditions { factors: Some(factors.map(|it| it as f32)), ..plain }),
             Cell::Perturbed(family @ Attack { target, adversarial }, probability) => {
                 let strength = if target == Target::Dynamics {
-                    "test-dynamics-strength"
+                    self.config.test_dynamics_strength
                 } else {
-                    "test-strength"
+                    self.config.test_strength
                 };
                 let perturbation = Some(Perturbation {
                     target,
                     adversarial,
-                    max_norm: self.values.is("test-norm", "max"),
-                    strength: self.values.real(strength) as f32,
+                    max_norm: self.config.test_norm == Norm::Max,
+                    strength: strength? as f32,
                     probability: probability as f32,
                     range: RANGE,
                     curriculum: None,

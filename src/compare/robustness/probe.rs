@@ -6,10 +6,10 @@ use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::mean;
-use crate::policy::{Actions, Policy};
+use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, PolicyBatch, sample, trace};
-use crate::run::Spec;
-use crate::run::showcase::{Actor, StagedEpisodes};
+use crate::run::staged::{Actor, StagedEpisodes};
+use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ impl Probe {
         budget: &mut Budget,
     ) -> Option<RunResult> {
         let (plan, spec) = (study.plan()?, &study.arms[job.arm].spec);
-        let (task, policy) = (&*spec.task, &self.trained.agent.as_ref()?.policy);
+        let (task, policy) = (&spec.task, &self.trained.agent.as_ref()?.policy);
         let policies = |cell| {
             let policies =
                 PolicyBatch::of(std::slice::from_ref(policy), test_key(job), plan.episodes());
@@ -85,7 +85,7 @@ impl Probe {
             let score = self.batch.take().and_then(|batch| batch.mean_returns()?.pop());
             self.scores.push(score.and_then(|(score, failed)| (!failed).then_some(score)));
         }
-        let is_continuous = task.architecture().head.actions != Actions::Discrete;
+        let is_continuous = !task.env.actions.is_discrete();
         let left = plan.episodes() - self.efforts.len();
         if is_continuous && left > 0 {
             let trajectories =
@@ -130,7 +130,7 @@ impl Study {
         let arm = &self.comparison.arms[job.arm];
         (0..staged.episodes.min(MOST_TRIED)).find(|&episode| {
             let policy = &staged.actors[0].policy;
-            let steps = trace(&*arm.spec.task, policy, staged.key, episode, staged.conditions);
+            let steps = trace(&arm.spec.task, policy, staged.key, episode, staged.conditions);
             steps.map(|step| f64::from(step.reward)).sum::<f64>() < arm.threshold()
         })
     }

@@ -5,7 +5,6 @@ use super::{Plan, TestedPolicy};
 use crate::compare::study::Study;
 use crate::math::inference::{Estimate, mean_estimate};
 use crate::math::stats::{mean, sample_std_dev, smaller};
-use crate::policy::Actions;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -69,13 +68,13 @@ impl Study {
         let efforts: Vec<f64> = agents.iter().filter_map(|(_, agent)| agent.effort).collect();
         let scores = agents.iter().flat_map(|(_, agent)| agent.scores.iter().zip(&applies));
         let task = &arm.spec.task;
-        let returns = |cells| within(mean_estimate(&over(cells)), task.possible_returns());
-        let most_effort = match task.architecture().head.actions {
-            Actions::Bounded(bound) => {
-                f64::from(bound) * f64::from(bound) * task.architecture().outputs() as f64
-            }
-            _ => f64::INFINITY,
+        let returns = |cells| within(mean_estimate(&over(cells)), task.env.return_range);
+        let furthest = |it: &crate::space::Bounds| {
+            crate::math::stats::larger((-it.low).into(), it.high.into())
         };
+        let efforts_at_most =
+            task.env.actions.bounds().iter().map(|it| furthest(it) * furthest(it));
+        let most_effort = efforts_at_most.reduce(|sum, more| sum + more).unwrap_or(f64::INFINITY);
         Profile {
             seeds: agents.iter().map(|(seed, _)| *seed).collect(),
             nominal: returns(0..1),

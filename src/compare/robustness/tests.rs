@@ -4,8 +4,9 @@ use crate::compare::tests::{comparison, finished};
 use crate::compare::{Comparison, Job};
 use crate::math::stats::{mean, sample_std_dev};
 use crate::rollout::trace;
+use crate::run::Run;
 use crate::run::clock::system_time;
-use crate::run::{Run, Spec};
+use crate::spec::Spec;
 
 const SMALL: &str = "kind=robustness&env=InvertedPendulum&horizon=60&test=2&seeds=2&unit=iterations&budget=4\
                      &test-episodes=3&test-levels=2&test-actions=drawn&a.algo=ars&b.algo=trpo&b.batch=200&b.parameters=shown";

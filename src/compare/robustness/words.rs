@@ -6,6 +6,8 @@ use crate::compare::words::{NOTHING, with_interval};
 use crate::digits::significant;
 use crate::math::inference::Estimate;
 use crate::math::stats::best_index;
+use crate::settings::Value;
+use crate::settings::config::Choice;
 use crate::words::{Table, listed};
 
 const NOT_APPLICABLE: &str = "n/a";
@@ -168,28 +170,32 @@ impl Comparison {
 
     /// What follows the sentences on training in a methods paragraph.
     pub(crate) fn robustness_methods(&self, plan: &Plan) -> String {
-        let value = |key| self.values.get(key).map(ToString::to_string).unwrap_or_default();
+        let config = &plan.config;
         let mut text = format!(
             "Each run's best policy on validation episodes then played {} fresh episodes in each test, with its {} actions.",
             plan.episodes(),
-            value("test-actions")
+            config.test_actions.id()
         );
         if let Some(highest) = plan.probabilities.last() {
             let strengths = [
-                ("test-strength", "strength"),
-                ("test-dynamics-strength", "strength on the parameters"),
+                (config.test_strength, "strength"),
+                (config.test_dynamics_strength, "strength on the parameters"),
             ];
-            let strengths = strengths.iter().filter(|(key, _)| !value(key).is_empty());
+            let strengths = strengths
+                .iter()
+                .filter_map(|&(strength, name)| Some((Value::Real(strength?), name)));
             text += &format!(
                 " Perturbations ({}) follow Mandlekar et al. (2017), with the {} norm and {}. Each kind's score \
                  is the mean over {} probabilities from 0, meaning once at the start, to {highest}.",
                 listed(plan.families.iter().map(|family| family.name())),
-                value("test-norm"),
-                listed(strengths.map(|(key, name)| format!("{name} {}", value(key)))),
+                config.test_norm.id(),
+                listed(strengths.map(|(strength, name)| format!("{name} {strength}"))),
                 plan.probabilities.len(),
             );
         }
-        if let Some([first, second]) = self.arms[0].spec.varied_names().filter(|_| plan.has_grid) {
+        if let Some([first, second]) =
+            self.arms[0].spec.task.env.varied_names().filter(|_| plan.has_grid)
+        {
             let names = format!("{first} and the {second}").to_lowercase();
             text += &format!(" The grid takes the {names} from 0.5 to 1.5 times their settings.");
         }
@@ -198,7 +204,7 @@ impl Comparison {
     }
 }
 
-impl Plan<'_> {
+impl Plan {
     /// The headings of a matrix: the nominal cell, and then each probability.
     pub(crate) fn columns(&self) -> Vec<String> {
         let name =

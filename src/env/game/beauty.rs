@@ -1,56 +1,56 @@
 //! The p-beauty contest of Nagel, "Unraveling in guessing games" (1995).
 
-use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules, blind};
-use crate::env::scene::{Paint, Scene, Shape, disc, label, line};
-use crate::env::{Axis, Family, Info};
-use crate::math::Narrow;
+use super::{Game, Goal, Measure, REWARD, Reward, Rules, blind};
+use crate::env::{EnvEntry, Family};
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::stats::sum;
-use crate::policy::Actions;
+use crate::render::scene::{Paint, Scene, Shape, disc, label, line};
+use crate::render::{Moment, Render};
 use crate::settings::Setting;
+use crate::settings::{choice, config};
+use crate::space::{Actions, Axis};
 
-const SCORINGS: &[&str] = &["distance", "root", "square", "closest"];
+choice! {
+    enum Scoring {
+        Distance = "distance",
+        Root = "root",
+        Square = "square",
+        Closest = "closest",
+    }
+}
 
-pub(crate) const BEAUTY_CONTEST: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "BeautyContest",
-        title: "Beauty contest",
-        summary: "Everyone guesses a number from 0 to 100, aiming at a share of the mean guess.",
-        family: Family::Crowd,
-        observation: &[],
-        settings: &[
-            Setting::whole("players", "Players", 2, 10).default("2").help("How many guess."),
-            Setting::real("p", "Share", 0.0, 10.0)
-                .default("0.7")
-                .help("The aim is this times the mean of all guesses, one's own included."),
-            Setting::choice("scoring", "Scoring", SCORINGS).help(
-                "Each loses its miss, its root or its square; or the closest guesses share 1.",
-            ),
-            REWARD,
-        ],
-        method: "maddpg",
-        hints: "policy=linear&bias=none&init=lecun&population=32&sigma=0.1&lr=0.05\
+config! {
+    struct Contest {
+        players: usize = Setting::whole("Players", 2, 10).default("2").help("How many guess."),
+        p: f32 = Setting::real("Share", 0.0, 10.0)
+            .default("0.7")
+            .help("The aim is this times the mean of all guesses, one's own included."),
+        scoring: Scoring = Setting::choice("Scoring")
+            .help("Each loses its miss, its root or its square; or the closest guesses share 1."),
+        reward: Reward = REWARD,
+    }
+}
+
+pub(crate) const BEAUTY_CONTEST: EnvEntry = EnvEntry {
+    id: "BeautyContest",
+    title: "Beauty contest",
+    summary: "Everyone guesses a number from 0 to 100, aiming at a share of the mean guess.",
+    family: Family::Crowd,
+    settings: Contest::SETTINGS,
+    method: "maddpg",
+    preset: "policy=linear&bias=none&init=lecun&population=32&sigma=0.1&lr=0.05\
                 &validation=1&test=1&floor=-100",
-        step_seconds: 0.05,
-    },
-    build: |values| {
-        Box::new(Contest {
-            players: values.count("players"),
-            share: values.real("p") as f32,
-            scoring: SCORINGS.iter().find(|it| values.is("scoring", it)).unwrap_or(&SCORINGS[0]),
-        })
+    make: |values| {
+        let contest = Contest::read(values);
+        let reward = contest.reward;
+        Ok(contest.environment(reward, 1))
     },
 };
 
 const HIGHEST: f32 = 100.0;
 /// The height of the picture's rows together.
 const TALL: f32 = 50.0;
-
-struct Contest {
-    players: usize,
-    share: f32,
-    scoring: &'static str,
-}
 
 impl Contest {
     fn mean<L: Lanes>(&self, guesses: &[L]) -> L {
@@ -67,8 +67,7 @@ impl Game for Contest {
         Rules {
             observations: blind(self.players),
             teams: vec![1; self.players],
-            outputs: 1,
-            actions: Actions::Bounded(1.0),
+            actions: Actions::within(1.0, 1),
             state: self.players,
             one_shot: true,
             measure: Measure {
@@ -80,24 +79,24 @@ impl Game for Contest {
         }
     }
 
-    fn step(&self, guesses: &mut [Narrow], actions: &[Narrow], rewards: &mut [Narrow]) -> Narrow {
+    fn step(&self, guesses: &mut [Wide], actions: &[Wide], rewards: &mut [Wide]) -> Wide {
         for (guess, &action) in guesses.iter_mut().zip(actions) {
             *guess = (action + 1.0) * (HIGHEST / 2.0);
         }
         let mean = self.mean(guesses);
-        let misses = || guesses.iter().map(|&guess| (guess - mean * self.share).magnitude());
-        let least = misses().fold(Narrow::splat(f32::MAX), Narrow::at_most);
-        let wins = |miss: Narrow| Narrow::splat(1.0).masked(miss.not_above(least));
+        let misses = || guesses.iter().map(|&guess| (guess - mean * self.p).magnitude());
+        let least = misses().fold(Wide::splat(f32::MAX), Wide::at_most);
+        let wins = |miss: Wide| Wide::splat(1.0).masked(miss.not_above(least));
         for (reward, miss) in rewards.iter_mut().zip(misses()) {
             *reward = match self.scoring {
-                "root" => -miss.sqrt(),
-                "square" => -miss * miss,
-                "closest" => wins(miss) / sum(misses().map(wins)),
-                _ => -miss,
+                Scoring::Root => -miss.sqrt(),
+                Scoring::Square => -miss * miss,
+                Scoring::Closest => wins(miss) / sum(misses().map(wins)),
+                Scoring::Distance => -miss,
             };
         }
         // All guessing 0 is an equilibrium; above 1 all guessing 100 too; at 1, any agreement.
-        match self.share {
+        match self.p {
             ..1.0 => mean,
             1.0 => sum(misses()) / self.players as f32,
             _ => mean.at_most(-mean + HIGHEST),
@@ -105,13 +104,15 @@ impl Game for Contest {
     }
 
     fn axes(&self) -> [Axis; 2] {
-        ["agent 1's guess", "mean of the others"].map(|name| Axis { name, low: 0.0, high: HIGHEST })
+        ["agent 1's guess", "mean of the others"].map(|name| Axis::new(name, 0.0, HIGHEST))
     }
 
     fn behaviour(&self, guesses: &[f32]) -> [f32; 2] {
         [guesses[0], sum(guesses[1..].iter().copied()) / (self.players - 1) as f32]
     }
+}
 
+impl Render for Contest {
     fn scene(&self) -> Scene {
         let rows = (0..self.players).flat_map(|player| {
             let y = self.row(player);
@@ -127,8 +128,8 @@ impl Game for Contest {
         }
     }
 
-    fn figure(&self, _: &[f32], guesses: &[f32], _: f32) -> Vec<Shape> {
-        let aim = self.share * self.mean(guesses);
+    fn figure(&self, &Moment { after: guesses, .. }: &Moment) -> Vec<Shape> {
+        let aim = self.p * self.mean(guesses);
         let x = aim.at_most(HIGHEST);
         let mut shapes = vec![
             line([x, 0.0], [x, TALL + 1.0], 0.5, Paint::Goal),

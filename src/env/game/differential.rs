@@ -3,84 +3,84 @@
 //! for multi-agent reinforcement learning" (2019).
 
 use super::square::{Square, marker};
-use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules, blind};
-use crate::env::scene::{Paint, Scene, Shape, Spot, label};
-use crate::env::{Axis, Family, Info};
-use crate::math::Narrow;
+use super::{Game, Goal, Measure, REWARD, Reward, Rules, blind};
+use crate::env::{EnvEntry, Family};
+use crate::math::Wide;
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
-use crate::policy::Actions;
+use crate::render::scene::{Paint, Scene, Shape, Spot, label};
+use crate::render::{Moment, Render};
 use crate::settings::Setting;
+use crate::settings::config;
+use crate::space::{Actions, Axis};
 
-const INFO: Info = Info {
-    id: "",
-    title: "",
-    summary: "",
+config! {
+    struct Config {
+        reward: Reward = REWARD,
+    }
+}
+
+config! {
+    struct HillsConfig {
+        width: f32 = Setting::real("Width of the low hill", 0.1, 100.0)
+            .default("9")
+            .help("What its squared distances are divided by: 9 in the paper, 3 in its code."),
+        usual: Config,
+    }
+}
+
+pub(crate) const TWO_QUADRATICS: EnvEntry = EnvEntry {
+    id: "TwoQuadratics",
+    title: "Two hills",
+    summary: "Two players each pick a number and share the reward. The higher hill is narrow, \
+              and only pays if both go there.",
+    settings: HillsConfig::SETTINGS,
+    method: "masql",
+    make: |values| {
+        let HillsConfig { width, usual } = HillsConfig::read(values);
+        Ok(Differential::TwoQuadratics { width }.environment(usual.reward, 1))
+    },
+    ..ZERO_SUM
+};
+
+pub(crate) const ZERO_SUM: EnvEntry = EnvEntry {
+    id: "ZeroSum",
+    title: "Saddle",
+    summary: "One player wins the product of their two numbers, and the other loses it.",
+    make: |values| {
+        Ok(Differential::Saddle { centre: 0.0 }.environment(Config::read(values).reward, 1))
+    },
     family: Family::Differential,
-    observation: &[],
-    settings: &[REWARD],
+    settings: Config::SETTINGS,
     method: "maddpg",
-    hints: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1&lr=0.02\
-            &validation=1&test=1&floor=-100",
-    step_seconds: 0.05,
+    preset: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1&lr=0.02\
+             &validation=1&test=1&floor=-100",
 };
 
-pub(crate) const TWO_QUADRATICS: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "TwoQuadratics",
-        title: "Two hills",
-        summary: "Two players each pick a number and share the reward. The higher hill is narrow, \
-                  and only pays if both go there.",
-        settings: &[
-            Setting::real("width", "Width of the low hill", 0.1, 100.0)
-                .default("9")
-                .help("What its squared distances are divided by: 9 in the paper, 3 in its code."),
-            REWARD,
-        ],
-        method: "masql",
-        ..INFO
+pub(crate) const SMOOTH_PENNIES: EnvEntry = EnvEntry {
+    id: "SmoothPennies",
+    title: "Smooth pennies",
+    summary: "Matching pennies with numbers: one player wants both on the same side of a half.",
+    make: |values| {
+        Ok(Differential::Saddle { centre: 0.5 }.environment(Config::read(values).reward, 1))
     },
-    build: |values| Box::new(Differential::TwoQuadratics { width: values.real("width") as f32 }),
+    ..ZERO_SUM
 };
 
-pub(crate) const ZERO_SUM: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "ZeroSum",
-        title: "Saddle",
-        summary: "One player wins the product of their two numbers, and the other loses it.",
-        ..INFO
-    },
-    build: |_| Box::new(Differential::Saddle { centre: 0.0 }),
+pub(crate) const TRIGONOMETRIC: EnvEntry = EnvEntry {
+    id: "Trigonometric",
+    title: "Waves",
+    summary: "One player gets x cos y and the other y sin x, so the best move keeps flipping.",
+    make: |values| Ok(Differential::Trigonometric.environment(Config::read(values).reward, 1)),
+    ..ZERO_SUM
 };
 
-pub(crate) const SMOOTH_PENNIES: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "SmoothPennies",
-        title: "Smooth pennies",
-        summary: "Matching pennies with numbers: one player wants both on the same side of a half.",
-        ..INFO
-    },
-    build: |_| Box::new(Differential::Saddle { centre: 0.5 }),
-};
-
-pub(crate) const TRIGONOMETRIC: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "Trigonometric",
-        title: "Waves",
-        summary: "One player gets x cos y and the other y sin x, so the best move keeps flipping.",
-        ..INFO
-    },
-    build: |_| Box::new(Differential::Trigonometric),
-};
-
-pub(crate) const ROTATIONAL: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "Rotational",
-        title: "Whirl",
-        summary: "Each player's best move turns the other's round, and both are drawn outwards.",
-        ..INFO
-    },
-    build: |_| Box::new(Differential::Rotational),
+pub(crate) const ROTATIONAL: EnvEntry = EnvEntry {
+    id: "Rotational",
+    title: "Whirl",
+    summary: "Each player's best move turns the other's round, and both are drawn outwards.",
+    make: |values| Ok(Differential::Rotational.environment(Config::read(values).reward, 1)),
+    ..ZERO_SUM
 };
 
 const REACH: f32 = 10.0;
@@ -135,8 +135,7 @@ impl Game for Differential {
         Rules {
             observations: blind(2),
             teams: if self.is_common() { vec![2] } else { vec![1, 1] },
-            outputs: 1,
-            actions: Actions::Bounded(REACH),
+            actions: Actions::within(REACH, 1),
             state: 2,
             one_shot: true,
             measure: Measure { name, title: "How far off they are", summed: false },
@@ -144,7 +143,7 @@ impl Game for Differential {
         }
     }
 
-    fn step(&self, state: &mut [Narrow], actions: &[Narrow], rewards: &mut [Narrow]) -> Narrow {
+    fn step(&self, state: &mut [Wide], actions: &[Wide], rewards: &mut [Wide]) -> Wide {
         state.copy_from_slice(actions);
         rewards.copy_from_slice(&self.rewards([actions[0], actions[1]]));
         let [x, y] = [0, 1].map(|agent| actions[agent] - self.landmark());
@@ -152,13 +151,19 @@ impl Game for Differential {
     }
 
     fn axes(&self) -> [Axis; 2] {
-        ["agent 1's number", "agent 2's number"].map(|name| Axis { name, low: -REACH, high: REACH })
+        ["agent 1's number", "agent 2's number"].map(|name| Axis::new(name, -REACH, REACH))
     }
 
     fn behaviour(&self, state: &[f32]) -> Spot {
         [state[0], state[1]]
     }
 
+    fn is_square(&self) -> bool {
+        true
+    }
+}
+
+impl Render for Differential {
     fn scene(&self) -> Scene {
         let square = Square { axes: self.axes(), rewards: &|spot| self.rewards(spot) };
         let ticks = [(0.0, "−10"), (0.5, "0"), (1.0, "10")].map(|(at, name)| (at, name.to_owned()));
@@ -176,11 +181,7 @@ impl Game for Differential {
         scene
     }
 
-    fn figure(&self, _: &[f32], after: &[f32], _: f32) -> Vec<Shape> {
-        marker(self.behaviour(after), self.axes()[0])
-    }
-
-    fn is_square(&self) -> bool {
-        true
+    fn figure(&self, &Moment { after, .. }: &Moment) -> Vec<Shape> {
+        marker(self.behaviour(after), &self.axes()[0])
     }
 }

@@ -3,11 +3,12 @@
 //!
 //! A state is every body's position, the agents' first, and then each agent's velocity.
 
-use crate::env::scene::{Paint, Scene, Spot, rectangle};
-use crate::math::Narrow;
+use crate::math::Wide;
 use crate::math::elementary::{exp, ln};
 use crate::math::lanes::{Bits, Lanes};
 use crate::math::random::EpisodeRng;
+use crate::render::Moment;
+use crate::render::scene::{Paint, Scene, Spot, rectangle};
 
 /// The shares of idling, right, left, up and down.
 pub(super) const MOVES: usize = 5;
@@ -18,7 +19,7 @@ const SOFTNESS: f32 = 0.001;
 const STIFFNESS: f32 = 100.0;
 const MOST_AGENTS: usize = 4;
 
-pub(super) type PlaneVector = [Narrow; 2];
+pub(super) type PlaneVector = [Wide; 2];
 
 #[derive(Clone, Copy)]
 pub(super) struct Particle {
@@ -41,21 +42,21 @@ pub(super) fn position<T: Copy>(state: &[T], body: usize) -> [T; 2] {
 }
 
 #[inline(always)]
-pub(super) fn offset(state: &[Narrow], from: usize, to: usize) -> PlaneVector {
+pub(super) fn offset(state: &[Wide], from: usize, to: usize) -> PlaneVector {
     [0, 1].map(|axis| state[2 * to + axis] - state[2 * from + axis])
 }
 
 #[inline(always)]
-pub(super) fn length([x, y]: PlaneVector) -> Narrow {
+pub(super) fn length([x, y]: PlaneVector) -> Wide {
     (x * x + y * y).sqrt()
 }
 
 /// The force on a body that is at this offset from another. None if it is zero in every lane.
 fn contact(offset: PlaneVector, reach: f32) -> Option<PlaneVector> {
-    let (zero, distance) = (Narrow::splat(0.0), length(offset));
+    let (zero, distance) = (Wide::splat(0.0), length(offset));
     let depth = (-distance + reach) / SOFTNESS;
     // Further out, the softplus below is exactly zero.
-    depth.above(Narrow::splat(-20.0)).any().then(|| {
+    depth.above(Wide::splat(-20.0)).any().then(|| {
         let softplus = depth.at_least(zero) + ln(exp(-depth.magnitude()) + 1.0);
         let scale = (softplus * (STIFFNESS * SOFTNESS) / distance).masked(distance.above(zero));
         offset.map(|along| along * scale)
@@ -71,11 +72,11 @@ impl World {
         2 * (self.bodies() + self.agents.len())
     }
 
-    pub(super) fn velocity(&self, state: &[Narrow], agent: usize) -> PlaneVector {
+    pub(super) fn velocity(&self, state: &[Wide], agent: usize) -> PlaneVector {
         position(state, self.bodies() + agent)
     }
 
-    pub(super) fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+    pub(super) fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
         for (index, draw) in (0..2 * self.bodies()).zip(rng.uniforms()) {
             let reach = if index < 2 * self.agents.len() { 1.0 } else { self.scatter };
             state[index] = (draw * 2.0 - 1.0) * reach;
@@ -92,7 +93,7 @@ impl World {
     /// Gives back the room that is left.
     pub(super) fn look<'a>(
         &self,
-        state: &[Narrow],
+        state: &[Wide],
         agent: usize,
         obs: &'a mut [PlaneVector],
     ) -> &'a mut [PlaneVector] {
@@ -116,8 +117,8 @@ impl World {
         all.flat_map(|name| ["x", "y"].map(|axis| format!("{name} {axis}"))).collect()
     }
 
-    pub(super) fn step(&self, state: &mut [Narrow], actions: &[Narrow]) {
-        let mut forces = [[Narrow::splat(0.0); 2]; MOST_AGENTS];
+    pub(super) fn step(&self, state: &mut [Wide], actions: &[Wide]) {
+        let mut forces = [[Wide::splat(0.0); 2]; MOST_AGENTS];
         for ((force, agent), shares) in
             forces.iter_mut().zip(self.agents).zip(actions.chunks(MOVES))
         {
@@ -139,7 +140,7 @@ impl World {
         for (index, (agent, force)) in self.agents.iter().zip(forces).enumerate() {
             let before = self.velocity(state, index);
             let mut velocity = [0, 1].map(|axis| before[axis] * KEPT_SPEED + force[axis] * DT);
-            if let Some(fastest) = agent.fastest.map(Narrow::splat) {
+            if let Some(fastest) = agent.fastest.map(Wide::splat) {
                 let share = fastest / length(velocity).at_least(fastest);
                 velocity = velocity.map(|along| along * share);
             }
@@ -150,10 +151,11 @@ impl World {
         }
     }
 
-    /// Every body's position, this far from one state to the next.
-    pub(super) fn between(&self, before: &[f32], after: &[f32], fraction: f32) -> Vec<Spot> {
-        let at = |index: usize| before[index] + fraction * (after[index] - before[index]);
-        (0..self.bodies()).map(|body| [at(2 * body), at(2 * body + 1)]).collect()
+    /// Every body's position.
+    pub(super) fn between(&self, moment: &Moment) -> Vec<Spot> {
+        (0..self.bodies())
+            .map(|body| [moment.state(2 * body), moment.state(2 * body + 1)])
+            .collect()
     }
 }
 

@@ -1,29 +1,39 @@
 //! Lowe et al.'s `simple_spread`. Unlike there, an agent does not collide with itself.
 
 use super::particles::{DT, MOVES, Particle, World, ground, length, offset, position};
-use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules};
-use crate::env::scene::{Paint, Scene, Shape, disc, label};
-use crate::env::{Axis, Family, Info, horizon};
-use crate::math::Narrow;
+use super::{Game, Goal, Measure, REWARD, Reward, Rules};
+use crate::env::{EnvEntry, Family, horizon};
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::random::EpisodeRng;
 use crate::math::stats::sum;
-use crate::policy::Actions;
+use crate::render::scene::{Paint, Scene, Shape, disc, label};
+use crate::render::{Moment, Render};
+use crate::settings::config;
+use crate::space::{Actions, Axis};
 
-pub(crate) const SPREAD: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "Spread",
-        title: "Spread",
-        summary: "Three agents must cover three landmarks between them, without bumping.",
-        family: Family::Crowd,
-        observation: &[],
-        settings: &[horizon("25"), REWARD.default("global")],
-        method: "es",
-        hints: "policy=linear&team=joint&population=64&episodes=8&iterations=300&sigma=0.2\
+config! {
+    struct Config {
+        horizon: u32 = horizon("25"),
+        reward: Reward = REWARD.default("global"),
+    }
+}
+
+pub(crate) const SPREAD: EnvEntry = EnvEntry {
+    id: "Spread",
+    title: "Spread",
+    summary: "Three agents must cover three landmarks between them, without bumping.",
+    family: Family::Crowd,
+    settings: Config::SETTINGS,
+    method: "es",
+    preset: "policy=linear&team=joint&population=64&episodes=8&iterations=300&sigma=0.2\
                 &floor=-300",
-        step_seconds: DT,
+    make: |values| {
+        let Config { horizon, reward } = Config::read(values);
+        let mut made = Spread { horizon }.environment(reward, horizon).with_step_seconds(DT);
+        made.spec.threshold_is_fixed = true;
+        Ok(made)
     },
-    build: |values| Box::new(Spread { horizon: values.whole("horizon") }),
 };
 
 const AGENTS: usize = 3;
@@ -45,8 +55,7 @@ impl Game for Spread {
             // The original has room for messages here, and nobody sends any.
             observations: (0..AGENTS).map(|it| WORLD.sights(it, &["zero 1", "zero 2"])).collect(),
             teams: vec![AGENTS],
-            outputs: MOVES,
-            actions: Actions::Shares(MOVES),
+            actions: Actions::Simplex(MOVES),
             state: WORLD.state_size(),
             one_shot: false,
             measure: Measure {
@@ -58,39 +67,35 @@ impl Game for Spread {
         }
     }
 
-    fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
         WORLD.start(rng, state);
     }
 
-    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
         for (agent, own) in obs.chunks_mut(obs.len() / AGENTS).enumerate() {
-            WORLD.look(state, agent, own.as_chunks_mut().0).fill([Narrow::splat(0.0); 2]);
+            WORLD.look(state, agent, own.as_chunks_mut().0).fill([Wide::splat(0.0); 2]);
         }
     }
 
-    fn step(&self, state: &mut [Narrow], actions: &[Narrow], rewards: &mut [Narrow]) -> Narrow {
+    fn step(&self, state: &mut [Wide], actions: &[Wide], rewards: &mut [Wide]) -> Wide {
         WORLD.step(state, actions);
         let nearest = |landmark| {
             let distances = (0..AGENTS).map(|agent| length(offset(state, agent, landmark)));
-            distances.fold(Narrow::splat(f32::MAX), Narrow::at_most)
+            distances.fold(Wide::splat(f32::MAX), Wide::at_most)
         };
         let distance = sum((AGENTS..2 * AGENTS).map(nearest));
         rewards.fill(-distance);
         for pair in [[0, 1], [0, 2], [1, 2]] {
-            let touch = length(offset(state, pair[0], pair[1])).below(Narrow::splat(2.0 * RADIUS));
+            let touch = length(offset(state, pair[0], pair[1])).below(Wide::splat(2.0 * RADIUS));
             for agent in pair {
-                rewards[agent] = rewards[agent] - Narrow::splat(1.0).masked(touch);
+                rewards[agent] = rewards[agent] - Wide::splat(1.0).masked(touch);
             }
         }
         distance
     }
 
     fn axes(&self) -> [Axis; 2] {
-        ["agent 1 to landmark 1", "agent 2 to landmark 2"].map(|name| Axis {
-            name,
-            low: 0.0,
-            high: 3.0,
-        })
+        ["agent 1 to landmark 1", "agent 2 to landmark 2"].map(|name| Axis::new(name, 0.0, 3.0))
     }
 
     fn behaviour(&self, state: &[f32]) -> [f32; 2] {
@@ -99,13 +104,15 @@ impl Game for Spread {
             libm::hypotf(to[0] - from[0], to[1] - from[1])
         })
     }
+}
 
+impl Render for Spread {
     fn scene(&self) -> Scene {
         ground()
     }
 
-    fn figure(&self, before: &[f32], after: &[f32], fraction: f32) -> Vec<Shape> {
-        let spots = WORLD.between(before, after, fraction);
+    fn figure(&self, moment: &Moment) -> Vec<Shape> {
+        let spots = WORLD.between(moment);
         let (agents, landmarks) = spots.split_at(AGENTS);
         let mut shapes: Vec<Shape> =
             agents.iter().map(|&at| disc(at, RADIUS, Paint::Body)).collect();

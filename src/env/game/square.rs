@@ -1,7 +1,7 @@
 //! The picture of a two-player game: the first player's strategy across, and the second's up.
 
-use crate::env::Axis;
-use crate::env::scene::{Paint, Scene, Shape, Spot, disc, label, pointed, towards};
+use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label, pointed, towards};
+use crate::space::Axis;
 use std::f32::consts::TAU;
 
 const SURFACE_SIDE: u8 = 61;
@@ -28,7 +28,7 @@ impl Square<'_> {
         let grid =
             (0..SURFACE_SIDE).flat_map(|y| (0..SURFACE_SIDE).map(move |x| [x, y].map(share)));
         let values = grid.map(|shares| (self.rewards)(self.at(shares))[0]).collect();
-        let [x, y] = self.axes.map(|axis| [axis.low, axis.high]);
+        let [x, y] = self.axes.each_ref().map(|axis| [axis.low, axis.high]);
         let key = if common { "green: more reward" } else { "green: more for agent 1" };
         let mut scene = self.frame(ticks);
         scene.shapes.push(label(self.at([0.65, 1.08]), key, Paint::Goal));
@@ -85,7 +85,7 @@ impl Square<'_> {
 }
 
 /// The two players' strategies, in a square with this axis.
-pub(super) fn marker(at: Spot, axis: Axis) -> Vec<Shape> {
+pub(super) fn marker(at: Spot, axis: &Axis) -> Vec<Shape> {
     let size = axis.high - axis.low;
     vec![disc(at, 0.031 * size, Paint::Joint), disc(at, 0.023 * size, Paint::Body)]
 }

@@ -1,30 +1,38 @@
 //! Lowe et al.'s `simple_tag`.
 
 use super::particles::{DT, MOVES, Particle, World, ground, length, offset, position};
-use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules};
-use crate::env::scene::{Paint, Scene, Shape, disc};
-use crate::env::{Axis, Family, Info, horizon};
-use crate::math::Narrow;
+use super::{Game, Goal, Measure, REWARD, Reward, Rules};
+use crate::env::{EnvEntry, Family, horizon};
+use crate::math::Wide;
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
 use crate::math::random::EpisodeRng;
 use crate::math::stats::sum;
-use crate::policy::Actions;
+use crate::render::scene::{Paint, Scene, Shape, disc};
+use crate::render::{Moment, Render};
+use crate::settings::config;
+use crate::space::{Actions, Axis};
 
-pub(crate) const TAG: GameBlueprint = GameBlueprint {
-    info: Info {
-        id: "Tag",
-        title: "Tag",
-        summary: "Three slow chasers hunt one quick prey round two obstacles. Both sides learn.",
-        family: Family::Crowd,
-        observation: &[],
-        settings: &[horizon("25"), REWARD],
-        method: "es",
-        hints: "policy=mlp&hidden=16&init=lecun&population=64&episodes=8&iterations=300\
+config! {
+    struct Config {
+        horizon: u32 = horizon("25"),
+        reward: Reward = REWARD,
+    }
+}
+
+pub(crate) const TAG: EnvEntry = EnvEntry {
+    id: "Tag",
+    title: "Tag",
+    summary: "Three slow chasers hunt one quick prey round two obstacles. Both sides learn.",
+    family: Family::Crowd,
+    settings: Config::SETTINGS,
+    method: "es",
+    preset: "policy=mlp&hidden=16&init=lecun&population=64&episodes=8&iterations=300\
                 &sigma=0.1&floor=-100",
-        step_seconds: DT,
+    make: |values| {
+        let Config { horizon, reward } = Config::read(values);
+        Ok(Tag.environment(reward, horizon).with_step_seconds(DT))
     },
-    build: |_| Box::new(Tag),
 };
 
 const CHASER: Particle = Particle { radius: 0.075, thrust: 3.0, fastest: Some(1.0) };
@@ -43,11 +51,11 @@ const WORLD: World = World {
 struct Tag;
 
 /// What the prey loses for being this far out along an axis.
-fn straying(along: Narrow) -> Narrow {
+fn straying(along: Wide) -> Wide {
     let out = along.magnitude();
-    let near_the_edge = ((out - 0.9) * 10.0).at_least(Narrow::splat(0.0));
-    let beyond = exp(out * 2.0 - 2.0).at_most(Narrow::splat(10.0));
-    Narrow::select(out.below(Narrow::splat(1.0)), near_the_edge, beyond)
+    let near_the_edge = ((out - 0.9) * 10.0).at_least(Wide::splat(0.0));
+    let beyond = exp(out * 2.0 - 2.0).at_most(Wide::splat(10.0));
+    Wide::select(out.below(Wide::splat(1.0)), near_the_edge, beyond)
 }
 
 impl Game for Tag {
@@ -57,8 +65,7 @@ impl Game for Tag {
         Rules {
             observations: (0..=PREY).map(sights).collect(),
             teams: vec![PREY, 1],
-            outputs: MOVES,
-            actions: Actions::Shares(MOVES),
+            actions: Actions::Simplex(MOVES),
             state: WORLD.state_size(),
             one_shot: false,
             measure: Measure {
@@ -70,11 +77,11 @@ impl Game for Tag {
         }
     }
 
-    fn start(&self, rng: &EpisodeRng<Narrow>, state: &mut [Narrow]) {
+    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
         WORLD.start(rng, state);
     }
 
-    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
         let mut rest = obs.as_chunks_mut().0;
         for chaser in 0..PREY {
             rest = WORLD.look(state, chaser, rest);
@@ -84,11 +91,11 @@ impl Game for Tag {
         WORLD.look(state, PREY, rest);
     }
 
-    fn step(&self, state: &mut [Narrow], actions: &[Narrow], rewards: &mut [Narrow]) -> Narrow {
+    fn step(&self, state: &mut [Wide], actions: &[Wide], rewards: &mut [Wide]) -> Wide {
         WORLD.step(state, actions);
-        let reach = Narrow::splat(CHASER.radius + RUNNER.radius);
+        let reach = Wide::splat(CHASER.radius + RUNNER.radius);
         let touches =
-            |chaser| Narrow::splat(1.0).masked(length(offset(state, chaser, PREY)).below(reach));
+            |chaser| Wide::splat(1.0).masked(length(offset(state, chaser, PREY)).below(reach));
         let catches = sum((0..PREY).map(touches));
         rewards.fill(catches * BOUNTY);
         rewards[PREY] = -catches * BOUNTY - sum(position(state, PREY).map(straying));
@@ -96,23 +103,25 @@ impl Game for Tag {
     }
 
     fn axes(&self) -> [Axis; 2] {
-        ["prey's final x", "prey's final y"].map(|name| Axis { name, low: -2.0, high: 2.0 })
+        ["prey's final x", "prey's final y"].map(|name| Axis::new(name, -2.0, 2.0))
     }
 
     fn behaviour(&self, state: &[f32]) -> [f32; 2] {
         position(state, PREY)
     }
+}
 
+impl Render for Tag {
     fn scene(&self) -> Scene {
         ground()
     }
 
-    fn figure(&self, before: &[f32], after: &[f32], fraction: f32) -> Vec<Shape> {
+    fn figure(&self, moment: &Moment) -> Vec<Shape> {
         let body = |(index, at)| match index {
             ..PREY => disc(at, CHASER.radius, Paint::Body),
             PREY => disc(at, RUNNER.radius, Paint::Rival),
             _ => disc(at, OBSTACLE, Paint::Wall),
         };
-        WORLD.between(before, after, fraction).into_iter().enumerate().rev().map(body).collect()
+        WORLD.between(moment).into_iter().enumerate().rev().map(body).collect()
     }
 }

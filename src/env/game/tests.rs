@@ -1,20 +1,30 @@
-use super::Game;
-use crate::math::Narrow;
-use crate::math::lanes::Lanes;
-use crate::run::{Run, Spec};
+use super::GameSpec;
+use crate::run::Run;
+use crate::spec::Spec;
 use serde::Deserialize;
-use std::sync::Arc;
 
-fn game(spec: &str) -> Arc<dyn Game> {
-    format!("env={spec}").parse::<Spec>().unwrap().task.game().unwrap().game.clone()
+fn game(spec: &str) -> GameSpec {
+    format!("env={spec}").parse::<Spec>().unwrap().task.game().unwrap().clone()
 }
 
-fn lanes(values: &[f32]) -> Vec<Narrow> {
-    values.iter().copied().map(Narrow::splat).collect()
+struct Played {
+    state: Vec<f32>,
+    obs: Vec<f32>,
+    rewards: Vec<f32>,
+    measure: f32,
 }
 
-fn first(lanes: &[Narrow]) -> Vec<f32> {
-    lanes.iter().map(|value| value.lane(0)).collect()
+/// One step from this state; without one, from the start.
+fn step(spec: &str, state: &[f32], actions: &[f32]) -> Played {
+    let spec: Spec = format!("env={spec}&reward=individual").parse().unwrap();
+    let (task, game) = (&spec.task, spec.task.game().unwrap());
+    let after = task.step_from(&[&vec![0.0; game.ledger()], state].concat(), actions).next_state;
+    Played {
+        state: game.world(&after).to_vec(),
+        obs: task.observer()(&after),
+        rewards: game.rewards(&after).to_vec(),
+        measure: game.sums(&after)[game.agents()],
+    }
 }
 
 fn assert_near(found: &[f32], expected: &[f32], tolerance: f32) {
@@ -27,12 +37,8 @@ fn assert_near(found: &[f32], expected: &[f32], tolerance: f32) {
 
 /// The rewards and then the measure of a first step.
 fn played(spec: &str, actions: &[f32]) -> Vec<f32> {
-    let (game, zero) = (game(spec), Narrow::splat(0.0));
-    let (mut state, mut rewards) =
-        (vec![zero; game.rules().state], vec![zero; game.rules().observations.len()]);
-    let measure = game.step(&mut state, &lanes(actions), &mut rewards);
-    rewards.push(measure);
-    first(&rewards)
+    let Played { rewards, measure, .. } = step(spec, &[], actions);
+    [rewards, vec![measure]].concat()
 }
 
 #[test]
@@ -81,7 +87,7 @@ fn the_marked_equilibria_are_the_known_ones() {
         ("Climbing", &[[0, 0], [1, 1]], None),
     ] {
         let game = game(spec);
-        let payoffs = game.table().unwrap().0;
+        let payoffs = game.table.unwrap().0;
         assert_eq!(
             (&payoffs.pure_equilibria()[..], payoffs.mixed_equilibrium()),
             (pure, mixed),
@@ -92,11 +98,8 @@ fn the_marked_equilibria_are_the_known_ones() {
 
 #[test]
 fn with_memory_both_see_the_last_round() {
-    let (game, mut state, mut obs) =
-        (game("Cycling&horizon=2&memory=on"), lanes(&[0.0; 4]), lanes(&[9.0; 10]));
-    game.step(&mut state, &lanes(&[1.0, -0.5]), &mut lanes(&[0.0; 2]));
-    game.observe(&state, &mut obs);
-    assert_eq!(first(&obs), [[1.0, 1.0, 0.0, 0.25, 0.75]; 2].concat());
+    let obs = step("Cycling&horizon=2&memory=on", &[], &[1.0, -0.5]).obs;
+    assert_eq!(obs, [[1.0, 1.0, 0.0, 0.25, 0.75]; 2].concat());
 }
 
 #[derive(Deserialize)]
@@ -104,6 +107,7 @@ struct Recorded {
     state: Vec<f32>,
     actions: Vec<f32>,
     next_state: Vec<f32>,
+    #[serde(rename = "next_seen")]
     next_obs: Vec<f32>,
     rewards: Vec<f32>,
 }
@@ -114,18 +118,11 @@ fn single_steps_of_the_particle_worlds_match_mpe2s() {
     let recorded: std::collections::BTreeMap<String, Vec<Recorded>> =
         serde_json::from_str(text).unwrap();
     for id in ["Spread", "Tag"] {
-        let game = game(id);
-        for step in &recorded[id] {
-            let (mut state, mut obs, mut rewards) =
-                (lanes(&step.state), lanes(&step.next_obs), lanes(&step.rewards));
-            [&mut obs, &mut rewards]
-                .into_iter()
-                .for_each(|values| values.fill(Narrow::splat(f32::NAN)));
-            game.step(&mut state, &lanes(&step.actions), &mut rewards);
-            game.observe(&state, &mut obs);
-            assert_near(&first(&state), &step.next_state, 1e-4);
-            assert_near(&first(&obs), &step.next_obs, 1e-4);
-            assert_near(&first(&rewards), &step.rewards, 1e-4);
+        for expected in &recorded[id] {
+            let found = step(id, &expected.state, &expected.actions);
+            assert_near(&found.state, &expected.next_state, 1e-4);
+            assert_near(&found.obs, &expected.next_obs, 1e-4);
+            assert_near(&found.rewards, &expected.rewards, 1e-4);
         }
         let touching = recorded[id]
             .iter()
@@ -136,10 +133,8 @@ fn single_steps_of_the_particle_worlds_match_mpe2s() {
 
 #[test]
 fn bodies_on_the_same_spot_stay_finite() {
-    let (game, mut state) = (game("Spread"), lanes(&[0.0; 18]));
-    let mut rewards = lanes(&[0.0; 3]);
-    game.step(&mut state, &lanes(&[0.2; 15]), &mut rewards);
-    assert_eq!((first(&state), first(&rewards)), (vec![0.0; 18], vec![-2.0; 3]));
+    let found = step("Spread", &[0.0; 18], &[0.2; 15]);
+    assert_eq!((found.state, found.rewards), (vec![0.0; 18], vec![-2.0; 3]));
 }
 
 #[test]

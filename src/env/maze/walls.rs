@@ -1,22 +1,23 @@
 //! Geometry against line segments: rays, collisions and whether there is a way through.
 
-use super::{ARRIVAL, RADIUS};
-use crate::env::scene::Spot;
 use crate::math::lanes::{Bits, Lanes};
 
+/// The robot's, and the distance from the goal at which it has arrived.
+pub(super) const RADIUS: f32 = 8.0;
+pub(super) const ARRIVAL: f32 = 5.0;
 /// How far a ray reaches.
 pub(super) const SIGHT: f32 = 100.0;
 
 #[derive(Clone)]
 pub(super) struct Wall {
-    pub from: Spot,
-    span: Spot,
+    pub from: [f32; 2],
+    span: [f32; 2],
     /// Zero for a wall without length, which then acts as a post.
     per_squared_length: f32,
 }
 
 impl Wall {
-    pub(super) fn new(ends: [u32; 4]) -> Self {
+    pub(super) fn new(ends: [usize; 4]) -> Self {
         let [x, y, to_x, to_y] = ends.map(|value| value as f32);
         let span = [to_x - x, to_y - y];
         let squared = span[0] * span[0] + span[1] * span[1];
@@ -27,7 +28,7 @@ impl Wall {
         }
     }
 
-    pub(super) fn to(&self) -> Spot {
+    pub(super) fn to(&self) -> [f32; 2] {
         [self.from[0] + self.span[0], self.from[1] + self.span[1]]
     }
 }
@@ -89,7 +90,7 @@ pub(super) fn within<L: Lanes>(walls: &[Wall], [x, y]: [L; 2], distance: f32) ->
 
 /// False only if the robot certainly cannot reach the goal. It floods a grid with a slimmer
 /// robot, so that the grid's coarseness never closes a real gap.
-pub(super) fn may_connect(walls: &[Wall], start: Spot, goal: Spot, size: Spot) -> bool {
+pub(super) fn may_connect(walls: &[Wall], start: [f32; 2], goal: [f32; 2], size: [f32; 2]) -> bool {
     const CELL: f32 = 2.0;
     const SLACK: f32 = 1.5;
     let [columns, rows] = size.map(|extent| (extent / CELL) as usize + 1);
@@ -141,7 +142,7 @@ mod tests {
 
     #[test]
     fn a_gap_that_fits_the_robot_connects_and_a_narrow_one_does_not() {
-        let connects = |gap: u32| {
+        let connects = |gap: usize| {
             let walls = [[50, 0, 50, 41], [50, 41 + gap, 50, 100]].map(Wall::new);
             may_connect(&walls, [20.0, 20.0], [80.0, 20.0], [100.0, 100.0])
         };

@@ -9,7 +9,7 @@ use crate::math::elementary::{exp, ln};
 use crate::math::lanes::Lanes;
 use crate::math::stats::{larger, sum};
 use crate::policy::LEAST_LOGIT;
-use crate::policy::dense::Activation;
+use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 

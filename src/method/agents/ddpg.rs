@@ -9,7 +9,7 @@ use super::{Agent, AgentShape, CriticStats, Tuning};
 use crate::math::Block;
 use crate::math::random::Stream;
 use crate::math::stats::sum;
-use crate::policy::dense::Activation;
+use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]

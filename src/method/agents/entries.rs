@@ -1,27 +1,9 @@
 //! These learners' entries in the registry.
 
 use super::AgentKind;
-use super::settings::SETTINGS;
+use super::settings::AgentsConfig;
 use crate::method::{Learning, MethodEntry, Rule, Size};
-
-pub(super) const KINDS: [AgentKind; 7] = [
-    AgentKind::Ddpg,
-    AgentKind::Maddpg,
-    AgentKind::DdpgOm,
-    AgentKind::Masql,
-    AgentKind::Pr2Ac,
-    AgentKind::Pr2Q,
-    AgentKind::Ascent,
-];
-/// After the first, in the order of [`KINDS`].
-pub(super) const IDS: &[&str] =
-    &["same", "ddpg", "maddpg", "ddpg-om", "masql", "pr2-ac", "pr2-q", "gradient-ascent"];
-
-impl AgentKind {
-    pub(crate) const fn id(self) -> &'static str {
-        IDS[self as usize + 1]
-    }
-}
+use crate::settings::config::Choice;
 
 const fn entry(
     kind: AgentKind,
@@ -30,11 +12,11 @@ const fn entry(
     rule: Rule,
 ) -> MethodEntry {
     MethodEntry {
-        id: kind.id(),
+        id: AgentKind::IDS[kind as usize],
         title,
         summary,
         rule,
-        settings: SETTINGS,
+        settings: AgentsConfig::SETTINGS,
         presets: &[],
         control: None,
         size: |_, _| Size::ONE_POLICY,
@@ -52,7 +34,7 @@ pub(crate) const DDPG: MethodEntry = entry(
             "The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
         ),
         ("θ ← θ + `lr` · ∇ Q(s, μ(s))", "The policy μ moves its action uphill."),
-        ("Q′, μ′ follow by `target-rate`", "Slow copies keep the aim steady."),
+        ("Q′, μ′ follow by `target-rate`", "Slow copies keep the TD target steady."),
     ],
 );
 

@@ -2,13 +2,14 @@
 
 use super::critic::DRAWS;
 use super::replay::{Pool, RowShape, Seat};
+use super::settings::AgentsConfig;
 use super::svgd::PARTICLES;
 use super::{AgentKind, AgentShape, UnitSpace};
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
-use crate::policy::{Actions, Architecture};
-use crate::settings::Values;
+use crate::policy::Architecture;
+use crate::space::Actions;
 
 /// It is known before anything is allocated.
 #[derive(Clone)]
@@ -25,7 +26,11 @@ pub(crate) struct AgentsLayout {
 }
 
 impl AgentsLayout {
-    pub(crate) fn new(kinds: Vec<AgentKind>, architecture: &Architecture, values: &Values) -> Self {
+    pub(crate) fn new(
+        kinds: Vec<AgentKind>,
+        architecture: &Architecture,
+        config: &AgentsConfig,
+    ) -> Self {
         let mut shape = RowShape { obs: 0, actions: 0, agents: 0 };
         let seat = |own: &Architecture| {
             let RowShape { obs, actions, agents } = shape;
@@ -43,14 +48,14 @@ impl AgentsLayout {
             kinds,
             seats: architecture.agents().iter().map(seat).collect(),
             policies: architecture.agents().iter().map(widths).collect(),
-            critic: values.list("critic").iter().map(|&width| width as usize).collect(),
+            critic: config.critic.clone(),
             space: match architecture.head.actions {
-                Actions::Shares(size) => UnitSpace::Shares(size),
+                Actions::Simplex(size) => UnitSpace::Shares(size),
                 _ => UnitSpace::Cube,
             },
             shape,
-            capacity: (values.number("capacity") as usize).max(1),
-            batch: values.number("batch") as usize,
+            capacity: config.capacity.max(1),
+            batch: config.batch,
         }
     }
 

@@ -5,7 +5,7 @@ use super::settings::Tuning;
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, Key};
-use crate::policy::dense::{across_lanes, across_quads};
+use crate::policy::dense::{across_lanes, across_vectors};
 use std::cell::Cell;
 
 /// Some rows of replay, one in each lane.
@@ -43,7 +43,7 @@ pub(super) struct Samples<'a> {
 impl Samples<'_> {
     /// Its part of a mean over the batch.
     pub(super) fn mean(&self, values: Block) -> f64 {
-        across_lanes(across_quads(values * self.weight)).into()
+        across_lanes(across_vectors(values * self.weight)).into()
     }
 }
 

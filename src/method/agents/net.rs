@@ -1,12 +1,13 @@
 //! A network that learns by Adam, with a target copy that follows it.
 
 use super::settings::Tuning;
-use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
+use crate::math::{Block, Vector};
 use crate::method::evolution::adam::{Adam, TRICKLE};
-use crate::policy::Architecture;
-use crate::policy::dense::{Activation, Dense, Quad, add_gradient};
+use crate::policy::dense::{Dense, add_gradient};
+use crate::policy::mlp::Activation;
+use crate::policy::{Architecture, Init, init};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -36,19 +37,11 @@ impl ForwardPass {
 }
 
 /// Each connection's slope, summed over passes.
-pub(super) struct GradientSums(Vec<Quad>);
-
-fn singly(blocks: &[Block]) -> &[[Block; 1]] {
-    blocks.as_chunks().0
-}
-
-fn singly_mut(blocks: &mut [Block]) -> &mut [[Block; 1]] {
-    blocks.as_chunks_mut().0
-}
+pub(super) struct GradientSums(Vec<Vector>);
 
 impl Net {
     pub(super) fn new(widths: Vec<usize>, activation: Activation, key: Key) -> Self {
-        let weights = Architecture::plain(&widths).drawn_weights(&|init| init == "glorot", key);
+        let weights = init::independent(&Architecture::plain(&widths), Init::Glorot, key);
         let target = weights.clone();
         Self { widths, activation, adam: Adam::new(weights), target, dense: Default::default() }
     }
@@ -73,14 +66,14 @@ impl Net {
 
     fn dense(&self, target: bool) -> &Dense {
         let weights = if target { &self.target } else { &self.adam.weights };
-        let build = || Dense::new(&self.architecture(), weights).with(self.activation);
+        let build = || Dense::new(&self.architecture(), weights, self.activation);
         self.dense[usize::from(target)].get_or_init(build)
     }
 
     fn pass(&self, target: bool, inputs: &[&[Block]]) -> ForwardPass {
         let (dense, inputs) = (self.dense(target), inputs.concat());
         let mut units = vec![Block::splat(0.0); dense.units()];
-        dense.forward(singly(&inputs), singly_mut(&mut units));
+        dense.forward(&inputs, &mut units);
         ForwardPass { inputs, units, outputs: self.outputs() }
     }
 
@@ -94,19 +87,19 @@ impl Net {
     }
 
     pub(super) fn answer(&self, inputs: &[f32]) -> Vec<f32> {
-        self.dense(false).answer(inputs)
+        self.dense(false).outputs_for(inputs)
     }
 
-    fn backward(&self, pass: &ForwardPass, outputs: &[Block], sums: &mut [Quad]) -> Vec<Block> {
+    fn backward(&self, pass: &ForwardPass, outputs: &[Block], sums: &mut [Vector]) -> Vec<Block> {
         let mut grads = vec![Block::splat(0.0); pass.units.len() - outputs.len()];
         grads.extend(outputs);
-        let (inputs, units) = (singly(&pass.inputs), singly(&pass.units));
-        self.dense(false).backward(inputs, units, singly_mut(&mut grads), sums);
+        let (inputs, units) = (&pass.inputs, &pass.units);
+        self.dense(false).backward(inputs, units, &mut grads, sums);
         grads
     }
 
     pub(super) fn sums(&self) -> GradientSums {
-        GradientSums(vec![Quad::splat(0.0); self.target.len()])
+        GradientSums(vec![Vector::splat(0.0); self.target.len()])
     }
 
     /// `grads` are the outputs'.
@@ -118,7 +111,7 @@ impl Net {
     pub(super) fn input_grads(&self, pass: &ForwardPass, inputs: Range<usize>) -> Vec<Block> {
         let grads = self.backward(pass, &[Block::splat(1.0)], &mut []);
         let mut found = vec![Block::splat(0.0); inputs.len()];
-        self.dense(false).add_input_grads(singly(&grads), inputs.start, singly_mut(&mut found));
+        self.dense(false).add_input_grads(&grads, inputs.start, &mut found);
         found
     }
 

@@ -10,7 +10,7 @@ use crate::math::elementary::ln;
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, Stream};
 use crate::math::stats::sum;
-use crate::policy::dense::Activation;
+use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]

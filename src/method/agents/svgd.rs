@@ -11,7 +11,7 @@ use crate::math::lanes::Lanes;
 use crate::math::random::Key;
 use crate::math::stats::sum;
 use crate::policy::LEAST_LOGIT;
-use crate::policy::dense::Activation;
+use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 
 /// This many are held fixed, and as many again are moved.

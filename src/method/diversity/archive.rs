@@ -1,20 +1,20 @@
 //! The behaviours seen so far, and how novel another is beside them: the mean Euclidean
 //! distance to its nearest neighbours.
 
-use super::elite_bytes;
+use super::members::elite_bytes;
 use crate::math::neighbours::mean_nearest_distance;
 use crate::method::persist::changing;
-use crate::method::{Elite, Outcome};
-use crate::settings::{Setting, Values};
+use crate::method::{Elite, Outcome, Workload};
+use crate::settings::Setting;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-pub(super) const CAPACITY: Setting = Setting::whole("archive", "Archive size", 1, 20_000)
+pub(super) const CAPACITY: Setting = Setting::whole("Archive size", 1, 20_000)
     .default("1000")
     .help("The most behaviours remembered; the oldest then makes room for the newest.");
 
 pub(super) const fn neighbours(default: &'static str) -> Setting {
-    Setting::whole("neighbours", "Neighbours", 1, 100)
+    Setting::whole("Neighbours", 1, 100)
         .default(default)
         .help("Novelty is the mean distance to this many of the nearest behaviours.")
 }
@@ -33,15 +33,13 @@ pub(super) struct Archive {
 }
 
 impl Archive {
-    pub(super) fn new(values: &Values) -> Self {
-        let (capacity, neighbours) = (values.count("archive"), values.count("neighbours"));
+    pub(super) fn new(capacity: usize, neighbours: usize) -> Self {
         Self { entries: Vec::new(), embeddings: Vec::new(), next: 0, capacity, neighbours }
     }
 
-    pub(super) fn bytes(values: &Values, parameters: u64) -> u64 {
-        // No task has more than four outputs for each probe.
-        let embedding = values.get("probes").map_or(64, |_| 16 * u64::from(values.whole("probes")));
-        u64::from(values.whole("archive")) * (elite_bytes(parameters) + embedding)
+    pub(super) fn bytes(capacity: usize, probes: usize, work: &Workload) -> u64 {
+        let embedding = if probes > 0 { probes as u64 * work.outputs } else { work.inputs };
+        capacity as u64 * (elite_bytes(work.parameters) + 4 * embedding)
     }
 
     pub(super) fn is_sound(&self) -> bool {

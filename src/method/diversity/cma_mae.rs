@@ -9,12 +9,29 @@ use crate::math::stats::mean;
 use crate::method::champion::Champion;
 use crate::method::evolution::{cma::Cma, cma_es::Full};
 use crate::method::{
-    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
+    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population,
 };
 use crate::method::{first_sigma, population};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+
+config! {
+    struct Config {
+        emitters: usize = Setting::whole("Emitters", 1, 50)
+            .default("5")
+            .help("CMA-ES searches that share the map."),
+        population: usize = population(4, "36")
+            .help("Candidates tried by each emitter in each iteration."),
+        sigma: f64 = first_sigma("0.5"),
+        archive_lr: f64 = Setting::real("Threshold rate", 0.0, 1.0)
+            .default("0.01")
+            .help("How far a visit raises a cell's threshold: 0 is plain CMA-ES, 1 only explores."),
+        cells: usize = CELLS,
+        floor: f64 = FLOOR
+            .help("A return below all useful ones, at which every cell's threshold starts."),
+    }
+}
 
 pub(crate) const CMA_MAE: MethodEntry = MethodEntry {
     id: "cma-mae",
@@ -31,23 +48,13 @@ pub(crate) const CMA_MAE: MethodEntry = MethodEntry {
             "A cell that is visited often stops paying.",
         ),
     ],
-    settings: &[
-        Setting::whole("emitters", "Emitters", 1, 50)
-            .default("5")
-            .help("CMA-ES searches that share the map."),
-        population(4, "36").help("Candidates tried by each emitter in each iteration."),
-        first_sigma("0.5"),
-        Setting::real("archive-lr", "Threshold rate", 0.0, 1.0)
-            .default("0.01")
-            .help("How far a visit raises a cell's threshold: 0 is plain CMA-ES, 1 only explores."),
-        CELLS,
-        FLOOR.help("A return below all useful ones, at which every cell's threshold starts."),
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: Some("cma-es"),
-    size: |values, parameters| {
-        let size = Full::size(values, parameters, values.whole("emitters").into());
-        Size { stored_bytes: size.stored_bytes + Grid::bytes(values, parameters), ..size }
+    size: |values, work| {
+        let Config { population, emitters, cells, .. } = Config::read(values);
+        let searches = Full::size(population, work.parameters, emitters as u64);
+        Grid::added_to(searches, cells, work.parameters)
     },
     learning: Learning::Search(build),
 };
@@ -64,15 +71,16 @@ struct CmaMae {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let (grid, population) = (Grid::new(values), values.count("population"));
-    let emitter = |_| Cma::new(first(0), values.real("sigma"), population);
+    let config = Config::read(values);
+    let (grid, population) = (Grid::new(config.cells, config.floor), config.population);
+    let emitter = |_| Cma::new(first(0), config.sigma, population);
     Box::new(CmaMae {
-        emitters: (0..values.count("emitters")).map(emitter).collect(),
+        emitters: (0..config.emitters).map(emitter).collect(),
         thresholds: vec![grid.floor; grid.elites.len()],
         grid,
         champion: Champion::new(first(0)),
         population,
-        rate: values.real("archive-lr"),
+        rate: config.archive_lr,
     })
 }
 

@@ -3,18 +3,46 @@
 //! code are listed in docs/methods.md.
 
 use super::bandit::{Bandit, BanditRule};
-use super::kernel::{KERNEL, Kernel, LENGTH, SCALE};
-use super::{EMBEDDING, MEMBERS, PROBES, Spacing, embedding, size_of_members};
+use super::kernel::{Kernel, KernelConfig};
+use super::members::{Compared, EMBEDDING, MEMBERS, PROBES, Spacing, size_of_members};
 use crate::math::matrix::norm;
 use crate::math::parallel;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean, standardised};
+use crate::method::Size;
 use crate::method::evolution::adam::Adam;
 use crate::method::persist::changing;
 use crate::method::{Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population};
 use crate::method::{learning_rate, pair_grads, pairs, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, choice, config};
 use serde::{Deserialize, Serialize};
+
+choice! {
+    enum BanditChoice {
+        Off = "off",
+        Paper = "paper",
+        Release = "release",
+    }
+}
+
+config! {
+    struct Config {
+        members: usize = MEMBERS,
+        population: usize = pairs("200")
+            .help("Candidates tried for each member in each iteration, in mirrored pairs."),
+        sigma: f32 = sigma("0.1"),
+        lr: f64 = learning_rate("0.05"),
+        lambda: f64 = Setting::real("Weight of diversity", 0.0, 1.0)
+            .default("0.5")
+            .help("0 follows reward alone, and 1 diversity alone."),
+        bandit: BanditChoice = Setting::choice("Bandit")
+            .help("Lets a bandit choose between 0 and lambda in each iteration, by the rule of the \
+             paper or of its released code."),
+        embedding: Compared = EMBEDDING.default("actions"),
+        probes: usize = PROBES,
+        kernel: KernelConfig,
+    }
+}
 
 pub(crate) const DVD: MethodEntry = MethodEntry {
     id: "dvd",
@@ -32,24 +60,7 @@ pub(crate) const DVD: MethodEntry = MethodEntry {
         ),
         ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
     ],
-    settings: &[
-        MEMBERS,
-        pairs("200").help("Candidates tried for each member in each iteration, in mirrored pairs."),
-        sigma("0.1"),
-        learning_rate("0.05"),
-        Setting::real("lambda", "Weight of diversity", 0.0, 1.0)
-            .default("0.5")
-            .help("0 follows reward alone, and 1 diversity alone."),
-        Setting::choice("bandit", "Bandit", &["off", "paper", "release"]).help(
-            "Lets a bandit choose between 0 and lambda in each iteration, by the rule of the \
-             paper or of its released code.",
-        ),
-        EMBEDDING.default("actions"),
-        PROBES,
-        SCALE,
-        KERNEL,
-        LENGTH,
-    ],
+    settings: Config::SETTINGS,
     presets: &[
         ("tuned", "tuned", ""),
         (
@@ -61,7 +72,11 @@ pub(crate) const DVD: MethodEntry = MethodEntry {
         ),
     ],
     control: Some("es"),
-    size: size_of_members,
+    size: |values, _| {
+        let Config { members, population, embedding, probes, .. } = Config::read(values);
+        let embedding = Some(embedding.embedding(probes, true));
+        Size { embedding, ..size_of_members(members, members, population) }
+    },
     learning: Learning::Search(build),
 };
 
@@ -82,17 +97,22 @@ struct Dvd {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let rule = if values.is("bandit", "paper") { BanditRule::Paper } else { BanditRule::Release };
-    let members = values.count("members");
+    let config = Config::read(values);
+    let rule = match config.bandit {
+        BanditChoice::Off => None,
+        BanditChoice::Paper => Some(BanditRule::Paper),
+        BanditChoice::Release => Some(BanditRule::Release),
+    };
+    let members = config.members;
     Box::new(Dvd {
         members: (0..members).map(|member| Adam::new(first(member))).collect(),
-        population: values.count("population"),
-        sigma: values.real("sigma") as f32,
-        rate: values.real("lr"),
-        lambda: if members > 1 { values.real("lambda") } else { 0.0 },
-        bandit: (!values.is("bandit", "off")).then(|| Bandit::new(rule)),
-        embedding: embedding(values, true),
-        kernel: Kernel::new(values),
+        population: config.population,
+        sigma: config.sigma,
+        rate: config.lr,
+        lambda: if members > 1 { config.lambda } else { 0.0 },
+        bandit: rule.map(Bandit::new),
+        embedding: config.embedding.embedding(config.probes, true),
+        kernel: Kernel::new(&config.kernel),
         lambda_used: 0.0,
         diversity: 0.0,
         spacing: Spacing::default(),

@@ -1,18 +1,19 @@
-//! A grid over the two behaviour axes that keeps the best policy found in each cell.
+//! A grid over the first two behaviour axes that keeps the best policy found in each cell.
 
-use super::elite_bytes;
+use super::members::elite_bytes;
 use crate::math::random::{Draw, Stream};
 use crate::math::stats::larger;
 use crate::method::persist::changing;
-use crate::method::{Elite, Outcome};
-use crate::settings::{Setting, Values};
+use crate::method::{Elite, Embedding, Outcome, Size};
+use crate::settings::{Role, Setting};
 use serde::{Deserialize, Serialize};
 
-pub(super) const CELLS: Setting = Setting::whole("cells", "Cells", 1, 100)
+pub(super) const CELLS: Setting = Setting::whole("Cells", 1, 100)
     .default("20")
-    .help("Cells along each of the two behaviour axes.");
+    .help("Cells along each of the map's two behaviour axes.");
 
-pub(super) const FLOOR: Setting = Setting::real("floor", "Worthless return", -1e9, 1e9)
+pub(super) const FLOOR: Setting = Setting::real("QD-score offset", -1e9, 1e9)
+    .role(Role::ReturnOffset)
     .default("0")
     .help("A return below all useful ones. The QD score sums each elite's return above it.");
 
@@ -28,18 +29,14 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(values: &Values) -> Self {
-        let side = values.count("cells");
-        Self {
-            elites: vec![None; side * side],
-            side,
-            floor: values.real("floor"),
-            filled: Vec::new(),
-        }
+    pub(super) fn new(side: usize, floor: f64) -> Self {
+        Self { elites: vec![None; side * side], side, floor, filled: Vec::new() }
     }
 
-    pub(super) fn bytes(values: &Values, parameters: u64) -> u64 {
-        u64::from(values.whole("cells")).pow(2) * elite_bytes(parameters)
+    /// Of a method with a grid of this side, which otherwise has this size.
+    pub(super) fn added_to(size: Size, side: usize, parameters: u64) -> Size {
+        let stored_bytes = size.stored_bytes + (side * side) as u64 * elite_bytes(parameters);
+        Size { stored_bytes, embedding: Some(Embedding::Behaviour), ..size }
     }
 
     pub(super) fn is_sound(&self, parameters: usize) -> bool {
@@ -89,7 +86,7 @@ mod tests {
 
     #[test]
     fn the_edges_and_what_lies_beyond_fall_in_the_outer_cells() {
-        let grid = Grid::new(&Values::of(&[CELLS, FLOOR], "cells=10"));
+        let grid = Grid::new(10, 0.0);
         let behaviours = [[0.0, 0.0], [0.35, 0.15], [1.0, 1.0], [-3.0, 7.0]];
         assert_eq!(behaviours.map(|behaviour| grid.cell(behaviour)), [0, 13, 99, 90]);
     }

@@ -3,40 +3,39 @@
 use crate::math::cholesky::Triangle;
 use crate::math::matrix::squared_distance;
 use crate::math::stats::{larger, smaller, standardised};
-use crate::settings::{Setting, Values};
+use crate::settings::config::Choice;
+use crate::settings::{Setting, choice, config};
 use serde::{Deserialize, Serialize};
 
-const NAMES: &[&str] =
-    &["rbf", "exponential", "matern-3-2", "matern-5-2", "rational-quadratic", "linear"];
-const SHAPES: [KernelShape; 6] = [
-    KernelShape::Rbf,
-    KernelShape::Exponential,
-    KernelShape::Matern32,
-    KernelShape::Matern52,
-    KernelShape::Rational,
-    KernelShape::Linear,
-];
+choice! {
+    #[derive(Serialize, Deserialize)]
+    pub(super) enum KernelShape {
+        Rbf = "rbf",
+        Exponential = "exponential",
+        Matern32 = "matern-3-2",
+        Matern52 = "matern-5-2",
+        Rational = "rational-quadratic",
+        Linear = "linear",
+    }
+}
 
-pub(super) const KERNEL: Setting =
-    Setting::choice("kernel", "Kernel", NAMES).help("How similarity falls with distance.");
+choice! {
+    pub(super) enum Scale {
+        Raw = "raw",
+        Standardised = "standardised",
+    }
+}
 
-pub(super) const LENGTH: Setting = Setting::real("kernel-length", "Kernel length", 0.001, 1000.0)
-    .default("1")
-    .only_when("kernel", NAMES.split_at(5).0)
-    .help("The distance, for each coordinate, at which two policies count as different.");
-
-pub(super) const SCALE: Setting =
-    Setting::choice("scale", "Embedding scale", &["raw", "standardised"])
-        .help("Standardising across the members rewards even spacing, not distance.");
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum KernelShape {
-    Rbf,
-    Exponential,
-    Matern32,
-    Matern52,
-    Rational,
-    Linear,
+config! {
+    pub(super) struct KernelConfig {
+        scale: Scale = Setting::choice("Embedding scale")
+            .help("Standardising across the members rewards even spacing, not distance."),
+        kernel: KernelShape = Setting::choice("Kernel").help("How similarity falls with distance."),
+        kernel_length: Option<f64> = Setting::real("Kernel length", 0.001, 1000.0)
+            .default("1")
+            .only_when("kernel", KernelShape::IDS.split_at(5).0)
+            .help("The distance, for each coordinate, at which two policies count as different."),
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,10 +63,9 @@ fn min_max(values: &[f64]) -> Vec<f64> {
 }
 
 impl Kernel {
-    pub(super) fn new(values: &Values) -> Self {
-        let shape = SHAPES[NAMES.iter().position(|name| values.is("kernel", name)).unwrap_or(0)];
-        let length = if shape == KernelShape::Linear { 1.0 } else { values.real("kernel-length") };
-        Self { shape, length, standardise: values.is("scale", "standardised") }
+    pub(super) fn new(config: &KernelConfig) -> Self {
+        let standardise = config.scale == Scale::Standardised;
+        Self { shape: config.kernel, length: config.kernel_length.unwrap_or(1.0), standardise }
     }
 
     fn similarity(&self, a: &[f32], b: &[f32]) -> f64 {
@@ -115,13 +113,13 @@ mod tests {
     use crate::method::diversity::tests::{reference, slices};
 
     fn kernel(spec: &str) -> Kernel {
-        Kernel::new(&Values::of(&[KERNEL, LENGTH, SCALE], spec))
+        Kernel::new(&KernelConfig::read(&crate::settings::Values::of(KernelConfig::SETTINGS, spec)))
     }
 
     #[test]
     fn determinants_match_numpys() {
         let reference = reference();
-        assert_eq!(reference.determinants.len(), 2 * NAMES.len());
+        assert_eq!(reference.determinants.len(), 2 * KernelShape::IDS.len());
         for (spec, expected) in &reference.determinants {
             let found = kernel(spec).determinant(&slices(&reference.members));
             assert!((found / expected - 1.0).abs() < 1e-5, "{spec}: {found}, not {expected}");
@@ -130,7 +128,7 @@ mod tests {
 
     #[test]
     fn identical_members_have_no_diversity_under_any_kernel() {
-        for name in NAMES {
+        for name in KernelShape::IDS {
             for scale in ["raw", "standardised"] {
                 let kernel = kernel(&format!("kernel={name}&scale={scale}"));
                 assert_eq!(kernel.determinant(&[[0.5, -1.0].as_slice(); 3]), 0.0);

@@ -9,8 +9,20 @@ use crate::method::{
     Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{population, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(1, "128"),
+        sigma: f32 = sigma("0.3"),
+        line_sigma: f32 = Setting::real("Line noise", 0.0, 2.0)
+            .default("0")
+            .help("The standard deviation of a further move along the line to another elite."),
+        cells: usize = CELLS,
+        floor: f64 = FLOOR,
+    }
+}
 
 pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
     id: "map-elites",
@@ -27,20 +39,12 @@ pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
             "A policy competes only with those that behave like it.",
         ),
     ],
-    settings: &[
-        population(1, "128"),
-        sigma("0.3"),
-        Setting::real("line-sigma", "Line noise", 0.0, 2.0)
-            .default("0")
-            .help("The spread of a further move along the line to another elite."),
-        CELLS,
-        FLOOR,
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: Some("ga"),
-    size: |values, parameters| Size {
-        stored_bytes: Grid::bytes(values, parameters),
-        ..Size::of_population(values, parameters)
+    size: |values, work| {
+        let Config { population, cells, .. } = Config::read(values);
+        Grid::added_to(Size::of_population(population), cells, work.parameters)
     },
     learning: Learning::Search(build),
 };
@@ -55,12 +59,13 @@ struct MapElites {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
     Box::new(MapElites {
-        grid: Grid::new(values),
+        grid: Grid::new(config.cells, config.floor),
         champion: Champion::new(first(0)),
-        population: values.count("population"),
-        sigma: values.real("sigma") as f32,
-        line_sigma: values.real("line-sigma") as f32,
+        population: config.population,
+        sigma: config.sigma,
+        line_sigma: config.line_sigma,
     })
 }
 

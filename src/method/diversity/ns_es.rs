@@ -3,7 +3,7 @@
 //! only in the weight of reward beside novelty: none, fixed, or adapted.
 
 use super::archive::{Archive, CAPACITY, neighbours};
-use super::{EMBEDDING, MEMBERS, PROBES, Spacing, embedding, size_of_members};
+use super::members::{Compared, EMBEDDING, MEMBERS, PROBES, Spacing, size_of_members};
 use crate::math::random::{Draw, Key, Purpose};
 use crate::math::stats::{centred_ranks, larger, weights_by_place};
 use crate::method::evolution::adam::Adam;
@@ -13,29 +13,71 @@ use crate::method::{
     Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{learning_rate, pair_grads, pairs, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, choice, config};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
-macro_rules! settings {
-    ($($own:expr),*) => {
-        &[
-            MEMBERS,
-            pairs("200").help("Candidates tried for each member that steps, in mirrored pairs."),
-            sigma("0.1"),
-            learning_rate("0.05"),
-            WEIGHT_DECAY,
-            $($own,)*
-            Setting::choice("stepping", "Who steps", &["all", "novelty", "mixed"]).help(
-                "Every member, or one drawn by its novelty, or one drawn by the ranks of its \
-                 recent return and its distance from the others.",
-            ),
-            EMBEDDING,
-            PROBES,
-            neighbours("10"),
-            CAPACITY.default("250"),
-        ]
-    };
+choice! {
+    #[derive(Serialize, Deserialize)]
+    enum Stepping {
+        All = "all",
+        ByNovelty = "novelty",
+        ByMixedRank = "mixed",
+    }
+}
+
+config! {
+    struct SearchConfig {
+        members: usize = MEMBERS,
+        population: usize = pairs("200")
+            .help("Candidates tried for each member that steps, in mirrored pairs."),
+        sigma: f32 = sigma("0.1"),
+        lr: f64 = learning_rate("0.05"),
+        weight_decay: f32 = WEIGHT_DECAY,
+    }
+}
+
+config! {
+    struct NoveltyConfig {
+        stepping: Stepping = Setting::choice("Who steps").help(
+            "Every member, or one drawn by its novelty, or one drawn by the ranks of its \
+             recent return and its distance from the others.",
+        ),
+        embedding: Compared = EMBEDDING,
+        probes: usize = PROBES,
+        neighbours: usize = neighbours("10"),
+        archive: usize = CAPACITY.default("250"),
+    }
+}
+
+config! {
+    struct NsConfig {
+        search: SearchConfig,
+        novelty: NoveltyConfig,
+    }
+}
+
+config! {
+    struct NsrConfig {
+        search: SearchConfig,
+        reward_weight: f64 = Setting::real("Weight of reward", 0.0, 1.0)
+            .default("0.5")
+            .help("1 follows reward alone, and 0 novelty alone."),
+        novelty: NoveltyConfig,
+    }
+}
+
+config! {
+    struct NsraConfig {
+        search: SearchConfig,
+        patience: u32 = Setting::whole("Patience", 1, 10_000)
+            .default("50")
+            .help("Iterations without a new best return before reward loses weight."),
+        weight_step: f64 = Setting::real("Change of weight", 0.0, 1.0)
+            .default("0.05")
+            .help("What reward's weight gains on a new best return, and loses on a stall."),
+        novelty: NoveltyConfig,
+    }
 }
 
 pub(crate) const NS_ES: MethodEntry = MethodEntry {
@@ -51,16 +93,22 @@ pub(crate) const NS_ES: MethodEntry = MethodEntry {
         ("u_i = rank(N_i)", "The return plays no part."),
         ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
     ],
-    settings: settings![],
+    settings: NsConfig::SETTINGS,
     presets: &[],
     control: Some("es"),
-    size: |values, parameters| {
-        let size = size_of_members(values, parameters);
-        let stepping = if values.is("stepping", "all") { size.members } else { 1 };
-        let candidates = size.candidates / size.members * stepping;
-        Size { candidates, stored_bytes: Archive::bytes(values, parameters), ..size }
+    size: |values, work| {
+        let NsConfig { search, novelty } = NsConfig::read(values);
+        let stepping = if novelty.stepping == Stepping::All { search.members } else { 1 };
+        Size {
+            stored_bytes: Archive::bytes(novelty.archive, novelty.probes, work),
+            embedding: Some(novelty.embedding.embedding(novelty.probes, false)),
+            ..size_of_members(search.members, stepping, search.population)
+        }
     },
-    learning: Learning::Search(|values, first| build(values, first, Balance::fixed(0.0))),
+    learning: Learning::Search(|values, first| {
+        let NsConfig { search, novelty } = NsConfig::read(values);
+        build(search, novelty, first, Balance::fixed(0.0))
+    }),
 };
 
 pub(crate) const NSR_ES: MethodEntry = MethodEntry {
@@ -79,13 +127,10 @@ pub(crate) const NSR_ES: MethodEntry = MethodEntry {
         ),
         ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
     ],
-    settings: settings![
-        Setting::real("reward-weight", "Weight of reward", 0.0, 1.0)
-            .default("0.5")
-            .help("1 follows reward alone, and 0 novelty alone.")
-    ],
+    settings: NsrConfig::SETTINGS,
     learning: Learning::Search(|values, first| {
-        build(values, first, Balance::fixed(values.real("reward-weight")))
+        let NsrConfig { search, reward_weight, novelty } = NsrConfig::read(values);
+        build(search, novelty, first, Balance::fixed(reward_weight))
     }),
     ..NS_ES
 };
@@ -106,17 +151,10 @@ pub(crate) const NSRA_ES: MethodEntry = MethodEntry {
         ),
         ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
     ],
-    settings: settings![
-        Setting::whole("patience", "Patience", 1, 10_000)
-            .default("50")
-            .help("Iterations without a new best return before reward loses weight."),
-        Setting::real("weight-step", "Change of weight", 0.0, 1.0)
-            .default("0.05")
-            .help("What reward's weight gains on a new best return, and loses on a stall.")
-    ],
+    settings: NsraConfig::SETTINGS,
     learning: Learning::Search(|values, first| {
-        let (step, patience) = (values.real("weight-step"), values.whole("patience"));
-        build(values, first, Balance { step, patience, ..Balance::fixed(1.0) })
+        let NsraConfig { search, patience, weight_step: step, novelty } = NsraConfig::read(values);
+        build(search, novelty, first, Balance { step, patience, ..Balance::fixed(1.0) })
     }),
     ..NS_ES
 };
@@ -149,13 +187,6 @@ impl Balance {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Stepping {
-    All,
-    ByNovelty,
-    ByMixedRank,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Member {
     #[serde(rename = "centre")]
@@ -183,30 +214,31 @@ struct NoveltyEs {
     weight_decay: f32,
 }
 
-fn build(values: &Values, first: FirstWeights, balance: Balance) -> Box<dyn Method> {
+fn build(
+    config: SearchConfig,
+    novelty: NoveltyConfig,
+    first: FirstWeights,
+    balance: Balance,
+) -> Box<dyn Method> {
     let member = |index| Member {
         mean: Adam::new(first(index)),
         moved: true,
         recent_returns: VecDeque::new(),
     };
-    let stepping = match (values.is("stepping", "all"), values.is("stepping", "novelty")) {
-        (true, _) => Stepping::All,
-        (_, true) => Stepping::ByNovelty,
-        _ => Stepping::ByMixedRank,
-    };
+    let stepping = novelty.stepping;
     Box::new(NoveltyEs {
-        members: (0..values.count("members")).map(member).collect(),
-        chances: vec![0.0; if stepping == Stepping::All { 0 } else { values.count("members") }],
-        archive: Archive::new(values),
+        members: (0..config.members).map(member).collect(),
+        chances: vec![0.0; if stepping == Stepping::All { 0 } else { config.members }],
+        archive: Archive::new(novelty.archive, novelty.neighbours),
         balance,
         spacing: Spacing::default(),
         stepping,
         // Archived actions stay comparable only while the probes stay the same.
-        embedding: embedding(values, false),
-        population: values.count("population"),
-        sigma: values.real("sigma") as f32,
-        rate: values.real("lr"),
-        weight_decay: values.real("weight-decay") as f32,
+        embedding: novelty.embedding.embedding(novelty.probes, false),
+        population: config.population,
+        sigma: config.sigma,
+        rate: config.lr,
+        weight_decay: config.weight_decay,
     })
 }
 

@@ -2,17 +2,34 @@
 //! novelty in place of return, on a fixed network, and with random additions to the archive.
 
 use super::archive::{Archive, CAPACITY, neighbours};
-use super::{EMBEDDING, PROBES, embedding};
+use super::members::{Compared, EMBEDDING, PROBES};
 use crate::math::random::{Draw, Key, Purpose};
 use crate::math::stats::{larger, mean};
 use crate::method::champion::Champion;
-use crate::method::evolution::ga::{Breeder, ELITES, PARENTS};
+use crate::method::evolution::ga::{self, Breeder, ELITES, PARENTS};
 use crate::method::{
     Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{population, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(2, "128"),
+        sigma: f64 = sigma("0.3"),
+        top: f64 = PARENTS
+            .help("The share of each generation, most novel first, that has children."),
+        elites: usize = ELITES,
+        embedding: Compared = EMBEDDING,
+        probes: usize = PROBES,
+        neighbours: usize = neighbours("15"),
+        additions: usize = Setting::whole("Archived each time", 0, 1000)
+            .default("5")
+            .help("Candidates of each generation, chosen at random, that join the archive."),
+        archive: usize = CAPACITY,
+    }
+}
 
 pub(crate) const NS_GA: MethodEntry = MethodEntry {
     id: "ns-ga",
@@ -32,35 +49,21 @@ pub(crate) const NS_GA: MethodEntry = MethodEntry {
             "The return plays no part. `additions` children join the archive.",
         ),
     ],
-    settings: &[
-        population(2, "128"),
-        sigma("0.3"),
-        PARENTS.help("The share of each generation, most novel first, that has children."),
-        ELITES,
-        EMBEDDING,
-        PROBES,
-        neighbours("15"),
-        Setting::whole("additions", "Archived each time", 0, 1000)
-            .default("5")
-            .help("Candidates of each generation, chosen at random, that join the archive."),
-        CAPACITY,
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: Some("ga"),
-    size: |values, parameters| Size {
-        stored_bytes: Archive::bytes(values, parameters),
-        update_cost: novelty_cost(values),
-        ..Size::of_population(values, parameters)
+    size: |values, work| {
+        let Config { population, archive, embedding, probes, .. } = Config::read(values);
+        Size {
+            stored_bytes: Archive::bytes(archive, probes, work),
+            // Each child is measured against the others and the archive, in lanes.
+            update_cost: (population * (population + archive)) as u64 * (2 * probes as u64).max(1),
+            embedding: Some(embedding.embedding(probes, false)),
+            ..Size::of_population(population)
+        }
     },
     learning: Learning::Search(build),
 };
-
-/// Each child is measured against the others and the archive, in lanes.
-fn novelty_cost(values: &Values) -> u64 {
-    let (children, probes) =
-        (u64::from(values.whole("population")), values.number("probes") as u64);
-    children * (children + u64::from(values.whole("archive"))) * (2 * probes).max(1)
-}
 
 #[derive(Serialize, Deserialize)]
 struct NoveltyGa {
@@ -73,12 +76,17 @@ struct NoveltyGa {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
+    let Config { population, sigma, top, elites, .. } = config;
     Box::new(NoveltyGa {
-        breeder: Breeder::new(values, first),
+        breeder: Breeder::new(
+            &ga::Config { population, sigma, top, elites, sigma_decay: 0.0 },
+            first,
+        ),
         champion: Champion::new(first(0)),
-        archive: Archive::new(values),
-        embedding: embedding(values, false),
-        additions: values.count("additions"),
+        archive: Archive::new(config.archive, config.neighbours),
+        embedding: config.embedding.embedding(config.probes, false),
+        additions: config.additions,
         mean_novelty: 0.0,
     })
 }

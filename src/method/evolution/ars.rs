@@ -8,8 +8,21 @@ use crate::method::{
     Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pairs, scaled, share_of, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = pairs("32"),
+        sigma: f64 = sigma("0.03"),
+        lr: f64 = learning_rate("0.02"),
+        top: f64 = Setting::real("Directions kept", 0.0, 1.0)
+            .default("1")
+            .help("The share of the pairs, best first, that the step is made from."),
+        sigma_decay: f64 = SIGMA_DECAY,
+        lr_decay: f64 = LR_DECAY,
+    }
+}
 
 pub(crate) const ARS: MethodEntry = MethodEntry {
     id: "ars",
@@ -26,16 +39,7 @@ pub(crate) const ARS: MethodEntry = MethodEntry {
             "Dividing by the spread makes the reward's units irrelevant.",
         ),
     ],
-    settings: &[
-        pairs("32"),
-        sigma("0.03"),
-        learning_rate("0.02"),
-        Setting::real("top", "Directions kept", 0.0, 1.0)
-            .default("1")
-            .help("The share of the pairs, best first, that the step is made from."),
-        SIGMA_DECAY,
-        LR_DECAY,
-    ],
+    settings: Config::SETTINGS,
     presets: &[
         ("v1", "V1: no filter, all directions", "filter=off&top=1"),
         ("v1-t", "V1-t: no filter, the best half", "filter=off&top=0.5"),
@@ -43,7 +47,7 @@ pub(crate) const ARS: MethodEntry = MethodEntry {
         ("v2-t", "V2-t: filter, the best half", "filter=on&top=0.5"),
     ],
     control: None,
-    size: Size::of_population,
+    size: |values, _| Size::of_population(Config::read(values).population),
     learning: Learning::Search(build),
 };
 
@@ -58,13 +62,14 @@ struct Ars {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let population = values.count("population");
+    let config = Config::read(values);
+    let population = config.population;
     Box::new(Ars {
         mean: first(0),
         population,
-        kept: share_of(population / 2, values.real("top")),
-        sigma: Decaying::read(values, "sigma"),
-        rate: Decaying::read(values, "lr"),
+        kept: share_of(population / 2, config.top),
+        sigma: Decaying::new(config.sigma, config.sigma_decay),
+        rate: Decaying::new(config.lr, config.lr_decay),
     })
 }
 

@@ -5,8 +5,15 @@ use super::cma::{Cma, Covariance, Rates, extremes};
 use crate::math::cholesky::Triangle;
 use crate::math::stats::smaller;
 use crate::method::{Learning, MethodEntry, Size, first_sigma, population};
-use crate::settings::Values;
+use crate::settings::config;
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(4, "32"),
+        sigma: f64 = first_sigma("0.5"),
+    }
+}
 
 pub(crate) const CMA_ES: MethodEntry = MethodEntry {
     id: "cma-es",
@@ -27,12 +34,13 @@ pub(crate) const CMA_ES: MethodEntry = MethodEntry {
             "Lengthen the steps if their running sum p shows that they line up.",
         ),
     ],
-    settings: &[population(4, "32"), first_sigma("0.5")],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: |values, parameters| Full::size(values, parameters, 1),
+    size: |values, work| Full::size(Config::read(values).population, work.parameters, 1),
     learning: Learning::Search(|values, first| {
-        Box::new(Cma::<Full>::new(first(0), values.real("sigma"), values.count("population")))
+        let config = Config::read(values);
+        Box::new(Cma::<Full>::new(first(0), config.sigma, config.population))
     }),
 };
 
@@ -47,11 +55,11 @@ pub(in crate::method) struct Full {
 
 impl Full {
     /// What this many searches side by side need.
-    pub(in crate::method) fn size(values: &Values, parameters: u64, searches: u64) -> Size {
-        let candidates = u64::from(values.whole("population")) * searches;
+    pub(in crate::method) fn size(population: usize, parameters: u64, searches: u64) -> Size {
+        let candidates = population as u64 * searches;
         let stored_bytes = (12 * parameters * searches + 8 * candidates) * parameters;
         let update_cost = (3 * candidates + 30 * searches) * parameters * parameters;
-        Size { members: 1, candidates, stored_bytes, update_cost, most_parameters: 1000 }
+        Size { candidates, stored_bytes, update_cost, most_parameters: 1000, ..Size::ONE_POLICY }
     }
 }
 

@@ -9,13 +9,24 @@ use crate::method::{
     Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pair_grads, pairs, scaled, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Role, Setting, Values, config};
 use serde::{Deserialize, Serialize};
 
-pub(in crate::method) const WEIGHT_DECAY: Setting =
-    Setting::real("weight-decay", "Weight decay", 0.0, 1.0)
-        .default("0.005")
-        .help("How hard the weights are pulled towards zero.");
+pub(in crate::method) const WEIGHT_DECAY: Setting = Setting::real("Weight decay", 0.0, 1.0)
+    .role(Role::WeightDecay)
+    .default("0.005")
+    .help("How hard the weights are pulled towards zero.");
+
+config! {
+    struct Config {
+        population: usize = pairs("64"),
+        sigma: f64 = sigma("0.1"),
+        lr: f64 = learning_rate("0.05"),
+        weight_decay: f32 = WEIGHT_DECAY,
+        sigma_decay: f64 = SIGMA_DECAY,
+        lr_decay: f64 = LR_DECAY,
+    }
+}
 
 pub(crate) const ES: MethodEntry = MethodEntry {
     id: "es",
@@ -30,17 +41,10 @@ pub(crate) const ES: MethodEntry = MethodEntry {
         ("g = mean(± u_i · ε_i) − `weight-decay` · θ", "Average the changes, weighted by rank."),
         ("θ ← θ + `lr` · Adam(g)", "Adam makes the step about that long in each weight."),
     ],
-    settings: &[
-        pairs("64"),
-        sigma("0.1"),
-        learning_rate("0.05"),
-        WEIGHT_DECAY,
-        SIGMA_DECAY,
-        LR_DECAY,
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: Size::of_population,
+    size: |values, _| Size::of_population(Config::read(values).population),
     learning: Learning::Search(build),
 };
 
@@ -55,12 +59,13 @@ struct Es {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
     Box::new(Es {
         mean: Adam::new(first(0)),
-        population: values.count("population"),
-        sigma: Decaying::read(values, "sigma"),
-        rate: Decaying::read(values, "lr"),
-        weight_decay: values.real("weight-decay") as f32,
+        population: config.population,
+        sigma: Decaying::new(config.sigma, config.sigma_decay),
+        rate: Decaying::new(config.lr, config.lr_decay),
+        weight_decay: config.weight_decay,
     })
 }
 

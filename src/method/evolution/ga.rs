@@ -9,16 +9,26 @@ use crate::method::{
     Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
 };
 use crate::method::{SIGMA_DECAY, population, share_of, sigma};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, config};
 use serde::{Deserialize, Serialize};
 
-pub(in crate::method) const PARENTS: Setting = Setting::real("top", "Parents", 0.0, 1.0)
+pub(in crate::method) const PARENTS: Setting = Setting::real("Parents", 0.0, 1.0)
     .default("0.2")
     .help("The share of each generation, best first, that has children.");
 
-pub(in crate::method) const ELITES: Setting = Setting::whole("elites", "Elites", 0, 1000)
+pub(in crate::method) const ELITES: Setting = Setting::whole("Elites", 0, 1000)
     .default("1")
     .help("How many of the best parents also live on unchanged.");
+
+config! {
+    pub(in crate::method) struct Config {
+        population: usize = population(2, "128"),
+        sigma: f64 = sigma("0.3"),
+        top: f64 = PARENTS,
+        elites: usize = ELITES,
+        sigma_decay: f64 = SIGMA_DECAY,
+    }
+}
 
 pub(crate) const GA: MethodEntry = MethodEntry {
     id: "ga",
@@ -31,11 +41,13 @@ pub(crate) const GA: MethodEntry = MethodEntry {
         ),
         ("parents ← the best `top` by return", "The rest die out."),
     ],
-    settings: &[population(2, "128"), sigma("0.3"), PARENTS, ELITES, SIGMA_DECAY],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: Size::of_population,
-    learning: Learning::Search(|values, first| Box::new(Breeder::new(values, first))),
+    size: |values, _| Size::of_population(Config::read(values).population),
+    learning: Learning::Search(|values, first| {
+        Box::new(Breeder::new(&Config::read(values), first))
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -51,19 +63,19 @@ pub(in crate::method) struct Breeder {
 }
 
 impl Breeder {
-    pub(in crate::method) fn new(values: &Values, first: FirstWeights) -> Self {
-        let (weights, population) = (first(0), values.count("population"));
+    pub(in crate::method) fn new(config: &Config, first: FirstWeights) -> Self {
+        let (weights, population) = (first(0), config.population);
         let mut parents = Matrix::with_capacity(1, weights.len());
         parents.push(weights);
-        let kept = share_of(population, values.real("top"));
-        let elites = values.count("elites").min(kept).min(population - 1);
+        let kept = share_of(population, config.top);
+        let elites = config.elites.min(kept).min(population - 1);
         Self {
             parents,
             bred: false,
             population,
             kept,
             elites,
-            sigma: Decaying::read(values, "sigma"),
+            sigma: Decaying::new(config.sigma, config.sigma_decay),
         }
     }
 

@@ -1,12 +1,15 @@
 //! Methods that follow reward alone.
 
 pub(super) mod adam;
-pub(crate) mod ars;
 pub(super) mod cma;
-pub(crate) mod cma_es;
-pub(crate) mod es;
-pub(crate) mod ga;
-pub(crate) mod pgpe;
-pub(crate) mod random;
-pub(crate) mod sep_cma_es;
-pub(crate) mod snes;
+
+crate::register::register!(super::MethodEntry {
+    es: [ES],
+    ars: [ARS],
+    cma_es: [CMA_ES],
+    sep_cma_es: [SEP_CMA_ES],
+    pgpe: [PGPE],
+    snes: [SNES],
+    ga: [GA],
+    random: [RANDOM],
+});

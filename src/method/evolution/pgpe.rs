@@ -10,8 +10,23 @@ use crate::method::{
 use crate::method::{
     LR_DECAY, bounded_sigma, first_sigma, learning_rate, mean_sigma, pair_grads, pairs, scaled,
 };
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = pairs("64"),
+        sigma: f32 = first_sigma("0.3"),
+        lr: f64 = learning_rate("0.1").help("The length of a step; momentum can double it."),
+        sigma_lr: f64 = Setting::real("Noise step size", 0.0, 10.0)
+            .default("0.1")
+            .help("How fast each weight's noise adapts."),
+        momentum: f64 = Setting::real("Momentum", 0.0, 1.0)
+            .default("0.9")
+            .help("The share of the last step that carries on."),
+        lr_decay: f64 = LR_DECAY,
+    }
+}
 
 pub(crate) const PGPE: MethodEntry = MethodEntry {
     id: "pgpe",
@@ -32,21 +47,10 @@ pub(crate) const PGPE: MethodEntry = MethodEntry {
             "More noise where large changes paid, by at most 20%.",
         ),
     ],
-    settings: &[
-        pairs("64"),
-        first_sigma("0.3"),
-        learning_rate("0.1").help("The length of a step; momentum can double it."),
-        Setting::real("sigma-lr", "Noise step size", 0.0, 10.0)
-            .default("0.1")
-            .help("How fast each weight's noise adapts."),
-        Setting::real("momentum", "Momentum", 0.0, 1.0)
-            .default("0.9")
-            .help("The share of the last step that carries on."),
-        LR_DECAY,
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: Size::of_population,
+    size: |values, _| Size::of_population(Config::read(values).population),
     learning: Learning::Search(build),
 };
 
@@ -66,15 +70,16 @@ struct Pgpe {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
     let mean = first(0);
     Box::new(Pgpe {
-        sigma: vec![values.real("sigma") as f32; mean.len()],
+        sigma: vec![config.sigma; mean.len()],
         velocity: vec![0.0; mean.len()],
         mean,
-        population: values.count("population"),
-        rate: Decaying::read(values, "lr"),
-        sigma_rate: values.real("sigma-lr"),
-        momentum: values.real("momentum"),
+        population: config.population,
+        rate: Decaying::new(config.lr, config.lr_decay),
+        sigma_rate: config.sigma_lr,
+        momentum: config.momentum,
     })
 }
 

@@ -6,8 +6,15 @@ use crate::method::champion::Champion;
 use crate::method::{
     FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size, population, sigma,
 };
-use crate::settings::Values;
+use crate::settings::{Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(1, "128"),
+        sigma: f32 = sigma("1").help("The standard deviation of each guessed weight."),
+    }
+}
 
 pub(crate) const RANDOM: MethodEntry = MethodEntry {
     id: "random",
@@ -17,10 +24,10 @@ pub(crate) const RANDOM: MethodEntry = MethodEntry {
         ("θ_i = θ₀ + `sigma` · ε_i", "Make `population` guesses, always round the first weights."),
         ("θ ← the best so far", "Nothing else is remembered."),
     ],
-    settings: &[population(1, "128"), sigma("1").help("The spread of each guessed weight.")],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: Size::of_population,
+    size: |values, _| Size::of_population(Config::read(values).population),
     learning: Learning::Search(build),
 };
 
@@ -33,11 +40,12 @@ struct RandomSearch {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
     Box::new(RandomSearch {
         origin: first(0),
         champion: Champion::new(first(0)),
-        population: values.count("population"),
-        sigma: values.real("sigma") as f32,
+        population: config.population,
+        sigma: config.sigma,
     })
 }
 

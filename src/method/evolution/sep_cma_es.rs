@@ -4,7 +4,15 @@
 use super::cma::{Cma, Covariance, Rates, extremes};
 use crate::math::stats::smaller;
 use crate::method::{Learning, MethodEntry, Size, first_sigma, population};
+use crate::settings::config;
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(4, "32"),
+        sigma: f64 = first_sigma("0.5"),
+    }
+}
 
 pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
     id: "sep-cma-es",
@@ -25,15 +33,16 @@ pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
             "Lengthen the steps if their running sum p shows that they line up.",
         ),
     ],
-    settings: &[population(4, "32"), first_sigma("0.5")],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: |values, parameters| {
-        let size = Size::of_population(values, parameters);
-        Size { stored_bytes: 16 * size.candidates * parameters, ..size }
+    size: |values, work| {
+        let size = Size::of_population(Config::read(values).population);
+        Size { stored_bytes: 16 * size.candidates * work.parameters, ..size }
     },
     learning: Learning::Search(|values, first| {
-        Box::new(Cma::<Diagonal>::new(first(0), values.real("sigma"), values.count("population")))
+        let config = Config::read(values);
+        Box::new(Cma::<Diagonal>::new(first(0), config.sigma, config.population))
     }),
 };
 

@@ -5,9 +5,22 @@ use crate::math::matrix::Matrix;
 use crate::math::random::Key;
 use crate::math::stats::{larger, weights_by_place};
 use crate::method::{FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size};
-use crate::method::{bounded_sigma, first_sigma, learning_rate, mean_sigma, population, scaled};
-use crate::settings::{Setting, Values};
+use crate::method::{bounded_sigma, first_sigma, mean_sigma, population, scaled};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        population: usize = population(2, "32"),
+        sigma: f32 = first_sigma("0.5"),
+        lr: f32 = Setting::real("Step size", 0.0, 1000.0)
+            .default("1")
+            .help("The share of the natural gradient that the weights follow."),
+        sigma_lr: f64 = Setting::real("Noise step size", 0.0, 10.0)
+            .default("1")
+            .help("How fast the noise adapts, as a multiple of the paper's rate."),
+    }
+}
 
 pub(crate) const SNES: MethodEntry = MethodEntry {
     id: "snes",
@@ -24,17 +37,10 @@ pub(crate) const SNES: MethodEntry = MethodEntry {
             "More noise where large changes paid.",
         ),
     ],
-    settings: &[
-        population(2, "32"),
-        first_sigma("0.5"),
-        learning_rate("1").help("The share of the natural gradient that the weights follow."),
-        Setting::real("sigma-lr", "Noise step size", 0.0, 10.0)
-            .default("1")
-            .help("How fast the noise adapts, as a multiple of the paper's rate."),
-    ],
+    settings: Config::SETTINGS,
     presets: &[],
     control: None,
-    size: Size::of_population,
+    size: |values, _| Size::of_population(Config::read(values).population),
     learning: Learning::Search(build),
 };
 
@@ -50,18 +56,19 @@ struct Snes {
 }
 
 fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
+    let config = Config::read(values);
     let mean = first(0);
-    let (size, count) = (mean.len() as f64, values.whole("population"));
-    let cut = libm::log(f64::from(count) / 2.0 + 1.0);
+    let (size, count) = (mean.len() as f64, config.population);
+    let cut = libm::log(count as f64 / 2.0 + 1.0);
     let raw: Vec<f64> =
-        (1..=count).map(|place| larger(0.0, cut - libm::log(place.into()))).collect();
+        (1..=count).map(|place| larger(0.0, cut - libm::log(place as f64))).collect();
     let total: f64 = raw.iter().sum();
     Box::new(Snes {
-        sigma: vec![values.real("sigma") as f32; mean.len()],
+        sigma: vec![config.sigma; mean.len()],
         mean,
-        utilities: raw.iter().map(|utility| utility / total - 1.0 / f64::from(count)).collect(),
-        rate: values.real("lr") as f32,
-        sigma_rate: values.real("sigma-lr") * (3.0 + libm::log(size)) / (5.0 * size.sqrt()),
+        utilities: raw.iter().map(|utility| utility / total - 1.0 / count as f64).collect(),
+        rate: config.lr,
+        sigma_rate: config.sigma_lr * (3.0 + libm::log(size)) / (5.0 * size.sqrt()),
     })
 }
 

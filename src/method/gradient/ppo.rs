@@ -1,8 +1,8 @@
 //! Proximal policy optimisation: Schulman, Wolski, Dhariwal, Radford and Klimov (2017), with the
 //! choices of Stable-Baselines3 (Raffin et al., 2021).
 
-use super::backprop::{Backprop, strip, strips};
-use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, STD, STD_FROM, size_of_rollout};
+use super::backprop::{Backprop, column, columns};
+use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
 use crate::math::matrix::norm;
@@ -10,12 +10,49 @@ use crate::math::random::{Draw, Key};
 use crate::math::stats::{mean, sample_std_dev, smaller};
 use crate::math::{Block, parallel};
 use crate::method::evolution::adam::{Adam, TRICKLE};
-use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, learning_rate};
-use crate::policy::dense::{SAMPLES, across_lanes, across_quads};
-use crate::policy::{Architecture, WIDTHS, orthogonal};
+use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, Workload, learning_rate};
+use crate::policy::Exploration;
+use crate::policy::dense::{across_lanes, across_vectors};
+use crate::policy::{Architecture, WIDTHS, init};
 use crate::rollout::{Budget, Trajectory};
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        n_steps: usize = Setting::whole("Rollout steps", 1, 200_000)
+            .default("2048")
+            .help("Each iteration plays whole episodes until it has this many steps."),
+        batch_size: usize = Setting::whole("Minibatch size", 1, 4096)
+            .default("64")
+            .help("The steps that each gradient is taken over."),
+        n_epochs: usize = Setting::whole("Epochs", 1, 100)
+            .default("10")
+            .help("How often an iteration goes through its steps."),
+        lr: f64 = learning_rate("0.0003").help("Adam's learning rate, for both networks."),
+        lr_decay: f64 = LR_DECAY,
+        discount: f64 = DISCOUNT,
+        gae: f64 = GAE.default("0.95"),
+        clip_range: f32 = Setting::real("Clip range", 0.0, 10.0)
+            .default("0.2")
+            .help("How far an action's probability may change, as a share, before that stops paying."),
+        normalize_advantage: bool = Setting::switch("Normalise advantages", true)
+            .help("Gives each minibatch's advantages a mean of 0 and a standard deviation of 1."),
+        ent_coef: f32 = Setting::real("Entropy coefficient", 0.0, 100.0)
+            .default("0")
+            .help("The reward for keeping the actions random."),
+        vf_coef: f32 = Setting::real("Value loss coefficient", 0.0, 100.0)
+            .default("0.5")
+            .help("The weight of the value network's error."),
+        max_grad_norm: f64 = Setting::real("Gradient clipping", 1e-6, 1e6)
+            .default("0.5")
+            .help("The longest that the gradient of both networks together may be."),
+        critic: Vec<usize> = Setting::new("Value network", WIDTHS)
+            .default("64x64")
+            .help("The width of each of its hidden layers."),
+        exploration: Exploration,
+    }
+}
 
 pub(crate) const PPO: MethodEntry = MethodEntry {
     id: "ppo",
@@ -36,40 +73,7 @@ pub(crate) const PPO: MethodEntry = MethodEntry {
             "For each minibatch of `batch-size` steps, `n-epochs` times over.",
         ),
     ],
-    settings: &[
-        Setting::whole("n-steps", "Rollout steps", 1, 200_000)
-            .default("2048")
-            .help("Each iteration plays whole episodes until it has this many steps."),
-        Setting::whole("batch-size", "Minibatch size", 1, 4096)
-            .default("64")
-            .help("The steps that each gradient is taken over."),
-        Setting::whole("n-epochs", "Epochs", 1, 100)
-            .default("10")
-            .help("How often an iteration goes through its steps."),
-        learning_rate("0.0003").help("Adam's learning rate, for both networks."),
-        LR_DECAY,
-        DISCOUNT,
-        GAE.default("0.95"),
-        Setting::real("clip-range", "Clip range", 0.0, 10.0).default("0.2").help(
-            "How far an action's probability may change, as a share, before that stops paying.",
-        ),
-        Setting::choice("normalize-advantage", "Normalise advantages", &["on", "off"])
-            .help("Gives each minibatch's advantages a mean of 0 and a standard deviation of 1."),
-        Setting::real("ent-coef", "Entropy coefficient", 0.0, 100.0)
-            .default("0")
-            .help("The reward for keeping the actions random."),
-        Setting::real("vf-coef", "Value loss coefficient", 0.0, 100.0)
-            .default("0.5")
-            .help("The weight of the value network's error."),
-        Setting::real("max-grad-norm", "Gradient clipping", 1e-6, 1e6)
-            .default("0.5")
-            .help("The longest that the gradient of both networks together may be."),
-        Setting::new("critic", "Value network", WIDTHS)
-            .default("64x64")
-            .help("The width of each of its hidden layers."),
-        STD_FROM,
-        STD,
-    ],
+    settings: Config::SETTINGS,
     presets: &[(
         "sb3",
         "As in Stable-Baselines3",
@@ -86,23 +90,21 @@ const ADAM_EPSILON: f32 = 1e-5;
 /// A ratio is held within e to this power, so that it stays finite.
 const LARGEST_LOG_RATIO: f32 = 20.0;
 
-fn critic_shape(inputs: usize, hidden: &[u32]) -> Architecture {
-    let hidden = hidden.iter().map(|&width| width as usize);
-    Architecture::plain(&[inputs].into_iter().chain(hidden).chain([1]).collect::<Vec<_>>())
+fn critic_shape(inputs: usize, hidden: &[usize]) -> Architecture {
+    Architecture::plain(&[&[inputs], hidden, &[1]].concat())
 }
 
-fn size(values: &Values, parameters: u64) -> Size {
-    const USUAL_INPUTS: usize = 16;
-    let weights =
-        parameters + critic_shape(USUAL_INPUTS, values.list("critic")).parameters() as u64;
-    let passes = 4 * SAMPLES.div_ceil(values.count("batch-size")) as u64;
-    let cost = weights * passes * u64::from(values.whole("n-epochs"));
-    let size = size_of_rollout(values, values.whole("n-steps").into(), parameters / 256, cost);
+fn size(values: &Values, work: &Workload) -> Size {
+    let config = Config::read(values);
+    let critic = critic_shape(work.inputs as usize, &config.critic);
+    let weights = work.parameters + critic.parameters() as u64;
+    let cost = weights * (4 * Block::WIDTH.div_ceil(config.batch_size) * config.n_epochs) as u64;
+    let size = size_of_rollout(work, config.n_steps, work.parameters / 256, cost);
     Size { stored_bytes: size.stored_bytes + 32 * weights, ..size }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Config {
+struct Hyperparameters {
     batch_size: usize,
     epochs: usize,
     discount: f64,
@@ -118,30 +120,31 @@ struct Config {
 struct Ppo {
     actor: Adam,
     critic: Adam,
-    critic_widths: Vec<u32>,
+    critic_widths: Vec<usize>,
     rate: Decaying,
-    config: Config,
+    config: Hyperparameters,
     #[serde(skip)]
     update: Option<Update>,
 }
 
 fn build(values: &Values, policy: &Architecture, weights: Vec<f32>, key: Key) -> Box<dyn OnPolicy> {
-    let critic = critic_shape(policy.inputs(), values.list("critic"));
+    let config = Config::read(values);
+    let critic = critic_shape(policy.inputs(), &config.critic);
     Box::new(Ppo {
         actor: Adam::new(weights),
-        critic: Adam::new(orthogonal::weights(&critic, 1.0, key)),
-        critic_widths: values.list("critic").to_vec(),
-        rate: Decaying::read(values, "lr"),
-        config: Config {
-            batch_size: values.count("batch-size"),
-            epochs: values.count("n-epochs"),
-            discount: values.real("discount"),
-            gae: values.real("gae"),
-            clip_range: values.real("clip-range") as f32,
-            normalises: values.is("normalize-advantage", "on"),
-            entropy_weight: values.real("ent-coef") as f32,
-            value_weight: values.real("vf-coef") as f32,
-            longest_gradient: values.real("max-grad-norm"),
+        critic: Adam::new(init::orthogonal(&critic, 1.0, key)),
+        critic_widths: config.critic,
+        rate: Decaying::new(config.lr, config.lr_decay),
+        config: Hyperparameters {
+            batch_size: config.batch_size,
+            epochs: config.n_epochs,
+            discount: config.discount,
+            gae: config.gae,
+            clip_range: config.clip_range,
+            normalises: config.normalize_advantage,
+            entropy_weight: config.ent_coef,
+            value_weight: config.vf_coef,
+            longest_gradient: config.max_grad_norm,
         },
         update: None,
     })
@@ -178,7 +181,7 @@ impl Sample {
 fn with_advantages(
     samples: &[Sample],
     trajectories: &[&Trajectory],
-    config: &Config,
+    config: &Hyperparameters,
 ) -> Vec<Sample> {
     let mut steps = Vec::with_capacity(samples.len());
     for own in samples.chunk_by(|a, b| a.trajectory == b.trajectory) {
@@ -211,7 +214,7 @@ struct Trainee {
 }
 
 fn total(block: Block) -> f64 {
-    across_lanes(across_quads(block)).into()
+    across_lanes(across_vectors(block)).into()
 }
 
 impl Trainee {
@@ -235,60 +238,59 @@ impl Trainee {
     }
 
     /// Finds the gradient of the clipped objective and the entropy bonus.
-    fn as_actor(&mut self, batch: &[Sample], trajectories: &[&Trajectory], config: &Config) {
+    fn as_actor(
+        &mut self,
+        batch: &[Sample],
+        trajectories: &[&Trajectory],
+        config: &Hyperparameters,
+    ) {
         let (zero, one) = (Block::splat(0.0), Block::splat(1.0));
         let distribution = self.architecture.distribution();
         let mut network = Backprop::new(&self.architecture, &self.adam.weights);
-        for chunk in batch.chunks(SAMPLES) {
-            let inputs = strips(chunk, |it| it.inputs(trajectories));
-            let actions = strips(chunk, |it| it.action(trajectories));
+        for chunk in batch.chunks(Block::WIDTH) {
+            let inputs = columns(chunk, |it| it.inputs(trajectories));
+            let actions = columns(chunk, |it| it.action(trajectories));
             let (old, advantage) =
-                (strip(chunk, |it| it.log_probability), strip(chunk, |it| it.advantage));
-            let share = strip(chunk, |_| 1.0 / batch.len() as f32);
+                (column(chunk, |it| it.log_probability), column(chunk, |it| it.advantage));
+            let share = column(chunk, |_| 1.0 / batch.len() as f32);
             let outputs = network.forward(&inputs);
+            let log_ratio = (distribution.log_probability(&outputs, &actions) - old)
+                .within(Block::splat(LARGEST_LOG_RATIO));
+            let ratio = exp(log_ratio);
+            let is_outside = (ratio - 1.0).magnitude().above(Block::splat(config.clip_range));
+            let is_clipped = is_outside & ((ratio - 1.0) * advantage).above(zero);
+            let weight = (share * advantage * ratio).masked(!is_clipped);
             let mut gradients = outputs.clone();
-            for (block, (outputs, gradients)) in outputs.iter().zip(&mut gradients).enumerate() {
-                let action: Vec<Block> = actions.iter().map(|strip| strip[block]).collect();
-                let (advantage, share) = (advantage[block], share[block]);
-                let log_ratio = (distribution.log_probability(outputs, &action) - old[block])
-                    .within(Block::splat(LARGEST_LOG_RATIO));
-                let ratio = exp(log_ratio);
-                let is_outside = (ratio - 1.0).magnitude().above(Block::splat(config.clip_range));
-                let is_clipped = is_outside & ((ratio - 1.0) * advantage).above(zero);
-                let weight = (share * advantage * ratio).masked(!is_clipped);
-                distribution.score(outputs, &action, gradients);
-                gradients.iter_mut().for_each(|part| *part = *part * weight);
-                distribution.add_entropy_gradient(
-                    outputs,
-                    share * config.entropy_weight,
-                    gradients,
-                );
-                let figures = [
-                    ratio - 1.0 - log_ratio,
-                    distribution.entropy(outputs),
-                    one.masked(is_outside),
-                ];
-                self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
-            }
+            distribution.score(&outputs, &actions, &mut gradients);
+            gradients.iter_mut().for_each(|part| *part = *part * weight);
+            distribution.add_entropy_gradient(
+                &outputs,
+                share * config.entropy_weight,
+                &mut gradients,
+            );
+            let figures =
+                [ratio - 1.0 - log_ratio, distribution.entropy(&outputs), one.masked(is_outside)];
+            self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
             network.backward(&inputs, &gradients);
         }
         self.gradient = network.gradient();
     }
 
     /// Finds the gradient of minus the weighted squared error.
-    fn as_critic(&mut self, batch: &[Sample], trajectories: &[&Trajectory], config: &Config) {
+    fn as_critic(
+        &mut self,
+        batch: &[Sample],
+        trajectories: &[&Trajectory],
+        config: &Hyperparameters,
+    ) {
         let mut network = Backprop::new(&self.architecture, &self.adam.weights);
-        for chunk in batch.chunks(SAMPLES) {
-            let inputs = strips(chunk, |it| it.inputs(trajectories));
+        for chunk in batch.chunks(Block::WIDTH) {
+            let inputs = columns(chunk, |it| it.inputs(trajectories));
             let (target, share) =
-                (strip(chunk, |it| it.target), strip(chunk, |_| 1.0 / batch.len() as f32));
-            let mut outputs = network.forward(&inputs);
-            for (block, value) in outputs.iter_mut().enumerate() {
-                let error = target[block] - value[0];
-                self.totals[0] += total(error * error * share[block]);
-                value[0] = error * share[block] * (2.0 * config.value_weight);
-            }
-            network.backward(&inputs, &outputs);
+                (column(chunk, |it| it.target), column(chunk, |_| 1.0 / batch.len() as f32));
+            let error = target - network.forward(&inputs)[0];
+            self.totals[0] += total(error * error * share);
+            network.backward(&inputs, &[error * share * (2.0 * config.value_weight)]);
         }
         self.gradient = network.gradient();
     }
@@ -326,7 +328,7 @@ impl Update {
     /// Of a forward pass of both networks over this many samples.
     fn cost(&self, samples: usize) -> u64 {
         let connections = self.trainees.iter().map(|it| it.architecture.connections());
-        (samples.next_multiple_of(SAMPLES) * connections.sum::<usize>()) as u64
+        (samples.next_multiple_of(Block::WIDTH) * connections.sum::<usize>()) as u64
     }
 
     /// Gives some more samples their old values and log-probabilities. Says how many have them.
@@ -336,26 +338,24 @@ impl Update {
         trajectories: &[&Trajectory],
         budget: &mut Budget,
     ) -> usize {
-        let count = budget.affordable(self.cost(1) / SAMPLES as u64, self.samples.len() - first);
+        let count =
+            budget.affordable(self.cost(1) / Block::WIDTH as u64, self.samples.len() - first);
         budget.spend(self.cost(count));
         let networks =
             || self.trainees.each_ref().map(|it| Backprop::new(&it.architecture, &it.adam.weights));
         let distribution = self.trainees[0].architecture.distribution();
         parallel::fill_with(
             &mut self.samples[first..first + count],
-            SAMPLES,
+            Block::WIDTH,
             networks,
             |networks, _, chunk| {
-                let inputs = strips(chunk, |it| it.inputs(trajectories));
-                let actions = strips(chunk, |it| it.action(trajectories));
+                let inputs = columns(chunk, |it| it.inputs(trajectories));
+                let actions = columns(chunk, |it| it.action(trajectories));
                 let [outputs, values] = networks.each_mut().map(|network| network.forward(&inputs));
-                for (block, samples) in chunk.chunks_mut(Block::WIDTH).enumerate() {
-                    let action: Vec<Block> = actions.iter().map(|strip| strip[block]).collect();
-                    let logs = distribution.log_probability(&outputs[block], &action);
-                    for (lane, sample) in samples.iter_mut().enumerate() {
-                        (sample.log_probability, sample.value) =
-                            (logs.lane(lane), values[block][0].lane(lane));
-                    }
+                let logs = distribution.log_probability(&outputs, &actions);
+                for (lane, sample) in chunk.iter_mut().enumerate() {
+                    (sample.log_probability, sample.value) =
+                        (logs.lane(lane), values[0].lane(lane));
                 }
             },
         );
@@ -363,11 +363,11 @@ impl Update {
     }
 
     /// Whole ones only: a small last minibatch would be mostly noise.
-    fn minibatches_an_epoch(&self, config: &Config) -> usize {
+    fn minibatches_an_epoch(&self, config: &Hyperparameters) -> usize {
         (self.samples.len() / config.batch_size).max(1)
     }
 
-    fn next_minibatch(&mut self, key: Key, config: &Config) -> Vec<Sample> {
+    fn next_minibatch(&mut self, key: Key, config: &Hyperparameters) -> Vec<Sample> {
         let (count, each) = (self.samples.len(), self.minibatches_an_epoch(config));
         let (epoch, place) = (self.minibatches / each, self.minibatches % each);
         if place == 0 {
@@ -388,7 +388,7 @@ impl Update {
     }
 
     /// What clipping multiplies the two waiting gradients by.
-    fn scale(&self, config: &Config) -> Option<f32> {
+    fn scale(&self, config: &Hyperparameters) -> Option<f32> {
         let length = norm(&self.trainees.each_ref().map(|it| it.length));
         length.is_finite().then(|| smaller(1.0, config.longest_gradient / (length + 1e-6)) as f32)
     }
@@ -398,7 +398,7 @@ impl Update {
         &mut self,
         batch: &[Sample],
         trajectories: &[&Trajectory],
-        config: &Config,
+        config: &Hyperparameters,
         rate: f64,
     ) {
         let scale = self.scale(config);
@@ -415,7 +415,13 @@ impl Update {
     }
 
     /// Says whether it is complete.
-    fn work(&mut self, rollout: &Rollout, config: &Config, rate: f64, budget: &mut Budget) -> bool {
+    fn work(
+        &mut self,
+        rollout: &Rollout,
+        config: &Hyperparameters,
+        rate: f64,
+        budget: &mut Budget,
+    ) -> bool {
         let trajectories = &rollout.worst();
         if let Some(first) = self.evaluated {
             let reached = self.evaluate(first, trajectories, budget);
@@ -445,7 +451,7 @@ impl OnPolicy for Ppo {
     }
 
     fn rollout_steps(&self, values: &Values) -> usize {
-        values.count("n-steps")
+        Config::read(values).n_steps
     }
 
     fn update(&mut self, rollout: &Rollout, budget: &mut Budget) -> Option<Readings> {

@@ -1,20 +1,19 @@
 //! Passes over a batch of steps, for the surrogate gain: the mean of each step's advantage times
 //! the ratio of its action's new probability to its old.
 
-use super::backprop::{strip, strips};
+use super::backprop::{column, columns, networks};
+use crate::math::Vector;
 use crate::math::cholesky::add_scaled;
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
 use crate::math::{Block, parallel};
 use crate::policy::Architecture;
-use crate::policy::dense::{
-    BLOCKS, Dense, Quad, SAMPLES, Strip, across_lanes, across_quads, add_gradient, strip_of,
-};
+use crate::policy::dense::{Dense, across_lanes, across_vectors, add_gradient};
 use crate::rollout::{Budget, Trajectory};
 use std::ops::Range;
 
 /// Chunks whose sums are taken in `f32`. The shares' sums are then added in `f64`, in order.
-const SHARE: usize = 4;
+const SHARE: usize = 8;
 
 /// What a pass finds, as means over the steps.
 pub(super) enum Pass {
@@ -26,15 +25,15 @@ pub(super) enum Pass {
     Trial(Vec<Dense>),
 }
 
-/// Each strip runs over [`SAMPLES`] steps.
+/// A block of steps, one in each lane.
 struct Chunk {
-    inputs: Vec<Strip>,
-    drawn: Vec<Strip>,
-    advantage: Strip,
+    inputs: Vec<Block>,
+    drawn: Vec<Block>,
+    advantage: Block,
     /// 1 for a step, and 0 for the padding after the last.
-    live: Strip,
+    live: Block,
     /// The old networks' units.
-    units: Vec<Strip>,
+    units: Vec<Block>,
 }
 
 struct Share {
@@ -59,22 +58,20 @@ pub(super) struct Surrogate {
     total: Vec<f64>,
 }
 
-pub(super) fn networks(architecture: &Architecture, weights: &[f32]) -> Vec<Dense> {
-    architecture.networks().map(|network| Dense::new(network, weights)).collect()
-}
-
 /// `steps` are a trajectory and a step in it, each with its advantage.
-fn chunk(steps: &[(&Trajectory, usize)], advantages: &[f64], units: usize) -> Chunk {
-    let columns = |of: fn(&Trajectory) -> &[f32]| {
-        let width = of(steps[0].0).len() / steps[0].0.rewards.len();
-        strips(steps, |&(trajectory, t)| &of(trajectory)[t * width..][..width])
+fn chunk(steps: &[(&Trajectory, usize)], advantages: &[f64], sizes: [usize; 3]) -> Chunk {
+    let [inputs, drawn, units] = sizes;
+    let rows_of = |part: fn(&Trajectory) -> &[f32], width: usize| {
+        let mut all = columns(steps, |&(trajectory, t)| &part(trajectory)[t * width..][..width]);
+        all.resize(width, Block::splat(0.0));
+        all
     };
     Chunk {
-        inputs: columns(|trajectory| &trajectory.inputs),
-        drawn: columns(|trajectory| &trajectory.drawn),
-        advantage: strip(advantages, |&advantage| advantage as f32),
-        live: strip(steps, |_| 1.0),
-        units: vec![strip_of(0.0); units],
+        inputs: rows_of(|trajectory| &trajectory.inputs, inputs),
+        drawn: rows_of(|trajectory| &trajectory.drawn, drawn),
+        advantage: column(advantages, |&advantage| advantage as f32),
+        live: column(steps, |_| 1.0),
+        units: vec![Block::splat(0.0); units],
     }
 }
 
@@ -87,27 +84,31 @@ impl Surrogate {
         advantages: &[f64],
     ) -> Self {
         let (mut units, mut connections, mut outputs) = (0..0, 0..0, Vec::new());
-        let placed = architecture.networks().map(|network| {
-            let dense = Dense::new(network, weights);
-            units = units.end..units.end + dense.units();
-            connections = connections.end..connections.end + network.connections();
-            outputs.extend(units.end - network.outputs()..units.end);
-            (dense, units.clone(), connections.clone())
-        });
+        let placed =
+            architecture.networks().zip(networks(architecture, weights)).map(|(network, dense)| {
+                units = units.end..units.end + dense.units();
+                connections = connections.end..connections.end + network.connections();
+                outputs.extend(units.end - network.outputs()..units.end);
+                (dense, units.clone(), connections.clone())
+            });
         let networks = placed.collect();
         let steps: Vec<_> = trajectories
             .iter()
             .flat_map(|&trajectory| (0..trajectory.rewards.len()).map(move |t| (trajectory, t)))
             .collect();
         let mut shares: Vec<Share> = steps
-            .chunks(SHARE * SAMPLES)
+            .chunks(SHARE * Block::WIDTH)
             .map(|_| Share { chunks: Vec::new(), found: Vec::new() })
             .collect();
+        let sizes = [architecture.inputs(), architecture.distribution().draw_size(), units.end];
+        // Released runs pad to pairs of blocks, and padding that overflows shortens a step.
+        let padded = steps.len().next_multiple_of(2 * Block::WIDTH);
         parallel::fill(&mut shares, 1, |index, share| {
-            let pieces = steps.chunks(SAMPLES).zip(advantages.chunks(SAMPLES));
-            let own = pieces.skip(index * SHARE).take(SHARE);
+            let firsts = (0..padded).step_by(Block::WIDTH).skip(index * SHARE).take(SHARE);
+            let own =
+                firsts.map(|first| first.min(steps.len())..steps.len().min(first + Block::WIDTH));
             share[0].chunks =
-                own.map(|(steps, advantages)| chunk(steps, advantages, units.end)).collect();
+                own.map(|own| chunk(&steps[own.clone()], &advantages[own], sizes)).collect();
         });
         let old = Old { architecture: architecture.clone(), networks, outputs };
         Self { old, shares, steps: steps.len(), done: 0, total: Vec::new() }
@@ -120,7 +121,7 @@ impl Surrogate {
     /// Works on a pass, and gives its means once it is complete.
     pub(super) fn sweep(&mut self, pass: &Pass, budget: &mut Budget) -> Option<Vec<f64>> {
         let Self { old, shares, done, total, .. } = self;
-        let cost = (4 * SHARE * SAMPLES * old.connections()) as u64;
+        let cost = (4 * SHARE * Block::WIDTH * old.connections()) as u64;
         let left = shares.len() - *done;
         let count =
             budget.affordable(cost, left).next_multiple_of(parallel::thread_count()).min(left);
@@ -147,23 +148,21 @@ impl Surrogate {
 
 struct Scratch {
     /// Other units, their changes or their slopes.
-    strips: Vec<Strip>,
-    sums: Vec<Quad>,
-    /// For one block: the old distribution's parameters, others in their shape, and the draw.
+    other_units: Vec<Block>,
+    sums: Vec<Vector>,
+    /// The old distribution's parameters, and others in their shape.
     old: Vec<Block>,
     other: Vec<Block>,
-    drawn: Vec<Block>,
 }
 
 impl Scratch {
     fn new(old: &Old) -> Self {
         let zeros = |count| vec![Block::splat(0.0); count];
         Self {
-            strips: vec![strip_of(0.0); old.outputs[old.outputs.len() - 1] + 1],
-            sums: vec![Quad::splat(0.0); old.connections()],
+            other_units: zeros(old.outputs[old.outputs.len() - 1] + 1),
+            sums: vec![Vector::splat(0.0); old.connections()],
             old: zeros(old.outputs.len()),
             other: zeros(old.outputs.len()),
-            drawn: zeros(old.architecture.distribution().draw_size()),
         }
     }
 }
@@ -175,18 +174,16 @@ impl Old {
 
     fn measure(&self, pass: &Pass, share: &mut Share, scratch: &mut Scratch) {
         let mut totals = [Block::splat(0.0); 2];
-        scratch.sums.fill(Quad::splat(0.0));
+        scratch.sums.fill(Vector::splat(0.0));
         for chunk in &mut share.chunks {
-            self.forward(pass, chunk, &mut scratch.strips);
-            for block in 0..BLOCKS {
-                let found = self.at_outputs(pass, chunk, block, scratch);
-                totals = [0, 1].map(|index| totals[index] + found[index] * chunk.live[block]);
-            }
+            self.forward(pass, chunk, &mut scratch.other_units);
+            let found = self.at_outputs(pass, chunk, scratch);
+            totals = [0, 1].map(|index| totals[index] + found[index] * chunk.live);
             for (network, units, sums) in
                 self.networks.iter().filter(|_| !matches!(pass, Pass::Trial(_)))
             {
                 let (grads, sums) =
-                    (&mut scratch.strips[units.clone()], &mut scratch.sums[sums.clone()]);
+                    (&mut scratch.other_units[units.clone()], &mut scratch.sums[sums.clone()]);
                 network.backward(&chunk.inputs, &chunk.units[units.clone()], grads, sums);
             }
         }
@@ -197,13 +194,13 @@ impl Old {
             }
         }
         if !matches!(pass, Pass::Fisher(_)) {
-            share.found.extend(totals.map(across_quads).map(across_lanes));
+            share.found.extend(totals.map(across_vectors).map(across_lanes));
         }
     }
 
-    fn forward(&self, pass: &Pass, chunk: &mut Chunk, strips: &mut [Strip]) {
+    fn forward(&self, pass: &Pass, chunk: &mut Chunk, other_units: &mut [Block]) {
         for (index, (network, units, _)) in self.networks.iter().enumerate() {
-            let (own, other) = (&mut chunk.units[units.clone()], &mut strips[units.clone()]);
+            let (own, other) = (&mut chunk.units[units.clone()], &mut other_units[units.clone()]);
             match pass {
                 Pass::Gradient => network.forward(&chunk.inputs, own),
                 Pass::Fisher(direction) => {
@@ -214,20 +211,14 @@ impl Old {
         }
     }
 
-    /// Leaves the outputs' slopes in the scratch strips, and gives the pass's two other figures.
-    fn at_outputs(
-        &self,
-        pass: &Pass,
-        chunk: &Chunk,
-        block: usize,
-        scratch: &mut Scratch,
-    ) -> [Block; 2] {
-        let Scratch { strips, old, other, drawn, .. } = scratch;
+    /// Leaves the outputs' slopes among the scratch units, and gives the pass's two other figures.
+    fn at_outputs(&self, pass: &Pass, chunk: &Chunk, scratch: &mut Scratch) -> [Block; 2] {
+        let Scratch { other_units, old, other, .. } = scratch;
         for (index, &unit) in self.outputs.iter().enumerate() {
-            (old[index], other[index]) = (chunk.units[unit][block], strips[unit][block]);
+            (old[index], other[index]) = (chunk.units[unit], other_units[unit]);
         }
-        drawn.iter_mut().zip(&chunk.drawn).for_each(|(drawn, strip)| *drawn = strip[block]);
-        let (distribution, advantage) = (self.architecture.distribution(), chunk.advantage[block]);
+        let drawn = &chunk.drawn;
+        let (distribution, advantage) = (self.architecture.distribution(), chunk.advantage);
         let (weight, figures) = match pass {
             Pass::Gradient => {
                 distribution.score(old, drawn, other);
@@ -235,7 +226,7 @@ impl Old {
             }
             Pass::Fisher(_) => {
                 distribution.fisher(old, other);
-                (chunk.live[block], [Block::splat(0.0); 2])
+                (chunk.live, [Block::splat(0.0); 2])
             }
             Pass::Trial(_) => {
                 let [before, after] =
@@ -243,10 +234,7 @@ impl Old {
                 return [advantage * exp(after - before), distribution.divergence(old, other)];
             }
         };
-        self.outputs
-            .iter()
-            .zip(other)
-            .for_each(|(&unit, grad)| strips[unit][block] = *grad * weight);
+        self.outputs.iter().zip(other).for_each(|(&unit, grad)| other_units[unit] = *grad * weight);
         figures
     }
 }

@@ -1,11 +1,13 @@
 use super::advantage::Baseline;
-use super::surrogate::{Pass, Surrogate, networks};
+use super::backprop::networks;
+use super::surrogate::{Pass, Surrogate};
 use crate::math::cholesky::dot;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Budget, Conditions, PolicyBatch, Trajectory, sample};
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Spec;
 
 /// Every kind of distribution and of layer.
 pub(super) const POLICIES: [&str; 5] = [
@@ -34,7 +36,7 @@ pub(super) fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> 
     };
     let policies = PolicyBatch::of(&[policy], Key::new(1, Purpose::Training), episodes);
     let exploring = policies.under(Conditions { exploring: Some(0), ..Conditions::default() });
-    sample(&*spec.task, &exploring, 0, episodes, &mut Budget::of(u64::MAX))
+    sample(&spec.task, &exploring, 0, episodes, &mut Budget::of(u64::MAX))
 }
 
 impl Trial {
@@ -193,7 +195,7 @@ fn a_batch_is_the_first_whole_episodes_that_fill_it() {
     let first = run.policies_at_or_before(0).unwrap().1;
     let policies = PolicyBatch::of(&first, spec.training_key(0), 100)
         .under(Conditions { exploring: Some(0), ..Conditions::default() });
-    let trajectories = sample(&*spec.task, &policies, 0, 100, &mut Budget::of(u64::MAX));
+    let trajectories = sample(&spec.task, &policies, 0, 100, &mut Budget::of(u64::MAX));
     let steps = |episodes: u64| {
         trajectories[..episodes as usize]
             .iter()

@@ -2,15 +2,31 @@
 //! the choices of rllab (Duan et al., 2016).
 
 use super::advantage::Baseline;
-use super::surrogate::{Pass, Surrogate, networks};
-use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, STD, STD_FROM, size_of_rollout};
+use super::backprop::networks;
+use super::surrogate::{Pass, Surrogate};
+use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
 use crate::math::cholesky::{add_scaled, dot};
 use crate::math::stats::standardised;
 use crate::method::persist::changing;
-use crate::method::{Learning, MethodEntry, Size};
+use crate::method::{Learning, MethodEntry, Size, Workload};
+use crate::policy::Exploration;
 use crate::rollout::Budget;
-use crate::settings::{Setting, Values};
+use crate::settings::{Setting, Values, config};
 use serde::{Deserialize, Serialize};
+
+config! {
+    struct Config {
+        batch: usize = Setting::whole("Batch", 1, 200_000)
+            .default("5000")
+            .help("Each iteration plays whole episodes until it has this many steps."),
+        kl: f64 = Setting::real("Trust region", 1e-6, 10.0)
+            .default("0.01")
+            .help("The most that an iteration changes the policy, as mean KL divergence."),
+        discount: f64 = DISCOUNT,
+        gae: f64 = GAE,
+        exploration: Exploration,
+    }
+}
 
 pub(crate) const TRPO: MethodEntry = MethodEntry {
     id: "trpo",
@@ -25,18 +41,7 @@ pub(crate) const TRPO: MethodEntry = MethodEntry {
         ("g = mean(A_t · ∇ log π(a_t | s_t))", "Make the good actions likelier."),
         ("θ ← θ + β · F⁻¹ g", "β is the longest step that changes the policy by at most `kl`."),
     ],
-    settings: &[
-        Setting::whole("batch", "Batch", 1, 200_000)
-            .default("5000")
-            .help("Each iteration plays whole episodes until it has this many steps."),
-        Setting::real("kl", "Trust region", 1e-6, 10.0)
-            .default("0.01")
-            .help("The most that an iteration changes the policy, as mean KL divergence."),
-        DISCOUNT,
-        GAE,
-        STD_FROM,
-        STD,
-    ],
+    settings: Config::SETTINGS,
     presets: &[
         (
             "rllab",
@@ -52,8 +57,9 @@ pub(crate) const TRPO: MethodEntry = MethodEntry {
     control: None,
     size,
     learning: Learning::OnPolicy(|values, _, weights, _| {
-        let baseline = Baseline::new(values.real("discount"), values.real("gae"));
-        Box::new(Trpo { weights, baseline, bound: values.real("kl"), update: None })
+        let config = Config::read(values);
+        let baseline = Baseline::new(config.discount, config.gae);
+        Box::new(Trpo { weights, baseline, bound: config.kl, update: None })
     }),
 };
 
@@ -62,11 +68,10 @@ const DAMPING: f64 = 1e-5;
 const TRIALS: u32 = 15;
 const SHRINK: f64 = 0.8;
 
-fn size(values: &Values, parameters: u64) -> Size {
-    let std_dev = if values.is("std-from", "state") { 64 } else { 0 };
-    let units = values.list("hidden").iter().map(|&width| u64::from(width)).sum::<u64>() + std_dev;
-    let cost = parameters * 4 * u64::from(SOLVER_STEPS + 2);
-    size_of_rollout(values, values.whole("batch").into(), units + parameters / 256, cost)
+fn size(values: &Values, work: &Workload) -> Size {
+    let cost = work.parameters * 4 * u64::from(SOLVER_STEPS + 2);
+    let numbers = work.hidden_units + work.parameters / 256;
+    size_of_rollout(work, Config::read(values).batch, numbers, cost)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,7 +114,7 @@ impl OnPolicy for Trpo {
     }
 
     fn rollout_steps(&self, values: &Values) -> usize {
-        values.count("batch")
+        Config::read(values).batch
     }
 
     fn update(&mut self, rollout: &Rollout, budget: &mut Budget) -> Option<Readings> {

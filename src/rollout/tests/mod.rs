@@ -1,11 +1,10 @@
 mod perturbations;
 
 use super::{Batch, Budget, PolicyBatch, Task, Transition, probe_actions};
-use crate::env::Tick;
-use crate::math::random::{EpisodeRng, Key, Purpose};
+use crate::math::random::{Key, Purpose};
 use crate::policy::{Filter, Policy, Scaling};
-use crate::run::Spec;
-use crate::run::registry::ENVIRONMENTS;
+use crate::registry::ENVIRONMENTS;
+use crate::spec::Spec;
 use serde::Deserialize;
 use std::sync::Arc;
 
@@ -13,21 +12,21 @@ fn key() -> Key {
     Key::new(5, Purpose::Training)
 }
 
-fn task(spec: &str) -> Arc<dyn Task> {
-    spec.parse::<Spec>().unwrap().task
+fn task(spec: &str) -> Arc<Task> {
+    spec.parse::<Spec>().unwrap().task.clone()
 }
 
-fn step(task: &dyn Task, state: &[f32], action: &[f32]) -> Transition {
-    task.step_from(state, action, Tick { rng: EpisodeRng::new(key(), 0), last: false }).unwrap()
+fn step(task: &Task, state: &[f32], action: &[f32]) -> Transition {
+    task.step_from(state, action)
 }
 
-fn constant(task: &dyn Task, weight: f32) -> Policy {
+fn constant(task: &Task, weight: f32) -> Policy {
     let scaling = Filter::new(task.observations()).scaling().into();
     Policy { weights: vec![weight; task.architecture().parameters()], scaling }
 }
 
 /// Random policies, each behind a filter of its own.
-fn random_policies(task: &dyn Task, count: usize) -> Vec<Policy> {
+fn random_policies(task: &Task, count: usize) -> Vec<Policy> {
     let weights = key().normal_rows(count, task.architecture().parameters());
     let shifts = key().member(1).normal_rows(count, task.observations());
     let policy = |(weights, shifts): (&[f32], &[f32])| {
@@ -40,7 +39,7 @@ fn random_policies(task: &dyn Task, count: usize) -> Vec<Policy> {
     weights.rows().zip(shifts.rows()).map(policy).collect()
 }
 
-fn played(task: &dyn Task, policies: &[Policy], episodes: usize) -> Batch {
+fn played(task: &Task, policies: &[Policy], episodes: usize) -> Batch {
     let mut batch = Batch::new(task, PolicyBatch::of(policies, key(), episodes));
     while !batch.play(task, &mut Budget::of(1)) {}
     batch
@@ -113,7 +112,7 @@ fn starts_time_limits_and_targets_match_gymnasiums() {
     for id in GYMNASIUM {
         let (recorded, task) = (recorded(id), task(&format!("env={id}&policy=linear")));
         assert_eq!(task.horizon(), recorded.time_limit);
-        assert_eq!(task.target(), recorded.reward_threshold.unwrap_or(-200.0));
+        assert_eq!(task.env.reward_threshold, recorded.reward_threshold.unwrap_or(-200.0));
         let start =
             |episode| plain_trace(&*task, &constant(&*task, 0.0), episode).next().unwrap().state;
         let starts: Vec<_> = (0..4000).map(start).collect();
@@ -134,8 +133,8 @@ fn each_lane_of_a_batch_has_the_bits_of_its_episode_played_alone() {
         for policy in
             ["policy=linear&bias=all", "policy=mlp&hidden=9x5", "policy=toeplitz&hidden=6"]
         {
-            let id = environment.info().id;
-            let is_timed = environment.info().settings.iter().any(|it| it.key == "horizon");
+            let id = environment.id;
+            let is_timed = environment.settings.iter().any(|it| it.key == "horizon");
             let task = task(&format!(
                 "env={id}&algo=es&{policy}{}",
                 if is_timed { "&horizon=120" } else { "" }
@@ -163,6 +162,21 @@ fn each_lane_of_a_batch_has_the_bits_of_its_episode_played_alone() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_lane_whose_episode_ends_takes_the_next() {
+    // A lane that waited for its block would leave most of these steps idle.
+    for policy in ["linear", "mlp"] {
+        let task = task(&format!("env=CartPole&policy={policy}"));
+        let mut batch = Batch::new(&task, PolicyBatch::of(&random_policies(&task, 400), key(), 2));
+        // The least budget pays for one step of the block.
+        let blocks = (1..).find(|_| batch.play(&task, &mut Budget::of(1))).unwrap();
+        let lengths: Vec<u64> = batch.records(0..400).map(|it| it.steps().into()).collect();
+        let waiting: u64 = lengths.chunks(16).map(|block| block.iter().max().unwrap()).sum();
+        let ideal = lengths.iter().sum::<u64>() / 16 + lengths.iter().max().unwrap();
+        assert!(blocks <= ideal && 2 * ideal < waiting, "{blocks}, {ideal}, {waiting}");
     }
 }
 
@@ -213,7 +227,7 @@ fn the_maze_robot_senses_stops_at_walls_and_is_paid_on_arrival() {
     let task = task("env=Maze&walls=100x0x100x200&start=40x50&goal=40x150");
     let root_half = std::f32::consts::FRAC_1_SQRT_2;
     let expected = [0.5, 0.5 / root_half, 0.6, 0.6 / root_half, 1.0, 0.4, 0.0, 1.0, 0.0, 0.0];
-    let obs = task.observe(&[40.0, 50.0, 0.0, 0.0, 0.0]);
+    let obs = task.observer()(&[40.0, 50.0, 0.0, 0.0, 0.0]);
     assert!(
         obs.iter().zip(expected).all(|(obs, expected)| (obs - expected).abs() < 1e-5),
         "{obs:?}"
@@ -240,6 +254,6 @@ fn the_swing_up_keeps_its_energy_without_friction_or_force() {
     }
 }
 
-fn plain_trace(task: &dyn Task, policy: &Policy, episode: u32) -> super::Trace {
+fn plain_trace(task: &Task, policy: &Policy, episode: u32) -> super::Trace {
     super::trace(task, policy, key(), episode, Default::default())
 }

@@ -1,19 +1,19 @@
 use super::{constant, key, random_policies};
-use crate::math::Narrow;
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::stats::mean;
-use crate::policy::{Brain, Network, Policy};
+use crate::policy::{BatchedPolicy, Policy, dense::Dense, mlp::Activation};
 use crate::rollout::conditions::Target;
-use crate::rollout::player::Player;
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch, Transition, trace};
-use crate::run::Spec;
+use crate::settings::config::Choice;
+use crate::spec::Spec;
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 fn steps(spec: &Spec, policy: &Policy, episode: u32, index: u32) -> Vec<Transition> {
-    trace(&*spec.task, policy, key(), episode, spec.training_conditions(index)).collect()
+    trace(&spec.task, policy, key(), episode, spec.training_conditions(index)).collect()
 }
 
 /// What an adversary raises, from its definition.
@@ -22,14 +22,12 @@ fn adversarys_aim(spec: &Spec, policy: &Policy, observation: &[f32]) -> f64 {
     policy.scaling.apply(&mut inputs);
     let architecture = spec.task.architecture();
     let outputs = architecture.networks().map(|own| {
-        let (mut network, mut outputs) = (Network::<f32>::new(own), vec![0.0; own.outputs()]);
-        network.load(own, &[&policy.weights]);
-        network.forward(&inputs[..own.layers[0].inputs], &mut outputs);
+        let outputs = Dense::new(own, &policy.weights, Activation::Tanh).outputs_for(&inputs);
         outputs.into_iter().map(f64::from).collect::<Vec<_>>()
     });
     let outputs: Vec<_> = outputs.collect();
     let exponentials = |logs: &[f64]| logs.iter().map(|&log| libm::exp(log)).collect::<Vec<_>>();
-    if architecture.head.actions == crate::policy::Actions::Discrete {
+    if architecture.head.actions.is_discrete() {
         let shares = exponentials(&outputs[0]);
         return libm::log(
             shares.iter().sum::<f64>()
@@ -41,7 +39,7 @@ fn adversarys_aim(spec: &Spec, policy: &Policy, observation: &[f32]) -> f64 {
 }
 
 fn gentle_policies(spec: &Spec, count: usize) -> Vec<Policy> {
-    let mut policies = random_policies(&*spec.task, count);
+    let mut policies = random_policies(&spec.task, count);
     policies.iter_mut().flat_map(|policy| &mut policy.weights).for_each(|weight| *weight *= 0.3);
     policies
 }
@@ -57,13 +55,14 @@ fn the_gradient_for_inputs_matches_finite_differences_in_every_lane() {
     ] {
         let spec = spec(text);
         let (policies, size) = (gentle_policies(&spec, 7), spec.task.observations());
-        let observations = key().member(2).normal_rows(Narrow::WIDTH, size).map(|it| 0.3 * it);
+        let observations = key().member(2).normal_rows(Wide::WIDTH, size).map(|it| 0.3 * it);
         let obs: Vec<_> =
-            (0..size).map(|i| Narrow::from_fn(|lane| observations.row(lane)[i])).collect();
+            (0..size).map(|i| Wide::from_fn(|lane| observations.row(lane)[i])).collect();
         let mut found = obs.clone();
-        let batch = PolicyBatch::of(&policies, key(), 1);
-        Player::new(spec.task.architecture(), &batch, &[0, 1, 2, 3, 4, 5, 6])
-            .weakness(&obs, &mut found);
+        let mut batched = BatchedPolicy::new(spec.task.architecture(), policies.len());
+        batched.load_weights(&std::array::from_fn(|lane| Some(&policies.get(lane)?.weights[..])));
+        policies.iter().enumerate().for_each(|(lane, it)| batched.load_filter(lane, &it.scaling));
+        batched.weakness(&obs, &mut found);
         for (lane, policy) in policies.iter().enumerate() {
             for (index, found) in found.iter().map(|grad| f64::from(grad.lane(lane))).enumerate() {
                 let [above, below] = [0.002, -0.002].map(|by| {
@@ -93,18 +92,18 @@ fn an_adversarial_push_follows_the_gradient_back_to_the_state() {
             let [above, below] = [0.002, -0.002].map(|by| {
                 let mut moved = before.clone();
                 moved[index] += by;
-                adversarys_aim(&spec, policy, &spec.task.observe(&moved))
+                adversarys_aim(&spec, policy, &spec.task.observer()(&moved))
             });
             let pushed = f64::from(step.state[index] - before[index]);
             assert!((pushed - 0.5 * (above - below) / 0.004).abs() < 1e-3, "{pushed}");
         }
-        assert_eq!(step.observation, spec.task.observe(&step.state));
+        assert_eq!(step.observation, spec.task.observer()(&step.state));
     }
 }
 
 #[test]
 fn each_kind_changes_only_its_own_part() {
-    for target in Target::ALL {
+    for &target in Target::ALL {
         let spec =
             spec(&format!("env=Pendulum&parameters=shown&perturb={}&probability=0.3", target.id()));
         let all = steps(&spec, &gentle_policies(&spec, 1)[0], 0, 0);
@@ -116,7 +115,7 @@ fn each_kind_changes_only_its_own_part() {
             let is_struck = |kind| step.perturbed.is_some() && target == kind;
             let size = |kind| if is_struck(kind) { 0.05 } else { 0.0 };
             let pushed = gaps(&step.state, &earlier.next_state);
-            let misread = gaps(&step.observation[..3], &spec.task.observe(&step.state));
+            let misread = gaps(&step.observation[..3], &spec.task.observer()(&step.state));
             assert!(
                 pushed.iter().all(|gap| (gap - size(Target::Process)).abs() < 1e-4),
                 "{pushed:?}"
@@ -134,7 +133,7 @@ fn other_physics_are_those_of_the_same_settings() {
     let (usual, heavy) = (spec("env=CartPole"), spec("env=CartPole&cart-mass=0.5&pole-mass=0.2"));
     let (policy, factors) = (&gentle_policies(&usual, 1)[0], Some([0.5, 2.0]));
     let varied =
-        trace(&*usual.task, policy, key(), 0, Conditions { factors, ..Conditions::default() });
+        trace(&usual.task, policy, key(), 0, Conditions { factors, ..Conditions::default() });
     assert!(
         varied
             .map(|step| step.next_state)
@@ -145,7 +144,7 @@ fn other_physics_are_those_of_the_same_settings() {
 #[test]
 fn a_curriculum_adds_its_stages_and_retires_none() {
     let spec = spec("env=Pendulum&perturb=observation&probability=0.8&stages=2&stage-length=10");
-    let policy = constant(&*spec.task, 0.0);
+    let policy = constant(&spec.task, 0.0);
     // For each of: never, once at the start, at 0.4 and at 0.8, the share of the episodes.
     let shares = |index| {
         let stage = |episode| match steps(&spec, &policy, episode, index)
@@ -171,7 +170,7 @@ fn a_curriculum_adds_its_stages_and_retires_none() {
 
 #[test]
 fn a_perturbed_lane_has_the_bits_of_its_episode_played_alone() {
-    for target in Target::ALL {
+    for &target in Target::ALL {
         for how in ["random", "adversarial", "adversarial&norm=gradient"] {
             let world =
                 "env=InvertedPendulum&algo=trpo&hidden=9&parameters=shown&stages=2&probability=0.4";
@@ -179,11 +178,11 @@ fn a_perturbed_lane_has_the_bits_of_its_episode_played_alone() {
             let conditions = Conditions { exploring: Some(4), ..spec.training_conditions(99) };
             let policies = gentle_policies(&spec, 5);
             let mut batch =
-                Batch::new(&*spec.task, PolicyBatch::of(&policies, key(), 3).under(conditions));
-            while !batch.play(&*spec.task, &mut Budget::of(1)) {}
+                Batch::new(&spec.task, PolicyBatch::of(&policies, key(), 3).under(conditions));
+            while !batch.play(&spec.task, &mut Budget::of(1)) {}
             for (slot, record) in batch.records(0..5).enumerate() {
                 let last =
-                    trace(&*spec.task, &policies[slot / 3], key(), slot as u32 % 3, conditions)
+                    trace(&spec.task, &policies[slot / 3], key(), slot as u32 % 3, conditions)
                         .last();
                 assert_eq!(record.final_state(), last.unwrap().next_state);
             }
@@ -194,7 +193,7 @@ fn a_perturbed_lane_has_the_bits_of_its_episode_played_alone() {
 #[test]
 fn the_worst_share_is_rounded_up_to_whole_episodes() {
     let spec = spec("env=Pendulum");
-    let batch = super::played(&*spec.task, &[constant(&*spec.task, 0.0)], 30);
+    let batch = super::played(&spec.task, &[constant(&spec.task, 0.0)], 30);
     let returns = crate::math::inference::sorted(
         batch.records(0..1).filter_map(|record| record.total_reward()),
     );
@@ -228,11 +227,11 @@ fn the_inverted_pendulum_keeps_its_energy_and_momentum_without_damping() {
     };
     let mut state = vec![0.0, 0.1, 0.2, -0.3];
     let first = conserved(&state);
-    (0..30).for_each(|_| state = super::step(&*spec.task, &state, &[0.0]).next_state);
+    (0..30).for_each(|_| state = super::step(&spec.task, &state, &[0.0]).next_state);
     assert!(
         state[1].abs() > 1.0
             && conserved(&state).iter().zip(first).all(|(now, first)| (now - first).abs() < 0.01)
     );
-    let pushed = conserved(&super::step(&*spec.task, &[0.0; 4], &[9.0]).next_state);
+    let pushed = conserved(&super::step(&spec.task, &[0.0; 4], &[9.0]).next_state);
     assert!((pushed[1] - 300.0 * 0.04).abs() < 1e-3, "the force is clamped");
 }

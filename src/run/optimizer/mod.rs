@@ -4,6 +4,7 @@ mod record;
 mod settings;
 
 use crate::error::{Error, Result};
+use crate::experiment::table::RunConfig;
 use crate::math::matrix::Matrix;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, smaller};
@@ -71,7 +72,7 @@ impl Optimizer {
         Ok(Self {
             method: build(&values, &|_| start.iter().map(|value| value / unit).collect()),
             unit,
-            key: Key::new(values.whole("seed"), Purpose::Perturbation),
+            key: Key::new(RunConfig::read(&values).seed, Purpose::Perturbation),
             told: 0,
             asked: None,
             current: start.to_vec(),

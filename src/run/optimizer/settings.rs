@@ -1,18 +1,16 @@
 //! An optimizer's settings, in the unit that its method works in.
 
+use crate::env::own::OWN;
 use crate::error::{Error, Result};
+use crate::experiment::memory;
+use crate::experiment::table::RunConfig;
 use crate::math::stats::larger;
-use crate::method::MethodEntry;
-use crate::rollout::own::OWN;
-use crate::run::registry;
-use crate::run::spec::text::Pairs;
-use crate::run::spec::{memory, not_a_setting, read_values, table};
-use crate::settings::{Kind, Setting, Value, Values};
+use crate::method::{MethodEntry, Workload};
+use crate::registry;
+use crate::settings::pairs::Pairs;
+use crate::settings::{Kind, Role, Setting, Value, Values, not_a_setting, read_values, setting};
+use crate::spec::other_keys;
 
-/// The methods whose `lr` is a length, and not a share of the noise.
-const STEPPING: [&str; 3] = ["es", "ars", "pgpe"];
-/// Weight decay suits policies, whose weights belong near zero.
-const DEFAULTS: &str = "weight-decay=0";
 const LONGEST: f64 = 1e30;
 /// A `sigma` that is this many times off its default tells of other units, so `lr` follows it.
 const OTHER_UNITS: f64 = 100.0;
@@ -67,37 +65,47 @@ impl Settings {
         let pairs = Pairs::read(text)?;
         pairs.check_form()?;
         let entry = recipe_in(&pairs)?;
-        let steps = STEPPING.contains(&entry.id);
-        let widened = |setting: &Setting| match setting.key {
-            "sigma" => {
+        let adapted = |setting: &Setting| match setting.role {
+            Some(Role::Sigma) => {
                 Setting { kind: Kind::Real { min: 1.0 / LONGEST, max: LONGEST }, ..*setting }
             }
-            "lr" if steps => Setting { kind: Kind::Real { min: 0.0, max: LONGEST }, ..*setting },
+            Some(Role::StepLength) => {
+                Setting { kind: Kind::Real { min: 0.0, max: LONGEST }, ..*setting }
+            }
+            // It suits policies, whose weights belong near zero.
+            Some(Role::WeightDecay) => setting.default("0"),
             _ => *setting,
         };
-        let table: Vec<_> = [&table::SEED].into_iter().chain(entry.settings).map(widened).collect();
-        let mut values = read_values(table.iter(), &pairs, &[DEFAULTS])?;
+        let table: Vec<_> =
+            [setting!(RunConfig::seed)].into_iter().chain(entry.settings).map(adapted).collect();
+        let mut values = read_values(&table, &pairs, &[])?;
         if let Some(key) = pairs.keys().find(|key| *key != "algo" && values.get(key).is_none()) {
             let keys: Vec<_> = values.iter().map(|(key, _)| *key).collect();
-            return Err(not_a_setting(key, entry.id, &keys));
+            return Err(not_a_setting(key, entry.id, &keys, &other_keys()));
         }
 
-        let usual = read_values(table.iter(), &Pairs::default(), &[])?.real("sigma");
-        let ratio = values.real("sigma") / usual;
+        let found = |values: &Values, role| {
+            let key = table.iter().find(|setting| setting.role == Some(role))?.key;
+            Some((key, values.get(key)?.number()))
+        };
+        let usual = read_values(&table, &Pairs::default(), &[])?;
+        let sigmas = found(&values, Role::Sigma).zip(found(&usual, Role::Sigma));
+        let ratio = sigmas.map_or(1.0, |(given, usual)| given.1 / usual.1);
         let unit = libm::scalbn(1.0, libm::ilogb(ratio));
-        if steps && pairs.get("lr").is_none() && larger(ratio, 1.0 / ratio) >= OTHER_UNITS {
-            values.set("lr", Value::Real(values.real("lr") * ratio));
+        let in_other_units = larger(ratio, 1.0 / ratio) >= OTHER_UNITS;
+        for role in [Role::Sigma, Role::StepLength] {
+            let Some((key, given)) = found(&values, role) else { continue };
+            let length =
+                if in_other_units && pairs.get(key).is_none() { given * ratio } else { given };
+            require_resolved(key, length, start)?;
+            values.set(key, Value::Real(length / unit));
         }
-        for key in ["sigma"].into_iter().chain(steps.then_some("lr")) {
-            require_resolved(key, values.real(key), start)?;
-            values.set(key, Value::Real(values.real(key) / unit));
-        }
-        if let Some(decay) = values.get("weight-decay").map(Value::number) {
-            values.set("weight-decay", Value::Real(decay * unit));
+        if let Some((key, decay)) = found(&values, Role::WeightDecay) {
+            values.set(key, Value::Real(decay * unit));
         }
 
         let parameters = start.len() as u64;
-        let size = (entry.size)(&values, parameters);
+        let size = (entry.size)(&values, &Workload { parameters, ..Workload::default() });
         if parameters > size.most_parameters {
             let (id, most) = (entry.id, size.most_parameters);
             return Err(Error::new(format!(

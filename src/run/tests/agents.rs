@@ -3,7 +3,8 @@
 use super::{result, trained};
 use crate::math::stats::{larger, mean};
 use crate::rollout::Budget;
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Spec;
 
 const SPREAD: &str =
     "env=Spread&algo=maddpg&hidden=4&critic=4&batch=8&horizon=5&validation=2&test=2";
@@ -20,7 +21,7 @@ fn remembered(run: &Run) -> Vec<Step> {
     let (task, bytes) = (&run.spec.task, run.learner.learned().replay);
     let values: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let (obs, actions, agents) =
-        (task.observations(), task.architecture().outputs(), task.agents());
+        (task.observations(), task.architecture().outputs(), task.env.agents());
     let step = |row: &[f32]| Step {
         obs: row[..obs].to_vec(),
         rewards: row[obs + actions..][..agents].to_vec(),
@@ -147,13 +148,15 @@ fn saving_after_any_step_or_update_changes_nothing_for_any_learner() {
             format!("{own}&horizon=4&epoch=7&validation=9&test=2&iterations={iterations}")
         };
         let mut broken = Run::new(spec(2).parse().unwrap(), 1);
+        let mut turns = [1, 1, 1, 1, 1, 1, 5].into_iter().cycle();
         for goal in [2, 3] {
             broken.set_iterations(goal).unwrap();
             while broken.iteration < goal {
                 broken = Run::load(&broken.save(), 1).unwrap();
                 let (iteration, mut slices) = (broken.iteration, 0);
-                // An evaluation starts again after loading, so it needs two slices in a row.
-                while slices < 2 && broken.iteration == iteration {
+                // An evaluation starts again after loading, so it needs a slice for each of its steps.
+                let most = turns.next().unwrap();
+                while slices < most && broken.iteration == iteration {
                     broken.work(goal, &mut Budget::of(1));
                     slices += 1;
                 }
@@ -223,8 +226,8 @@ fn a_learner_that_does_not_suit_is_refused_with_those_that_do() {
             "env=Spread&algo=pr2-q",
             ["pr2-q does not suit Spread: it needs a payoff table", "masql, pr2-ac, random."],
         ),
-        ("env=CartPole&algo=ddpg", ["continuous actions", "ppo, random."]),
-        ("env=Pendulum&algo=maddpg", ["several agents", "ppo, ddpg, random."]),
+        ("env=CartPole&algo=ddpg", ["continuous actions", "trpo, ppo."]),
+        ("env=Pendulum&algo=maddpg", ["several agents", "ppo, ddpg."]),
         ("env=Cycling&algo=trpo", ["a single agent", "pr2-q, gradient-ascent"]),
         (
             "env=Tag&algo=ddpg&agent-4=pr2-q",
@@ -242,7 +245,7 @@ fn a_learner_that_does_not_suit_is_refused_with_those_that_do() {
 
 #[test]
 fn the_estimate_of_memory_covers_a_full_replay_and_its_checkpoint() {
-    use crate::run::spec::memory::TAB;
+    use crate::experiment::memory::TAB;
     let spec =
         |capacity| format!("{SPREAD}&{NO_UPDATES}&epoch=20000&iterations=1&capacity={capacity}");
     let run = trained(&spec(20_000));

@@ -3,9 +3,10 @@
 use super::{result, small, trained};
 use crate::Policy;
 use crate::math::random::{Key, Purpose};
+use crate::registry::METHODS;
 use crate::rollout::{Budget, trace};
-use crate::run::registry::METHODS;
-use crate::run::{Run, Spec};
+use crate::run::Run;
+use crate::spec::Spec;
 
 #[test]
 fn teammates_share_a_policy_a_population_or_nothing() {
@@ -13,6 +14,7 @@ fn teammates_share_a_policy_a_population_or_nothing() {
         format!("env=Tag&policy=linear&bias=none&team={team}")
             .parse::<Spec>()
             .unwrap()
+            .task
             .populations()
     };
     assert_eq!(layout("shared"), [(0..3, 0..80), (3..4, 80..150)]);
@@ -65,8 +67,7 @@ fn an_exported_joint_policy_acts_to_the_same_bits_and_fits_its_task_again() {
         let exported = Policy::from_json(&run.best_policy().unwrap().to_json()).unwrap();
         let (spec, policy) = exported.on_its_task().unwrap();
         assert_eq!(policy, run.evaluation().unwrap().best.policy);
-        for step in
-            trace(&*spec.task, &policy, Key::new(0, Purpose::Rollout), 0, Default::default())
+        for step in trace(&spec.task, &policy, Key::new(0, Purpose::Rollout), 0, Default::default())
         {
             assert_eq!(exported.act(&step.observation).unwrap(), step.action);
         }

@@ -1,7 +1,8 @@
 use crate::plot::{self, Frame, Theme};
+use crate::registry::METHODS;
+use crate::run::Run;
 use crate::run::landscape::Landscape;
-use crate::run::registry::METHODS;
-use crate::run::{Run, Spec};
+use crate::spec::Spec;
 
 fn surveyed(spec: &str, close: bool) -> (Run, Landscape) {
     let mut run = Run::new(spec.parse().unwrap(), 1);

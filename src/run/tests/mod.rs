@@ -1,13 +1,15 @@
 mod agents;
 mod coevolution;
 mod landscape;
+mod run_time;
 
-use super::registry::{ENVIRONMENTS, METHODS};
-use super::solved_rates::solved_rate;
-use super::{Run, Spec};
+use super::Run;
 use crate::env::Family;
 use crate::export::history_csv;
+use crate::registry::solved_rates::solved_rate;
+use crate::registry::{ENVIRONMENTS, METHODS};
 use crate::rollout::Budget;
+use crate::spec::Spec;
 
 fn trained(spec: &str) -> Run {
     let mut run = Run::new(spec.parse().unwrap(), 1);
@@ -70,13 +72,10 @@ fn every_setting_changes_the_result_of_some_run() {
         (pendulum(method.id) + extra, vec![1])
     });
     let of_environments = ENVIRONMENTS.iter().map(|env| {
-        let sigma = if env.info().id == "LQR" { 0.03 } else { 3.0 };
-        let rounds = if env.info().family == Family::Matrix { "&horizon=3" } else { "" };
+        let sigma = if env.id == "LQR" { 0.03 } else { 3.0 };
+        let rounds = if env.family == Family::Matrix { "&horizon=3" } else { "" };
         (
-            format!(
-                "env={}&algo=ga&population=16&policy=linear&sigma={sigma}{rounds}",
-                env.info().id
-            ),
+            format!("env={}&algo=ga&population=16&policy=linear&sigma={sigma}{rounds}", env.id),
             vec![4],
         )
     });
@@ -102,7 +101,7 @@ fn every_setting_changes_the_result_of_some_run() {
         };
         let spec: Spec =
             format!("{context}{episodes}&iterations=24&validation=2&test=2").parse().unwrap();
-        let groups = super::spec::table::groups(spec.info, spec.method);
+        let groups = crate::experiment::table::groups(spec.entry, spec.method);
         let outcome = |spec: &Spec| {
             let mut run = Run::new(spec.clone(), 1);
             let summary = run.finish();
@@ -231,9 +230,9 @@ fn divergence_leaves_no_nan_in_any_method() {
 fn every_embedding_works_on_every_environment() {
     for environment in ENVIRONMENTS {
         for embedding in ["behaviour", "actions", "final-state", "mean-state"] {
-            let id = environment.info().id;
+            let id = environment.id;
             let small = "members=3&population=8&episodes=2&iterations=3&validation=1&test=1";
-            let is_timed = environment.info().settings.iter().any(|it| it.key == "horizon");
+            let is_timed = environment.settings.iter().any(|it| it.key == "horizon");
             let small = format!("{small}{}", if is_timed { "&horizon=30" } else { "" });
             let spec =
                 format!("env={id}&algo=dvd&embedding={embedding}&policy=linear&init=lecun&{small}");
@@ -262,7 +261,7 @@ fn an_archived_policy_replays_the_return_that_it_was_kept_for() {
         for mark in marks {
             let staged = run.archived_staged(mark.place).unwrap();
             let trace = crate::rollout::trace(
-                &*run.spec.task,
+                &run.spec.task,
                 &staged.actors[0].policy,
                 staged.key,
                 0,
@@ -294,10 +293,10 @@ fn novelty_search_gets_through_the_hard_maze_where_reward_sticks() {
 #[test]
 fn a_maze_with_no_way_through_is_flagged_and_ends_unsolved() {
     let run = trained("env=Maze&walls=150x0x150x200&iterations=10");
-    assert!(run.spec.task.caution().unwrap().contains("no way through"));
+    assert!(run.spec.task.env.caution.as_ref().unwrap().contains("no way through"));
     assert!(run.evaluation().unwrap().verdict(&run.spec).starts_with("Not solved"));
     for open in ["Maze", "MazeMedium", "MazeHard"] {
-        assert_eq!(format!("env={open}").parse::<Spec>().unwrap().task.caution(), None);
+        assert_eq!(format!("env={open}").parse::<Spec>().unwrap().task.env.caution, None);
     }
 }
 
@@ -329,7 +328,7 @@ fn ars_finds_the_exact_gain_of_the_regulator() {
 
 #[test]
 fn every_pair_of_a_single_agent_has_a_measured_solved_rate() {
-    for info in ENVIRONMENTS.iter().map(|env| env.info()).filter(|it| !it.family.is_game()) {
+    for info in ENVIRONMENTS.iter().filter(|it| !it.family.is_game()) {
         let id = info.id;
         for method in format!("env={id}").parse::<Spec>().unwrap().suited_methods() {
             assert!(

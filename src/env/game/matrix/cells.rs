@@ -2,7 +2,7 @@
 
 use super::MatrixGame;
 use crate::digits::typeset;
-use crate::env::scene::{Paint, Shape, label, line};
+use crate::render::scene::{Paint, Shape, label, line};
 
 impl MatrixGame {
     /// The table, with each cell's payoffs and a word in those that are equilibria.
@@ -52,15 +52,15 @@ impl MatrixGame {
 
 #[cfg(test)]
 mod tests {
-    use crate::env::scene::Shape;
-    use crate::run::Spec;
+    use crate::render::scene::Shape;
+    use crate::spec::Spec;
 
     #[test]
     fn a_mix_of_the_outer_actions_does_not_show_as_the_middle_one() {
         let spec: Spec =
             "env=Harmony&payoffs=0x0x-1x1x1x-1x1x-1x0x0x-1x1x-1x1x1x-1x0x0".parse().unwrap();
-        let mixes = [0.5, 0.0, 0.5, 0.25, 0.0, 0.75];
-        let figure = spec.task.game().unwrap().game.figure(&mixes, &mixes, 1.0);
+        let state = spec.task.step_from(&[], &[0.5, 0.0, 0.5, 0.25, 0.0, 0.75]).next_state;
+        let figure = spec.render().figure(&crate::render::Moment::still(&state));
         let (mut shares, mut texts) = (Vec::new(), Vec::new());
         for shape in figure {
             match shape {

@@ -1,35 +1,41 @@
 //! Matrix games. Each player names a mix of its actions, and gets the exact expected payoff.
 
 mod cells;
-pub(crate) mod named;
+mod named;
 mod payoffs;
 
 use super::square::{Square, marker};
-use super::{Game, GameBlueprint, Goal, Measure, REWARD, Rules, blind};
-use crate::env::Axis;
-use crate::env::scene::{Scene, Shape, Spot};
-use crate::math::Narrow;
+use super::{Game, Goal, Measure, REWARD, Reward, Rules, blind};
+use crate::env::Environment;
+use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::stats::sum;
-use crate::settings::{Kind, Setting, Value, Values};
+use crate::render::scene::{Scene, Shape, Spot};
+use crate::render::{Moment, Render};
+use crate::settings::config;
+use crate::settings::{Kind, Role, Setting, Values};
+use crate::space::Axis;
+pub(crate) use named::*;
 pub(crate) use payoffs::Payoffs;
 
 const LETTERS: [&str; 4] = ["A", "B", "C", "D"];
 /// Within this share of the payoffs' range, a goal counts as reached.
 const TOLERANCE: f64 = 0.05;
 
-const fn settings(payoffs: &'static str) -> [Setting; 4] {
-    [
-        Setting::new("payoffs", "Payoffs", Kind::Payoffs { largest: 1e4, most_rows: LETTERS.len() })
-            .default(payoffs)
+config! {
+    struct Config {
+        payoffs: Vec<f64> = Setting::new("Payoffs", Kind::Payoffs { largest: 1e4, most_rows: LETTERS.len() })
+            .role(Role::Drawn)
             .help("Cell by cell along each row: agent 1's payoff and then agent 2's. Agent 1 picks the row."),
-        Setting::whole("horizon", "Rounds", 1, 1000)
+        horizon: u32 = Setting::whole("Rounds", 1, 1000)
             .default("1")
+            .role(Role::Horizon)
             .help("How often the game is played in an episode."),
-        Setting::choice("memory", "Memory", &["off", "on"])
-            .help("Whether the players see what both did in the last round."),
-        REWARD,
-    ]
+        memory: bool = Setting::switch("Memory", false)
+            .help("Whether the players see what both did in the last round.")
+            .idle(|run| run.one_shot.then_some("to a game of one round")),
+        reward: Reward = REWARD,
+    }
 }
 
 struct MatrixGame {
@@ -42,18 +48,17 @@ struct MatrixGame {
 }
 
 impl MatrixGame {
-    fn new(values: &Values, names: &'static [&'static str]) -> Self {
-        let Some(Value::Reals(numbers)) = values.get("payoffs") else {
-            panic!("payoffs is no table")
-        };
-        let payoffs = Payoffs::new(numbers);
-        Self {
-            sought: if values.is("reward", "global") { payoffs.pooled() } else { payoffs.clone() },
+    fn made(values: &Values, names: &'static [&'static str]) -> Environment {
+        let Config { payoffs, horizon, memory, reward } = Config::read(values);
+        let payoffs = Payoffs::new(&payoffs);
+        let game = Self {
+            sought: if reward == Reward::Global { payoffs.pooled() } else { payoffs.clone() },
             names: if names.len() == payoffs.size { names } else { &LETTERS[..payoffs.size] },
-            one_shot: values.whole("horizon") == 1,
-            remembers: values.is("memory", "on"),
+            one_shot: horizon == 1,
+            remembers: memory,
             payoffs,
-        }
+        };
+        game.environment(reward, horizon).with_step_seconds(0.2)
     }
 
     /// Where an action lies along its player's axis. The first is at the far end.
@@ -82,13 +87,12 @@ impl Game for MatrixGame {
         let last =
             |agent| self.names.iter().map(move |name| format!("last {name} of agent {agent}"));
         let remembered = ["constant 1".to_owned()].into_iter().chain(last(1)).chain(last(2));
-        let (outputs, actions) = self.payoffs.actions();
+        let actions = self.payoffs.actions();
         let [low, high] = self.payoffs.range().map(f64::from);
         let common = self.payoffs.is_common();
         Rules {
             observations: if self.remembers { vec![remembered.collect(); 2] } else { blind(2) },
             teams: if common { vec![2] } else { vec![1, 1] },
-            outputs,
             actions,
             state: 2 * self.payoffs.size,
             one_shot: self.one_shot,
@@ -105,29 +109,29 @@ impl Game for MatrixGame {
         }
     }
 
-    fn observe(&self, state: &[Narrow], obs: &mut [Narrow]) {
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
         for own in obs.chunks_mut(obs.len() / 2) {
-            own[0] = Narrow::splat(1.0);
+            own[0] = Wide::splat(1.0);
             own[1..].iter_mut().zip(state).for_each(|(obs, &chance)| *obs = chance);
         }
     }
 
     /// The measure is what the two could gain in this round, each by a best reply to the other.
-    fn step(&self, state: &mut [Narrow], actions: &[Narrow], rewards: &mut [Narrow]) -> Narrow {
+    fn step(&self, state: &mut [Wide], actions: &[Wide], rewards: &mut [Wide]) -> Wide {
         let mixes: Vec<_> = actions.chunks(actions.len() / 2).map(Payoffs::mix_of).collect();
         state.copy_from_slice(&mixes.concat());
         sum([0, 1].map(|agent| {
             let (own, other) = (&mixes[agent], &mixes[1 - agent]);
             rewards[agent] = expected(own, &self.payoffs.values(agent, other));
             let values = self.sought.values(agent, other);
-            let best = values.iter().copied().fold(values[0], Narrow::at_least);
-            (best - expected(own, &values)).at_least(Narrow::splat(0.0))
+            let best = values.iter().copied().fold(values[0], Wide::at_least);
+            (best - expected(own, &values)).at_least(Wide::splat(0.0))
         }))
     }
 
     fn axes(&self) -> [Axis; 2] {
         ["agent 1 leans to its first action", "agent 2 leans to its first action"]
-            .map(|name| Axis { name, low: 0.0, high: 1.0 })
+            .map(|name| Axis::new(name, 0.0, 1.0))
     }
 
     fn behaviour(&self, state: &[f32]) -> Spot {
@@ -136,6 +140,16 @@ impl Game for MatrixGame {
             .map(|first| sum((0..size).map(|action| state[first + action] * self.place(action))))
     }
 
+    fn is_square(&self) -> bool {
+        true
+    }
+
+    fn table(&self) -> Option<(Payoffs, &'static [&'static str])> {
+        Some((self.sought.clone(), self.names))
+    }
+}
+
+impl Render for MatrixGame {
     fn scene(&self) -> Scene {
         let size = self.payoffs.size;
         let square = Square { axes: self.axes(), rewards: &|spot| self.rewards_at(spot) };
@@ -154,18 +168,10 @@ impl Game for MatrixGame {
         scene
     }
 
-    fn figure(&self, _: &[f32], after: &[f32], _: f32) -> Vec<Shape> {
+    fn figure(&self, &Moment { after, .. }: &Moment) -> Vec<Shape> {
         match self.payoffs.size {
-            2 => marker(self.behaviour(after), self.axes()[0]),
+            2 => marker(self.behaviour(after), &self.axes()[0]),
             size => self.played([&after[..size], &after[size..]]),
         }
-    }
-
-    fn is_square(&self) -> bool {
-        true
-    }
-
-    fn table(&self) -> Option<(&Payoffs, &'static [&'static str])> {
-        Some((&self.sought, self.names))
     }
 }

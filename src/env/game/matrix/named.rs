@@ -1,25 +1,22 @@
 //! The matrix games that have names.
 
-use super::{GameBlueprint, MatrixGame, settings};
-use crate::env::{Family, Info};
+use super::{Config, MatrixGame};
+use crate::env::{EnvEntry, Family};
+use crate::settings::defaults;
 
 /// `$payoffs` run through the cells row by row, with the row player's number first.
 macro_rules! game {
     ($name:ident, $id:literal, $title:literal, $method:literal, $payoffs:literal, $actions:expr, $summary:literal) => {
-        pub(crate) const $name: GameBlueprint = GameBlueprint {
-            info: Info {
-                id: $id,
-                title: $title,
-                summary: $summary,
-                family: Family::Matrix,
-                observation: &[],
-                settings: &settings($payoffs),
-                method: $method,
-                hints: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1\
-                        &lr=0.05&validation=1&test=1&floor=-100",
-                step_seconds: 0.2,
-            },
-            build: |values| Box::new(MatrixGame::new(values, &$actions)),
+        pub(crate) const $name: EnvEntry = EnvEntry {
+            id: $id,
+            title: $title,
+            summary: $summary,
+            family: Family::Matrix,
+            settings: defaults!(Config, payoffs = $payoffs),
+            method: $method,
+            preset: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1\
+                     &lr=0.05&validation=1&test=1&floor=-100",
+            make: |values| Ok(MatrixGame::made(values, &$actions)),
         };
     };
 }

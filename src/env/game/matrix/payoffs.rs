@@ -2,7 +2,7 @@
 
 use crate::math::lanes::Lanes;
 use crate::math::stats::sum;
-use crate::policy::Actions;
+use crate::space::Actions;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,12 +51,8 @@ impl Payoffs {
     }
 
     /// Between two actions, one number from -1 to 1 gives the chance of the first.
-    pub(super) fn actions(&self) -> (usize, Actions) {
-        if self.size == 2 {
-            (1, Actions::Bounded(1.0))
-        } else {
-            (self.size, Actions::Shares(self.size))
-        }
+    pub(super) fn actions(&self) -> Actions {
+        if self.size == 2 { Actions::within(1.0, 1) } else { Actions::Simplex(self.size) }
     }
 
     /// The chance of each action.

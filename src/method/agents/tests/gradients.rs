@@ -1,10 +1,10 @@
 //! Every gradient against finite differences, with three agents, for numbers and for shares.
 
-use super::{crew_of, key};
+use super::{agents_of, key};
 use crate::math::Block;
 use crate::math::elementary::ln;
 use crate::math::lanes::Lanes;
-use crate::math::stats::{mean, std_dev, sum};
+use crate::math::stats::{self, std_dev, sum};
 use crate::method::agents::critic::Critic;
 use crate::method::agents::ddpg::Ddpg;
 use crate::method::agents::masql::Masql;
@@ -24,8 +24,9 @@ fn in_both_games(algo: &str, test: impl Fn(&AgentShape, Lessons)) {
     let soft = if ["masql", "pr2-ac"].contains(&algo) { "&temperature=0.3" } else { "" };
     let cost = if algo == "masql" { "" } else { "&output-cost=0.05" };
     for game in ["BeautyContest&players=3", "Spread"] {
-        let (mut learners, tuning) =
-            crew_of(&format!("env={game}&algo={algo}&hidden=6x5&critic=7x6&batch=40{soft}{cost}"));
+        let (mut learners, tuning) = agents_of(&format!(
+            "env={game}&algo={algo}&hidden=6x5&critic=7x6&batch=40{soft}{cost}"
+        ));
         let shape = learners.layout.shape;
         for (t, values) in key().normal_rows(60, shape.width()).rows().enumerate() {
             let actions = learners.act(shape.split(values).obs, key(), t, true, &tuning);
@@ -206,10 +207,14 @@ fn masql_plays_the_leading_part_of_its_joint_policy() {
     in_both_games("masql", |sizes, minibatches| {
         let (agent, minibatch) = (Masql::new(sizes), minibatches());
         let obs = minibatch.batch[0].step.obs;
-        let alone = Dense::new(&Architecture::plain(&sizes.policy), &agent.policy());
+        let alone = Dense::new(
+            &Architecture::plain(&sizes.policy),
+            &agent.policy(),
+            crate::policy::mlp::Activation::Tanh,
+        );
         let action = sizes
             .space
-            .squashed(&alone.answer(&obs.iter().map(|it| it.lane(0)).collect::<Vec<_>>()));
+            .squashed(&alone.outputs_for(&obs.iter().map(|it| it.lane(0)).collect::<Vec<_>>()));
         assert_eq!(
             action,
             agent.target_action(obs).iter().map(|it| it.lane(0)).collect::<Vec<_>>()
@@ -243,7 +248,7 @@ fn a_sampler_comes_to_draw_from_its_density() {
             let firsts = passes.iter().map(|pass| space.squashed(pass.outputs())[0]);
             let drawn: Vec<f64> =
                 firsts.flat_map(|it| (0..32).map(move |lane| it.lane(lane).into())).collect();
-            let found = [crate::math::stats::mean(&drawn), std_dev(&drawn)];
+            let found = [stats::mean(&drawn), std_dev(&drawn)];
             assert!(
                 (found[0] - mean).abs() < 0.04 && (found[1] / width - 1.0).abs() < 0.1,
                 "{found:?}"

@@ -7,16 +7,19 @@ use super::{MultiAgent, Tuning};
 use crate::math::lanes::Lanes;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{mean, std_dev};
-use crate::run::Spec;
+use crate::spec::Spec;
 
 fn key() -> Key {
     Key::new(3, Purpose::Replay)
 }
 
-fn crew_of(spec: &str) -> (MultiAgent, Tuning) {
+fn agents_of(spec: &str) -> (MultiAgent, Tuning) {
     let spec: Spec = spec.parse().unwrap();
-    let payoffs = spec.task.game().unwrap().game.table().map(|table| table.0);
-    (MultiAgent::new(spec.layout().unwrap(), payoffs, key()), Tuning::new(&spec.values, 0))
+    let payoffs = spec.task.game().unwrap().table.as_ref().map(|table| &table.0);
+    (
+        MultiAgent::new(spec.layout().unwrap(), payoffs, key()),
+        Tuning::new(&spec.agents_config().unwrap(), 0),
+    )
 }
 
 /// A step of three agents, in which every number says which step it belongs to.
@@ -65,7 +68,7 @@ fn the_ring_drops_its_oldest_rows_and_is_the_same_after_saving() {
 #[test]
 fn all_agents_replay_the_same_steps_and_no_lane_mixes_two() {
     let (mut learners, tuning) =
-        crew_of("env=BeautyContest&players=3&algo=ddpg-om&agent-2=ddpg&agent-3=maddpg&batch=40");
+        agents_of("env=BeautyContest&players=3&algo=ddpg-om&agent-2=ddpg&agent-3=maddpg&batch=40");
     let shape = learners.layout.shape;
     for step in 0..90 {
         learners.remember(&shape.split(&numbered(step)), &tuning);
@@ -98,7 +101,7 @@ fn all_agents_replay_the_same_steps_and_no_lane_mixes_two() {
 
 #[test]
 fn noise_drifts_within_an_episode_and_starts_afresh_with_each() {
-    let (mut learners, tuning) = crew_of("env=Cycling&horizon=9&algo=ddpg&noise=0.01");
+    let (mut learners, tuning) = agents_of("env=Cycling&horizon=9&algo=ddpg&noise=0.01");
     let mut spread_at = |t: usize| {
         let last = |episode| {
             let steps = (0..=t)
@@ -113,7 +116,7 @@ fn noise_drifts_within_an_episode_and_starts_afresh_with_each() {
 
 #[test]
 fn warming_up_plays_valid_uniform_shares_for_each_agent() {
-    let (mut learners, tuning) = crew_of("env=Spread&algo=masql");
+    let (mut learners, tuning) = agents_of("env=Spread&algo=masql");
     let actions: Vec<_> =
         (0..3000).map(|t| learners.act(&[0.0; 54], key(), t, true, &tuning)).collect();
     let sums = actions.iter().flat_map(|joint| joint.chunks(5)).map(|own| own.iter().sum::<f32>());
@@ -125,7 +128,7 @@ fn warming_up_plays_valid_uniform_shares_for_each_agent() {
 
 /// Each player's chance of its first action after one round of `Cycling` with these actions.
 fn after_a_round(algo: &str, actions: [f32; 2], rewards: [f32; 2]) -> [[f32; 2]; 2] {
-    let (mut learners, tuning) = crew_of(&format!("env=Cycling&algo={algo}"));
+    let (mut learners, tuning) = agents_of(&format!("env=Cycling&algo={algo}"));
     let chances = |learners: &MultiAgent| {
         [1, 3].map(|bias| (libm::tanhf(learners.policy()[bias]) + 1.0) / 2.0)
     };

@@ -4,9 +4,9 @@ use crate::math::cholesky::dot;
 use crate::math::random::Purpose;
 use crate::math::stats::larger;
 use crate::policy::dense::Dense;
-use crate::run::Spec;
+use crate::spec::Spec;
 
-const CONFIG: Config = Config {
+const CONFIG: Hyperparameters = Hyperparameters {
     batch_size: 64,
     epochs: 1,
     discount: 0.5,
@@ -20,7 +20,12 @@ const CONFIG: Config = Config {
 
 /// The networks' outputs for one sample, by another route than the lanes.
 fn outputs(architecture: &Architecture, weights: &[f32], inputs: &[f32]) -> Vec<f32> {
-    architecture.networks().flat_map(|it| Dense::new(it, weights).answer(inputs)).collect()
+    architecture
+        .networks()
+        .flat_map(|it| {
+            Dense::new(it, weights, crate::policy::mlp::Activation::Tanh).outputs_for(inputs)
+        })
+        .collect()
 }
 
 fn assert_is_gradient(trainee: &Trainee, objective: impl Fn(&[f32]) -> f64, name: &str) {
@@ -100,8 +105,8 @@ fn a_truncation_is_bootstrapped_and_a_termination_is_not() {
         let policy = spec.task.architecture();
         let played = trajectories_of(&spec, &vec![0.0; policy.parameters()], 1);
         let critic =
-            Adam::new(orthogonal::weights(&critic_shape(4, &[2]), 1.0, Key::new(0, Purpose::Test)));
-        let (actor, rate) = (critic.clone(), Decaying::read(&spec.values, "lr"));
+            Adam::new(init::orthogonal(&critic_shape(4, &[2]), 1.0, Key::new(0, Purpose::Test)));
+        let (actor, rate) = (critic.clone(), Decaying::new(Config::read(&spec.values).lr, 0.0));
         let method =
             Ppo { actor, critic, critic_widths: vec![2], rate, config: CONFIG, update: None };
         let mut samples = Update::new(&method, policy, &[&played[0]]).samples;

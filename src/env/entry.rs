@@ -1,0 +1,88 @@
+//! An environment's entry in the registry, and the three things that it makes from its settings.
+
+use super::spec::{EnvSpec, Observed, Parameter};
+use super::vector::Factory;
+use crate::error::Result;
+use crate::render::Render;
+use crate::settings::{Role, Setting, Values};
+use std::sync::Arc;
+
+/// The kinds of environment, as they are grouped for people.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Family {
+    Control,
+    Deceptive,
+    Differential,
+    Matrix,
+    Crowd,
+}
+
+impl Family {
+    pub(crate) const IDS: &[&str] = &["Control", "Deceptive", "Differential", "Matrix", "Crowd"];
+
+    /// As presets name it.
+    pub(crate) const fn id(self) -> &'static str {
+        Self::IDS[self as usize]
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Control => "Control",
+            Self::Deceptive => "Traps and mazes",
+            Self::Differential => "Games on a surface",
+            Self::Matrix => "Games with a payoff table",
+            Self::Crowd => "Games of many agents",
+        }
+    }
+
+    pub(crate) const fn is_game(self) -> bool {
+        matches!(self, Self::Differential | Self::Matrix | Self::Crowd)
+    }
+}
+
+pub(crate) struct Environment {
+    pub spec: EnvSpec,
+    pub factory: Factory,
+    pub render: Option<Arc<dyn Render>>,
+}
+
+/// What is known before there are settings. All sizes and names come after them, from `make`.
+#[derive(Debug)]
+pub(crate) struct EnvEntry {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub family: Family,
+    /// The task in a sentence, for a newcomer.
+    pub summary: &'static str,
+    pub settings: &'static [Setting],
+    /// The method that does best here.
+    pub method: &'static str,
+    /// Settings that suit every method here, as a spec.
+    pub preset: &'static str,
+    pub make: fn(&Values) -> Result<Environment>,
+}
+
+impl Environment {
+    pub(super) fn with_step_seconds(mut self, seconds: f32) -> Self {
+        self.spec.step_seconds = seconds;
+        self
+    }
+}
+
+impl EnvEntry {
+    /// Adds to what `make` gave all that the table of settings says.
+    pub(crate) fn complete(&self, mut made: Environment) -> Environment {
+        let spec = &mut made.spec;
+        spec.id = self.id.to_owned();
+        spec.parameters.extend(self.settings.iter().filter_map(|setting| {
+            let role = setting.role.filter(|role| matches!(role, Role::Physical | Role::Varied))?;
+            let (key, label) = (setting.key.to_owned(), setting.label.to_owned());
+            Some(Parameter { key, label, varied: role == Role::Varied })
+        }));
+        if let Some(names) = spec.varied_names().filter(|_| spec.shows_parameters) {
+            let names = names.map(|name| format!("{}, share off", name.to_lowercase()));
+            spec.observations.extend(names.map(Observed::unit));
+        }
+        made
+    }
+}

@@ -1,0 +1,184 @@
+//! Users' own environments: a small scalar trait, played one episode at a time on each thread.
+
+use super::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Observed};
+use super::{Stepped, Tick, VectorEnv, horizon};
+use crate::error::{Error, Result};
+use crate::math::lanes::{Bits, Lanes};
+use crate::math::random::{Draw, EpisodeRng, Stream};
+use crate::math::{Mask, Wide};
+use crate::settings::{Values, config};
+use crate::space::{Actions, Axis, Bounds};
+use std::sync::Arc;
+
+/// What an [`Env`] accepts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ActionSpace {
+    /// One of this many choices. The action is its index alone.
+    Discrete(usize),
+    /// This many numbers, each between -1 and 1 unless [`Env::action_bounds`] says otherwise.
+    Continuous(usize),
+}
+
+/// What one step of an [`Env`] came to.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// Training maximises the sum of these.
+    pub reward: f32,
+    /// Whether the episode ends here. The time limit, the `horizon` setting, ends it anyway.
+    pub terminated: bool,
+}
+
+/// An episode's random numbers. All candidates of an iteration draw the same ones.
+pub struct Random(Stream);
+
+impl Random {
+    /// Uniform from 0 to 1.
+    pub fn uniform(&mut self) -> f32 {
+        self.0.uniform() as f32
+    }
+
+    /// Normal, with mean 0 and standard deviation 1.
+    pub fn normal(&mut self) -> f32 {
+        self.0.normal()
+    }
+}
+
+/// Your own environment, for [`Spec::with_env`](crate::Spec::with_env). Each episode plays on a clone.
+///
+/// A run gives the same bits on any number of threads if all randomness comes from [`Random`].
+/// Methods that seek diversity take the first two final observations, from -1 to 1, as the behaviour.
+pub trait Env: Clone + Send + Sync + 'static {
+    /// What [`Self::step`] accepts.
+    fn actions(&self) -> ActionSpace;
+    /// Starts an episode.
+    fn reset(&mut self, random: &mut Random);
+    /// What the policy sees. It must have the same length at all times, also before a reset.
+    fn observe(&self) -> Vec<f32>;
+    /// Takes one action.
+    fn step(&mut self, action: &[f32], random: &mut Random) -> Step;
+
+    /// The mean return at which the task counts as solved. By default it never does.
+    fn target(&self) -> f64 {
+        f64::INFINITY
+    }
+
+    /// The lowest and the highest value of the continuous action with this index.
+    fn action_bounds(&self, _index: usize) -> [f32; 2] {
+        [-1.0, 1.0]
+    }
+}
+
+config! {
+    struct Config {
+        horizon: u32 = horizon("1000"),
+    }
+}
+
+/// No link can make it, so it is not in the registry.
+pub(crate) const OWN: EnvEntry = EnvEntry {
+    id: "custom",
+    title: "",
+    summary: "",
+    family: Family::Control,
+    settings: Config::SETTINGS,
+    method: "cma-es",
+    preset: "",
+    make: |_| Err(Error::new("Only your own program can make this environment.")),
+};
+
+fn bounds_of(env: &impl Env, index: usize) -> Result<Bounds> {
+    match env.action_bounds(index) {
+        [low, high] if low.is_finite() && high.is_finite() && low <= high => {
+            Ok(Bounds { low, high })
+        }
+        [low, high] => Err(Error::new(format!(
+            "Action {index} has the bounds {low} and {high}; they must be finite, the lower first."
+        ))),
+    }
+}
+
+pub(crate) fn environment(env: &impl Env, values: &Values) -> Result<Environment> {
+    const MOST: usize = 10_000;
+    let (ActionSpace::Discrete(outputs) | ActionSpace::Continuous(outputs)) = env.actions();
+    let inputs = env.observe().len();
+    if ![inputs, outputs].iter().all(|count| (1..=MOST).contains(count)) {
+        let counts = format!("{inputs} observations and {outputs} actions");
+        return Err(Error::new(format!(
+            "The environment has {counts}; each must be from 1 to {MOST}."
+        )));
+    }
+    let (actions, action_size) = match env.actions() {
+        ActionSpace::Discrete(_) => (Actions::Discrete(outputs), 1),
+        ActionSpace::Continuous(_) => {
+            let bounds = (0..outputs).map(|index| bounds_of(env, index));
+            (Actions::Box(bounds.collect::<Result<_>>()?), outputs)
+        }
+    };
+    let observations = (1..=inputs).map(|number| Observed::unit(format!("x{number}"))).collect();
+    let behaviour = [0, 1].map(|index| {
+        let axis = Axis::within(format!("final x{}", index + 1), 1.0);
+        Descriptor::new(axis, move |ending| ending.state.get(index).copied().unwrap_or(0.0))
+    });
+    let spec = EnvSpec {
+        reward_threshold: env.target(),
+        can_be_pushed: false,
+        lanes: 1,
+        ..EnvSpec::new(observations, actions, behaviour.into(), Config::read(values).horizon)
+    };
+    let original = Arc::new(env.clone());
+    let factory = Arc::new(move || -> Box<dyn VectorEnv> {
+        let (obs, action) = (vec![Wide::splat(0.0); inputs], vec![0.0; action_size]);
+        Box::new(OneAtATime { original: original.clone(), episode: None, obs, action })
+    });
+    Ok(Environment { spec, factory, render: None })
+}
+
+/// One episode, in the first lane. The observation stands in for the state, which is the user's
+/// own business.
+struct OneAtATime<E> {
+    original: Arc<E>,
+    episode: Option<(E, Random)>,
+    obs: Vec<Wide>,
+    action: Vec<f32>,
+}
+
+/// An observation of the wrong length counts as a diverged episode.
+fn look(env: &impl Env, obs: &mut [Wide]) {
+    let observation = Some(env.observe()).filter(|all| all.len() == obs.len());
+    for (index, value) in obs.iter_mut().enumerate() {
+        *value = Wide::splat(observation.as_ref().map_or(f32::NAN, |all| all[index]));
+    }
+}
+
+impl<E: Env> VectorEnv for OneAtATime<E> {
+    fn reset(&mut self, _: Mask, rng: &EpisodeRng) {
+        let random = Random(rng.key.stream(rng.episode.lane(0) as usize));
+        let (env, random) = self.episode.insert((E::clone(&self.original), random));
+        env.reset(random);
+        look(env, &mut self.obs);
+    }
+
+    fn observe(&mut self, obs: &mut [Wide]) {
+        obs.copy_from_slice(&self.obs);
+    }
+
+    fn step(&mut self, action: &[Wide], _: &Tick) -> Stepped {
+        let (env, random) = self.episode.as_mut().expect("a reset comes first");
+        self.action.iter_mut().zip(action).for_each(|(own, lanes)| *own = lanes.lane(0));
+        let Step { reward, terminated } = env.step(&self.action, random);
+        look(env, &mut self.obs);
+        Stepped {
+            reward: Wide::splat(reward),
+            terminated: terminated.then(|| Mask::splat(u32::MAX)),
+        }
+    }
+
+    fn state(&self) -> &[Wide] {
+        &self.obs
+    }
+
+    fn state_mut(&mut self) -> &mut [Wide] {
+        &mut self.obs
+    }
+}

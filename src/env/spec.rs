@@ -1,0 +1,156 @@
+//! What there is to know of an environment without playing it, after Gymnasium's `EnvSpec`.
+
+use super::game::GameSpec;
+use crate::math::Wide;
+use crate::math::lanes::Lanes;
+use crate::space::{Actions, Axis, Bounds};
+use std::sync::Arc;
+
+/// One number of an observation.
+#[derive(Clone, Debug)]
+pub(crate) struct Observed {
+    pub name: String,
+    /// The size that is typical of it.
+    pub scale: f32,
+}
+
+impl Observed {
+    pub(crate) fn unit(name: String) -> Self {
+        Self { name, scale: 1.0 }
+    }
+}
+
+pub(crate) fn observed(all: &[(&str, f32)]) -> Vec<Observed> {
+    all.iter().map(|&(name, scale)| Observed { name: name.to_owned(), scale }).collect()
+}
+
+/// A physical parameter, which is also a setting.
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub key: String,
+    pub label: String,
+    /// Whether it is one of the two that robustness is tried on.
+    pub varied: bool,
+}
+
+/// What a finished episode leaves to describe its behaviour by.
+pub(crate) struct Ending<'a> {
+    pub state: &'a [f32],
+    pub mean_observation: &'a [f32],
+}
+
+/// One number of a behaviour descriptor.
+#[derive(Clone)]
+pub(crate) struct Descriptor {
+    pub axis: Axis,
+    pub measure: Arc<dyn Fn(&Ending) -> f32 + Send + Sync>,
+}
+
+impl Descriptor {
+    pub(crate) fn new(
+        axis: Axis,
+        measure: impl Fn(&Ending) -> f32 + Send + Sync + 'static,
+    ) -> Self {
+        Self { axis, measure: Arc::new(measure) }
+    }
+
+    pub(crate) fn final_state(index: usize, axis: Axis) -> Self {
+        Self::new(axis, move |ending| ending.state[index])
+    }
+
+    pub(crate) fn mean_observation(index: usize, axis: Axis) -> Self {
+        Self::new(axis, move |ending| ending.mean_observation[index])
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct EnvSpec {
+    pub id: String,
+    /// In a game, all agents' in order.
+    pub observations: Vec<Observed>,
+    /// In a game, each agent's.
+    pub actions: Actions,
+    pub state_size: usize,
+    pub horizon: u32,
+    /// The mean return that solves it; infinity if none does.
+    pub reward_threshold: f64,
+    /// Whether that is meant for the usual settings, and does not follow others.
+    pub threshold_is_fixed: bool,
+    /// No return lies outside these.
+    pub return_range: [f64; 2],
+    /// Where a chart should stop, if bad policies' returns would dwarf all the others.
+    pub chart_floor: Option<f64>,
+    /// Something about these settings that the user should know before training.
+    pub caution: Option<String>,
+    /// One or more. Novelty uses them all, and a map the first two.
+    pub behaviour: Vec<Descriptor>,
+    /// Whether a behaviour is a place, whose axes have one unit.
+    pub spatial: bool,
+    pub parameters: Vec<Parameter>,
+    /// Whether the observation ends with the share by which the two varied parameters are off.
+    pub shows_parameters: bool,
+    /// Whether any change may be made to the state. Among walls, a push might cross one.
+    pub can_be_pushed: bool,
+    /// The range beyond which no push takes the state's first part, a position.
+    pub track: Option<Bounds>,
+    /// Roughly the multiplications in a step, which keeps a slice of work short.
+    pub step_cost: u64,
+    /// How long a step lasts on the stage.
+    pub step_seconds: f32,
+    /// How many episodes one [`VectorEnv`](super::VectorEnv) can play at once.
+    pub lanes: usize,
+    pub game: Option<GameSpec>,
+}
+
+impl EnvSpec {
+    pub(crate) fn new(
+        observations: Vec<Observed>,
+        actions: Actions,
+        behaviour: Vec<Descriptor>,
+        horizon: u32,
+    ) -> Self {
+        /// Simple physics costs about as much as this many weights for each observation.
+        const PHYSICS: u64 = 30;
+        Self {
+            id: String::new(),
+            state_size: observations.len(),
+            step_cost: PHYSICS * observations.len() as u64,
+            observations,
+            actions,
+            horizon,
+            reward_threshold: f64::INFINITY,
+            threshold_is_fixed: false,
+            return_range: [f64::NEG_INFINITY, f64::INFINITY],
+            chart_floor: None,
+            caution: None,
+            behaviour,
+            spatial: false,
+            parameters: Vec::new(),
+            shows_parameters: false,
+            can_be_pushed: true,
+            track: None,
+            step_seconds: 0.05,
+            lanes: Wide::WIDTH,
+            game: None,
+        }
+    }
+
+    pub(crate) fn agents(&self) -> usize {
+        self.game.as_ref().map_or(1, GameSpec::agents)
+    }
+
+    /// The labels of the two varied parameters.
+    pub(crate) fn varied_names(&self) -> Option<[&str; 2]> {
+        let mut varied = self.parameters.iter().filter(|it| it.varied).map(|it| it.label.as_str());
+        Some([varied.next()?, varied.next()?])
+    }
+
+    /// The parts of the descriptor that a map shows. One alone lies along the diagonal.
+    pub(crate) fn mapped(&self) -> [usize; 2] {
+        [0, 1.min(self.behaviour.len() - 1)]
+    }
+
+    pub(crate) fn map_axes(&self) -> [&Axis; 2] {
+        self.mapped().map(|index| &self.behaviour[index].axis)
+    }
+}

@@ -1,0 +1,93 @@
+//! Episodes in progress, one in each lane, after Gymnasium's `VectorEnv`.
+
+use crate::math::lanes::{Bits, Lanes};
+use crate::math::random::EpisodeRng;
+use crate::math::{Mask, Wide};
+use crate::policy::BatchedPolicy;
+use std::sync::Arc;
+
+/// Where each lane's episode stands when a step is taken.
+#[derive(Clone, Copy)]
+pub(crate) struct Tick {
+    pub rng: EpisodeRng,
+    /// Those taken so far.
+    pub steps: Wide,
+    pub horizon: u32,
+    /// The other lanes may hold anything, and nothing of theirs is read.
+    pub live: Mask,
+}
+
+impl Tick {
+    pub(crate) fn is_first(&self) -> Mask {
+        self.steps.below(Wide::splat(1.0))
+    }
+
+    /// The lanes that the time limit truncates after this step.
+    #[inline(always)]
+    pub(crate) fn is_last(&self) -> Mask {
+        self.steps.not_below(Wide::splat((self.horizon - 1) as f32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn after(&self, steps: u32) -> Self {
+        let rng = EpisodeRng { step: self.rng.step.wrapping_add(Mask::splat(steps)), ..self.rng };
+        Self { rng, steps: self.steps + steps as f32, ..*self }
+    }
+}
+
+pub(crate) struct Stepped {
+    pub reward: Wide,
+    /// The lanes whose episode ends here; none at all if only the time limit ends one.
+    pub terminated: Option<Mask>,
+}
+
+/// Each lane's sums over its episode.
+pub(crate) struct Totals {
+    pub reward: Wide,
+    /// Of each observation's offset from the filter's mean, and of that offset's square.
+    pub offsets: Vec<Wide>,
+    pub squares: Vec<Wide>,
+}
+
+/// From an observation, to the gradient with respect to it of what an adversary raises.
+pub(crate) type Weakness<'a> = &'a mut dyn FnMut(&[Wide], &mut [Wide]);
+
+/// Each thread makes its own.
+pub(crate) type Factory = Arc<dyn Fn() -> Box<dyn VectorEnv> + Send + Sync>;
+
+/// A lane's result must depend neither on the other lanes nor on its own earlier episodes.
+pub(crate) trait VectorEnv: Send + Sync {
+    /// Starts an episode in each of these lanes, and leaves the others alone.
+    fn reset(&mut self, lanes: Mask, rng: &EpisodeRng);
+    fn observe(&mut self, obs: &mut [Wide]);
+    /// A discrete action's index is in the first item.
+    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped;
+    fn state(&self) -> &[Wide];
+    fn state_mut(&mut self) -> &mut [Wide];
+
+    /// Sets the two varied parameters to these multiples of their settings.
+    fn vary(&mut self, _factors: [Wide; 2]) {}
+
+    /// For a wrapper: changes the world or the observation before a step, and says in which lanes.
+    fn perturb(&mut self, _tick: &Tick, _obs: &mut [Wide], _weakness: Weakness) -> Mask {
+        Mask::splat(0)
+    }
+
+    /// What a wrapper has set the varied parameters to.
+    fn factors(&self) -> [Wide; 2] {
+        [Wide::splat(1.0); 2]
+    }
+
+    /// A shortcut for the likeliest actions of a linear policy, where the benchmark shows that it
+    /// pays. It takes `most` steps, or stops after one that terminates a live lane. It gives
+    /// their number and those lanes, or none if there is no shortcut.
+    fn play_linear(
+        &mut self,
+        _policy: &BatchedPolicy,
+        _tick: &Tick,
+        _totals: &mut Totals,
+        _most: u32,
+    ) -> Option<(u32, Mask)> {
+        None
+    }
+}

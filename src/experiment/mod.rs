@@ -1,0 +1,107 @@
+//! An experiment: all that decides a run's result, and nothing of how it is shown or shared.
+
+mod cautions;
+mod checks;
+mod episodes;
+mod learners;
+pub(crate) mod memory;
+mod resolve;
+pub(crate) mod table;
+
+use crate::env::EnvEntry;
+use crate::math::random::{Key, Purpose};
+use crate::method::MethodEntry;
+use crate::method::agents::settings::AgentsConfig;
+use crate::policy::{Init, NetworkConfig, Policy, PolicyConfig, Scaling, init};
+use crate::rollout::Task;
+use crate::settings::{Role, Setting, Value, Values, setting};
+use std::sync::Arc;
+use table::{HeldOut, RunConfig};
+
+/// Public only so that a spec can dereference to it. It has no public parts, and no public name.
+#[derive(Clone)]
+pub struct Experiment {
+    pub(crate) entry: &'static EnvEntry,
+    pub(crate) method: &'static MethodEntry,
+    pub(crate) values: Values,
+    pub(crate) task: Arc<Task>,
+}
+
+impl Experiment {
+    /// Every setting of this environment and method, also those that do not apply now.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        table::settings(self.entry, self.method)
+    }
+
+    pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = &'static Setting> + use<> {
+        self.settings().filter(move |setting| setting.role == Some(role))
+    }
+
+    /// Everything that affects the result, as `key=value`.
+    pub(crate) fn parts(&self) -> Vec<String> {
+        let names = [format!("env={}", self.entry.id), format!("algo={}", self.method.id)];
+        let values = self.values.iter().map(|(key, value)| format!("{key}={value}"));
+        names.into_iter().chain(values).collect()
+    }
+
+    pub(crate) fn seed(&self) -> u32 {
+        RunConfig::read(&self.values).seed
+    }
+
+    pub(crate) fn iterations(&self) -> u32 {
+        RunConfig::read(&self.values).iterations
+    }
+
+    pub(crate) fn set_run(&mut self, seed: u32, iterations: u32) {
+        self.values.set(setting!(RunConfig::seed).key, Value::Whole(seed));
+        self.values.set(setting!(RunConfig::iterations).key, Value::Whole(iterations));
+    }
+
+    /// Whether the two are one run, however far each goes.
+    pub(crate) fn is_same_run(&self, other: &Self) -> bool {
+        let mut other = other.clone();
+        other.set_run(other.seed(), self.iterations());
+        self.parts() == other.parts()
+    }
+
+    pub(crate) fn held_out(&self) -> HeldOut {
+        HeldOut::read(&self.values)
+    }
+
+    /// None unless its agents learn step by step.
+    pub(crate) fn agents_config(&self) -> Option<AgentsConfig> {
+        self.method.agent().map(|_| AgentsConfig::read(&self.values))
+    }
+
+    pub(crate) fn has_filter(&self) -> bool {
+        PolicyConfig::read(&self.values).filter
+    }
+
+    /// The standard deviation of a search's first changes to the weights; 0 if it has none.
+    pub(crate) fn sigma(&self) -> f32 {
+        let value = self.with_role(Role::Sigma).find_map(|setting| self.values.get(setting.key));
+        value.map_or(0.0, Value::number) as f32
+    }
+
+    pub(crate) fn key(&self, purpose: Purpose) -> Key {
+        Key::new(self.seed(), purpose)
+    }
+
+    pub(crate) fn first_weights(&self, member: usize) -> Vec<f32> {
+        let (architecture, key) =
+            (self.task.architecture(), self.key(Purpose::InitialWeights).member(member));
+        if member > 0 && NetworkConfig::read(&self.values).init == Init::Zero {
+            // Among identical members, mirrored candidates are equally diverse and nothing moves.
+            let (noise, sigma) = (key.normal_rows(1, architecture.parameters()), self.sigma());
+            return noise.values().iter().map(|noise| sigma * noise).collect();
+        }
+        init::initial_weights(architecture, &self.values, key)
+    }
+
+    /// Whether the policy has the sizes that this task plays.
+    pub(crate) fn fits(&self, policy: &Policy) -> bool {
+        let (inputs, Scaling { mean, scale }) = (self.task.observations(), &*policy.scaling);
+        [policy.weights.len(), mean.len(), scale.len()]
+            == [self.task.architecture().parameters(), inputs, inputs]
+    }
+}

@@ -1,0 +1,85 @@
+//! The settings that every run has, and the whole table for one environment and method.
+
+use crate::env::EnvEntry;
+use crate::method::{MethodEntry, agents};
+use crate::policy::{PolicyConfig, TeamsConfig};
+use crate::rollout::conditions::RobustnessConfig;
+use crate::settings::{Setting, choice, config};
+
+pub(crate) const MOST_ITERATIONS: u32 = 10_000_000;
+
+config! {
+    pub(crate) struct RunConfig {
+        seed: u32 = Setting::whole("Seed", 0, u32::MAX)
+            .default("0")
+            .help("Decides every random draw of the run."),
+        iterations: u32 = Setting::whole("Iterations", 1, MOST_ITERATIONS)
+            .default("100")
+            .help("How far to train. A longer run begins exactly like a shorter one."),
+    }
+}
+
+choice! {
+    pub(crate) enum Starts {
+        Random = "random",
+        Fixed = "fixed",
+    }
+}
+
+config! {
+    pub(crate) struct HeldOut {
+        validation: u32 = Setting::whole("Validation episodes", 1, 10_000)
+            .default("64")
+            .help("Held-out episodes on which the best policy is chosen, or an epoch is evaluated."),
+        test: u32 = Setting::whole("Test episodes", 1, 100_000)
+            .default("1000")
+            .help("Further episodes on which the chosen policy is scored at the end."),
+    }
+}
+
+config! {
+    pub(crate) struct ScoringConfig {
+        episodes: u32 = Setting::whole("Episodes", 1, 1024)
+            .default("1")
+            .help("Episodes that each candidate plays; all play the same ones. For trpo and ppo, the fewest in a batch."),
+        starts: Starts = Setting::choice("Training episodes")
+            .help("New start states and noise in each iteration, or the same ones throughout."),
+        held_out: HeldOut,
+    }
+}
+
+/// The tables that belong to no one environment or method.
+pub(super) const SHARED: &[&[Setting]] = &[
+    PolicyConfig::SETTINGS,
+    ScoringConfig::SETTINGS,
+    RunConfig::SETTINGS,
+    TeamsConfig::SETTINGS,
+    RobustnessConfig::SETTINGS,
+];
+
+/// The tables in the order of a link, each under its heading.
+pub(crate) fn groups(
+    env: &EnvEntry,
+    method: &MethodEntry,
+) -> [(&'static str, &'static [Setting]); 6] {
+    let (policy, scoring, robustness): (_, _, &[_]) = match method.agent() {
+        Some(_) => (agents::settings::POLICY, HeldOut::SETTINGS, &[]),
+        None if env.family.is_game() => (TeamsConfig::SETTINGS, ScoringConfig::SETTINGS, &[]),
+        None => (PolicyConfig::SETTINGS, ScoringConfig::SETTINGS, RobustnessConfig::SETTINGS),
+    };
+    [
+        ("Run", RunConfig::SETTINGS),
+        ("Method", method.settings),
+        ("Policy", policy),
+        ("Scoring", scoring),
+        ("World", env.settings),
+        ("Robustness", robustness),
+    ]
+}
+
+pub(crate) fn settings(
+    env: &EnvEntry,
+    method: &MethodEntry,
+) -> impl Iterator<Item = &'static Setting> + use<> {
+    groups(env, method).into_iter().flat_map(|(_, settings)| settings)
+}

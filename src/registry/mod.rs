@@ -1,0 +1,37 @@
+//! Finds environments and methods by name, and their presets.
+
+mod lists;
+pub(crate) mod presets;
+pub(crate) mod solved_rates;
+
+use crate::env::EnvEntry;
+use crate::error::{Error, Result, quoted, suggestion};
+use crate::method::MethodEntry;
+pub(crate) use lists::{ENVIRONMENTS, METHODS};
+
+/// Letter case and the `-vN` are optional.
+pub(crate) fn environment(name: &str) -> Result<&'static EnvEntry> {
+    #[cfg(test)]
+    if name == crate::env::reservoirs::RESERVOIRS.id {
+        return Ok(&crate::env::reservoirs::RESERVOIRS);
+    }
+    let found = ENVIRONMENTS.iter().find(|EnvEntry { id, .. }| {
+        let short = id.split_once("-v").map_or(*id, |(short, _)| short);
+        id.eq_ignore_ascii_case(name) || short.eq_ignore_ascii_case(name)
+    });
+    found.copied().ok_or_else(|| unknown("env", name, environment_ids()))
+}
+
+pub(crate) fn environment_ids() -> Vec<&'static str> {
+    ENVIRONMENTS.iter().map(|environment| environment.id).collect()
+}
+
+pub(crate) fn method(key: &str, name: &str) -> Result<&'static MethodEntry> {
+    let found = METHODS.iter().find(|method| method.id == name.replace('_', "-"));
+    found.copied().ok_or_else(|| unknown(key, name, METHODS.iter().map(|m| m.id).collect()))
+}
+
+pub(crate) fn unknown(key: &str, name: &str, known: Vec<&str>) -> Error {
+    let (list, hint) = (known.join(", "), suggestion(name, known.iter().copied()));
+    Error::new(format!("{key} must be one of {list}, not {}.{hint}", quoted(name)))
+}

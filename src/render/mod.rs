@@ -1,0 +1,74 @@
+//! Pictures of environments, and the handles that a person takes hold of. Training reads none of it.
+
+pub(crate) mod cart;
+pub(crate) mod handles;
+pub(crate) mod scene;
+
+use crate::math::elementary::wrap_angle;
+use handles::Handles;
+use scene::{Scene, Shape, Spot};
+
+/// A moment within a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub before: &'a [f32],
+    pub after: &'a [f32],
+    /// From 0 to 1.
+    pub fraction: f32,
+    /// Empty if none is being taken.
+    pub action: &'a [f32],
+}
+
+impl<'a> Moment<'a> {
+    pub(crate) fn still(state: &'a [f32]) -> Self {
+        Self { before: state, after: state, fraction: 0.0, action: &[] }
+    }
+
+    pub(crate) fn state(&self, index: usize) -> f32 {
+        self.before[index] + self.fraction * (self.after[index] - self.before[index])
+    }
+
+    /// For a part of the state that is kept within ±pi.
+    pub(crate) fn wrapped_angle(&self, index: usize) -> f32 {
+        self.before[index] + self.fraction * wrap_angle(self.after[index] - self.before[index])
+    }
+
+    pub(crate) fn action(&self, index: usize) -> f32 {
+        self.action.get(index).copied().unwrap_or(0.0)
+    }
+}
+
+pub(crate) trait Render: Send + Sync {
+    /// The parts of the picture that stand still.
+    fn scene(&self) -> Scene;
+    /// The parts that move.
+    fn figure(&self, moment: &Moment) -> Vec<Shape>;
+
+    /// If a person can push its body and steer it.
+    fn handles(&self) -> Option<Handles> {
+        None
+    }
+
+    /// Whether a hand may put the body there.
+    fn admits(&self, _state: &[f32]) -> bool {
+        true
+    }
+
+    /// Where the body is in the scene, if it leaves a trail there.
+    fn position(&self, _state: &[f32]) -> Option<Spot> {
+        None
+    }
+}
+
+/// For an environment without a picture.
+pub(crate) struct Blank;
+
+impl Render for Blank {
+    fn scene(&self) -> Scene {
+        Scene::default()
+    }
+
+    fn figure(&self, _: &Moment) -> Vec<Shape> {
+        Vec::new()
+    }
+}

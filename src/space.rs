@@ -1,0 +1,97 @@
+//! What an environment accepts, and the ranges that its quantities are drawn over.
+
+use crate::math::lanes::Lanes;
+use serde::Serialize;
+
+/// One agent's action space.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Actions {
+    /// One of this many choices.
+    Discrete(usize),
+    /// A number within each of these bounds.
+    Box(Vec<Bounds>),
+    /// This many numbers of any size.
+    Unbounded(usize),
+    /// This many shares that sum to 1.
+    Simplex(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Actions {
+    /// This many numbers, each within `bound` of zero.
+    pub(crate) fn within(bound: f32, count: usize) -> Self {
+        Self::Box(vec![Bounds { low: -bound, high: bound }; count])
+    }
+
+    /// Of the policy.
+    pub(crate) fn outputs(&self) -> usize {
+        match self {
+            Self::Box(bounds) => bounds.len(),
+            Self::Discrete(count) | Self::Unbounded(count) | Self::Simplex(count) => *count,
+        }
+    }
+
+    pub(crate) fn is_discrete(&self) -> bool {
+        matches!(self, Self::Discrete(_))
+    }
+
+    /// Empty unless it is a box.
+    pub(crate) fn bounds(&self) -> &[Bounds] {
+        if let Self::Box(bounds) = self { bounds } else { &[] }
+    }
+
+    /// Brings one or more agents' actions from within ±1 to their bounds, if they have any.
+    #[inline(always)]
+    pub(crate) fn rescale<L: Lanes>(&self, actions: &mut [L]) {
+        for (action, bounds) in actions.iter_mut().zip(self.bounds().iter().cycle()) {
+            *action = bounds.rescale(*action);
+        }
+    }
+}
+
+impl Bounds {
+    pub(crate) fn middle(self) -> f32 {
+        self.high * 0.5 + self.low * 0.5
+    }
+
+    pub(crate) fn radius(self) -> f32 {
+        self.high * 0.5 - self.low * 0.5
+    }
+
+    #[inline(always)]
+    pub(crate) fn rescale<L: Lanes>(self, unit: L) -> L {
+        if self.low == -self.high {
+            return unit * self.high;
+        }
+        // Rounding could otherwise carry an action just past its bound.
+        let action = unit * self.radius() + self.middle();
+        action.at_least(L::splat(self.low)).at_most(L::splat(self.high))
+    }
+}
+
+/// A quantity, with the range that is worth a look.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Axis {
+    pub name: String,
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Axis {
+    pub(crate) fn new(name: impl Into<String>, low: f32, high: f32) -> Self {
+        Self { name: name.into(), low, high }
+    }
+
+    pub(crate) fn within(name: impl Into<String>, reach: f32) -> Self {
+        Self::new(name, -reach, reach)
+    }
+
+    pub(crate) fn angle(name: impl Into<String>) -> Self {
+        Self::within(name, std::f32::consts::PI)
+    }
+}

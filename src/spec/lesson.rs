@@ -1,0 +1,53 @@
+//! What a brief means for its spec.
+
+use super::Spec;
+use super::brief::Brief;
+use crate::error::{Error, Result};
+use crate::experiment::table;
+use crate::settings::Value;
+use crate::settings::pairs::Pairs;
+
+impl Spec {
+    /// The keys that its brief does not let anyone change, with their values.
+    pub(crate) fn fixed(&self) -> Vec<(&'static str, String)> {
+        let names = [("env", self.entry.id), ("algo", self.method.id)];
+        let names = names.map(|(key, name)| (key, "", Some(name.to_owned())));
+        let settings =
+            table::groups(self.entry, self.method).into_iter().flat_map(|(heading, all)| {
+                all.iter()
+                    .map(move |it| (it.key, heading, self.values.get(it.key).map(Value::to_string)))
+            });
+        let all = names.into_iter().chain(settings);
+        all.filter(|(key, heading, _)| !self.brief.frees(key, heading))
+            .filter_map(|(key, _, value)| Some((key, value?)))
+            .collect()
+    }
+
+    /// The score that its homework asks for, if there is one.
+    pub(crate) fn homework_target(&self) -> Option<f64> {
+        self.brief.target.or(Some(self.success()).filter(|target| target.is_finite()))
+    }
+
+    /// With the title and the brief of these pairs in place of its own.
+    pub(crate) fn briefed(&self, pairs: &Pairs) -> Result<Self> {
+        let title = pairs.free_text("title", super::LONGEST_TITLE)?;
+        Self { title, brief: Brief::read(pairs)?, ..self.clone() }.checking_its_brief()
+    }
+
+    /// Refuses a target that no run could meet, and a prompt whose link could not be read back.
+    pub(super) fn checking_its_brief(self) -> Result<Self> {
+        if let Some(measure) = self.scored_measure().filter(|_| self.brief.target > Some(0.0)) {
+            return Err(Error::new(format!(
+                "target cannot be above 0 here: the score is minus the {measure}."
+            )));
+        }
+        let size = self.brief.prompt.as_ref().map(|_| self.link(1, Default::default()).len());
+        match size.filter(|size| *size > crate::settings::pairs::LONGEST_SPEC) {
+            Some(size) => Err(Error::new(format!(
+                "With this prompt the link would have {size} characters; the limit is {}. Shorten it.",
+                crate::settings::pairs::LONGEST_SPEC
+            ))),
+            None => Ok(self),
+        }
+    }
+}

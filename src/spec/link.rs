@@ -1,0 +1,76 @@
+//! What makes a spec a shared link: the version before it and the two hashes after it.
+
+use crate::error::{Cause, Error, Result, quoted};
+use crate::fingerprint::Fingerprint;
+use crate::settings::pairs::Pairs;
+use xxhash_rust::xxh64::xxh64;
+
+/// Rises only when a correction changes what a released link gives.
+pub(super) const VERSION: u32 = 1;
+
+/// What a link says of its own result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Claim {
+    /// A typed spec claims nothing.
+    None,
+    /// The settings are no longer those that the fingerprint was taken from.
+    Edited,
+    Fingerprint(Fingerprint),
+}
+
+/// The two fields of `fp`.
+pub(crate) struct Seal {
+    checksum: u32,
+    fingerprint: Fingerprint,
+}
+
+/// Over only the keys that a link spells out, so that a key added later leaves it unchanged.
+fn checksum(mut parts: Vec<String>) -> u32 {
+    parts.sort_unstable();
+    xxh64(parts.join("&").as_bytes(), VERSION.into()) as u32
+}
+
+fn hex(text: &str, digits: usize) -> Option<u64> {
+    let whole = text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    u64::from_str_radix(text, 16).ok().filter(|_| whole)
+}
+
+fn cut(what: &str) -> Error {
+    let advice = "Ask for it again, or copy all of it.";
+    Error::of(Cause::CutLink, format!("This link was cut: {what}. {advice}"))
+}
+
+impl Seal {
+    /// Takes `v` and `fp` out of the pairs; none if they are a typed spec.
+    pub(crate) fn take(pairs: &mut Pairs) -> Result<Option<Self>> {
+        let (version, seal) = match (pairs.take("v"), pairs.take("fp")) {
+            (None, None) => return Ok(None),
+            (None, Some(_)) => return Err(cut("its start, v=1, is missing")),
+            (Some(version), seal) => (version, seal.unwrap_or_default()),
+        };
+        match version.parse::<u32>() {
+            Ok(VERSION) => {}
+            Ok(newer) if newer > VERSION => return Err(Error::newer("link", newer, VERSION)),
+            _ if version.is_empty() => {}
+            _ => return Err(Error::new(format!("v must be {VERSION}, not {}.", quoted(&version)))),
+        }
+        let fields =
+            seal.split_once('-').and_then(|(first, second)| hex(first, 8).zip(hex(second, 16)));
+        let (checksum, fingerprint) = fields.ok_or_else(|| cut("it does not end in a whole fp"))?;
+        Ok(Some(Self { checksum: checksum as u32, fingerprint: Fingerprint(fingerprint) }))
+    }
+
+    /// `parts` are the link's own `key=value` parts, in their canonical spelling.
+    pub(crate) fn claim(&self, parts: Vec<String>) -> Claim {
+        if checksum(parts) == self.checksum {
+            Claim::Fingerprint(self.fingerprint)
+        } else {
+            Claim::Edited
+        }
+    }
+}
+
+/// `parts` are what the checksum covers.
+pub(crate) fn sealed(body: &str, parts: Vec<String>, fingerprint: Fingerprint) -> String {
+    format!("v={VERSION}&{body}&fp={:08x}-{fingerprint}", checksum(parts))
+}

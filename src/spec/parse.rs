@@ -1,0 +1,106 @@
+//! Reading a spec from a link, or from what was typed.
+
+use super::brief::{self, Brief};
+use super::{Claim, LONGEST_TITLE, LinkKind, Seal, Spec};
+use crate::env::own::{self, Env, OWN};
+use crate::env::{EnvEntry, Environment};
+use crate::error::{Error, Result, quoted, suggestion};
+use crate::experiment::{Experiment, memory};
+use crate::registry;
+use crate::settings::pairs::Pairs;
+use crate::settings::{Values, not_a_setting};
+use std::str::FromStr;
+
+/// What a link may have beside its settings.
+pub(crate) fn other_keys() -> Vec<&'static str> {
+    [&["env", "algo", "title", "preset"][..], &brief::KEYS].concat()
+}
+
+impl FromStr for Spec {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut pairs = Pairs::read(text)?;
+        let seal = Seal::take(&mut pairs)?;
+        let spec = Self::resolve(&pairs, seal.is_none())?.using_all(&pairs)?;
+        let Some(seal) = seal else { return Ok(spec) };
+        let mut parts = spec.parts();
+        parts.retain(|part| part.split_once('=').is_some_and(|(key, _)| pairs.get(key).is_some()));
+        Ok(spec.claiming(if pairs.get("preset").is_some() {
+            Claim::Edited
+        } else {
+            seal.claim(parts)
+        }))
+    }
+}
+
+impl Spec {
+    /// A spec for your own environment. `settings` are pairs as usual but without `env`;
+    /// `horizon` is the time limit. Its link records the settings, but only you can train it.
+    pub fn with_env(env: impl Env, settings: &str) -> Result<Self> {
+        let pairs = Pairs::read(settings)?;
+        if pairs.get("env").is_some() {
+            return Err(Error::new("env cannot be set for an environment of your own."));
+        }
+        pairs.check_form()?;
+        Self::resolve_for(&OWN, &|values| own::environment(&env, values), &pairs, true)?
+            .using_all(&pairs)
+    }
+
+    /// Pairs that do not apply are passed over.
+    pub(crate) fn resolve(pairs: &Pairs, typed: bool) -> Result<Self> {
+        pairs.check_form()?;
+        let kind = LinkKind::named_in(pairs)?;
+        if kind != LinkKind::Run {
+            return Err(kind.misplaced());
+        }
+        let entry = registry::environment(pairs.get("env").ok_or_else(|| missing_env(pairs))?)?;
+        Self::resolve_for(entry, &entry.make, pairs, typed)
+    }
+
+    fn resolve_for(
+        entry: &'static EnvEntry,
+        make: &dyn Fn(&Values) -> Result<Environment>,
+        pairs: &Pairs,
+        typed: bool,
+    ) -> Result<Self> {
+        let (experiment, Environment { render, .. }) =
+            Experiment::resolve(entry, make, pairs, typed)?;
+        let title = pairs.free_text("title", LONGEST_TITLE)?;
+        let beside = pairs.get("beside").filter(|name| !name.is_empty());
+        let beside = beside.map(|name| registry::method("beside", name)).transpose()?;
+        let brief = Brief::read(pairs)?;
+        experiment.check()?;
+        let spec = Self { experiment, render, title, brief, beside, claim: Claim::None };
+        spec.check_memory(memory::COMPUTER, "any run")?;
+        spec.checking_its_brief()
+    }
+
+    /// Refuses a pair that had no effect.
+    pub(crate) fn using_all(self, pairs: &Pairs) -> Result<Self> {
+        let special = [other_keys(), vec!["kind", "beside"]].concat();
+        let Some(key) =
+            pairs.keys().find(|key| !special.contains(key) && self.values.get(key).is_none())
+        else {
+            return Ok(self);
+        };
+        let Some(setting) = self.settings().find(|setting| setting.key == key) else {
+            let keys: Vec<_> = self.settings().map(|setting| setting.key).collect();
+            let of = format!("{} on {}", self.method.id, self.entry.id);
+            return Err(not_a_setting(key, &of, &keys, &other_keys()));
+        };
+        Err(Error::new(match (self.why_idle(setting), setting.only_when) {
+            (None, Some((other, any))) => {
+                format!("{key} applies only when {other} is {}.", any.join(" or "))
+            }
+            (why, _) => format!("{key} does not apply {}.", why.unwrap_or("here")),
+        }))
+    }
+}
+
+fn missing_env(pairs: &Pairs) -> Error {
+    let misspelt = pairs.keys().find(|key| !suggestion(key, ["env"]).is_empty());
+    let hint = misspelt.map(|key| format!(" Did you mean env, not {}?", quoted(key)));
+    let known = registry::environment_ids().join(", ");
+    Error::new(format!("env is missing: it must be one of {known}.{}", hint.unwrap_or_default()))
+}

@@ -1,0 +1,145 @@
+//! One actor's episode on the stage, played only as far as it has been shown.
+
+use super::Hand;
+use crate::render::Moment;
+use crate::render::scene::{Shape, Spot, body_spot};
+use crate::rollout::conditions::Target;
+use crate::rollout::{Trace, Transition};
+use crate::spec::Spec;
+use serde::Serialize;
+
+const TRAIL_SPOTS: u32 = 200;
+/// How many steps a perturbation stays in the picture.
+const MARK_STEPS: u32 = 5;
+
+pub(crate) struct Performer {
+    pub trace: Trace,
+    pub hand: Option<Hand>,
+    /// The step under way, or the last.
+    pub step: Option<Transition>,
+    taken: u32,
+    over: bool,
+    pub earned: f32,
+    trail: Vec<Spot>,
+    /// The last step that was perturbed, and its number.
+    struck: Option<(Transition, u32)>,
+    member: usize,
+    ghost: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Pose<'a> {
+    shapes: Vec<Shape>,
+    trail: &'a [Spot],
+    member: usize,
+    ghost: bool,
+    over: bool,
+    steps: u32,
+    earned: f32,
+    /// In a game whose agents do not all get the same, each team's return so far.
+    teams: Vec<f32>,
+    /// What the varied parameters are multiplied by.
+    factors: [f32; 2],
+    /// Whether a hand has changed the episode.
+    meddled: bool,
+}
+
+fn moment(step: &Transition, fraction: f32) -> Moment<'_> {
+    Moment { before: &step.state, after: &step.next_state, fraction, action: &step.action }
+}
+
+/// Which way a push moves the body in the scene, given the state before it.
+fn drift(spec: &Spec, step: &Transition, before: &[f32]) -> Option<Spot> {
+    // A push may change only a speed, which takes a step or two to show.
+    let later = |state: &[f32]| {
+        let next = |state: &[f32]| spec.task.step_from(state, &step.action).next_state;
+        body_spot(&spec.render().figure(&Moment::still(&next(&next(state)))))
+    };
+    let (pushed, left_alone) = (later(&step.state)?, later(before)?);
+    Some([pushed[0] - left_alone[0], pushed[1] - left_alone[1]]).filter(|by| *by != [0.0; 2])
+}
+
+impl Performer {
+    pub(crate) fn new(trace: Trace, member: usize, ghost: bool) -> Self {
+        Self {
+            trace,
+            hand: None,
+            step: None,
+            taken: 0,
+            over: false,
+            earned: 0.0,
+            trail: Vec::new(),
+            struck: None,
+            member,
+            ghost,
+        }
+    }
+
+    pub(crate) fn play_to(&mut self, time: f32, spec: &Spec) {
+        while !self.over && self.taken as f32 <= time {
+            let step = match &mut self.hand {
+                Some(hand) => hand.step(spec, &mut self.trace, self.taken),
+                None => self.trace.next(),
+            };
+            let Some(step) = step.filter(Transition::is_finite) else {
+                self.trail.extend(
+                    self.step.as_ref().and_then(|last| spec.render().position(&last.next_state)),
+                );
+                self.over = true;
+                return;
+            };
+            if self.taken.is_multiple_of(spec.task.horizon().div_ceil(TRAIL_SPOTS)) {
+                self.trail.extend(spec.render().position(&step.state));
+            }
+            self.taken += 1;
+            self.earned += step.reward;
+            if step.perturbed.is_some() && !self.ghost {
+                self.struck = Some((step.clone(), self.taken));
+            }
+            self.step = Some(step);
+        }
+    }
+
+    /// A recent perturbation, drawn on this figure.
+    fn mark(&self, figure: &[Shape], spec: &Spec) -> Option<Vec<Shape>> {
+        let (step, _) = self.struck.as_ref().filter(|(_, at)| self.taken < at + MARK_STEPS)?;
+        let ((target, before), spot) = (step.perturbed.as_ref()?, body_spot(figure)?);
+        Some(match target {
+            Target::Process => spec.render().scene().push_at(spot, drift(spec, step, before)?),
+            Target::Observation => spec.render().scene().mark_at(spot, "misread"),
+            Target::Dynamics => spec.render().scene().mark_at(spot, "changed"),
+        })
+    }
+
+    pub(crate) fn pose(&self, time: f32, spec: &Spec) -> Pose<'_> {
+        let fraction = if self.over { 1.0 } else { time.fract() };
+        let mut shapes = self
+            .step
+            .as_ref()
+            .map(|step| spec.render().figure(&moment(step, fraction)))
+            .unwrap_or_default();
+        shapes.extend(self.mark(&shapes, spec).into_iter().flatten());
+        shapes.extend(
+            self.hand
+                .as_ref()
+                .and_then(|hand| hand.shapes(spec.render(), &shapes))
+                .into_iter()
+                .flatten(),
+        );
+        let Self { member, ghost, over, taken: steps, earned, .. } = *self;
+        let rivals = spec.task.game().filter(|game| !game.is_common()).zip(self.step.as_ref());
+        let teams = rivals.map(|(game, step)| game.teams_returns(&step.next_state));
+        Pose {
+            shapes,
+            teams: teams.unwrap_or_default(),
+            factors: self.step.as_ref().map_or([1.0; 2], |step| step.factors),
+            trail: if ghost { &[] } else { &self.trail },
+            member,
+            ghost,
+            over,
+            steps,
+            earned,
+            meddled: self.hand.as_ref().is_some_and(|hand| hand.meddled),
+        }
+    }
+}
