@@ -25,7 +25,7 @@ const nap = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(re
 
 /** @param {(open: Open) => Promise<void>} body */
 async function withPages(body) {
-  buildSite();
+  await buildSite();
   const [server, browser] = await Promise.all([serve(DIST), launch("chromium")]);
   try {
     await body(async (address) => {

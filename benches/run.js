@@ -12,6 +12,7 @@ import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
 import { page } from "./page.js";
 import { ppo } from "./ppo.js";
+import { release } from "./release.js";
 import { robustness, trpo } from "./robustness.js";
 import { scaling } from "./scaling.js";
 import { race, solving } from "./solving.js";
@@ -20,6 +21,7 @@ import { speed } from "./speed.js";
 /** @type {Record<string, (...filters: string[]) => Promise<void> | void>} */
 const PARTS = {
   speed,
+  release,
   everywhere,
   targets,
   deception,

@@ -8,7 +8,7 @@ import { printTable, withRange } from "./lib/tables.js";
 import { train, withBrowser } from "./lib/training.js";
 
 /** Iterations are chosen so that each contender runs for a second or more. */
-const WORKLOADS = [
+export const WORKLOADS = [
   {
     name: "Pendulum, linear",
     env: "Pendulum-v1",
@@ -34,6 +34,11 @@ const WORKLOADS = [
     plain: 120,
   },
 ];
+
+/** @param {(typeof WORKLOADS)[number]} workload */
+export const specOf = ({ env, policy, ours }) =>
+  `env=${env}&algo=es&population=256&episodes=1&iterations=${ours}` +
+  `&policy=${policy === "mlp" ? "mlp&hidden=16x16" : "linear"}`;
 
 const RATIOS = [
   ["Chromium, 2 threads", "evosax"],
@@ -81,8 +86,7 @@ export async function speed(rounds = "5") {
   await withBrowser("chromium", async (trainInTab, trainUnseen) => {
     for (let round = 1; round <= Number(rounds); round++) {
       for (const [index, workload] of WORKLOADS.entries()) {
-        const policy = workload.policy === "mlp" ? "mlp&hidden=16x16" : "linear";
-        const spec = `env=${workload.env}&algo=es&population=256&episodes=1&policy=${policy}&iterations=${workload.ours}`;
+        const spec = specOf(workload);
         console.error(`Round ${round} of ${rounds}: ${workload.name}`);
         const results = {
           "Chromium, 1 thread": await trainInTab(spec, 1),

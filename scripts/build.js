@@ -3,7 +3,7 @@
 import { main } from "./lib/shell.js";
 import { buildSite } from "./lib/site.js";
 
-await main(() => {
-  buildSite();
+await main(async () => {
+  await buildSite();
   console.error("The site is in dist/.");
 });

@@ -1,6 +1,7 @@
 // npm run lint: every formatter, linter and type checker.
 
 import { join } from "node:path";
+import { rustfmtArguments } from "./lib/rust-files.js";
 import { main, run } from "./lib/shell.js";
 import { FLAVOUR_NAMES, buildSite, cargoForWasm } from "./lib/site.js";
 import { ensureNodeModules, pythonWith } from "./lib/toolchain.js";
@@ -8,12 +9,12 @@ import { ensureNodeModules, pythonWith } from "./lib/toolchain.js";
 /** @param {string} script @param {string[]} args */
 const runPackage = (script, args) => run(process.execPath, [join("node_modules", script), ...args]);
 
-await main(() => {
+await main(async () => {
+  run("rustfmt", ["--check", ...rustfmtArguments()]);
   const strict = ["--", "-D", "warnings"];
   for (const manifest of [".", join("tools", "bindgen"), "fuzz"].map((it) =>
     join(it, "Cargo.toml"),
   )) {
-    run("cargo", ["fmt", "--check", "--manifest-path", manifest]);
     run("cargo", [
       "clippy",
       "--locked",
@@ -26,12 +27,11 @@ await main(() => {
       ...strict,
     ]);
   }
-  run("cargo", ["fmt", "--check", "--manifest-path", join("tools", "unpack", "Cargo.toml")]);
-  FLAVOUR_NAMES.forEach((name) => cargoForWasm("clippy", name, strict));
+  await Promise.all(FLAVOUR_NAMES.map((name) => cargoForWasm("clippy", name, strict)));
 
   ensureNodeModules();
   // The page's types come from the wasm bindings.
-  buildSite();
+  await buildSite();
   runPackage("prettier/bin/prettier.cjs", ["--check", "**/*.{js,css,html}"]);
   runPackage("eslint/bin/eslint.js", ["--max-warnings", "0", "."]);
   runPackage("typescript/bin/tsc", []);

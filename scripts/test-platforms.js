@@ -17,10 +17,10 @@ function need(program, debianPackage) {
     throw new Stop(`This needs ${program}, which Debian has in ${debianPackage}.`);
 }
 
-/** @returns {boolean[]} Whether each link was reproduced. */
-function jsc() {
+/** @returns {Promise<boolean[]>} Whether each link was reproduced. */
+async function jsc() {
   need("jsc", "libjavascriptcoregtk-4.0-bin");
-  buildSite();
+  await buildSite();
   const list = join(ROOT, "target", "golden-links.txt");
   writeFileSync(list, GOLDEN_LINKS.join("\n"));
   const printed = output("jsc", ["-m", join("tests", "platforms", "jsc.js")]) ?? "";
@@ -38,14 +38,14 @@ function arm() {
   );
 }
 
-await main(() => {
+await main(async () => {
   const chosen = process.argv.slice(2);
   const platforms = Object.entries({ jsc, arm }).filter(
     ([name]) => !chosen.length || chosen.includes(name),
   );
   if (!platforms.length) throw new Stop("The platforms are jsc and arm.");
   for (const [name, check] of platforms) {
-    const reproduced = check();
+    const reproduced = await check();
     const failed = GOLDEN_LINKS.filter((_, index) => !reproduced[index]);
     if (failed.length) throw new Stop(`On ${name}, these did not verify:\n${failed.join("\n")}`);
     console.log(`${name}: all ${GOLDEN_LINKS.length} golden links verified.`);

@@ -6,11 +6,11 @@ import { main, run, runNodeTests } from "./lib/shell.js";
 import { buildSite } from "./lib/site.js";
 import { ensureNodeModules } from "./lib/toolchain.js";
 
-await main(() => {
+await main(async () => {
   ensureNodeModules();
   installChromiumIfPossible();
   run("cargo", ["test", "--locked"]);
-  buildSite();
+  await buildSite();
   runNodeTests(join("tests", "node"), join("tests", "browser"));
   for (const missing of [lacking("chromium"), lacking("firefox")].filter(Boolean)) {
     console.log(`Some tests were skipped. ${missing}.`);

@@ -17,6 +17,7 @@
 // Only the page uses the pictures, so it is the wasm build that finds dead code.
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
+mod bundle;
 #[cfg(not(target_arch = "wasm32"))]
 #[warn(dead_code, unused_imports)]
 #[doc(hidden)]

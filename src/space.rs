@@ -76,6 +76,7 @@ impl Bounds {
 
 /// A quantity, with the range that is worth a look.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Axis {
     pub name: String,
     pub low: f32,

@@ -44,15 +44,23 @@ fn csv_cell(text: &str) -> String {
         format!("{}{part}", if is_formula { "'" } else { "" })
     };
     // Where semicolons separate, a spreadsheet starts a cell after each, whatever the quotes.
-    let text = text.split(';').map(disarmed).collect::<Vec<_>>().join(";");
-    if text.contains([',', '"', ';', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
+    text.split(';').map(disarmed).collect::<Vec<_>>().join(";")
+}
+
+pub(crate) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    // Naming the semicolon has it quoted, for spreadsheets that take both separators.
+    let mut writer =
+        csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(Vec::new());
+    for row in rows {
+        writer
+            .write_record(row.iter().map(|cell| csv_cell(cell)))
+            .expect("writing to memory cannot fail");
     }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -71,8 +79,7 @@ impl Table {
     }
 
     pub(crate) fn csv(&self) -> String {
-        let line = |row: &Vec<String>| row.iter().map(|cell| csv_cell(cell)).collect::<Vec<_>>();
-        self.lines().map(|row| line(row).join(",") + "\n").collect()
+        csv(self.lines().cloned())
     }
 
     pub(crate) fn markdown(&self) -> String {
@@ -112,7 +119,7 @@ mod tests {
         let cells = ["=1+1", "-3.5", " @x", "a,\"b\"", "<i>|*"].map(str::to_owned).to_vec();
         let table = Table::new(["a"; 5], [cells].into_iter());
         assert_eq!(table.csv(), "a,a,a,a,a\n'=1+1,-3.5,' @x,\"a,\"\"b\"\"\",<i>|*\n");
-        assert_eq!(["-inf", "a;=1"].map(csv_cell), ["'-inf", "\"a;'=1\""]);
+        assert_eq!(["-inf", "a;=1"].map(csv_cell), ["'-inf", "a;'=1"]);
         assert!(table.markdown().ends_with("| \\<i\\>\\|\\* |\n"));
         assert_eq!(["a/b-1", "it's &", ""].map(shell_word), ["a/b-1", r"'it'\''s &'", "''"]);
     }

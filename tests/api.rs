@@ -56,6 +56,39 @@ fn an_own_environment_is_learned_to_the_same_bits_on_any_threads() {
     }
 }
 
+/// Pays for an action near 7, which only its own bounds allow.
+#[derive(Clone)]
+struct Dial([f32; 2]);
+
+impl Env for Dial {
+    fn actions(&self) -> ActionSpace {
+        ActionSpace::Continuous(1)
+    }
+
+    fn action_bounds(&self, _: usize) -> [f32; 2] {
+        self.0
+    }
+
+    fn reset(&mut self, _: &mut Random) {}
+
+    fn observe(&self) -> Vec<f32> {
+        vec![1.0]
+    }
+
+    fn step(&mut self, action: &[f32], _: &mut Random) -> Step {
+        Step { reward: -(action[0] - 7.0).abs(), terminated: true }
+    }
+}
+
+#[test]
+fn an_own_environments_actions_have_its_bounds() {
+    let mut run = Run::new(Spec::with_env(Dial([4.0, 8.0]), "iterations=30").unwrap(), 1);
+    run.finish();
+    assert!((run.best_policy().unwrap().act(&[1.0]).unwrap()[0] - 7.0).abs() < 0.01);
+    let refusal = Spec::with_env(Dial([8.0, 4.0]), "").unwrap_err().to_string();
+    assert!(refusal.contains("Action 0 has the bounds 8 and 4"), "{refusal}");
+}
+
 #[test]
 fn a_faulty_environment_or_setting_is_no_panic() {
     let faulty = Spec::with_env(Sign { faulty: true, ..Sign::default() }, "iterations=2").unwrap();

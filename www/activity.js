@@ -60,7 +60,7 @@ export class Activity extends Announcer {
     this.engine = engine;
   }
 
-  /** @param {import("./types.js").Cost} cost */
+  /** @param {import("./pkg/single/evotab.js").Cost} cost */
   isCostly({ seconds, mebibytes }) {
     return seconds / this.engine.threads > FREELY.seconds || mebibytes > FREELY.mebibytes;
   }

@@ -3,7 +3,7 @@
 import { core } from "./core.js";
 import { draftOf, keepDraft } from "./drafts.js";
 
-/** @typedef {import("./types.js").Description} Description */
+/** @typedef {import("./pkg/single/evotab.js").Description} Description */
 
 const list = new Intl.ListFormat("en-GB");
 

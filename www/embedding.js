@@ -4,21 +4,21 @@ import { addressOf } from "./classroom/places.js";
 import { element } from "./views/dom.js";
 
 /**
- * @param {import("./desk.js").Desk} desk
+ * @param {import("./router.js").Router} router
  * @param {string} spec
  */
-export function embed(desk, spec) {
+export function embed(router, spec) {
   document.documentElement.classList.add("embedded");
-  desk.open({ spec, left: null }, { train: false });
-  const waits = desk.room || desk.lesson || desk.activities.run.waits;
+  router.open({ spec, left: null }, { train: false });
+  const waits = router.room || router.lesson || router.activities.run.waits;
 
   /** What to do on coming into view. @type {(() => void) | null} */
   let onReturn =
     spec && !waits
-      ? () => desk.active.state === "idle" && !desk.active.asking && desk.active.train()
+      ? () => router.active.state === "idle" && !router.active.asking && router.active.train()
       : null;
   new IntersectionObserver((entries) => {
-    const activity = desk.active;
+    const activity = router.active;
     if (entries.at(-1)?.isIntersecting) {
       onReturn?.();
       onReturn = null;
@@ -30,7 +30,7 @@ export function embed(desk, spec) {
 
   let told = "";
   function tell() {
-    const { state, status, address } = desk.active;
+    const { state, status, address } = router.active;
     const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
     const message = {
       type: "evotab",
@@ -41,9 +41,9 @@ export function embed(desk, spec) {
     // Nothing in it is private, and the host may be any site.
     if (told !== JSON.stringify(message)) parent.postMessage(message, "*");
     told = JSON.stringify(message);
-    const whole = desk.lesson ? addressOf(desk.lesson.lesson, desk.lesson.number) : address;
+    const whole = router.lesson ? addressOf(router.lesson.lesson, router.lesson.number) : address;
     Object.assign(element("open-in-full"), { href: `${location.pathname}#${whole}` });
   }
-  desk.follow(["progress"], tell);
+  router.follow(["progress"], tell);
   new ResizeObserver(tell).observe(document.documentElement);
 }

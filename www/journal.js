@@ -1,4 +1,4 @@
-// The browser's history. The desk alone writes to it, from what is on show.
+// The browser's history. The router alone writes to it, from what is on show.
 
 import { specInAddress } from "./address.js";
 

@@ -7,7 +7,7 @@ import { showGuide } from "./classroom/guide.js";
 import { showMaker } from "./classroom/maker.js";
 import { showShelves } from "./classroom/shelves.js";
 import { core, loadCore } from "./core.js";
-import { Desk } from "./desk.js";
+import { Router } from "./router.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
 import { showActions } from "./inside/actions.js";
@@ -50,54 +50,54 @@ async function start() {
   const kept = RETURNING ? draftOf("pace") : null;
   if (!kept) keepDraft("pace", pace);
   const session = new Session(engine, kept === "max" || kept === "watch" ? kept : pace);
-  const desk = new Desk({
+  const router = new Router({
     run: session,
     comparison: new Study(engine, "comparison", FIRST_COMPARISON),
     robustness: new Study(engine, "robustness", known.studies[0][2]),
   });
-  showFrame(desk, known, complaints);
-  showUndo(desk);
-  const share = showSharing(desk);
+  showFrame(router, known, complaints);
+  showUndo(router);
+  const share = showSharing(router);
   showPickers(session, known);
   showSettings(session);
   showPayoffs(session);
   showRunControls(session);
-  showNotices(desk, known);
+  showNotices(router, known);
   const stage = showStages(session, known);
   showCharts(session, known, stage);
   showDownloads(session, known, stage);
   const layout = new Layout(session, known);
   showHands(session, layout, stage.stage);
   showPhysics(session, layout, stage.stage);
-  showLandscape(session, layout, stage.casting);
+  showLandscape(session, layout, stage.staging);
   showActions(session, layout, stage.stage);
   showNetwork(layout, stage.stage, known);
   showRule(session);
-  showStudies(desk, known);
-  showComparison(desk);
-  showRobustness(desk, known, stage.casting);
-  showShelves(desk, known);
-  showGuide(desk);
-  showMaker(desk, layout, known, share);
-  showBrief(desk, share, showMarking(desk));
-  if (EMBEDDED) embed(desk, specInAddress());
-  else await followAddress(desk, known);
+  showStudies(router, known);
+  showComparison(router);
+  showRobustness(router, known, stage.staging);
+  showShelves(router, known);
+  showGuide(router);
+  showMaker(router, layout, known, share);
+  showBrief(router, share, showMarking(router));
+  if (EMBEDDED) embed(router, specInAddress());
+  else await followAddress(router, known);
   // Only now, so that nothing is pressed before the address has been read.
   document.querySelectorAll("[data-waits]").forEach((each) => each.removeAttribute("disabled"));
 }
 
 /**
- * @param {Desk} desk
- * @param {import("./types.js").Catalogue} known
+ * @param {Router} router
+ * @param {import("./pkg/single/evotab.js").Catalogue} known
  */
-async function followAddress(desk, known) {
-  desk.active.engine.warmUp();
-  const library = (desk.library = new Library(desk.activities.run));
-  showSavedRuns(desk, library, known);
-  const journal = new Journal((entry) => desk.open(entry));
+async function followAddress(router, known) {
+  router.active.engine.warmUp();
+  const library = (router.library = new Library(router.activities.run));
+  showSavedRuns(router, library, known);
+  const journal = new Journal((entry) => router.open(entry));
   await library.refresh();
-  desk.journal = journal;
-  await desk.open(journal.read(RETURNING));
+  router.journal = journal;
+  await router.open(journal.read(RETURNING));
 }
 
 /** @param {unknown} error */

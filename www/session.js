@@ -5,8 +5,8 @@ import { changed } from "./changes.js";
 import { core } from "./core.js";
 import { keepDraft } from "./drafts.js";
 
-/** @typedef {import("./types.js").Description} Description */
-/** @typedef {{ description: Description, history: import("./types.js").History }} EarlierRun */
+/** @typedef {import("./pkg/single/evotab.js").Description} Description */
+/** @typedef {{ description: Description, history: import("./pkg/single/evotab.js").History }} EarlierRun */
 
 const FIRST_VISIT = "env=MazeHard&algo=ns-ga&seed=1&beside=ga";
 const MOST_EARLIER_RUNS = 3;

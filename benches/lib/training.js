@@ -28,12 +28,12 @@ export const EVOTAB = join(ROOT, "target", "release", `evotab${EXE}`);
  * @param {string} spec
  * @returns {Promise<Trained>}
  */
-export async function train(spec, threads = 1) {
+export async function train(spec, threads = 1, program = EVOTAB) {
   const folder = mkdtempSync(join(tmpdir(), "evotab-"));
   try {
     const args = ["train", spec, "--json", "--threads", String(threads), "--out", folder];
     // A run that diverged exits with 1, and is a result like any other.
-    const { stdout } = await promisify(execFile)(EVOTAB, args).catch((error) =>
+    const { stdout } = await promisify(execFile)(program, args).catch((error) =>
       error.code === 1 ? error : Promise.reject(error),
     );
     const read = (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8");
@@ -128,10 +128,10 @@ export const withChromium = (body) => withBrowser("chromium", body);
  * @param {"chromium" | "firefox"} name
  * @param {(trainInTab: TrainInTab, trainUnseen: TrainUnseen) => Promise<Result>} body
  */
-export async function withBrowser(name, body) {
-  if (!built) buildSite();
+export async function withBrowser(name, body, site = DIST) {
+  if (!built) await buildSite();
   built = true;
-  const [server, browser] = await Promise.all([serve(DIST), launch(name)]);
+  const [server, browser] = await Promise.all([serve(site), launch(name)]);
   console.log(await browser.version());
   async function open(/** @type {number} */ threads) {
     const page = await browser.newPage();

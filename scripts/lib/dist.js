@@ -2,9 +2,20 @@
 
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { ISOLATION, KEPT_FOR_GOOD, withBaseUrl } from "./server.js";
 import { ROOT } from "./shell.js";
+
+/**
+ * @param {string} text
+ * @param {"css" | "js"} loader
+ */
+function minified(text, loader) {
+  // A fresh machine installs esbuild after this module has loaded.
+  const esbuild = /** @type {import("esbuild")} */ (createRequire(import.meta.url)("esbuild"));
+  return esbuild.transformSync(text, { loader, minify: true, charset: "utf8" }).code;
+}
 
 /**
  * Everything that the page loads goes in a folder named after a hash of it. No cache, whether
@@ -31,7 +42,13 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, "api"), { recursive: true });
-  files.forEach((path) => cpSync(join(source, path), join(folder, release, path)));
+  for (const path of files) {
+    const [from, to] = [join(source, path), join(folder, release, path)];
+    const loader = /** @type {"css" | "js" | undefined} */ (path.match(/\.(css|js)$/)?.[1]);
+    cpSync(from, to);
+    // The JS module keeps its comments, some of which speak to users' bundlers.
+    if (loader && !path.startsWith("api/")) writeFileSync(to, minified(read(path), loader));
+  }
   const headers = Object.entries(ISOLATION).map(([name, value]) => `  ${name}: ${value}\n`);
   const written = {
     "index.html": page.replace(/(?<=(?:href|src)=")(?=[\w/-]+\.(?:css|js|svg)")/g, `${release}/`),

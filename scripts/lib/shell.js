@@ -1,6 +1,7 @@
 // Running other programs from the scripts.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { accessSync, constants, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -52,6 +53,18 @@ export function attempt(program, args, env = {}) {
  */
 export function run(program, args, env) {
   if (!attempt(program, args, env)) throw new Stop(`Failed: ${program} ${args.join(" ")}`);
+}
+
+/**
+ * Like `run`, but others may run meanwhile.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} env
+ */
+export async function runAlongside(program, args, env) {
+  const options = { cwd: ROOT, env: { ...process.env, ...env } };
+  const [status] = await once(spawn(program, args, { ...options, stdio: "inherit" }), "close");
+  if (status !== 0) throw new Stop(`Failed: ${program} ${args.join(" ")}`);
 }
 
 /** @param {string[]} folders Whose `.test.js` files are run, one at a time. */

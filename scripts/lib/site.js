@@ -2,12 +2,14 @@
 
 import { existsSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { assemble } from "./dist.js";
-import { EXE, ROOT, run } from "./shell.js";
-import { WASM_TARGET, wasmRust } from "./toolchain.js";
+import { EXE, ROOT, TOOLS, run, runAlongside } from "./shell.js";
+import { WASM_TARGET, ensureNodeModules, wasmRust } from "./toolchain.js";
 
 export const DIST = join(ROOT, "dist");
+
+const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** iOS refuses a shared memory whose maximum is much larger. */
 const MOST_MEMORY = 256 << 20;
@@ -49,7 +51,7 @@ export const FLAVOUR_NAMES = /** @type {(keyof typeof FLAVOURS)[]} */ (Object.ke
  * @param {keyof typeof FLAVOURS} name
  * @param {string[]} [trailing]
  */
-export function cargoForWasm(command, name, trailing = []) {
+export async function cargoForWasm(command, name, trailing = []) {
   const { features, linking, args, env } = FLAVOURS[name];
   const rust = wasmRust();
   const flags = [
@@ -59,31 +61,42 @@ export function cargoForWasm(command, name, trailing = []) {
     ...[...linking, `--max-memory=${MOST_MEMORY}`].map((argument) => `-Clink-arg=${argument}`),
     // Panic messages would otherwise publish the builder's folders.
     `--remap-path-prefix=${homedir()}=~`,
-    `--remap-path-prefix=${ROOT}=`,
+    ...(rust.env.RUSTC ? [`--remap-path-prefix=${TOOLS}=`] : []),
   ];
-  const folder = join(ROOT, "target", `wasm-${name}`);
+  const folder = join(TARGET, `wasm-${name}`);
   const target = ["--target", WASM_TARGET, "--target-dir", folder];
-  run(rust.cargo, [command, "--lib", "--release", "--locked", ...target, ...args, ...trailing], {
-    ...rust.env,
-    ...env,
-    CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
-  });
+  await runAlongside(
+    rust.cargo,
+    [command, "--lib", "--release", "--locked", ...target, ...args, ...trailing],
+    {
+      ...rust.env,
+      ...env,
+      CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+    },
+  );
   return join(folder, WASM_TARGET, "release");
 }
 
-function buildBindgen() {
+async function buildBindgen() {
   const { cargo, env } = wasmRust();
-  const folder = join(ROOT, "target", "bindgen");
+  const folder = join(TARGET, "bindgen");
   const manifest = join("tools", "bindgen", "Cargo.toml");
-  run(cargo, ["build", "--locked", "--manifest-path", manifest, "--target-dir", folder], env);
+  await runAlongside(
+    cargo,
+    ["build", "--locked", "--manifest-path", manifest, "--target-dir", folder],
+    env,
+  );
   return join(folder, "debug", `evotab-bindgen${EXE}`);
 }
 
 /** Writes the site to `dist/`, and the bindings also to `www/pkg/` for the type checker. */
-export function buildSite() {
-  const bindgen = buildBindgen();
-  for (const name of FLAVOUR_NAMES) {
-    const wasm = join(cargoForWasm("build", name), "evotab.wasm");
+export async function buildSite() {
+  ensureNodeModules();
+  // Linking a module keeps one core busy for most of its build, so they are built side by side.
+  const builds = FLAVOUR_NAMES.map((name) => cargoForWasm("build", name));
+  const [bindgen, ...outputs] = await Promise.all([buildBindgen(), ...builds]);
+  for (const [index, name] of FLAVOUR_NAMES.entries()) {
+    const wasm = join(outputs[index], "evotab.wasm");
     const folder = join(ROOT, "www", "pkg", name);
     const bound = join(folder, "evotab_bg.wasm");
     if (!existsSync(bound) || statSync(bound).mtimeMs < statSync(wasm).mtimeMs) {

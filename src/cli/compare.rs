@@ -1,7 +1,8 @@
 //! `compare`.
 
+use super::reporting::CliResult;
+use super::study;
 use super::study_options::{StudyOptions, given_folder};
-use super::{CliResult, study};
 use crate::spec::LinkKind;
 use clap::Args;
 use std::io::Write;

@@ -1,6 +1,8 @@
 //! `export`: one policy, chart or table of a saved run.
 
-use super::{CliResult, Failure, cores, files, note};
+use super::files;
+use super::options::cores;
+use super::reporting::{CliResult, Failure, note};
 use crate::export::{TrainedPolicy, history_csv, with_resolution};
 use crate::plot::{self, Frame, Theme, XAxis};
 use crate::run::Run;

@@ -1,6 +1,6 @@
 //! Reading a user's file with a clear error, and writing one so that it is whole or absent.
 
-use super::{CliResult, Failure};
+use super::reporting::{CliResult, Failure};
 use crate::run::Run;
 use atomic_write_file::AtomicWriteFile;
 use std::fs::File;

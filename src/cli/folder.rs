@@ -2,7 +2,7 @@
 
 use super::export::{Chart, chart_svg};
 use super::files::{self, RUN_FILE};
-use super::{CliResult, Failure};
+use super::reporting::{CliResult, Failure};
 use crate::export::{TrainedPolicy, history_csv};
 use crate::run::Run;
 use std::fs;

@@ -1,6 +1,8 @@
 //! `verify` with a class list.
 
-use super::{CliResult, Failure, RunOptions, files, note, print_json, progress, warn_if_edited};
+use super::options::RunOptions;
+use super::reporting::{CliResult, Failure, note, print_json, warn_if_edited};
+use super::{files, progress};
 use crate::homework::unpack::{LARGEST_FILE, unpacked};
 use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
 use std::io::{Read, Write};

@@ -1,6 +1,6 @@
 //! One writer for a folder or a saved run. The system drops a lock when its process dies.
 
-use super::{CliResult, Failure};
+use super::reporting::{CliResult, Failure};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 

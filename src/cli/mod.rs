@@ -7,7 +7,9 @@ mod folder;
 mod homework;
 mod list;
 mod lock;
+mod options;
 mod progress;
+mod reporting;
 mod robustness;
 mod rollout;
 mod study;
@@ -15,9 +17,10 @@ mod study_folder;
 mod study_options;
 mod train;
 
-use crate::error::Error;
-use crate::spec::{Claim, LinkKind};
-use clap::{Args, Parser, Subcommand};
+use crate::spec::LinkKind;
+use clap::{Parser, Subcommand};
+use options::{RunOptions, SaveOptions};
+use reporting::{CliResult, Failure, note};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -42,55 +45,6 @@ Exit status: 0 success, 1 a failed run or verification, 2 bad input.";
 struct Cli {
     #[command(subcommand)]
     command: Command,
-}
-
-#[derive(Args)]
-struct RunOptions {
-    /// Threads to train on; the result is the same [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
-    threads: Option<u16>,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    json: bool,
-    /// The address of a published page, to put before the link
-    #[arg(long, value_name = "URL", env = "EVOTAB_BASE_URL", value_parser = base_url)]
-    base_url: Option<String>,
-}
-
-impl RunOptions {
-    fn threads(&self) -> usize {
-        self.threads.map_or_else(cores, usize::from)
-    }
-
-    fn whole_link(&self, link: &str) -> String {
-        self.base_url.as_ref().map_or_else(|| link.to_owned(), |base| format!("{base}#{link}"))
-    }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-fn base_url(text: &str) -> Result<String, &'static str> {
-    let host = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
-    let fits = host.is_some_and(|rest| {
-        !rest.is_empty() && !rest.contains(|c: char| c == '#' || c.is_whitespace())
-    });
-    if fits {
-        Ok(text.to_owned())
-    } else {
-        Err("it must start with https:// or http:// and have no # or space")
-    }
-}
-
-#[derive(Args)]
-struct SaveOptions {
-    /// Keep the run in this folder as it goes, and at the end its history, charts and policy
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Replace a run that is already in that folder
-    #[arg(long, requires = "out")]
-    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -156,61 +110,6 @@ enum Command {
         #[arg(long, conflicts_with = "spec")]
         markdown: bool,
     },
-}
-
-/// Why a command stopped.
-enum Failure {
-    BadInput(String),
-    Failed(String),
-    /// Whoever read the output has had enough, as `head` does.
-    ClosedPipe,
-}
-
-type CliResult<T = ()> = Result<T, Failure>;
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::BadInput(error.to_string())
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Failed(format!("Cannot write the output: {error}.")),
-        }
-    }
-}
-
-/// Unlike `eprintln`, this does not panic when nobody listens.
-fn note(message: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "{message}");
-}
-
-const EDITED: &str =
-    "This link was edited: its settings are not those that its fingerprint was taken from.";
-
-fn warn_if_edited(claim: Claim) {
-    if claim == Claim::Edited {
-        note(format_args!("warning: {EDITED}"));
-    }
-}
-
-/// Refuses a link that cannot be verified. `command` prints one that can.
-fn require_claim(claim: Claim, command: &str) -> CliResult {
-    match claim {
-        Claim::Fingerprint(_) => Ok(()),
-        Claim::Edited => Err(Failure::Failed(EDITED.to_owned())),
-        Claim::None => Err(Failure::BadInput(format!(
-            "This is a typed spec, with no fp to compare with. `evotab {command}` prints its link."
-        ))),
-    }
-}
-
-fn print_json(value: &impl serde::Serialize, out: &mut dyn Write) -> CliResult {
-    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
-    Ok(writeln!(out)?)
 }
 
 fn execute(command: Command, out: &mut dyn Write) -> CliResult {

@@ -1,6 +1,6 @@
 //! What a long command needs: warnings, a progress bar, and a way to stop.
 
-use super::note;
+use super::reporting::note;
 use crate::experiment::memory;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,8 +1,9 @@
 //! `robustness`.
 
 use super::export::{is_run_file, read_policy};
+use super::reporting::{CliResult, Failure};
 use super::study_options::{Changes, StudyOptions, given_folder, is_path};
-use super::{CliResult, Failure, files, study};
+use super::{files, study};
 use crate::compare::result::{Checkpoint, RunResult};
 use crate::compare::robustness::PRESETS;
 use crate::compare::{Comparison, Job};

@@ -1,7 +1,8 @@
 //! `rollout`: a saved policy's episodes, step by step.
 
 use super::export::read_policy;
-use super::{CliResult, files, note};
+use super::files;
+use super::reporting::{CliResult, note};
 use crate::math::random::{Key, Purpose};
 use crate::rollout::{Conditions, trace};
 use serde::Serialize;

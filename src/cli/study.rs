@@ -1,9 +1,9 @@
 //! Carrying out a comparison or a robustness study, whole or in parts, and verifying one.
 
+use super::options::RunOptions;
+use super::reporting::{CliResult, Failure, note, print_json, require_claim};
 use super::study_options::StudyOptions;
-use super::{
-    CliResult, Failure, RunOptions, files, note, print_json, progress, require_claim, study_folder,
-};
+use super::{files, progress, study_folder};
 use crate::compare::findings::Findings;
 use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};

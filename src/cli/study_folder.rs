@@ -1,7 +1,8 @@
 //! The folder of a comparison: its settings, a small file for each finished run, and the export.
 
 use super::lock::Lock;
-use super::{CliResult, Failure, export, files, note};
+use super::reporting::{CliResult, Failure, note};
+use super::{export, files};
 use crate::compare::result::RunResult;
 use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};

@@ -1,6 +1,8 @@
 //! What `compare` and `robustness` are told, and the study that it makes.
 
-use super::{CliResult, Failure, RunOptions, note, study_folder, warn_if_edited};
+use super::options::RunOptions;
+use super::reporting::{CliResult, Failure, note, warn_if_edited};
+use super::study_folder;
 use crate::compare::{Comparison, letter};
 use crate::settings::pairs::Pairs;
 use crate::spec::Spec;

@@ -2,8 +2,10 @@
 
 use super::files::{self, RUN_FILE};
 use super::lock::Lock;
-use super::{CliResult, Failure, RunOptions, SaveOptions, folder, note, print_json, progress};
-use super::{require_claim, warn_if_edited};
+use super::options::{RunOptions, SaveOptions};
+use super::reporting::{CliResult, Failure, note, print_json};
+use super::reporting::{require_claim, warn_if_edited};
+use super::{folder, progress};
 use crate::digits::significant;
 use crate::run::{Run, Summary};
 use crate::spec::Claim;

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 /// One of the two lists is empty.
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Findings {
     pub rows: Vec<Row>,
     pub profiles: Vec<Profile>,

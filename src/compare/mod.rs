@@ -1,7 +1,6 @@
 //! A comparison: several specs, its arms, each trained over the same seeds on the same budget.
 //! A robustness study is one too, whose trained policies then go through more tests.
 
-mod bundle;
 mod contrast;
 mod edit;
 pub(crate) mod findings;
@@ -164,6 +163,11 @@ impl Comparison {
     /// Whether a run's score is the mean over its members, and not the best one's.
     pub(crate) fn scores_the_mean(&self) -> bool {
         CheckpointsConfig::read(&self.values).score == Score::Mean
+    }
+
+    /// None unless it is a robustness study.
+    pub(crate) fn plan(&self) -> Option<robustness::Plan> {
+        (self.kind == LinkKind::Robustness).then(|| robustness::Plan::new(&self.values))
     }
 
     fn set_budget(&mut self, budget: u32) {

@@ -12,6 +12,7 @@ use std::ops::Range;
 
 /// The scores over the seeds at one checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Point {
     /// The median of the budget really used, which passes the checkpoint by part of an iteration.
     pub used: f64,
@@ -19,6 +20,7 @@ pub(crate) struct Point {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Seed {
     pub seed: u32,
     pub score: Option<f64>,
@@ -29,6 +31,7 @@ pub(crate) struct Seed {
 
 /// One arm on one set of seeds. An estimate is none until there is a finite score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Row {
     pub arm: usize,
     /// Whether this is the winner on its fresh seeds.

@@ -1,6 +1,7 @@
-//! The history as CSV. Every name is our own and every cell a number, so nothing needs quoting.
+//! The history as CSV.
 
 use crate::run::history::History;
+use crate::words::csv;
 
 pub(crate) fn history_csv(history: &History) -> String {
     let cell = |value: &Option<f64>| match *value {
@@ -8,6 +9,6 @@ pub(crate) fn history_csv(history: &History) -> String {
         Some(value) if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) => format!("{value:e}"),
         Some(value) => (value + 0.0).to_string(),
     };
-    let rows = history.rows.iter().map(|row| row.iter().map(cell).collect::<Vec<_>>().join(","));
-    [history.columns.join(",")].into_iter().chain(rows).map(|line| line + "\n").collect()
+    let rows = history.rows.iter().map(|row| row.iter().map(cell).collect());
+    csv([history.columns.clone()].into_iter().chain(rows))
 }

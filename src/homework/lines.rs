@@ -1,8 +1,8 @@
 //! The rule for pasted lines: a link without a name belongs to the name alone on the line above.
 //! Where a list may mean something else, it is refused.
 
+use super::entry::Entry;
 use super::links;
-use super::roster::Entry;
 use crate::error::{Error, Result, quoted};
 
 /// Nobody is called these.

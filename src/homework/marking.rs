@@ -1,6 +1,7 @@
 //! Trains a class's runs again, a slice at a time, and marks each.
 
-use super::roster::{Entry, Roster};
+use super::entry::Entry;
+use super::roster::Roster;
 use super::{Assignment, Mark, Status};
 use crate::error::Cause;
 use crate::fingerprint::Fingerprint;

@@ -3,6 +3,7 @@
 
 mod cells;
 mod columns;
+mod entry;
 mod lines;
 mod links;
 mod mark;

@@ -2,6 +2,7 @@
 
 use super::cells::{ListRow, rows};
 use super::columns::{Columns, cell, has_link};
+use super::entry::Entry;
 use super::lines::{self, ListLine};
 use super::links;
 use crate::error::{Error, Result, quoted};
@@ -21,12 +22,6 @@ pub(crate) struct Roster {
     pub(super) entries: Vec<Entry>,
     /// What may have been misread, and what to do then.
     pub cautions: Vec<String>,
-}
-
-pub(super) struct Entry {
-    pub name: String,
-    /// None if nothing was handed in.
-    pub link: Option<Result<String>>,
 }
 
 /// On one line, and with nothing that a terminal would act on.

@@ -1,7 +1,7 @@
 //! What a sample of seeds says about all seeds: estimates with 95% intervals.
 
 use super::random::{Draw, Key, Purpose};
-use super::stats::{ascending, mean, quantile, std_dev};
+use super::stats::{self, mean, quantile, std_dev};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const RESAMPLES: usize = 4000;
@@ -9,6 +9,7 @@ pub(crate) const RESAMPLES: usize = 4000;
 const Z: f64 = 1.959_963_984_540_054;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Estimate {
     pub value: f64,
     /// None if the sample is too small to have one.
@@ -17,7 +18,7 @@ pub(crate) struct Estimate {
 
 pub(crate) fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.into_iter().collect();
-    values.sort_unstable_by(ascending);
+    stats::sort(&mut values);
     values
 }
 
@@ -57,6 +58,7 @@ pub(crate) fn bootstrapped<const N: usize>(
 }
 
 /// The 97.5% point of Student's t: tabulated at first, and then by its series in 1 / freedom.
+/// A library would use the platform's `exp` and `ln`, so the page and the command line would differ.
 fn student(freedom: usize) -> f64 {
     let (z, n) = (Z * Z, freedom as f64);
     let terms = [

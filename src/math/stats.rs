@@ -16,6 +16,10 @@ pub(crate) fn ascending(a: &f64, b: &f64) -> Ordering {
     (a + 0.0).total_cmp(&(b + 0.0))
 }
 
+pub(crate) fn sort(values: &mut [f64]) {
+    values.sort_unstable_by(ascending);
+}
+
 /// In order, from zero.
 pub(crate) fn sum<L: Lanes>(terms: impl IntoIterator<Item = L>) -> L {
     terms.into_iter().fold(L::splat(0.0), |sum, term| sum + term)

@@ -1,4 +1,4 @@
-//! The current policy of a method that has no centre: the best one seen.
+//! The current policy of a method that has no mean: the best one seen.
 
 use super::Outcome;
 use crate::math::stats::best_index;

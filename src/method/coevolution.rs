@@ -24,7 +24,7 @@ pub(crate) struct Coevolution {
     sides: Vec<Side>,
     /// Each member's joint policy.
     means: Vec<Vec<f32>>,
-    /// Each side's candidates and centres, while they are out.
+    /// Each side's candidates and means, while they are out.
     asked: Vec<Population>,
 }
 

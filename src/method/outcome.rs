@@ -7,7 +7,7 @@ use crate::rollout::PolicyBatch;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// Everything is indexed like the lineup: the candidates, and then each member's centre.
+/// Everything is indexed like the batch: the candidates, and then each member's mean.
 pub(crate) struct Outcome<'a> {
     /// The key that `ask` was given.
     pub key: Key,
@@ -16,7 +16,7 @@ pub(crate) struct Outcome<'a> {
     pub policies: &'a PolicyBatch,
     pub noise: Matrix,
     pub candidates: usize,
-    /// Mean returns, always finite. Use these in means and spreads.
+    /// Mean returns, always finite. Use these in means and standard deviations.
     pub returns: Vec<f64>,
     /// The same, but minus infinity where an episode was not finite. Use these to rank.
     pub fitnesses: Vec<f64>,

@@ -48,7 +48,7 @@ impl Population {
         count: usize,
     ) {
         let noise = key.member(member).normal_rows(count / 2, mean.len());
-        // The trainer adds the centre as one more row.
+        // The search adds the mean as one more row.
         let mut candidates = Matrix::with_capacity(count + 1, mean.len());
         for row in noise.rows() {
             let terms = mean.iter().zip(sigma).zip(row);
@@ -74,7 +74,7 @@ pub(crate) trait Method: Send + Persist {
     fn ask(&mut self, key: Key) -> Population;
     fn tell(&mut self, outcome: &Outcome);
 
-    /// The candidates, and after them each member's centre.
+    /// The candidates, and after them each member's mean.
     fn ask_with_means(&mut self, key: Key) -> Population {
         let mut population = self.ask(key);
         for (member, mean) in self.means().into_iter().enumerate() {
@@ -99,7 +99,7 @@ pub(crate) trait Method: Send + Persist {
         Vec::new()
     }
 
-    /// If candidates are the centre plus a matrix times standard normal noise: the product of
+    /// If candidates are the mean plus a matrix times standard normal noise: the product of
     /// that matrix's transpose with this direction.
     fn noise_along(&self, _direction: &[f32]) -> Option<Vec<f64>> {
         None

@@ -4,7 +4,7 @@ use super::axes::{Axes, Figure, Frame, safe_range};
 use super::field::{bands, fill_above, grid_place};
 use super::heat::{BAR_MARGIN, named_bar};
 use super::legend::legend;
-use super::lines::{Line, Look};
+use super::line::{Line, Look};
 use super::readout::Readout;
 use crate::export::TrainedPolicy;
 use crate::math::stats::larger;

@@ -2,8 +2,8 @@
 
 use super::XAxis;
 use super::axes::Frame;
-use super::diversity::MethodChart;
-use super::lines::{Line, Look, points};
+use super::axes::MethodChart;
+use super::line::{Line, Look, points};
 use super::theme::Theme;
 use crate::digits::significant;
 use crate::run::history::History;

@@ -3,29 +3,25 @@
 use super::Theme;
 use super::backend::Svg;
 use super::readout::Readout;
+use super::sheet::FINE;
+use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
 use super::wrapping::{LINE, draw_lines, wrapped};
 use crate::digits::typeset;
 use crate::math::stats::{larger, smaller};
-use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// plotters draws on whole units, so a pixel is this many of them and curves stay smooth.
-const FINE: f64 = 8.0;
-pub(super) const TEXT_SIZE: f64 = 12.0;
 /// Beyond this, plotters' tick layout may never return.
 const LARGEST: f64 = 1e30;
 
-pub(super) type Sheet<'a> = DrawingArea<Svg<'a>, Shift>;
 pub(super) type Plot<'a, 'b> =
     ChartContext<'a, Svg<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
-
 /// A chart's size in pixels, and its colours.
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Frame {
     pub width: f64,
     pub height: f64,
@@ -33,6 +29,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Figure {
     pub svg: String,
     /// The plot's left, top, right and bottom edges in pixels, for finding what was clicked.
@@ -44,10 +41,6 @@ impl Figure {
     pub(super) fn reading(self, readout: Readout) -> Self {
         Self { readout, ..self }
     }
-}
-
-pub(super) fn fine(pixels: f64) -> i32 {
-    (pixels * FINE) as i32
 }
 
 pub(super) fn stroke(colour: impl Color, pixels: f64) -> ShapeStyle {
@@ -203,4 +196,12 @@ impl Axes<'_> {
         }
         Ok(plot)
     }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct MethodChart {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub figure: Figure,
 }

@@ -1,8 +1,9 @@
 //! The map of the behaviours that a search has found.
 
-use super::axes::{Axes, Drawn, Figure, Frame, Plot, fine, safe_range, stroke, text};
+use super::axes::{Axes, Figure, Frame, Plot, safe_range, stroke, text};
 use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::Readout;
+use super::sheet::{Drawn, fine};
 use super::theme::{Theme, heat};
 use super::wrapping::draw_lines;
 use crate::math::stats::larger;

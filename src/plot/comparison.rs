@@ -2,7 +2,8 @@
 
 use super::axes::{Figure, Frame};
 use super::legend::legend_height;
-use super::lines::{Line, LineChart, Look};
+use super::line::{Line, Look};
+use super::lines::LineChart;
 use super::strips::{Strip, strips};
 use crate::compare::table::{Point, Row};
 use crate::compare::{Arm, Comparison};

@@ -2,57 +2,17 @@
 
 use super::agents::agent_lines;
 use super::axes::{Figure, Frame};
-use super::lines::{Line, LineChart, Look, points};
+use super::line::{Line, Look, points};
 use super::theme::mixed;
+use super::x_axis::XAxis;
 use crate::digits::{significant, typeset};
 use crate::run::history::History;
 use crate::spec::Spec;
 use serde::Deserialize;
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum XAxis {
-    Iterations,
-    Steps,
-    Seconds,
-}
-
-impl XAxis {
-    pub(super) fn values(self, history: &History) -> Vec<Option<f64>> {
-        history.column(match self {
-            Self::Iterations => "iteration",
-            Self::Steps => "steps",
-            Self::Seconds => "seconds",
-        })
-    }
-
-    /// An empty chart that has this axis. Iterations are known ahead, so that axis stands still.
-    pub(super) fn chart<'a>(
-        self,
-        spec: &Spec,
-        history: &History,
-        y_name: &'a str,
-    ) -> LineChart<'a> {
-        let unknown = if history.rows.is_empty() { 1.0 } else { 0.0 };
-        let (x_name, x_end) = match self {
-            Self::Iterations => ("iteration", spec.iterations().into()),
-            Self::Steps => ("environment steps", unknown),
-            Self::Seconds => ("seconds of training", unknown),
-        };
-        LineChart {
-            lines: Vec::new(),
-            x_name,
-            y_name,
-            x_end,
-            y_includes: Vec::new(),
-            floor: None,
-            target: None,
-        }
-    }
-}
-
 /// An earlier run to compare with.
 #[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Ghost {
     pub label: String,
     pub history: History,

@@ -2,16 +2,18 @@
 
 use super::XAxis;
 use super::agents::agent_charts;
-use super::axes::{Figure, Frame, fine, text};
-use super::lines::{Line, LineChart, Look, points};
+use super::axes::MethodChart;
+use super::axes::{Figure, Frame, text};
+use super::line::{Line, Look, points};
+use super::lines::LineChart;
 use super::readout::Readout;
+use super::sheet::fine;
 use super::theme::heat;
 use crate::math::stats::larger;
 use crate::run::history::History;
 use crate::spec::Spec;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
-use serde::Serialize;
 
 /// An id, a title, the vertical axis, and columns of the history with their labels.
 type ColumnChart =
@@ -30,13 +32,6 @@ const READINGS: &[ColumnChart] = &[
     ("kl", "Size of each step", "mean KL divergence", &[("kl", "")]),
     ("entropy", "Randomness of the actions", "entropy", &[("entropy", "")]),
 ];
-
-#[derive(Serialize)]
-pub(crate) struct MethodChart {
-    pub id: &'static str,
-    pub title: &'static str,
-    pub figure: Figure,
-}
 
 /// A chart for each quantity that the method logs, its members' distances and its bandit.
 pub(crate) fn method_charts(

@@ -1,6 +1,6 @@
 //! A quantity over a plot's whole area, drawn as bands between its contour lines.
 
-use super::axes::{Drawn, Sheet};
+use super::sheet::{Drawn, Sheet};
 use contour::ContourBuilder;
 use plotters::prelude::*;
 use std::ops::Range;

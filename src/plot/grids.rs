@@ -1,10 +1,11 @@
 //! Returns over a grid of two physical parameters, with the worlds that failed crossed out.
 
 use super::Theme;
-use super::axes::{Drawn, Figure, Frame, Sheet, fine, stroke, text};
+use super::axes::{Figure, Frame, stroke, text};
 use super::heat::{colour_bar, shades};
 use super::readout::Readout;
 use super::robustness::scale_over;
+use super::sheet::{Drawn, Sheet, fine};
 use super::wrapping::{LINE, draw_lines, overhang, wrapped};
 use crate::compare::Comparison;
 use crate::compare::robustness::{GRID_SIDE, Profile, grid_factor};

@@ -1,8 +1,9 @@
 //! What charts share that show returns as colours.
 
 use super::Theme;
-use super::axes::{Drawn, Sheet, fine, text, tick_label};
+use super::axes::{text, tick_label};
 use super::field::Edges;
+use super::sheet::{Drawn, Sheet, fine};
 use super::theme::heat;
 use crate::digits::{significant, told_apart, typeset};
 use plotters::prelude::*;

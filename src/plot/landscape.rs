@@ -1,9 +1,10 @@
 //! One iteration on the landscape of returns.
 
-use super::axes::{Axes, Drawn, Figure, Frame, Sheet, fine, safe_range, stroke, text};
+use super::axes::{Axes, Figure, Frame, safe_range, stroke, text};
 use super::field::{bands, evenly, grid_place};
 use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::{Readout, share};
+use super::sheet::{Drawn, Sheet, fine};
 use super::theme::heat;
 use crate::math::stats::larger;
 use crate::run::landscape::{Landscape, Place, PlacedCandidate};

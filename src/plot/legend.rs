@@ -1,9 +1,10 @@
 //! The legend above a plot.
 
-use super::axes::{Drawn, Frame, Sheet, TEXT_SIZE, fine, text};
+use super::axes::{Frame, text};
 use super::backend::text_width;
-use super::lines::{Line, Look, MARKER};
+use super::line::{Line, Look, MARKER};
 use super::markers::draw_marker;
+use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
 use super::wrapping::{LINE, draw_lines, wrapped};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;

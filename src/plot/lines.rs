@@ -1,38 +1,15 @@
 //! A line chart with a band, a target and a legend.
 
-use super::axes::{Axes, Figure, Frame, fine, safe_range, stroke};
+use super::axes::{Axes, Figure, Frame, safe_range};
 use super::legend::legend;
+use super::line::{Line, Look, MARKER};
 use super::markers::draw_marker;
 use super::readout::{Readout, share};
+use super::sheet::fine;
+use crate::math::stats;
 use crate::math::stats::larger;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Look {
-    Bold,
-    Thin,
-    Dashed,
-    /// With the markers of this series.
-    Marked(usize),
-    /// A filled outline, which does not stretch the vertical axis.
-    Band,
-    /// In a legend only: the colour of a region.
-    Patch,
-}
-
-pub(super) struct Line {
-    /// Empty keeps it out of the legend.
-    pub label: String,
-    pub points: Vec<(f64, f64)>,
-    pub colour: RGBColor,
-    pub look: Look,
-}
-
-/// The points at which both columns have a value.
-pub(super) fn points(x: &[Option<f64>], y: &[Option<f64>]) -> Vec<(f64, f64)> {
-    x.iter().zip(y).filter_map(|(x, y)| x.zip(*y)).collect()
-}
 
 pub(super) struct LineChart<'a> {
     /// Drawn in this order, and listed in the legend in reverse.
@@ -47,20 +24,6 @@ pub(super) struct LineChart<'a> {
     pub floor: Option<f64>,
     /// A level, and its name.
     pub target: Option<(f64, String)>,
-}
-
-pub(super) const MARKER: f64 = 3.0;
-
-impl Line {
-    pub(super) fn style(&self) -> ShapeStyle {
-        match self.look {
-            Look::Bold => stroke(self.colour, 2.0),
-            Look::Marked(_) => stroke(self.colour, 1.5),
-            Look::Thin | Look::Dashed => stroke(self.colour, 1.25),
-            Look::Band => self.colour.mix(0.16).filled(),
-            Look::Patch => self.colour.filled(),
-        }
-    }
 }
 
 impl LineChart<'_> {
@@ -130,7 +93,7 @@ impl LineChart<'_> {
         let end = |line: &Line| line.points[line.points.len() - 1].0;
         let mut places: Vec<f64> =
             lines.iter().flat_map(|line| &line.points).map(|at| at.0).collect();
-        places.sort_unstable_by(f64::total_cmp);
+        stats::sort(&mut places);
         places.dedup();
         for &place in places.iter().rev().step_by(Readout::stride(places.len())).rev() {
             let latest = |line: &&Line| {

@@ -1,7 +1,8 @@
 //! Ten markers, which tell series apart where colours cannot.
 
 use super::Theme;
-use super::axes::{Drawn, Sheet, fine, stroke};
+use super::axes::stroke;
+use super::sheet::{Drawn, Sheet, fine};
 use plotters::prelude::*;
 
 /// Five shapes, filled and then hollow. `at` is in the sheet's units, and `radius` in pixels.

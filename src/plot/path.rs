@@ -1,8 +1,9 @@
 //! The learners' path over a two-player game's rewards, for print. The page draws it on the stage.
 
-use super::axes::{Axes, Figure, Frame, fine, safe_range, stroke};
+use super::axes::{Axes, Figure, Frame, safe_range, stroke};
 use super::field::{bands, evenly};
 use super::heat::{BAR_MARGIN, colour_bar};
+use super::sheet::fine;
 use super::theme::heat;
 use crate::render::scene::Shape;
 use crate::run::history::History;

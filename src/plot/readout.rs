@@ -7,6 +7,7 @@ use std::ops::Range;
 const MOST_ROWS: usize = 3000;
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Readout {
     columns: Vec<String>,

@@ -1,8 +1,9 @@
 //! A robustness study's figures.
 
-use super::axes::{Figure, Frame, fine, safe_range, text};
+use super::axes::{Figure, Frame, safe_range, text};
 use super::comparison::banded;
 use super::heat::shades;
+use super::sheet::fine;
 use super::strips::{Strip, strips};
 use super::wrapping::{draw_lines, overhang, wrapped};
 use crate::compare::Comparison;

@@ -1,8 +1,9 @@
 //! A strip for each group: a marker for each of its values, over an estimate with its interval.
 
-use super::axes::{Figure, Frame, fine, safe_range, stroke, text, tick_labels};
+use super::axes::{Figure, Frame, safe_range, stroke, text, tick_labels};
 use super::markers::draw_marker;
 use super::readout::{Readout, share};
+use super::sheet::fine;
 use super::wrapping::{LINE, draw_lines, overhang, wrapped};
 use crate::math::inference::Estimate;
 use crate::math::stats::larger;

@@ -1,7 +1,7 @@
 //! Text that is broken into lines, so that no label is cut off.
 
-use super::axes::{Drawn, Sheet, TEXT_SIZE, fine};
 use super::backend::text_width;
+use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
 use plotters::prelude::TextStyle;
 
 /// The height of a line, in pixels.

@@ -29,9 +29,9 @@ pub(crate) fn independent(architecture: &Architecture, init: Init, key: Key) -> 
     for layer in architecture.all_layers() {
         let ([matrix, biases], inputs, outputs) =
             (layer.tensors(), layer.inputs as f32, layer.outputs as f32);
-        for index in matrix.start..biases.end {
+        for (index, weight) in weights.iter_mut().enumerate().take(biases.end).skip(matrix.start) {
             let normal = normals.values()[index];
-            weights[index] = match (init, matrix.contains(&index)) {
+            *weight = match (init, matrix.contains(&index)) {
                 (Init::Small, true) => normal * (1.0 / (inputs * outputs)).sqrt(),
                 (Init::Small, false) => normal * (1.0 / outputs).sqrt(),
                 (Init::Lecun, true) => normal * (1.0 / inputs).sqrt(),

@@ -17,6 +17,7 @@ pub(crate) struct Grip {
 type Steering = fn([f32; 2], &[f32], u32) -> Vec<f32>;
 
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Handles {
     /// Each coordinate of the state, with the range that is worth a look.
     pub state: Vec<Axis>,

@@ -5,10 +5,12 @@ use serde::Serialize;
 use std::borrow::Cow;
 use std::f32::consts::TAU;
 
+#[cfg_attr(target_arch = "wasm32", tsify::declare)]
 pub(crate) type Spot = [f32; 2];
 
 /// What a shape stands for.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Paint {
     Ground,
@@ -28,6 +30,7 @@ pub(crate) enum Paint {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "shape", rename_all = "kebab-case")]
 pub(crate) enum Shape {
     /// With round ends. A width of zero is a hairline at any scale.
@@ -68,6 +71,7 @@ pub(crate) enum Shape {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Scene {
     /// The left and right edges of what must be in view.
     pub x: [f32; 2],

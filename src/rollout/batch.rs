@@ -3,7 +3,8 @@
 use super::workers::Workers;
 use super::{Budget, PolicyBatch, Record, Task};
 use crate::env::Ending;
-use crate::math::stats::{ascending, mean, share_rounded_up, smaller};
+use crate::math::stats;
+use crate::math::stats::{mean, share_rounded_up, smaller};
 use std::ops::Range;
 
 pub(crate) struct Batch {
@@ -88,7 +89,7 @@ impl Batch {
         let (episodes, kept) =
             (self.policies.episodes, share_rounded_up(self.policies.episodes, share));
         if kept < episodes {
-            filled.chunks_mut(episodes).for_each(|own| own.sort_unstable_by(ascending));
+            filled.chunks_mut(episodes).for_each(stats::sort);
         }
         let policies = filled.chunks(episodes).zip(totals.chunks(episodes));
         Some(

@@ -98,6 +98,9 @@ impl Worker {
     }
 }
 
+/// Takes the slot, the record and any trajectory of an episode that has ended.
+type Keep<'a> = &'a mut dyn FnMut(usize, &[f32], Option<Trajectory>);
+
 /// Episodes stay in their lanes from one slice to the next, so a slice is short at any horizon.
 pub(super) struct Workers {
     queue: Queue,
@@ -124,14 +127,13 @@ impl Workers {
         self.all.resize_with(wanted.max(self.all.len()), || None);
     }
 
-    /// Plays on, and gives `keep` the slot, the record and any trajectory of each episode that
-    /// ends. Says whether all have.
+    /// Plays on, and says whether all episodes have ended.
     pub(super) fn play(
         &mut self,
         task: &Task,
         batch: &PolicyBatch,
         budget: &mut Budget,
-        keep: &mut dyn FnMut(usize, &[f32], Option<Trajectory>),
+        keep: Keep,
     ) -> bool {
         self.hire(task);
         let Self { queue, keeps_steps, all, lanes } = self;

@@ -14,6 +14,7 @@ pub(super) fn play_column(agent: usize, member: usize) -> String {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct History {
     pub columns: Vec<String>,
     /// The first column is the iteration.

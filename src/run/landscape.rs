@@ -22,9 +22,11 @@ const MOST_EPISODES: usize = 4;
 /// How many times as far as a close-up a wide slice reaches.
 const WIDER: f64 = 2.0;
 
+#[cfg_attr(target_arch = "wasm32", tsify::declare)]
 pub(crate) type Place = [f64; 2];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct PlacedCandidate {
     pub at: Place,
     /// None if it diverged.
@@ -34,6 +36,7 @@ pub(crate) struct PlacedCandidate {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Landscape {
     pub iteration: u32,
     /// Whether the plane holds every policy.

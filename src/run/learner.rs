@@ -4,7 +4,8 @@ use super::history::{Entries, play_column};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::math::matrix::Matrix;
-use crate::math::stats::{ascending, mean, quantile, std_dev};
+use crate::math::stats;
+use crate::math::stats::{mean, quantile, std_dev};
 use crate::method::Method;
 use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
@@ -56,7 +57,7 @@ pub(super) trait Learner: Send {
         None
     }
 
-    /// A search's last complete batch: its candidates, and then the centres.
+    /// A search's last complete batch: its candidates, and then the means.
     fn played(&self) -> Option<&Batch> {
         None
     }
@@ -101,7 +102,7 @@ pub(super) fn game_entries(
 /// The columns that every history has. `returns` are the candidates', or a gradient's episodes'.
 pub(super) fn common_entries(current: Option<f64>, returns: &[f64], diverged: usize) -> Entries {
     let mut sorted = returns.to_vec();
-    sorted.sort_unstable_by(ascending);
+    stats::sort(&mut sorted);
     let sorted = Some(&sorted[..]).filter(|sorted| !sorted.is_empty());
     let at = |fraction| sorted.map(|sorted| quantile(sorted, fraction));
     vec![

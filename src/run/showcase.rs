@@ -12,6 +12,7 @@ const MOST_LANDINGS: usize = 300;
 
 /// A remembered policy on the behaviour map.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct MappedElite {
     /// Its place in the archive.
     pub place: usize,
@@ -23,6 +24,7 @@ pub(crate) struct MappedElite {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct BehaviourMap {
     pub marks: Vec<MappedElite>,
     /// The cells along each axis, if the marks are a grid's elites.

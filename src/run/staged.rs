@@ -13,7 +13,9 @@ const GHOSTS: usize = 12;
 const GHOST_CONNECTIONS: usize = 100_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Actor {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     pub policy: Policy,
     pub member: usize,
     pub ghost: bool,
@@ -30,13 +32,16 @@ impl Actor {
 
 /// Policies that play together, on the very episodes that they were scored on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct StagedEpisodes {
     /// The one whose return is told comes first.
     pub actors: Vec<Actor>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     pub key: Key,
     pub episodes: u32,
     pub iteration: u32,
     #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     pub conditions: Conditions,
 }
 

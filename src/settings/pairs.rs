@@ -22,25 +22,13 @@ pub(crate) struct Pairs {
     stray: Option<String>,
 }
 
-/// What an HTML sanitiser makes of a link, and what was there. HTML reads `&para` and `&cent` as
-/// entities even without a semicolon, and two of our keys start so.
-#[rustfmt::skip]
-const ENTITIES: &[(&str, &str)] = &[
-    ("&amp;", "&"), ("&#38;", "&"), ("&#038;", "&"), ("&#x26;", "&"),
-    ("&equals;", "="), ("&#61;", "="), ("&#061;", "="), ("&#x3d;", "="), ("&#x3D;", "="),
-    ("&num;", "#"), ("&#35;", "#"), ("&#x23;", "#"), ("&#47;", "/"), ("&#x2f;", "/"), ("&#x2F;", "/"),
-    ("&nbsp;", " "), ("&#160;", " "),
-    ("&para;", "¶"), ("&#182;", "¶"), ("&#xb6;", "¶"), ("&#xB6;", "¶"), ("¶meters", "&parameters"),
-    ("&cent;", "¢"), ("&#162;", "¢"), ("&#xa2;", "¢"), ("&#xA2;", "¢"), ("¢re-", "&centre-"),
-];
-
+/// Undoes what an HTML sanitiser makes of a link. HTML reads `&para` and `&cent` as entities even
+/// without a semicolon, and two of our keys start so.
 pub(crate) fn without_entities(text: &str) -> String {
-    let undone = |text: String, (worn, meant): &(&str, &str)| text.replace(worn, meant);
-    if text.contains([';', '¶', '¢']) {
-        ENTITIES.iter().fold(text.into(), undone)
-    } else {
-        text.into()
-    }
+    // An ampersand is often escaped once more than the rest.
+    let decoded =
+        html_escape::decode_html_entities(&text.replace("&amp;", "&")).replace('\u{a0}', " ");
+    decoded.replace("¶meters", "&parameters").replace("¢re-", "&centre-")
 }
 
 /// The spec within a whole link, with the wear of being passed around undone.

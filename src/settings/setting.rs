@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// The values that a setting accepts.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub(crate) enum Kind {
     Whole {
@@ -78,6 +79,7 @@ pub(crate) struct Circumstances<'a> {
 type WhyIdle = fn(&Circumstances) -> Option<&'static str>;
 
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Setting {
     pub key: &'static str,
     pub label: &'static str,

@@ -68,12 +68,17 @@ pub(crate) const SETTINGS: &[Setting] = &[
 pub(crate) const KEYS: [&str; 6] = ["prompt", "controls", "panels", "budget", "unit", "target"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Brief {
     pub prompt: Option<String>,
     /// The keys and groups that may be changed. None is all of them.
     pub controls: Option<Vec<String>>,
     /// None is the usual page.
     pub panels: Option<Vec<String>>,
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = r#"[number, "steps" | "episodes" | "iterations"] | null"#)
+    )]
     pub budget: Option<(u32, &'static str)>,
     pub target: Option<f64>,
 }

@@ -4,7 +4,9 @@ use crate::error::{Error, Result};
 use crate::registry;
 use crate::settings::pairs::Pairs;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum LinkKind {
     Run,
     Comparison,

@@ -28,6 +28,7 @@ pub(crate) struct Performer {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Pose<'a> {
     shapes: Vec<Shape>,
     trail: &'a [Spot],

@@ -9,31 +9,35 @@ use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(js_name = learningCurve, unchecked_return_type = "import('../../types.js').Figure")]
+#[wasm_bindgen(js_name = learningCurve, unchecked_return_type = "Figure")]
 pub fn learning_curve(
     spec: &str,
-    history: JsValue,
-    ghosts: JsValue,
-    axis: JsValue,
-    frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "History | undefined")] history: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Ghost[]")] ghosts: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
 ) -> Answer {
     let history = from_js::<Option<History>>(history)?.unwrap_or_default();
     let ghosts: Vec<Ghost> = from_js(ghosts)?;
     to_js(&plot::learning_curve(&parse(spec)?, &history, &ghosts, from_js(axis)?, from_js(frame)?))
 }
 
-#[wasm_bindgen(js_name = behaviourMap, unchecked_return_type = "import('../../types.js').Figure")]
-pub fn behaviour_map(spec: &str, map: JsValue, frame: JsValue) -> Answer {
+#[wasm_bindgen(js_name = behaviourMap, unchecked_return_type = "Figure")]
+pub fn behaviour_map(
+    spec: &str,
+    #[wasm_bindgen(unchecked_param_type = "BehaviourMap")] map: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+) -> Answer {
     to_js(&plot::behaviour_map(&parse(spec)?, &from_js::<BehaviourMap>(map)?, from_js(frame)?))
 }
 
-#[wasm_bindgen(js_name = methodCharts, unchecked_return_type = "import('../../types.js').MethodChart[]")]
+#[wasm_bindgen(js_name = methodCharts, unchecked_return_type = "MethodChart[]")]
 pub fn method_charts(
     spec: &str,
-    history: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
     distances: &[f64],
-    axis: JsValue,
-    frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
 ) -> Answer {
     to_js(&plot::method_charts(
         &parse(spec)?,
@@ -44,8 +48,12 @@ pub fn method_charts(
     ))
 }
 
-#[wasm_bindgen(js_name = pathChart, unchecked_return_type = "import('../../types.js').Figure | null")]
-pub fn path_chart(spec: &str, history: JsValue, frame: JsValue) -> Answer {
+#[wasm_bindgen(js_name = pathChart, unchecked_return_type = "Figure | null")]
+pub fn path_chart(
+    spec: &str,
+    #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+) -> Answer {
     to_js(&plot::path_chart(&parse(spec)?, &from_js(history)?, from_js(frame)?))
 }
 

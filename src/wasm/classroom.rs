@@ -36,33 +36,33 @@ pub fn briefed(
     })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct HomeworkRules {
     summary: String,
     fixed: String,
     edited: bool,
 }
 
-#[wasm_bindgen(js_name = describeAssignment, unchecked_return_type = "import('../../classroom/types.js').Rules")]
+#[wasm_bindgen(js_name = describeAssignment, unchecked_return_type = "HomeworkRules")]
 pub fn describe_assignment(link: &str) -> Answer {
     let assignment = Assignment::new(link).map_err(told)?;
     let (summary, fixed) = (assignment.summary(), assignment.fixed_settings());
     to_js(&HomeworkRules { summary, fixed, edited: assignment.claim() == Claim::Edited })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Preview {
     table: Table,
     cautions: Vec<String>,
 }
 
-#[wasm_bindgen(js_name = previewList, unchecked_return_type = "import('../../classroom/types.js').Preview")]
+#[wasm_bindgen(js_name = previewList, unchecked_return_type = "Preview")]
 pub fn preview_list(list: &str) -> Answer {
     let roster = Roster::read(list).map_err(told)?;
     to_js(&Preview { table: roster.preview(), cautions: roster.cautions })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct MarkingReport {
     marked: usize,
     table: Table,
@@ -89,7 +89,7 @@ impl MarkingWork {
     }
 
     /// `page` is the address to put before each link.
-    #[wasm_bindgen(unchecked_return_type = "import('../../classroom/types.js').Marks")]
+    #[wasm_bindgen(unchecked_return_type = "MarkingReport")]
     pub fn report(&self, page: &str) -> Answer {
         let (assignment, mut marks, (marked, all)) =
             (&self.0.assignment, self.0.marks(), self.0.progress());

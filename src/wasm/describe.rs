@@ -9,7 +9,7 @@ use crate::registry::solved_rates::solved_rate;
 use crate::registry::{ENVIRONMENTS, METHODS};
 use crate::render::handles::Handles;
 use crate::render::scene::Scene;
-use crate::settings::Setting;
+use crate::settings::{Role, Setting};
 use crate::space::Axis;
 use crate::spec::Claim;
 use crate::spec::Spec;
@@ -17,7 +17,7 @@ use crate::spec::brief::{self, Brief};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Named {
     id: &'static str,
@@ -28,7 +28,7 @@ struct Named {
     is_game: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Catalogue {
     environments: Vec<Named>,
@@ -37,13 +37,15 @@ struct Catalogue {
     dark: Vec<String>,
     heat: Vec<String>,
     most_threads: u64,
+    /// What a run may use in a tab.
+    mebibytes: u64,
     /// The ready robustness studies: a name, a label and a spec for each.
     studies: &'static [(&'static str, &'static str, &'static str)],
     panels: &'static [(&'static str, &'static str)],
     homework_controls: &'static [&'static str],
 }
 
-#[wasm_bindgen(unchecked_return_type = "import('../../types.js').Catalogue")]
+#[wasm_bindgen(unchecked_return_type = "Catalogue")]
 pub fn catalogue() -> Answer {
     let entries = ENVIRONMENTS.iter();
     to_js(&Catalogue {
@@ -72,11 +74,12 @@ pub fn catalogue() -> Answer {
         studies: crate::compare::robustness::PRESETS,
         panels: brief::PANELS,
         homework_controls: brief::HOMEWORK_CONTROLS,
+        mebibytes: memory::TAB / memory::MIB,
         most_threads: memory::MOST_TAB_THREADS,
     })
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 pub(super) struct Control {
     pub setting: &'static Setting,
     pub group: &'static str,
@@ -87,7 +90,7 @@ pub(super) struct Control {
     pub fixed: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Preset {
     id: &'static str,
     label: &'static str,
@@ -95,21 +98,21 @@ struct Preset {
 }
 
 /// Upper estimates; the seconds are on one thread.
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 pub(super) struct Cost {
     pub steps: f64,
     pub seconds: f64,
     pub mebibytes: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Rate {
     method: &'static str,
     solved: u32,
     seeds: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Description<'a> {
     env: &'static str,
@@ -118,7 +121,7 @@ struct Description<'a> {
     best_algo: &'static str,
     title: Option<String>,
     typed: String,
-    claim: &'static str,
+    claim: ClaimName,
     controls: Vec<Control>,
     presets: Vec<Preset>,
     rates: Vec<Rate>,
@@ -141,23 +144,34 @@ struct Description<'a> {
     fixed: Vec<&'static str>,
     homework_target: Option<f64>,
     scored_measure: Option<&'static str>,
+    #[tsify(type = "[string, string][]")]
     rule: Rule,
     handles: Option<Handles>,
     physics: Vec<&'a str>,
     has_landscape: bool,
+    /// The keys of what the user may draw or fill in, such as walls.
+    drawn: Vec<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct GameDescription {
     /// The actions' names, if it has a payoff table.
     actions: Option<&'static [&'static str]>,
 }
 
-pub(super) fn claim_name(claim: Claim) -> &'static str {
+#[derive(Serialize, tsify::Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum ClaimName {
+    None,
+    Edited,
+    Fingerprint,
+}
+
+pub(super) fn claim_name(claim: Claim) -> ClaimName {
     match claim {
-        Claim::None => "none",
-        Claim::Edited => "edited",
-        Claim::Fingerprint(_) => "fingerprint",
+        Claim::None => ClaimName::None,
+        Claim::Edited => ClaimName::Edited,
+        Claim::Fingerprint(_) => ClaimName::Fingerprint,
     }
 }
 
@@ -226,6 +240,7 @@ fn description(spec: &Spec) -> Answer {
         rule: spec.method.rule,
         handles: spec.render().handles(),
         physics: spec.task.env.parameters.iter().map(|it| it.key.as_str()).collect(),
+        drawn: spec.with_role(Role::Drawn).map(|setting| setting.key).collect(),
         has_landscape: spec.has_landscape(),
         suited: spec.suited_methods().map(|method| method.id).collect(),
         game: spec
@@ -235,19 +250,19 @@ fn description(spec: &Spec) -> Answer {
     })
 }
 
-#[wasm_bindgen(unchecked_return_type = "import('../../types.js').Description")]
+#[wasm_bindgen(unchecked_return_type = "Description")]
 pub fn describe(spec: &str) -> Answer {
     description(&parse(spec)?)
 }
 
 /// The settings in an `.evotab` file.
-#[wasm_bindgen(js_name = describeFile, unchecked_return_type = "import('../../types.js').Description")]
+#[wasm_bindgen(js_name = describeFile, unchecked_return_type = "Description")]
 pub fn describe_file(file: &[u8]) -> Answer {
     description(&crate::run::checkpoint::spec_of(file).map_err(told)?)
 }
 
 /// The spec after one control was changed.
-#[wasm_bindgen(unchecked_return_type = "import('../../types.js').Description")]
+#[wasm_bindgen(unchecked_return_type = "Description")]
 pub fn change(spec: &str, key: &str, value: &str) -> Answer {
     description(&parse(spec)?.changed(key, value).map_err(told)?)
 }

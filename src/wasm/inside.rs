@@ -16,18 +16,23 @@ pub struct Survey(pub(super) landscape::Survey);
 #[wasm_bindgen]
 impl Survey {
     /// Works for a moment; null until it is done.
-    #[wasm_bindgen(unchecked_return_type = "import('../../inside/types.js').Landscape | null")]
+    #[wasm_bindgen(unchecked_return_type = "Landscape | null")]
     pub fn advance(&mut self) -> Answer {
         to_js(&self.0.advance())
     }
 }
 
-#[wasm_bindgen(js_name = landscapeChart, unchecked_return_type = "import('../../types.js').Figure")]
-pub fn landscape_chart(spec: &str, found: JsValue, with_step: bool, frame: JsValue) -> Answer {
+#[wasm_bindgen(js_name = landscapeChart, unchecked_return_type = "Figure")]
+pub fn landscape_chart(
+    spec: &str,
+    #[wasm_bindgen(unchecked_param_type = "Landscape")] found: JsValue,
+    with_step: bool,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+) -> Answer {
     to_js(&plot::landscape(&parse(spec)?, &from_js(found)?, with_step, from_js(frame)?))
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Wiring<'a> {
     inputs: &'a [String],
     /// Every layer's whole width, the inputs' first.
@@ -37,8 +42,8 @@ struct Wiring<'a> {
     discrete: bool,
 }
 
-#[derive(Serialize)]
-struct Moment<'a> {
+#[derive(Serialize, tsify::Tsify)]
+struct PresentStep<'a> {
     state: Vec<f32>,
     observation: &'a [f32],
     activations: Vec<Vec<f32>>,
@@ -52,7 +57,7 @@ fn drawn<T>(units: &[T]) -> &[T] {
 
 #[wasm_bindgen]
 impl Playback {
-    #[wasm_bindgen(unchecked_return_type = "import('../../inside/types.js').Wiring")]
+    #[wasm_bindgen(unchecked_return_type = "Wiring")]
     pub fn wiring(&self) -> Answer {
         let policy = self.policy();
         let inputs = policy.input_names();
@@ -67,14 +72,14 @@ impl Playback {
     }
 
     /// The first actor's present step.
-    #[wasm_bindgen(unchecked_return_type = "import('../../inside/types.js').Moment | null")]
+    #[wasm_bindgen(unchecked_return_type = "PresentStep | null")]
     pub fn moment(&self) -> Answer {
         let moment = self.players[0].step.as_ref().zip(self.spec.render().handles()).map(
             |(step, handles)| {
                 let mut activations = self.policy().activations(&step.observation);
                 activations.iter_mut().for_each(|layer| layer.truncate(MOST_UNITS));
                 let action = self.policy().act(&step.observation).unwrap_or_default();
-                Moment {
+                PresentStep {
                     state: handles.wrapped(&step.state),
                     observation: &step.observation,
                     activations,
@@ -85,8 +90,14 @@ impl Playback {
         to_js(&moment)
     }
 
-    #[wasm_bindgen(js_name = actionMap, unchecked_return_type = "import('../../types.js').Figure | null")]
-    pub fn action_map(&self, across: usize, up: usize, output: usize, frame: JsValue) -> Answer {
+    #[wasm_bindgen(js_name = actionMap, unchecked_return_type = "Figure | null")]
+    pub fn action_map(
+        &self,
+        across: usize,
+        up: usize,
+        output: usize,
+        #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    ) -> Answer {
         to_js(&plot::action_map(&self.spec, self.policy(), [across, up], output, from_js(frame)?))
     }
 }

@@ -1,9 +1,11 @@
-//! The page's front end to the core. It is private to `www/`, whose `types.js` mirrors it.
+//! The page's front end to the core. It is private to `www/`, which is checked against the
+//! types that tsify generates from it.
 //!
 //! Errors cross as plain strings: in Firefox's workers a thrown `Error` can get lost.
 
 mod charts;
 mod classroom;
+mod clock;
 mod describe;
 mod inside;
 mod library;
@@ -45,7 +47,7 @@ fn parse(spec: &str) -> Answer<Spec> {
     spec.parse().map_err(told)
 }
 
-#[wasm_bindgen(js_name = kindOf, unchecked_return_type = "import('../../types.js').LinkKind")]
+#[wasm_bindgen(js_name = kindOf, unchecked_return_type = "LinkKind")]
 pub fn kind_of(spec: &str) -> String {
     LinkKind::of(spec).id().to_owned()
 }

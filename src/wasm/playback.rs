@@ -1,4 +1,4 @@
-//! A cast on the stage, and what a person may do to it. Nothing here reaches the run.
+//! Episodes on the stage, and what a person may do to them. Nothing here reaches the run.
 
 use super::{Answer, from_js, parse, to_js, told};
 use crate::export::TrainedPolicy;
@@ -46,7 +46,7 @@ impl Playback {
 
 #[wasm_bindgen]
 impl Playback {
-    /// Without a cast, the untrained policy plays.
+    /// Without staged episodes, the untrained policy plays.
     #[wasm_bindgen(constructor)]
     pub fn new(spec: &str, staged: JsValue, episode: u32) -> Answer<Playback> {
         let spec = parse(spec)?;
@@ -60,14 +60,14 @@ impl Playback {
     }
 
     /// Everyone's pose this many steps in. Time only goes forward.
-    #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Pose[]")]
+    #[wasm_bindgen(unchecked_return_type = "Pose[]")]
     pub fn poses(&mut self, time: f32) -> Answer {
         self.players.iter_mut().for_each(|player| player.play_to(time, &self.world));
         to_js(&self.players.iter().map(|player| player.pose(time, &self.world)).collect::<Vec<_>>())
     }
 
     /// Multiplies the physical parameters from this moment on, and gives the scene that results.
-    #[wasm_bindgen(js_name = setPhysics, unchecked_return_type = "import('../../types.js').Scene")]
+    #[wasm_bindgen(js_name = setPhysics, unchecked_return_type = "Scene")]
     pub fn set_physics(&mut self, mut factors: Vec<f32>) -> Answer {
         let parameters = &self.spec.task.env.parameters;
         factors.resize(parameters.len(), 1.0);

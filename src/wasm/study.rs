@@ -1,5 +1,6 @@
 //! A comparison or a robustness study on the page thread: its controls and charts.
 
+use super::describe::ClaimName;
 use super::describe::{Control, Cost, claim_name};
 use super::{Answer, fits_a_tab, from_js, parse, to_js, told};
 use crate::compare::robustness::Profile;
@@ -13,7 +14,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 /// A robustness study's tests. Cells are counted as in its profiles.
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Tests {
     families: Vec<String>,
@@ -23,7 +24,7 @@ struct Tests {
     first_grid_cell: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct ArmDescription {
     letter: &'static str,
@@ -37,13 +38,13 @@ struct ArmDescription {
     keys: Vec<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct StudyDescription {
     env: &'static str,
     heading: String,
     typed: String,
-    claim: &'static str,
+    claim: ClaimName,
     /// Two comparisons with the same identity have the same fingerprint.
     identity: String,
     /// Names under which its finished runs can be kept and found.
@@ -128,13 +129,13 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
     })
 }
 
-#[wasm_bindgen(js_name = describeStudy, unchecked_return_type = "import('../../study/types.js').Description")]
+#[wasm_bindgen(js_name = describeStudy, unchecked_return_type = "StudyDescription")]
 pub fn describe_study(spec: &str) -> Answer {
     description(&read(spec)?, String::new())
 }
 
 /// The key `sweep` takes `key=values`.
-#[wasm_bindgen(js_name = changeStudy, unchecked_return_type = "import('../../study/types.js').Description")]
+#[wasm_bindgen(js_name = changeStudy, unchecked_return_type = "StudyDescription")]
 pub fn change_study(spec: &str, key: &str, value: &str) -> Answer {
     let before = read(spec)?;
     let changed = match value.split_once('=').filter(|_| key == "sweep") {
@@ -163,20 +164,25 @@ pub fn robustness_of(spec: &str) -> Answer<String> {
     Ok(Comparison::robustness_of(vec![parse(spec)?]).map_err(told)?.typed())
 }
 
-#[wasm_bindgen(js_name = comparisonChart, unchecked_return_type = "import('../../types.js').Figure")]
-pub fn comparison_chart(spec: &str, rows: JsValue, scores: bool, frame: JsValue) -> Answer {
+#[wasm_bindgen(js_name = comparisonChart, unchecked_return_type = "Figure")]
+pub fn comparison_chart(
+    spec: &str,
+    #[wasm_bindgen(unchecked_param_type = "Row[]")] rows: JsValue,
+    scores: bool,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+) -> Answer {
     let draw = if scores { plot::last_scores } else { plot::median_curves };
     to_js(&draw(&read(spec)?, &from_js::<Vec<Row>>(rows)?, from_js(frame)?))
 }
 
 /// The scan of the family with this index, the grid of the arm with it, or the efforts.
-#[wasm_bindgen(js_name = robustnessChart, unchecked_return_type = "import('../../types.js').Figure")]
+#[wasm_bindgen(js_name = robustnessChart, unchecked_return_type = "Figure")]
 pub fn robustness_chart(
     spec: &str,
-    profiles: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Profile[]")] profiles: JsValue,
     chart: &str,
     index: usize,
-    frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
 ) -> Answer {
     let (study, profiles, frame) =
         (read(spec)?, from_js::<Vec<Profile>>(profiles)?, from_js(frame)?);

@@ -1,7 +1,7 @@
 //! A study as the worker holds it.
 
 use super::study::read;
-use super::{Answer, to_js, trainer};
+use super::{Answer, clock, to_js};
 use crate::compare::findings::Findings;
 use crate::compare::result::RunResult;
 use crate::compare::study::Study;
@@ -12,7 +12,7 @@ use crate::run::staged::StagedEpisodes;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct StudyReport {
     finished: usize,
     share: f64,
@@ -27,16 +27,16 @@ struct StudyReport {
     findings: Findings,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Detail<'a> {
     link: &'a str,
     staged: Option<StagedEpisodes>,
-    /// An episode of the cast that falls short of the threshold.
+    /// One of those episodes that falls short of the threshold.
     failure: Option<u32>,
 }
 
 /// A finished part of a study, as the page keeps it.
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 pub(super) struct Piece {
     series: String,
     name: String,
@@ -60,7 +60,7 @@ pub struct StudyWork {
 impl StudyWork {
     #[wasm_bindgen(constructor)]
     pub fn new(spec: &str, threads: usize) -> Answer<StudyWork> {
-        Ok(Self { study: Study::new(read(spec)?, threads, trainer::now), findings: None })
+        Ok(Self { study: Study::new(read(spec)?, threads, clock::now), findings: None })
     }
 
     /// Takes other labels or thresholds. The identity must be the same.
@@ -80,7 +80,7 @@ impl StudyWork {
     }
 
     /// Works for a moment, and gives the pieces that it finished.
-    #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Piece[]")]
+    #[wasm_bindgen(unchecked_return_type = "Piece[]")]
     pub fn advance(&mut self) -> Answer {
         let study = &mut self.study;
         let finished = study.advance(&study.missing());
@@ -99,7 +99,7 @@ impl StudyWork {
         self.findings.get_or_insert_with(|| (finished, self.study.findings())).1.clone()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Report")]
+    #[wasm_bindgen(unchecked_return_type = "StudyReport")]
     pub fn report(&mut self) -> Answer {
         let (findings, study) = (self.findings(), &self.study);
         let steps =
@@ -119,7 +119,7 @@ impl StudyWork {
     }
 
     /// The link of the run with this name, such as `a-7`, and its agent in one of its cells.
-    #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Detail | null")]
+    #[wasm_bindgen(unchecked_return_type = "Detail | null")]
     pub fn detail(&self, name: &str, cell: usize) -> Answer {
         let detail = |job| {
             let staged = self.study.staged(job, cell);

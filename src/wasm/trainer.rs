@@ -1,5 +1,6 @@
 //! The run, as the coordinating worker holds it.
 
+use super::clock::now;
 use super::inside::Survey;
 use super::library::Policy;
 use super::study_work::Piece;
@@ -14,24 +15,11 @@ use crate::run::showcase::BehaviourMap;
 use crate::run::staged::StagedEpisodes;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use web_sys::Performance;
 
 /// More rows than a chart has room for.
 const DRAWN_ROWS: usize = 400;
 
-/// Each worker has its own origin of time, and a slice may run on any of them.
-pub(super) fn now() -> f64 {
-    thread_local! {
-        static CLOCK: Option<(Performance, f64)> = js_sys::Reflect::get(&js_sys::global(), &"performance".into())
-            .ok()
-            .map(Performance::unchecked_from_js)
-            .map(|clock| (clock.clone(), clock.time_origin()));
-    }
-    CLOCK
-        .with(|clock| clock.as_ref().map_or(0.0, |(clock, origin)| (origin + clock.now()) / 1000.0))
-}
-
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct Verdict {
     verdict: String,
     score: Option<f64>,
@@ -41,7 +29,7 @@ struct Verdict {
     best: Option<StagedEpisodes>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, tsify::Tsify)]
 struct RunReport {
     iteration: u32,
     steps: f64,
@@ -110,7 +98,7 @@ impl Trainer {
         self.0.best_policy().map(Policy)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
+    #[wasm_bindgen(unchecked_return_type = "StagedEpisodes | null")]
     pub fn earlier(&self, iteration: u32) -> Answer {
         to_js(&self.0.earlier_staged(iteration))
     }
@@ -148,7 +136,7 @@ impl Trainer {
         self.0.evaluation().is_some()
     }
 
-    #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Report")]
+    #[wasm_bindgen(unchecked_return_type = "RunReport")]
     pub fn report(&self) -> Answer {
         let (run, history) = (&self.0, self.0.history.thinned(DRAWN_ROWS));
         to_js(&RunReport {
@@ -172,18 +160,18 @@ impl Trainer {
         })
     }
 
-    #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
+    #[wasm_bindgen(unchecked_return_type = "StagedEpisodes | null")]
     pub fn member(&self, member: usize) -> Answer {
         to_js(&self.0.best_staged(Some(member)))
     }
 
-    #[wasm_bindgen(unchecked_return_type = "import('../../types.js').Cast | null")]
+    #[wasm_bindgen(unchecked_return_type = "StagedEpisodes | null")]
     pub fn archived(&self, place: usize) -> Answer {
         to_js(&self.0.archived_staged(place))
     }
 
     /// The finished run, as the first piece of this robustness study.
-    #[wasm_bindgen(unchecked_return_type = "import('../../study/types.js').Piece | null")]
+    #[wasm_bindgen(unchecked_return_type = "Piece | null")]
     pub fn agent(&self, study: &str) -> Answer {
         let study = super::study::read(study)?;
         let job = Job { arm: 0, seed: study.seeds().start };
@@ -195,7 +183,7 @@ impl Trainer {
         history_csv(&self.0.history)
     }
 
-    /// A cast's first actor, in the format with this file extension.
+    /// The first actor on the stage, in the format with this file extension.
     #[wasm_bindgen(js_name = policyFile)]
     pub fn policy_file(&self, staged: JsValue, extension: &str) -> Answer<Vec<u8>> {
         let StagedEpisodes { actors, iteration, .. } = super::from_js(staged)?;

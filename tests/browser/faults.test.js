@@ -121,10 +121,10 @@ describe("other faults", needing("chromium"), () => {
     await worker.evaluate(async () => {
       const core = await import(new URL("../pkg/threads/evotab.js", location.href));
       const trainer = new core.Trainer("env=CartPole", 1);
-      // The core takes its casts on trust, and one without actors makes it panic.
-      const cast = { ...trainer.report().cast, actors: [] };
+      // The core takes its stagings on trust, and one without actors makes it panic.
+      const staged = { ...trainer.report().staged, actors: [] };
       setTimeout(() =>
-        Promise.try(() => new core.Playback("env=CartPole", cast, 0)).catch(() => {}),
+        Promise.try(() => new core.Playback("env=CartPole", staged, 0)).catch(() => {}),
       );
     });
     await untilText(page, "#problem", /Training stopped: panicked/);

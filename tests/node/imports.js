@@ -15,7 +15,11 @@ function paths(tree) {
   const group = /([\w:]*)\{([^{}]*)\}/;
   while (group.test(flat))
     flat = flat.replace(group, (_, lead, items) =>
-      items.split(",").filter(Boolean).map((item) => lead + item).join(","),
+      items
+        .split(",")
+        .filter(Boolean)
+        .map((item) => lead + item)
+        .join(","),
     );
   return flat.split(",").map((item) => {
     const [path, alias] = item.split("@");
@@ -49,7 +53,8 @@ export function rustImports() {
     if (passed) return definer(module, [...passed.parts, ...rest]);
     return isStart ? undefined : module;
   }
-  const named = ({ body }) => [...body.matchAll(/(?<![.\w:])\w+(?:::\w+)*/g)].map(([it]) => it.split("::"));
+  const named = ({ body }) =>
+    [...body.matchAll(/(?<![.\w:])\w+(?:::\w+)*/g)].map(([it]) => it.split("::"));
   return new Map(
     [...modules].map(([module, own]) => {
       // A bare word may be a variable that has a module's name, and a trait is used without its name.
@@ -66,7 +71,11 @@ export function rustImports() {
 export function pageImports() {
   const files = filesIn("www", /^(?!pkg\/).*\.js$/);
   const imported = (path) =>
-    [...readFileSync(join(ROOT, "www", path), "utf8").matchAll(/^(?:import|export|\}).*from "(.*)"/gm)]
+    [
+      ...readFileSync(join(ROOT, "www", path), "utf8").matchAll(
+        /^(?:import|export|\}).*from "(.*)"/gm,
+      ),
+    ]
       .map((found) => posix.join(posix.dirname(path), found[1]))
       .filter((it) => files.includes(it));
   return new Map(files.map((path) => [path, new Set(imported(path))]));
@@ -85,7 +94,9 @@ export function amongFolders(imports) {
 
 /** Each with the way there from one of `starts`. */
 export function reachable(imports, starts) {
-  const ways = new Map(starts.flatMap((it) => [...imports.get(it)].map((next) => [next, [it, next]])));
+  const ways = new Map(
+    starts.flatMap((it) => [...imports.get(it)].map((next) => [next, [it, next]])),
+  );
   for (const [module, way] of ways)
     for (const next of imports.get(module)) if (!ways.has(next)) ways.set(next, [...way, next]);
   return ways;

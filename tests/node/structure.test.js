@@ -20,11 +20,16 @@ describe("the structure", () => {
 
   it("keeps drawing and lessons away from training", () => {
     const isTraining = (module) =>
-      /^(method|policy|rollout|math)\b|^run::(search|sampler|epochs|describe|best|closing)$/.test(module);
+      /^(method|policy|rollout|math)\b|^run::(search|sampler|epochs|describe|best|closing)$/.test(
+        module,
+      );
     // An experiment knows its entry in the registry, which makes the picture for others to use.
     const past = new Map([...rust, ["env::entry", new Set()]]);
     const ways = reachable(past, [...rust.keys()].filter(isTraining));
     const drawing = [...ways].filter(([module]) => /^(render|stage|plot|spec)\b/.test(module));
-    assert.deepEqual(drawing.map(([, way]) => way.join(" > ")), []);
+    assert.deepEqual(
+      drawing.map(([, way]) => way.join(" > ")),
+      [],
+    );
   });
 });

@@ -16,6 +16,8 @@ const sh = (cwd, program, ...args) =>
   execFileSync(program, args, {
     cwd,
     encoding: "utf8",
+    // Only evotab itself is built anew; its libraries are those of the other builds.
+    env: { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") },
     stdio: ["ignore", "pipe", "inherit"],
   }).trim();
 
@@ -131,15 +133,13 @@ describe("the crate", () => {
   for (const [name, source] of Object.entries(sources)) {
     it(`trains when installed from ${name}`, () => {
       const folder = scratchFolder();
-      // The unoptimised profile's dependencies are already built.
       sh(
         folder,
         "cargo",
         "install",
         "--locked",
         "--debug",
-        "--target-dir",
-        join(ROOT, "target"),
+        "--config=profile.dev.package.evotab.opt-level=0",
         "--root",
         folder,
         ...source(folder),

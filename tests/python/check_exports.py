@@ -83,7 +83,24 @@ def check_actions(spec, folder):
             np.testing.assert_allclose(act(step["obs"]), step["action"], rtol=1e-4, atol=1e-4)
 
 
+def check_own_bounds(squash, folder):
+    train_and_export(f"env=Point&squash={squash}&init=lecun&iterations=3", folder)
+    policy = json.loads((folder / "policy.json").read_text())
+    low, high = np.array([0.5, -3.0]), np.array([2.0, 1.0])
+    policy |= {"version": 2, "action": {"kind": squash, "low": list(low), "high": list(high)}}
+    (folder / "bounded.json").write_text(json.dumps(policy))
+    for name in ["bounded.py", "bounded.onnx"]:
+        evotab("export", folder / "bounded.json", "--out", folder / name)
+    session = onnxruntime.InferenceSession(folder / "bounded.onnx")
+    act = runpy.run_path(folder / "bounded.py")["act"]
+    for step in map(json.loads, evotab("rollout", folder).splitlines()):
+        expected = low + (high - low) * (np.array(step["action"]) + 1) / 2
+        from_onnx = session.run(["action"], {"obs": np.float32([step["obs"]])})[0][0]
+        np.testing.assert_allclose([from_onnx, act(step["obs"])], [expected] * 2, atol=1e-4)
+
+
 checks = [(check_return, task) for task in TASKS] + [(check_actions, spec) for spec in OTHER_SHAPES]
+checks += [(check_own_bounds, squash) for squash in ["tanh", "clip"]]
 for check, subject in checks:
     with tempfile.TemporaryDirectory() as scratch:
         check(subject, Path(scratch))

@@ -64,12 +64,12 @@ function affordable({ description: { brief, fixed }, progress }) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @param {import("../views/sharing.js").Share} share
  * @param {(assignment: string) => void} check Opens the view for marking it.
  */
-export function showBrief(desk, share, check) {
-  const session = desk.activities.run;
+export function showBrief(router, share, check) {
+  const session = router.activities.run;
   const trim = button("trim", () => session.change("iterations", String(affordable(session))));
   const handIn = button("hand-in", () =>
     share(
@@ -79,14 +79,14 @@ export function showBrief(desk, share, check) {
     ),
   );
   const mark = button("mark-class", () => check(session.assignment || session.address));
-  button("whole-page", () => desk.offer(core.briefed(session.description.typed, {})));
+  button("whole-page", () => router.offer(core.briefed(session.description.typed, {})));
 
   let listed = "";
-  desk.follow(["spec", "relabel", "progress"], () => {
+  router.follow(["spec", "relabel", "progress"], () => {
     const { brief, fixed } = session.description;
     const isHomework = brief.budget !== null || brief.target !== null;
     const narrowed = fixed.length > 0 || (brief.panels !== null && !brief.panels.includes("tools"));
-    element("brief").hidden = Boolean(desk.lesson) || !(session.waits || narrowed);
+    element("brief").hidden = Boolean(router.lesson) || !(session.waits || narrowed);
     document.body.classList.toggle("homework", isHomework);
     setText("prompt", brief.prompt ?? "");
     const lines = isHomework ? [...targetLine(session), ...budgetLine(session)] : [];

@@ -7,7 +7,7 @@ import { button, download, element, make, onSubmit, setText, typed } from "../vi
 import { CHECK } from "./places.js";
 import { showPreview } from "./preview.js";
 
-/** @typedef {import("./types.js").Marks} Marks */
+/** @typedef {import("../pkg/single/evotab.js").MarkingReport} Marks */
 
 const LARGEST_FILE = 64 << 20;
 /** A run that is set aside stays beside the marking only if it takes less than this. */
@@ -46,11 +46,11 @@ function makeTable({ table: { header, rows }, links }) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @returns {(assignment: string) => void} Opens the view with this assignment.
  */
-export function showMarking(desk) {
-  const session = desk.activities.run;
+export function showMarking(router) {
+  const session = router.activities.run;
   const [assignment, list] = [
     typed("assignment", HTMLInputElement),
     typed("class-list", HTMLTextAreaElement),
@@ -138,7 +138,7 @@ export function showMarking(desk) {
         fillField(list, text);
         preview.doubt(cautions);
         if (before)
-          desk.offerUndo("The file has replaced the list.", () => fillField(list, before));
+          router.offerUndo("The file has replaced the list.", () => fillField(list, before));
       },
       (error) => show(`Could not read ${chosen.name}. ${error.message ?? error}`),
     );
@@ -155,10 +155,10 @@ export function showMarking(desk) {
     "drop",
     (event) => take(event.dataTransfer?.files[0]) && event.preventDefault(),
   );
-  button("open-check", () => desk.visit(CHECK));
+  button("open-check", () => router.visit(CHECK));
   showRules();
   return (link) => {
     fillField(assignment, linkTo(link));
-    desk.visit(CHECK);
+    router.visit(CHECK);
   };
 }

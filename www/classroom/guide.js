@@ -15,8 +15,8 @@ function onwards({ lesson, number }) {
     : { label: "All lessons", spec: CLASSROOM };
 }
 
-/** @param {import("../desk.js").Desk} desk */
-export function showGuide(desk) {
+/** @param {import("../router.js").Router} router */
+export function showGuide(router) {
   /** @type {import("./places.js").Place | null} */
   let shown = null;
   /** @type {number | null} */
@@ -27,25 +27,25 @@ export function showGuide(desk) {
   /** The step's own settings, which its findings are about. */
   let original = "";
   button("guide-restore", () => {
-    desk.active.open(original, false);
-    desk.active.train();
+    router.active.open(original, false);
+    router.active.train();
   });
 
   const run = button("guide-run", () => {
-    const starting = desk.active.state === "idle";
+    const starting = router.active.state === "idle";
     element("train").click();
     // On a phone the question fills the screen, and what it is about lies below.
     const bar = element("runbar");
     const { top } = bar.getBoundingClientRect();
     if (starting && top > innerHeight / 3) scrollBy(0, top);
   });
-  const next = button("guide-next", () => shown && desk.visit(onwards(shown).spec));
+  const next = button("guide-next", () => shown && router.visit(onwards(shown).spec));
 
   /** @param {import("./places.js").Place} place */
   function begin(place) {
     const { lesson, number, step } = place;
     [guess, revealed, judged] = [null, false, false];
-    original = desk.active.describe(step.spec).typed;
+    original = router.active.describe(step.spec).typed;
     setText("guide-title", lesson.title);
     const steps = lesson.steps.map((_, index) =>
       make(
@@ -53,7 +53,7 @@ export function showGuide(desk) {
         {
           ariaLabel: `Step ${index + 1}`,
           ariaCurrent: index + 1 === number ? "step" : null,
-          onclick: () => desk.visit(addressOf(lesson, index + 1)),
+          onclick: () => router.visit(addressOf(lesson, index + 1)),
         },
         String(index + 1),
       ),
@@ -77,7 +77,7 @@ export function showGuide(desk) {
   /** @param {import("./types.js").Step} step */
   function reveal({ answer, options }) {
     revealed = true;
-    judged = desk.active.description.typed === original;
+    judged = router.active.description.typed === original;
     const verdict = guess === answer ? "As you predicted" : "The answer";
     const opening = judged ? verdict : "Your run is not the lesson’s. In the lesson’s own";
     setText("guide-answer", `${opening}: ${options[answer]}.`);
@@ -90,7 +90,7 @@ export function showGuide(desk) {
   }
 
   function show() {
-    const [{ lesson: place, active }, before] = [desk, { shown, revealed }];
+    const [{ lesson: place, active }, before] = [router, { shown, revealed }];
     const hadFocus = element("guide").contains(document.activeElement);
     shown = place;
     if (place && place !== before.shown) begin(place);
@@ -118,5 +118,5 @@ export function showGuide(desk) {
       element("guide-answer").focus({ preventScroll: true });
     if (revealed && !before.revealed) bringIntoView(element("guide-result"));
   }
-  desk.follow(["spec", "progress"], show);
+  router.follow(["spec", "progress"], show);
 }

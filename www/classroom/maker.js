@@ -32,7 +32,7 @@ function chosenControls(box) {
 }
 
 /**
- * @param {import("../types.js").Control[]} controls
+ * @param {import("../pkg/single/evotab.js").Control[]} controls
  * @param {string[]} chosen
  */
 function controlGroups(controls, chosen) {
@@ -51,7 +51,7 @@ function controlGroups(controls, chosen) {
 /**
  * The rules that a link has come to hold, and a warning if its own run already meets them.
  * @param {string} link
- * @param {import("../types.js").Report | undefined} report
+ * @param {import("../pkg/single/evotab.js").RunReport | undefined} report
  */
 function noteOn(link, report) {
   const { brief, homeworkTarget } = core.describe(link);
@@ -67,13 +67,13 @@ function noteOn(link, report) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @param {import("../views/layout.js").Layout} layout
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../views/sharing.js").Share} share
  */
-export function showMaker(desk, layout, catalogue, share) {
-  const session = desk.activities.run;
+export function showMaker(router, layout, catalogue, share) {
+  const session = router.activities.run;
   const card = typed("maker", HTMLDetailsElement);
   const [panels, controls] = [element("maker-panels"), element("maker-controls")];
   const field = (/** @type {string} */ key) =>
@@ -117,8 +117,8 @@ export function showMaker(desk, layout, catalogue, share) {
   }
   onSubmit("maker-form", makeLink);
   button("open-maker", () => {
-    desk.turnTo("run");
-    if (!layout.shows("tools")) desk.offer(core.briefed(session.description.typed, {}));
+    router.turnTo("run");
+    if (!layout.shows("tools")) router.offer(core.briefed(session.description.typed, {}));
     card.open = true;
     card.scrollIntoView();
     field("title").focus({ preventScroll: true });
@@ -139,7 +139,7 @@ export function showMaker(desk, layout, catalogue, share) {
     // A lesson that is opened fills the form, so that its teacher can change it.
     const { title, brief } = session.description;
     const taken = JSON.stringify([title, brief]);
-    if (desk.lesson || !session.waits || taken === draftOf("maker-taken")) return;
+    if (router.lesson || !session.waits || taken === draftOf("maker-taken")) return;
     keepDraft("maker-taken", taken);
     const [budget, unit] = brief.budget ?? ["", "steps"];
     const values = { title, prompt: brief.prompt, budget, unit, target: brief.target };

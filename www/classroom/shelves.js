@@ -12,8 +12,8 @@ const POSED_AFTER_STEPS = 12;
 
 /**
  * Without the room that the scene keeps free for labels and for figures to move in.
- * @param {import("../types.js").Scene} scene
- * @param {import("../types.js").Shape[]} shapes
+ * @param {import("../pkg/single/evotab.js").Scene} scene
+ * @param {import("../pkg/single/evotab.js").Shape[]} shapes
  */
 function cropped(scene, shapes) {
   const spots = shapes.flatMap((shape) =>
@@ -22,7 +22,7 @@ function cropped(scene, shapes) {
   const [x, y] = [scene.x, scene.y].map((ends, axis) => {
     const [places, margin] = [spots.map((spot) => spot[axis]), 0.07 * Math.abs(ends[1] - ends[0])];
     const [low, high] = [Math.min(...places) - margin, Math.max(...places) + margin];
-    return /** @type {import("../types.js").Spot} */ (
+    return /** @type {import("../pkg/single/evotab.js").Spot} */ (
       ends.map((end) => Math.min(high, Math.max(low, end)))
     );
   });
@@ -51,10 +51,10 @@ function paintTask(canvas, link, colour) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../router.js").Router} router
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showShelves(desk, catalogue) {
+export function showShelves(router, catalogue) {
   /** @type {Map<Element, () => void>} */
   const pictures = new Map();
   // A picture has a size only once the classroom is on show, and is painted no sooner.
@@ -74,7 +74,7 @@ export function showShelves(desk, catalogue) {
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      desk.visit(address);
+      router.visit(address);
     });
     return make("li", {}, link);
   }
@@ -88,5 +88,5 @@ export function showShelves(desk, catalogue) {
   );
   element("lessons").append(...numbered);
   element("gallery").append(...GALLERY.map((run) => card(run, run.spec, run.spec)));
-  desk.follow(["spec"], () => setText("classroom-problem", desk.complaint));
+  router.follow(["spec"], () => setText("classroom-problem", router.complaint));
 }

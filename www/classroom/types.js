@@ -20,29 +20,6 @@
  * @property {Step[]} steps
  */
 
-/**
- * What a teacher has added to a run's link.
- * @typedef {object} Brief
- * @property {string | null} prompt
- * @property {string[] | null} controls
- * @property {string[] | null} panels
- * @property {[number, "steps" | "episodes" | "iterations"] | null} budget
- * @property {number | null} target
- */
-
-/** @typedef {{ table: import("../study/types.js").Table, cautions: string[] }} Preview */
-
-/** @typedef {{ summary: string, fixed: string, edited: boolean }} Rules */
-
-/**
- * @typedef {object} Marks
- * @property {number} marked
- * @property {import("../study/types.js").Table} table
- * @property {(string | null)[]} links
- * @property {string} tally
- * @property {string | null} csv Once every row is marked.
- */
-
 /** @typedef {{ ask: "marks", page: string, start?: { assignment: string, list: string } }} Question */
 
 export {};

@@ -19,7 +19,7 @@ export function showActions(session, layout, stage) {
   const [path, dot] = /** @type {SVGElement} */ (overlay).children;
   /** @type {number[] | null} */
   let area = null;
-  /** What the map was drawn for: a cast, or the settings of an untrained policy. @type {unknown} */
+  /** What the map was drawn for: the staged episodes, or the settings of an untrained policy. @type {unknown} */
   let drawnFor;
   /** @type {number[][]} */
   let trail = [];
@@ -85,7 +85,7 @@ export function showActions(session, layout, stage) {
   stage.addEventListener("frame", () => {
     if (!layout.shows("actions")) return;
     build();
-    if (drawnFor !== (drawnFor = stage.cast ?? stage.description)) draw();
+    if (drawnFor !== (drawnFor = stage.staged ?? stage.description)) draw();
     const moment = stage.playback?.moment();
     if (moment) follow(moment.state);
   });

@@ -4,7 +4,7 @@ import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
 import { chosen, darkTheme, element, setText } from "../views/dom.js";
 
-/** @typedef {import("./types.js").Landscape} Landscape */
+/** @typedef {import("../pkg/single/evotab.js").Landscape} Landscape */
 
 /** While it trains, the worker spends at most one part in this many on landscapes. */
 const SHARE = 2;
@@ -34,9 +34,9 @@ function caption({ whole, samples, noise }, stepped) {
 /**
  * @param {import("../session.js").Session} session
  * @param {import("../views/layout.js").Layout} layout
- * @param {import("../stage/casting.js").Casting} casting
+ * @param {import("../stage/staging.js").Staging} staging
  */
-export function showLandscape(session, layout, casting) {
+export function showLandscape(session, layout, staging) {
   const box = element("landscape");
   /** @type {{ landscape: Landscape, spec: string, stepped: boolean } | null} */
   let shown = null;
@@ -61,9 +61,9 @@ export function showLandscape(session, layout, casting) {
     if (!session.shown || !layout.shows("landscape") || hurried || asking || state === "error")
       return null;
     const canReplay = description.cost.mebibytes <= REPLAYED_MEBIBYTES;
-    const at = (canReplay ? casting.choice.iteration : undefined) ?? reached;
-    const lead = (progress?.main.ending?.best ?? progress?.main.cast)?.actors[0].member;
-    const member = casting.choice.member ?? lead ?? 0;
+    const at = (canReplay ? staging.choice.iteration : undefined) ?? reached;
+    const lead = (progress?.main.ending?.best ?? progress?.main.staged)?.actors[0].member;
+    const member = staging.choice.member ?? lead ?? 0;
     return {
       spec: description.typed,
       at,
@@ -105,7 +105,7 @@ export function showLandscape(session, layout, casting) {
   session.follow(["restart"], () => (askedFor = ""));
   // A new spec is announced before the run that it replaces is gone from the page's state.
   const soon = () => queueMicrotask(update);
-  [casting, layout, element("zoom")].forEach((source) => source.addEventListener("change", soon));
+  [staging, layout, element("zoom")].forEach((source) => source.addEventListener("change", soon));
   darkTheme.addEventListener("change", draw);
   new ResizeObserver(() => {
     draw();

@@ -2,8 +2,8 @@
 
 import { darkTheme, setText, typed } from "../views/dom.js";
 
-/** @typedef {import("./types.js").Wiring} Wiring */
-/** @typedef {import("./types.js").Moment} Moment */
+/** @typedef {import("../pkg/single/evotab.js").Wiring} Wiring */
+/** @typedef {import("../pkg/single/evotab.js").PresentStep} Moment */
 /** @typedef {{ negative: string, positive: string, paper: string, ink: string, muted: string, font: string }} Look */
 
 const EDGE = 10;
@@ -108,7 +108,7 @@ function paint(
 /**
  * @param {import("../views/layout.js").Layout} layout
  * @param {import("../stage/stage.js").Stage} stage
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
 export function showNetwork(layout, stage, catalogue) {
   const canvas = typed("network", HTMLCanvasElement);

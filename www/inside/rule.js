@@ -4,7 +4,7 @@ import { element, make } from "../views/dom.js";
 
 /**
  * @param {string} text A setting's key stands in backticks, and an underscore lowers the next character.
- * @param {import("../types.js").Control[]} controls
+ * @param {import("../pkg/single/evotab.js").Control[]} controls
  * @param {boolean} named Whether a setting is given by its key too.
  */
 function typeset(text, controls, named) {

@@ -1,13 +1,4 @@
-// The shapes of what is seen inside a run. src/wasm/inside.rs makes them.
-
-/**
- * Only the core draws it, so only what the caption needs is listed.
- * @typedef {object} Landscape
- * @property {number} iteration
- * @property {boolean} whole Whether the policy has just these two weights.
- * @property {unknown[]} samples
- * @property {(number[] | null)[]} noise
- */
+// What the panels that look into a run ask the worker.
 
 /**
  * @typedef {object} Question
@@ -16,18 +7,6 @@
  * @property {number | null} iteration Null is the last one.
  * @property {number} member
  * @property {boolean} close
- */
-
-/** @typedef {{ inputs: string[], widths: number[], matrices: number[][][], discrete: boolean }} Wiring */
-/** @typedef {{ state: number[], observation: number[], activations: number[][], action: number[] }} Moment */
-
-/**
- * @typedef {object} Handles
- * @property {import("../types.js").Axis[]} state
- * @property {[number, number]} plane
- * @property {string[]} actions
- * @property {string} keys
- * @property {boolean} vertical
  */
 
 export {};

@@ -4,7 +4,7 @@
 import { EMBEDDED } from "../address.js";
 import { database } from "./database.js";
 
-/** @typedef {import("../study/types.js").Piece} Piece */
+/** @typedef {import("../pkg/single/evotab.js").Piece} Piece */
 
 const KEPT_MS = 30 * 86_400_000;
 

@@ -1,6 +1,6 @@
 // Where attempts have ended. Thousands of dots pile up, so each is painted once, on a layer that is kept.
 
-/** @typedef {import("../types.js").Spot} Spot */
+/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
 /** @typedef {import("./painter.js").Painter} Painter */
 
 const MOST = 4000;
@@ -30,7 +30,7 @@ export class Landings {
 
   /**
    * @param {Painter} painter
-   * @param {(at: Spot) => import("../types.js").Shape} dot
+   * @param {(at: Spot) => import("../pkg/single/evotab.js").Shape} dot
    * @param {number} [until] The last iteration whose spots are shown.
    */
   draw(painter, dot, until = Infinity) {

@@ -2,7 +2,7 @@
 
 import { pictureOf } from "./surface.js";
 
-/** @typedef {import("../types.js").Spot} Spot */
+/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
 
 const PAINTS = [
   "paper",
@@ -43,7 +43,7 @@ export class Painter {
 
   /**
    * Centres the scene on the canvas, as large as it fits, and reads the theme's colours.
-   * @param {import("../types.js").Scene} scene
+   * @param {import("../pkg/single/evotab.js").Scene} scene
    */
   fit({ x, y }) {
     const { canvas } = this;
@@ -124,7 +124,7 @@ export class Painter {
   }
 
   /**
-   * @param {import("../types.js").Shape[]} shapes
+   * @param {import("../pkg/single/evotab.js").Shape[]} shapes
    * @param {string} [body] The colour of what is painted as a body.
    */
   draw(shapes, body = "", opacity = 1) {

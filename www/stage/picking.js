@@ -1,10 +1,10 @@
 // What a click on the map of behaviours means.
 
-/** @typedef {import("../types.js").Spot} Spot */
+/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
 
 /**
  * The member, or else the place in the archive, that is nearest to a spot and within reach of it.
- * @param {import("../types.js").BehaviourMap} map
+ * @param {import("../pkg/single/evotab.js").BehaviourMap} map
  * @param {Spot} at As shares of the behaviour axes.
  * @param {Spot} reach Likewise.
  * @returns {{ member: number } | { place: number } | undefined}

@@ -1,4 +1,4 @@
-// One canvas on which casts play their episodes.
+// One canvas on which stagings play their episodes.
 
 import { core } from "../core.js";
 import { darkTheme, element, typed } from "../views/dom.js";
@@ -7,14 +7,14 @@ import { motion } from "./motion.js";
 import { Painter, resize } from "./painter.js";
 import { Traces } from "./traces.js";
 
-/** @typedef {import("../types.js").Cast} Cast */
-/** @typedef {import("../types.js").Pose} Pose */
+/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
+/** @typedef {import("../pkg/single/evotab.js").Pose} Pose */
 
 /**
  * @typedef {object} Act
- * @property {Cast | null} cast None is the untrained policy.
+ * @property {StagedEpisodes | null} staged None is the untrained policy.
  * @property {string} caption
- * @property {boolean} live Whether newer casts keep coming, so that each gets only a short turn.
+ * @property {boolean} live Whether newer stagings keep coming, so that each gets only a short turn.
  * @property {number} [episode] The one to begin with.
  */
 
@@ -40,7 +40,7 @@ const SKIPPED_STEPS = 250;
 /** Fires `turn` when an episode begins, `frame` as it goes, `over` when its first actor is done, and `wanted` when it must draw. */
 export class Stage extends EventTarget {
   /** @type {Act} */
-  #next = { cast: null, caption: "", live: false };
+  #next = { staged: null, caption: "", live: false };
   /** @type {Turn | null} */
   #turn = null;
   #episode = 0;
@@ -50,7 +50,7 @@ export class Stage extends EventTarget {
   /** The scene and the traces, which change less often than the figures. */
   #backdrop;
   #stale = true;
-  /** Drawn over everything. @type {import("../types.js").Shape[]} */
+  /** Drawn over everything. @type {import("../pkg/single/evotab.js").Shape[]} */
   overlay = [];
   /** The first actor's latest. @type {Pose | null} */
   pose = null;
@@ -65,8 +65,8 @@ export class Stage extends EventTarget {
   /**
    * @param {string} canvas
    * @param {string} prefix Of the ids of its caption and score.
-   * @param {import("../types.js").Catalogue} catalogue
-   * @param {import("../types.js").Description} description
+   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
+   * @param {import("../pkg/single/evotab.js").Description} description
    * @param {number} [firstColour]
    */
   constructor(canvas, prefix, catalogue, description, firstColour = 0) {
@@ -84,29 +84,29 @@ export class Stage extends EventTarget {
     darkTheme.addEventListener("change", refit);
   }
 
-  get cast() {
-    return this.#turn?.act.cast ?? this.#next.cast;
+  get staged() {
+    return this.#turn?.act.staged ?? this.#next.staged;
   }
 
   get playback() {
     return this.#turn?.playback;
   }
 
-  /** @param {import("../types.js").Scene} scene */
+  /** @param {import("../pkg/single/evotab.js").Scene} scene */
   setScene(scene) {
     // Painting the backdrop anew for each episode would be wasted.
     this.#stale ||= JSON.stringify(scene) !== JSON.stringify(this.#scene);
     this.#scene = scene;
   }
 
-  /** @param {import("../types.js").Description} description */
+  /** @param {import("../pkg/single/evotab.js").Description} description */
   reset(description) {
     [this.description, this.#scene] = [description, description.scene];
     this.#traces = new Traces();
     this.#stale = true;
     this.#lastSteps = description.spatial ? description.horizon : 0;
     const caption = description.company ? "Untrained, among random tries." : "Untrained.";
-    this.play({ cast: null, caption, live: false });
+    this.play({ staged: null, caption, live: false });
     this.endTurn();
   }
 
@@ -138,7 +138,7 @@ export class Stage extends EventTarget {
     return new Promise((resolve) => (this.#whenOver = resolve));
   }
 
-  /** @param {import("../types.js").Report} report */
+  /** @param {import("../pkg/single/evotab.js").RunReport} report */
   trace(report) {
     if (this.description.spatial && this.#traces.take(report)) this.#stale = true;
   }
@@ -159,7 +159,7 @@ export class Stage extends EventTarget {
     const { typed, stepSeconds } = this.description;
     const wanted = Math.round((this.#lastSteps * stepSeconds) / LIVE_TURN_SECONDS);
     const speed = act.live && !this.recording ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
-    const playback = new core.Playback(typed, act.cast, this.#episode++);
+    const playback = new core.Playback(typed, act.staged, this.#episode++);
     const turn = { act, playback, speed, seconds: 0, steps: 0, held: 0, skipping: !motion.playing };
     [this.#turn, this.pose] = [turn, null];
     this.dispatchEvent(new Event("turn"));

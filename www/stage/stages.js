@@ -3,21 +3,21 @@
 import { core } from "../core.js";
 import { element } from "../views/dom.js";
 import { named } from "../views/format.js";
-import { Casting } from "./casting.js";
+import { Staging } from "./staging.js";
 import { attachMazeEditor } from "./maze-editor.js";
 import { animate, makeMotionSwitch } from "./motion.js";
 import { nearest } from "./picking.js";
 import { Stage } from "./stage.js";
 
-/** @typedef {import("../types.js").Spot} Spot */
-/** @typedef {import("../types.js").Cast} Cast */
+/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
+/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
 /** @typedef {import("../session.js").Session} Session */
 
 /**
  * @typedef {object} MainStage
  * @property {Stage} stage
- * @property {Casting} casting
- * @property {() => Cast | null} cast
+ * @property {Staging} staging
+ * @property {() => StagedEpisodes | null} staged
  * @property {(at: Spot, reach: Spot) => void} pickNear Both as shares of the behaviour axes.
  * @property {(by: number) => void} pickNext
  */
@@ -25,14 +25,14 @@ import { Stage } from "./stage.js";
 const CLICK_REACH = 12;
 
 /**
- * @param {import("../types.js").Report} report
+ * @param {import("../pkg/single/evotab.js").RunReport} report
  * @param {import("../types.js").State} state
- * @param {import("../types.js").Description} description
+ * @param {import("../pkg/single/evotab.js").Description} description
  * @returns {import("./stage.js").Act}
  */
-function actOf({ cast, ending }, state, { company, game, spatial }) {
+function actOf({ staged, ending }, state, { company, game, spatial }) {
   const path = game && spatial ? " The line is the way here." : "";
-  if (state === "done" && ending) {
+  if (state === "done" && ending?.best) {
     const several = ending.best.actors.length > 1;
     const who = several
       ? `Each member's ${game ? "last" : "best"} policy,`
@@ -40,42 +40,42 @@ function actOf({ cast, ending }, state, { company, game, spatial }) {
         ? "The agents as they ended,"
         : `The best policy, from iteration ${ending.best.iteration},`;
     return {
-      cast: ending.best,
+      staged: ending.best,
       caption: `${who} put to the test.${path}`,
       live: false,
     };
   }
-  const caption = `Iteration ${cast.iteration}, ${company ? `among some of its ${company}` : "without noise"}.${path}`;
-  return { cast, caption, live: state === "running" };
+  const caption = `Iteration ${staged.iteration}, ${company ? `among some of its ${company}` : "without noise"}.${path}`;
+  return { staged, caption, live: state === "running" };
 }
 
 /**
  * @param {Session} session
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @returns {MainStage}
  */
 export function showStages(session, catalogue) {
   const main = new Stage("stage", "stage", catalogue, session.description);
   const rival = new Stage("rival-stage", "rival", catalogue, session.description, 1);
   main.score.after(makeMotionSwitch());
-  const casting = new Casting(session, catalogue, main, followRun);
+  const staging = new Staging(session, catalogue, main, followRun);
 
   function followRun() {
     const { progress, state } = session;
-    casting.showControls();
+    staging.showControls();
     if (!progress?.main.iteration) return;
     main.trace(progress.main);
-    if (casting.following) main.play(actOf(progress.main, state, main.description));
+    if (staging.following) main.play(actOf(progress.main, state, main.description));
     if (!progress.rival) return;
     rival.trace(progress.rival);
-    if (casting.choice.iteration === undefined)
+    if (staging.choice.iteration === undefined)
       rival.play(actOf(progress.rival, state, rival.description));
   }
 
   /** Both stages go back to the same share of their runs. */
   let rewoundTo = Infinity;
   async function rewind() {
-    const { iteration = Infinity } = casting.choice;
+    const { iteration = Infinity } = staging.choice;
     if (rewoundTo === (rewoundTo = iteration)) return;
     const share = iteration / session.description.iterations;
     const index = Math.min(
@@ -87,17 +87,23 @@ export function showStages(session, catalogue) {
     if (!session.progress?.rival) return;
     if (iteration === Infinity)
       return rival.play(actOf(session.progress.rival, session.state, rival.description));
-    const cast = /** @type {Cast | null} */ (await session.engine.ask({ ask: "rival", index }));
-    if (cast && rewoundTo === iteration)
-      rival.play({ cast, caption: `The policy after iteration ${cast.iteration}.`, live: false });
+    const staged = /** @type {StagedEpisodes | null} */ (
+      await session.engine.ask({ ask: "rival", index })
+    );
+    if (staged && rewoundTo === iteration)
+      rival.play({
+        staged,
+        caption: `The policy after iteration ${staged.iteration}.`,
+        live: false,
+      });
   }
-  casting.addEventListener("change", rewind);
+  staging.addEventListener("change", rewind);
 
   /** @type {MainStage["pickNear"]} */
   function pickNear(at, reach) {
     const map = session.progress?.main.map;
     const choice = map && nearest(map, at, reach);
-    if (choice) casting.choose(choice);
+    if (choice) staging.choose(choice);
   }
 
   attachMazeEditor(session, main, (spot) => {
@@ -110,9 +116,11 @@ export function showStages(session, catalogue) {
   session.follow(["spec", "restart"], () => {
     const { description } = session;
     const other = description.rival ? core.describe(description.rival) : null;
-    const heading = (/** @type {import("../types.js").Description} */ { algo, control }) =>
+    const heading = (
+      /** @type {import("../pkg/single/evotab.js").Description} */ { algo, control },
+    ) =>
       `${control ? "Seeking novelty" : "Chasing reward"}: ${named(catalogue.methods, algo).title}`;
-    casting.reset();
+    staging.reset();
     main.reset(description);
     if (other) rival.reset(other);
     element("rival-card").hidden = !other;
@@ -138,14 +146,14 @@ export function showStages(session, catalogue) {
 
   return {
     stage: main,
-    casting,
-    cast: () => main.cast,
+    staging,
+    staged: () => main.staged,
     pickNear,
     pickNext(by) {
       const marks = session.progress?.main.map?.marks ?? [];
-      const current = marks.findIndex(({ place }) => place === casting.choice.place);
+      const current = marks.findIndex(({ place }) => place === staging.choice.place);
       const mark = marks.at((current + by) % marks.length);
-      if (mark) casting.choose({ place: mark.place });
+      if (mark) staging.choose({ place: mark.place });
     },
   };
 }

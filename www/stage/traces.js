@@ -2,11 +2,11 @@
 
 import { Landings } from "./landings.js";
 
-/** @typedef {import("../types.js").Spot} Spot */
+/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
 
 export class Traces {
   #landings = new Landings();
-  /** @type {import("../types.js").BehaviourMap | null} */
+  /** @type {import("../pkg/single/evotab.js").BehaviourMap | null} */
   #map = null;
   /** @type {Spot[][]} */
   #paths = [];
@@ -15,7 +15,7 @@ export class Traces {
   #until = Infinity;
 
   /**
-   * @param {import("../types.js").Report} report
+   * @param {import("../pkg/single/evotab.js").RunReport} report
    * @returns {boolean} Whether there is anything new to draw.
    */
   take({ map, paths, iteration }) {
@@ -45,7 +45,7 @@ export class Traces {
       const points = whole.slice(0, Math.ceil(share * whole.length));
       const [start] = points;
       if (!start) return;
-      /** @type {import("../types.js").Shape[]} */
+      /** @type {import("../pkg/single/evotab.js").Shape[]} */
       const shapes = [
         { shape: "line", points, width: 2 / painter.unit, paint: "body" },
         { shape: "disc", centre: start, radius: 3.5 / painter.unit, paint: "body" },
@@ -56,13 +56,13 @@ export class Traces {
 
   /**
    * @param {import("./painter.js").Painter} painter
-   * @param {import("../types.js").Description} description
+   * @param {import("../pkg/single/evotab.js").Description} description
    * @param {{ members: string[], heat: string[] }} colours
    */
   draw(painter, { axes }, { members, heat }) {
     const inScene = (/** @type {Spot} */ shares) =>
       /** @type {Spot} */ (axes.map(({ low, high }, axis) => low + shares[axis] * (high - low)));
-    /** @type {(at: Spot, pixels: number) => import("../types.js").Shape} */
+    /** @type {(at: Spot, pixels: number) => import("../pkg/single/evotab.js").Shape} */
     const dot = (at, pixels) => ({
       shape: "disc",
       centre: inScene(at),

@@ -8,7 +8,7 @@ const MOST_ARMS = 10;
 
 /**
  * @param {string} letter
- * @param {import("../types.js").Named[]} methods
+ * @param {import("../pkg/single/evotab.js").Named[]} methods
  * @param {(key: string, input: HTMLInputElement | HTMLSelectElement | null) => void} change
  */
 function makeRow(letter, methods, change) {
@@ -46,10 +46,10 @@ function makeRow(letter, methods, change) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../router.js").Router} router
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showArms(desk, catalogue) {
+export function showArms(router, catalogue) {
   /** @type {ReturnType<typeof makeRow>[]} */
   const rows = [];
   const [sweepKey, sweepValues] = [
@@ -64,7 +64,7 @@ export function showArms(desk, catalogue) {
   /** @param {string} key @param {HTMLInputElement | HTMLSelectElement | null} input */
   function change(key, input, value = input?.value ?? "") {
     input?.removeAttribute("aria-invalid");
-    const refusal = desk.study?.change(key, value) ?? "";
+    const refusal = router.study?.change(key, value) ?? "";
     // A refused choice is taken back, but what was typed stays to be corrected.
     if (refusal && input instanceof HTMLSelectElement) show();
     input?.setAttribute("aria-invalid", String(Boolean(refusal)));
@@ -74,8 +74,8 @@ export function showArms(desk, catalogue) {
   onSubmit("sweep", () => change("sweep", sweepValues, `${sweepKey.value}=${sweepValues.value}`));
 
   function show() {
-    if (!desk.study) return;
-    const { arms } = desk.study.description;
+    if (!router.study) return;
+    const { arms } = router.study.description;
     const colours = darkTheme.matches ? catalogue.dark : catalogue.light;
     rows.splice(arms.length).forEach(({ row }) => row.remove());
     arms.forEach((arm, index) => {
@@ -88,7 +88,7 @@ export function showArms(desk, catalogue) {
         own.settings.ariaInvalid === "true" && own.settings.dataset.arm === arm.typed;
       if (!isRefused) Object.assign(own.settings, { value: arm.settings, ariaInvalid: null });
       own.settings.dataset.arm = arm.typed;
-      own.settings.placeholder = `Its preset; or ${desk.study?.description.tests ? "perturb=process&attack=adversarial" : "sigma=0.1&hidden=8"}, or a run's link`;
+      own.settings.placeholder = `Its preset; or ${router.study?.description.tests ? "perturb=process&attack=adversarial" : "sigma=0.1&hidden=8"}, or a run's link`;
       Object.assign(own.label, { value: arm.ownLabel, placeholder: `Label: ${arm.label}` });
       own.remove.disabled = arms.length === 1;
     });
@@ -98,6 +98,6 @@ export function showArms(desk, catalogue) {
     sweepKey.value = [before, "sigma"].find((key) => keys.includes(key)) ?? keys[0];
     if (!hasRefusal()) setText("arms-problem", "");
   }
-  desk.follow(["spec", "relabel"], show);
+  router.follow(["spec", "relabel"], show);
   darkTheme.addEventListener("change", show);
 }

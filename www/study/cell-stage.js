@@ -9,7 +9,7 @@ import { formatReturn } from "../views/format.js";
 import { placeInGrid } from "./grid-card.js";
 
 /**
- * @param {import("./types.js").Tests} tests
+ * @param {import("../pkg/single/evotab.js").Tests} tests
  * @param {number} cell
  * @param {string[]} varied
  */
@@ -36,17 +36,17 @@ export class CellStage {
   #listed = 0;
 
   /**
-   * @param {import("../desk.js").Desk} desk
-   * @param {import("../types.js").Catalogue} catalogue
+   * @param {import("../router.js").Router} router
+   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    * @param {() => void} onChoice
    */
-  constructor(desk, catalogue, onChoice) {
-    const study = (this.study = desk.activities.robustness);
+  constructor(router, catalogue, onChoice) {
+    const study = (this.study = router.activities.robustness);
     const untrained = () => core.describe(study.description.arms[0].typed);
     this.onChoice = onChoice;
     this.stage = new Stage("cell-stage", "cell", catalogue, untrained());
     this.stage.score.after(makeMotionSwitch());
-    this.open = button("open-agent", () => desk.visit(this.#link));
+    this.open = button("open-agent", () => router.visit(this.#link));
     this.seeds.addEventListener("change", () => this.#play(Number(this.seeds.value)));
     study.follow(["spec", "restart"], () => {
       [this.chosen, this.#link, this.#started] = [{ arm: 0, cell: 0 }, "", false];
@@ -122,10 +122,10 @@ export class CellStage {
     const [{ arm, cell }, errand] = [this.chosen, ++this.#errand];
     const seed = await this.#listSeeds(wanted);
     const detail = seed !== undefined && (await this.study.detail(arm, seed, cell));
-    if (errand !== this.#errand || !detail || !detail.cast) return;
+    if (errand !== this.#errand || !detail || !detail.staged) return;
     [this.#link, this.open.disabled] = [detail.link, false];
     this.stage.reset(core.describe(this.study.description.arms[arm].typed));
     const episode = detail.failure ?? 0;
-    this.stage.play({ cast: detail.cast, caption: this.#caption(), live: false, episode });
+    this.stage.play({ staged: detail.staged, caption: this.#caption(), live: false, episode });
   }
 }

@@ -6,8 +6,8 @@ import { button, darkTheme, element, make, setText, typed } from "../views/dom.j
 import { formatReturn } from "../views/format.js";
 
 /**
- * @param {import("./types.js").Row} row
- * @param {import("./types.js").Arm} arm
+ * @param {import("../pkg/single/evotab.js").Row} row
+ * @param {import("../pkg/single/evotab.js").ArmDescription} arm
  */
 function seedButtons({ arm, seeds, fresh }, { label }) {
   const chips = seeds.map(({ seed, score, solved }) =>
@@ -24,12 +24,12 @@ function seedButtons({ arm, seeds, fresh }, { label }) {
   ];
 }
 
-/** @param {import("../desk.js").Desk} desk */
-export function showComparison(desk) {
-  const { run: session, comparison: study } = desk.activities;
+/** @param {import("../router.js").Router} router */
+export function showComparison(router) {
+  const { run: session, comparison: study } = router.activities;
   button("try-seeds", () => {
     try {
-      desk.visit(core.overSeeds(session.description.typed));
+      router.visit(core.overSeeds(session.description.typed));
     } catch (error) {
       setText("problem", String(error));
     }
@@ -61,7 +61,7 @@ export function showComparison(desk) {
     const name = target instanceof Element && target.closest("button")?.value;
     const [arm, seed] = name ? name.split("-").map(Number) : [];
     const detail = name && (await study.detail(arm, seed));
-    if (detail) desk.visit(detail.link);
+    if (detail) router.visit(detail.link);
   });
   element("seeds-card").addEventListener("toggle", list);
   study.follow(["progress", "relabel"], () => {

@@ -52,7 +52,7 @@ export class GridCard {
   }
 
   /**
-   * @param {import("../types.js").Figure} figure The one that has just been put in the box.
+   * @param {import("../pkg/single/evotab.js").Figure} figure The one that has just been put in the box.
    * @param {number} firstCell
    */
   show({ area }, firstCell) {

@@ -7,7 +7,7 @@ import { CellStage } from "./cell-stage.js";
 import { GridCard } from "./grid-card.js";
 import { makeMatrix } from "./matrix.js";
 
-/** @typedef {import("../desk.js").Desk} Desk */
+/** @typedef {import("../router.js").Router} Router */
 
 /**
  * Replaces the options if they differ, and keeps the choice where it can.
@@ -23,11 +23,11 @@ function offerChoices(select, labels, usual = 0) {
 
 /**
  * Tests the run as far as it is on show: paused or rewound, it is not trained to its end.
- * @param {Desk} desk
+ * @param {Router} router
  * @param {number | undefined} rewoundTo
  */
-async function testTheRun(desk, rewoundTo) {
-  const { run: session, robustness: study } = desk.activities;
+async function testTheRun(router, rewoundTo) {
+  const { run: session, robustness: study } = router.activities;
   const { description, progress, state } = session;
   const reached = Math.max(1, rewoundTo ?? progress?.main.iteration ?? description.iterations);
   const shown = core.change(core.briefed(description.typed, {}), "iterations", String(reached));
@@ -35,33 +35,35 @@ async function testTheRun(desk, rewoundTo) {
   // A finished run need not be trained again.
   const isWhole = state === "done" && reached === description.iterations;
   const agent = isWhole && (await session.engine.ask({ ask: "agent", study: spec }));
-  if (agent) study.adopt(/** @type {import("./types.js").Piece} */ (agent));
-  desk.visit(spec);
+  if (agent) study.adopt(/** @type {import("../pkg/single/evotab.js").Piece} */ (agent));
+  router.visit(spec);
 }
 
 /**
- * @param {Desk} desk
- * @param {import("../types.js").Catalogue} catalogue
- * @param {import("../stage/casting.js").Casting} casting
+ * @param {Router} router
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
+ * @param {import("../stage/staging.js").Staging} staging
  */
-export function showRobustness(desk, catalogue, casting) {
-  const study = desk.activities.robustness;
+export function showRobustness(router, catalogue, staging) {
+  const study = router.activities.robustness;
   button("test-robustness", () =>
-    testTheRun(desk, casting.choice.iteration).catch((error) => setText("problem", String(error))),
+    testTheRun(router, staging.choice.iteration).catch((error) =>
+      setText("problem", String(error)),
+    ),
   );
   const ready = catalogue.studies.map(([name, label, spec]) =>
     make(
       "button",
       {
         id: `ready-${name}`,
-        onclick: () => desk.offer(spec, `“${label}” has replaced the study.`),
+        onclick: () => router.offer(spec, `“${label}” has replaced the study.`),
       },
       label,
     ),
   );
   element("ready-studies").append(...ready);
 
-  const stage = new CellStage(desk, catalogue, draw);
+  const stage = new CellStage(router, catalogue, draw);
   const grids = ["first-grid", "second-grid"].map((id) => new GridCard(id, stage));
   const family = typed("family", HTMLSelectElement);
   const [scan, efforts, matrix] = ["scan", "efforts", "matrix"].map(element);
@@ -102,7 +104,7 @@ export function showRobustness(desk, catalogue, casting) {
       /** @type {HTMLElement | null} */ (matrix.querySelector("[aria-pressed=true]"))?.focus();
   }
 
-  desk.follow(["progress", "relabel"], () => {
+  router.follow(["progress", "relabel"], () => {
     draw();
     if (study.shown) stage.update();
   });

@@ -4,7 +4,7 @@ import { Activity } from "../activity.js";
 import { core } from "../core.js";
 import { Pieces } from "../saved/pieces.js";
 
-/** @typedef {import("./types.js").Description} Description */
+/** @typedef {import("../pkg/single/evotab.js").StudyDescription} Description */
 
 const WORDS = {
   comparison: { verb: "Compare", piece: "run" },
@@ -18,7 +18,7 @@ function removal(key) {
 }
 
 export class Study extends Activity {
-  /** @type {import("./types.js").Report | null} */
+  /** @type {import("../pkg/single/evotab.js").StudyReport | null} */
   report = null;
   /** As it was opened, so that a shared link keeps its claim. */
   #spec;
@@ -149,7 +149,7 @@ export class Study extends Activity {
 
   /**
    * Takes a piece that was finished elsewhere on the page.
-   * @param {import("./types.js").Piece} piece
+   * @param {import("../pkg/single/evotab.js").Piece} piece
    */
   adopt(piece) {
     this.#pieces.lend(piece);
@@ -161,7 +161,7 @@ export class Study extends Activity {
    */
   detail(arm, seed, cell = 0) {
     const name = `${this.description.arms[arm].letter}-${seed}`;
-    return /** @type {Promise<import("./types.js").Detail | null>} */ (
+    return /** @type {Promise<import("../pkg/single/evotab.js").Detail | null>} */ (
       this.ask({ ask: "detail", name, cell })
     );
   }

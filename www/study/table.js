@@ -2,7 +2,7 @@
 
 import { make } from "../views/dom.js";
 
-/** @param {import("./types.js").Table} table */
+/** @param {import("../pkg/single/evotab.js").Table} table */
 export function makeTable({ header, rows }) {
   /** An interval in brackets is set smaller. @param {string} text */
   function cell(text) {

@@ -10,25 +10,29 @@ import { grouped } from "../views/pickers.js";
 import { showArms } from "./arms.js";
 import { makeTable } from "./table.js";
 
-/** @typedef {import("../desk.js").Desk} Desk */
+/** @typedef {import("../router.js").Router} Router */
 
 /** From the 96 dots an inch of SVG to the 600 that journals ask for. */
 const PRINT_SHARPNESS = 6.25;
 /** The groups of controls that are not among the folded settings. @type {Record<string, string>} */
 const PLACES = { Main: "study-main", Figure: "study-figure" };
 
-/** @param {Desk} desk */
-function offerExport(desk) {
+/** @param {Router} router */
+function offerExport(router) {
   /** @param {boolean} whole */
   const exported = async (whole) =>
     /** @type {Uint8Array} */ (
-      await desk.study?.ask({ ask: "export", link: linkTo(desk.active.status.link ?? ""), whole })
+      await router.study?.ask({
+        ask: "export",
+        link: linkTo(router.active.status.link ?? ""),
+        whole,
+      })
     );
   const figure = async () => new TextDecoder().decode(await exported(false));
   /** @type {(id: string, ending: string, produce: () => Promise<Blob | Uint8Array | string>) => HTMLButtonElement} */
   const offer = (id, ending, produce) =>
     button(id, () => {
-      const name = `${desk.active.description.env}-${desk.kind}.${ending}`;
+      const name = `${router.active.description.env}-${router.kind}.${ending}`;
       produce().then(
         (contents) => download(name, contents),
         (error) => setText("problem", `That did not work: ${error.message}`),
@@ -39,15 +43,15 @@ function offerExport(desk) {
     offer("study-svg", "svg", figure),
     offer("study-png", "png", async () => toPng(await figure(), PRINT_SHARPNESS)),
   ];
-  desk.followStudy(["progress"], ({ state }) =>
+  router.followStudy(["progress"], ({ state }) =>
     buttons.forEach((each) => (each.disabled = state !== "done")),
   );
 }
 
-/** @param {Desk} desk */
-function showFindings(desk) {
+/** @param {Router} router */
+function showFindings(router) {
   let shown = "";
-  desk.followStudy(["progress"], ({ report }) => {
+  router.followStudy(["progress"], ({ report }) => {
     const { conclusion, cautions = [], tables = [], reproduced, fingerprint } = report ?? {};
     element("study-ending").hidden = !conclusion;
     element("study-ending").className = `notice ${reproduced === false ? "problem" : ""}`;
@@ -62,24 +66,24 @@ function showFindings(desk) {
 }
 
 /**
- * @param {Desk} desk
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {Router} router
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showStudies(desk, catalogue) {
+export function showStudies(router, catalogue) {
   /** @param {string} key @param {string} value */
-  const change = (key, value) => desk.study?.change(key, value) ?? "";
+  const change = (key, value) => router.study?.change(key, value) ?? "";
   const env = typed("study-env", HTMLSelectElement);
   env.addEventListener("change", () => {
     setText("problem", change("env", env.value));
-    env.value = desk.active.description.env;
+    env.value = router.active.description.env;
   });
   const controls = new Controls("study", change, (group) =>
     element(PLACES[group] ?? "study-controls"),
   );
-  desk.followStudy(["spec", "relabel"], ({ description }) => {
+  router.followStudy(["spec", "relabel"], ({ description }) => {
     const { differences } = description;
     const tasks = catalogue.environments.filter(
-      ({ isGame }) => !isGame || desk.kind === "comparison",
+      ({ isGame }) => !isGame || router.kind === "comparison",
     );
     if (env.length !== tasks.length) env.replaceChildren(...grouped(tasks));
     env.value = description.env;
@@ -91,7 +95,7 @@ export function showStudies(desk, catalogue) {
       differences?.rows.map(([key]) => key).join(", ") ?? "";
     setText("methods", description.methods);
   });
-  showArms(desk, catalogue);
-  showFindings(desk);
-  offerExport(desk);
+  showArms(router, catalogue);
+  showFindings(router);
+  offerExport(router);
 }

@@ -97,7 +97,7 @@ export class Coordinator {
     if (question.ask === "history") return main.historyCsv();
     if (question.ask === "agent") return main.agent(question.study);
     if (question.ask === "checkpoint") return { file: main.save(), iteration: main.iteration };
-    if (question.ask === "policy") return main.policyFile(question.cast, question.extension);
+    if (question.ask === "policy") return main.policyFile(question.staged, question.extension);
     const { ask, index } = question;
     if (ask === "rival") return this.#trainers?.rival?.earlier(index);
     if (ask === "replayed")

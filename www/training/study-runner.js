@@ -14,7 +14,7 @@ export class StudyRunner {
   #run = 0;
   #working = false;
   #reportAt = 0;
-  /** Finished since the last report. @type {import("../study/types.js").Piece[]} */
+  /** Finished since the last report. @type {import("../pkg/single/evotab.js").Piece[]} */
   #pieces = [];
   #alarm;
 

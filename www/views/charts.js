@@ -5,8 +5,8 @@ import { chosen, darkTheme, element, make } from "./dom.js";
 import { formatControl, named } from "./format.js";
 import { readOut } from "./readout.js";
 
-/** @typedef {import("../types.js").Description} Description */
-/** @typedef {import("../types.js").Figure} Figure */
+/** @typedef {import("../pkg/single/evotab.js").Description} Description */
+/** @typedef {import("../pkg/single/evotab.js").Figure} Figure */
 /** @typedef {import("../session.js").Session} Session */
 
 /** Charts take at most one part in this many of the page's time, by pace. */
@@ -18,9 +18,14 @@ export function frameOf(box) {
   return {
     width: box.clientWidth,
     height: box.clientHeight,
-    theme: darkTheme.matches ? "dark" : "light",
+    theme: /** @type {import("../pkg/single/evotab.js").Theme} */ (
+      darkTheme.matches ? "dark" : "light"
+    ),
   };
 }
+
+export const chosenAxis = () =>
+  /** @type {import("../pkg/single/evotab.js").XAxis} */ (chosen("axis"));
 
 /**
  * @param {HTMLElement} box
@@ -36,7 +41,7 @@ export function place(box, figure) {
  * What sets an earlier run apart from the present one.
  * @param {Description} earlier
  * @param {Description} present
- * @param {import("../types.js").Named[]} methods
+ * @param {import("../pkg/single/evotab.js").Named[]} methods
  */
 function difference(earlier, present, methods) {
   const now = new Map(present.controls.map(({ setting, value }) => [setting.key, value]));
@@ -57,7 +62,7 @@ function difference(earlier, present, methods) {
 /**
  * The other runs that the learning curve shows.
  * @param {Session} session
- * @param {import("../types.js").Named[]} methods
+ * @param {import("../pkg/single/evotab.js").Named[]} methods
  */
 export function curveGhosts({ description, progress, earlier }, methods) {
   const ghosts = earlier.map((run) => ({
@@ -75,7 +80,7 @@ export function curveGhosts({ description, progress, earlier }, methods) {
 
 /**
  * @param {Session} session
- * @param {import("../types.js").Named[]} methods
+ * @param {import("../pkg/single/evotab.js").Named[]} methods
  */
 function drawCurve(session, methods) {
   const [box, history, ghosts] = [
@@ -85,7 +90,7 @@ function drawCurve(session, methods) {
   ];
   place(
     box,
-    core.learningCurve(session.description.typed, history, ghosts, chosen("axis"), frameOf(box)),
+    core.learningCurve(session.description.typed, history, ghosts, chosenAxis(), frameOf(box)),
   );
 }
 
@@ -99,7 +104,7 @@ function drawSmallCharts({ description, progress }) {
       description.typed,
       history,
       new Float64Array(map?.distances ?? []),
-      chosen("axis"),
+      chosenAxis(),
       frameOf(box),
     );
   };
@@ -126,7 +131,7 @@ function drawSmallCharts({ description, progress }) {
 
 /**
  * @param {Session} session
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../stage/stages.js").MainStage} stage
  */
 export function showCharts(session, { methods }, stage) {

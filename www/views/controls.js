@@ -2,7 +2,7 @@
 
 import { element, make, setText } from "./dom.js";
 
-/** @typedef {import("../types.js").Control} Control */
+/** @typedef {import("../pkg/single/evotab.js").Control} Control */
 
 export class Controls {
   #built = "";
@@ -59,9 +59,10 @@ export class Controls {
   #make({ setting: { key, label, help, kind } }) {
     const id = `${this.prefix}-${key}`;
     /** @type {HTMLInputElement | HTMLSelectElement} */
-    const input = kind.options
-      ? make("select", { id }, ...kind.options.map((value) => make("option", { value }, value)))
-      : make("input", { id, autocomplete: "off", spellcheck: false });
+    const input =
+      "options" in kind
+        ? make("select", { id }, ...kind.options.map((value) => make("option", { value }, value)))
+        : make("input", { id, autocomplete: "off", spellcheck: false });
     const refusal = make("p", {
       className: "refusal",
       id: `${id}-refusal`,

@@ -2,26 +2,27 @@
 
 import { core } from "../core.js";
 import { recordClip } from "../stage/clip.js";
-import { curveGhosts } from "./charts.js";
-import { button, chosen, download, element, make, setText, typed } from "./dom.js";
+import { chosenAxis, curveGhosts } from "./charts.js";
+import { button, download, element, make, setText, typed } from "./dom.js";
 
 /** @typedef {import("../session.js").Session} Session */
 
+/** @type {import("../pkg/single/evotab.js").Frame} */
 const FRAME = { width: 720, height: 420, theme: "light" };
 const PNG_SHARPNESS = 2;
 
 /**
  * Every chart of the run, as for print.
  * @param {Session} session
- * @param {import("../types.js").Named[]} methods
- * @returns {import("../types.js").MethodChart[]}
+ * @param {import("../pkg/single/evotab.js").Named[]} methods
+ * @returns {import("../pkg/single/evotab.js").MethodChart[]}
  */
 function allCharts(session, methods) {
   if (!session.progress) return [];
   const [{ typed: spec }, { history, map }, axis] = [
     session.description,
     session.progress.main,
-    chosen("axis"),
+    chosenAxis(),
   ];
   const curve = core.learningCurve(spec, history, curveGhosts(session, methods), axis, FRAME);
   const path = core.pathChart(spec, history, FRAME);
@@ -62,7 +63,7 @@ export async function toPng(svg, sharpness) {
 
 /**
  * @param {Session} session
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../stage/stages.js").MainStage} stage
  */
 export function showDownloads(session, { methods }, stage) {
@@ -97,11 +98,11 @@ export function showDownloads(session, { methods }, stage) {
   /** @param {string} extension */
   const offerPolicy = (extension) =>
     offer(`save-${extension}`, async () => {
-      const cast = stage.cast();
-      if (!cast) return ["", null];
+      const staged = stage.staged();
+      if (!staged) return ["", null];
       const several = (session.progress?.main.map?.members.length ?? 1) > 1;
-      const name = `policy${several ? `-member-${cast.actors[0].member + 1}` : ""}-iteration-${cast.iteration}.${extension}`;
-      return [name, await engine.ask({ ask: "policy", cast, extension })];
+      const name = `policy${several ? `-member-${staged.actors[0].member + 1}` : ""}-iteration-${staged.iteration}.${extension}`;
+      return [name, await engine.ask({ ask: "policy", staged, extension })];
     });
   const svg = () =>
     allCharts(session, methods).find(({ id }) => id === chartChoice.value)?.figure.svg ?? "";

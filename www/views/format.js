@@ -29,7 +29,7 @@ export function formatDuration(seconds) {
 export const formatReturn = (value) => core.significant(value, value);
 
 /**
- * @param {import("../types.js").Named[]} list
+ * @param {import("../pkg/single/evotab.js").Named[]} list
  * @param {string} id
  */
 export function named(list, id) {
@@ -38,7 +38,7 @@ export function named(list, id) {
 
 /**
  * A setting as `key=value`, or by name alone if its value is long.
- * @param {import("../types.js").Control} control
+ * @param {import("../pkg/single/evotab.js").Control} control
  */
 export function formatControl({ setting, value }) {
   return value.length > 16 ? `other ${setting.key}` : `${setting.key}=${value}`;

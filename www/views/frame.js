@@ -4,14 +4,14 @@ import { CLASSROOM } from "../classroom/places.js";
 import { button, element, make, setText, typed } from "./dom.js";
 import { formatCount, formatDuration, formatSeconds, named } from "./format.js";
 
-/** @typedef {import("../desk.js").Desk} Desk */
+/** @typedef {import("../router.js").Router} Router */
 /** @typedef {import("../types.js").Kind} Kind */
 
 const ROOMS = { classroom: "Classroom", check: "Check homework" };
 const EDITED =
   "This link was edited after it was shared, so this is another run and there is nothing to check it against.";
 
-/** @param {Desk["active"]} activity */
+/** @param {Router["active"]} activity */
 function figures({ status: { steps, seconds }, engine, description }) {
   const parts = [];
   if ("pieces" in description) {
@@ -28,14 +28,14 @@ function figures({ status: { steps, seconds }, engine, description }) {
   return parts.join(" · ");
 }
 
-/** @param {Desk["active"]} activity */
+/** @param {Router["active"]} activity */
 function cost({ description, engine }) {
   const { steps, seconds, mebibytes } = description.cost;
   const time = formatDuration(seconds / engine.threads);
   return `This link asks for a large run: up to ${formatCount(steps)} steps, which may take ${time} here, and up to ${mebibytes} MiB of memory.`;
 }
 
-/** @param {Desk} desk */
+/** @param {Router} router */
 function showStatus({ active: activity, lesson, room }) {
   document.body.classList.toggle("refused", !room && activity.refused !== null);
   const { state, status, engine, asking, problem } = activity;
@@ -60,18 +60,18 @@ function showStatus({ active: activity, lesson, room }) {
 }
 
 /**
- * @param {Desk} desk
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {Router} router
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {string[]} complaints About the address's options.
  */
-export function showFrame(desk, { environments }, complaints) {
-  const tabs = Object.keys(desk.activities).map((kind) => ({
+export function showFrame(router, { environments }, complaints) {
+  const tabs = Object.keys(router.activities).map((kind) => ({
     kind,
-    tab: button(`tab-${kind}`, () => desk.turnTo(/** @type {Kind} */ (kind))),
+    tab: button(`tab-${kind}`, () => router.turnTo(/** @type {Kind} */ (kind))),
   }));
-  tabs.push({ kind: "classroom", tab: button("tab-classroom", () => desk.visit(CLASSROOM)) });
-  button("accept", () => desk.active.train());
-  button("leave-refused", () => desk.turnTo(desk.kind));
+  tabs.push({ kind: "classroom", tab: button("tab-classroom", () => router.visit(CLASSROOM)) });
+  button("accept", () => router.active.train());
+  button("leave-refused", () => router.turnTo(router.kind));
   // A phone's buttons do not take the focus, so a field would keep its edit to itself.
   addEventListener(
     "click",
@@ -84,9 +84,9 @@ export function showFrame(desk, { environments }, complaints) {
   );
   // Pressing it leaves a field, whose change may start the work before the click is over.
   let stateWhenPressed = "";
-  element("train").addEventListener("pointerdown", () => (stateWhenPressed = desk.active.state));
+  element("train").addEventListener("pointerdown", () => (stateWhenPressed = router.active.state));
   button("train", () => {
-    const [{ active }, before] = [desk, stateWhenPressed];
+    const [{ active }, before] = [router, stateWhenPressed];
     stateWhenPressed = "";
     if (before && before !== "running" && active.state === "running") return;
     if (active.state === "running") active.pause();
@@ -94,11 +94,11 @@ export function showFrame(desk, { environments }, complaints) {
     else active.train();
   });
 
-  desk.follow(["spec", "relabel"], () => {
-    const { room, lesson } = desk;
-    const { title, env, heading, claim } = desk.active.description;
-    document.body.dataset.view = room ?? desk.kind;
-    const current = room || lesson ? "classroom" : desk.kind;
+  router.follow(["spec", "relabel"], () => {
+    const { room, lesson } = router;
+    const { title, env, heading, claim } = router.active.description;
+    document.body.dataset.view = room ?? router.kind;
+    const current = room || lesson ? "classroom" : router.kind;
     tabs.forEach(({ kind, tab }) => (tab.ariaPressed = String(kind === current)));
     setText("title", title ?? "");
     const name = room ? ROOMS[room] : (lesson?.lesson.title ?? title);
@@ -108,5 +108,5 @@ export function showFrame(desk, { environments }, complaints) {
       ...warnings.map((text) => make("p", { className: "notice warning" }, text)),
     );
   });
-  desk.follow(["progress"], () => showStatus(desk));
+  router.follow(["progress"], () => showStatus(router));
 }

@@ -18,7 +18,7 @@ export class Layout extends EventTarget {
 
   /**
    * @param {import("../session.js").Session} session
-   * @param {import("../types.js").Catalogue} catalogue
+   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    */
   constructor(session, { panels }) {
     super();

@@ -4,7 +4,7 @@ import { button, element, make, setText } from "./dom.js";
 import { named } from "./format.js";
 
 /** @typedef {import("../session.js").Session} Session */
-/** @typedef {import("../types.js").Catalogue} Catalogue */
+/** @typedef {import("../pkg/single/evotab.js").Catalogue} Catalogue */
 
 const BLANK_MAZE = "env=Maze&algo=ns-ga&seed=1&walls=none&beside=ga";
 
@@ -36,7 +36,7 @@ function story({ description, progress, state }) {
   if (!description.rival || !description.control || !description.spatial || description.game)
     return "";
   const [own, rival] = [progress?.main.ending, progress?.rival?.ending];
-  if (state === "idle" && description.env === "Maze") {
+  if (state === "idle" && description.drawn.includes("walls")) {
     return "Drag on the second map to draw walls. Can you build a trap that fools the search for reward? Then press Train.";
   }
   if (state !== "done" || !own || !rival) {
@@ -51,7 +51,7 @@ function story({ description, progress, state }) {
   return "Neither search got there. Try a new seed, or train longer.";
 }
 
-/** @param {import("../types.js").Report | undefined} report */
+/** @param {import("../pkg/single/evotab.js").RunReport | undefined} report */
 function showEnding(report) {
   const ending = report?.ending;
   const box = element("ending");
@@ -78,12 +78,12 @@ export function showCheck(id, thing, reproduced, fingerprint) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @param {Catalogue} catalogue
  */
-export function showNotices(desk, catalogue) {
-  const session = desk.activities.run;
-  const draw = button("draw-wall", () => desk.offer(BLANK_MAZE));
+export function showNotices(router, catalogue) {
+  const session = router.activities.run;
+  const draw = button("draw-wall", () => router.offer(BLANK_MAZE));
   let listed = "";
   session.follow(["relabel", "progress"], () => {
     const texts = warnings(session, catalogue);
@@ -97,7 +97,7 @@ export function showNotices(desk, catalogue) {
     setText("story-text", story(session));
     element("story").hidden = element("story-text").hidden;
     draw.hidden =
-      !done || session.description.fixed.length > 0 || session.description.env === "Maze";
+      !done || session.description.fixed.length > 0 || session.description.drawn.includes("walls");
     showEnding(done ? session.progress?.main : undefined);
   });
 }

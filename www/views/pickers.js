@@ -3,11 +3,11 @@
 import { element, make, setText, typed } from "./dom.js";
 import { named } from "./format.js";
 
-/** @typedef {import("../types.js").Named} Named */
+/** @typedef {import("../pkg/single/evotab.js").Named} Named */
 
 const MOST_SUITED = 4;
 
-/** @param {Named} item */
+/** @param {Pick<Named, "id" | "title">} item */
 export const option = ({ id, title }) => make("option", { value: id }, title);
 
 /**
@@ -22,7 +22,7 @@ export function grouped(items) {
 
 /**
  * The task's own method, and the others that solved it most often.
- * @param {import("../types.js").Description} description
+ * @param {import("../pkg/single/evotab.js").Description} description
  */
 function suited({ bestAlgo, rates }) {
   const reliable = rates.filter(
@@ -34,7 +34,7 @@ function suited({ bestAlgo, rates }) {
 
 /**
  * @param {import("../session.js").Session} session
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
 export function showPickers(session, { environments, methods }) {
   const [env, algo] = [typed("env", HTMLSelectElement), typed("algo", HTMLSelectElement)];

@@ -3,7 +3,7 @@
 import { element, make } from "./dom.js";
 import { formatFigure } from "./format.js";
 
-/** @typedef {import("../types.js").Figure} Figure */
+/** @typedef {import("../pkg/single/evotab.js").Figure} Figure */
 /** @typedef {{ at: number[], name: string, values: number[] }} Row `at` is in the box's pixels. */
 
 /** A dot that is further off than this many pixels is not the one meant. */
@@ -43,7 +43,7 @@ const spoken = (columns, row) =>
 
 /**
  * The chart in a few sentences.
- * @param {import("../types.js").Readout} readout
+ * @param {import("../pkg/single/evotab.js").Readout} readout
  * @param {Row[]} rows
  */
 function summary({ columns, alongX, names }, rows) {

@@ -11,11 +11,11 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 
 /**
  * @param {SavedRun} run
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @param {Library} library
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-function makeRow(run, desk, library, { environments, methods }) {
+function makeRow(run, router, library, { environments, methods }) {
   const settings = new URLSearchParams(run.typed);
   const [env, algo] = [settings.get("env") ?? "", settings.get("algo") ?? ""];
   const what = `${named(environments, env).title}, ${named(methods, algo).title}`;
@@ -34,13 +34,13 @@ function makeRow(run, desk, library, { environments, methods }) {
     // The second half of a double click is no answer.
     else if (detail < 2) {
       const putBack = await library.remove(run);
-      if (putBack) desk.offerUndo(`“${run.name || what}” was deleted.`, putBack);
+      if (putBack) router.offerUndo(`“${run.name || what}” was deleted.`, putBack);
     }
   });
   const save = () =>
     library.download(run, (file) => download(`${run.name || `${env}-${algo}`}.evotab`, file));
   const prepare = () => {
-    desk.turnToSaved();
+    router.turnToSaved();
     scrollTo({ top: 0 });
     return true;
   };
@@ -69,11 +69,11 @@ function makeRow(run, desk, library, { environments, methods }) {
 }
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @param {Library} library
- * @param {import("../types.js").Catalogue} catalogue
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showSavedRuns(desk, library, catalogue) {
+export function showSavedRuns(router, library, catalogue) {
   const { session } = library;
   const [name, file, link] = ["run-name", "import-file", "open-link"].map((id) =>
     typed(id, HTMLInputElement),
@@ -90,7 +90,7 @@ export function showSavedRuns(desk, library, catalogue) {
   });
   onSubmit("link-form", () => {
     try {
-      const found = desk.describe(link.value);
+      const found = router.describe(link.value);
       // A shared link goes into the address whole, with its fingerprint.
       const spec =
         found?.claim === "none"
@@ -98,14 +98,14 @@ export function showSavedRuns(desk, library, catalogue) {
           : link.value.slice(link.value.lastIndexOf("#") + 1).replace(/\s/g, "");
       setText("link-problem", "");
       fillField(link, "");
-      desk.visit(spec);
+      router.visit(spec);
     } catch (error) {
       setText("link-problem", String(error));
     }
   });
   button("import", () => file.click());
   file.addEventListener("change", async () => {
-    for (const chosen of file.files ?? []) await library.import(chosen, () => desk.turnToSaved());
+    for (const chosen of file.files ?? []) await library.import(chosen, () => router.turnToSaved());
     file.value = "";
   });
 
@@ -121,7 +121,7 @@ export function showSavedRuns(desk, library, catalogue) {
       if (runs.every((run) => run.id !== id) && rows.delete(id)) row.remove();
     }
     for (const run of [...runs].reverse()) {
-      const entry = rows.get(run.id) ?? makeRow(run, desk, library, catalogue);
+      const entry = rows.get(run.id) ?? makeRow(run, router, library, catalogue);
       if (!rows.has(run.id)) element("saved-runs").prepend(entry.row);
       rows.set(run.id, entry);
       entry.update(run);

@@ -34,10 +34,10 @@ function showOtherWays(link) {
  */
 
 /**
- * @param {import("../desk.js").Desk} desk
+ * @param {import("../router.js").Router} router
  * @returns {Share}
  */
-export function showSharing(desk) {
+export function showSharing(router) {
   const [box, field] = [element("link-box"), typed("link", HTMLInputElement)];
   field.addEventListener("focus", () => field.select());
   // An iPhone has no full screen for an element, so there the code fills the window.
@@ -76,18 +76,18 @@ export function showSharing(desk) {
   button("link-copy", async () => setText("link-note", await copy()));
 
   const copyLink = button("copy-link", () =>
-    share(desk.active.status.link, desk.active.status.linkNote, false),
+    share(router.active.status.link, router.active.status.linkNote, false),
   );
   const shareAll = button("share", () => {
-    const [{ link, linkNote }, place] = [desk.active.status, desk.lesson];
+    const [{ link, linkNote }, place] = [router.active.status, router.lesson];
     if (place)
       share(addressOf(place.lesson, place.number), "It opens this step of the lesson.", true);
     else share(link, linkNote, true);
   });
-  desk.follow(["spec", "relabel", "restart"], () => (box.hidden = true));
-  desk.follow(["progress"], () => {
-    copyLink.disabled = !desk.active.status.link;
-    shareAll.disabled = copyLink.disabled && !desk.lesson;
+  router.follow(["spec", "relabel", "restart"], () => (box.hidden = true));
+  router.follow(["progress"], () => {
+    copyLink.disabled = !router.active.status.link;
+    shareAll.disabled = copyLink.disabled && !router.lesson;
   });
   return share;
 }

@@ -2,17 +2,17 @@
 
 import { button, element, setText } from "./dom.js";
 
-/** @param {import("../desk.js").Desk} desk */
-export function showUndo(desk) {
-  const withdraw = () => desk.offerUndo("", () => {});
+/** @param {import("../router.js").Router} router */
+export function showUndo(router) {
+  const withdraw = () => router.offerUndo("", () => {});
   button("loss-undo", () => {
-    const { loss } = desk;
+    const { loss } = router;
     withdraw();
     loss?.undo();
   });
   button("loss-close", withdraw);
-  desk.follow(["loss"], () => {
-    element("loss").hidden = !desk.loss;
-    setText("loss-text", desk.loss?.text ?? "");
+  router.follow(["loss"], () => {
+    element("loss").hidden = !router.loss;
+    setText("loss-text", router.loss?.text ?? "");
   });
 }

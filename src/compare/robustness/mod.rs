@@ -1,18 +1,19 @@
 //! Where trained policies break: the evaluations of Mandlekar et al., "Adversarially robust
 //! policy learning" (2017).
 
-mod bundle;
 mod plan;
 mod probe;
 mod profile;
+mod replay;
+mod tested;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub(crate) use plan::{Cell, GRID_SIDE, Plan, TestsConfig, grid_factor};
 pub(super) use probe::Probe;
-pub(crate) use probe::TestedPolicy;
 pub(crate) use profile::Profile;
+pub(crate) use tested::TestedPolicy;
 
 /// Ready studies: a name, a label, and the typed spec.
 #[rustfmt::skip]

@@ -1,11 +1,9 @@
 //! The worlds that each agent is tested in, its cells.
 
-use crate::compare::Comparison;
 use crate::rollout::Conditions;
 use crate::rollout::conditions::{Norm, Perturbation, Target};
 use crate::settings::config::Choice;
-use crate::settings::{Setting, choice, config};
-use crate::spec::LinkKind;
+use crate::settings::{Setting, Values, choice, config};
 use crate::spec::Spec;
 
 const ANY: &[&str] = &["all", "process", "observation", "dynamics"];
@@ -114,10 +112,8 @@ pub(crate) struct Plan {
     pub tests: String,
 }
 
-impl Comparison {
-    /// None unless it is a robustness study.
-    pub(crate) fn plan(&self) -> Option<Plan> {
-        let values = Some(&self.values).filter(|_| self.kind == LinkKind::Robustness)?;
+impl Plan {
+    pub(crate) fn new(values: &Values) -> Self {
         let config = TestsConfig::read(values);
         let all = Target::ALL
             .iter()
@@ -136,17 +132,15 @@ impl Comparison {
         let own = TestsConfig::SETTINGS
             .iter()
             .filter_map(|it| Some(format!("&{}={}", it.key, values.get(it.key)?)));
-        Some(Plan {
+        Self {
             families: all.filter(is_chosen).collect(),
             probabilities: (0..levels).map(probability).collect(),
             has_grid: config.grid,
             tests: own.collect(),
             config,
-        })
+        }
     }
-}
 
-impl Plan {
     /// The nominal one, each family's, and the grid's with the first parameter changing fastest.
     pub(crate) fn cells(&self) -> Vec<Cell> {
         let scan =

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 /// What is none is not applicable, or has no agent yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Profile {
     pub seeds: Vec<u32>,
     /// The mean and the sample standard deviation in each cell.
@@ -33,7 +34,7 @@ fn within(estimate: Option<Estimate>, [least, most]: [f64; 2]) -> Option<Estimat
 }
 
 impl Study {
-    pub(super) fn agents(&self, arm: usize) -> Vec<(u32, &TestedPolicy)> {
+    pub(crate) fn agents(&self, arm: usize) -> Vec<(u32, &TestedPolicy)> {
         let runs = self.runs_of(arm, self.comparison.seeds()).into_iter();
         runs.filter_map(|(seed, run)| Some((seed, run.agent.as_ref()?))).collect()
     }

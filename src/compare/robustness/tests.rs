@@ -45,8 +45,7 @@ fn control_effort_is_the_mean_squared_action() {
     let (staged, task) =
         (study.staged(Job { arm: 0, seed: 1 }, 0).unwrap(), &study.comparison.arms[0].spec.task);
     let effort = |episode| {
-        let steps =
-            trace(&**task, &staged.actors[0].policy, staged.key, episode, staged.conditions);
+        let steps = trace(task, &staged.actors[0].policy, staged.key, episode, staged.conditions);
         mean(
             &steps
                 .map(|step| f64::from(step.action[0]) * f64::from(step.action[0]))

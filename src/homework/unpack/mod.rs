@@ -1,10 +1,12 @@
 //! A class list's file as text: plain text, a workbook, or a course site's zip.
 //! It needs nothing else of the crate, so that the page can load it apart.
 
+mod list;
 mod submissions;
 mod workbook;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use list::{List, Zipped, has_ending};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
@@ -14,39 +16,16 @@ const SHEET_BREAK: &str = "\n\x0c\n";
 const SAVE_AS: &str = "Save it from the spreadsheet as .xlsx or as \"CSV UTF-8\".";
 
 type Result<T> = std::result::Result<T, String>;
-/// Paths in a zip, each with its bytes if it is of a kind that we read.
-type Files = Vec<(String, Option<Vec<u8>>)>;
-
-#[derive(Default)]
-pub struct List {
-    pub text: String,
-    pub cautions: Vec<String>,
-}
-
 fn damaged(cause: impl std::fmt::Display) -> String {
     format!("The file is damaged: {cause}.")
 }
 
-fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&&*ending.to_lowercase()))
-}
-
-fn tab_separated<ListRow: IntoIterator<Item = String>>(
-    rows: impl IntoIterator<Item = ListRow>,
-) -> String {
-    let mut table =
-        csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(Vec::new());
-    rows.into_iter()
-        .for_each(|row| table.write_record(row).expect("writing to memory cannot fail"));
-    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
-}
-
 /// Reading every part of a workbook here also bounds what it can swell to.
-fn files_in(zip: &[u8]) -> Result<Files> {
+fn files_in(zip: &[u8]) -> Result<Zipped> {
     const READ: [&str; 8] = ["csv", "tsv", "xlsx", "txt", "html", "htm", "xml", "rels"];
     let (mut archive, mut left) =
         (ZipArchive::new(Cursor::new(zip)).map_err(damaged)?, LARGEST_FILE);
-    let mut files = Files::new();
+    let mut files = Zipped::new();
     for index in 0..archive.len() {
         let file = archive.by_index(index).map_err(damaged)?;
         let path = file.mangled_name().map_err(damaged)?.to_string_lossy().replace('\\', "/");

@@ -1,6 +1,6 @@
 //! A zip with files for each student, as Canvas, Blackboard and Moodle give it.
 
-use super::{Files, List, tab_separated};
+use super::list::{List, Zipped, tab_separated};
 use html_escape::decode_html_entities;
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ fn owner(path: &str) -> Option<(String, String)> {
 }
 
 pub(super) fn is_one(path: &str) -> bool {
-    owner(path).is_some() && !super::has_ending(path, &["csv", "tsv", "xlsx"])
+    owner(path).is_some() && !super::list::has_ending(path, &["csv", "tsv", "xlsx"])
 }
 
 /// The whole name, in the page that the site itself writes for a student.
@@ -54,7 +54,7 @@ fn links_in(page: &str) -> impl Iterator<Item = String> {
     words.filter(is_link).map(str::to_owned)
 }
 
-pub(super) fn table(files: &Files, list: &mut List) -> String {
+pub(super) fn table(files: &Zipped, list: &mut List) -> String {
     let mut students: Vec<Student> = Vec::new();
     for (path, bytes) in files {
         let stem = path.rsplit_once('.').map_or(&**path, |(stem, _)| stem);

@@ -53,7 +53,7 @@ impl Critic {
         self.net.forward(&[situation, action, others])
     }
 
-    /// The value's slope for these numbers of the joint action, in which its own come first.
+    /// The value's gradient for these numbers of the joint action, in which its own come first.
     pub(super) fn grads(&self, judged: &ForwardPass, of: Range<usize>) -> Vec<Block> {
         self.net.input_grads(judged, self.situation + of.start..self.situation + of.end)
     }

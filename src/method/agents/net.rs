@@ -36,7 +36,7 @@ impl ForwardPass {
     }
 }
 
-/// Each connection's slope, summed over passes.
+/// Each connection's gradient, summed over passes.
 pub(super) struct GradientSums(Vec<Vector>);
 
 impl Net {
@@ -107,7 +107,7 @@ impl Net {
         self.backward(pass, grads, &mut sums.0);
     }
 
-    /// The slope of a single output, for each of these inputs.
+    /// The gradient of a single output, for each of these inputs.
     pub(super) fn input_grads(&self, pass: &ForwardPass, inputs: Range<usize>) -> Vec<Block> {
         let grads = self.backward(pass, &[Block::splat(1.0)], &mut []);
         let mut found = vec![Block::splat(0.0); inputs.len()];

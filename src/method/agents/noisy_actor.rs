@@ -21,7 +21,7 @@ pub(super) struct NoisyActor {
     drift: Vec<f32>,
 }
 
-/// What an action is worth in a chunk's steps, and the slope of that.
+/// What an action is worth in a chunk's steps, and its gradient.
 pub(super) type Worth<'a> = &'a dyn Fn(usize, &Samples, &[Block]) -> (Block, Vec<Block>);
 
 impl NoisyActor {

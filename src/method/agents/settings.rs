@@ -96,7 +96,7 @@ config! {
             .idle(unless_soft),
         ascent_rate: f32 = Setting::real("Ascent's step size", 0.0, 1000.0)
             .default("0.01")
-            .help("How far gradient ascent moves its mix, for each unit of slope.")
+            .help("How far gradient ascent moves its mix, for each unit of gradient.")
             .idle(unless_ascending),
     }
 }

@@ -27,7 +27,7 @@ impl UnitSpace {
         actions
     }
 
-    /// Turns slopes for the actions into slopes for the outputs that were squashed into them.
+    /// Turns gradients for the actions into gradients for the outputs that were squashed into them.
     pub(super) fn pull_back<L: Lanes>(self, actions: &[L], grads: &mut [L]) {
         let Self::Shares(size) = self else {
             let each = grads.iter_mut().zip(actions);
@@ -39,7 +39,7 @@ impl UnitSpace {
         }
     }
 
-    /// Adds the slopes of the log-density of outputs whose actions are uniform. Shares ignore
+    /// Adds the gradients of the log-density of outputs whose actions are uniform. Shares ignore
     /// what their outputs have in common, so that part is given a standard normal.
     pub(super) fn add_uniform_grads<L: Lanes>(self, outputs: &[L], actions: &[L], grads: &mut [L]) {
         for (index, (grad, &action)) in grads.iter_mut().zip(actions).enumerate() {

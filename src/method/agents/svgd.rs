@@ -27,7 +27,7 @@ pub(super) struct Svgd {
 /// What a sampler is fitted to: actions as likely as `exp(value / temperature)`.
 pub(super) struct Density<'a> {
     pub given: &'a dyn Fn(&Samples) -> Vec<Block>,
-    /// The value's slope at these actions.
+    /// The value's gradient at these actions.
     pub grads: &'a dyn Fn(&Samples, &[Block]) -> Vec<Block>,
 }
 
@@ -89,7 +89,7 @@ impl Svgd {
         noise.chunks(self.net.outputs()).map(|noise| self.net.forward(&[given, noise])).collect()
     }
 
-    /// The slope of the log-density at a particle.
+    /// The gradient of the log-density at a particle.
     pub(super) fn score(
         &self,
         at: &[Block],

@@ -122,7 +122,7 @@ fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
 impl Dvd {
     fn choose_lambda(&mut self, outcome: &Outcome) -> f64 {
         let Some(bandit) = &mut self.bandit else { return self.lambda };
-        // The centres have just played, so this is the return that the last update led to.
+        // The means have just played, so this is the return that the last update led to.
         bandit.observe(mean(outcome.mean_returns()));
         if bandit.choose(&mut outcome.key.purpose(Purpose::Bandit).stream(0)) {
             self.lambda
@@ -148,7 +148,7 @@ impl Dvd {
                 }
             }
         });
-        // Determinants can be so small that the guard against a zero spread would drown them.
+        // Determinants can be so small that the guard against a zero standard deviation would drown them.
         let largest = volumes.iter().copied().fold(f64::MIN_POSITIVE, larger);
         standardised(&volumes.iter().map(|volume| volume / largest).collect::<Vec<_>>())
     }

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 
 const FIRST: f32 = 0.9;
 const SECOND: f32 = 0.999;
-/// Added to a slope, it is far too small to move a weight. Without it, the means for a dead unit
+/// Added to a gradient, it is far too small to move a weight. Without it, the means for a dead unit
 /// would sink to subnormal numbers, which are a hundred times slower.
 pub(in crate::method) const TRICKLE: f32 = 1e-16;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::method) struct Adam {
     pub weights: Vec<f32>,
-    /// Running means of each slope and of its square.
+    /// Running means of each gradient and of its square.
     moments: Vec<(f32, f32)>,
     /// The two rates, each to the power of the steps taken.
     faded: (f64, f64),
@@ -27,7 +27,7 @@ impl Adam {
         self.climb_with(gradient, rate, decay, 1e-8);
     }
 
-    /// `epsilon` is added to the root of each slope's mean square.
+    /// `epsilon` is added to the root of each gradient's mean square.
     pub(in crate::method) fn climb_with(
         &mut self,
         gradient: &[f32],

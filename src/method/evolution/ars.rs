@@ -36,7 +36,7 @@ pub(crate) const ARS: MethodEntry = MethodEntry {
         ("keep the best `top` of the pairs", "A pair is as good as its better return R."),
         (
             "θ ← θ + `lr` · mean((R₊ − R₋) · ε) / std(R)",
-            "Dividing by the spread makes the reward's units irrelevant.",
+            "Dividing by the standard deviation makes the reward's units irrelevant.",
         ),
     ],
     settings: Config::SETTINGS,

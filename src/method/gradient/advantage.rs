@@ -36,7 +36,7 @@ impl Baseline {
         Self { weights: Vec::new(), discount, lambda }
     }
 
-    /// Nothing is expected after the last step, even at the time limit: the time is a feature.
+    /// Truncation is not bootstrapped, since the time is one of the features.
     pub(super) fn advantages(&self, trajectory: &Trajectory) -> Vec<f64> {
         let (mut later_value, mut advantage, mut all) = (0.0, 0.0, Vec::new());
         backwards(trajectory, |reward, features| {

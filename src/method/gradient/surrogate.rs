@@ -147,7 +147,7 @@ impl Surrogate {
 }
 
 struct Scratch {
-    /// Other units, their changes or their slopes.
+    /// Other units, their changes or their gradients.
     other_units: Vec<Block>,
     sums: Vec<Vector>,
     /// The old distribution's parameters, and others in their shape.
@@ -211,7 +211,7 @@ impl Old {
         }
     }
 
-    /// Leaves the outputs' slopes among the scratch units, and gives the pass's two other figures.
+    /// Leaves the outputs' gradients among the scratch units, and gives the pass's two other figures.
     fn at_outputs(&self, pass: &Pass, chunk: &Chunk, scratch: &mut Scratch) -> [Block; 2] {
         let Scratch { other_units, old, other, .. } = scratch;
         for (index, &unit) in self.outputs.iter().enumerate() {

@@ -86,7 +86,7 @@ fn single_steps_match_gymnasiums() {
         for case in recorded(id).cases {
             let task = task(&format!("env={id}&{}", case.settings));
             for expected in &case.steps {
-                let found = step(&*task, &expected.state, &expected.action);
+                let found = step(&task, &expected.state, &expected.action);
                 let ours = [found.observation, found.next_state, vec![found.reward]].concat();
                 let theirs = [&expected.obs[..], &expected.next_state, &[expected.reward]].concat();
                 assert_eq!(
@@ -114,7 +114,7 @@ fn starts_time_limits_and_targets_match_gymnasiums() {
         assert_eq!(task.horizon(), recorded.time_limit);
         assert_eq!(task.env.reward_threshold, recorded.reward_threshold.unwrap_or(-200.0));
         let start =
-            |episode| plain_trace(&*task, &constant(&*task, 0.0), episode).next().unwrap().state;
+            |episode| plain_trace(&task, &constant(&task, 0.0), episode).next().unwrap().state;
         let starts: Vec<_> = (0..4000).map(start).collect();
         for (axis, (low, high)) in recorded.start_low.iter().zip(&recorded.start_high).enumerate() {
             let mut values: Vec<f32> = starts.iter().map(|start| start[axis]).collect();
@@ -139,11 +139,11 @@ fn each_lane_of_a_batch_has_the_bits_of_its_episode_played_alone() {
                 "env={id}&algo=es&{policy}{}",
                 if is_timed { "&horizon=120" } else { "" }
             ));
-            let policies = random_policies(&*task, 7);
-            let batch = played(&*task, &policies, 3);
+            let policies = random_policies(&task, 7);
+            let batch = played(&task, &policies, 3);
             for (slot, record) in batch.records(0..7).enumerate() {
                 let policy = &policies[slot / 3];
-                let trace: Vec<_> = plain_trace(&*task, policy, slot as u32 % 3).collect();
+                let trace: Vec<_> = plain_trace(&task, policy, slot as u32 % 3).collect();
                 let sum = |part: &dyn Fn(&Transition) -> f32| {
                     trace.iter().fold(0.0, |sum, step| sum + part(step))
                 };
@@ -183,18 +183,18 @@ fn a_lane_whose_episode_ends_takes_the_next() {
 #[test]
 fn a_diverging_episode_is_marked_and_takes_the_lowest_finite_return() {
     let task = task("env=LQR");
-    let batch = played(&*task, &[-0.02, 50.0, 0.0].map(|weight| constant(&*task, weight)), 1);
+    let batch = played(&task, &[-0.02, 50.0, 0.0].map(|weight| constant(&task, weight)), 1);
     let scores = batch.mean_returns().unwrap();
     assert!(scores[0].0 > scores[2].0 && !scores[0].1);
     assert_eq!(scores[1], (scores[2].0, true));
-    assert_eq!(played(&*task, &[constant(&*task, 50.0)], 2).mean_returns(), None);
+    assert_eq!(played(&task, &[constant(&task, 50.0)], 2).mean_returns(), None);
 }
 
 #[test]
 fn probe_actions_are_the_actions_that_the_policy_takes() {
     let task = task("env=Point");
-    let policies = random_policies(&*task, 19);
-    let steps: Vec<_> = plain_trace(&*task, &policies[17], 0).take(3).collect();
+    let policies = random_policies(&task, 19);
+    let steps: Vec<_> = plain_trace(&task, &policies[17], 0).take(3).collect();
     let mut probes = crate::math::matrix::Matrix::with_capacity(3, 4);
     steps.iter().for_each(|step| probes.push(step.observation.clone()));
     let actions =
@@ -208,17 +208,17 @@ fn probe_actions_are_the_actions_that_the_policy_takes() {
 #[test]
 fn the_point_idles_to_minus_1250_and_cannot_jump_a_wall() {
     let task = task("env=PointWide");
-    let idle = (0..50).map(|_| step(&*task, &[0.0; 4], &[0.0; 2]).reward).sum::<f32>();
+    let idle = (0..50).map(|_| step(&task, &[0.0; 4], &[0.0; 2]).reward).sum::<f32>();
     assert_eq!(idle, -1250.0);
     assert_eq!(
-        step(&*task, &[13.0, 0.0, 500.0, 0.0], &[1.0, 0.0]).next_state,
+        step(&task, &[13.0, 0.0, 500.0, 0.0], &[1.0, 0.0]).next_state,
         [13.2, 0.0, 0.0, 0.0]
     );
     assert_eq!(
-        step(&*task, &[12.0, 3.0, 0.0, 500.0], &[0.0, 1.0]).next_state,
+        step(&task, &[12.0, 3.0, 0.0, 500.0], &[0.0, 1.0]).next_state,
         [12.0, 3.2, 0.0, 0.0]
     );
-    let past = step(&*task, &[11.0, 5.0, 100.0, 0.0], &[1.0, 0.0]).next_state;
+    let past = step(&task, &[11.0, 5.0, 100.0, 0.0], &[1.0, 0.0]).next_state;
     assert!((past[0] - (15.0 + 0.5 * 35.486 * 0.04 * 0.04)).abs() < 1e-4);
 }
 
@@ -232,9 +232,9 @@ fn the_maze_robot_senses_stops_at_walls_and_is_paid_on_arrival() {
         obs.iter().zip(expected).all(|(obs, expected)| (obs - expected).abs() < 1e-5),
         "{obs:?}"
     );
-    let blocked = step(&*task, &[90.0, 50.0, 0.0, 3.0, 0.0], &[0.0, 1.0]);
+    let blocked = step(&task, &[90.0, 50.0, 0.0, 3.0, 0.0], &[0.0, 1.0]);
     assert_eq!((blocked.next_state, blocked.reward), (vec![90.0, 50.0, 0.0, 3.0, 0.0], 0.0));
-    let arrived = step(&*task, &[33.0, 150.0, 0.0, 3.0, 0.0], &[0.0, 0.0]);
+    let arrived = step(&task, &[33.0, 150.0, 0.0, 3.0, 0.0], &[0.0, 0.0]);
     assert_eq!((arrived.terminated, arrived.reward), (true, 296.0));
 }
 
@@ -246,7 +246,7 @@ fn the_swing_up_keeps_its_energy_without_friction_or_force() {
         0.5 * speed * speed - 0.15 * speed * spin * cos + 0.03 * spin * spin + 0.15 * 9.82 * cos
     };
     for state in [[0.0, 0.5, 1.0, 2.0], [1.0, -1.0, 2.5, -3.0]] {
-        let next = step(&*task, &state, &[0.0]).next_state;
+        let next = step(&task, &state, &[0.0]).next_state;
         // A tenth of the way shrinks the Euler step's own error a hundredfold.
         let near: Vec<f32> =
             state.iter().zip(&next).map(|(from, to)| from + 0.1 * (to - from)).collect();

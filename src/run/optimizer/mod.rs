@@ -39,7 +39,7 @@ pub struct Optimizer {
     record: BestSoFar,
 }
 
-/// Scales exactly to where a spread is neither too large to square nor too small to count.
+/// Scales exactly to where a deviation is neither too large to square nor too small to count.
 fn standardise(returns: &mut [f64]) {
     const EXPONENT: i32 = 300;
     let largest = returns.iter().map(|value| value.abs()).fold(0.0, larger);
@@ -125,7 +125,7 @@ impl Optimizer {
             return Ok(());
         };
         let (mut returns, candidates) = (filled(lowest), scores.len() - 1);
-        // The current solution's return stays as it is: it is compared with merits across rounds.
+        // The current solution's return stays as it is: it is compared with fitnesses across rounds.
         standardise(&mut returns[..candidates]);
         self.method.tell(&Outcome {
             key,

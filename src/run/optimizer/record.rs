@@ -28,7 +28,7 @@ impl BestSoFar {
         Self { best: start.to_vec(), score: None, stalled: 0, collapsed: false }
     }
 
-    /// `candidates` are in `unit`, and a merit is finite or minus infinity.
+    /// `candidates` are in `unit`, and a fitness is finite or minus infinity.
     pub(super) fn take(&mut self, candidates: &Matrix, unit: f32, fitnesses: &[f64]) {
         let leader = best_index(fitnesses);
         let fitness = fitnesses[leader];

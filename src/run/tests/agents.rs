@@ -224,7 +224,7 @@ fn a_learner_that_does_not_suit_is_refused_with_those_that_do() {
     for (spec, parts) in [
         (
             "env=Spread&algo=pr2-q",
-            ["pr2-q does not suit Spread: it needs a payoff table", "masql, pr2-ac, random."],
+            ["pr2-q does not suit Spread: it needs a payoff table", "masql, pr2-ac."],
         ),
         ("env=CartPole&algo=ddpg", ["continuous actions", "trpo, ppo."]),
         ("env=Pendulum&algo=maddpg", ["several agents", "ppo, ddpg."]),

@@ -1,8 +1,8 @@
 //! The figures and CSV files of a robustness study.
 
-use super::{Cell, Plan, Profile};
-use crate::compare::bundle::{Files, number, three_cells, three_columns};
+use super::{Files, number, three_cells, three_columns};
 use crate::compare::result::RunResult;
+use crate::compare::robustness::{Cell, Plan, Profile};
 use crate::compare::study::Study;
 use crate::compare::{Job, letter};
 use crate::plot::{self, Frame};

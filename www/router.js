@@ -11,10 +11,9 @@ import { draftOf, keepDraft } from "./drafts.js";
 /** @typedef {{ run: import("./session.js").Session, comparison: Study, robustness: Study }} Activities */
 
 /** What a run that is set aside and a study may take together. */
-const TAB_MEBIBYTES = 160;
 
 /** Passes on the changes of the activity that is on show. */
-export class Desk extends Announcer {
+export class Router extends Announcer {
   /** @type {Kind} */
   kind = "run";
   /** A view that trains no link of its own, in front of that. @type {"classroom" | "check" | null} */
@@ -55,7 +54,7 @@ export class Desk extends Announcer {
       activity.addEventListener("restart", () => {
         this.#show(/** @type {Kind} */ (kind));
         const together = session.description.cost.mebibytes + activity.description.cost.mebibytes;
-        if (activity !== session && together > TAB_MEBIBYTES) session.drop();
+        if (activity !== session && together > core.catalogue().mebibytes) session.drop();
       });
     }
     this.follow(["spec", "relabel"], () => this.offerUndo("", () => {}));
@@ -124,7 +123,7 @@ export class Desk extends Announcer {
 
   /**
    * @param {Kind} kind
-   * @param {Desk["room"]} room
+   * @param {Router["room"]} room
    */
   #show(kind, room = null) {
     if (kind === this.kind && room === null && this.room === null) return;

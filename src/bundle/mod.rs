@@ -1,9 +1,11 @@
 //! The files of a finished comparison: what a paper needs, and what lets a reader check it.
 
-use super::findings::Findings;
-use super::letter;
-use super::study::Study;
-use super::table::Row;
+mod robustness;
+
+use crate::compare::findings::Findings;
+use crate::compare::letter;
+use crate::compare::study::Study;
+use crate::compare::table::Row;
 use crate::math::inference::Estimate;
 use crate::plot::{self, Frame};
 use crate::words::{Table, plain_markdown, shell_word};

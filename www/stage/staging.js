@@ -4,11 +4,11 @@ import { EMBEDDED } from "../address.js";
 import { darkTheme, element, make, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
-/** @typedef {import("../types.js").Cast} Cast */
+/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
 /** @typedef {{ member?: number, place?: number, iteration?: number }} Choice Empty follows the run. */
 
 /** Fires `change` when the choice has changed, or the run has gone on. */
-export class Casting extends EventTarget {
+export class Staging extends EventTarget {
   /** @type {Choice} */
   choice = {};
   #errand = 0;
@@ -17,7 +17,7 @@ export class Casting extends EventTarget {
 
   /**
    * @param {import("../session.js").Session} session
-   * @param {import("../types.js").Catalogue} catalogue
+   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    * @param {import("./stage.js").Stage} stage
    * @param {() => void} followRun
    */
@@ -55,8 +55,10 @@ export class Casting extends EventTarget {
       /** @type {"member" | "archived" | "earlier" | "replayed"} */ what,
       /** @type {number} */ index,
     ) => {
-      const cast = /** @type {Cast | null} */ (await this.session.engine.ask({ ask: what, index }));
-      return errand === this.#errand ? cast : null;
+      const staged = /** @type {StagedEpisodes | null} */ (
+        await this.session.engine.ask({ ask: what, index })
+      );
+      return errand === this.#errand ? staged : null;
     };
     if (iteration !== undefined) {
       const stored = await ask("earlier", iteration);
@@ -76,9 +78,11 @@ export class Casting extends EventTarget {
         );
       return;
     }
-    const cast = await (place === undefined ? ask("member", member ?? 0) : ask("archived", place));
+    const staged = await (place === undefined
+      ? ask("member", member ?? 0)
+      : ask("archived", place));
     if (errand !== this.#errand) return;
-    if (!cast) {
+    if (!staged) {
       this.choice = before;
       return this.showControls();
     }
@@ -86,23 +90,23 @@ export class Casting extends EventTarget {
     const who = place === undefined ? `Member ${(member ?? 0) + 1}` : "A remembered policy";
     const score = mark ? `, where it scored ${formatReturn(mark.score)}` : "";
     this.stage.play({
-      cast,
-      caption: `${who}, from iteration ${cast.iteration}${score}.`,
+      staged,
+      caption: `${who}, from iteration ${staged.iteration}${score}.`,
       live: false,
     });
     if (!EMBEDDED) this.stage.painter.canvas.scrollIntoView({ block: "nearest" });
   }
 
   /**
-   * @param {Cast} cast
+   * @param {StagedEpisodes} staged
    * @param {number | undefined} member
    * @param {string} remark
    */
-  #playEarlier(cast, member, remark) {
-    const actors = cast.actors.filter((actor) => member === undefined || actor.member === member);
+  #playEarlier(staged, member, remark) {
+    const actors = staged.actors.filter((actor) => member === undefined || actor.member === member);
     // The first actor is the one that is scored and exported, so it should be the best member.
     const report = this.session.progress?.main;
-    const best = (report?.ending?.best ?? report?.cast)?.actors[0].member;
+    const best = (report?.ending?.best ?? report?.staged)?.actors[0].member;
     actors.sort((a, b) => Number(b.member === best) - Number(a.member === best));
     const who =
       member !== undefined
@@ -111,8 +115,8 @@ export class Casting extends EventTarget {
           ? "The members"
           : "The policy";
     this.stage.play({
-      cast: { ...cast, actors },
-      caption: `${who} after iteration ${cast.iteration}.${remark}`,
+      staged: { ...staged, actors },
+      caption: `${who} after iteration ${staged.iteration}.${remark}`,
       live: false,
     });
   }

@@ -1,0 +1,13 @@
+// npm run format: rustfmt and Prettier.
+
+import { join } from "node:path";
+import { rustfmtArguments } from "./lib/rust-files.js";
+import { main, run } from "./lib/shell.js";
+import { ensureNodeModules } from "./lib/toolchain.js";
+
+await main(() => {
+  run("rustfmt", rustfmtArguments());
+  ensureNodeModules();
+  const prettier = join("node_modules", "prettier", "bin", "prettier.cjs");
+  run(process.execPath, [prettier, "--write", "--log-level=warn", "**/*.{js,css,html}"]);
+});

@@ -1,0 +1,61 @@
+// docs/extending.md, followed to the letter in a copy of the crate.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { before, describe, it } from "node:test";
+import { ROOT } from "../../scripts/lib/shell.js";
+import { scratchFolder } from "../browser/harness.js";
+
+const MANUAL = readFileSync(join(ROOT, "docs", "extending.md"), "utf8");
+const STEP = /Write `(\S+)`:\s+```rust\n([^]*?)```\s+Add `(.*)` to the list in `(\S+)`/g;
+
+describe("the manual's task and method", () => {
+  const folder = scratchFolder();
+  const steps = [...MANUAL.matchAll(STEP)];
+  const edit = (path, change) =>
+    writeFileSync(join(folder, path), change(readFileSync(join(folder, path), "utf8")));
+  const cargo = (...args) =>
+    spawnSync("cargo", ["--config=profile.dev.package.evotab.opt-level=0", ...args], {
+      cwd: folder,
+      encoding: "utf8",
+      env: { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") },
+    });
+
+  before(() => {
+    for (const name of ["Cargo.toml", "Cargo.lock", "src"])
+      cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+    for (const [, path, code, line, list] of steps) {
+      writeFileSync(join(folder, path), code);
+      edit(list, (text) => text.replace(/\}\);\s*$/, `${line}\n});\n`));
+    }
+  });
+
+  it("each take one file and one line, and the one solves the other", () => {
+    const [, spec] = /cargo run -- train '(.*)'/.exec(MANUAL);
+    const { stdout, stderr } = cargo("run", "--quiet", "--", "train", spec, "--json");
+    assert.equal(steps.length, 2);
+    assert.doesNotMatch(stderr, /warning|error/);
+    assert.equal(JSON.parse(stdout).solved, true);
+  });
+
+  it("do not compile with a misspelt key", () => {
+    const [task, method] = steps.map(([, path]) => path);
+    const misspell = (typos) => {
+      steps.forEach(([, path, code]) => writeFileSync(join(folder, path), code));
+      typos.forEach(([path, right, wrong]) => edit(path, (text) => text.replace(right, wrong)));
+      const { status, stderr } = cargo("check", "--lib", "--message-format=short");
+      assert.notEqual(status, 0);
+      typos.forEach(([, , , said]) => assert.match(stderr, said));
+    };
+    misspell([
+      [task, "self.drag", "self.darg", /no field `darg`/],
+      [method, "config.sigma", "config.sigam", /no field `sigam`/],
+    ]);
+    misspell([
+      [task, "iterations=", "iteratoins=", /panicked: iteratoins=/],
+      [method, "`sigma`", "`sigam`", /panicked: sigam/],
+    ]);
+  });
+});
