@@ -1,4 +1,4 @@
-// The speed workloads beside an earlier release, and what the linear kernel gains.
+// The speed workloads beside an earlier release, and what the fused kernel gains.
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -32,11 +32,11 @@ function builtAt(commit) {
  * @param {Contender[]} pair
  * @param {number} rounds
  */
-async function ratios(label, pair, rounds, workloads = WORKLOADS) {
+async function ratios(label, pair, rounds) {
   const row = [label];
   for (const workload of WORKLOADS) {
     const found = [];
-    for (let round = 0; round < rounds && workloads.includes(workload); round++) {
+    for (let round = 0; round < rounds; round++) {
       const runs = [];
       for (const index of round % 2 ? [1, 0] : [0, 1])
         runs[index] = await pair[index](specOf(workload));
@@ -44,14 +44,13 @@ async function ratios(label, pair, rounds, workloads = WORKLOADS) {
         throw new Error(`${label}: the runs differ.`);
       found.push(runs[1].seconds / runs[0].seconds);
     }
-    row.push(found.length > 0 ? withRange(found, 2) : "");
+    row.push(withRange(found, 2));
   }
   return row;
 }
 
 export async function release(rounds = "5", commit = "927f902") {
   const [earlier, count] = [builtAt(commit), Number(rounds)];
-  const linear = WORKLOADS.filter(({ policy }) => policy === "linear");
   const rows = [["", ...WORKLOADS.map(({ name }) => name)]];
   const natively = [undefined, earlier.program].map(
     (it) => (/** @type {string} */ spec) => train(spec, 2, it),
@@ -67,7 +66,7 @@ export async function release(rounds = "5", commit = "927f902") {
       ratios(`Chromium / ${commit}`, [inTab(today), inTab(then)], count);
     rows.push(await withBrowser("chromium", compared, earlier.site));
     const kernel = [inTab(today), inTab(today, WITHOUT_KERNEL)];
-    rows.push(await ratios("Chromium / without the linear kernel", kernel, count, linear));
+    rows.push(await ratios("Chromium / without the fused kernel", kernel, count));
   });
   printTable("Times as fast, on 2 threads", rows);
 }

@@ -58,6 +58,8 @@ export async function cargoForWasm(command, name, trailing = []) {
     `-Ctarget-feature=${features}`,
     // Loop strength reduction turns each load's free offset into an addition of its own.
     "-Cllvm-args=-disable-lsr",
+    // In shared memory, `memory.copy` is a slow call, so a few rows of lanes are copied in line.
+    "-Cllvm-args=-max-store-memcpy=32",
     ...[...linking, `--max-memory=${MOST_MEMORY}`].map((argument) => `-Clink-arg=${argument}`),
     // Panic messages would otherwise publish the builder's folders.
     `--remap-path-prefix=${homedir()}=~`,

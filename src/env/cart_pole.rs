@@ -65,7 +65,7 @@ fn make(values: &Values) -> Result<Environment> {
 }
 
 impl Dynamics<4, 4, 2> for CartPole {
-    const LINEAR_KERNEL: bool = true;
+    const FUSED: bool = true;
 
     fn reset(&self, rng: &EpisodeRng) -> [Wide; 4] {
         rng.symmetric().map(|unit| unit * 0.05)

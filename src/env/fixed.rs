@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::math::lanes::{Bits, Lanes};
 use crate::math::random::EpisodeRng;
 use crate::math::{Mask, Wide};
-use crate::policy::{BatchedPolicy, argmax, squashed};
+use crate::policy::{BatchedPolicy, Solo, argmax, squashed};
 use crate::render::Render;
 use crate::space::Bounds;
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use std::sync::Arc;
 pub(super) trait Dynamics<const STATE: usize, const OBS: usize, const OUTPUTS: usize>:
     Clone + Send + Sync + 'static
 {
-    /// Whether a step is so cheap that [`VectorEnv::play_linear`] pays.
-    const LINEAR_KERNEL: bool = false;
+    /// Whether a step is so cheap that [`VectorEnv::play_fused`] pays.
+    const FUSED: bool = false;
 
     fn reset(&self, rng: &EpisodeRng) -> [Wide; STATE];
     fn observe(&self, state: &[Wide; STATE]) -> [Wide; OBS];
@@ -87,37 +87,76 @@ where
         self.factors = factors;
     }
 
-    /// Having the whole step in view lets the compiler share work between its parts.
-    fn play_linear(
+    fn play_fused(
         &mut self,
-        policy: &BatchedPolicy,
+        policy: &mut BatchedPolicy,
         tick: &Tick,
         totals: &mut Totals,
         most: u32,
     ) -> Option<(u32, Mask)> {
-        if !D::LINEAR_KERNEL {
+        if !D::FUSED {
             return None;
         }
-        let rows = policy.linear()?.rows::<OBS, OUTPUTS>();
-        let copied = |all: &[Wide]| all.first_chunk::<OBS>().copied();
-        let (mean, scale) = (copied(&policy.mean)?, copied(&policy.scale)?);
-        let (mut offsets, mut squares) = (copied(&totals.offsets)?, copied(&totals.squares)?);
-        let (is_discrete, clip) = (policy.head.actions.is_discrete(), policy.head.clip);
-        let bounds: Option<[Bounds; OUTPUTS]> = policy.head.actions.bounds().try_into().ok();
+        let (network, solo) = policy.solo()?;
+        if !network.is_linear() {
+            return self.fused(solo, tick, totals, most, |inputs| {
+                let mut outputs = [Wide::splat(0.0); OUTPUTS];
+                network.forward(&inputs, &mut outputs, solo.active);
+                outputs
+            });
+        }
+        let rows = network.rows::<OBS, OUTPUTS>();
+        self.fused(
+            solo,
+            tick,
+            totals,
+            most,
+            #[inline(always)]
+            |inputs| {
+                let mut outputs = [Wide::splat(0.0); OUTPUTS];
+                for (sum, (bias, weights)) in outputs.iter_mut().zip(&rows) {
+                    *sum = *bias;
+                    for (&weight, &input) in weights.iter().zip(&inputs) {
+                        *sum = *sum + weight * input;
+                    }
+                }
+                outputs
+            },
+        )
+    }
+}
+
+impl<D, const STATE: usize, const OBS: usize, const OUTPUTS: usize> Fixed<D, STATE, OBS, OUTPUTS>
+where
+    D: Dynamics<STATE, OBS, OUTPUTS>,
+{
+    /// Having the whole step in view lets the compiler share work between its parts.
+    #[inline(always)]
+    fn fused(
+        &mut self,
+        solo: Solo,
+        tick: &Tick,
+        totals: &mut Totals,
+        most: u32,
+        mut forward: impl FnMut([Wide; OBS]) -> [Wide; OUTPUTS],
+    ) -> Option<(u32, Mask)> {
+        let (mean, scale) = (solo.mean.first_chunk::<OBS>()?, solo.scale.first_chunk::<OBS>()?);
+        let offsets = totals.offsets.first_chunk_mut::<OBS>()?;
+        let squares = totals.squares.first_chunk_mut::<OBS>()?;
+        let (is_discrete, clip) = (solo.head.actions.is_discrete(), solo.head.clip);
+        let bounds: Option<[Bounds; OUTPUTS]> = solo.head.actions.bounds().try_into().ok();
         let (dynamics, factors) = (self.dynamics.clone(), [Wide::splat(1.0); 2]);
         let (mut state, mut reward) = (self.state, totals.reward);
         let (mut taken, mut ended) = (0, Mask::splat(0));
         while taken < most {
-            let mut action = [Wide::splat(0.0); OUTPUTS];
-            action.iter_mut().zip(&rows).for_each(|(sum, (bias, _))| *sum = *bias);
-            for (input, &value) in dynamics.observe(&state).iter().enumerate() {
-                let offset = value - mean[input];
-                offsets[input] = offsets[input] + offset;
-                squares[input] = squares[input] + offset * offset;
-                for (sum, (_, weights)) in action.iter_mut().zip(&rows) {
-                    *sum = *sum + weights[input] * (offset * scale[input]);
-                }
+            let mut inputs = dynamics.observe(&state);
+            for (index, input) in inputs.iter_mut().enumerate() {
+                let offset = *input - mean[index];
+                offsets[index] = offsets[index] + offset;
+                squares[index] = squares[index] + offset * offset;
+                *input = offset * scale[index];
             }
+            let mut action = forward(inputs);
             if is_discrete {
                 argmax(&mut action);
             } else if let Some(bounds) = &bounds {
@@ -133,8 +172,6 @@ where
             }
         }
         (self.state, totals.reward) = (state, reward);
-        totals.offsets[..OBS].copy_from_slice(&offsets);
-        totals.squares[..OBS].copy_from_slice(&squares);
         Some((taken, ended))
     }
 }

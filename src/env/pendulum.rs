@@ -62,7 +62,7 @@ fn make(values: &Values) -> Result<Environment> {
 }
 
 impl Dynamics<2, 3, 1> for Pendulum {
-    const LINEAR_KERNEL: bool = true;
+    const FUSED: bool = true;
 
     fn reset(&self, rng: &EpisodeRng) -> [Wide; 2] {
         let [angle, spin, ..] = rng.symmetric();

@@ -78,12 +78,12 @@ pub(crate) trait VectorEnv: Send + Sync {
         [Wide::splat(1.0); 2]
     }
 
-    /// A shortcut for the likeliest actions of a linear policy, where the benchmark shows that it
+    /// A shortcut for a single agent's likeliest actions, where the benchmark shows that it
     /// pays. It takes `most` steps, or stops after one that terminates a live lane. It gives
     /// their number and those lanes, or none if there is no shortcut.
-    fn play_linear(
+    fn play_fused(
         &mut self,
-        _policy: &BatchedPolicy,
+        _policy: &mut BatchedPolicy,
         _tick: &Tick,
         _totals: &mut Totals,
         _most: u32,

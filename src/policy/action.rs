@@ -45,12 +45,13 @@ pub(crate) struct Head {
 
 impl Head {
     /// Turns outputs into the action in place. A discrete action is left in the first item.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn act<L: Lanes>(&self, outputs: &mut [L]) {
         self.act_unscaled(outputs);
         self.actions.rescale(outputs);
     }
 
+    #[inline(always)]
     fn act_unscaled<L: Lanes>(&self, outputs: &mut [L]) {
         match self.actions {
             Actions::Discrete(_) => argmax(outputs),

@@ -27,6 +27,15 @@ pub(crate) struct BatchedPolicy {
     pub action: Vec<Wide>,
 }
 
+/// What surrounds a single agent's network.
+#[derive(Clone, Copy)]
+pub(crate) struct Solo<'a> {
+    pub mean: &'a [Wide],
+    pub scale: &'a [Wide],
+    pub head: &'a Head,
+    pub active: usize,
+}
+
 impl BatchedPolicy {
     /// For the first so many lanes.
     pub(crate) fn new(architecture: &Architecture, lanes: usize) -> Self {
@@ -65,10 +74,11 @@ impl BatchedPolicy {
         self.active = lanes.set_lanes().last().map_or(0, |last| last / Vector::WIDTH + 1);
     }
 
-    /// The only network, if it is a single layer.
-    pub(crate) fn linear(&self) -> Option<&Network> {
-        let [(network, 1)] = &self.networks[..] else { return None };
-        Some(network).filter(|network| network.is_linear())
+    /// None unless there is one agent.
+    pub(crate) fn solo(&mut self) -> Option<(&mut Network, Solo<'_>)> {
+        let Self { networks, mean, scale, head, active, .. } = self;
+        let [(network, 1)] = &mut networks[..] else { return None };
+        Some((network, Solo { mean, scale, head, active: *active }))
     }
 
     pub(crate) fn filter(&mut self, observation: &[Wide]) {
@@ -79,6 +89,7 @@ impl BatchedPolicy {
     }
 
     /// From the inputs, to the networks' outputs in `action`.
+    #[inline(always)]
     pub(crate) fn forward(&mut self) {
         let (mut inputs, mut outputs) = (&self.inputs[..], &mut self.action[..]);
         for (network, sharers) in &mut self.networks {
@@ -101,12 +112,14 @@ impl BatchedPolicy {
     }
 
     /// From the inputs to the likeliest action.
+    #[inline(always)]
     pub(crate) fn act(&mut self) {
         self.forward();
         self.head.act(&mut self.action);
     }
 
     /// From the inputs to an action that is drawn from its distribution.
+    #[inline(never)]
     pub(crate) fn explore(&mut self, rng: EpisodeRng) {
         self.find_distribution();
         self.distribution.draw(&self.outputs, rng, &mut self.drawn);

@@ -13,7 +13,7 @@ mod settings;
 
 pub(crate) use action::{Head, LEAST_LOGIT, argmax, softmax, squashed};
 pub(crate) use architecture::Architecture;
-pub(crate) use batched::BatchedPolicy;
+pub(crate) use batched::{BatchedPolicy, Solo};
 pub(crate) use distribution::Distribution;
 pub(crate) use filter::{Filter, Policy, Scaling, Tally};
 pub(crate) use network::Arrivals;

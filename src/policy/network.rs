@@ -112,16 +112,17 @@ impl Network {
     pub(crate) fn forward(&mut self, inputs: &[Wide], outputs: &mut [Wide], active: usize) {
         let (groups, end) = (self.mlp.groups, self.values.len() - PADDING);
         let (given, units) = self.values[PADDING..end].split_at_mut(inputs.len() * groups);
-        for group in 0..active {
-            for (given, input) in given[group * inputs.len()..].iter_mut().zip(inputs) {
-                *given = input.registers()[group];
+        let places = |count: usize, index| (0..active).map(move |group| group * count + index);
+        for (index, input) in inputs.iter().enumerate() {
+            for (&input, place) in input.registers().iter().zip(places(inputs.len(), index)) {
+                given[place] = input;
             }
         }
         self.mlp.forward(given, units, active);
-        let found = &units[units.len() - outputs.len() * groups..];
-        for group in 0..active {
-            for (&found, output) in found[group * outputs.len()..].iter().zip(&mut *outputs) {
-                output.registers_mut()[group] = found;
+        let (count, found) = (outputs.len(), &units[units.len() - outputs.len() * groups..]);
+        for (index, output) in outputs.iter_mut().enumerate() {
+            for (output, place) in output.registers_mut().iter_mut().zip(places(count, index)) {
+                *output = found[place];
             }
         }
     }

@@ -73,9 +73,11 @@ impl Episodes {
         &self.obs
     }
 
+    #[inline(always)]
     fn count(&mut self, steps: u32, terminated: Mask) -> Endings {
         let tick = &mut self.tick;
-        *tick = tick.after(steps);
+        tick.rng.step = tick.rng.step.wrapping_add(Mask::splat(steps));
+        tick.steps = tick.steps + steps as f32;
         let over =
             (terminated | tick.steps.not_below(Wide::splat(tick.horizon as f32))) & tick.live;
         tick.live = tick.live & !over;
@@ -83,23 +85,24 @@ impl Episodes {
     }
 
     /// Gives the rewards too.
+    #[inline(always)]
     pub(super) fn step(&mut self, action: &[Wide]) -> (Wide, Endings) {
         let stepped = self.env.step(action, &self.tick);
         self.totals.reward = self.totals.reward + stepped.reward;
         (stepped.reward, self.count(1, stepped.terminated.unwrap_or(Mask::splat(0))))
     }
 
-    /// As [`VectorEnv::play_linear`], up to the first time limit.
-    pub(super) fn play_linear(
+    /// As [`VectorEnv::play_fused`], up to the first time limit.
+    pub(super) fn play_fused(
         &mut self,
-        policy: &BatchedPolicy,
+        policy: &mut BatchedPolicy,
         most: u32,
     ) -> Option<(u32, Endings)> {
         let Tick { steps, horizon, live, .. } = self.tick;
         let furthest = live.set_lanes().map(|lane| steps.lane(lane) as u32).max()?;
         let most = most.min(horizon - furthest);
         let (taken, terminated) =
-            self.env.play_linear(policy, &self.tick, &mut self.totals, most)?;
+            self.env.play_fused(policy, &self.tick, &mut self.totals, most)?;
         Some((taken, self.count(taken, terminated)))
     }
 

@@ -71,6 +71,7 @@ impl EnvRunner {
     }
 
     /// The second half: acts, and steps. Gives the rewards too.
+    #[inline(always)]
     pub(super) fn act(&mut self) -> (Wide, Endings) {
         match self.conditions.exploring {
             Some(name) => self.policy.explore(self.episodes.tick.rng.apart(EXPLORATION + name)),

@@ -26,6 +26,9 @@ impl Queue {
     }
 }
 
+/// Room for so many episodes in a slice saves growing, for which threads take turns in wasm.
+const USUAL_SHARE: usize = 160;
+
 struct Worker {
     runner: EnvRunner,
     lanes: usize,
@@ -47,8 +50,8 @@ impl Worker {
             open: vec![Trajectory::default(); if keeps_steps { lanes } else { 0 }],
             tries_kernel: !keeps_steps && batch.conditions.exploring.is_none(),
             steps: 0,
-            finished: Vec::new(),
-            records: Vec::new(),
+            finished: Vec::with_capacity(USUAL_SHARE),
+            records: Vec::with_capacity(USUAL_SHARE * task.record_size()),
             trajectories: Vec::new(),
         }
     }
@@ -66,7 +69,7 @@ impl Worker {
     fn advance(&mut self, most: u32) -> Mask {
         let runner = &mut self.runner;
         if self.tries_kernel {
-            if let Some((taken, endings)) = runner.episodes.play_linear(&runner.policy, most) {
+            if let Some((taken, endings)) = runner.episodes.play_fused(&mut runner.policy, most) {
                 self.steps += taken;
                 return endings.over;
             }

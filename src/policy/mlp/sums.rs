@@ -81,16 +81,13 @@ fn block<W: Weight<L>, L: Lanes, const BLOCK: usize>(
     rows: &[[W; BLOCK]],
     inputs: &[L],
 ) -> [L; BLOCK] {
-    let mut sums = [L::splat(0.0); BLOCK];
-    for (sum, bias) in sums.iter_mut().zip(biases) {
-        *sum = bias.widened();
-    }
+    let mut sums = biases.map(W::widened);
     let ((four_rows, rows), (four_inputs, inputs)) = (rows.as_chunks(), inputs.as_chunks());
-    for ([a, b, c, d], [w, x, y, z]) in four_rows.iter().zip(four_inputs) {
-        add_row(&mut sums, a, *w);
-        add_row(&mut sums, b, *x);
-        add_row(&mut sums, c, *y);
-        add_row(&mut sums, d, *z);
+    for ([a, b, c, d], &[w, x, y, z]) in four_rows.iter().zip(four_inputs) {
+        add_row(&mut sums, a, w);
+        add_row(&mut sums, b, x);
+        add_row(&mut sums, c, y);
+        add_row(&mut sums, d, z);
     }
     for (row, &input) in rows.iter().zip(inputs) {
         add_row(&mut sums, row, input);
