@@ -15,6 +15,6 @@ export function rustfmtArguments() {
   return [
     "--edition",
     "2024",
-    ...paths.filter((it) => it.endsWith(".rs") && !/\btarget\b/.test(it)),
+    ...paths.filter((it) => it.endsWith(".rs") && !/\b(target|fixtures)\b/.test(it)),
   ];
 }
