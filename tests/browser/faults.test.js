@@ -37,6 +37,7 @@ function siteWith(path, change) {
   return folder;
 }
 
+const STARTING_THE_POOL = /[\w$]+\.initThreadPool\([\w$]+\)/;
 const NO_SHARED_MEMORY = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
   construct() { throw new RangeError("could not allocate memory"); },
 });`;
@@ -50,7 +51,7 @@ const WITHOUT_THREADS = {
   "the pool never starts": [
     () =>
       siteWith("training/worker.js", (code) =>
-        code.replace("core.initThreadPool(threads)", "new Promise(() => {})"),
+        code.replace(STARTING_THE_POOL, "new Promise(() => {})"),
       ),
     /took too long/,
   ],
@@ -71,11 +72,11 @@ for (const [fault, [site, cause]] of Object.entries(WITHOUT_THREADS)) {
 
 describe("when the pool stalls once", needing("chromium"), () => {
   const stallsOnce = `(await caches.has("tried")
-    ? core.initThreadPool(threads)
+    ? $&
     : caches.open("tried").then(() => new Promise(() => {})))`;
   const open = useSite("chromium", {}, () =>
     siteWith("training/worker.js", (code) =>
-      code.replace("core.initThreadPool(threads)", stallsOnce),
+      code.replace(STARTING_THE_POOL, stallsOnce),
     ),
   );
 
