@@ -77,8 +77,8 @@ export async function presets(...only) {
   const [everyEnv, everyMethod] = [/^env=(.+)$/gm, /^algo=(.+)$/gm].map((line) =>
     [...listing.matchAll(line)].map((match) => match[1]),
   );
-  // Games have a benchmark of their own.
-  const envs = everyEnv.filter((env) => !suits("maddpg", env));
+  // Games and robots have benchmarks of their own.
+  const envs = everyEnv.filter((env) => !suits("maddpg", env) && !env.endsWith("-v5"));
   const methods = everyMethod.filter((method) => envs.some((env) => suits(method, env)));
   const wanted = (/** @type {string[]} */ all) =>
     all.some((id) => only.includes(id)) ? all.filter((id) => only.includes(id)) : all;

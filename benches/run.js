@@ -13,6 +13,7 @@ import { notingTheHost } from "./lib/host.js";
 import { page } from "./page.js";
 import { ppo } from "./ppo.js";
 import { release } from "./release.js";
+import { mujoco, robots } from "./robots.js";
 import { robustness, trpo } from "./robustness.js";
 import { scaling } from "./scaling.js";
 import { race, solving } from "./solving.js";
@@ -24,6 +25,8 @@ const PARTS = {
   release,
   everywhere,
   targets,
+  robots,
+  mujoco,
   deception,
   archives,
   sphere,

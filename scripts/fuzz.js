@@ -7,6 +7,7 @@ import { GOLDEN_LINKS } from "./lib/golden.js";
 import { ROOT, Stop, main, output, run } from "./lib/shell.js";
 
 const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
+const MODELS = join(ROOT, "src", "env", "robot", "models");
 const [HEADER_BYTES, CHECKSUM_BYTES] = [12, 8];
 
 /** @param {string} ending */
@@ -24,6 +25,7 @@ const SEEDS = {
   ],
   checkpoint: released(".evotab").map((file) => file.subarray(HEADER_BYTES, -CHECKSUM_BYTES)),
   policy: released(".policy.json"),
+  model: readdirSync(MODELS).map((name) => readFileSync(join(MODELS, name))),
   class_list: [",", ";", "\t", " "].map(
     (gap) => `Name${gap}Link\r\n"Lee, Änn"${gap}#${GOLDEN_LINKS[0]}\n\nBo${gap}env=LQR`,
   ),

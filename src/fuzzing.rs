@@ -74,3 +74,17 @@ pub fn class_list(bytes: &[u8]) {
         marks_csv(&marking.assignment, &marking.marks());
     }
 }
+
+/// A model that is accepted can be drawn, and takes a step.
+pub fn model(bytes: &[u8]) {
+    let Ok(model) = crate::env::robot::source::packed(&String::from_utf8_lossy(bytes)) else {
+        return;
+    };
+    let Ok(spec) = format!("env=HalfCheetah&frame-skip=1&model={model}").parse::<Spec>() else {
+        return;
+    };
+    let (render, state) = (spec.render(), vec![0.1; spec.task.env.state_size]);
+    let step = spec.task.step_from(&state, &[1.0]);
+    _ = (render.handles(), render.figure(&crate::render::Moment::still(&step.next_state)));
+    _ = render.surroundings([0.0; 2], &[render.stance(&state)]);
+}

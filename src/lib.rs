@@ -35,6 +35,7 @@ pub mod fuzzing;
 mod homework;
 mod math;
 mod method;
+mod physics;
 mod plot;
 mod policy;
 mod register;

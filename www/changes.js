@@ -34,6 +34,7 @@ export function changed(before, key, value) {
   const lost = before.controls.filter(({ setting, value: old, changed: wasChosen }) => {
     const now = description.controls.find((each) => each.setting.key === setting.key)?.value ?? "";
     if (setting.key !== key) return wasChosen && now !== old;
+    if (key === "model") return wasChosen && now === "standard";
     return key === "payoffs" && now.split("x").length < old.split("x").length;
   });
   const names = lost.map(({ setting, value: old }) =>

@@ -34,6 +34,7 @@ import { Layout } from "./views/layout.js";
 import { showNotices } from "./views/notices.js";
 import { showPayoffs } from "./views/payoffs.js";
 import { showPickers } from "./views/pickers.js";
+import { showRobotEditor } from "./views/robot-editor.js";
 import { showRunControls } from "./views/run-controls.js";
 import { showSavedRuns } from "./views/saved-runs.js";
 import { showSettings } from "./views/settings.js";
@@ -61,6 +62,7 @@ async function start() {
   showPickers(session, known);
   showSettings(session);
   showPayoffs(session);
+  showRobotEditor(router, known);
   showRunControls(session);
   showNotices(router, known);
   const stage = showStages(session, known);

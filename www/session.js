@@ -4,6 +4,10 @@ import { Activity } from "./activity.js";
 import { changed } from "./changes.js";
 import { core } from "./core.js";
 import { keepDraft } from "./drafts.js";
+import { formatTimeLeft } from "./views/format.js";
+
+/** A run that trains for longer is not slowed down for watching, and tells the time left. */
+const LONG_SECONDS = 10;
 
 /** @typedef {import("./pkg/single/evotab.js").Description} Description */
 /** @typedef {{ description: Description, history: import("./pkg/single/evotab.js").History }} EarlierRun */
@@ -38,14 +42,29 @@ export class Session extends Activity {
     });
   }
 
+  /** At the pace of the latest fifth, since episodes grow longer as a policy learns. */
+  #secondsLeft() {
+    const { iteration = 0, seconds = 0, history } = this.progress?.main ?? {};
+    if (!history || seconds < 1) return 0;
+    const earlier = history.rows[Math.floor(0.8 * (history.rows.length - 1))] ?? [];
+    const [from, since] = ["iteration", "seconds"].map((name) =>
+      Number(earlier[history.columns.indexOf(name)]),
+    );
+    const each = iteration > from ? (seconds - since) / (iteration - from) : 0;
+    return each * (this.description.iterations - iteration);
+  }
+
   /** @returns {import("./activity.js").Status} */
   get status() {
     const { iteration = 0, steps = 0, seconds = 0, link = null } = this.progress?.main ?? {};
     const { iterations } = this.description;
     const reached = `iteration ${iteration} of ${iterations}`;
+    const left = this.#secondsLeft();
+    const isLong = left + seconds > LONG_SECONDS;
+    const isSlowed = this.pace === "watch" && !isLong;
     const headlines = {
       idle: "Press Train to start.",
-      running: `Training${this.pace === "watch" ? ", slowed down for watching" : ""}: ${reached}`,
+      running: `Training${isSlowed ? ", slowed down for watching" : ""}: ${reached}${isLong ? `, ${formatTimeLeft(left)}` : ""}`,
       paused: `Paused at ${reached}`,
       done: `Finished ${iterations} iteration${iterations === 1 ? "" : "s"}`,
     };

@@ -11,7 +11,7 @@ use std::io::Write;
 pub(super) struct Compare {
     /// A spec for each arm; or one comparison, as a link, a spec or a folder
     #[arg(required = true, value_name = "SPEC")]
-    specs: Vec<String>,
+    pub(super) specs: Vec<String>,
     /// How often each run is scored [default: 20]
     #[arg(long, value_name = "N")]
     checkpoints: Option<String>,

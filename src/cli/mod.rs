@@ -7,6 +7,7 @@ mod folder;
 mod homework;
 mod list;
 mod lock;
+mod model_file;
 mod options;
 mod progress;
 mod reporting;
@@ -78,7 +79,7 @@ enum Command {
     Robustness(Box<robustness::Robustness>),
     /// Retrain a shared link and compare the result with its fingerprint, or mark homework
     Verify {
-        /// A link from the page's Share, or from another command; with LIST, the assignment's
+        /// A link from the page's Share or from another command, or a saved run; with LIST, the assignment's
         link: String,
         /// A class list of names and links, as text, CSV, .xlsx or a course site's zip; - reads standard input
         list: Option<PathBuf>,
@@ -112,7 +113,22 @@ enum Command {
     },
 }
 
-fn execute(command: Command, out: &mut dyn Write) -> CliResult {
+impl Command {
+    /// Those that were typed for it to train or to list, and so may name a model's file.
+    fn specs(&mut self) -> &mut [String] {
+        match self {
+            Self::Train { spec, .. } | Self::List { spec: Some(spec), .. } => {
+                std::slice::from_mut(spec)
+            }
+            Self::Compare(options) => &mut options.specs,
+            Self::Robustness(options) => &mut options.inputs,
+            _ => &mut [],
+        }
+    }
+}
+
+fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
+    command.specs().iter_mut().try_for_each(model_file::read_into)?;
     match command {
         Command::Train { spec, saving, options } => train::train(&spec, &saving, &options, out),
         Command::Resume { file, iterations, saving, options } => {

@@ -20,7 +20,7 @@ pub(super) struct Robustness {
     /// Saved runs or policies to test; or specs to train first; or one whole study, as a link, a
     /// folder, or the name physics, pushes or arpl
     #[arg(required = true, value_name = "FILE")]
-    inputs: Vec<String>,
+    pub(super) inputs: Vec<String>,
     /// What the tests perturb [default: all]
     #[arg(long, value_name = "all|process|observation|dynamics|none")]
     perturb: Option<String>,

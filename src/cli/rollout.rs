@@ -47,8 +47,9 @@ pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write
                 break;
             }
             let game = spec.task.game();
-            let [state, next_state] = [&step.state, &step.next_state]
-                .map(|all| game.map_or(&all[..], |game| game.world(all)));
+            let [state, next_state] = [&step.state, &step.next_state].map(|all| {
+                game.map_or(&all[..all.len() - spec.task.env.notes], |game| game.world(all))
+            });
             let line = PrintedStep {
                 episode,
                 t,

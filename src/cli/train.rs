@@ -193,7 +193,9 @@ pub(super) fn resume(
 }
 
 pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> CliResult {
-    let spec: Spec = link.parse()?;
+    let is_file = !link.contains('=') && Path::new(link).exists();
+    let saved = is_file.then(|| files::read_run(&files::named(Path::new(link)), 1)).transpose()?;
+    let spec: Spec = saved.map_or_else(|| link.parse(), |run| run.link().parse())?;
     require_claim(spec.claim, "train")?;
     let mut run = Run::new(spec, options.threads());
     let summary = finish(&mut run, &Home::Nowhere, options.threads())?;

@@ -7,7 +7,7 @@ use super::{
 use crate::error::{Error, Result, quoted, suggestion};
 use crate::experiment::memory;
 use crate::fingerprint::Fingerprint;
-use crate::settings::pairs::{LONGEST_SPEC, Pairs, encode_free_text};
+use crate::settings::pairs::{LONGEST_SPEC, Pairs, encode_free_text, size_without_models};
 use crate::settings::read_values;
 use crate::settings::{Value, Values};
 use crate::spec::Spec;
@@ -217,7 +217,7 @@ impl Comparison {
             )));
         }
         memory::check(self.room(1).1, memory::COMPUTER, "any run")?;
-        let (size, most) = (self.link(Fingerprint::default()).len(), LONGEST_SPEC);
+        let (size, most) = (size_without_models(&self.link(Fingerprint::default())), LONGEST_SPEC);
         if size > most {
             return Err(Error::new(format!(
                 "This comparison's link would have {size} characters; the limit is {most}. \

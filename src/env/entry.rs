@@ -12,13 +12,15 @@ use std::sync::Arc;
 pub(crate) enum Family {
     Control,
     Deceptive,
+    Robot,
     Differential,
     Matrix,
     Crowd,
 }
 
 impl Family {
-    pub(crate) const IDS: &[&str] = &["Control", "Deceptive", "Differential", "Matrix", "Crowd"];
+    pub(crate) const IDS: &[&str] =
+        &["Control", "Deceptive", "Robot", "Differential", "Matrix", "Crowd"];
 
     /// As presets name it.
     pub(crate) const fn id(self) -> &'static str {
@@ -29,6 +31,7 @@ impl Family {
         match self {
             Self::Control => "Control",
             Self::Deceptive => "Traps and mazes",
+            Self::Robot => "Robots",
             Self::Differential => "Games on a surface",
             Self::Matrix => "Games with a payoff table",
             Self::Crowd => "Games of many agents",

@@ -27,4 +27,5 @@ crate::register::register!(EnvEntry {
     lqr: [LQR],
     point: [ORIGINAL, WIDE],
     maze: [MEDIUM, HARD, DRAWN],
+    robot: [HOPPER, CHEETAH, WALKER, SWIMMER, REACHER, PENDULUM, DOUBLE_PENDULUM],
 });

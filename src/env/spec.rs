@@ -71,7 +71,11 @@ pub(crate) struct EnvSpec {
     /// In a game, each agent's.
     pub actions: Actions,
     pub state_size: usize,
+    /// How many of the state's last numbers are the task's own notes, and no part of the world.
+    pub notes: usize,
     pub horizon: u32,
+    /// The part of each step's reward that a search leaves out when it ranks candidates.
+    pub untrained_bonus: f64,
     /// The mean return that solves it; infinity if none does.
     pub reward_threshold: f64,
     /// Whether that is meant for the usual settings, and does not follow others.
@@ -117,7 +121,9 @@ impl EnvSpec {
             step_cost: PHYSICS * observations.len() as u64,
             observations,
             actions,
+            notes: 0,
             horizon,
+            untrained_bonus: 0.0,
             reward_threshold: f64::INFINITY,
             threshold_is_fixed: false,
             return_range: [f64::NEG_INFINITY, f64::INFINITY],

@@ -55,10 +55,18 @@ impl Experiment {
     /// That the target was set for other settings.
     pub(crate) fn target_caution(&self) -> Option<String> {
         let is_changed = |setting: &&Setting| {
-            let value = self.values.get(setting.key).filter(|it| !matches!(it, Value::Choice(_)));
+            let value = self
+                .values
+                .get(setting.key)
+                .filter(|it| !matches!(it, Value::Choice(_) | Value::Word(_)));
             value.is_some_and(|value| setting.parse(setting.default).as_ref() != Ok(value))
         };
-        let changed = self.entry.settings.iter().filter(is_changed);
+        let changed = self
+            .entry
+            .settings
+            .iter()
+            .filter(|it| it.role != Some(Role::Ranking))
+            .filter(is_changed);
         let usual = listed(changed.map(|it| format!("{}={}", it.key, it.default)));
         let target =
             self.task.game().and_then(|it| it.limit()).unwrap_or(self.task.env.reward_threshold);

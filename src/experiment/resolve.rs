@@ -4,8 +4,8 @@ use super::{Experiment, memory, table};
 use crate::env::EnvSpec;
 use crate::env::{EnvEntry, Environment};
 use crate::error::{Error, Result};
-use crate::method::MethodEntry;
 use crate::method::gradient::MOST_OBSERVATIONS;
+use crate::method::{Learning, MethodEntry};
 use crate::registry::{self, presets};
 use crate::rollout::Task;
 use crate::settings::config::Choice;
@@ -25,11 +25,16 @@ fn named_preset(method: &MethodEntry, name: &str) -> Result<&'static str> {
     }
 }
 
-fn circumstances<'a>(env: &'a EnvSpec, algo: &'a str, values: &'a Values) -> Circumstances<'a> {
+fn circumstances<'a>(
+    env: &'a EnvSpec,
+    method: &MethodEntry,
+    values: &'a Values,
+) -> Circumstances<'a> {
     let rules = env.game.as_ref().map(|game| &game.rules);
     Circumstances {
         values,
-        algo,
+        algo: method.id,
+        is_search: matches!(method.learning, Learning::Search(_)),
         actions: &env.actions,
         agents: env.agents(),
         has_teammates: rules.is_some_and(|rules| rules.teams.len() < env.agents()),
@@ -51,7 +56,7 @@ impl Experiment {
         presets.extend(pairs.get("preset").map(|name| named_preset(method, name)).transpose()?);
         let mut values = read_values(table::settings(entry, method), pairs, &presets)?;
         let mut made = make(&values)?;
-        let run = circumstances(&made.spec, method.id, &values);
+        let run = circumstances(&made.spec, method, &values);
         let idle: Vec<_> =
             table::settings(entry, method).filter(|it| (it.why_idle)(&run).is_some()).collect();
         idle.iter().for_each(|setting| values.remove(setting.key));
@@ -70,7 +75,7 @@ impl Experiment {
 
     /// Why a setting has no effect here, beyond what its `only_when` says.
     pub(crate) fn why_idle(&self, setting: &Setting) -> Option<&'static str> {
-        (setting.why_idle)(&circumstances(&self.task.env, self.method.id, &self.values))
+        (setting.why_idle)(&circumstances(&self.task.env, self.method, &self.values))
     }
 
     /// With each physical parameter multiplied, as far as its range allows.

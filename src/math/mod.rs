@@ -17,7 +17,7 @@ pub(crate) use pack::Vector;
 /// The lanes that batches are played on. Four vectors in flight hide the latency of the
 /// physics; no result depends on the number.
 pub(crate) type Wide = pack::Pack<4>;
-/// For each of those lanes, a whole number or a flag.
+/// For each of a batch's lanes, a whole number or a flag.
 pub(crate) type Mask = pack::PackBits<4>;
 /// Samples of one gradient. Unlike the others, its width does fix the order of sums.
 pub(crate) type Block = pack::Pack<8>;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, quoted, suggestion};
 use crate::method::MethodEntry;
 pub(crate) use lists::{ENVIRONMENTS, METHODS};
 
-/// Letter case and the `-vN` are optional.
+/// Letter case and the `-vN` are optional. Of two with one short name, the first listed has it.
 pub(crate) fn environment(name: &str) -> Result<&'static EnvEntry> {
     #[cfg(test)]
     if name == crate::env::reservoirs::RESERVOIRS.id {

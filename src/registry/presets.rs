@@ -59,16 +59,20 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     ("MazeMedium MazeHard Maze", "dvd ns-es nsr-es nsra-es cma-mae", "population=50"),
     ("MazeMedium MazeHard Maze", "nsra-es", "patience=2&weight-step=0.1"),
     ("Point PointWide", "dvd", "lambda=0.6"),
-    ("Control Deceptive", "trpo",
+    ("Control Deceptive Robot", "trpo",
      "policy=mlp&hidden=16x16&bias=all&init=glorot&squash=clip&filter=on&episodes=1&iterations=100\
       &validation=16"),
     ("Acrobot-v1", "trpo", "filter=off&iterations=150"),
     ("CartPoleSwingUp", "trpo", "batch=10000&kl=0.03"),
-    ("Control Deceptive", "ppo",
+    ("Control Deceptive Robot", "ppo",
      "policy=mlp&hidden=32x32&critic=32x32&bias=all&init=orthogonal&squash=clip&filter=on&episodes=1\
       &iterations=50&validation=16&lr=0.001"),
+    ("Reacher-v5", "ppo", "discount=0.9&iterations=150"),
+    ("Swimmer-v5 Hopper-v5 Walker2d-v5 HalfCheetah-v5", "trpo ppo", "iterations=500"),
+    ("Hopper-v5", "ars", "lr=0.015&top=0.5"),
+    ("HalfCheetah-v5", "ars", "sigma=0.03&top=0.25"),
     ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
-    ("Control Deceptive", "ddpg",
+    ("Control Deceptive Robot", "ddpg",
      "hidden=64x64&iterations=20&discount=0.98&reward-scale=0.1&validation=16"),
     ("Differential Matrix BeautyContest", AGENTS,
      "hidden=16&critic=32x32&batch=32&epoch=50&iterations=50&lr=0.003&critic-lr=0.01\

@@ -44,6 +44,21 @@ pub(crate) trait Render: Send + Sync {
     /// The parts that move.
     fn figure(&self, moment: &Moment) -> Vec<Shape>;
 
+    /// The spot at the scene's origin, if the picture follows the body.
+    fn camera(&self, _moment: &Moment) -> Option<Spot> {
+        None
+    }
+
+    /// A bit for each foot that is on the ground.
+    fn stance(&self, _state: &[f32]) -> u32 {
+        0
+    }
+
+    /// What passes by such a camera, in the scene's own places. `stances` has one for each step so far.
+    fn surroundings(&self, _camera: Spot, _stances: &[u32]) -> Vec<Shape> {
+        Vec::new()
+    }
+
     /// If a person can push its body and steer it.
     fn handles(&self) -> Option<Handles> {
         None

@@ -19,6 +19,10 @@ pub(crate) enum Paint {
     Goal,
     /// The part of the figure that matters most, and the one that ghosts show.
     Body,
+    /// A limb on the far side of the body.
+    Far,
+    /// The background, as a rim or a gap.
+    Paper,
     /// A body on the other side of a game.
     Rival,
     Support,
@@ -137,6 +141,21 @@ pub(crate) fn body_spot(figure: &[Shape]) -> Option<Spot> {
         Shape::Disc { centre, paint: Paint::Body, .. } => Some(*centre),
         _ => None,
     })
+}
+
+impl Shape {
+    /// As a camera at this spot sees it.
+    pub(crate) fn seen_from(mut self, camera: Spot) -> Self {
+        let spots = match &mut self {
+            Self::Line { points, .. } | Self::Polygon { points, .. } => &mut points[..],
+            Self::Disc { centre: spot, .. } | Self::Label { at: spot, .. } => {
+                std::slice::from_mut(spot)
+            }
+            Self::Shade { .. } | Self::Surface { .. } => &mut [],
+        };
+        spots.iter_mut().for_each(|spot| *spot = [spot[0] - camera[0], spot[1] - camera[1]]);
+        self
+    }
 }
 
 impl Scene {

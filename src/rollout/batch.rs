@@ -77,13 +77,15 @@ impl Batch {
     /// Each policy's mean return, and whether any of its episodes was not finite. Such an
     /// episode takes the batch's lowest finite return. None if there is no finite return.
     pub(crate) fn mean_returns(&self) -> Option<Vec<(f64, bool)>> {
-        self.worst_returns(1.0)
+        self.worst_returns(1.0, 0.0)
     }
 
     /// Like [`Self::mean_returns`], over this share of each policy's episodes: its worst.
-    pub(crate) fn worst_returns(&self, share: f64) -> Option<Vec<(f64, bool)>> {
-        let totals: Vec<_> =
-            self.records(0..self.policies.len()).map(Record::total_reward).collect();
+    /// Each step counts for `less` less.
+    pub(crate) fn worst_returns(&self, share: f64, less: f64) -> Option<Vec<(f64, bool)>> {
+        let total =
+            |record: Record| Some(record.total_reward()? - less * f64::from(record.steps()));
+        let totals: Vec<_> = self.records(0..self.policies.len()).map(total).collect();
         let lowest = totals.iter().flatten().copied().reduce(smaller)?;
         let mut filled: Vec<f64> = totals.iter().map(|total| total.unwrap_or(lowest)).collect();
         let (episodes, kept) =

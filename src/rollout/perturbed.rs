@@ -18,6 +18,8 @@ pub(super) struct Perturbed {
     conditions: Conditions,
     /// How many of the observations are the inner environment's. Any others are the factors.
     senses: usize,
+    /// How much of the state a push may change.
+    pushed: usize,
     track: Option<Bounds>,
     /// Each lane's own probability of a perturbation.
     probability: Wide,
@@ -48,6 +50,7 @@ impl Perturbed {
             inner,
             conditions,
             senses,
+            pushed: env.state_size - env.notes,
             track: env.track,
             probability: Wide::splat(0.0),
             factors: [Wide::splat(1.0); 2],
@@ -61,7 +64,7 @@ impl Perturbed {
     fn find_grads(&mut self, how: &Perturbation, obs: &[Wide], weakness: Weakness) {
         /// The step of the central differences that lead from the observation back to the state.
         const NUDGE: f32 = 1.0 / 256.0;
-        let (senses, state_size) = (self.senses, self.inner.state().len());
+        let (senses, state_size) = (self.senses, self.pushed);
         self.change.clear();
         if !how.needs_grads() {
             let size = if how.target == Target::Process { state_size } else { senses };

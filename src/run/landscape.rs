@@ -125,7 +125,7 @@ impl Spec {
 
 /// `None` is for a policy with an episode that was not finite.
 fn scores(batch: &Batch, worst_share: f64) -> Vec<Option<f64>> {
-    let all = batch.worst_returns(worst_share);
+    let all = batch.worst_returns(worst_share, 0.0);
     let own = |policy: usize| Some(all.as_ref()?[policy]).filter(|it| !it.1).map(|it| it.0);
     (0..batch.policies.len()).map(own).collect()
 }

@@ -34,6 +34,12 @@ pub(super) fn tally<'a>(spec: &Experiment, records: impl Iterator<Item = Record<
     tally
 }
 
+/// Each policy's return, and its fitness, which is lowest if an episode was not finite.
+fn scores(batch: &Batch, worst_share: f64, less: f64) -> Option<(Vec<f64>, Vec<f64>)> {
+    let both = |(score, failed)| (score, if failed { f64::NEG_INFINITY } else { score });
+    Some(batch.worst_returns(worst_share, less)?.into_iter().map(both).unzip())
+}
+
 impl Learner for Search {
     fn learned(&self) -> Learned<'static> {
         Learned { filters: self.filters.clone(), probes: self.probes.clone(), ..Learned::default() }
@@ -86,12 +92,17 @@ impl Learner for Search {
             return None;
         }
         let candidates = batch.policies.len() - self.filters.len();
-        let outcome = self.outcome(spec, &batch, noise, key, index + 1);
+        let mut outcome = self.outcome(spec, &batch, noise, key, index + 1);
         if batch.policies.weights.columns() == 2 {
             self.played_noise = self.method.noise_in_plane([&[1.0, 0.0], &[0.0, 1.0]]);
         }
-        if let Some(outcome) = &outcome {
+        if let Some(outcome) = &mut outcome {
             self.method.tell(outcome);
+            // The history tells of whole returns.
+            if spec.task.env.untrained_bonus != 0.0 {
+                (outcome.returns, outcome.fitnesses) =
+                    scores(&batch, spec.worst_share(index), 0.0)?;
+            }
         }
         if spec.has_filter() {
             self.update_filters(spec, &batch, candidates);
@@ -155,7 +166,8 @@ impl Search {
         key: Key,
         iteration: u32,
     ) -> Option<Outcome<'a>> {
-        let scores = batch.worst_returns(spec.worst_share(iteration - 1))?;
+        let (returns, fitnesses) =
+            scores(batch, spec.worst_share(iteration - 1), spec.task.env.untrained_bonus)?;
         let candidates = batch.policies.len() - self.filters.len();
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
         if let Some(kind) = self.method.embedding() {
@@ -168,10 +180,6 @@ impl Search {
             behaviours = describe::on_the_map(&spec.task, &descriptors);
             embeddings = describe::embeddings(kind, &spec.task, batch, descriptors, &self.probes);
         }
-        let fitness =
-            |&(score, failed): &(f64, bool)| if failed { f64::NEG_INFINITY } else { score };
-        let (returns, fitnesses) =
-            (scores.iter().map(|score| score.0).collect(), scores.iter().map(fitness).collect());
         let agents_returns = spec.task.game().map_or_else(Vec::new, |_| {
             let own =
                 |policy| batch.standing(&spec.task, policy).map_or_else(Vec::new, |it| it.returns);

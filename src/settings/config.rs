@@ -110,6 +110,7 @@ pub(crate) enum Holds {
     Choice(&'static [&'static str]),
     List,
     Payoffs,
+    Word,
 }
 
 /// A type of a [`config!`]'s field. A setting that does not apply reads as `None`, or else as
@@ -159,6 +160,14 @@ impl Field for Vec<f64> {
     const HOLDS: Holds = Holds::Payoffs;
     fn read(value: Option<&Value>) -> Self {
         if let Some(Value::Reals(items)) = value { items.clone() } else { Vec::new() }
+    }
+}
+
+impl Field for String {
+    const HOLDS: Holds = Holds::Word;
+
+    fn read(value: Option<&Value>) -> Self {
+        value.map(Value::to_string).unwrap_or_default()
     }
 }
 
@@ -240,6 +249,7 @@ pub(crate) const fn typed<T: Field>(mut setting: Setting) -> Setting {
         (Holds::Whole, Kind::Whole { .. } | Kind::Even { .. })
         | (Holds::Real, Kind::Real { .. })
         | (Holds::Switch, Kind::Choice { options: [_, _] })
+        | (Holds::Word, Kind::Word { .. })
         | (Holds::List, Kind::List { .. })
         | (Holds::Payoffs, Kind::Payoffs { .. }) => {}
         _ => panic!("a field's type does not suit its setting"),

@@ -7,6 +7,14 @@ pub(crate) const LONGEST: usize = 8000;
 /// The page's address comes before it.
 pub(crate) const LONGEST_SPEC: usize = LONGEST - 500;
 
+/// A file or a job line may hold models that no address could.
+const LONGEST_WITH_MODELS: usize = 4_000_000;
+
+pub(crate) fn size_without_models(text: &str) -> usize {
+    let word = |rest: &str| rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    text.len() - text.split("model=").skip(1).map(word).sum::<usize>()
+}
+
 /// What mail, chat and analytics tools add to links.
 const TRACKING: &[&str] = &[
     "fbclid", "gclid", "gbraid", "wbraid", "dclid", "msclkid", "yclid", "twclid", "ttclid",
@@ -50,7 +58,7 @@ fn unwrapped(text: &str) -> String {
 
 impl Pairs {
     pub(crate) fn read(text: &str) -> Result<Self> {
-        if text.len() > LONGEST {
+        if size_without_models(text) > LONGEST || text.len() > LONGEST_WITH_MODELS {
             let size = text.len();
             return Err(Error::new(format!(
                 "The link has {size} characters; the limit is {LONGEST}."

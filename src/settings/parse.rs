@@ -49,6 +49,11 @@ impl Kind {
                     .any(|rows| items.len() == 2 * rows * rows)
                     .then_some(Value::Reals(items))
             }
+            Self::Word { longest } => {
+                let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+                let fits = (1..=longest).contains(&text.len()) && text.bytes().all(is_plain);
+                fits.then(|| Value::Word(text.replace('_', "-").into()))
+            }
             Self::Text { .. } => None,
             Self::List { min, max, group, fewest, most } => {
                 let parts = text.split(['x', '×']).filter(|_| text != "none");

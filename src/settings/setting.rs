@@ -37,6 +37,10 @@ pub(crate) enum Kind {
         largest: f64,
         most_rows: usize,
     },
+    /// Small letters, digits, `-`, `_` and `.`, which the task gives a meaning.
+    Word {
+        longest: usize,
+    },
     /// Free text, which is only shown and so is never among the values.
     Text {
         longest: usize,
@@ -56,18 +60,23 @@ pub(crate) enum Role {
     /// Its good values depend on the length of an episode.
     TunedToHorizon,
     Horizon,
+    /// A task's setting that changes how candidates are ranked, and no return.
+    Ranking,
     /// A physical parameter, which Hands on has a slider for.
     Physical,
     /// One of the two physical parameters that robustness is tried on.
     Varied,
     /// What the user has drawn or filled in, which a reset keeps.
     Drawn,
+    /// A user's file, which a reset keeps too. It is too long for a field.
+    Source,
 }
 
 /// What may leave a setting without effect.
 pub(crate) struct Circumstances<'a> {
     pub values: &'a Values,
     pub algo: &'a str,
+    pub is_search: bool,
     pub actions: &'a Actions,
     pub agents: usize,
     pub has_teammates: bool,
@@ -161,6 +170,7 @@ impl Kind {
                 "a square table of 2 to {most_rows} rows with two numbers in each cell, each from \
                  -{largest} to {largest}, joined by x row by row"
             ),
+            Self::Word { longest } => format!("at most {longest} letters, digits, dashes and dots"),
             Self::Text { longest } => format!("a text of at most {longest} characters"),
             Self::Choice { options } => format!("one of {}", options.join(", ")),
             Self::List { min, max, group, fewest, most } => {

@@ -9,6 +9,7 @@ pub(crate) enum Value {
     Choice(&'static str),
     List(Vec<u32>),
     Reals(Vec<f64>),
+    Word(std::sync::Arc<str>),
 }
 
 impl fmt::Display for Value {
@@ -20,6 +21,7 @@ impl fmt::Display for Value {
             }
             Self::Real(number) => write!(out, "{number}"),
             Self::Choice(choice) => out.write_str(choice),
+            Self::Word(word) => out.write_str(word),
             Self::List(items) if items.is_empty() => out.write_str("none"),
             Self::List(items) => {
                 out.write_str(&items.iter().map(u32::to_string).collect::<Vec<_>>().join("x"))
@@ -38,7 +40,7 @@ impl Value {
         match self {
             Self::Whole(number) => f64::from(*number),
             Self::Real(number) => *number,
-            Self::Choice(_) | Self::List(_) | Self::Reals(_) => 0.0,
+            Self::Choice(_) | Self::List(_) | Self::Reals(_) | Self::Word(_) => 0.0,
         }
     }
 }

@@ -48,7 +48,10 @@ impl Spec {
             "preset" => ["env", "algo", "seed", "beside"].contains(&old) || in_world(old),
             "reset" => {
                 ["env", "algo", "seed", "beside"].contains(&old)
-                    || self.with_role(Role::Drawn).any(|it| it.key == old)
+                    || self
+                        .with_role(Role::Drawn)
+                        .chain(self.with_role(Role::Source))
+                        .any(|it| it.key == old)
             }
             _ => true,
         };

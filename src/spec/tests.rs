@@ -201,6 +201,7 @@ fn any_spec() -> impl Strategy<Value = Spec> {
                             |at| (largest * libm::pow(-share, f64::from(9 * at))).to_string();
                         (0..18).map(number).collect::<Vec<_>>().join("x")
                     }
+                    Kind::Word { .. } => setting.default.to_owned(),
                     Kind::Text { .. } => unreachable!("no run has a setting of free text"),
                     Kind::List { min, max, group, .. } => {
                         vec![within(min, max).to_string(); group].join("x")

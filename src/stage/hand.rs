@@ -32,6 +32,12 @@ fn figure_at(render: &dyn Render, state: &[f32]) -> Vec<Shape> {
     render.figure(&Moment::still(state))
 }
 
+/// From a spot of the scene to the world, through which a camera may move.
+fn in_the_world(render: &dyn Render, state: &[f32], spot: Spot) -> Spot {
+    let camera = render.camera(&Moment::still(state)).unwrap_or_default();
+    [spot[0] + camera[0], spot[1] + camera[1]]
+}
+
 /// The corners and centres of the solid parts, which are the same ones in any state.
 fn points(figure: &[Shape]) -> Vec<Spot> {
     let own = |shape: &Shape| match shape {
@@ -81,7 +87,11 @@ impl Hand {
 
     /// Takes the nearest point unless one is held, and pulls it to this spot. None lets go.
     pub(crate) fn drag(&mut self, render: &dyn Render, state: &[f32], to: Option<Spot>) {
-        let point = |to| self.held.map(|held| held.0).or_else(|| self.nearest(render, state, to));
+        let point = |to| {
+            self.held
+                .map(|held| held.0)
+                .or_else(|| self.nearest(render, state, in_the_world(render, state, to)))
+        };
         self.held = to.and_then(|to| Some((point(to)?, to)));
     }
 
@@ -100,6 +110,7 @@ impl Hand {
     /// The point that is pulled and the pull on it, of which 1 is the hardest.
     fn pull(&self, render: &dyn Render, state: &[f32], keys: [f32; 2]) -> Option<(usize, Spot)> {
         if let Some((point, to)) = self.held {
+            let to = in_the_world(render, state, to);
             let (from, reach) =
                 (points(&figure_at(render, state))[point], REACH * render.scene().hand());
             return Some((point, [0, 1].map(|axis| (to[axis] - from[axis]) / reach)));
@@ -178,7 +189,8 @@ mod tests {
             let (start, axis) = (after(info.id, 0, |_, _, _| ()).0, usize::from(info.id == "LQR"));
             let dragged = |way: f32| {
                 let (end, _) = after(info.id, 3, |hand, render, state| {
-                    let mut to = start;
+                    let camera = in_the_world(render, state, [0.0; 2]);
+                    let mut to = [start[0] - camera[0], start[1] - camera[1]];
                     hand.drag(render, state, Some(to));
                     to[axis] += way * render.scene().hand();
                     hand.drag(render, state, Some(to));

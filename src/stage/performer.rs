@@ -21,6 +21,7 @@ pub(crate) struct Performer {
     over: bool,
     pub earned: f32,
     trail: Vec<Spot>,
+    stances: Vec<u32>,
     /// The last step that was perturbed, and its number.
     struck: Option<(Transition, u32)>,
     member: usize,
@@ -30,6 +31,8 @@ pub(crate) struct Performer {
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Pose<'a> {
+    /// What lies behind all figures, if the camera follows this one.
+    surroundings: Vec<Shape>,
     shapes: Vec<Shape>,
     trail: &'a [Spot],
     member: usize,
@@ -70,6 +73,7 @@ impl Performer {
             over: false,
             earned: 0.0,
             trail: Vec::new(),
+            stances: Vec::new(),
             struck: None,
             member,
             ghost,
@@ -92,6 +96,7 @@ impl Performer {
             if self.taken.is_multiple_of(spec.task.horizon().div_ceil(TRAIL_SPOTS)) {
                 self.trail.extend(spec.render().position(&step.state));
             }
+            self.stances.extend((!self.ghost).then(|| spec.render().stance(&step.next_state)));
             self.taken += 1;
             self.earned += step.reward;
             if step.perturbed.is_some() && !self.ghost {
@@ -112,14 +117,19 @@ impl Performer {
         })
     }
 
-    pub(crate) fn pose(&self, time: f32, spec: &Spec) -> Pose<'_> {
-        let fraction = if self.over { 1.0 } else { time.fract() };
-        let mut shapes = self
-            .step
-            .as_ref()
-            .map(|step| spec.render().figure(&moment(step, fraction)))
-            .unwrap_or_default();
+    fn moment(&self, time: f32) -> Option<Moment<'_>> {
+        Some(moment(self.step.as_ref()?, if self.over { 1.0 } else { time.fract() }))
+    }
+
+    /// As a camera that follows `lead` sees it.
+    pub(crate) fn pose(&self, time: f32, spec: &Spec, lead: &Self) -> Pose<'_> {
+        let render = spec.render();
+        let camera = lead.moment(time).and_then(|moment| render.camera(&moment));
+        let mut shapes = self.moment(time).map(|moment| render.figure(&moment)).unwrap_or_default();
         shapes.extend(self.mark(&shapes, spec).into_iter().flatten());
+        if let Some(camera) = camera {
+            shapes = shapes.into_iter().map(|shape| shape.seen_from(camera)).collect();
+        }
         shapes.extend(
             self.hand
                 .as_ref()
@@ -130,7 +140,11 @@ impl Performer {
         let Self { member, ghost, over, taken: steps, earned, .. } = *self;
         let rivals = spec.task.game().filter(|game| !game.is_common()).zip(self.step.as_ref());
         let teams = rivals.map(|(game, step)| game.teams_returns(&step.next_state));
+        let own_camera = camera.filter(|_| std::ptr::eq(self, lead));
         Pose {
+            surroundings: own_camera
+                .map(|it| render.surroundings(it, &self.stances))
+                .unwrap_or_default(),
             shapes,
             teams: teams.unwrap_or_default(),
             factors: self.step.as_ref().map_or([1.0; 2], |step| step.factors),

@@ -1,6 +1,7 @@
 //! What the page builds its controls from.
 
 use super::{Answer, fits_a_tab, parse, to_js, told};
+use crate::env::{Family, robot};
 use crate::experiment::memory;
 use crate::experiment::table;
 use crate::method::{Learning, Rule};
@@ -132,6 +133,10 @@ struct Description<'a> {
     iterations: u32,
     horizon: u32,
     step_seconds: f32,
+    /// Whether it is shown at its true speed, even while it trains.
+    is_robot: bool,
+    /// The robot's MJCF, if the user may change it.
+    mjcf: Option<String>,
     scene: Scene,
     axes: [&'a Axis; 2],
     spatial: bool,
@@ -224,6 +229,8 @@ fn description(spec: &Spec) -> Answer {
         iterations: spec.iterations(),
         horizon: spec.task.horizon(),
         step_seconds: spec.task.env.step_seconds,
+        is_robot: entry.family == Family::Robot,
+        mjcf: robot::mjcf_of(entry.id, &spec.values),
         scene: spec.render().scene(),
         axes: spec.task.env.map_axes(),
         spatial: spec.has_map(),
@@ -265,4 +272,10 @@ pub fn describe_file(file: &[u8]) -> Answer {
 #[wasm_bindgen(unchecked_return_type = "Description")]
 pub fn change(spec: &str, key: &str, value: &str) -> Answer {
     description(&parse(spec)?.changed(key, value).map_err(told)?)
+}
+
+/// The value of `model` for this MJCF. It fails with the cause if the model cannot be read.
+#[wasm_bindgen(js_name = packModel)]
+pub fn pack_model(mjcf: &str) -> Answer<String> {
+    robot::source::packed(mjcf).map_err(told)
 }

@@ -63,7 +63,13 @@ impl Playback {
     #[wasm_bindgen(unchecked_return_type = "Pose[]")]
     pub fn poses(&mut self, time: f32) -> Answer {
         self.players.iter_mut().for_each(|player| player.play_to(time, &self.world));
-        to_js(&self.players.iter().map(|player| player.pose(time, &self.world)).collect::<Vec<_>>())
+        to_js(
+            &self
+                .players
+                .iter()
+                .map(|player| player.pose(time, &self.world, &self.players[0]))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// Multiplies the physical parameters from this moment on, and gives the scene that results.

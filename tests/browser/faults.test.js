@@ -75,9 +75,7 @@ describe("when the pool stalls once", needing("chromium"), () => {
     ? $&
     : caches.open("tried").then(() => new Promise(() => {})))`;
   const open = useSite("chromium", {}, () =>
-    siteWith("training/worker.js", (code) =>
-      code.replace(STARTING_THE_POOL, stallsOnce),
-    ),
+    siteWith("training/worker.js", (code) => code.replace(STARTING_THE_POOL, stallsOnce)),
   );
 
   it("the page tries again, and gets its threads", async () => {

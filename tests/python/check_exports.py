@@ -13,6 +13,17 @@ import onnx
 import onnxruntime
 
 TASKS = ["CartPole-v1", "Acrobot-v1", "MountainCar-v0", "MountainCarContinuous-v0", "Pendulum-v1"]
+# Shortened where the preset takes long. Each must still get beyond this return.
+ROBOTS = {
+    "Swimmer-v5&iterations=20": 200,
+    "Hopper-v5&iterations=150": 900,
+    "Walker2d-v5&iterations=40": 400,
+    "HalfCheetah-v5&iterations=40": 1000,
+    "InvertedPendulum-v5": 950,
+    "InvertedDoublePendulum-v5&iterations=40": 1000,
+    "Reacher-v5&iterations=60": -8,
+}
+ROBOT_EPISODES = 100
 OTHER_SHAPES = [
     "env=LQR&iterations=3",
     "env=Tag&iterations=3",
@@ -74,6 +85,16 @@ def check_return(task, folder):
         assert abs(returns.mean() - summary["return"]) <= STANDARD_ERRORS * error
 
 
+def check_robot(spec, folder):
+    summary, policies = train_and_export(f"env={spec}&seed=1&test={REPORTED_EPISODES}", folder)
+    env, reported = gymnasium.make(spec.split("&")[0]), summary["return"]
+    returns = np.array([play(env, policies["onnx"], seed) for seed in range(ROBOT_EPISODES)])
+    error = returns.std(ddof=1) / np.sqrt(ROBOT_EPISODES)
+    print(f"{spec}: {returns.mean():.2f} ± {error:.2f}, reported {reported:.2f}")
+    assert reported > ROBOTS[spec]
+    assert abs(returns.mean() - reported) <= max(0.03 * abs(reported), 2 * error)
+
+
 def check_actions(spec, folder):
     _, policies = train_and_export(spec, folder)
     with np.testing.assert_raises_regex(ValueError, "takes [0-9]+ numbers, not 0"):
@@ -100,6 +121,7 @@ def check_own_bounds(squash, folder):
 
 
 checks = [(check_return, task) for task in TASKS] + [(check_actions, spec) for spec in OTHER_SHAPES]
+checks += [(check_robot, spec) for spec in ROBOTS]
 checks += [(check_own_bounds, squash) for squash in ["tanh", "clip"]]
 for check, subject in checks:
     with tempfile.TemporaryDirectory() as scratch:

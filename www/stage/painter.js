@@ -18,6 +18,8 @@ const PAINTS = [
   "push",
 ];
 
+const FAR_OPACITY = 0.45;
+
 /**
  * Setting a canvas's size, even to the same, throws its memory away.
  * @param {HTMLCanvasElement} canvas
@@ -129,10 +131,10 @@ export class Painter {
    */
   draw(shapes, body = "", opacity = 1) {
     const { context } = this;
-    context.globalAlpha = opacity;
     for (const shape of shapes) {
-      context.fillStyle = context.strokeStyle =
-        shape.paint === "body" ? body : this.colours[shape.paint];
+      const isOwn = shape.paint === "body" || shape.paint === "far";
+      context.fillStyle = context.strokeStyle = isOwn ? body : this.colours[shape.paint];
+      context.globalAlpha = opacity * (shape.paint === "far" ? FAR_OPACITY : 1);
       context.beginPath();
       if (shape.shape === "label") {
         Object.assign(context, { font: this.#font, textAlign: "center", textBaseline: "middle" });
@@ -148,7 +150,6 @@ export class Painter {
         // Light enough that the words under it stay legible.
         context.globalAlpha = 0.6 * opacity * shape.share;
         context.fillRect(left, top, right - left, bottom - top);
-        context.globalAlpha = opacity;
       } else if (shape.shape === "disc") {
         context.arc(...this.#toPixels(shape.centre), shape.radius * this.unit, 0, 2 * Math.PI);
         context.fill();

@@ -19,6 +19,8 @@ import { Traces } from "./traces.js";
  */
 
 const LIVE_TURN_SECONDS = 2.2;
+/** A robot plays at its true speed, and needs a few strides to show its gait. */
+const ROBOTS_TURN_SECONDS = 4;
 const FASTEST = 4;
 /** How long the last pose stays. */
 const HOLD_SECONDS = { live: 0.25, still: 1 };
@@ -156,8 +158,8 @@ export class Stage extends EventTarget {
 
   #beginTurn() {
     const act = this.#next;
-    const { typed, stepSeconds } = this.description;
-    const wanted = Math.round((this.#lastSteps * stepSeconds) / LIVE_TURN_SECONDS);
+    const { typed, stepSeconds, isRobot } = this.description;
+    const wanted = isRobot ? 1 : Math.round((this.#lastSteps * stepSeconds) / LIVE_TURN_SECONDS);
     const speed = act.live && !this.recording ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
     const playback = new core.Playback(typed, act.staged, this.#episode++);
     const turn = { act, playback, speed, seconds: 0, steps: 0, held: 0, skipping: !motion.playing };
@@ -174,7 +176,7 @@ export class Stage extends EventTarget {
   frame(seconds) {
     if (this.#turn?.skipping && motion.playing) this.endTurn();
     const turn = this.#turn ?? this.#beginTurn();
-    const { stepSeconds, spatial, horizon } = this.description;
+    const { stepSeconds, spatial, horizon, isRobot } = this.description;
     const [moving, wasOver] = [motion.playing && !this.waiting, this.pose?.over];
     const speed = motion.rate * (this.handled ? 1 : turn.speed);
     turn.seconds += seconds;
@@ -191,7 +193,7 @@ export class Stage extends EventTarget {
 
     if (moving && poses.every((pose) => pose.over || pose.ghost)) turn.held += seconds;
     // A single play has nothing to wait for, and keeps up with the path that leads to it.
-    const patience = horizon > 1 ? 1.3 * LIVE_TURN_SECONDS : 0;
+    const patience = isRobot ? ROBOTS_TURN_SECONDS : horizon > 1 ? 1.3 * LIVE_TURN_SECONDS : 0;
     const outdated = turn.act.live && turn.act !== this.#next && turn.seconds >= patience;
     const hold = HOLD_SECONDS[turn.act.live && !this.recording ? "live" : "still"];
     if ((outdated && !this.handled && !this.recording) || turn.held > hold) {
@@ -249,16 +251,19 @@ export class Stage extends EventTarget {
     if (this.#stale) this.#drawBackdrop();
     painter.clear();
     painter.copy(this.#backdrop);
+    painter.draw(poses[0].surroundings);
+    // A crowd of limbs would hide the one that matters.
+    const crowd = this.description.isRobot ? 0.5 : 1;
     for (const { shapes, trail, member, ghost, over } of [...poses].reverse()) {
       if (ghost) {
         const bodies = shapes.filter(
           ({ shape, paint }) =>
-            ["body", "rival"].includes(paint) && !["label", "shade"].includes(shape),
+            ["body", "far", "rival"].includes(paint) && !["label", "shade"].includes(shape),
         );
         painter.draw(
           bodies,
           colours[member],
-          poses.length === 2 && this.handled ? 0.4 : over ? 0.07 : 0.16,
+          poses.length === 2 && this.handled ? 0.4 : crowd * (over ? 0.07 : 0.16),
         );
       } else {
         painter.draw(

@@ -135,7 +135,11 @@ export function showStages(session, catalogue) {
 
   const wake = animate(
     session,
-    () => session.state === "running" && session.pace === "max" && !main.recording,
+    () =>
+      session.state === "running" &&
+      session.pace === "max" &&
+      !main.recording &&
+      !session.description.isRobot,
     (seconds) => {
       main.frame(seconds);
       if (session.description.rival) rival.frame(seconds);

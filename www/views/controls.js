@@ -20,8 +20,10 @@ export class Controls {
     this.boxOf = boxOf;
   }
 
-  /** @param {Control[]} controls */
-  show(controls) {
+  /** @param {Control[]} all */
+  show(all) {
+    // A robot's model has an editor of its own.
+    const controls = all.filter(({ setting }) => setting.key !== "model");
     // Building anew only when the list changes leaves the keyboard where it was going.
     const list = JSON.stringify(controls.map(({ setting, group }) => [setting, group]));
     if (list !== this.#built) this.#build(controls);

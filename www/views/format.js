@@ -49,3 +49,8 @@ export function formatFigure(value) {
   const isCount = Math.abs(value) >= 1000 && Math.abs(value) < 1e12;
   return isCount ? Math.round(value).toLocaleString("en").replace("-", "−") : core.precise(value);
 }
+
+/** @param {number} seconds */
+export function formatTimeLeft(seconds) {
+  return `${seconds < 90 ? `about ${5 * Math.ceil(seconds / 5) || 5} s` : formatDuration(seconds)} left`;
+}

@@ -9,6 +9,10 @@ const HOW_TO_PUBLISH =
   "This address works only on this computer. To publish, run EVOTAB_BASE_URL=https://your.site/ npm run build and put " +
   "the dist folder there. The part after the # also works in “Open a link” on any copy of evotab.";
 
+const LONGEST_ADDRESS = 8000;
+const TOO_LONG =
+  "Its model makes it longer than mail and chat keep whole, so send the run’s file, from “Take it away”.";
+
 /** @param {string} link */
 function showOtherWays(link) {
   const code = core.qrCode(link);
@@ -57,7 +61,11 @@ export function showSharing(router) {
     Object.assign(element("link-open"), { href: field.value });
     box.hidden = false;
     element("share-ways").hidden = !everything;
-    const notes = [linkNote, worksOnlyHere() ? HOW_TO_PUBLISH : ""];
+    const notes = [
+      linkNote,
+      field.value.length > LONGEST_ADDRESS ? TOO_LONG : "",
+      worksOnlyHere() ? HOW_TO_PUBLISH : "",
+    ];
     if (everything) showOtherWays(field.value);
     else notes.unshift(await copy());
     setText("link-note", notes.join(" "));

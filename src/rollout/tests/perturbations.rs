@@ -198,7 +198,7 @@ fn the_worst_share_is_rounded_up_to_whole_episodes() {
         batch.records(0..1).filter_map(|record| record.total_reward()),
     );
     for (share, kept) in [(0.1, 3), (0.11, 4), (0.001, 1)] {
-        assert_eq!(batch.worst_returns(share).unwrap()[0].0, mean(&returns[..kept]));
+        assert_eq!(batch.worst_returns(share, 0.0).unwrap()[0].0, mean(&returns[..kept]));
     }
 }
 

@@ -1,0 +1,69 @@
+//! MuJoCo's `invweight0`: how readily each joint and each body gives way to a force, at rest.
+
+use super::plane::Plane;
+use super::space::{Vector, cross, dot, plus};
+use super::tree::Tree;
+use crate::error::Result;
+use crate::math::cholesky::{self, Triangle};
+
+pub(super) struct InverseMasses {
+    pub joints: Vec<f64>,
+    pub bodies: Vec<f64>,
+}
+
+/// For each joint, the speed of a body's centre of mass and its spin under a unit of that joint's.
+fn jacobian(tree: &Tree, plane: &Plane, body: usize) -> Vec<(Vector, f64)> {
+    let line = std::iter::successors(Some(body), |&it| (it > 0).then(|| tree.bodies[it].parent));
+    let centre = tree.bodies[body].inertia.pose.at;
+    let columns = tree.joints.iter().map(|joint| match joint.hinge {
+        _ if !line.clone().any(|carrier| carrier == joint.body) => ([0.0; 3], 0.0),
+        Some((anchor, _)) => {
+            (cross(joint.axis, plus(centre, -1.0, anchor)), dot(joint.axis, plane.normal()))
+        }
+        None => (joint.axis, 0.0),
+    });
+    columns.collect()
+}
+
+impl InverseMasses {
+    pub(super) fn of(tree: &Tree, plane: &Plane) -> Result<Self> {
+        let jacobians: Vec<_> =
+            (0..tree.bodies.len()).map(|body| jacobian(tree, plane, body)).collect();
+        let armatures = tree.joints.iter().map(|joint| joint.element.amount("armature", 0.0));
+        let armatures: Vec<f64> = armatures.collect::<Result<_>>()?;
+        let entry = |a: usize, b: usize| {
+            let of_bodies = tree.bodies.iter().zip(&jacobians).map(|(body, own)| {
+                body.inertia.mass * dot(own[a].0, own[b].0)
+                    + body.inertia.about(plane.normal()) * own[a].1 * own[b].1
+            });
+            of_bodies.sum::<f64>() + if a == b { armatures[a] } else { 0.0 }
+        };
+        let size = tree.joints.len();
+        let factored = |size| {
+            let is_firm = |factor: &Triangle| {
+                factor.diagonal().enumerate().all(|(at, root)| root * root > 1e-7 * entry(at, at))
+            };
+            Triangle::from_fn(size, entry).cholesky().filter(is_firm)
+        };
+        let Some(factor) = factored(size) else {
+            let joint =
+                &tree.joints[(1..size).take_while(|&size| factored(size).is_some()).count()];
+            return Err(joint
+                .element
+                .refusal("moves no mass of its own. Give its body a geom, or it an armature"));
+        };
+        let giving = |force: Vec<f64>| cholesky::dot(&force, &factor.solve(force.clone()));
+        let of_body = |own: &Vec<(Vector, f64)>| {
+            (0..3)
+                .map(|axis| giving(own.iter().map(|column| column.0[axis]).collect()))
+                .sum::<f64>()
+                / 3.0
+        };
+        Ok(Self {
+            joints: (0..size)
+                .map(|joint| giving((0..size).map(|at| f64::from(at == joint)).collect()))
+                .collect(),
+            bodies: jacobians.iter().map(of_body).collect(),
+        })
+    }
+}
