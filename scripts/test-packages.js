@@ -12,5 +12,5 @@ await main(() => {
     join("target", "debug", `evotab${EXE}`),
   ]);
   ensureNodeModules();
-  runNodeTests(join("tests", "packages"));
+  runNodeTests(1, join("tests", "packages"));
 });

@@ -11,7 +11,7 @@ await main(async () => {
   installChromiumIfPossible();
   run("cargo", ["test", "--locked"]);
   await buildSite();
-  runNodeTests(join("tests", "node"), join("tests", "browser"));
+  runNodeTests(2, join("tests", "node"), join("tests", "browser"));
   for (const missing of [lacking("chromium"), lacking("firefox")].filter(Boolean)) {
     console.log(`Some tests were skipped. ${missing}.`);
   }

@@ -67,13 +67,21 @@ export async function runAlongside(program, args, env) {
   if (status !== 0) throw new Stop(`Failed: ${program} ${args.join(" ")}`);
 }
 
-/** @param {string[]} folders Whose `.test.js` files are run, one at a time. */
-export function runNodeTests(...folders) {
+/**
+ * @param {number} atOnce
+ * @param {string[]} folders Whose `.test.js` files are run, so many at once.
+ */
+export function runNodeTests(atOnce, ...folders) {
   const paths = folders.flatMap((folder) =>
     readdirSync(join(ROOT, folder)).map((name) => join(folder, name)),
   );
   const files = paths.filter((path) => path.endsWith(".test.js"));
-  run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files]);
+  run(process.execPath, [
+    "--test",
+    `--test-concurrency=${atOnce}`,
+    "--test-reporter=spec",
+    ...files,
+  ]);
 }
 
 /**

@@ -1,7 +1,7 @@
 //! One pole, or two, on a cart.
 
 use super::lanes::{Robot, Rules, shake, tip};
-use super::picture::Scenery;
+use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped, observed};
 use crate::error::Result;
@@ -88,7 +88,7 @@ fn make_single(values: &Values) -> Result<Environment> {
         return_range: [0.0, horizon.into()],
         ..robot.spec(observations, behaviour())
     };
-    Ok(robot.environment(config, spec, Scenery::Rail))
+    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
 }
 
 impl Rules for Balancing {
@@ -127,7 +127,7 @@ fn make_double(values: &Values) -> Result<Environment> {
     ]);
     let spec = EnvSpec { reward_threshold: 9100.0, ..robot.spec(observations, behaviour()) };
     let rules = Double(config, robot.model.clone());
-    Ok(robot.environment(rules, spec, Scenery::Rail))
+    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Rail)))
 }
 
 impl Rules for Double {

@@ -1,6 +1,5 @@
 //! A robot and the rules of its task, as an environment.
 
-use super::picture::{Picture, Scenery};
 use super::settings::Common;
 use crate::env::{
     Descriptor, EnvSpec, Environment, Observed, Stepped, Tick, VectorEnv, Visibility,
@@ -14,6 +13,7 @@ use crate::physics::model::Model;
 use crate::physics::scales::{Scale, Scales};
 use crate::physics::xy::Xy;
 use crate::physics::{Aftermath, Simulation};
+use crate::render::Render;
 use crate::space::Actions;
 use std::sync::Arc;
 
@@ -110,25 +110,25 @@ impl Robot {
     }
 
     pub(super) fn environment(
-        self,
+        &self,
         rules: impl Rules,
         spec: EnvSpec,
-        scenery: Scenery,
+        picture: impl Render + 'static,
     ) -> Environment {
-        let render = Arc::new(Picture::new(&self, scenery));
+        let robot = self.clone();
         let factory = Arc::new(move || -> Box<dyn VectorEnv> {
-            let state = vec![Wide::splat(0.0); 2 * self.coordinates + self.notes];
-            let mut simulation = Simulation::new(self.model.clone(), self.feet.clone());
-            simulation.scales = Scales(self.scales.0.map(Wide::splat));
+            let state = vec![Wide::splat(0.0); 2 * robot.coordinates + robot.notes];
+            let mut simulation = Simulation::new(robot.model.clone(), robot.feet.clone());
+            simulation.scales = Scales(robot.scales.0.map(Wide::splat));
             Box::new(RobotEnv {
-                robot: self.clone(),
+                robot: robot.clone(),
                 rules: rules.clone(),
                 simulation,
                 start: state.clone(),
                 state,
             })
         });
-        Environment { spec, factory, render: Some(render) }
+        Environment { spec, factory, render: Some(Arc::new(picture)) }
     }
 }
 

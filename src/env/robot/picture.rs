@@ -2,7 +2,6 @@
 
 use super::figure::Posed;
 use super::lanes::{Robot, spoken};
-use super::reacher::TARGET;
 use super::surroundings::{self, OVERHANG};
 use crate::math::lanes::Lanes;
 use crate::physics::mjcf::MOST_JOINTS;
@@ -16,7 +15,10 @@ pub(super) enum Scenery {
     /// The camera follows, over a floor or through a fluid.
     Track,
     Rail,
-    Table,
+    /// With the place of the target's x in the state.
+    Table {
+        target: usize,
+    },
 }
 
 pub(super) struct Picture {
@@ -77,7 +79,7 @@ impl Render for Picture {
                 ];
                 Scene { x: [-1.35, 1.35], y: [-0.3, height + 0.1], shapes }
             }
-            Scenery::Table => {
+            Scenery::Table { .. } => {
                 let shapes = vec![
                     disc([0.0; 2], 0.22, Paint::Ground),
                     disc([0.0; 2], 0.018, Paint::Support),
@@ -110,8 +112,8 @@ impl Render for Picture {
                 let push = 0.5 * effort(moment.action(0), model.actuators[0].control.high);
                 arrow([moment.state(0), -0.18], [push, 0.0], 0.02)
             }
-            Scenery::Table => {
-                vec![disc([moment.state(TARGET), moment.state(TARGET + 1)], 0.014, Paint::Goal)]
+            Scenery::Table { target } => {
+                vec![disc([moment.state(target), moment.state(target + 1)], 0.014, Paint::Goal)]
             }
         };
         shapes.extend(posed.shapes(moment.action));

@@ -1,7 +1,7 @@
 //! An arm of two links that must touch a target.
 
 use super::lanes::{Robot, Rules, squared, tip};
-use super::picture::Scenery;
+use super::picture::{Picture, Scenery};
 use super::settings::{Common, MOTOR, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped, observed};
 use crate::error::Result;
@@ -41,7 +41,7 @@ pub(crate) const REACHER: EnvEntry = EnvEntry {
 
 const FURTHEST_TARGET: f32 = 0.2;
 /// The state has both angles and the target's x and y, and then the speeds of those four.
-pub(super) const TARGET: usize = 2;
+const TARGET: usize = 2;
 const SPINS: usize = 4;
 /// The notes: how far the integrator's last stage, where Gymnasium sees the fingertip, was from each angle.
 const LAGS: usize = 8;
@@ -77,7 +77,7 @@ fn make(values: &Values) -> Result<Environment> {
         ..robot.spec(observations, behaviour)
     };
     let rules = Reach(config, robot.model.clone());
-    Ok(robot.environment(rules, spec, Scenery::Table))
+    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Table { target: TARGET })))
 }
 
 impl Reach {

@@ -1,7 +1,7 @@
 //! The robots that are paid for their speed along x. Each may be given another model.
 
 use super::lanes::{Robot, Rules, shake, spoken, squared};
-use super::picture::Scenery;
+use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use super::source::{self, STANDARD};
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped};
@@ -278,7 +278,7 @@ fn make(values: &Values, breed: Breed) -> Result<Environment> {
         ..robot.spec(robot.joint_observations().split_off(hidden), behaviour(&robot))
     };
     let rules = Run { per_second: 1.0 / robot.step_seconds(), config, breed, joints, hidden };
-    Ok(robot.environment(rules, spec, Scenery::Track))
+    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
 }
 
 impl Run {

@@ -1,7 +1,7 @@
 //! Motors and position servos.
 
-use super::MOST_JOINTS;
 use super::element::{Defaults, Element};
+use super::limits::MOST_JOINTS;
 use super::options::Options;
 use super::tree::Tree;
 use crate::error::Result;

@@ -7,6 +7,7 @@ mod element;
 mod flatten;
 mod geoms;
 mod inertia;
+mod limits;
 mod options;
 mod plane;
 mod space;
@@ -18,15 +19,11 @@ mod weights;
 use super::model::Model;
 use crate::error::{Error, Result};
 use element::{Defaults, Element};
+use limits::MOST_NODES;
+pub(crate) use limits::{LONGEST, MOST_JOINTS};
 use options::Options;
 use roxmltree::{Document, ParsingOptions};
 use tree::Tree;
-
-pub(crate) const LONGEST: usize = 200_000;
-pub(crate) const MOST_JOINTS: usize = 32;
-const MOST_GEOMS: usize = 96;
-const MOST_BODIES: usize = 96;
-const MOST_NODES: u32 = 3000;
 
 const READ: &[&str] = &["compiler", "option", "default", "worldbody", "actuator", "contact"];
 const SKIPPED: &[&str] = &["asset", "visual", "statistic", "size", "sensor", "custom", "keyframe"];

@@ -1,7 +1,6 @@
 //! The sections `compiler` and `option`.
 
 use super::element::Element;
-use super::space::Vector;
 use crate::error::Result;
 use crate::physics::model::Integrator;
 
@@ -16,7 +15,7 @@ pub(super) struct Options<'a> {
     pub total_mass: Option<f64>,
     pub timestep: f64,
     pub integrator: Integrator,
-    pub gravity: Vector,
+    pub gravity: [f64; 3],
     pub density: f64,
     pub viscosity: f64,
     pub impratio: f64,

@@ -1,3 +1,4 @@
+use super::limits::MOST_GEOMS;
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -3,9 +3,9 @@
 use super::element::{Defaults, Element};
 use super::geoms::Geom;
 use super::inertia::Inertia;
+use super::limits::{MOST_BODIES, MOST_GEOMS, MOST_JOINTS};
 use super::options::Options;
 use super::space::{ORIENTATIONS, Pose, Vector, turned, unit};
-use super::{MOST_BODIES, MOST_GEOMS, MOST_JOINTS};
 use crate::error::Result;
 
 pub(super) struct Body<'a> {
