@@ -8,8 +8,16 @@ import { printTable, withRange } from "./lib/tables.js";
 import { EVOTAB, trainSeeds, withChromium } from "./lib/training.js";
 
 const LINKS_FILE = join(ROOT, "docs", "paper-links.txt");
-/** Where the manual reports more seeds than the quick size has. @type {Record<string, string>} */
-const SEEDS = { "seeds-hopper": "100", "seeds-cheetah": "100", "damage-cheetah": "10" };
+/** Where the manual reports more than the quick size. @type {Record<string, string>} */
+const LARGER = {
+  "ars-walker": "--seeds 5",
+  "seeds-hopper": "--seeds 100",
+  "seeds-cheetah": "--seeds 100",
+  "dvd-cheetah": "--steps 15e6",
+  "kernels-cheetah": "--seeds 5 --steps 15e6",
+  "damage-cheetah": "--seeds 10",
+  "damage-walker": "--seeds 10",
+};
 const GAIT_ITERATIONS = 100;
 
 /**
@@ -22,7 +30,7 @@ export function papers(...only) {
   const links = new Map([...recorded].map(([, name, link]) => [name, link]));
   const rows = [["Study", "Claim", "Here", "Verdict"]];
   for (const [, command, name] of studies.filter((it) => !only.length || only.includes(it[2]))) {
-    const args = [command, name, "--json", ...(SEEDS[name] ? ["--seeds", SEEDS[name]] : [])];
+    const args = [command, name, "--json", ...(LARGER[name]?.split(" ") ?? [])];
     const printed = execFileSync(EVOTAB, args, { encoding: "utf8", maxBuffer: Infinity });
     /** @type {{ link: string, verdicts: Record<string, string>[] }} */
     const { link, verdicts } = JSON.parse(printed.split("\n")[0]);

@@ -62,7 +62,7 @@ pub fn policy(bytes: &[u8]) {
     let Ok(policy) = TrainedPolicy::from_json(&String::from_utf8_lossy(bytes)) else { return };
     policy.act(&vec![0.5; policy.input_names().len()]).expect("the observation has its length");
     assert_eq!(TrainedPolicy::from_json(&policy.to_json()).as_ref(), Ok(&policy));
-    _ = (["npy", "onnx", "py"].map(|format| policy.to_format(format)), policy.on_its_task());
+    _ = (["npy", "onnx", "py", "h"].map(|format| policy.to_format(format)), policy.on_its_task());
 }
 
 /// The list is read and set against the rules, and nothing is trained.

@@ -33,6 +33,10 @@ mod fingerprint;
 #[doc(hidden)]
 pub mod fuzzing;
 mod homework;
+#[cfg(not(target_arch = "wasm32"))]
+#[warn(dead_code, unused_imports)]
+#[doc(hidden)]
+pub mod host;
 mod math;
 mod method;
 mod physics;

@@ -1,5 +1,7 @@
 // The page's address: options before the #, and the spec after it.
 
+import { EXPORTED } from "./files.js";
+
 /**
  * @param {number} mostThreads
  * @returns {{ threads: number, pace: import("./types.js").Pace, complaints: string[] }}
@@ -18,7 +20,7 @@ export function readOptions(mostThreads) {
   if (pace !== "watch" && pace !== "max") {
     complaints.push(`pace must be watch or max, not "${pace.slice(0, 40)}". It is ignored.`);
   }
-  const cores = Math.min(navigator.hardwareConcurrency || 1, mostThreads);
+  const cores = EXPORTED ? 1 : Math.min(navigator.hardwareConcurrency || 1, mostThreads);
   return {
     threads: fits ? Number(threads) : cores,
     pace: pace === "max" ? "max" : "watch",
@@ -38,10 +40,8 @@ export const RETURNING = ["reload", "back_forward"].includes(navigation?.type);
 export const specInAddress = () => location.hash.slice(1);
 
 /** Where the site is published, if the build was told. */
-const BASE_URL = document.querySelector("meta[name=evotab-base-url]")?.getAttribute("content");
+const BASE_URL =
+  EXPORTED?.site ?? document.querySelector("meta[name=evotab-base-url]")?.getAttribute("content");
 
 /** @param {string} spec */
-export const linkTo = (spec) => `${BASE_URL || location.origin + location.pathname}#${spec}`;
-
-export const worksOnlyHere = () =>
-  !BASE_URL && /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+export const linkTo = (spec) => `${BASE_URL || location.href.split(/[?#]/)[0]}#${spec}`;

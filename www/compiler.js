@@ -7,14 +7,14 @@ export class Compiler {
   #loading = null;
   #failure = "";
   #wasAsked = false;
-  #read;
+  #fetch;
 
   /**
    * @param {Pick<typeof import("./pkg/single/evotab.js"), "useCompiler">} core
-   * @param {(address: URL) => Promise<URL | BufferSource>} [read] For where `fetch` cannot get it.
+   * @param {() => Promise<(request: Uint8Array) => Uint8Array>} fetchCompiler
    */
-  constructor(core, read = async (address) => address) {
-    this.#read = read;
+  constructor(core, fetchCompiler) {
+    this.#fetch = fetchCompiler;
     core.useCompiler((request) => this.#answer(request));
   }
 
@@ -42,12 +42,7 @@ export class Compiler {
 
   /** It never rejects: a failure is the next answer, and the next need tries again. */
   load() {
-    const fetched = async () => {
-      const module = await import("./pkg/compiler/evotab.js");
-      const address = new URL("pkg/compiler/evotab_bg.wasm", import.meta.url);
-      await module.default({ module_or_path: await this.#read(address) });
-      this.#compile = module.compile;
-    };
+    const fetched = async () => void (this.#compile = await this.#fetch());
     return (this.#loading ??= fetched().catch((error) => {
       [this.#failure, this.#loading] = [`The compiler of Python did not load (${error}).`, null];
     }));

@@ -1,20 +1,26 @@
 // The page thread's instance of the core, for the controls, the stage and the charts.
 
 import { Compiler } from "./compiler.js";
+import { loadBuild, loadCompiler } from "./files.js";
 
 /**
  * Set before the page is put together.
- * @type {typeof import("./pkg/single/evotab.js")}
+ * @type {typeof import("./pkg/threads/evotab.js")}
  */
 export let core;
 /** @type {Compiler} */
 export let compiler;
+/**
+ * Adds what a first run does without: studies, marking, files and QR codes. The list is in
+ * `tools/bindgen/src/split.rs`.
+ * @type {() => Promise<void>}
+ */
+export let loadRest;
 
 /** @param {"single" | "threads"} build */
 async function load(build) {
-  const bindings = await import(`./pkg/${build}/evotab.js`);
-  await bindings.default();
-  [core, compiler] = [bindings, new Compiler(bindings)];
+  ({ core, loadRest } = await loadBuild(build));
+  compiler = new Compiler(core, loadCompiler);
 }
 
 /**

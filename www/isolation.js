@@ -1,6 +1,7 @@
 // Starts the service worker, and on a host without the headers reloads once to get threads.
 
 import { EMBEDDED } from "./address.js";
+import { EXPORTED } from "./files.js";
 
 /** On a slow line the first visit goes without threads, and does not wait. */
 const PATIENCE_MS = 4000;
@@ -10,7 +11,7 @@ const RELOADED = "evotab-reloaded";
 export async function reloadsForThreads() {
   try {
     // An embed has threads only if its host has, whatever is done here.
-    if (EMBEDDED || !navigator.serviceWorker) return false;
+    if (EMBEDDED || EXPORTED || !navigator.serviceWorker) return false;
     const registering = navigator.serviceWorker.register("service-worker.js");
     registering.catch(() => {});
     if (crossOriginIsolated || sessionStorage.getItem(RELOADED)) return false;

@@ -2,38 +2,38 @@
 
 import { EMBEDDED, RETURNING, readOptions, specInAddress } from "./address.js";
 import { showBrief } from "./classroom/brief.js";
-import { showMarking } from "./classroom/check.js";
 import { showGuide } from "./classroom/guide.js";
 import { showMaker } from "./classroom/maker.js";
-import { showShelves } from "./classroom/shelves.js";
-import { compiler, core, loadCore } from "./core.js";
+import { core, loadCore } from "./core.js";
 import { Router } from "./router.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
-import { showActions } from "./inside/actions.js";
-import { showLandscape } from "./inside/landscape.js";
+import { EXPORTED } from "./files.js";
+import { showEpisode } from "./inside/episode.js";
 import { showNetwork } from "./inside/network.js";
 import { showRule } from "./inside/rule.js";
 import { reloadsForThreads } from "./isolation.js";
 import { Journal } from "./journal.js";
+import { Later } from "./later.js";
 import { Library } from "./saved/library.js";
 import { Session } from "./session.js";
 import { showHands } from "./stage/hands.js";
 import { showPhysics } from "./stage/physics.js";
 import { showStages } from "./stage/stages.js";
-import { showComparison } from "./study/comparison.js";
-import { showRobustness } from "./study/robustness.js";
 import { Study } from "./study/study.js";
-import { showStudies } from "./study/view.js";
 import { Engine } from "./training/engine.js";
 import { showCharts } from "./views/charts.js";
 import { element, setText } from "./views/dom.js";
 import { showDownloads } from "./views/downloads.js";
+import { fitFirstScreen } from "./views/first-screen.js";
 import { showFrame } from "./views/frame.js";
+import { showHome } from "./views/home.js";
 import { Layout } from "./views/layout.js";
+import { showMenus } from "./views/menus.js";
 import { showNotices } from "./views/notices.js";
 import { showPayoffs } from "./views/payoffs.js";
 import { showPickers } from "./views/pickers.js";
+import { offerProjector } from "./views/projector.js";
 import { showRobotEditor } from "./views/robot-editor.js";
 import { showRunControls } from "./views/run-controls.js";
 import { showSavedRuns } from "./views/saved-runs.js";
@@ -41,6 +41,7 @@ import { showSettings } from "./views/settings.js";
 import { showSharing } from "./views/sharing.js";
 import { showSource } from "./views/source.js";
 import { takeTaskFiles } from "./views/task-files.js";
+import { showTasks } from "./views/tasks.js";
 import { showUndo } from "./views/undo.js";
 
 const FIRST_COMPARISON =
@@ -53,45 +54,57 @@ async function start() {
   const kept = RETURNING ? draftOf("pace") : null;
   if (!kept) keepDraft("pace", pace);
   const session = new Session(engine, kept === "max" || kept === "watch" ? kept : pace);
-  const router = new Router({
+  /** @type {Router["later"]} */
+  const later = new Later(async () => {
+    const { showFurther } = await import("./further.js");
+    return () => showFurther(router, known, layout, stage);
+  });
+  const activities = {
     run: session,
     comparison: new Study(engine, "comparison", FIRST_COMPARISON),
     robustness: new Study(engine, "robustness", known.studies[0][2]),
-  });
+  };
+  const router = new Router(activities, later);
+  showMenus();
   showFrame(router, known, complaints);
   showUndo(router);
   const share = showSharing(router);
   showPickers(session, known);
+  showTasks(router, known);
+  showHome(router, known);
   showSettings(session);
   showPayoffs(session);
   takeTaskFiles(router, {
     robot: showRobotEditor(router, known),
     python: showSource(router, known),
   });
-  showRunControls(session);
+  showRunControls(router);
   showNotices(router, known);
   const stage = showStages(session, known);
   showCharts(session, known, stage);
   showDownloads(session, known, stage);
   const layout = new Layout(session, known);
+  layout.addEventListener("change", () => {
+    if (layout.shows("landscape") || layout.shows("actions")) later.use(() => {});
+  });
+  session.follow(["progress"], () => session.state === "done" && later.fetch());
+  showEpisode(layout, stage.stage);
+  fitFirstScreen(router);
+  offerProjector(router);
   showHands(session, layout, stage.stage);
   showPhysics(session, layout, stage.stage);
-  showLandscape(session, layout, stage.staging);
-  showActions(session, layout, stage.stage);
   showNetwork(layout, stage.stage, known);
   showRule(session);
-  showStudies(router, known);
-  showComparison(router);
-  showRobustness(router, known, stage.staging);
-  showShelves(router, known);
   showGuide(router);
   showMaker(router, layout, known, share);
-  showBrief(router, share, showMarking(router));
-  await compiler.neededBy(() => router.describe(specInAddress()));
+  showBrief(router, share);
+  await router.prepare(specInAddress());
   if (EMBEDDED) embed(router, specInAddress());
   else await followAddress(router, known);
   // Only now, so that nothing is pressed before the address has been read.
   document.querySelectorAll("[data-waits]").forEach((each) => each.removeAttribute("disabled"));
+  document.body.classList.remove("loading");
+  router.tell("progress");
 }
 
 /**
@@ -105,6 +118,8 @@ async function followAddress(router, known) {
   const journal = new Journal((entry) => router.open(entry));
   await library.refresh();
   router.journal = journal;
+  if (EXPORTED?.pieces.length && EXPORTED.link === specInAddress())
+    return router.openResults(EXPORTED.link, EXPORTED.pieces);
   await router.open(journal.read(RETURNING));
 }
 

@@ -1,6 +1,7 @@
 // The one owner of what is on show. The address, the history and each view's draft follow from it.
 
 import { Announcer } from "./activity.js";
+import { EMBEDDED } from "./address.js";
 import { addressOf, findStep } from "./classroom/places.js";
 import { compiler, core } from "./core.js";
 import { draftOf, keepDraft } from "./drafts.js";
@@ -26,7 +27,7 @@ export class Router extends Announcer {
   journal = null;
   /** The last thing that was taken away, and how to get it back. @type {{ text: string, undo: () => void } | null} */
   loss = null;
-  /** Whether the spec in the address waits for the compiler, while the last one is still on show. */
+  /** Whether the spec in the address waits for more of the page to load, while the last one is still on show. */
   isWaiting = false;
   #roomSpec = "";
   /** The views whose activity does not hold their draft, after a reload or a lesson. */
@@ -39,9 +40,13 @@ export class Router extends Announcer {
   /** The last that was asked for. @type {Entry | null} */
   #opening = null;
 
-  /** @param {Activities} activities */
-  constructor(activities) {
+  /**
+   * @param {Activities} activities
+   * @param {import("./later.js").Later<ReturnType<typeof import("./further.js").showFurther>>} later
+   */
+  constructor(activities, later) {
     super();
+    this.later = later;
     this.activities = activities;
     const session = activities.run;
     session.shown = true;
@@ -65,6 +70,12 @@ export class Router extends Announcer {
 
   get active() {
     return this.activities[this.kind];
+  }
+
+  /** Whether nothing has been chosen yet. */
+  get isHome() {
+    const { address, refused } = this.activities.run;
+    return this.kind === "run" && !this.room && !address && refused === null && !EMBEDDED;
   }
 
   /** The study on show, if it is one. */
@@ -159,13 +170,33 @@ export class Router extends Announcer {
   }
 
   /**
+   * @param {string} spec
+   * @returns {Promise<unknown> | null} What must load before it can be opened, if anything.
+   */
+  prepare(spec) {
+    const compiling = () => compiler.neededBy(() => this.describe(spec));
+    if (this.later.views || core.kindOf(spec) === "run") return compiling();
+    return this.later.use(compiling);
+  }
+
+  /**
+   * Shows a study from results that came with an exported page.
+   * @param {string} spec
+   * @param {import("./pkg/single/evotab.js").Piece[]} pieces
+   */
+  async openResults(spec, pieces) {
+    await this.open({ spec, left: { state: "idle" } });
+    this.study?.takeOnTrust(pieces);
+  }
+
+  /**
    * Shows what an entry holds: as it was left, or else afresh.
    * @param {Entry} entry
    * @param {{ train?: boolean, saved?: boolean }} [how] Without `saved`, no saved run is taken up.
    */
   async open(entry, { train = true, saved = true } = {}) {
     const { spec, left } = (this.#opening = entry);
-    const loading = compiler.neededBy(() => this.describe(spec));
+    const loading = this.prepare(spec);
     this.isWaiting = Boolean(loading);
     if (loading) {
       this.#lookups++;
@@ -175,6 +206,7 @@ export class Router extends Announcer {
       this.isWaiting = false;
     }
     const [kind, before] = [core.kindOf(spec), this.room ?? this.kind];
+    if (kind !== "run" && !this.later.views) return;
     this.#leaveLesson();
     this.#roomSpec = spec;
     if (kind === "lesson") return this.#openLesson(entry);
@@ -195,14 +227,16 @@ export class Router extends Announcer {
    */
   #go(entry, how) {
     this.#branch();
-    this.open(entry, how);
+    return this.open(entry, how);
   }
 
   /**
    * Goes to another view, as it was left.
    * @param {Kind} kind
+   * @returns {Promise<void> | void}
    */
   turnTo(kind) {
+    if (kind !== "run" && !this.later.views) return this.later.use(() => this.turnTo(kind));
     const isRefused = this.activities[kind].refused !== null;
     if (kind === this.kind && !this.room && !this.lesson && !isRefused) return;
     /** @type {Entry | null} */
@@ -219,8 +253,9 @@ export class Router extends Announcer {
    * @param {string} spec
    */
   visit(spec) {
-    this.#go({ spec, left: null }, { saved: false });
+    const opening = this.#go({ spec, left: null }, { saved: false });
     scrollTo({ top: 0 });
+    return opening;
   }
 
   /**
@@ -229,8 +264,9 @@ export class Router extends Announcer {
    * @param {string} [loss] What that takes away.
    */
   offer(spec, loss = "") {
-    this.#go({ spec, left: { state: "idle" } }, { saved: false });
+    const opening = this.#go({ spec, left: { state: "idle" } }, { saved: false });
     this.active.lose(loss);
+    return opening;
   }
 
   /** Makes room for a saved run or a file. */

@@ -12,7 +12,7 @@ const LONG_SECONDS = 10;
 /** @typedef {import("./pkg/single/evotab.js").Description} Description */
 /** @typedef {{ description: Description, history: import("./pkg/single/evotab.js").History }} EarlierRun */
 
-const FIRST_VISIT = "env=MazeHard&algo=ns-ga&seed=1&beside=ga";
+export const MAZE_DEMO = "env=MazeHard&algo=ns-ga&seed=1&beside=ga";
 const MOST_EARLIER_RUNS = 3;
 
 export class Session extends Activity {
@@ -20,7 +20,7 @@ export class Session extends Activity {
   progress = null;
   /** @type {EarlierRun[]} */
   earlier = [];
-  description = core.describe(FIRST_VISIT);
+  description = core.describe(MAZE_DEMO);
   /** The lesson or homework as it was handed out, before anything was changed. */
   assignment = "";
   /** As it was opened, so that a shared link keeps its claim. Empty for the first visit's. */
@@ -42,6 +42,11 @@ export class Session extends Activity {
     });
   }
 
+  /** While a link's own policy plays, there is nothing to watch in its retraining. */
+  get #pace() {
+    return this.description.carried ? "max" : this.pace;
+  }
+
   /** At the pace of the latest fifth, since episodes grow longer as a policy learns. */
   #secondsLeft() {
     const { iteration = 0, seconds = 0, history } = this.progress?.main ?? {};
@@ -61,10 +66,13 @@ export class Session extends Activity {
     const reached = `iteration ${iteration} of ${iterations}`;
     const left = this.#secondsLeft();
     const isLong = left + seconds > LONG_SECONDS;
-    const isSlowed = this.pace === "watch" && !isLong;
+    const isSlowed = this.#pace === "watch" && !isLong;
+    const breakout = this.progress?.breakout && `Novelty breaks out, at iteration ${iteration}`;
     const headlines = {
       idle: "Press Train to start.",
-      running: `Training${isSlowed ? ", slowed down for watching" : ""}: ${reached}${isLong ? `, ${formatTimeLeft(left)}` : ""}`,
+      running:
+        breakout ||
+        `Training${isSlowed ? ", slowed down for watching" : ""}: ${reached}${isLong ? `, ${formatTimeLeft(left)}` : ""}`,
       paused: `Paused at ${reached}`,
       done: `Finished ${iterations} iteration${iterations === 1 ? "" : "s"}`,
     };
@@ -99,13 +107,13 @@ export class Session extends Activity {
   }
 
   /**
-   * Trains what an address holds, or with none offers the first visit's comparison.
+   * Trains what an address holds, or with none waits behind the start page.
    * @param {string} spec
    * @param {import("./journal.js").Left | null} [left]
    */
   open(spec, train = true, left = null) {
     try {
-      this.#choose(core.describe(spec || FIRST_VISIT), spec, false);
+      this.#choose(core.describe(spec || MAZE_DEMO), spec, false);
     } catch (error) {
       this.drop();
       this.refused = spec;
@@ -219,7 +227,7 @@ export class Session extends Activity {
   /** Trains from the start. */
   train(stepping = false) {
     if (!this.#spec) this.tell("branching");
-    this.#spec ||= FIRST_VISIT;
+    this.#spec ||= MAZE_DEMO;
     this.#start(stepping ? 1 : Infinity);
   }
 
@@ -303,7 +311,8 @@ export class Session extends Activity {
       run: ++this.#run,
       spec: this.#spec,
       rival,
-      pace: this.pace,
+      pace: this.#pace,
+      lingers: Boolean(rival && this.description.control && this.description.spatial),
       file,
       halt,
     });

@@ -5,7 +5,7 @@
 /** @typedef {"watch" | "max"} Pace */
 /** @typedef {"idle" | "running" | "paused" | "done" | "error"} State */
 
-/** @typedef {{ state: State, main: import("./pkg/single/evotab.js").RunReport, rival: import("./pkg/single/evotab.js").RunReport | null }} Progress */
+/** @typedef {{ state: State, breakout: boolean, main: import("./pkg/single/evotab.js").RunReport, rival: import("./pkg/single/evotab.js").RunReport | null }} Progress */
 
 /** @typedef {{ file: Uint8Array, iteration: number }} Checkpoint */
 
@@ -13,6 +13,7 @@
  * @typedef {{ ask: "member" | "archived" | "earlier" | "replayed", index: number }
  *   | { ask: "rival", index: number }
  *   | { ask: "history" }
+ *   | { ask: "linkForAFile" }
  *   | { ask: "checkpoint" }
  *   | { ask: "agent", study: string }
  *   | import("./inside/types.js").Question
@@ -24,7 +25,7 @@
 
 /**
  * @typedef {{ type: "start", run: number, spec: string, rival: string | null, pace: Pace,
- *     file: Uint8Array | null, halt: number }
+ *     lingers: boolean, file: Uint8Array | null, halt: number }
  *   | { type: "stop" | "pause" | "resume" | "step" }
  *   | { type: "pace", pace: Pace }
  *   | { type: "extend", iterations: number, rivalIterations: number, run: number }

@@ -2,32 +2,11 @@
 
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { manualStyles, minified, siteBundles, standaloneBundles } from "./bundles.js";
+import { manualFiles } from "./manual.js";
 import { ISOLATION, KEPT_FOR_GOOD, withBaseUrl } from "./server.js";
 import { ROOT } from "./shell.js";
-
-/** The files that import packages, which are bundled into them. */
-const BUNDLED = ["python/code-mirror.js", "paper/pdf.js", "paper/zip.js"];
-/** jsPDF asks for these only to draw HTML. */
-const UNUSED = ["canvg", "dompurify", "html2canvas"];
-
-/**
- * @param {string} from
- * @param {boolean} bundle
- */
-function minified(from, bundle) {
-  // A fresh machine installs esbuild after this module has loaded.
-  const esbuild = /** @type {import("esbuild")} */ (createRequire(import.meta.url)("esbuild"));
-  const options = /** @type {const} */ ({ minify: true, charset: "utf8", write: false });
-  /** @type {Pick<import("esbuild").BuildOptions, "bundle" | "format" | "loader" | "external">} */
-  const bundling = bundle
-    ? { bundle, format: "esm", loader: { ".ttf": "base64" }, external: UNUSED }
-    : {};
-  const nodePaths = [join(ROOT, "node_modules")];
-  return esbuild.buildSync({ entryPoints: [from], ...options, ...bundling, nodePaths })
-    .outputFiles[0].contents;
-}
 
 /**
  * Everything that the page loads goes in a folder named after a hash of it. No cache, whether
@@ -45,25 +24,28 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
   const paths = readdirSync(source, { recursive: true, encoding: "utf8" }).map((path) =>
     path.replaceAll("\\", "/"),
   );
-  const files = paths
-    .filter((path) => /\.(css|js|svg|wasm)$/.test(path) && path !== "service-worker.js")
-    .sort();
-  const contents = files.map((path) =>
-    // The JS module keeps its comments, some of which speak to users' bundlers.
-    /\.(css|js)$/.test(path) && !path.startsWith("api/")
-      ? minified(join(source, path), BUNDLED.includes(path))
-      : readFileSync(join(source, path)),
-  );
+  const matching = (/** @type {RegExp} */ pattern) => paths.filter((it) => pattern.test(it)).sort();
+  // The JS module keeps its comments, some of which speak to users' bundlers.
+  const copied = matching(/\.(svg|wasm)$|^(api\/.*|compiler)\.js$/);
+  const files = new Map([
+    ...siteBundles(source),
+    ...standaloneBundles(source, page),
+    ...minified(source, matching(/^pkg\/.*\.js$/)),
+  ]);
+  copied.forEach((path) => files.set(path, readFileSync(join(source, path))));
   const hash = createHash("sha256").update(page);
-  files.forEach((path, index) => hash.update(path).update(contents[index]));
+  files.forEach((contents, path) => hash.update(path).update(contents));
   const release = `release-${hash.digest("hex").slice(0, 12)}`;
 
   rmSync(folder, { recursive: true, force: true });
-  mkdirSync(join(folder, "api"), { recursive: true });
-  files.forEach((path, index) => {
-    mkdirSync(dirname(join(folder, release, path)), { recursive: true });
-    writeFileSync(join(folder, release, path), contents[index]);
-  });
+  /** @type {(path: string, contents: string | Uint8Array) => void} */
+  const write = (path, contents) => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents);
+  };
+  files.forEach((contents, path) => write(`${release}/${path}`, contents));
+  manualFiles(release).forEach((file) => write(...file));
+  write("manual/manual.css", manualStyles(source));
   const headers = Object.entries(ISOLATION).map(([name, value]) => `  ${name}: ${value}\n`);
   const written = {
     "index.html": page.replace(/(?<=(?:href|src)=")(?=[\w/-]+\.(?:css|js|svg)")/g, `${release}/`),
@@ -71,11 +53,11 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
       .replace('RELEASE = ""', `RELEASE = "${release}"`)
       .replace(
         "FILES = []",
-        `FILES = ${JSON.stringify(files.map((path) => `${release}/${path}`))}`,
+        `FILES = ${JSON.stringify([...files.keys()].map((path) => `${release}/${path}`))}`,
       ),
     "api/evotab.js": `export * from "../${release}/api/evotab.js";\n`,
     "api/types.d.ts": read("api/types.d.ts"),
     _headers: `/*\n${headers.join("")}/${release}/*\n  Cache-Control: ${KEPT_FOR_GOOD}\n`,
   };
-  Object.entries(written).forEach(([path, text]) => writeFileSync(join(folder, path), text));
+  Object.entries(written).forEach(([path, text]) => write(path, text));
 }

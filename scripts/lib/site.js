@@ -110,9 +110,11 @@ export async function buildSite() {
     const wasm = join(outputs[index], "evotab.wasm");
     const folder = join(ROOT, "www", "pkg", name);
     const bound = join(folder, "evotab_bg.wasm");
-    if (!existsSync(bound) || statSync(bound).mtimeMs < statSync(wasm).mtimeMs) {
+    const isOlderThan = (/** @type {string} */ path) =>
+      statSync(bound).mtimeMs < statSync(path).mtimeMs;
+    if (!existsSync(bound) || [wasm, bindgen].some(isOlderThan)) {
       rmSync(folder, { recursive: true, force: true });
-      run(bindgen, [wasm, folder]);
+      run(bindgen, [wasm, folder, ...(["single", "threads"].includes(name) ? ["--split"] : [])]);
     }
   }
   assemble(DIST, process.env.EVOTAB_BASE_URL);

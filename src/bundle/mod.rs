@@ -9,6 +9,7 @@ use crate::compare::study::Study;
 use crate::compare::table::{Point, Row};
 use crate::math::inference::Estimate;
 use crate::plot::{self, Frame};
+use crate::spec::is_local;
 use crate::words::{Table, plain_markdown, shell_word};
 
 /// Not `references.bib`, which the folder of a thesis may well have.
@@ -143,10 +144,16 @@ fn joined(paragraphs: &[String]) -> String {
 
 /// The last section of a report.
 fn how_to_check(link: &str) -> String {
+    let caveat = if is_local(link) {
+        "\n\nThat address works only on the computer that made this report. Elsewhere, paste the \
+         link into \"Open a link\" on any copy of evotab."
+    } else {
+        ""
+    };
     format!(
         "## Check it\n\nRelease: evotab {}. The link holds every setting, and ends with the \
-         fingerprint. Opening it does all the work again and compares.\n\n    {link}\n\n\
-         So does this command.\n\n    evotab verify {}",
+         fingerprint. Opening it does all the work again and compares.\n\n    {link}{caveat}\n\n\
+         This command checks it too.\n\n    evotab verify {}",
         env!("CARGO_PKG_VERSION"),
         shell_word(link)
     )

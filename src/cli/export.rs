@@ -13,7 +13,7 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 const FRAME: Frame = Frame { width: 720.0, height: 420.0, theme: Theme::Light };
-const FORMATS: [&str; 8] = ["json", "npy", "onnx", "py", "csv", "svg", "png", "pdf"];
+const FORMATS: [&str; 9] = ["json", "npy", "onnx", "py", "h", "csv", "svg", "png", "pdf"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum Chart {
@@ -42,7 +42,7 @@ pub(super) enum Chart {
 pub(super) struct Export {
     /// A run.evotab, or its folder; for a policy's formats, also a policy.json
     file: PathBuf,
-    /// A policy as json, npy, onnx or py; the history as csv; a chart as svg, png or pdf
+    /// A policy as json, npy, onnx, py or h (C); the history as csv; a chart as svg, png or pdf
     /// [default: the extension of --out, or else json]
     #[arg(long, value_parser = FORMATS)]
     format: Option<String>,
@@ -58,6 +58,10 @@ pub(super) struct Export {
     /// The chart to draw [default: curve]
     #[arg(long)]
     chart: Option<Chart>,
+}
+
+pub(crate) fn curve_svg(run: &Run) -> String {
+    chart_svg(run, Chart::Curve).unwrap_or_default()
 }
 
 pub(super) fn chart_svg(run: &Run, chart: Chart) -> CliResult<String> {
@@ -193,9 +197,7 @@ pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
         "svg" => svg()?.into_bytes(),
         "png" => Painter::new().map_err(cannot_draw)?.png(&svg()?, 2.0)?,
         "pdf" => Painter::new().map_err(cannot_draw)?.pdf(&svg()?)?,
-        _ => read_policy(&options.file, options.member, options.iteration)?
-            .to_format(&format)
-            .unwrap_or_default(),
+        _ => read_policy(&options.file, options.member, options.iteration)?.to_format(&format)?,
     };
     match &options.out {
         Some(path) => files::write(path, &bytes),

@@ -21,8 +21,12 @@ mod train;
 
 use crate::spec::LinkKind;
 use clap::{Parser, Subcommand};
+pub(crate) use export::curve_svg;
+pub(crate) use options::cores;
 use options::{RunOptions, SaveOptions};
+pub(crate) use reporting::EDITED;
 use reporting::{CliResult, Failure, note};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -155,17 +159,31 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
     }
 }
 
-/// Runs the command that the process was given.
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+/// Runs a command line, whose first word is the program, and gives its exit code.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Cli::parse_from(words).command;
     let mut out = io::BufWriter::new(io::stdout().lock());
     let outcome = execute(command, &mut out);
     let flushed = out.flush().map_err(Failure::from);
     let (code, message) = match outcome.and(flushed) {
-        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+        Ok(()) | Err(Failure::ClosedPipe) => return 0,
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::BadInput(message)) => (2, message),
     };
     note(format_args!("error: {message}"));
-    ExitCode::from(code)
+    code
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    run(std::env::args_os()).into()
+}
+
+/// A typed spec, with the contents of any file that it names.
+pub(crate) fn with_files(spec: &str) -> crate::error::Result<String> {
+    let mut spec = spec.to_owned();
+    match task_file::read_into(&mut spec) {
+        Err(Failure::BadInput(why) | Failure::Failed(why)) => Err(crate::Error::new(why)),
+        _ => Ok(spec),
+    }
 }

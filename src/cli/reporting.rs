@@ -34,7 +34,7 @@ pub(super) fn note(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
 
-pub(super) const EDITED: &str =
+pub(crate) const EDITED: &str =
     "This link was edited: its settings are not those that its fingerprint was taken from.";
 
 pub(super) fn warn_if_edited(claim: Claim) {

@@ -13,7 +13,6 @@ use crate::math::stats::larger;
 use crate::run::clock::system_time;
 use crate::spec::Claim;
 use crate::words::{listed, shell_word};
-use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -111,29 +110,7 @@ fn print_arms(
     link: Option<&str>,
     out: &mut dyn Write,
 ) -> CliResult {
-    let (comparison, fingerprint) =
-        (&study.comparison, study.fingerprint().map(|it| it.to_string()));
-    for (index, (arm, label)) in comparison.arms.iter().zip(comparison.labels()).enumerate() {
-        let mut line = match comparison.plan() {
-            Some(plan) => {
-                let mut line = json!(findings.profiles[index]);
-                line["tests"] = plan.families.iter().map(|family| family.name()).collect();
-                line["probabilities"] = json!(plan.probabilities);
-                line
-            }
-            None => {
-                let mut line = json!(findings.rows[index]);
-                line["rescored"] =
-                    json!(findings.rows.iter().find(|row| row.fresh && row.arm == index));
-                line
-            }
-        };
-        (line["label"], line["spec"]) = (json!(label), json!(arm.typed()));
-        (line["threshold"], line["fingerprint"]) = (json!(arm.threshold()), json!(fingerprint));
-        (line["link"], line["verdicts"]) = (json!(link), json!(findings.verdicts));
-        print_json(&line, out)?;
-    }
-    Ok(())
+    study.arms_as_json(findings, link).iter().try_for_each(|line| print_json(line, out))
 }
 
 fn report(
@@ -186,7 +163,7 @@ fn finish(
 }
 
 pub(super) fn start(comparison: Comparison, options: &RunOptions) -> Study {
-    progress::warn_of_memory(comparison.room(memory::MOST_TAB_THREADS as usize).1);
+    progress::warn_of_memory(comparison.room(memory::MOST_TAB_THREADS as usize, memory::TAB).1);
     Study::new(comparison, options.threads(), system_time)
 }
 

@@ -127,6 +127,9 @@ fn report(run: &Run, mut summary: Summary, options: &RunOptions, out: &mut dyn W
 
 fn difference(run: &Run) -> Option<String> {
     let Claim::Fingerprint(claimed) = run.spec.claim else { return None };
+    if run.is_swapped() {
+        return Some("The link's policy is not the one that its run trains.".to_owned());
+    }
     let message = format!(
         "The run came out differently: the link says {claimed}, and this gave {}.",
         run.fingerprint

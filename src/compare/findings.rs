@@ -1,11 +1,14 @@
 //! What a study of either kind has found so far, for the page, the terminal and the report.
 
+use super::Arm;
 use super::robustness::Profile;
 use super::study::Study;
 use super::table::Row;
 use super::verdict::Verdict;
 use crate::words::Table;
 use serde::Serialize;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 /// One of the two lists is empty.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -57,6 +60,50 @@ impl Study {
             verdicts: self.verdicts(&profiles),
             profiles,
         }
+    }
+
+    /// What `--json` prints for each arm.
+    pub(crate) fn arms_as_json(&self, findings: &Findings, link: Option<&str>) -> Vec<Value> {
+        let (comparison, fingerprint) =
+            (&self.comparison, self.fingerprint().map(|it| it.to_string()));
+        let line = |(index, (arm, label)): (usize, (&Arm, String))| {
+            let mut line = match comparison.plan() {
+                Some(plan) => {
+                    let mut line = json!(findings.profiles[index]);
+                    line["tests"] = plan.families.iter().map(|family| family.name()).collect();
+                    line["probabilities"] = json!(plan.probabilities);
+                    line
+                }
+                None => {
+                    let mut line = json!(findings.rows[index]);
+                    line["rescored"] =
+                        json!(findings.rows.iter().find(|row| row.fresh && row.arm == index));
+                    line
+                }
+            };
+            (line["label"], line["spec"]) = (json!(label), json!(arm.typed()));
+            (line["threshold"], line["fingerprint"]) = (json!(arm.threshold()), json!(fingerprint));
+            (line["link"], line["verdicts"]) = (json!(link), json!(findings.verdicts));
+            line
+        };
+        comparison.arms.iter().zip(comparison.labels()).enumerate().map(line).collect()
+    }
+
+    /// What the JS module and the Python package make a finished study's result from.
+    pub(crate) fn outcome_as_json(&self) -> String {
+        let (findings, link) = (self.findings(), self.link());
+        let tables: Vec<String> = self.all_tables(&findings).iter().map(Table::markdown).collect();
+        json!({
+            "link": link,
+            "fingerprint": self.fingerprint().map(|it| it.to_string()),
+            "verified": self.reproduced(),
+            "conclusion": findings.conclusion,
+            "cautions": findings.cautions,
+            "tables": tables.join("\n"),
+            "arms": self.arms_as_json(&findings, link.as_deref()),
+            "files": BTreeMap::from_iter(self.bundle(&findings, link.as_deref())),
+        })
+        .to_string()
     }
 
     /// The tables, and after them what the page shows one at a time.

@@ -227,7 +227,7 @@ impl Comparison {
                 arm.spec.entry.id
             )));
         }
-        memory::check(self.room(1).1, memory::COMPUTER, "any run")?;
+        memory::check(self.room(1, memory::COMPUTER).1, memory::COMPUTER, "any run")?;
         let (size, most) = (size_without_files(&self.link(Fingerprint::default())), LONGEST_SPEC);
         if size > most {
             return Err(Error::new(format!(

@@ -20,7 +20,6 @@ mod trial;
 mod verdict;
 pub(crate) mod words;
 
-use crate::experiment::memory;
 use crate::experiment::table::MOST_ITERATIONS;
 use crate::settings::config::Choice;
 use crate::settings::{Kind, Setting, Value, Values, choice, config, setting};
@@ -259,11 +258,11 @@ impl Comparison {
     }
 
     /// How many runs are trained at once, and the memory that they may need together.
-    pub(crate) fn room(&self, threads: usize) -> (usize, u64) {
+    pub(crate) fn room(&self, threads: usize, memory: u64) -> (usize, u64) {
         let needs = self.arms.iter().map(|arm| arm.spec.forgetful_memory(self.tested(arm)));
         let largest = needs.max().unwrap_or(1);
         // The other half is for the results, and in the page for the single run.
-        let at_once = (memory::HERE / 2 / largest).clamp(1, threads as u64);
+        let at_once = (memory / 2 / largest).clamp(1, threads as u64);
         let kept = |arm: &Arm| {
             let agent = |plan: robustness::Plan| {
                 40 * (plan.cells().len() + arm.spec.task.architecture().parameters())

@@ -4,6 +4,7 @@ use super::result::RunResult;
 use super::trial::Trial;
 use super::{Comparison, Job};
 use crate::error::{Error, Result};
+use crate::experiment::memory;
 use crate::fingerprint::Fingerprint;
 use crate::math::parallel::{self, Threads};
 use crate::rollout::Budget;
@@ -30,7 +31,7 @@ pub(crate) struct Study {
 
 impl Study {
     pub(crate) fn new(comparison: Comparison, threads: usize, now: fn() -> f64) -> Self {
-        let slots = (0..comparison.room(threads).0).map(|_| None).collect();
+        let slots = (0..comparison.room(threads, memory::HERE).0).map(|_| None).collect();
         let threads = Threads::new(threads);
         Self {
             comparison,

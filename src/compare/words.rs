@@ -140,7 +140,8 @@ impl Study {
         let (labels, leader) = (self.comparison.labels(), self.leader());
         let (name, row) = (&labels[leader], &rows[leader]);
         if row.iqm.is_none() {
-            return "Every run diverged. Less noise or a smaller step size may help.".to_owned();
+            return "Every run diverged. Less noise or a smaller learning rate may help."
+                .to_owned();
         }
         let rivals = |ahead: bool| {
             // With fewer seeds, equal arms separate completely one time in ten or more.

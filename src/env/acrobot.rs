@@ -143,8 +143,8 @@ impl Render for Acrobot {
             state: vec![
                 Axis::angle("shoulder"),
                 Axis::angle("elbow"),
-                Axis::within("shoulder spin", 5.0),
-                Axis::within("elbow spin", 10.0),
+                Axis::within("shoulder angular velocity", 5.0),
+                Axis::within("elbow angular velocity", 10.0),
             ],
             plane: [2, 3],
             actions: names(&["bend left", "rest", "bend right"]),

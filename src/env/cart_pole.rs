@@ -109,9 +109,9 @@ impl Render for CartPole {
         Some(Handles {
             state: vec![
                 Axis::within("position", RAIL),
-                Axis::within("speed", 2.0),
+                Axis::within("velocity", 2.0),
                 Axis::within("angle", STEEPEST),
-                Axis::within("spin", 2.0),
+                Axis::within("angular velocity", 2.0),
             ],
             plane: [2, 3],
             actions: names(&["push left", "push right"]),

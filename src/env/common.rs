@@ -2,7 +2,7 @@
 
 use crate::settings::{Role, Setting, choice};
 
-pub(super) const fn horizon(default: &'static str) -> Setting {
+pub(crate) const fn horizon(default: &'static str) -> Setting {
     Setting::whole("Time limit", 1, 10_000)
         .default(default)
         .role(Role::Horizon)

@@ -30,8 +30,8 @@ impl Family {
 
     pub(crate) fn title(self) -> &'static str {
         match self {
-            Self::Control => "Control",
-            Self::Deceptive => "Traps and mazes",
+            Self::Control => "Classic control",
+            Self::Deceptive => "Deceptive",
             Self::Robot => "Robots",
             Self::Own => "Your own, in Python",
             Self::Differential => "Games on a surface",

@@ -132,8 +132,8 @@ impl Render for InvertedPendulum {
             state: vec![
                 Axis::within("position", RAIL),
                 Axis::within("angle", STEEPEST),
-                Axis::within("speed", 2.0),
-                Axis::within("spin", 2.0),
+                Axis::within("velocity", 2.0),
+                Axis::within("angular velocity", 2.0),
             ],
             plane: [1, 3],
             actions: names(&["push"]),

@@ -11,7 +11,8 @@ pub(crate) mod reservoirs;
 mod spec;
 mod vector;
 
-use common::{PARAMETERS, Visibility, gravity, horizon, length, mass, strength};
+pub(crate) use common::horizon;
+use common::{PARAMETERS, Visibility, gravity, length, mass, strength};
 pub(crate) use entry::{EnvEntry, Environment, Family};
 use fixed::Dynamics;
 pub(crate) use spec::{Descriptor, Ending, EnvSpec, Interface, Mishaps, Observed, observed};

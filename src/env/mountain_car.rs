@@ -91,7 +91,7 @@ fn make<const OUTPUTS: usize>(values: &Values) -> Result<Environment> {
     let observations = observed(&[("position", 0.5), ("speed", 0.03)]);
     let behaviour = vec![
         Descriptor::final_state(0, Axis::new("final position", LEFT, RIGHT)),
-        Descriptor::final_state(1, Axis::within("final speed", FASTEST)),
+        Descriptor::final_state(1, Axis::within("final velocity", FASTEST)),
     ];
     let spec = EnvSpec {
         reward_threshold,
@@ -144,7 +144,7 @@ impl<const OUTPUTS: usize> Dynamics<2, 2, OUTPUTS> for MountainCar<OUTPUTS> {
 impl<const OUTPUTS: usize> Render for MountainCar<OUTPUTS> {
     fn handles(&self) -> Option<Handles> {
         Some(Handles {
-            state: vec![Axis::new("position", LEFT, RIGHT), Axis::within("speed", FASTEST)],
+            state: vec![Axis::new("position", LEFT, RIGHT), Axis::within("velocity", FASTEST)],
             plane: [0, 1],
             actions: names(if Self::THROTTLE {
                 &["throttle"]

@@ -47,7 +47,7 @@ fn make(values: &Values) -> Result<Environment> {
     let env = Pendulum::read(values);
     let observations = observed(&[("cos angle", 1.0), ("sin angle", 1.0), ("spin", 4.0)]);
     let behaviour = vec![
-        Descriptor::mean_observation(2, Axis::within("mean spin", FASTEST)),
+        Descriptor::mean_observation(2, Axis::within("mean angular velocity", FASTEST)),
         Descriptor::mean_observation(0, Axis::within("mean height", 1.0)),
     ];
     let spec = EnvSpec {
@@ -100,7 +100,7 @@ impl Dynamics<2, 3, 1> for Pendulum {
 impl Render for Pendulum {
     fn handles(&self) -> Option<Handles> {
         Some(Handles {
-            state: vec![Axis::angle("angle"), Axis::within("spin", FASTEST)],
+            state: vec![Axis::angle("angle"), Axis::within("angular velocity", FASTEST)],
             plane: [0, 1],
             actions: names(&["torque"]),
             keys: "Right turns it clockwise, and left the other way.",

@@ -148,8 +148,8 @@ impl Render for Point {
             state: vec![
                 Axis::new("x", -4.0, 33.0),
                 Axis::within("y", 12.5),
-                Axis::within("x speed", 30.0),
-                Axis::within("y speed", 30.0),
+                Axis::within("x velocity", 30.0),
+                Axis::within("y velocity", 30.0),
             ],
             plane: [0, 1],
             actions: names(&["thrust along x", "thrust along y"]),

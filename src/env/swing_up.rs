@@ -121,9 +121,9 @@ impl Render for SwingUp {
         Some(Handles {
             state: vec![
                 Axis::within("position", RAIL),
-                Axis::within("speed", 4.0),
+                Axis::within("velocity", 4.0),
                 Axis::angle("angle"),
-                Axis::within("spin", 12.0),
+                Axis::within("angular velocity", 12.0),
             ],
             plane: [2, 3],
             actions: names(&["push"]),

@@ -33,7 +33,7 @@ config! {
             .help("Held-out episodes on which the best policy is chosen, or an epoch is evaluated."),
         test: u32 = Setting::whole("Test episodes", 1, 100_000)
             .default("1000")
-            .help("Further episodes on which the chosen policy is scored at the end."),
+            .help("The final evaluation: further episodes on which the chosen policy is scored."),
     }
 }
 
@@ -41,7 +41,7 @@ config! {
     pub(crate) struct ScoringConfig {
         episodes: u32 = Setting::whole("Episodes", 1, 1024)
             .default("1")
-            .help("Episodes that each candidate plays; all play the same ones. For trpo and ppo, the fewest in a batch."),
+            .help("Each candidate's fitness is its mean return on these; all play the same ones. For trpo and ppo, the fewest in a batch."),
         starts: Starts = Setting::choice("Training episodes")
             .help("New start states and noise in each iteration, or the same ones throughout."),
         held_out: HeldOut,

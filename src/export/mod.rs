@@ -1,5 +1,6 @@
 //! What can be taken away from a run.
 
+mod c;
 mod csv;
 mod npy;
 mod onnx;

@@ -291,10 +291,6 @@ impl TrainedPolicy {
         [inputs].into_iter().chain(layers).collect()
     }
 
-    pub(crate) fn input_names(&self) -> &[String] {
-        &self.file.observation
-    }
-
     /// Each layer's matrix, with a row for each output.
     pub(crate) fn matrices(&self) -> impl Iterator<Item = &[Vec<f32>]> {
         self.file.layers.iter().map(|layer| &layer.weights[..])
@@ -305,13 +301,16 @@ impl TrainedPolicy {
     }
 
     /// In the format with this file extension.
-    pub(crate) fn to_format(&self, extension: &str) -> Option<Vec<u8>> {
+    pub(crate) fn to_format(&self, extension: &str) -> Result<Vec<u8>> {
         match extension {
-            "json" => Some(self.to_json().into_bytes()),
-            "npy" => Some(self.to_npy()),
-            "onnx" => Some(self.to_onnx()),
-            "py" => Some(self.to_python().into_bytes()),
-            _ => None,
+            "json" => Ok(self.to_json().into_bytes()),
+            "npy" => Ok(self.to_npy()),
+            "onnx" => Ok(self.to_onnx()),
+            "py" => Ok(self.to_python().into_bytes()),
+            "h" => Ok(self.to_c().into_bytes()),
+            _ => Err(Error::new(format!(
+                "The format must be json, npy, onnx, py or h, not {extension}."
+            ))),
         }
     }
 

@@ -6,7 +6,7 @@ use super::policy::{Action, ExportedActivation, Limits};
 use crate::tape::program::{ActionForm, ObservationPart};
 
 /// A file may have been edited, and a line break would end the comment that its text goes in.
-fn on_one_line(text: &str) -> String {
+pub(super) fn on_one_line(text: &str) -> String {
     text.chars().filter(|c| c.is_ascii_graphic() || *c == ' ').collect()
 }
 

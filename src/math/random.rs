@@ -31,6 +31,8 @@ pub(crate) enum Purpose {
     Exploration = 13,
     Replay = 14,
     Particles = 15,
+    /// All of a file's draws in one step are the same number, so that CPython can be given them too.
+    Lockstep = 16,
 }
 
 /// Names one family of independent random numbers.
@@ -181,9 +183,12 @@ impl EpisodeRng {
 
     /// Four numbers for a user's file, in one `round` of its loops. A task that it wraps has others.
     pub(crate) fn for_a_file(&self, block: u32, round: Mask, is_normal: bool) -> [Wide; 4] {
+        let is_lockstep = self.key.purpose == Purpose::Lockstep;
+        let (block, round) = if is_lockstep { (0, Mask::splat(0)) } else { (block, round) };
         let block = Mask::splat(block | 1 << 31 | u32::from(is_normal) << 30);
         let words = self.words_at([round, self.episode, self.step, block]);
-        if is_normal { normals(words) } else { words.map(uniform::<Wide>) }
+        let four = if is_normal { normals(words) } else { words.map(uniform::<Wide>) };
+        if is_lockstep { [four[0]; 4] } else { four }
     }
 
     /// Endless numbers, uniform on [0, 1).

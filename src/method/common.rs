@@ -18,10 +18,10 @@ pub(super) const fn pairs(default: &'static str) -> Setting {
 }
 
 pub(super) const fn sigma(default: &'static str) -> Setting {
-    Setting::real("Noise", 1e-6, 1000.0)
+    Setting::real("Noise standard deviation", 1e-6, 1000.0)
         .role(Role::Sigma)
         .default(default)
-        .help("The standard deviation of the random change to each weight.")
+        .help("The size of the random change to each weight.")
 }
 
 pub(super) const fn first_sigma(default: &'static str) -> Setting {
@@ -30,15 +30,15 @@ pub(super) const fn first_sigma(default: &'static str) -> Setting {
 }
 
 pub(super) const fn learning_rate(default: &'static str) -> Setting {
-    Setting::real("Step size", 0.0, 1000.0)
+    Setting::real("Learning rate", 0.0, 1000.0)
         .role(Role::StepLength)
         .default(default)
-        .help("The learning rate: how far the weights move in an iteration.")
+        .help("How far the weights move in an iteration.")
 }
 
-pub(super) const LR_DECAY: Setting = Setting::real("Step size decay", 0.0, 1.0)
+pub(super) const LR_DECAY: Setting = Setting::real("Learning rate decay", 0.0, 1.0)
     .default("0")
-    .help("The share of the step size that is lost after each iteration.");
+    .help("The share of the learning rate that is lost after each iteration.");
 
 pub(super) const SIGMA_DECAY: Setting = Setting::real("Noise decay", 0.0, 1.0)
     .default("0")

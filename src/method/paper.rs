@@ -14,6 +14,8 @@ pub(crate) struct Paper {
     pub year: u16,
     pub title: &'static str,
     pub venue: Venue,
+    /// Of a free copy, where there is one.
+    pub doi: &'static str,
 }
 
 pub(crate) const NEURIPS: Venue =
@@ -39,8 +41,12 @@ impl Paper {
         }
     }
 
+    pub(crate) fn address(&self) -> String {
+        format!("https://doi.org/{}", self.doi)
+    }
+
     pub(crate) fn bibtex(&self) -> String {
-        let Self { authors, year, title, venue } = self;
+        let Self { authors, year, title, venue, .. } = self;
         let (kind, field, before, place) = match venue {
             Venue::Arxiv(number) => ("article", "journal", "arXiv preprint arXiv:", number),
             Venue::Conference(name) => ("inproceedings", "booktitle", "", name),

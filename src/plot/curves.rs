@@ -3,12 +3,15 @@
 use super::agents::agent_lines;
 use super::axes::{Figure, Frame};
 use super::line::{Line, Look, points};
+use super::smoothing::{reach_for, smoothed};
 use super::theme::mixed;
 use super::x_axis::XAxis;
 use crate::digits::{significant, typeset};
 use crate::run::history::History;
 use crate::spec::Spec;
 use serde::Deserialize;
+
+const LEAST_ROOMY: f64 = 220.0;
 
 /// An earlier run to compare with.
 #[derive(Clone, Debug, Deserialize)]
@@ -29,12 +32,19 @@ pub(crate) fn learning_curve(
     let column = |name: &str| points(&x, &history.column(name));
     let line =
         |label: &str, points, colour, look| Line { label: label.to_owned(), points, colour, look };
-    let mut chart = x_axis.chart(spec, history, "return");
+    let is_small = frame.height < LEAST_ROOMY;
+    let is_fitness = spec.method.search().is_some() && !is_small;
+    let y_name = if is_fitness { "fitness (return)" } else { "return" };
+    let mut chart = x_axis.chart(spec, history, y_name);
     for (age, ghost) in ghosts.iter().rev().enumerate().rev() {
         let curve = points(&x_axis.values(&ghost.history), &ghost.history.column("return"));
         let colour = mixed(theme.series([1, 3, 4][age % 3]), theme.paper(), 0.33);
+        let curve = smoothed(&curve, reach_for(&curve));
         chart.lines.push(line(&ghost.label, curve, colour, Look::Thin));
     }
+    let reach = if spec.task.game().is_none() { reach_for(&column("return")) } else { 0 };
+    // A phone's chart has room to name only what cannot be guessed.
+    let minor = |label| if is_small { "" } else { label };
     let members = history.columns.iter().filter(|name| name.starts_with("member_")).count();
     let off_mean = |by: f64| {
         let both = column("population_mean").into_iter().zip(column("population_std"));
@@ -49,24 +59,28 @@ pub(crate) fn learning_curve(
             ["population_p10", "population_p90"].map(column),
         )
     };
-    let band = low.into_iter().chain(high.into_iter().rev()).collect();
+    let band = smoothed(&low, reach).into_iter().chain(smoothed(&high, reach).into_iter().rev());
     let band_colour = if members > 0 { theme.muted() } else { theme.series(0) };
-    let (game, band): (_, Vec<_>) = (spec.task.game(), band);
+    let (game, band): (_, Vec<_>) = (spec.task.game(), band.collect());
     // Among rivals, the spread of their mean return would say nothing of any one of them.
     let is_common = game.is_none_or(|game| game.is_common());
     if is_common && (spec.method.agent().is_none() || spec.held_out().validation > 1) {
-        chart.lines.push(line(band_name, band, band_colour, Look::Band));
+        chart.lines.push(line(minor(band_name), band, band_colour, Look::Band));
+    }
+    if reach > 0 && members == 0 {
+        let faint = mixed(theme.series(0), theme.paper(), 0.72);
+        chart.lines.insert(0, line(minor("unsmoothed"), column("return"), faint, Look::Hair));
     }
     if game.is_none() {
         chart.lines.push(line(
-            "best so far, validated",
+            minor("best on validation"),
             column("best_validation"),
             theme.ink(),
             Look::Thin,
         ));
     }
     for member in (1..=members).rev() {
-        let curve = column(&format!("member_{member}"));
+        let curve = smoothed(&column(&format!("member_{member}")), reach);
         chart.lines.push(line(
             &format!("member {member}"),
             curve,
@@ -77,7 +91,9 @@ pub(crate) fn learning_curve(
     if members == 0 && game.is_some() {
         chart.lines.extend(agent_lines(spec, history, "agent", x_axis, theme));
     } else if members == 0 {
-        chart.lines.push(line(current, column("return"), theme.series(0), Look::Bold));
+        let label = format!("{current}{}", if reach > 0 { ", smoothed" } else { "" });
+        let curve = smoothed(&column("return"), reach);
+        chart.lines.push(line(&label, curve, theme.series(0), Look::Bold));
     }
     let homework = spec.brief.target.filter(|_| spec.scored_measure().is_none());
     let mut target = homework.unwrap_or_else(|| spec.task.env.reward_threshold);

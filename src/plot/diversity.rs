@@ -29,7 +29,7 @@ const READINGS: &[ColumnChart] = &[
     ("novelty", "Novelty", "mean novelty", &[("novelty", "")]),
     ("coverage", "Coverage", "share of cells", &[("coverage", "")]),
     ("qd-score", "Quality and diversity", "QD score", &[("qd_score", "")]),
-    ("kl", "Size of each step", "mean KL divergence", &[("kl", "")]),
+    ("kl", "Size of each update", "mean KL divergence", &[("kl", "")]),
     ("entropy", "Randomness of the actions", "entropy", &[("entropy", "")]),
 ];
 

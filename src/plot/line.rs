@@ -7,6 +7,7 @@ use plotters::prelude::*;
 pub(super) enum Look {
     Bold,
     Thin,
+    Hair,
     Dashed,
     /// With the markers of this series.
     Marked(usize),
@@ -30,6 +31,7 @@ impl Line {
             Look::Bold => stroke(self.colour, 2.0),
             Look::Marked(_) => stroke(self.colour, 1.5),
             Look::Thin | Look::Dashed => stroke(self.colour, 1.25),
+            Look::Hair => stroke(self.colour, 0.75),
             Look::Band => self.colour.mix(0.16).filled(),
             Look::Patch => self.colour.filled(),
         }

@@ -20,6 +20,7 @@ mod path;
 mod readout;
 mod robustness;
 mod sheet;
+mod smoothing;
 mod strips;
 mod sweep;
 #[cfg(test)]

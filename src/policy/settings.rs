@@ -68,8 +68,8 @@ config! {
         squash: Squash = Setting::choice("Action limit")
             .help("How an output is kept within the range of a continuous action.")
             .idle(unless_bounded),
-        init: Init = Setting::choice("First weights").help(
-            "All zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); uniform \
+        init: Init = Setting::choice("Initialisation").help(
+            "The first weights: all zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); uniform \
              with variance 2/(inputs + outputs) (glorot); or orthogonal, with a last layer near zero.",
         ),
     }
@@ -99,13 +99,13 @@ config! {
 config! {
     /// For a policy that explores with Gaussian noise.
     pub(crate) struct Exploration {
-        std_from: Option<StdFrom> = Setting::choice("Noise depends on")
+        std_from: Option<StdFrom> = Setting::choice("Standard deviation from")
             .help(
                 "The standard deviation of each action is one learned number, or the output of a \
                  32x32 network.",
             )
             .idle(if_discrete),
-        std: f64 = Setting::real("First noise", 1e-4, 100.0)
+        std: f64 = Setting::real("Initial standard deviation", 1e-4, 100.0)
             .default("1")
             .help("The standard deviation of each action at the start, as a share of its limit.")
             .idle(if_discrete),

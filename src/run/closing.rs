@@ -129,7 +129,7 @@ impl Evaluation {
         let Some(mean) = self.mean_return.filter(|_| self.diverged == 0) else {
             return format!(
                 "Diverged. {} of {episodes} test episodes grew beyond any number. Less noise, a \
-                 smaller step size or gentler physics may help.",
+                 smaller learning rate or gentler physics may help.",
                 self.diverged
             );
         };

@@ -196,7 +196,7 @@ impl Run {
             let directions = [vec![1.0, 0.0], vec![0.0, 1.0]];
             (Plane { origin: vec![0.0; 2], directions }, spec.weight_names())
         } else {
-            let along = if from == to { "a random direction" } else { "along the step" };
+            let along = if from == to { "a random direction" } else { "along the update" };
             (Plane::slice(spec, from, &to), [along, "a random direction across"].map(str::to_owned))
         };
         let worst_share = spec.worst_share(iteration.saturating_sub(1));

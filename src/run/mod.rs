@@ -28,7 +28,7 @@ use crate::math::random::Purpose;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget};
 use crate::settings::setting;
-use crate::spec::{Claim, Spec};
+use crate::spec::{Claim, Spec, weights};
 use best::{BestTracker, held_out};
 use clock::Clock;
 use closing::{Closing, Evaluation, LastValidation};
@@ -336,9 +336,23 @@ impl Run {
     /// Whether the finished run came out as its link said; none if the link made no claim.
     pub(crate) fn reproduced(&self) -> Option<bool> {
         match self.spec.claim {
-            Claim::Fingerprint(claimed) => self.evaluation().map(|_| claimed == self.fingerprint),
+            Claim::Fingerprint(claimed) => {
+                self.evaluation().map(|_| claimed == self.fingerprint && !self.is_swapped())
+            }
             Claim::None | Claim::Edited => None,
         }
+    }
+
+    /// Whether the run is its link's, but the policy that came with that is not its best.
+    pub(crate) fn is_swapped(&self) -> bool {
+        let both = self.spec.carried().zip(self.evaluation());
+        self.spec.claim == Claim::Fingerprint(self.fingerprint)
+            && both.is_some_and(|(carried, found)| carried != Some(&found.best.policy))
+    }
+
+    /// A finished run's link with its best policy, if that takes no more characters than `longest`.
+    pub(crate) fn link_with_policy(&self, longest: usize) -> Option<String> {
+        weights::carrying(&self.link(), &self.evaluation()?.best.policy, longest)
     }
 
     pub(crate) fn summary(&self) -> Option<Summary> {

@@ -1,11 +1,11 @@
 //! What there is to show of a run: who plays on the stage, and where behaviours have landed.
 
+use super::best::BestPolicy;
 use super::staged::{Actor, LastFrame, StagedEpisodes, affordable_ghosts};
 use super::{Run, describe};
-use crate::math::random::Purpose;
 use crate::math::stats::{best_index, larger, smaller};
 use crate::method::Elite;
-use crate::rollout::{Batch, Conditions};
+use crate::rollout::Batch;
 use crate::spec::Spec;
 use serde::{Deserialize, Serialize};
 
@@ -104,16 +104,9 @@ impl Run {
             member.map_or(Some(&evaluation.best), |member| evaluation.members.get(member))?;
         let others =
             evaluation.members.iter().filter(|kept| member.is_none() && kept.member != lead.member);
-        let actors = [lead].into_iter().chain(others);
-        Some(StagedEpisodes {
-            actors: actors
-                .map(|kept| Actor::new(kept.policy.clone(), kept.member, false))
-                .collect(),
-            conditions: Conditions::default(),
-            key: self.spec.key(Purpose::Test),
-            episodes: self.spec.held_out().test,
-            iteration: lead.iteration,
-        })
+        let actor = |kept: &BestPolicy| Actor::new(kept.policy.clone(), kept.member, false);
+        let actors = [lead].into_iter().chain(others).map(actor).collect();
+        Some(StagedEpisodes::tested(&self.spec, actors, lead.iteration))
     }
 
     /// The policy at this place in the archive.

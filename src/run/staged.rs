@@ -111,6 +111,12 @@ impl StagedEpisodes {
         Self { actors, key, episodes, iteration, conditions: spec.training_conditions(u32::MAX) }
     }
 
+    /// On the test episodes.
+    pub(crate) fn tested(spec: &Experiment, actors: Vec<Actor>, iteration: u32) -> Self {
+        let (key, episodes) = (spec.key(Purpose::Test), spec.held_out().test);
+        Self { actors, key, episodes, iteration, conditions: Conditions::default() }
+    }
+
     /// A gradient method's policy, among the first episodes that it samples next.
     pub(super) fn exploring(spec: &Experiment, policy: &Policy, iteration: u32) -> Self {
         let actor = |sample: Option<u32>| Actor {

@@ -14,7 +14,8 @@ pub(crate) const ARGUMENT: &str = "arg-";
 
 pub(crate) fn size_without_files(text: &str) -> usize {
     let word = |rest: &str| rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    let files = ["model=", "source="].into_iter().flat_map(|key| text.split(key).skip(1));
+    let files =
+        ["model=", "source=", "weights="].into_iter().flat_map(|key| text.split(key).skip(1));
     text.len().saturating_sub(files.map(word).sum())
 }
 

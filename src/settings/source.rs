@@ -5,7 +5,7 @@ use base32::Alphabet;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-const DIGITS: Alphabet = Alphabet::Rfc4648HexLower { padding: false };
+pub(crate) const DIGITS: Alphabet = Alphabet::Rfc4648HexLower { padding: false };
 
 /// The value that leaves a task its own file.
 pub(crate) const STANDARD: &str = "standard";

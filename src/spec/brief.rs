@@ -16,14 +16,15 @@ pub(crate) const PANELS: &[(&str, &str)] = &[
     ("stage", "The stage"),
     ("curve", "Learning curve"),
     ("hands", "Hands on"),
-    ("landscape", "Landscape"),
+    ("episode", "Episode plots"),
+    ("landscape", "Fitness landscape"),
     ("actions", "Action map"),
     ("network", "Network"),
     ("rule", "Update rule"),
-    ("map", "Behaviours found"),
+    ("map", "Behaviour descriptors"),
     ("charts", "The method's own charts"),
     ("payoffs", "Payoffs"),
-    ("tools", "Downloads and further tools"),
+    ("tools", "Exports and further tools"),
 ];
 
 /// What homework leaves to the student unless it says otherwise: all but the task and its test.

@@ -64,7 +64,7 @@ impl LinkKind {
             Self::Check => "the view for marking homework",
             Self::Lesson => {
                 return Error::new(
-                    "This is a lesson, which the page opens. Its Copy link gives the link of the run on show.",
+                    "This is a lesson, which the page opens. Share, on the whole page, gives a run's link.",
                 );
             }
         };

@@ -74,3 +74,32 @@ impl Seal {
 pub(crate) fn sealed(body: &str, parts: Vec<String>, fingerprint: Fingerprint) -> String {
     format!("v={VERSION}&{body}&fp={:08x}-{fingerprint}", checksum(parts))
 }
+
+/// Whether a whole link's address leads only to the computer that it is on.
+pub(crate) fn is_local(link: &str) -> bool {
+    let address = link.split('#').next().unwrap_or_default().to_ascii_lowercase();
+    let Some((scheme, rest)) = address.split_once("://") else { return false };
+    let place = rest.split(['/', '?']).next().unwrap_or_default();
+    let host = place.rsplit_once(':').filter(|it| !it.1.ends_with(']')).map_or(place, |it| it.0);
+    let number = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
+    scheme == "file"
+        || host.rsplit('.').next() == Some("localhost")
+        || number.is_ok_and(|it| it.is_loopback() || it.is_unspecified())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_an_address_of_this_computer_is_local() {
+        let is_local = |address: &str| super::is_local(&format!("{address}#v=1&env=LQR"));
+        for own in
+            ["127.0.0.1:8080/", "LOCALHOST/a", "a.localhost:1", "[::1]:80/", "[::1]", "0.0.0.0"]
+        {
+            assert!(is_local(&format!("http://{own}")), "{own}");
+        }
+        assert!(is_local("file:///run.html"));
+        for other in ["", "https://localhost.example/", "http://127.example/", "http://10.0.0.1/"] {
+            assert!(!is_local(other), "{other}");
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod link;
 mod parse;
 #[cfg(test)]
 mod tests;
+pub(crate) mod weights;
 
 use crate::env::EnvSpec;
 use crate::env::compiled::SOURCE;
@@ -15,12 +16,13 @@ use crate::experiment::Experiment;
 use crate::experiment::table::RunConfig;
 use crate::fingerprint::Fingerprint;
 use crate::method::MethodEntry;
+use crate::policy::Policy;
 use crate::registry::presets;
 use crate::render::{Blank, Render};
 use crate::settings::{pairs, setting};
 use brief::Brief;
 pub(crate) use kind::LinkKind;
-pub(crate) use link::{Claim, Seal, sealed};
+pub(crate) use link::{Claim, Seal, is_local, sealed};
 pub(crate) use parse::other_keys;
 use std::fmt;
 use std::sync::Arc;
@@ -40,6 +42,7 @@ pub struct Spec {
     /// The method that the page trains beside this one.
     beside: Option<&'static MethodEntry>,
     pub(crate) claim: Claim,
+    carried: Option<Option<Policy>>,
 }
 
 /// A spec is an experiment with a picture and words round it. Training is given only the former.
@@ -66,7 +69,12 @@ impl fmt::Debug for Spec {
 
 impl Spec {
     pub(crate) fn claiming(self, claim: Claim) -> Self {
-        Self { claim, ..self }
+        Self { claim, carried: None, ..self }
+    }
+
+    /// Answers for what this link says of its result.
+    pub(crate) fn take_claim_of(&mut self, link: Self) {
+        (self.claim, self.carried) = (link.claim, link.carried);
     }
 
     pub(crate) fn render(&self) -> &dyn Render {
@@ -84,7 +92,8 @@ impl Spec {
 
     /// What the user should know before training.
     pub(crate) fn cautions(&self) -> Vec<String> {
-        self.world_cautions().into_iter().chain(self.schedule_cautions()).collect()
+        let world = self.world_cautions().into_iter();
+        world.chain(self.schedule_cautions()).chain(self.weights_caution()).collect()
     }
 
     /// What affects only how the run is shown, as `key=value`.
@@ -101,7 +110,7 @@ impl Spec {
 
     /// Without what concerns only its showing and its link.
     pub(crate) fn alone(self) -> Self {
-        Self { title: None, brief: Brief::default(), beside: None, claim: Claim::None, ..self }
+        Self { title: None, brief: Brief::default(), beside: None, ..self }.claiming(Claim::None)
     }
 
     pub(crate) fn with_run(&self, seed: u32, iterations: u32) -> Self {

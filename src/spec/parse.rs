@@ -1,7 +1,7 @@
 //! Reading a spec from a link, or from what was typed.
 
 use super::brief::{self, Brief};
-use super::{Claim, LONGEST_TITLE, LinkKind, Seal, Spec};
+use super::{Claim, LONGEST_TITLE, LinkKind, Seal, Spec, weights};
 use crate::env::compiled::{self, PYTHON, SOURCE};
 use crate::env::own::{self, Env, OWN};
 use crate::env::{EnvEntry, Environment};
@@ -23,15 +23,17 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self> {
         let mut pairs = Pairs::read(text)?;
         let seal = Seal::take(&mut pairs)?;
+        let word = pairs.take(weights::KEY);
         let spec = Self::resolve(&pairs, seal.is_none())?.using_all(&pairs)?;
-        let Some(seal) = seal else { return Ok(spec) };
         let mut parts = spec.parts();
         parts.retain(|part| part.split_once('=').is_some_and(|(key, _)| pairs.get(key).is_some()));
-        Ok(spec.claiming(if pairs.get("preset").is_some() {
-            Claim::Edited
-        } else {
-            seal.claim(parts)
-        }))
+        let claim = match seal {
+            None => Claim::None,
+            Some(_) if pairs.get("preset").is_some() => Claim::Edited,
+            Some(seal) => seal.claim(parts),
+        };
+        let carried = word.map(|word| weights::unpacked(&word, &spec));
+        Ok(Self { claim, carried, ..spec })
     }
 }
 
@@ -39,13 +41,20 @@ impl Spec {
     /// A spec for your own environment. `settings` are pairs as usual but without `env`;
     /// `horizon` is the time limit. Its link records the settings, but only you can train it.
     pub fn with_env(env: impl Env, settings: &str) -> Result<Self> {
+        Self::with_own(&OWN, &|values| own::environment(&env, values), settings)
+    }
+
+    pub(crate) fn with_own(
+        entry: &'static EnvEntry,
+        make: &dyn Fn(&Values) -> Result<Environment>,
+        settings: &str,
+    ) -> Result<Self> {
         let pairs = Pairs::read(settings)?;
         if let Some(key) = ["env", SOURCE.key].into_iter().find(|key| pairs.get(key).is_some()) {
             return Err(Error::new(format!("{key} cannot be set for an environment of your own.")));
         }
         pairs.check_form()?;
-        Self::resolve_for(&OWN, &|values| own::environment(&env, values), &pairs, true)?
-            .using_all(&pairs)
+        Self::resolve_for(entry, make, &pairs, true)?.using_all(&pairs)
     }
 
     /// A spec for a Gymnasium file, given as its text, which then travels in the link.
@@ -100,7 +109,8 @@ impl Spec {
         let beside = beside.map(|name| registry::method("beside", name)).transpose()?;
         let brief = Brief::read(pairs)?;
         experiment.check()?;
-        let spec = Self { experiment, render, title, brief, beside, claim: Claim::None };
+        let spec =
+            Self { experiment, render, title, brief, beside, claim: Claim::None, carried: None };
         spec.check_memory(memory::COMPUTER, "any run")?;
         spec.checking_its_brief()
     }

@@ -4,4 +4,4 @@ mod hand;
 mod performer;
 
 pub(crate) use hand::Hand;
-pub(crate) use performer::Performer;
+pub(crate) use performer::{Performer, action_names};

@@ -22,7 +22,7 @@ pub(crate) struct Performer {
     pub earned: f32,
     trail: Vec<Spot>,
     stances: Vec<u32>,
-    /// For a task without a picture: each step's observation, action and reward, until they are taken.
+    /// Each step's observation, action and reward, until they are taken.
     pub signals: Vec<f32>,
     /// The last step that was perturbed, and its number.
     struck: Option<(Transition, u32)>,
@@ -50,6 +50,21 @@ pub(crate) struct Pose<'a> {
     factors: [f32; 2],
     /// Whether a hand has changed the episode.
     meddled: bool,
+}
+
+fn action_count(spec: &Spec) -> usize {
+    let actions = &spec.task.env.actions;
+    spec.task.env.agents() * if actions.is_discrete() { 1 } else { actions.outputs() }
+}
+
+/// Of the numbers that an episode's plots show.
+pub(crate) fn action_names(spec: &Spec) -> Vec<String> {
+    let (own, agents) = (spec.task.env.actions.numbered(), spec.task.env.agents());
+    if agents == 1 {
+        return own;
+    }
+    let of_agent = |agent| own.iter().map(move |name| format!("agent {agent}'s {name}"));
+    (1..=agents).flat_map(of_agent).collect()
 }
 
 fn moment(step: &Transition, fraction: f32) -> Moment<'_> {
@@ -102,8 +117,8 @@ impl Performer {
                 self.trail.extend(spec.render().position(&step.state));
             }
             self.stances.extend((!self.ghost).then(|| spec.render().stance(&step.next_state)));
-            if !self.ghost && spec.render().is_blank() {
-                let action = &step.action[..spec.task.env.actions.numbered().len()];
+            if !self.ghost {
+                let action = &step.action[..action_count(spec)];
                 self.signals.extend([&step.observation, action, &[step.reward]].concat());
             }
             self.taken += 1;
@@ -169,6 +184,27 @@ impl Performer {
                 .base_return
                 .map(|place| self.step.as_ref().map_or(0.0, |it| it.next_state[place])),
             meddled: self.hand.as_ref().is_some_and(|hand| hand.meddled),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::registry::ENVIRONMENTS;
+    use crate::rollout::trace;
+    use crate::run::staged::StagedEpisodes;
+
+    #[test]
+    fn every_task_gives_a_signal_for_each_name() {
+        for entry in ENVIRONMENTS {
+            let spec: Spec = format!("env={}", entry.id).parse().unwrap();
+            let StagedEpisodes { actors, key, conditions, .. } = StagedEpisodes::untrained(&spec);
+            let episode = trace(&spec.task, &actors[0].policy, key, 0, conditions);
+            let mut performer = Performer::new(episode, 0, false);
+            performer.play_to(0.0, &spec);
+            let names = spec.task.observations() + action_names(&spec).len() + 1;
+            assert_eq!(performer.signals.len(), names, "{}", entry.id);
         }
     }
 }

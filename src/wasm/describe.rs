@@ -3,7 +3,7 @@
 use super::{Answer, fits_a_tab, parse, to_js, told};
 use crate::compare::ready::{DESIGNS, design::Design};
 use crate::env::compiled::SOURCE;
-use crate::env::{Family, robot};
+use crate::env::{Family, Observed, robot};
 use crate::experiment::memory;
 use crate::method::{Learning, Rule};
 use crate::plot::Theme;
@@ -11,11 +11,13 @@ use crate::registry::solved_rates::solved_rate;
 use crate::registry::{ENVIRONMENTS, METHODS};
 use crate::render::handles::Handles;
 use crate::render::scene::Scene;
+use crate::run::staged::{Actor, StagedEpisodes};
 use crate::settings::{Role, Setting};
 use crate::space::Axis;
 use crate::spec::Claim;
 use crate::spec::Spec;
 use crate::spec::brief::{self, Brief};
+use crate::stage::action_names;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -30,6 +32,8 @@ struct Named {
     is_game: bool,
     /// Whether it is a Gymnasium file.
     is_own: bool,
+    /// Each with its citation and its address.
+    papers: Vec<(String, String)>,
 }
 
 #[derive(Serialize, tsify::Tsify)]
@@ -90,6 +94,7 @@ pub fn catalogue() -> Answer {
                 group: entry.family.title(),
                 is_game: entry.family.is_game(),
                 is_own: entry.family == Family::Own,
+                papers: Vec::new(),
             })
             .collect(),
         methods: METHODS
@@ -101,6 +106,7 @@ pub fn catalogue() -> Answer {
                 group: "",
                 is_game: false,
                 is_own: false,
+                papers: m.papers.iter().map(|it| (it.cited(), it.address())).collect(),
             })
             .collect(),
         light: Theme::Light.series_css(),
@@ -179,8 +185,11 @@ struct Description<'a> {
     /// Whether it has a source, or may be given a wrapper.
     takes_source: bool,
     scene: Scene,
-    /// What the stage plots, if the task has no picture.
-    signals: Option<Signals<'a>>,
+    /// Without one, the stage plots the signals.
+    has_picture: bool,
+    signals: Signals,
+    /// The policy that came with the link, on its test episodes.
+    carried: Option<StagedEpisodes>,
     axes: [&'a Axis; 2],
     spatial: bool,
     varied: Option<[&'a str; 2]>,
@@ -202,8 +211,8 @@ struct Description<'a> {
 }
 
 #[derive(Serialize, tsify::Tsify)]
-struct Signals<'a> {
-    observations: Vec<&'a str>,
+struct Signals {
+    observations: Vec<String>,
     actions: Vec<String>,
 }
 
@@ -285,9 +294,13 @@ pub(super) fn description(spec: &Spec) -> Answer {
         takes_source: spec.file.is_some()
             || !entry.family.is_game() && spec.brief.frees(SOURCE.key, "File"),
         scene: spec.render().scene(),
-        signals: spec.render().is_blank().then(|| Signals {
-            observations: spec.task.env.observations.iter().map(|it| &*it.name).collect(),
-            actions: spec.task.env.actions.numbered(),
+        has_picture: !spec.render().is_blank(),
+        signals: Signals {
+            observations: spec.task.env.observations.iter().map(Observed::label).collect(),
+            actions: action_names(spec),
+        },
+        carried: spec.carried().flatten().map(|policy| {
+            StagedEpisodes::tested(spec, vec![Actor::new(policy.clone(), 0, false)], 0)
         }),
         axes: spec.task.env.map_axes(),
         spatial: spec.has_map(),

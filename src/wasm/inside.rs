@@ -2,6 +2,7 @@
 
 use super::playback::Playback;
 use super::{Answer, from_js, parse, to_js};
+use crate::env::Observed;
 use crate::plot;
 use crate::run::landscape;
 use serde::Serialize;
@@ -34,7 +35,7 @@ pub fn landscape_chart(
 
 #[derive(Serialize, tsify::Tsify)]
 struct Wiring<'a> {
-    inputs: &'a [String],
+    inputs: Vec<String>,
     /// Every layer's whole width, the inputs' first.
     widths: Vec<usize>,
     /// Between the units that are drawn.
@@ -60,11 +61,11 @@ impl Playback {
     #[wasm_bindgen(unchecked_return_type = "Wiring")]
     pub fn wiring(&self) -> Answer {
         let policy = self.policy();
-        let inputs = policy.input_names();
+        let inputs = &self.spec.task.env.observations;
         let matrices =
             policy.matrices().map(|rows| drawn(rows).iter().map(|row| drawn(row)).collect());
         to_js(&Wiring {
-            inputs: drawn(inputs),
+            inputs: drawn(inputs).iter().map(Observed::label).collect(),
             widths: [inputs.len()].into_iter().chain(policy.matrices().map(<[_]>::len)).collect(),
             matrices: matrices.collect(),
             discrete: policy.is_discrete(),

@@ -25,9 +25,7 @@ impl Policy {
 
     /// In the format with this file extension.
     pub fn file(&self, extension: &str) -> Answer<Vec<u8>> {
-        self.0
-            .to_format(extension)
-            .ok_or_else(|| format!("The format must be json, npy, onnx or py, not {extension}."))
+        self.0.to_format(extension).map_err(told)
     }
 }
 

@@ -53,6 +53,11 @@ pub fn kind_of(spec: &str) -> String {
     LinkKind::of(spec).id().to_owned()
 }
 
+#[wasm_bindgen(js_name = isLocal)]
+pub fn is_local(link: &str) -> bool {
+    crate::spec::is_local(link)
+}
+
 /// A panic only traps, and a thread that waits for the one that trapped would hang in silence.
 #[wasm_bindgen(js_name = reportPanics)]
 pub fn report_panics(channel: String) {

@@ -114,7 +114,7 @@ fn controls(comparison: &Comparison) -> Vec<Control> {
 }
 
 fn description(comparison: &Comparison, side_effects: String) -> Answer {
-    let bytes = comparison.room(memory::MOST_TAB_THREADS as usize).1;
+    let bytes = comparison.room(memory::MOST_TAB_THREADS as usize, memory::TAB).1;
     fits_a_tab(bytes)?;
     let (steps, seconds) = comparison.cost();
     let arms = comparison.arms.iter().zip(comparison.labels()).enumerate();

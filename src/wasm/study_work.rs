@@ -147,6 +147,16 @@ impl StudyWork {
         to_js(&self.study.curves_of(quantity))
     }
 
+    #[wasm_bindgen(getter)]
+    pub fn share(&self) -> f64 {
+        self.study.share_done()
+    }
+
+    /// As JSON.
+    pub fn outcome(&self) -> String {
+        self.study.outcome_as_json()
+    }
+
     /// Each file's name and text. The main figure comes first.
     #[wasm_bindgen(unchecked_return_type = "[string, string][]")]
     pub fn export(&mut self, link: &str) -> Answer {

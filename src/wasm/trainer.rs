@@ -13,6 +13,7 @@ use crate::run::Run;
 use crate::run::history::History;
 use crate::run::showcase::BehaviourMap;
 use crate::run::staged::StagedEpisodes;
+use crate::spec::weights::{LONGEST_IN_A_FILE, LONGEST_IN_A_LINK};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -26,6 +27,9 @@ struct Verdict {
     /// None in a game that has no target.
     solved: Option<bool>,
     reproduced: Option<bool>,
+    swapped: bool,
+    /// The link with the best policy in it, if that is small.
+    playable: Option<String>,
     best: Option<StagedEpisodes>,
 }
 
@@ -64,7 +68,7 @@ impl Trainer {
     pub fn claim(&mut self, link: &str) -> Answer<()> {
         let link = parse(link)?;
         if link.is_same_run(&self.0.spec) && link.iterations() == self.0.spec.iterations() {
-            self.0.spec.claim = link.claim;
+            self.0.spec.take_claim_of(link);
         }
         Ok(())
     }
@@ -86,6 +90,18 @@ impl Trainer {
     #[wasm_bindgen(getter, js_name = currentReturn)]
     pub fn current_return(&self) -> Option<f64> {
         self.0.current_return()
+    }
+
+    /// Whether the current policy's last return reached the task's target.
+    #[wasm_bindgen(getter, js_name = isOnTarget)]
+    pub fn is_on_target(&self) -> bool {
+        self.0.current_return().is_some_and(|it| it >= self.0.spec.task.env.reward_threshold)
+    }
+
+    /// With the best policy, if a file has room for it.
+    #[wasm_bindgen(js_name = linkForAFile)]
+    pub fn link_for_a_file(&self) -> String {
+        self.0.link_with_policy(LONGEST_IN_A_FILE).unwrap_or_else(|| self.0.link())
     }
 
     #[wasm_bindgen(unchecked_return_type = "import('../../api/types.js').Summary")]
@@ -155,6 +171,8 @@ impl Trainer {
                 score: evaluation.score,
                 solved: run.spec.success().is_finite().then_some(evaluation.solved),
                 reproduced: run.reproduced(),
+                swapped: run.is_swapped(),
+                playable: run.link_with_policy(LONGEST_IN_A_LINK),
                 best: run.best_staged(None),
             }),
         })

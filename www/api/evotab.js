@@ -1,32 +1,16 @@
 // The npm package's module, for browsers and Node. types.d.ts documents it.
 
-import { Compiler } from "../compiler.js";
-import loadWasm, * as core from "../pkg/single/evotab.js";
+import * as core from "../pkg/single/evotab.js";
+import { perform } from "./jobs.js";
+import { loadSingle } from "./single.js";
+import { Team, threadsFor } from "./team.js";
 
 /** @typedef {typeof import("./types.js")} Api */
 
-/** @type {Promise<Compiler> | undefined} */
-let loading;
-
-/** @param {URL} address */
-async function readWasm(address) {
-  if (address.protocol !== "file:") return address;
-  // The comments keep bundlers for browsers from following it.
-  const fileSystem = "node:fs/promises";
-  return (await import(/* webpackIgnore: true */ /* @vite-ignore */ fileSystem)).readFile(address);
-}
-
-function ready() {
-  loading ??= readWasm(new URL("../pkg/single/evotab_bg.wasm", import.meta.url))
-    .then((source) => loadWasm({ module_or_path: source }))
-    .then(() => new Compiler(core, readWasm));
-  // A failed download may work the next time.
-  loading.catch(() => (loading = undefined));
-  return loading;
-}
+/** The core refuses with plain strings. @param {unknown} error */
+const asError = (error) => (typeof error === "string" ? new Error(error) : error);
 
 /**
- * The core refuses with plain strings.
  * @template T
  * @param {() => T} action
  */
@@ -34,7 +18,7 @@ function checked(action) {
   try {
     return action();
   } catch (error) {
-    throw typeof error === "string" ? new Error(error) : error;
+    throw asError(error);
   }
 }
 
@@ -58,15 +42,6 @@ function numbers(name, values) {
   return list;
 }
 
-/** Lets other tasks run. Unlike a timer, it is not delayed in a hidden tab. */
-function breathe() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
-
 /**
  * @param {core.Policy} policy
  * @returns {import("./types.js").Policy}
@@ -83,47 +58,56 @@ function wrapPolicy(policy) {
   };
 }
 
+/**
+ * In workers, or where none will start, on this thread.
+ * @template Progress
+ * @param {import("./jobs.js").Job} job
+ * @param {{ onProgress?: (progress: Progress) => void, signal?: AbortSignal, threads?: number }} options
+ */
+async function carryOut(job, { onProgress, signal, threads }) {
+  const team = await Team.of(await threadsFor(threads));
+  signal?.throwIfAborted();
+  const tell = (/** @type {unknown} */ progress) =>
+    onProgress?.(/** @type {Progress} */ (progress));
+  const work =
+    team?.perform(job, tell, signal) ??
+    perform(await loadSingle(), job, tell, () => !signal?.aborted);
+  const result = await work.catch((error) =>
+    Promise.reject(signal?.aborted ? signal.reason : asError(error)),
+  );
+  signal?.throwIfAborted();
+  return result;
+}
+
 /** @type {Api["train"]} */
-export async function train(spec, { onProgress, signal, source } = {}) {
-  const make = () => {
-    const given = text("spec", spec);
-    return new core.Trainer(
-      source === undefined ? given : core.specWithSource(text("source", source), given),
-      1,
-    );
-  };
-  await (await ready()).neededBy(() => make().free());
-  const trainer = checked(make);
-  try {
-    while (!trainer.done) {
-      signal?.throwIfAborted();
-      const before = trainer.iteration;
-      trainer.advance(trainer.iterations);
-      const { iteration, iterations, steps, currentReturn } = trainer;
-      if (iteration > before)
-        onProgress?.({ iteration, iterations, steps, return: currentReturn ?? null });
-      await breathe();
-    }
-    signal?.throwIfAborted();
-    return {
-      ...trainer.summary(),
-      policy: wrapPolicy(/** @type {core.Policy} */ (trainer.bestPolicy())),
-    };
-  } finally {
-    trainer.free();
-  }
+export async function train(spec, options = {}) {
+  const source = options.source === undefined ? undefined : text("source", options.source);
+  const result = /** @type {import("./types.js").Summary & { policy: Uint8Array }} */ (
+    await carryOut({ kind: "train", spec: text("spec", spec), source }, options)
+  );
+  return { ...result, policy: await loadPolicy(result.policy) };
+}
+
+/** @type {Api["compare"]} */
+export async function compare(spec, options = {}) {
+  const isWhole = /(^|[#&])kind=/i.test(text("spec", spec));
+  const job = /** @type {const} */ ({
+    kind: "compare",
+    spec: isWhole ? spec : `kind=comparison&${spec}`,
+  });
+  return /** @type {import("./types.js").Comparison} */ (await carryOut(job, options));
 }
 
 /** @type {Api["loadPolicy"]} */
 export async function loadPolicy(json) {
-  await ready();
+  await loadSingle();
   const source = json instanceof Uint8Array ? new TextDecoder().decode(json) : text("json", json);
   return wrapPolicy(checked(() => new core.Policy(source)));
 }
 
 /** @type {Api["createOptimizer"]} */
 export async function createOptimizer(settings, start) {
-  await ready();
+  await loadSingle();
   /** @type {core.Optimizer | null} */
   let optimizer = checked(
     () =>

@@ -43,6 +43,34 @@ export interface TrainOptions {
   onProgress?: (progress: Progress) => void;
   /** Aborting rejects the promise with the signal's reason. */
   signal?: AbortSignal;
+  /**
+   * From 1 to 16; the default is one for each core. A page that is not cross-origin isolated has
+   * one. The result is the same.
+   */
+  threads?: number;
+}
+
+export interface CompareOptions extends Pick<TrainOptions, "signal" | "threads"> {
+  /** Called with the share of the work that is done, from 0 to 1. */
+  onProgress?: (progress: { share: number }) => void;
+}
+
+/** What a finished comparison or robustness study came to. */
+export interface Comparison {
+  /** The shared link's part after the `#`. */
+  link: string;
+  fingerprint: string;
+  /** Whether it came out as its link said; null if it was typed. */
+  verified: boolean | null;
+  /** The result in words. */
+  conclusion: string;
+  cautions: string[];
+  /** The tables, as Markdown. */
+  tables: string;
+  /** For each arm, the fields of `evotab compare --json`. */
+  arms: ({ label: string; spec: string } & Record<string, unknown>)[];
+  /** The figures as SVG, the tables as CSV, the report and its BibTeX, by their names. */
+  files: Record<string, string>;
 }
 
 /** A trained policy with its observation filter. */
@@ -50,7 +78,7 @@ export interface Policy {
   /** The action for a raw observation: an index if actions are discrete, or else numbers. */
   act(observation: ArrayLike<number>): number | number[];
   /** The bytes of a file in this format. */
-  export(format: "json" | "npy" | "onnx" | "py"): Uint8Array;
+  export(format: "json" | "npy" | "onnx" | "py" | "h"): Uint8Array;
 }
 
 /** Maximises any function of a vector. */
@@ -74,8 +102,11 @@ export interface Optimizer {
   free(): void;
 }
 
-/** Trains a spec or a whole link on the calling thread, yielding between short slices. */
+/** Trains a spec or a whole link, in workers. */
 export function train(spec: string, options?: TrainOptions): Promise<Summary & { policy: Policy }>;
+
+/** Trains a study's spec or link, such as `env=CartPole-v1&a.algo=es&b.algo=ars&seeds=10`. */
+export function compare(spec: string, options?: CompareOptions): Promise<Comparison>;
 
 /** Reads the text or the bytes of a `policy.json`. */
 export function loadPolicy(json: string | Uint8Array): Promise<Policy>;

@@ -66,9 +66,8 @@ function affordable({ description: { brief, fixed }, progress }) {
 /**
  * @param {import("../router.js").Router} router
  * @param {import("../views/sharing.js").Share} share
- * @param {(assignment: string) => void} check Opens the view for marking it.
  */
-export function showBrief(router, share, check) {
+export function showBrief(router, share) {
   const session = router.activities.run;
   const trim = button("trim", () => session.change("iterations", String(affordable(session))));
   const handIn = button("hand-in", () =>
@@ -78,7 +77,9 @@ export function showBrief(router, share, check) {
       false,
     ),
   );
-  const mark = button("mark-class", () => check(session.assignment || session.address));
+  const mark = button("mark-class", () =>
+    router.later.use(({ check }) => check(session.assignment || session.address)),
+  );
   button("whole-page", () => router.offer(core.briefed(session.description.typed, {})));
 
   let listed = "";

@@ -9,7 +9,7 @@ export const GALLERY = [
   },
   {
     title: "A pendulum’s map",
-    summary: "The torque that it learns for every angle and spin.",
+    summary: "The torque that it learns for every angle and angular velocity.",
     spec: "env=Pendulum&algo=ga&seed=1&panels=stage.actions.curve.landscape.tools",
   },
   {

@@ -8,7 +8,7 @@ import { CLASSROOM, addressOf } from "./places.js";
 /** @param {import("./places.js").Place} place */
 function onwards({ lesson, number }) {
   if (number < lesson.steps.length)
-    return { label: "Next step", spec: addressOf(lesson, number + 1) };
+    return { label: "Next question", spec: addressOf(lesson, number + 1) };
   const next = LESSONS[LESSONS.indexOf(lesson) + 1];
   return next
     ? { label: `Next lesson: ${next.title}`, spec: addressOf(next) }
@@ -51,7 +51,7 @@ export function showGuide(router) {
       make(
         "button",
         {
-          ariaLabel: `Step ${index + 1}`,
+          ariaLabel: `Question ${index + 1}`,
           ariaCurrent: index + 1 === number ? "step" : null,
           onclick: () => router.visit(addressOf(lesson, index + 1)),
         },

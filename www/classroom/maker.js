@@ -115,10 +115,11 @@ export function showMaker(router, layout, catalogue, share) {
       setText("maker-problem", String(error));
     }
   }
-  onSubmit("maker-form", makeLink);
+  onSubmit("maker-form", () => router.later.use(makeLink));
   button("open-maker", () => {
     router.turnTo("run");
-    if (!layout.shows("tools")) router.offer(core.briefed(session.description.typed, {}));
+    if (!layout.shows("tools") || router.isHome)
+      router.offer(core.briefed(session.description.typed, {}));
     card.open = true;
     card.scrollIntoView();
     field("title").focus({ preventScroll: true });

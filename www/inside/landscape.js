@@ -23,7 +23,7 @@ function caption({ whole, samples, noise }, stepped) {
       : "The return on a slice through the policy: brighter is higher.",
     samples.length &&
       `Light dots are the better half of the candidates${whole ? "" : ", seen from above the slice"}.`,
-    stepped && "The arrow is the step.",
+    stepped && "The arrow is the update.",
     noise[0] &&
       (stepped ? "The ring is the noise, and the dashed one the next." : "The ring is the noise."),
     !noise[0] && noise[1] && stepped && "The dashed ring is the next noise.",
@@ -49,7 +49,7 @@ export function showLandscape(session, layout, staging) {
     box.dataset.iteration = String(stepped ? landscape.iteration : 0);
     setText(
       "landscape-title",
-      `Landscape, ${stepped ? `iteration ${landscape.iteration}` : "at the start"}`,
+      `Fitness landscape, ${stepped ? `iteration ${landscape.iteration}` : "at the start"}`,
     );
     setText("landscape-caption", caption(landscape, stepped));
   }

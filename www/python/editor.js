@@ -103,7 +103,7 @@ export function showEditor(router, { environments }) {
     keepDraft(draftName(), "");
     session.adopt(spec);
     if (!session.asking) session.train();
-    bringIntoView(element(session.asking ? "cost" : "stage-card"));
+    bringIntoView(element(session.asking ? "cost" : "train"));
   }
 
   /** @param {string} source */

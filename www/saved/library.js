@@ -1,6 +1,6 @@
 // Keeps the present run as it goes, and brings saved ones back.
 
-import { compiler, core } from "../core.js";
+import { compiler, core, loadRest } from "../core.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./store.js").SavedRun} SavedRun */
@@ -114,7 +114,7 @@ export class Library extends EventTarget {
     this.#dueAt = Infinity;
     this.#queue = this.#queue.then(async () => {
       await write().catch((error) => {
-        this.notice = `The run could not be saved in this browser (${causeOf(error)}). Download it under “Take it away”.`;
+        this.notice = `The run could not be saved in this browser (${causeOf(error)}). Export it under Share.`;
       });
       this.#dueAt = started + Math.max(SAVE_EVERY_MS, (performance.now() - started) * SAVING_SHARE);
       await this.refresh();
@@ -194,6 +194,7 @@ export class Library extends EventTarget {
       if (chosen.size > LARGEST_FILE)
         throw new Error("it is over 100 MiB, more than a tab can hold.");
       const file = new Uint8Array(await chosen.arrayBuffer());
+      await loadRest();
       await compiler.neededBy(() => core.describeFile(file));
       // Opening saves it, and still works where the browser refuses storage.
       const { typed } = core.describeFile(file);

@@ -47,9 +47,14 @@ export class Pieces {
   }
 
   /** @param {string[]} series */
+  atHand(series) {
+    return this.#atHand.filter((piece) => series.includes(piece.series));
+  }
+
+  /** @param {string[]} series */
   async of(series) {
     const found = EMBEDDED ? [] : await Promise.all(series.map(stored)).catch(() => []);
-    const all = [...found.flat(), ...this.#atHand.filter((piece) => series.includes(piece.series))];
+    const all = [...found.flat(), ...this.atHand(series)];
     this.#atHand = [...new Map(all.map((piece) => [piece.text, piece])).values()];
     return this.#atHand.map((piece) => piece.text);
   }

@@ -1,5 +1,6 @@
 // Draws any list of shapes on a canvas, in a scene's own units.
 
+import { typeScale } from "../views/dom.js";
 import { pictureOf } from "./surface.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
@@ -63,7 +64,7 @@ export class Painter {
     this.colours = Object.fromEntries(
       PAINTS.map((paint) => [paint, style.getPropertyValue(`--stage-${paint}`)]),
     );
-    this.#font = `600 12px ${style.fontFamily}`;
+    this.#font = `600 ${12 * typeScale()}px ${style.fontFamily}`;
   }
 
   /** The same for two painters that would paint a shape alike. */

@@ -1,6 +1,7 @@
 // One canvas on which stagings play their episodes.
 
 import { core } from "../core.js";
+import { plotSignals } from "../inside/signals.js";
 import { darkTheme, element, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 import { motion } from "./motion.js";
@@ -16,6 +17,7 @@ import { Traces } from "./traces.js";
  * @property {string} caption
  * @property {boolean} live Whether newer stagings keep coming, so that each gets only a short turn.
  * @property {number} [episode] The one to begin with.
+ * @property {number} [seconds] In which a whole episode is to be played.
  */
 
 const LIVE_TURN_SECONDS = 2.2;
@@ -63,8 +65,8 @@ export class Stage extends EventTarget {
   /** Whether a clip is being made, whose episode no other act may cut short. */
   recording = false;
   #scene;
-  /** For a task without a picture. @type {Promise<void> | null} */
-  #signals = null;
+  /** The first actor's observation, action and reward, for each step so far. @type {number[]} */
+  signals = [];
 
   /**
    * @param {string} canvas
@@ -86,6 +88,7 @@ export class Stage extends EventTarget {
     const refit = () => (this.#stale = true);
     new ResizeObserver(refit).observe(this.painter.canvas);
     darkTheme.addEventListener("change", refit);
+    plotSignals(this, this.painter, () => !this.description.hasPicture);
   }
 
   get staged() {
@@ -106,8 +109,6 @@ export class Stage extends EventTarget {
   /** @param {import("../pkg/single/evotab.js").Description} description */
   reset(description) {
     [this.description, this.#scene] = [description, description.scene];
-    if (description.signals && !this.#signals)
-      this.#signals = import("../python/signals.js").then(({ plotSignals }) => plotSignals(this));
     this.#traces = new Traces();
     this.#stale = true;
     this.#lastSteps = description.spatial ? description.horizon : 0;
@@ -126,6 +127,11 @@ export class Stage extends EventTarget {
     if (this.recording) return;
     if (!(act.live && this.#turn?.act.live) && !(this.handled && this.#turn?.act.live))
       this.endTurn();
+  }
+
+  /** @param {Act} act */
+  isPlaying({ caption }) {
+    return this.#next.caption === caption;
   }
 
   /** @param {string} caption For the act that is playing. */
@@ -162,12 +168,13 @@ export class Stage extends EventTarget {
 
   #beginTurn() {
     const act = this.#next;
-    const { typed, stepSeconds, isRobot } = this.description;
+    const { typed, stepSeconds, isRobot, horizon } = this.description;
     const wanted = isRobot ? 1 : Math.round((this.#lastSteps * stepSeconds) / LIVE_TURN_SECONDS);
-    const speed = act.live && !this.recording ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
+    const usual = act.live && !this.recording ? Math.min(FASTEST, Math.max(1, wanted)) : 1;
+    const speed = act.seconds ? Math.ceil((horizon * stepSeconds) / act.seconds) : usual;
     const playback = new core.Playback(typed, act.staged, this.#episode++);
     const turn = { act, playback, speed, seconds: 0, steps: 0, held: 0, skipping: !motion.playing };
-    [this.#turn, this.pose] = [turn, null];
+    [this.#turn, this.pose, this.signals] = [turn, null, []];
     this.dispatchEvent(new Event("turn"));
     if (this.handled || motion.rate < 1) turn.speed = 1;
     if (this.waiting) turn.skipping = false;
@@ -188,6 +195,7 @@ export class Stage extends EventTarget {
     // Before its first step there is nothing to draw, so that one never waits.
     const poses = turn.playback.poses(Math.min(turn.steps, horizon));
     const lead = (this.pose = poses[0]);
+    turn.playback.takeSignals().forEach((value) => this.signals.push(value));
     if (!turn.skipping || lead.over) {
       this.#draw(poses);
       this.#showScore(lead);

@@ -23,6 +23,8 @@ import { Stage } from "./stage.js";
  */
 
 const CLICK_REACH = 12;
+const CARRIED = "The policy that came with the link, on its test episodes.";
+const BREAKOUT_SECONDS = 4.5;
 
 /**
  * @param {import("../pkg/single/evotab.js").RunReport} report
@@ -58,14 +60,28 @@ export function showStages(session, catalogue) {
   const main = new Stage("stage", "stage", catalogue, session.description);
   const rival = new Stage("rival-stage", "rival", catalogue, session.description, 1);
   main.score.after(makeMotionSwitch());
-  const staging = new Staging(session, catalogue, main, followRun);
+  const staging = new Staging(session, main, followRun);
+
+  /** What stays on the stage while the run goes on. @returns {import("./stage.js").Act | null} */
+  function heldAct() {
+    const { description, progress, state } = session;
+    if (description.carried && state !== "done")
+      return { staged: description.carried, caption: CARRIED, live: false };
+    if (!progress?.breakout || state !== "running") return null;
+    const { staged } = progress.main;
+    const caption = `The first to reach the goal, in iteration ${staged.iteration}.`;
+    const actors = staged.actors.filter(({ ghost }) => !ghost);
+    return { staged: { ...staged, actors }, caption, live: false, seconds: BREAKOUT_SECONDS };
+  }
 
   function followRun() {
     const { progress, state } = session;
     staging.showControls();
+    const held = staging.following ? heldAct() : null;
+    if (held && !main.isPlaying(held)) main.play(held);
     if (!progress?.main.iteration) return;
     main.trace(progress.main);
-    if (staging.following) main.play(actOf(progress.main, state, main.description));
+    if (staging.following && !held) main.play(actOf(progress.main, state, main.description));
     if (!progress.rival) return;
     rival.trace(progress.rival);
     if (staging.choice.iteration === undefined)
@@ -139,7 +155,8 @@ export function showStages(session, catalogue) {
       session.state === "running" &&
       session.pace === "max" &&
       !main.recording &&
-      !session.description.isRobot,
+      !session.description.isRobot &&
+      !session.description.carried,
     (seconds) => {
       main.frame(seconds);
       if (session.description.rival) rival.frame(seconds);

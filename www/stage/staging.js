@@ -1,7 +1,7 @@
 // Who is on the main stage when the user has chosen: a member, an archived policy or an earlier iteration.
 
 import { EMBEDDED } from "../address.js";
-import { darkTheme, element, make, typed } from "../views/dom.js";
+import { element, make, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
@@ -12,19 +12,18 @@ export class Staging extends EventTarget {
   /** @type {Choice} */
   choice = {};
   #errand = 0;
-  #shownChips = "";
+  #listed = "";
+  #cast = typed("cast", HTMLSelectElement);
   #slider = typed("timeline", HTMLInputElement);
 
   /**
    * @param {import("../session.js").Session} session
-   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    * @param {import("./stage.js").Stage} stage
    * @param {() => void} followRun
    */
-  constructor(session, catalogue, stage, followRun) {
+  constructor(session, stage, followRun) {
     super();
     this.session = session;
-    this.catalogue = catalogue;
     this.stage = stage;
     this.followRun = followRun;
     // Dragging shows the nearest snapshot at once; letting go fills in the exact iteration.
@@ -32,6 +31,10 @@ export class Staging extends EventTarget {
       this.choose({ member: this.choice.member, iteration: this.#slider.valueAsNumber }, exact);
     this.#slider.addEventListener("input", () => scrub(false));
     this.#slider.addEventListener("change", () => scrub(true));
+    this.#cast.addEventListener("change", () => {
+      const [member, { iteration }] = [this.#cast.selectedIndex - 1, this.choice];
+      this.choose(member < 0 ? {} : { member, iteration });
+    });
   }
 
   get following() {
@@ -87,7 +90,7 @@ export class Staging extends EventTarget {
       return this.showControls();
     }
     const mark = this.session.progress?.main.map?.marks.find((each) => each.place === place);
-    const who = place === undefined ? `Member ${(member ?? 0) + 1}` : "A remembered policy";
+    const who = place === undefined ? `Member ${(member ?? 0) + 1}` : "A policy in the archive";
     const score = mark ? `, where it scored ${formatReturn(mark.score)}` : "";
     this.stage.play({
       staged,
@@ -126,36 +129,23 @@ export class Staging extends EventTarget {
     const shown = this.choice.iteration ?? reached;
     Object.assign(this.#slider, { max: reached, value: shown, disabled: reached === 0 });
     element("timeline-value").textContent = String(shown);
-    this.#showChips();
+    this.#showCast();
     this.dispatchEvent(new Event("change"));
   }
 
-  #showChips() {
-    const members = this.session.progress?.main.map?.members.length ?? 1;
-    const wanted = JSON.stringify([members, this.choice.member, this.following, darkTheme.matches]);
-    if (wanted === this.#shownChips) return;
-    this.#shownChips = wanted;
-    const row = element("cast");
-    const focused = [...row.children].findIndex((chip) => chip === document.activeElement);
-    const chips = Array.from({ length: members > 1 ? members : 0 }, (_, member) => {
-      const swatch = make("i", {});
-      swatch.style.background = this.catalogue[darkTheme.matches ? "dark" : "light"][member];
-      const ariaPressed = String(this.choice.member === member);
-      const onclick = () => this.choose({ member, iteration: this.choice.iteration });
-      return make(
-        "button",
-        { ariaPressed, ariaLabel: `Member ${member + 1}`, onclick },
-        swatch,
-        String(member + 1),
-      );
-    });
-    const back = make(
-      "button",
-      { ariaPressed: String(this.following), onclick: () => this.choose({}) },
-      this.following ? "All members" : "Back to the run",
-    );
-    row.replaceChildren(back, ...chips);
-    row.hidden = members < 2 && this.following;
-    [back, ...chips][focused]?.focus();
+  #showCast() {
+    const count = this.session.progress?.main.map?.members.length ?? 1;
+    const { member, place } = this.choice;
+    const members = Array.from({ length: count > 1 ? count : 0 }, (_, at) => `Member ${at + 1}`);
+    const chosen =
+      this.following || member !== undefined
+        ? []
+        : [place === undefined ? "An earlier policy" : "From the archive"];
+    const names = [this.following ? "All members" : "Back to the run", ...members, ...chosen];
+    if (this.#listed !== (this.#listed = names.join()))
+      this.#cast.replaceChildren(...names.map((name) => make("option", {}, name)));
+    const wanted = chosen.length ? names.length - 1 : (member ?? -1) + 1;
+    if (this.#cast.selectedIndex !== wanted) this.#cast.selectedIndex = wanted;
+    this.#cast.hidden = count < 2 && this.following;
   }
 }

@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { button, darkTheme, element, make, setText, typed } from "../views/dom.js";
+import { darkTheme, element, make, setText, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Point} Point */
@@ -31,13 +31,13 @@ function seedButtons({ arm, seeds, fresh }, { label }) {
 /** @param {import("../router.js").Router} router */
 export function showComparison(router) {
   const { run: session, comparison: study } = router.activities;
-  button("try-seeds", () => {
+  function trySeeds() {
     try {
       router.visit(core.overSeeds(session.description.typed));
     } catch (error) {
       setText("problem", String(error));
     }
-  });
+  }
   const [curves, scores, sweep, seeds] = [
     "median-curves",
     "last-scores",
@@ -90,6 +90,7 @@ export function showComparison(router) {
 
   let listed = "";
   function list() {
+    if (!study.shown) return;
     const [{ arms, typed: spec }, report] = [study.description, study.report];
     const wanted = typed("seeds-card", HTMLDetailsElement).open
       ? JSON.stringify([spec, report?.rows.map((row) => row.seeds)])
@@ -108,10 +109,11 @@ export function showComparison(router) {
     if (detail) router.visit(detail.link);
   });
   element("seeds-card").addEventListener("toggle", list);
-  study.follow(["progress", "relabel"], () => {
+  study.follow(["progress", "relabel", "shown"], () => {
     draw();
     list();
   });
   darkTheme.addEventListener("change", draw);
   new ResizeObserver(draw).observe(curves);
+  return trySeeds;
 }

@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { button, darkTheme, element, make, setText, typed } from "../views/dom.js";
+import { darkTheme, element, make, setText, typed } from "../views/dom.js";
 import { CellStage } from "./cell-stage.js";
 import { showDamage } from "./damage.js";
 import { GridCard } from "./grid-card.js";
@@ -50,19 +50,11 @@ async function testTheRun(router, rewoundTo, tests) {
  */
 export function showRobustness(router, catalogue, staging) {
   const study = router.activities.robustness;
-  const [, damage] = Object.entries({ "test-robustness": "", "test-damage": DAMAGE_ALONE }).map(
-    ([id, tests]) =>
-      button(id, () =>
-        testTheRun(router, staging.choice.iteration, tests).catch((error) =>
-          setText("problem", String(error)),
-        ),
-      ),
-  );
-  const { run: session } = router.activities;
-  session.follow(["spec"], () => {
-    const keys = session.description.controls.map(({ setting }) => setting.key);
-    damage.hidden = !keys.includes("cells") || !keys.includes("damage");
-  });
+  /** @param {string} tests */
+  const testing = (tests) => () =>
+    testTheRun(router, staging.choice.iteration, tests).catch((error) =>
+      setText("problem", String(error)),
+    );
   showDamage(router, catalogue);
   const ready = catalogue.studies.map(([name, label, spec]) =>
     make(
@@ -128,4 +120,5 @@ export function showRobustness(router, catalogue, staging) {
     select.addEventListener("change", draw);
   darkTheme.addEventListener("change", draw);
   new ResizeObserver(draw).observe(element("robustness-panels"));
+  return { stressTest: testing(""), damageTest: testing(DAMAGE_ALONE) };
 }

@@ -29,6 +29,10 @@ export class Study extends Activity {
    * trained afresh, but one that was left unfinished goes on.
    */
   #trusting = false;
+  /** Whether the results came with an exported page, and so prove nothing. */
+  isSecondHand = false;
+  /** @type {Description | null} */
+  #description = null;
 
   /**
    * @param {import("../training/engine.js").Engine} engine
@@ -39,11 +43,15 @@ export class Study extends Activity {
     super(engine);
     this.kind = kind;
     this.#spec = firstVisit;
-    this.description = core.describeStudy(firstVisit);
     engine.listen({
       studied: (news) => news.kind === kind && this.#advance(news),
       failure: (message) => this.state !== "idle" && this.enter("error", message),
     });
+  }
+
+  /** It is not asked for until the core's studies have loaded. */
+  get description() {
+    return (this.#description ??= core.describeStudy(this.#spec));
   }
 
   get address() {
@@ -135,7 +143,7 @@ export class Study extends Activity {
 
   /** @param {Description} description Of the same work. */
   #relabel(description) {
-    [this.description, this.#spec] = [description, description.typed];
+    [this.#description, this.#spec] = [description, description.typed];
     // The link must not wait for the worker: Copy may come in the same tap.
     if (this.report?.fingerprint) this.report.link = this.#linkTo(this.report.fingerprint);
     this.#order({ do: "relabel", spec: this.#spec });
@@ -166,7 +174,24 @@ export class Study extends Activity {
     );
   }
 
+  /** Its finished pieces. */
+  get results() {
+    return this.#pieces.atHand(this.description.series);
+  }
+
+  /** @param {import("../pkg/single/evotab.js").Piece[]} pieces */
+  takeOnTrust(pieces) {
+    pieces.forEach((piece) => this.adopt(piece));
+    [this.#trusting, this.isSecondHand] = [true, true];
+    this.#start();
+  }
+
+  #forgetSecondHand() {
+    if (this.isSecondHand) [this.#pieces, this.isSecondHand] = [new Pieces(), false];
+  }
+
   train() {
+    this.#forgetSecondHand();
     if (this.state === "done") this.#trusting = false;
     this.#start();
   }
@@ -201,7 +226,8 @@ export class Study extends Activity {
   #choose(description, spec) {
     if (this.state !== "idle") this.#order({ do: "stop" });
     this.#run++;
-    [this.description, this.#spec, this.report, this.asking] = [description, spec, null, false];
+    this.#forgetSecondHand();
+    [this.#description, this.#spec, this.report, this.asking] = [description, spec, null, false];
     this.refused = null;
     this.tell("spec");
     this.enter("idle");

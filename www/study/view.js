@@ -4,7 +4,7 @@ import { compiler, core } from "../core.js";
 import { Controls } from "../views/controls.js";
 import { element, make, setText, typed } from "../views/dom.js";
 import { named, withMinus } from "../views/format.js";
-import { showCheck } from "../views/notices.js";
+import { checkOf } from "../views/notices.js";
 import { grouped } from "../views/pickers.js";
 import { showArms } from "./arms.js";
 import { showClaims } from "./claims.js";
@@ -19,12 +19,13 @@ const PLACES = { Main: "study-main", Figure: "study-figure" };
 /** @param {Router} router */
 function showFindings(router) {
   let shown = "";
-  router.followStudy(["progress"], ({ report }) => {
+  router.followStudy(["progress"], ({ report, isSecondHand, status }) => {
     const { conclusion, cautions = [], tables = [], reproduced, fingerprint } = report ?? {};
     element("study-ending").hidden = !conclusion;
     element("study-ending").className = `notice ${reproduced === false ? "problem" : ""}`;
     setText("study-verdict", withMinus(conclusion ?? ""));
-    showCheck("study-check", "result", reproduced, fingerprint);
+    const doubt = `Not yet verified: these results came with the file. “${status.verb} again” trains them here.`;
+    setText("study-check", isSecondHand ? doubt : checkOf("result", reproduced, fingerprint));
     // Building anew would undo a selection or a scroll.
     if (shown === (shown = JSON.stringify([tables, cautions]))) return;
     element("study-tables-card").hidden = tables.length === 0;

@@ -11,6 +11,8 @@ import { Surveyor } from "./surveyor.js";
 /** Milliseconds between reports, by pace. */
 const REPORT_EVERY = { watch: 60, max: 500 };
 const NAP_MS = 15;
+/** How long a watched search rests on its first success, where that is the point of the run. */
+const LINGER_MS = 6000;
 
 export class Coordinator {
   /** @type {{ main: Trainer, rival: Trainer | null } | null} */
@@ -22,6 +24,8 @@ export class Coordinator {
   /** The iteration at which to pause. */
   #halt = Infinity;
   #working = false;
+  /** Infinity while that success is still to come. */
+  #lingersUntil = 0;
   #replayer = new Replayer();
   #reportedAt = 0;
   #alarm;
@@ -55,7 +59,7 @@ export class Coordinator {
   }
 
   /** @param {Order & { type: "start" }} order */
-  #start({ run, spec, rival, pace, file, halt }) {
+  #start({ run, spec, rival, pace, lingers, file, halt }) {
     const main = file ? this.factory.load(file) : this.factory.make(spec);
     if (file) main.claim(spec);
     this.#trainers = { main, rival: rival === null ? null : this.factory.make(rival) };
@@ -63,6 +67,7 @@ export class Coordinator {
     this.#pace = pace;
     this.#pacer = new Pacer(0, main.iterations);
     this.#reportedAt = 0;
+    this.#lingersUntil = lingers ? Infinity : 0;
     this.#go(halt);
   }
 
@@ -95,6 +100,7 @@ export class Coordinator {
     if (question.ask === "landscape") return this.#surveyor.find(main, question);
     if (!main) return null;
     if (question.ask === "history") return main.historyCsv();
+    if (question.ask === "linkForAFile") return main.linkForAFile();
     if (question.ask === "agent") return main.agent(question.study);
     if (question.ask === "checkpoint") return { file: main.save(), iteration: main.iteration };
     if (question.ask === "policy") return main.policyFile(question.staged, question.extension);
@@ -118,11 +124,21 @@ export class Coordinator {
     this.#alarm.set(0);
   }
 
+  get #isLingering() {
+    const left = this.#lingersUntil - performance.now();
+    return this.#pace === "watch" && left > 0 && left < Infinity;
+  }
+
   #work() {
     if (!this.#trainers || !this.#working) return;
     const { main, rival } = this.#trainers;
     const paced = this.#pace === "watch" && this.#halt === Infinity;
-    const due = Math.min(main.iterations, paced ? this.#pacer.due() : this.#halt);
+    if (this.#lingersUntil === Infinity && main.isOnTarget)
+      this.#lingersUntil = paced ? performance.now() + LINGER_MS : 0;
+    if (paced && this.#isLingering) this.#pacer.resumeAt(main.iteration - 1);
+    const awaited = this.#lingersUntil === Infinity ? main.iteration + 1 : Infinity;
+    const watched = this.#isLingering ? main.iteration : Math.min(awaited, this.#pacer.due());
+    const due = Math.min(main.iterations, paced ? watched : this.#halt);
     const behind = (/** @type {Trainer} */ trainer, /** @type {number} */ goal) =>
       !trainer.done && (trainer.iteration < goal || trainer.iteration >= trainer.iterations);
     const rivalDue = Math.ceil(((rival?.iterations ?? 0) * main.iteration) / main.iterations);
@@ -160,7 +176,8 @@ export class Coordinator {
   #report(state) {
     if (!this.#trainers) return;
     const { main, rival } = this.#trainers;
-    const progress = { state, main: main.report(), rival: rival?.report() ?? null };
+    const breakout = this.#isLingering;
+    const progress = { state, breakout, main: main.report(), rival: rival?.report() ?? null };
     this.post({ type: "progress", run: this.#run, progress });
     this.#reportedAt = performance.now();
   }

@@ -1,6 +1,7 @@
 // The page's end of the worker: starts it, falls back on one thread, and replaces it after a crash.
 
 import { compiler } from "../core.js";
+import { EXPORTED, addressOfFile } from "../files.js";
 
 /** @typedef {import("../types.js").Order} Order */
 /** @typedef {import("../types.js").News} News */
@@ -71,11 +72,16 @@ export class Engine {
   }
 
   #launch(attempt = 0) {
-    const address = new URL("worker.js", import.meta.url);
-    address.search = String(
-      new URLSearchParams({ threads: String(this.threads), channel: this.#panics.name }),
-    );
-    this.#worker = new Worker(address, { type: "module" });
+    const files = EXPORTED?.files;
+    // A page that was opened from disk may start a worker only from a blob, and not as a module.
+    this.#worker = files
+      ? new Worker(
+          URL.createObjectURL(
+            new Blob([files["standalone/worker.js"]], { type: "text/javascript" }),
+          ),
+        )
+      : new Worker(addressOfFile("worker.js"), { type: "module" });
+    this.#worker.postMessage({ threads: this.threads, channel: this.#panics.name, files });
     this.#worker.onmessage = (event) => this.#hear(event.data);
     this.#worker.onerror = (event) => this.#broke(event.message || "the worker did not load");
     if (this.threads > 1)

@@ -1,6 +1,7 @@
-// The worker that owns the run, the studies and the thread pool. Its address says how many threads to start.
+// The worker that owns the run, the studies and the thread pool. Its first message says how many threads to start.
 
 import { Compiler } from "../compiler.js";
+import { holdFiles, loadBuild, loadCompiler } from "../files.js";
 import { Coordinator } from "./coordinator.js";
 import { Marker } from "./marker.js";
 import { StudyRunner } from "./study-runner.js";
@@ -8,22 +9,15 @@ import { StudyRunner } from "./study-runner.js";
 /** @param {import("../types.js").News} news */
 const post = (news) => self.postMessage(news);
 
-const options = new URLSearchParams(location.search);
-const threads = Number(options.get("threads"));
+/** The questions that the first part of the core answers. */
+const PLAIN_QUESTIONS = ["member", "archived", "earlier", "replayed", "rival", "linkForAFile"];
 /** After a crash, the core's memory is not to be trusted. */
 let broken = false;
 
-async function loadCore() {
-  if (threads === 1) {
-    const core = await import("../pkg/single/evotab.js");
-    await core.default();
-    return core;
-  }
-  const core = await import("../pkg/threads/evotab.js");
-  await core.default();
-  if (!core.reserveMemory()) throw new Error("the browser refused the shared memory");
-  await core.initThreadPool(threads);
-  return core;
+/** @param {import("../types.js").Order} order */
+function needsRest(order) {
+  if (order.type === "question") return !PLAIN_QUESTIONS.includes(order.question.ask);
+  return order.type === "study" || (order.type === "start" && order.file !== null);
 }
 
 /** @param {unknown} error */
@@ -55,8 +49,15 @@ async function reply(id, answer) {
   }
 }
 
-loadCore().then((core) => {
-  core.reportPanics(options.get("channel") ?? "");
+/** @param {{ threads: number, channel: string, files?: import("../files.js").Exported["files"] }} options */
+async function start({ threads, channel, files }) {
+  holdFiles(files);
+  const { core, loadRest } = await loadBuild(threads > 1 ? "threads" : "single");
+  if (threads > 1) {
+    if (!core.reserveMemory()) throw new Error("the browser refused the shared memory");
+    await core.initThreadPool(threads);
+  }
+  core.reportPanics(channel);
   const coordinator = new Coordinator(
     {
       make: (spec) => new core.Trainer(spec, threads),
@@ -84,14 +85,21 @@ loadCore().then((core) => {
     else if (order.type === "study") runners[order.kind].obey(order.order);
     else coordinator.obey(order);
   }
-  const compiler = new Compiler(core);
-  /** Orders keep their turn while the compiler loads, which it does once the page has needed it. */
+  const compiler = new Compiler(core, loadCompiler);
+  /** Orders keep their turn while more of the core loads. The compiler does once the page has needed it. */
   let turn = Promise.resolve();
   self.onmessage = ({ data: { order, compiles } }) => {
     turn = turn.then(async () => {
       if (compiles) await compiler.load();
-      guarded(() => obey(order));
+      const lack =
+        needsRest(order) &&
+        (await loadRest().catch((error) => `part of evotab did not load (${error})`));
+      if (!lack) guarded(() => obey(order));
+      else if (order.type === "question") reply(order.id, () => Promise.reject(lack));
+      else fail(lack);
     });
   };
   post({ type: "ready" });
-}, fail);
+}
+
+self.onmessage = ({ data }) => start(data).catch(fail);

@@ -1,7 +1,7 @@
 // Puts the core's SVG charts on the page, at the size of their boxes.
 
 import { core } from "../core.js";
-import { chosen, darkTheme, element, make } from "./dom.js";
+import { chosen, darkTheme, element, make, typeScale } from "./dom.js";
 import { formatControl, named } from "./format.js";
 import { readOut } from "./readout.js";
 
@@ -16,8 +16,8 @@ const CLICK_REACH = 14;
 /** @param {Element} box */
 export function frameOf(box) {
   return {
-    width: box.clientWidth,
-    height: box.clientHeight,
+    width: box.clientWidth / typeScale(),
+    height: box.clientHeight / typeScale(),
     theme: /** @type {import("../pkg/single/evotab.js").Theme} */ (
       darkTheme.matches ? "dark" : "light"
     ),
@@ -33,6 +33,7 @@ export const chosenAxis = () =>
  */
 export function place(box, figure) {
   box.innerHTML = figure.svg;
+  figure.area.forEach((edge, index) => (figure.area[index] = edge * typeScale()));
   readOut(box, figure);
   return figure;
 }
@@ -152,8 +153,8 @@ export function showCharts(session, { methods }, stage) {
       ? place(mapBox, core.behaviourMap(session.description.typed, map, frameOf(mapBox)))
       : null;
     const kept = map?.side
-      ? "Each cell holds the best policy that behaved that way."
-      : "Each dot is a remembered policy.";
+      ? "Each cell of the archive holds the fittest policy that behaved that way."
+      : "Each dot is a policy in the archive.";
     const marks = map?.marks.length ? `${kept} ` : "Small dots are the last candidates. ";
     element("map-caption").textContent =
       `${marks}The large dots are the current policies. Click one to play it.`;

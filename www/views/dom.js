@@ -59,6 +59,9 @@ export function chosen(id) {
   return /** @type {HTMLInputElement} */ (element(id).querySelector(":checked")).value;
 }
 
+/** What the type in pictures is multiplied by. */
+export const typeScale = () => (document.body.classList.contains("projector") ? 1.7 : 1);
+
 export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 /**

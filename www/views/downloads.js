@@ -1,4 +1,4 @@
-// Files to take away: policies, charts, the history, the run and a clip.
+// Exports: policies, charts, the history, the run and a clip.
 
 import { core } from "../core.js";
 import { recordClip } from "../stage/clip.js";
@@ -33,7 +33,7 @@ function allCharts(session, methods) {
       ? [
           {
             id: "behaviours",
-            title: "Behaviours found",
+            title: "Behaviour descriptors",
             figure: core.behaviourMap(spec, map, FRAME),
           },
         ]
@@ -89,6 +89,7 @@ export function showDownloads(session, { methods }, stage) {
           "download-problem",
           `That did not work: ${error instanceof Error ? error.message : error}`,
         );
+        element("link-box").hidden = false;
       }
       offered.ariaBusy = "false";
     });
@@ -111,13 +112,14 @@ export function showDownloads(session, { methods }, stage) {
       engine.ask({ ask: "checkpoint" })
     );
   const buttons = [
-    ...["json", "npy", "onnx", "py"].map(offerPolicy),
+    ...["json", "npy", "onnx", "py", "h"].map(offerPolicy),
     offer("save-clip", async () => {
       const say = (/** @type {boolean} */ isRecording) => {
         setText("save-clip", isRecording ? "Recording…" : "Video clip");
         element("recording").hidden = !isRecording;
       };
       say(true);
+      element("close-share").click();
       const clip = await recordClip(stage.stage).finally(() => say(false));
       return [clip.type.includes("mp4") ? "clip.mp4" : "clip.webm", clip];
     }),
@@ -131,17 +133,12 @@ export function showDownloads(session, { methods }, stage) {
   function show() {
     const ready = Boolean(session.progress?.main.iteration) && session.state !== "error";
     buttons.forEach((each) => (each.disabled = !ready));
-    if (
-      !ready ||
-      listedFor === session.description.typed ||
-      !typed("downloads", HTMLDetailsElement).open
-    )
-      return;
+    if (!ready || listedFor === session.description.typed || element("link-box").hidden) return;
     listedFor = session.description.typed;
     chartChoice.replaceChildren(
       ...allCharts(session, methods).map(({ id, title }) => make("option", { value: id }, title)),
     );
   }
-  element("downloads").addEventListener("toggle", show);
+  element("link-box").addEventListener("open", show);
   session.follow(["progress"], show);
 }

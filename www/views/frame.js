@@ -1,13 +1,21 @@
-// What every view has: the tabs, the title, the main button, the status and the problems.
+// What every view has: the menu of views, the title, the main button, the status and the problems.
 
 import { CLASSROOM } from "../classroom/places.js";
+import { EXPORTED } from "../files.js";
 import { button, element, make, setText, typed } from "./dom.js";
 import { formatCount, formatDuration, formatSeconds, named } from "./format.js";
+import { unfold } from "./run-controls.js";
 
 /** @typedef {import("../router.js").Router} Router */
 /** @typedef {import("../types.js").Kind} Kind */
 
-const ROOMS = { classroom: "Classroom", check: "Check homework" };
+const PLACES = {
+  run: "evotab",
+  comparison: "Compare",
+  robustness: "Robustness",
+  classroom: "Classroom",
+  check: "Check homework",
+};
 const EDITED =
   "This link was edited after it was shared, so this is another run and there is nothing to check it against.";
 
@@ -35,10 +43,15 @@ function cost({ description, engine }) {
   return `This link asks for a large run: up to ${formatCount(steps)} steps, which may take ${time} here, and up to ${mebibytes} MiB of memory.`;
 }
 
-/** @param {Router} router */
-function showStatus({ active: activity, lesson, room, isWaiting }) {
-  if (isWaiting) {
-    element("headline").textContent = "Loading the compiler of Python…";
+/**
+ * @param {Router} router
+ * @param {import("../pkg/single/evotab.js").Named[]} environments
+ */
+function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome }, environments) {
+  const isReady = !typed("train", HTMLButtonElement).disabled;
+  document.body.classList.toggle("home", isHome && !isWaiting && (isReady || !location.hash));
+  if (isWaiting || !isReady) {
+    element("headline").textContent = "Loading…";
     Object.assign(element("status").dataset, { state: "idle", fingerprint: "" });
     return;
   }
@@ -56,7 +69,9 @@ function showStatus({ active: activity, lesson, room, isWaiting }) {
   setText("train", labels[state]);
   typed("progress", HTMLProgressElement).value = status.share;
   element("headline").textContent = lesson && state === "idle" ? "Ready to run." : status.headline;
-  element("figures").textContent = figures(activity);
+  const isUnstarted = state === "idle" && kind === "run" && !lesson && !engine.limitation;
+  const task = named(environments, activity.description.env);
+  element("figures").textContent = isUnstarted ? task.summary : figures(activity);
   setText("problem", problem);
   element("cost").hidden = !asking;
   setText("cost-text", asking ? cost(activity) : "");
@@ -75,6 +90,14 @@ export function showFrame(router, { environments }, complaints) {
     tab: button(`tab-${kind}`, () => router.turnTo(/** @type {Kind} */ (kind))),
   }));
   tabs.push({ kind: "classroom", tab: button("tab-classroom", () => router.visit(CLASSROOM)) });
+  tabs.push({ kind: "home", tab: button("tab-home", () => router.visit("")) });
+  button("open-library", async () => {
+    if (router.room || router.lesson) await router.turnTo("run");
+    unfold("library");
+  });
+  for (const link of document.querySelectorAll(".manual")) {
+    if (EXPORTED) Object.assign(link, { href: `${EXPORTED.site}manual/`, hidden: !EXPORTED.site });
+  }
   button("accept", () => router.active.train());
   button("leave-refused", () => router.turnTo(router.kind));
   // A phone's buttons do not take the focus, so a field would keep its edit to itself.
@@ -103,15 +126,17 @@ export function showFrame(router, { environments }, complaints) {
     const { room, lesson } = router;
     const { title, env, heading, claim } = router.active.description;
     document.body.dataset.view = room ?? router.kind;
-    const current = room || lesson ? "classroom" : router.kind;
+    const current = room || lesson ? "classroom" : router.isHome ? "home" : router.kind;
+    setText("place", PLACES[room ?? (lesson ? "classroom" : router.kind)]);
     tabs.forEach(({ kind, tab }) => (tab.ariaPressed = String(kind === current)));
     setText("title", title ?? "");
-    const name = room ? ROOMS[room] : (lesson?.lesson.title ?? title);
-    document.title = `${name ?? `${named(environments, env).title}, ${heading}`} · evotab`;
+    const name = room ? PLACES[room] : (lesson?.lesson.title ?? title);
+    const subject = name ?? `${named(environments, env).title}, ${heading}`;
+    document.title = router.isHome ? "evotab: evolution in a browser tab" : `${subject} · evotab`;
     const warnings = [...complaints, ...(claim === "edited" ? [EDITED] : [])];
     element("link-warnings").replaceChildren(
       ...warnings.map((text) => make("p", { className: "notice warning" }, text)),
     );
   });
-  router.follow(["progress"], () => showStatus(router));
+  router.follow(["progress"], () => showStatus(router, environments));
 }

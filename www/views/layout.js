@@ -7,7 +7,14 @@ const USUAL = EMBEDDED
   ? ["stage", "curve"]
   : ["stage", "curve", "map", "charts", "payoffs", "tools"];
 /** Each has a button, and is off until that is pressed. */
-const EXTRAS = ["hands", "landscape", "actions", "network", "rule"];
+const EXTRAS = new Map([
+  ["hands", "Push it, drive it, or change its physics"],
+  ["episode", "Observations, actions and reward over time"],
+  ["landscape", "The return of nearby policies"],
+  ["actions", "What it does in each state"],
+  ["network", "Its units at work"],
+  ["rule", "The method’s formulas"],
+]);
 
 /** Fires `change`. */
 export class Layout extends EventTarget {
@@ -24,9 +31,14 @@ export class Layout extends EventTarget {
     super();
     this.session = session;
     this.#buttons = panels
-      .filter(([name]) => EXTRAS.includes(name))
+      .filter(([name]) => EXTRAS.has(name))
       .map(([value, label]) =>
-        make("button", { id: `show-${value}`, value, onclick: () => this.#toggle(value) }, label),
+        make(
+          "button",
+          { id: `show-${value}`, value, onclick: () => this.#toggle(value) },
+          label,
+          make("small", {}, EXTRAS.get(value) ?? ""),
+        ),
       );
     element("extras").append(...this.#buttons);
     session.follow(["spec"], () => {
@@ -73,7 +85,7 @@ export class Layout extends EventTarget {
         ariaPressed: String(this.shows(button.value)),
       });
     const cards = element("run-panels").querySelectorAll(
-      ":scope > :not(.concealed, .outcome, #extras, #rival-card)",
+      ":scope > :not(.concealed, #story, #rival-card)",
     );
     element("run-panels").classList.toggle(
       "single",

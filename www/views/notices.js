@@ -1,12 +1,18 @@
 // What the page says of a run in words: warnings, the verdict and the story of two stages.
 
 import { button, element, make, setText } from "./dom.js";
-import { named } from "./format.js";
+import { named, withMinus } from "./format.js";
 
 /** @typedef {import("../session.js").Session} Session */
 /** @typedef {import("../pkg/single/evotab.js").Catalogue} Catalogue */
 
 const BLANK_MAZE = "env=Maze&algo=ns-ga&seed=1&walls=none&beside=ga";
+const UNVERIFIED = [
+  "Not yet verified: this policy came with the link. Training checks it.",
+  "Not yet verified: this policy came with the link, and is being retrained.",
+];
+const SWAPPED =
+  "Not verified: the link’s policy is not the one that its run trains. The stage now shows the true one.";
 
 /**
  * @param {Session} session
@@ -39,8 +45,11 @@ function story({ description, progress, state }) {
   if (state === "idle" && description.drawn.includes("walls")) {
     return "Drag on the second map to draw walls. Can you build a trap that fools the search for reward? Then press Train.";
   }
+  if (state === "running" && progress?.breakout) {
+    return "There! Novelty search has reached the goal without ever aiming for it, simply by running out of other new places to go.";
+  }
   if (state !== "done" || !own || !rival) {
-    return "Two searches, one task. The first keeps whatever gets nearest to the goal. The second prizes ending up somewhere new. Each dot is where one attempt ended.";
+    return "Two searches, one task. The first selects for fitness: getting near the goal. The second selects for novelty: ending up somewhere new. Each dot is where one attempt ended.";
   }
   if (own.solved && rival.solved)
     return "Both searches got there: on this run, reward alone was not misleading enough to trap the first.";
@@ -51,30 +60,30 @@ function story({ description, progress, state }) {
   return "Neither search got there. Try a new seed, or train longer.";
 }
 
-/** @param {import("../pkg/single/evotab.js").RunReport | undefined} report */
-function showEnding(report) {
-  const ending = report?.ending;
-  const box = element("ending");
-  box.hidden = !ending;
-  setText("verdict", ending?.verdict ?? "");
-  const differs = ending?.reproduced === false;
-  const mood = ending?.solved === null ? "story" : ending?.solved ? "good" : "warning";
-  box.className = `notice ${differs ? "problem" : mood}`;
-  showCheck("check", "run", ending?.reproduced, report?.fingerprint);
+/** @param {Session} session */
+function showEnding({ state, progress, description }) {
+  const { ending, fingerprint } = (state === "done" && progress?.main) || {};
+  const waiting = description.carried && !ending ? UNVERIFIED[state === "running" ? 1 : 0] : "";
+  const check = ending?.swapped ? SWAPPED : checkOf("run", ending?.reproduced, fingerprint);
+  element("ending").hidden = !ending && !waiting;
+  setText("verdict", withMinus(ending?.verdict ?? ""));
+  setText("check", waiting || check);
+  element("verdict").className = ending?.solved === null ? "" : ending?.solved ? "good" : "warning";
+  element("check").className =
+    `notice ${waiting ? "warning" : ending?.reproduced ? "good" : "problem"}`;
 }
 
 /**
- * Says whether it came out as its link said, if the link said anything.
- * @param {string} id
+ * Whether it came out as its link said, if the link said anything.
  * @param {string} thing
  * @param {boolean | null} [reproduced]
  * @param {string | null} [fingerprint]
  */
-export function showCheck(id, thing, reproduced, fingerprint) {
-  const check = reproduced
+export function checkOf(thing, reproduced, fingerprint) {
+  if (typeof reproduced !== "boolean") return "";
+  return reproduced
     ? `Verified: this is the link's ${thing}, reproduced bit for bit (fingerprint ${fingerprint}).`
     : `This ${thing} came out differently from the link: its fingerprint is ${fingerprint}.`;
-  setText(id, typeof reproduced === "boolean" ? check : "");
 }
 
 /**
@@ -98,6 +107,6 @@ export function showNotices(router, catalogue) {
     element("story").hidden = element("story-text").hidden;
     draw.hidden =
       !done || session.description.fixed.length > 0 || session.description.drawn.includes("walls");
-    showEnding(done ? session.progress?.main : undefined);
+    showEnding(session);
   });
 }

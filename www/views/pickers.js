@@ -1,4 +1,4 @@
-// The choice of task and method.
+// The choice of method, and lists to choose from.
 
 import { changed } from "../changes.js";
 import { compiler } from "../core.js";
@@ -36,25 +36,28 @@ function suited({ bestAlgo, rates }) {
 
 /**
  * @param {import("../session.js").Session} session
+ * @param {"env" | "algo"} key
+ * @param {string} value
+ */
+export function pick(session, key, value) {
+  compiler.after(
+    () => changed(session.description, key, value),
+    () => {
+      const refusal = session.change(key, value);
+      if (!refusal) return;
+      session.tell("relabel");
+      setText("problem", refusal);
+    },
+  );
+}
+
+/**
+ * @param {import("../session.js").Session} session
  * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showPickers(session, { environments, methods }) {
-  const [env, algo] = [typed("env", HTMLSelectElement), typed("algo", HTMLSelectElement)];
-  env.append(...grouped(environments));
-  for (const picker of [env, algo]) {
-    picker.addEventListener("change", () => {
-      const { id, value } = picker;
-      compiler.after(
-        () => changed(session.description, id, value),
-        () => {
-          const refusal = session.change(id, value);
-          if (!refusal) return;
-          show();
-          setText("problem", refusal);
-        },
-      );
-    });
-  }
+export function showPickers(session, { methods }) {
+  const algo = typed("algo", HTMLSelectElement);
+  algo.addEventListener("change", () => pick(session, "algo", algo.value));
 
   function show() {
     const { description } = session;
@@ -68,17 +71,18 @@ export function showPickers(session, { environments, methods }) {
       ),
       make("optgroup", { label: "More" }, ...rest.map(option)),
     );
-    for (const picker of [env, algo]) {
-      const fixed = description.fixed.includes(picker.id);
-      picker.classList.toggle("fixed", fixed);
-      picker.querySelectorAll("option").forEach((each) => (each.disabled = fixed));
-      picker.ariaDisabled = String(fixed);
-    }
-    env.value = description.env;
-    algo.value = description.algo;
-    const [task, method] = [named(environments, description.env), named(methods, description.algo)];
-    element("env-summary").textContent = task.summary;
-    element("algo-summary").textContent = method.summary;
+    const fixed = description.fixed.includes("algo");
+    algo.classList.toggle("fixed", fixed);
+    algo.querySelectorAll("option").forEach((each) => (each.disabled = fixed));
+    Object.assign(algo, { value: description.algo, ariaDisabled: String(fixed) });
+    const method = methods.find(({ id }) => id === description.algo);
+    setText("algo-name", `${method?.title}.`);
+    setText("algo-summary", method?.summary ?? "");
+    const papers = (method?.papers ?? []).flatMap(([cited, href]) => [
+      "; ",
+      make("a", { href, target: "_blank", rel: "noopener" }, cited),
+    ]);
+    element("algo-papers").replaceChildren(...papers.slice(1));
   }
-  session.follow(["spec"], show);
+  session.follow(["spec", "relabel"], show);
 }

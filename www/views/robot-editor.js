@@ -55,7 +55,7 @@ export function showRobotEditor(router, catalogue) {
     if (model()?.value !== word) return;
     keepDraft(name, "");
     if (session.state === "idle") session.train();
-    bringIntoView(element("stage-card"));
+    bringIntoView(element("train"));
   }
 
   /** @param {string} mjcf */

@@ -1,13 +1,42 @@
-// The controls that only a single run has.
+// The menus that only a single run has.
 
-import { button, chosen, element } from "./dom.js";
+import { EMBEDDED } from "../address.js";
+import { button, chosen, element, typed } from "./dom.js";
 
-/** @param {import("../session.js").Session} session */
-export function showRunControls(session) {
+/** @param {string} id */
+export function unfold(id) {
+  const card = typed(id, HTMLDetailsElement);
+  card.open = true;
+  card.querySelector("summary")?.focus({ preventScroll: true });
+  // An editor grows once it has loaded, and only then can its top reach the top.
+  const sizes = new ResizeObserver(() => card.scrollIntoView({ block: "start" }));
+  sizes.observe(card);
+  for (const input of ["pointerdown", "keydown", "wheel", "click", "popstate"])
+    setTimeout(() =>
+      addEventListener(input, () => sizes.disconnect(), { once: true, capture: true }),
+    );
+}
+
+/** @param {import("../router.js").Router} router */
+export function showRunControls(router) {
+  const {
+    activities: { run: session },
+    later,
+  } = router;
   const step = button("step", () => session.step());
   const replay = button("replay", () => session.train());
   const longer = button("longer", () => session.trainLonger());
-  button("new-seed", () => session.newSeed());
+  const newSeed = button("new-seed", () => session.newSeed());
+  if (EMBEDDED) element("adjust-menu").before(step, replay, newSeed, longer);
+  for (const each of [step, replay, newSeed, longer]) each.dataset.for = "run";
+  button("try-seeds", () => later.use((views) => views.trySeeds()));
+  const stress = button("test-robustness", () => later.use((views) => views.stressTest()));
+  const damage = button("test-damage", () => later.use((views) => views.damageTest()));
+  const cards = { source: "source-card", robot: "robot-card", settings: "settings" };
+  const openers = Object.entries(cards).map(([name, id]) => ({
+    card: element(id),
+    opener: button(`open-${name}`, () => unfold(id)),
+  }));
 
   const pace = element("pace");
   pace.querySelectorAll("input").forEach((input) => (input.checked = input.value === session.pace));
@@ -16,13 +45,19 @@ export function showRunControls(session) {
   );
 
   session.follow(["spec"], () => {
-    const { game, fixed } = session.description;
-    element("test-robustness").hidden = Boolean(game);
-    element("new-seed").hidden = fixed.includes("seed");
+    const { game, fixed, controls } = session.description;
+    const has = (/** @type {string} */ key) => controls.some(({ setting }) => setting.key === key);
+    stress.hidden = Boolean(game);
+    damage.hidden = !has("cells") || !has("damage");
+    newSeed.hidden = fixed.includes("seed");
     longer.hidden = fixed.includes("iterations");
+    openers.forEach(({ card, opener }) => (opener.hidden = card.hidden));
   });
   session.follow(["progress"], () => {
-    step.disabled = session.state === "done";
-    replay.disabled = longer.disabled = !session.progress || session.state === "error";
+    const { state, progress } = session;
+    step.disabled = state === "done";
+    longer.disabled = !progress || state === "error";
+    // Once it is done, the main button starts it again.
+    replay.disabled = longer.disabled || state === "done";
   });
 }

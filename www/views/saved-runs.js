@@ -1,6 +1,5 @@
 // Naming the present run, the list of saved ones, and opening a link or a file.
 
-import { compiler } from "../core.js";
 import { fillField, keepDraft, keepField } from "../drafts.js";
 import { button, download, element, make, onSubmit, setText, typed } from "./dom.js";
 import { named } from "./format.js";
@@ -89,7 +88,7 @@ export function showSavedRuns(router, library, catalogue) {
     keepDraft(name.id, "");
     library.nameCurrent((given = name.value = name.value.trim()));
   });
-  onSubmit("link-form", () => compiler.after(() => router.describe(link.value), openLink));
+  onSubmit("link-form", () => router.prepare(link.value)?.then(openLink) ?? openLink());
   function openLink() {
     try {
       const found = router.describe(link.value);

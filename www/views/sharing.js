@@ -1,27 +1,35 @@
 // The shared link of what is on show: to copy, to scan, to embed and to verify.
 
-import { linkTo, worksOnlyHere } from "../address.js";
+import { linkTo } from "../address.js";
 import { addressOf } from "../classroom/places.js";
-import { core } from "../core.js";
-import { bringIntoView, button, element, setText, typed } from "./dom.js";
+import { core, loadRest } from "../core.js";
+import { EXPORTED } from "../files.js";
+import { button, download, element, setText, typed } from "./dom.js";
 
-const HOW_TO_PUBLISH =
-  "This address works only on this computer. To publish, run EVOTAB_BASE_URL=https://your.site/ npm run build and put " +
-  "the dist folder there. The part after the # also works in “Open a link” on any copy of evotab.";
+const LOCAL =
+  "This address works only on this computer. To show anyone else, export it as a web page, or " +
+  "have them paste it into “Open a link” on any copy of evotab.";
 
 const LONGEST_ADDRESS = 8000;
-const TOO_LONG =
-  "Its model or source makes it longer than mail and chat keep whole, so send the run’s file, from “Take it away”.";
+const TOO_LONG = "It is longer than mail and chat keep whole, so export it as a web page.";
+/** A run that may take longer than this gets its policy into the link unless that is declined. */
+const SLOW_SECONDS = 15;
+
+/** @param {string} link */
+async function showCode(link) {
+  element("qr").hidden = true;
+  const code = await loadRest().then(
+    () => core.qrCode(link),
+    () => null,
+  );
+  element("qr").innerHTML = code ?? "";
+  element("qr").hidden = !code;
+  const lack = code === null ? "The QR code did not load." : "This link is too long for a QR code.";
+  setText("qr-note", code ? "Click the code to fill the screen." : lack);
+}
 
 /** @param {string} link */
 function showOtherWays(link) {
-  const code = core.qrCode(link);
-  element("qr").innerHTML = code ?? "";
-  element("qr").hidden = !code;
-  setText(
-    "qr-note",
-    code ? "Click the code to fill the screen." : "This link is too long for a QR code.",
-  );
   const source = link.replaceAll("&", "&amp;").replaceAll('"', "%22");
   const height = /[#&](lesson|prompt|panels)=/.test(link) ? 800 : 500;
   element("embed").textContent =
@@ -33,7 +41,7 @@ function showOtherWays(link) {
 }
 
 /**
- * Shows a link. `everything` shows the other ways too, in place of copying it.
+ * Shows a link. It is copied, or with `everything` the other ways are shown.
  * @typedef {(link: string | null, note: string, everything: boolean) => Promise<void>} Share
  */
 
@@ -52,24 +60,54 @@ export function showSharing(router) {
   const shrink = () => code.classList.remove("filling");
   code.addEventListener("fullscreenchange", () => document.fullscreenElement || shrink());
   code.addEventListener("keydown", ({ key }) => key === "Escape" && shrink());
-  button("close-share", () => (box.hidden = true));
+  const withPolicy = typed("with-policy", HTMLInputElement);
+  /** What is on offer, and the same with its policy. */
+  let offered = { link: "", playable: "", note: "" };
+  const chosenLink = () => linkTo((withPolicy.checked && offered.playable) || offered.link);
 
-  /** @type {Share} */
-  async function share(link, linkNote, everything) {
-    if (!link) return;
-    field.value = linkTo(link);
+  function close() {
+    if (box.contains(document.activeElement)) opener.focus({ preventScroll: true });
+    [box.hidden, opener.ariaExpanded] = [true, "false"];
+  }
+  button("close-share", close);
+  addEventListener(
+    "keydown",
+    ({ key }) => key === "Escape" && !code.matches(".filling") && close(),
+    { capture: true },
+  );
+  addEventListener("pointerdown", ({ target }) => {
+    if (target instanceof Element && !target.closest("#link-box, #share")) close();
+  });
+
+  /** @param {boolean} copies */
+  async function showLink(copies) {
+    field.value = chosenLink();
     Object.assign(element("link-open"), { href: field.value });
-    box.hidden = false;
-    element("share-ways").hidden = !everything;
+    showOtherWays(field.value);
     const notes = [
-      linkNote,
+      offered.note,
       field.value.length > LONGEST_ADDRESS ? TOO_LONG : "",
-      worksOnlyHere() ? HOW_TO_PUBLISH : "",
+      core.isLocal(field.value) ? LOCAL : "",
     ];
-    if (everything) showOtherWays(field.value);
-    else notes.unshift(await copy());
     setText("link-note", notes.join(" "));
-    bringIntoView(box);
+    if (copies) setText("link-note", [await copy(), ...notes].join(" "));
+  }
+  withPolicy.addEventListener("change", () => showLink(true));
+
+  /** @type {(...given: [...Parameters<Share>, playable?: string, copies?: boolean]) => Promise<void>} */
+  async function share(link, note, everything, playable = "", copies = !everything) {
+    if (!link) return;
+    offered = { link, playable, note };
+    [box.hidden, opener.ariaExpanded] = [false, "true"];
+    element("share-ways").hidden = !everything;
+    element("with-policy-row").hidden = !playable;
+    element("downloads").hidden = link !== router.active.status.link;
+    setText("download-problem", "");
+    box.dispatchEvent(new Event("open"));
+    element("link-copy").focus({ preventScroll: true });
+    // Without the policy, its squares are large enough for a hall.
+    if (everything) showCode(linkTo(link));
+    await showLink(copies);
   }
 
   /** An insecure page has no clipboard, and a browser may refuse it. */
@@ -81,21 +119,52 @@ export function showSharing(router) {
     if (!copied) field.focus();
     return copied ? "Copied." : "Copy it from the box above.";
   }
-  button("link-copy", async () => setText("link-note", await copy()));
+  button("link-copy", () => showLink(true));
 
-  const copyLink = button("copy-link", () =>
-    share(router.active.status.link, router.active.status.linkNote, false),
+  element("page-way").hidden = Boolean(EXPORTED);
+  const save = button("save-html", async () => {
+    save.ariaBusy = "true";
+    try {
+      const { exportPage } = await import("../standalone/export.js");
+      download(...(await exportPage(router, offered.link)));
+    } catch (error) {
+      setText(
+        "download-problem",
+        `That did not work: ${error instanceof Error ? error.message : error}`,
+      );
+    }
+    save.ariaBusy = "false";
+  });
+
+  const opener = button("share", () => {
+    const {
+      lesson,
+      active: { status },
+      kind,
+      activities: { run },
+    } = router;
+    if (!box.hidden) return close();
+    if (lesson)
+      return share(
+        addressOf(lesson.lesson, lesson.number),
+        "It opens this part of the lesson.",
+        true,
+        "",
+        true,
+      );
+    const isPlain = kind === "run" && run.state === "done" && !run.isHandedOut;
+    const playable = (isPlain && run.progress?.main.ending?.playable) || "";
+    if (offered.link !== status.link) {
+      const { isRobot, cost, carried } = run.description;
+      const fits = linkTo(playable).length <= LONGEST_ADDRESS;
+      withPolicy.checked = fits && (isRobot || cost.seconds > SLOW_SECONDS || Boolean(carried));
+    }
+    share(status.link, status.linkNote, true, playable, true);
+  });
+  router.follow(["spec", "relabel", "restart"], close);
+  router.follow(
+    ["progress"],
+    () => (opener.disabled = !router.active.status.link && !router.lesson),
   );
-  const shareAll = button("share", () => {
-    const [{ link, linkNote }, place] = [router.active.status, router.lesson];
-    if (place)
-      share(addressOf(place.lesson, place.number), "It opens this step of the lesson.", true);
-    else share(link, linkNote, true);
-  });
-  router.follow(["spec", "relabel", "restart"], () => (box.hidden = true));
-  router.follow(["progress"], () => {
-    copyLink.disabled = !router.active.status.link;
-    shareAll.disabled = copyLink.disabled && !router.lesson;
-  });
   return share;
 }

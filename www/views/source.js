@@ -36,6 +36,10 @@ export function showSource(router, catalogue) {
     const { env, source, takesSource, controls } = session.description;
     card.hidden = !takesSource;
     setText("source-name", source && !source.isWrapper ? "The task’s Python" : "Edit the reward");
+    setText(
+      "open-source-name",
+      source && !source.isWrapper ? "Edit the task and its reward" : "Edit the reward",
+    );
     element("source-note").textContent = source?.class ?? "";
     const isStarter = env === "Python" && !controls.some((it) => it.isFile && it.changed);
     if (shown !== (shown = env) && isStarter) card.open = true;

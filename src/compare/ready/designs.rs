@@ -40,7 +40,7 @@ const ARS_VARIANTS: Design = Design {
         claim("Normalising the observations gets there sooner.", Beats(Haste, 3, 1)),
         claim("Using only the best directions gets there sooner.", Beats(Haste, 3, 2)),
     ],
-    departures: "The tasks are v5 and not v1. All four variants have one step size and one noise, \
+    departures: "The tasks are v5 and not v1. All four variants have one learning rate and one noise, \
                  where the paper tunes each; on Swimmer they are our own. Episodes are counted at 40 checkpoints.",
     robots: &[
         Robot { episodes: 1973, ..robot("hopper", ARS_HOPPER, [(5, 8000), (100, 100_000)]) },
@@ -83,7 +83,7 @@ const DVD_RIVALS: Design = Design {
         claim("NSR-ES, which always seeks novelty, does worse than DvD.", Beats(Score, 1, 2)),
         claim("Letting a bandit choose lambda is better than fixing it.", Beats(Score, 1, 3)),
     ],
-    departures: "There are three linear policies, with our presets' population, noise and step size, \
+    departures: "There are three linear policies, with our presets' population, noise and learning rate, \
                  and not five networks. ES is DvD with a lambda of 0.",
     robots: &[
         robot("swimmer", "env=Swimmer-v5", [(5, 6_000_000), (20, 100_000_000)]),
@@ -103,7 +103,7 @@ const DVD_KERNELS: Design = Design {
         "Every kernel does about as well as the squared exponential, rbf.",
         AllKeep(0),
     )],
-    departures: "There are three linear policies, with our presets' population, noise and step size, \
+    departures: "There are three linear policies, with our presets' population, noise and learning rate, \
                  and not five networks.",
     robots: &[
         robot("swimmer", "env=Swimmer-v5", [(5, 6_000_000), (20, 100_000_000)]),
@@ -123,7 +123,7 @@ const DVD_TWO_WAYS: Design = Design {
         "With diversity, three members hold both a forward and a backward runner more often.",
         Beats(BothWays, 1, 0),
     )],
-    departures: "The policies are linear, with our presets' population, noise and step size. \
+    departures: "The policies are linear, with our presets' population, noise and learning rate. \
                  A runner averages 2 m/s in its last episode.",
     robots: &[robot("cheetah", "env=HalfCheetah-v5", [(10, 10_000_000), (100, 100_000_000)])],
     ..DVD_RIVALS

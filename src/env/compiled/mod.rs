@@ -14,3 +14,5 @@ mod tests;
 pub(crate) use entries::{BALL_BEAM, DRONE, GRID_WORLD, LANDER, PYTHON, SHAPED_CAR, WATER_TANK};
 pub(crate) use file::File;
 pub(crate) use settings::{CLASS, SOURCE, is_files_key, packed};
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) use task::actions_of;

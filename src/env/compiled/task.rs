@@ -16,7 +16,7 @@ use crate::space::{Actions, Axis, Bounds};
 use crate::tape::program::{ActionSpace, Problem, Program, Quantity, Request};
 use std::sync::{Arc, Mutex};
 
-fn actions_of(space: &ActionSpace) -> Actions {
+pub(crate) fn actions_of(space: &ActionSpace) -> Actions {
     match space {
         ActionSpace::Discrete(count) => Actions::Discrete(*count),
         ActionSpace::Box(bounds) => {

@@ -159,7 +159,8 @@ impl Render for Picture {
         });
         let targets = ["target x", "target y"].map(|name| Axis::within(name, 0.2));
         let positions: Vec<_> = joints.chain(targets).take(*coordinates).collect();
-        let speeds = positions.iter().map(|axis| Axis::within(format!("{} speed", axis.name), 5.0));
+        let speeds =
+            positions.iter().map(|axis| Axis::within(format!("{} velocity", axis.name), 5.0));
         // Past the slides comes the torso's own hinge, or the first pole's.
         let first_hinge = model.slides.len().min(model.joints.len() - 1);
         let held = if model.slides.is_empty() { model.joints.len() } else { first_hinge + 1 };

@@ -268,7 +268,7 @@ fn behaviour(robot: &Robot) -> Vec<Descriptor> {
 fn mean_speed(robot: &Robot) -> Descriptor {
     let (start, steps) = (robot.model.joints[0].rest, 2 * robot.coordinates);
     let step_seconds = robot.step_seconds();
-    Descriptor::new(Axis::within("mean speed", 10.0), move |end| {
+    Descriptor::new(Axis::within("mean velocity", 10.0), move |end| {
         (end.state[0] - start) / (end.state[steps] * step_seconds)
     })
 }

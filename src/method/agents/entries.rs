@@ -13,30 +13,35 @@ const fn papers(kind: AgentKind) -> &'static [Paper] {
             year: 2016,
             title: "Continuous Control with Deep Reinforcement Learning",
             venue: ICLR,
+            doi: "10.48550/arXiv.1509.02971",
         }],
         AgentKind::Maddpg => &[Paper {
             authors: "Lowe, Ryan and Wu, Yi and Tamar, Aviv and Harb, Jean and Abbeel, Pieter and Mordatch, Igor",
             year: 2017,
             title: "Multi-Agent Actor-Critic for Mixed Cooperative-Competitive Environments",
             venue: NEURIPS,
+            doi: "10.48550/arXiv.1706.02275",
         }],
         AgentKind::Masql => &[Paper {
             authors: "Wei, Ermo and Wicke, Drew and Freelan, David and Luke, Sean",
             year: 2018,
             title: "Multiagent Soft Q-Learning",
             venue: Venue::Arxiv("1804.09817"),
+            doi: "10.48550/arXiv.1804.09817",
         }],
         AgentKind::DdpgOm | AgentKind::Pr2Ac | AgentKind::Pr2Q => &[Paper {
             authors: "Wen, Ying and Yang, Yaodong and Luo, Rui and Wang, Jun and Pan, Wei",
             year: 2019,
             title: "Probabilistic Recursive Reasoning for Multi-Agent Reinforcement Learning",
             venue: ICLR,
+            doi: "10.48550/arXiv.1901.09207",
         }],
         AgentKind::Ascent => &[Paper {
             authors: "Singh, Satinder and Kearns, Michael and Mansour, Yishay",
             year: 2000,
             title: "Nash Convergence of Gradient Dynamics in General-Sum Games",
             venue: Venue::Conference("Conference on Uncertainty in Artificial Intelligence"),
+            doi: "10.48550/arXiv.1301.3892",
         }],
     }
 }

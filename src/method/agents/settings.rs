@@ -26,11 +26,11 @@ config! {
             .idle(unless_replaying),
         min_pool: usize = Setting::whole("Least replay", 1, 10_000_000)
             .default("100")
-            .help("Updates begin once this many steps are remembered.")
+            .help("Updates begin once this many steps are in the replay buffer.")
             .idle(unless_replaying),
         capacity: usize = Setting::whole("Replay capacity", 1, 10_000_000)
             .default("50000")
-            .help("The most steps that are remembered. The oldest make way.")
+            .help("The most steps in the replay buffer. The oldest make way.")
             .idle(unless_replaying),
         batch: usize = Setting::whole("Batch", 1, 1024)
             .default("64")
@@ -48,11 +48,11 @@ config! {
             .default("64x64")
             .help("The width of each hidden layer of the network that values actions.")
             .idle(unless_replaying),
-        lr: f64 = Setting::real("Step size", 0.0, 1.0)
+        lr: f64 = Setting::real("Learning rate", 0.0, 1.0)
             .default("0.001")
             .help("Adam's rate for the policy.")
             .idle(unless_replaying),
-        critic_lr: f64 = Setting::real("Critic's step size", 0.0, 1.0)
+        critic_lr: f64 = Setting::real("Critic's learning rate", 0.0, 1.0)
             .default("0.001")
             .help("Adam's rate for the critic, and for a model of the others.")
             .idle(unless_replaying),
@@ -78,7 +78,7 @@ config! {
             .default("0.001")
             .help("A cost on the square of the policy's outputs, which keeps actions from sticking at a limit.")
             .idle(without_actor),
-        noise: f64 = Setting::real("Noise", 0.0, 100.0)
+        noise: f64 = Setting::real("Noise standard deviation", 0.0, 100.0)
             .default("0.5")
             .help("The size of the drifting noise on each action, as a share of its limit.")
             .idle(without_noise),
@@ -94,7 +94,7 @@ config! {
             .default("0")
             .help("The share of the temperature that is lost after each iteration, down to 0.001.")
             .idle(unless_soft),
-        ascent_rate: f32 = Setting::real("Ascent's step size", 0.0, 1000.0)
+        ascent_rate: f32 = Setting::real("Ascent's learning rate", 0.0, 1000.0)
             .default("0.01")
             .help("How far gradient ascent moves its mix, for each unit of gradient.")
             .idle(unless_ascending),

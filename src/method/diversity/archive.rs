@@ -9,9 +9,10 @@ use crate::settings::Setting;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-pub(super) const CAPACITY: Setting = Setting::whole("Archive size", 1, 20_000)
-    .default("1000")
-    .help("The most behaviours remembered; the oldest then makes room for the newest.");
+pub(super) const CAPACITY: Setting =
+    Setting::whole("Archive size", 1, 20_000).default("1000").help(
+        "The most behaviour descriptors that it keeps; the oldest then makes room for the newest.",
+    );
 
 pub(super) const fn neighbours(default: &'static str) -> Setting {
     Setting::whole("Neighbours", 1, 100)

@@ -54,6 +54,7 @@ pub(crate) const CMA_MAE: MethodEntry = MethodEntry {
         year: 2023,
         title: "Covariance Matrix Adaptation MAP-Annealing",
         venue: GECCO,
+        doi: "10.48550/arXiv.2205.10752",
     }],
     settings: Config::SETTINGS,
     presets: &[],

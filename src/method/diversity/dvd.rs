@@ -70,13 +70,14 @@ pub(crate) const DVD: MethodEntry = MethodEntry {
             "u_i = (1 − `lambda`) · z(R_i) + `lambda` · z(D_i)",
             "z standardises the return R and the diversity. If `leader` is reward, the member that earns most leaves diversity out.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
+        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
     ],
     papers: &[Paper {
         authors: "Parker-Holder, Jack and Pacchiano, Aldo and Choromanski, Krzysztof and Roberts, Stephen",
         year: 2020,
         title: "Effective Diversity in Population Based Reinforcement Learning",
         venue: NEURIPS,
+        doi: "10.48550/arXiv.2002.00632",
     }],
     settings: Config::SETTINGS,
     presets: &[

@@ -28,7 +28,7 @@ config! {
 pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
     id: "map-elites",
     title: "MAP-Elites",
-    summary: "Keeps the best policy for each kind of behaviour, and mutates them all.",
+    summary: "Keeps an archive of the fittest policy for each behaviour descriptor, and mutates them all.",
     rule: &[
         (
             "θ_i = an elite + `sigma` · ε_i",
@@ -45,6 +45,7 @@ pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
         year: 2015,
         title: "Illuminating Search Spaces by Mapping Elites",
         venue: Venue::Arxiv("1504.04909"),
+        doi: "10.48550/arXiv.1504.04909",
     }],
     settings: Config::SETTINGS,
     presets: &[],

@@ -34,8 +34,8 @@ choice! {
     }
 }
 
-pub(super) const EMBEDDING: Setting = Setting::choice("Compared by").help(
-    "The behaviour embedding, by which policies differ: the task's behaviour descriptor, their \
+pub(super) const EMBEDDING: Setting = Setting::choice("Behaviour embedding").help(
+    "What policies are compared by: the task's behaviour descriptor, their \
      actions in probe states, or the last or mean observation of an episode.",
 );
 

@@ -31,7 +31,7 @@ config! {
     struct SearchConfig {
         members: usize = MEMBERS,
         population: usize = pairs("200")
-            .help("Candidates tried for each member that steps, in mirrored pairs."),
+            .help("Candidates tried for each member that is updated, in mirrored pairs."),
         sigma: f32 = sigma("0.1"),
         lr: f64 = learning_rate("0.05"),
         weight_decay: f32 = WEIGHT_DECAY,
@@ -41,7 +41,7 @@ config! {
 
 config! {
     struct NoveltyConfig {
-        stepping: Stepping = Setting::choice("Who steps").help(
+        stepping: Stepping = Setting::choice("Who is updated").help(
             "Every member, or one drawn by its novelty, or one drawn by the ranks of its \
              recent return and its distance from the others.",
         ),
@@ -85,7 +85,7 @@ config! {
 pub(crate) const NS_ES: MethodEntry = MethodEntry {
     id: "ns-es",
     title: "NS-ES",
-    summary: "Ignores reward: each member steps towards behaviour that the archive has not seen.",
+    summary: "Ignores reward: each member moves towards novelty, which is behaviour far from all in the archive.",
     rule: &[
         ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
         (
@@ -93,13 +93,14 @@ pub(crate) const NS_ES: MethodEntry = MethodEntry {
             "Novelty: how far its behaviour is from those in the archive.",
         ),
         ("u_i = rank(N_i)", "The return plays no part."),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
+        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
     ],
     papers: &[Paper {
         authors: "Conti, Edoardo and Madhavan, Vashisht and Such, Felipe Petroski and Lehman, Joel and Stanley, Kenneth O. and Clune, Jeff",
         year: 2018,
         title: "Improving Exploration in Evolution Strategies for Deep Reinforcement Learning via a Population of Novelty-Seeking Agents",
         venue: NEURIPS,
+        doi: "10.48550/arXiv.1712.06560",
     }],
     settings: NsConfig::SETTINGS,
     presets: &[
@@ -131,7 +132,7 @@ pub(crate) const NS_ES: MethodEntry = MethodEntry {
 pub(crate) const NSR_ES: MethodEntry = MethodEntry {
     id: "nsr-es",
     title: "NSR-ES",
-    summary: "Each member steps towards both higher return and behaviour not seen before.",
+    summary: "Each member moves towards both fitness (return) and novelty (behaviour not seen before).",
     rule: &[
         ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
         (
@@ -142,7 +143,7 @@ pub(crate) const NSR_ES: MethodEntry = MethodEntry {
             "u_i = w · rank(R_i) + (1 − w) · rank(N_i)",
             "The return R has the weight w = `reward-weight`.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
+        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
     ],
     settings: NsrConfig::SETTINGS,
     learning: Learning::Search(|values, first| {
@@ -166,7 +167,7 @@ pub(crate) const NSRA_ES: MethodEntry = MethodEntry {
             "u_i = w · rank(R_i) + (1 − w) · rank(N_i)",
             "w moves by `weight-step`: up on a new best return R, and down after `patience` without one.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES step."),
+        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
     ],
     settings: NsraConfig::SETTINGS,
     learning: Learning::Search(|values, first| {

@@ -35,7 +35,7 @@ config! {
 pub(crate) const NS_GA: MethodEntry = MethodEntry {
     id: "ns-ga",
     title: "Novelty search",
-    summary: "Ignores reward: the policies that did something new have children.",
+    summary: "Ignores fitness: the policies of most novel behaviour have children.",
     rule: &[
         (
             "θ_i = a parent + `sigma` · ε_i",
@@ -55,6 +55,7 @@ pub(crate) const NS_GA: MethodEntry = MethodEntry {
         year: 2011,
         title: "Abandoning Objectives: Evolution Through the Search for Novelty Alone",
         venue: Venue::Journal("Evolutionary Computation"),
+        doi: "10.1162/EVCO_a_00025",
     }],
     settings: Config::SETTINGS,
     presets: &[],

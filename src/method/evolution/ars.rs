@@ -19,7 +19,7 @@ config! {
         lr: f64 = learning_rate("0.02"),
         top: f64 = Setting::real("Directions kept", 0.0, 1.0)
             .default("1")
-            .help("The share of the pairs, best first, that the step is made from."),
+            .help("The share of the pairs, best first, that the update is made from."),
         sigma_decay: f64 = SIGMA_DECAY,
         lr_decay: f64 = LR_DECAY,
     }
@@ -28,7 +28,7 @@ config! {
 pub(crate) const ARS: MethodEntry = MethodEntry {
     id: "ars",
     title: "Augmented random search",
-    summary: "Steps along the best random directions, scaled by how much the returns vary.",
+    summary: "Moves along the best random directions, scaled by the standard deviation of their fitness (return).",
     rule: &[
         (
             "θ_i = θ ± `sigma` · ε_i",
@@ -45,6 +45,7 @@ pub(crate) const ARS: MethodEntry = MethodEntry {
         year: 2018,
         title: "Simple Random Search Provides a Competitive Approach to Reinforcement Learning",
         venue: Venue::Arxiv("1803.07055"),
+        doi: "10.48550/arXiv.1803.07055",
     }],
     settings: Config::SETTINGS,
     presets: &[

@@ -28,11 +28,11 @@ pub(crate) const CMA_ES: MethodEntry = MethodEntry {
         ("y = Σ w_i · y_i,  θ ← θ + σ · y", "Move to a weighted mean of the better half."),
         (
             "C ← (1 − c) · C + c · Σ w_i · y_i y_iᵀ + …",
-            "Stretch the ellipse towards what paid, and along the recent steps.",
+            "Stretch the ellipse towards what paid, and along the recent updates.",
         ),
         (
             "σ ← σ · exp(k · (‖p‖ / expected − 1))",
-            "Lengthen the steps if their running sum p shows that they line up.",
+            "Lengthen the updates if their running sum p shows that they line up.",
         ),
     ],
     papers: &[Paper {
@@ -40,6 +40,7 @@ pub(crate) const CMA_ES: MethodEntry = MethodEntry {
         year: 2016,
         title: "The CMA Evolution Strategy: A Tutorial",
         venue: Venue::Arxiv("1604.00772"),
+        doi: "10.48550/arXiv.1604.00772",
     }],
     settings: Config::SETTINGS,
     presets: &[],

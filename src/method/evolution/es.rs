@@ -32,7 +32,7 @@ config! {
 pub(crate) const ES: MethodEntry = MethodEntry {
     id: "es",
     title: "Evolution strategy",
-    summary: "Tries random changes in mirrored pairs and steps towards those that rank higher.",
+    summary: "Tries random changes in mirrored pairs, and moves towards those of higher fitness (return).",
     rule: &[
         (
             "θ_i = θ ± `sigma` · ε_i",
@@ -40,13 +40,14 @@ pub(crate) const ES: MethodEntry = MethodEntry {
         ),
         ("u_i = rank(R_i), from −½ to ½", "Only the order of the returns R counts."),
         ("g = mean(± u_i · ε_i) − `weight-decay` · θ", "Average the changes, weighted by rank."),
-        ("θ ← θ + `lr` · Adam(g)", "Adam makes the step about that long in each weight."),
+        ("θ ← θ + `lr` · Adam(g)", "Adam makes the update about that long in each weight."),
     ],
     papers: &[Paper {
         authors: "Salimans, Tim and Ho, Jonathan and Chen, Xi and Sidor, Szymon and Sutskever, Ilya",
         year: 2017,
         title: "Evolution Strategies as a Scalable Alternative to Reinforcement Learning",
         venue: Venue::Arxiv("1703.03864"),
+        doi: "10.48550/arXiv.1703.03864",
     }],
     settings: Config::SETTINGS,
     presets: &[],

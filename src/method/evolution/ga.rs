@@ -34,7 +34,7 @@ config! {
 pub(crate) const GA: MethodEntry = MethodEntry {
     id: "ga",
     title: "Genetic algorithm",
-    summary: "The policies with the highest return have children, each a little mutated.",
+    summary: "The policies of highest fitness (return) have children, each a little mutated.",
     rule: &[
         (
             "θ_i = a parent + `sigma` · ε_i",
@@ -47,6 +47,7 @@ pub(crate) const GA: MethodEntry = MethodEntry {
         year: 2017,
         title: "Deep Neuroevolution: Genetic Algorithms Are a Competitive Alternative for Training Deep Neural Networks for Reinforcement Learning",
         venue: Venue::Arxiv("1712.06567"),
+        doi: "10.48550/arXiv.1712.06567",
     }],
     settings: Config::SETTINGS,
     presets: &[],

@@ -18,13 +18,13 @@ config! {
     struct Config {
         population: usize = pairs("64"),
         sigma: f32 = first_sigma("0.3"),
-        lr: f64 = learning_rate("0.1").help("The length of a step; momentum can double it."),
-        sigma_lr: f64 = Setting::real("Noise step size", 0.0, 10.0)
+        lr: f64 = learning_rate("0.1").help("The length of an update; momentum can double it."),
+        sigma_lr: f64 = Setting::real("Noise learning rate", 0.0, 10.0)
             .default("0.1")
             .help("How fast each weight's noise adapts."),
         momentum: f64 = Setting::real("Momentum", 0.0, 1.0)
             .default("0.9")
-            .help("The share of the last step that carries on."),
+            .help("The share of the last update that carries on."),
         lr_decay: f64 = LR_DECAY,
     }
 }
@@ -41,7 +41,7 @@ pub(crate) const PGPE: MethodEntry = MethodEntry {
         ("g = σ · mean(± u_i · ε_i)", "u is the rank of the return, from −½ to ½."),
         (
             "v ← `momentum` · v + `lr` · g / ‖g‖,  θ ← θ + v",
-            "The speed is limited to twice the step size.",
+            "The speed is limited to twice the learning rate.",
         ),
         (
             "σ ← σ · (1 + `sigma-lr` · mean(u_i · (ε_i² − 1)))",
@@ -54,12 +54,14 @@ pub(crate) const PGPE: MethodEntry = MethodEntry {
             year: 2010,
             title: "Parameter-Exploring Policy Gradients",
             venue: Venue::Journal("Neural Networks"),
+            doi: "10.1016/j.neunet.2009.12.004",
         },
         Paper {
             authors: "Toklu, Nihat Engin and Liskowski, Pawe{\\l} and Srivastava, Rupesh Kumar",
             year: 2020,
             title: "ClipUp: A Simple and Powerful Optimizer for Distribution-Based Policy Evolution",
             venue: PPSN,
+            doi: "10.48550/arXiv.2008.02387",
         },
     ],
     settings: Config::SETTINGS,

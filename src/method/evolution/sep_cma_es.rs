@@ -31,7 +31,7 @@ pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
         ),
         (
             "σ ← σ · exp(k · (‖p‖ / expected − 1))",
-            "Lengthen the steps if their running sum p shows that they line up.",
+            "Lengthen the updates if their running sum p shows that they line up.",
         ),
     ],
     papers: &[Paper {
@@ -39,6 +39,7 @@ pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
         year: 2008,
         title: "A Simple Modification in CMA-ES Achieving Linear Time and Space Complexity",
         venue: PPSN,
+        doi: "10.1007/978-3-540-87700-4_30",
     }],
     settings: Config::SETTINGS,
     presets: &[],

@@ -14,10 +14,10 @@ config! {
     struct Config {
         population: usize = population(2, "32"),
         sigma: f32 = first_sigma("0.5"),
-        lr: f32 = Setting::real("Step size", 0.0, 1000.0)
+        lr: f32 = Setting::real("Learning rate", 0.0, 1000.0)
             .default("1")
             .help("The share of the natural gradient that the weights follow."),
-        sigma_lr: f64 = Setting::real("Noise step size", 0.0, 10.0)
+        sigma_lr: f64 = Setting::real("Noise learning rate", 0.0, 10.0)
             .default("1")
             .help("How fast the noise adapts, as a multiple of the paper's rate."),
     }
@@ -43,6 +43,7 @@ pub(crate) const SNES: MethodEntry = MethodEntry {
         year: 2011,
         title: "High Dimensions and Heavy Tails for Natural Evolution Strategies",
         venue: GECCO,
+        doi: "10.1145/2001576.2001692",
     }],
     settings: Config::SETTINGS,
     presets: &[],

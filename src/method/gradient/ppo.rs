@@ -30,7 +30,7 @@ config! {
         n_epochs: usize = Setting::whole("Epochs", 1, 100)
             .default("10")
             .help("How often an iteration goes through its steps."),
-        lr: f64 = learning_rate("0.0003").help("Adam's learning rate, for both networks."),
+        lr: f64 = learning_rate("0.0003").help("Adam's, for both networks."),
         lr_decay: f64 = LR_DECAY,
         discount: f64 = DISCOUNT,
         gae: f64 = GAE.default("0.95"),
@@ -79,6 +79,7 @@ pub(crate) const PPO: MethodEntry = MethodEntry {
         year: 2017,
         title: "Proximal Policy Optimization Algorithms",
         venue: Venue::Arxiv("1707.06347"),
+        doi: "10.48550/arXiv.1707.06347",
     }],
     settings: Config::SETTINGS,
     presets: &[(

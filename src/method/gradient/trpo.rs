@@ -40,13 +40,14 @@ pub(crate) const TRPO: MethodEntry = MethodEntry {
             "The advantage: how much better than expected an action turned out.",
         ),
         ("g = mean(A_t · ∇ log π(a_t | s_t))", "Make the good actions likelier."),
-        ("θ ← θ + β · F⁻¹ g", "β is the longest step that changes the policy by at most `kl`."),
+        ("θ ← θ + β · F⁻¹ g", "β is the longest update that changes the policy by at most `kl`."),
     ],
     papers: &[Paper {
         authors: "Schulman, John and Levine, Sergey and Abbeel, Pieter and Jordan, Michael and Moritz, Philipp",
         year: 2015,
         title: "Trust Region Policy Optimization",
         venue: ICML,
+        doi: "10.48550/arXiv.1502.05477",
     }],
     settings: Config::SETTINGS,
     presets: &[

@@ -20,7 +20,7 @@ export default {
     {
       spec: `${CAR}&filter=on&panels=stage.network.curve&controls=seed.filter`,
       intro:
-        "The same run, but each input now has its running mean taken off, and is divided by its running spread.",
+        "The same run, but each input now has its running mean taken off, and is divided by its running standard deviation.",
       question: "Does that little change help?",
       options: ["No, the policy is still linear", "Yes, a lot"],
       answer: 1,
@@ -33,12 +33,12 @@ export default {
     {
       spec: "env=Harmony&algo=ars&seed=1&init=zero&iterations=20&payoffs=4000x4000x3000x2000x2000x3000x1000x1000&panels=stage.payoffs.rule&controls=payoffs",
       intro:
-        "ARS steps by differences of return, not by ranks. This game usually pays 1 to 4. Here it pays a thousand times as much.",
-      question: "What will that do to the steps?",
+        "ARS moves by differences of return, not by ranks. This game usually pays 1 to 4. Here it pays a thousand times as much.",
+      question: "What will that do to the updates?",
       options: ["They will be a thousand times as long", "Nothing"],
       answer: 1,
       seen: ["The learners took the same path as with the usual payoffs, to within 0.001."],
-      why: "ARS divides each step by the spread of the returns, which is a thousand times as large too. One step size then serves for any unit of reward.",
+      why: "ARS divides each update by the standard deviation of the returns, which is a thousand times as large too. One learning rate then serves for any unit of reward.",
     },
   ],
 };

@@ -3,8 +3,8 @@ const HILLS = "env=TwoQuadratics&algo=es&seed=1&population=12&sigma=0.25&weight-
 /** @type {import("../types.js").Lesson} */
 export default {
   id: "es-step",
-  title: "How an ES step works",
-  summary: "Try, rank and step, on a landscape that you can see whole.",
+  title: "How an ES update works",
+  summary: "Try, rank and move, on a landscape that you can see whole.",
   steps: [
     {
       spec: `${HILLS}&lr=0.25&iterations=1&panels=landscape.rule&controls=seed.population.sigma`,
@@ -18,7 +18,7 @@ export default {
       ],
       answer: 1,
       seen: [
-        "It stepped down and to the left, the side of its best candidate.",
+        "It moved down and to the left, the side of its best candidate.",
         "It did not land on that candidate.",
         "The highest peak is the other way, at the top right.",
       ],
@@ -27,7 +27,7 @@ export default {
     {
       spec: `${HILLS}&lr=0.1&iterations=40&panels=landscape.curve.stage&controls=seed.sigma.lr`,
       intro:
-        "Now it takes forty smaller steps. The wide hill is 0 at its top, and the narrow peak is 10. The game’s own picture has the same hills, over the numbers that the two weights make the agents play.",
+        "Now it makes forty smaller updates. The wide hill is 0 at its top, and the narrow peak is 10. The game’s own picture has the same hills, over the numbers that the two weights make the agents play.",
       question: "Where will it end?",
       options: ["On the narrow peak", "On the wide hill", "Between the two"],
       answer: 1,
@@ -35,7 +35,7 @@ export default {
         "It ended on the wide hill, with a return just below 0.",
         "After the first five iterations, no candidate came near the peak.",
       ],
-      why: "Each step is right where it is taken, and together they lead to a local optimum. Drag the Iteration slider to see any one of them again.",
+      why: "Each update is right where it is made, and together they lead to a local optimum. Drag the Iteration slider to see any one of them again.",
     },
     {
       spec: "env=MountainCarContinuous&algo=cma-es&seed=1&policy=linear&bias=none&init=zero&filter=off&episodes=2&test=100&sigma=5&population=24&iterations=4&panels=landscape.stage&controls=seed.sigma.iterations",
@@ -49,7 +49,7 @@ export default {
       ],
       answer: 2,
       seen: ["The ring became over twice as tall as it is wide.", "The car now reaches the flag."],
-      why: "CMA-ES stretches its noise along the directions in which good candidates were found. So it takes long steps where they are safe, and short ones where they are not.",
+      why: "CMA-ES stretches its noise along the directions in which good candidates were found. So it moves far where that is safe, and a little where it is not.",
     },
   ],
 };

@@ -15,7 +15,7 @@ export default {
       answer: 1,
       seen: [
         "It stayed in the cup, with a return of about −773.",
-        "Replay gives the very same run, bit for bit.",
+        "Train again gives the very same run, bit for bit.",
       ],
       why: "Nobody could have known. It is tempting to conclude that ES cannot solve this task.",
     },

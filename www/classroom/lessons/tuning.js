@@ -3,7 +3,7 @@ const CAR = "env=MountainCar&algo=es&seed=1&episodes=4&iterations=40&test=100";
 /** @type {import("../types.js").Lesson} */
 export default {
   id: "tuning",
-  title: "Noise, step size and population",
+  title: "Noise, learning rate and population",
   summary: "The three settings that every method has, each set badly.",
   pictured: 3,
   steps: [
@@ -32,14 +32,14 @@ export default {
     {
       spec: "env=TwoQuadratics&algo=es&seed=1&population=12&sigma=0.2&weight-decay=0&init=zero&lr=3&iterations=30&panels=landscape.curve&controls=lr.seed",
       intro:
-        "On this landscape, the nearest hilltop is about 0.5 away in each weight. The step size, lr, is 3.",
-      question: "What will such long steps do?",
+        "On this landscape, the nearest hilltop is about 0.5 away in each weight. The learning rate, lr, is 3.",
+      question: "What will such long updates do?",
       options: ["Reach the top sooner", "Overshoot it"],
       answer: 1,
       seen: [
-        "The first step went over five times as far as the top.",
+        "The first update went over five times as far as the top.",
         "After 30 iterations it is worse off than at the start.",
-        "With a step size of 0.1 it ends on the top. Try that below.",
+        "With a learning rate of 0.1 it ends on the top. Try that below.",
       ],
       why: "The ranks say which way is up, but not how far.",
     },

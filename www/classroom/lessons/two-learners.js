@@ -23,7 +23,7 @@ export default {
       options: ["Yes", "No, they end in a corner", "No, they circle it"],
       answer: 2,
       seen: ["They went round it more than twice.", "They ended further from it than they began."],
-      why: "Each climbs a slope that the other is moving. Each step runs along the circle’s tangent, so the circle even widens.",
+      why: "Each climbs a slope that the other is moving. Each update runs along the circle’s tangent, so the circle even widens.",
     },
     {
       spec: "env=Cycling&algo=pr2-q&seed=1&panels=stage.curve.rule&controls=seed.agent-2.temperature",

@@ -1,6 +1,6 @@
-// The stage of a task without a picture: each signal over the episode, and two against each other.
+// Each signal over the episode on a stage, and two of them against each other.
 
-import { darkTheme, make } from "../views/dom.js";
+import { darkTheme } from "../views/dom.js";
 import { formatFigure } from "../views/format.js";
 
 const MOST_ROWS = 8;
@@ -13,37 +13,31 @@ const [GAP, LABEL] = [10, 15];
 /** @param {Signal} signal @param {number} value */
 const share = ({ low, high }, value) => (high > low ? (value - low) / (high - low) : 0.5);
 
-/** @param {import("../stage/stage.js").Stage} stage */
-export function plotSignals(stage) {
-  const { painter } = stage;
+/** @param {import("../pkg/single/evotab.js").Description} description */
+export const signalsOf = ({ signals }) => [
+  ...signals.observations.map((name) => ({ name, paint: "body" })),
+  ...signals.actions.map((name) => ({ name, paint: "force" })),
+  { name: "reward", paint: "goal" },
+];
+
+/**
+ * @param {import("../stage/stage.js").Stage} stage
+ * @param {import("../stage/painter.js").Painter} painter
+ * @param {() => boolean} isShown
+ * @param {() => number[]} [plane] The signals that go up and across.
+ */
+export function plotSignals(stage, painter, isShown, plane = () => [1, 0]) {
   const { canvas, context } = painter;
-  const axes = ["Up", "Across"].map((ariaLabel) => make("select", { ariaLabel }));
-  const choice = make("div", { className: "actions signals" }, "Plot", axes[0], "against", axes[1]);
-  canvas.after(choice);
   /** @type {Signal[]} */
   let signals = [];
-  let [listed, span] = ["", 1];
+  let [listed, span, taken] = ["", 1, 0];
 
   function begin() {
-    const { signals: names, typed } = stage.description;
-    choice.hidden = !names;
+    taken = 0;
     signals.forEach((signal) => (signal.values = []));
-    if (!names || listed === (listed = typed)) return;
-    const groups = /** @type {const} */ ([
-      [names.observations, "body"],
-      [names.actions, "force"],
-      [["reward"], "goal"],
-    ]);
-    const before = signals.map(({ name }) => name).join();
-    signals = groups.flatMap(([own, paint]) =>
-      own.map((name) => ({ name, paint, values: [], low: Infinity, high: -Infinity })),
-    );
-    span = 1;
-    if (before === signals.map(({ name }) => name).join()) return;
-    axes.forEach((axis, index) => {
-      axis.replaceChildren(...signals.map(({ name }) => make("option", {}, name)));
-      axis.selectedIndex = 1 - index;
-    });
+    if (listed === (listed = stage.description.typed)) return;
+    const empty = () => ({ values: [], low: Infinity, high: -Infinity });
+    [signals, span] = [signalsOf(stage.description).map((own) => ({ ...own, ...empty() })), 1];
   }
 
   /** @param {string} text @param {number} x @param {number} y @param {CanvasTextAlign} textAlign */
@@ -82,13 +76,14 @@ export function plotSignals(stage) {
 
   /** @param {Box} box */
   function drawStrips([left, top, width, height]) {
-    const room = Math.min(MOST_STRIPS, MOST_ROWS * Math.max(1, Math.floor(width / 110)));
-    const others = signals.filter(({ paint }) => paint !== "body").slice(-room / 2);
+    const most = Math.max(2, Math.min(MOST_ROWS, Math.floor(height / (2 * LABEL))));
+    const room = Math.min(MOST_STRIPS, most * Math.max(1, Math.floor(width / 110)));
+    const others = signals.filter(({ paint }) => paint !== "body").slice(-Math.ceil(room / 2));
     const shown = [
       ...signals.filter(({ paint }) => paint === "body").slice(0, room - others.length),
       ...others,
     ];
-    const columns = Math.ceil(shown.length / MOST_ROWS);
+    const columns = Math.ceil(shown.length / most);
     const rows = Math.ceil(shown.length / columns);
     const [wide, high] = [(width + GAP) / columns, height / rows];
     shown.forEach((signal, index) => {
@@ -105,7 +100,7 @@ export function plotSignals(stage) {
 
   /** @param {Box} box */
   function drawPlane([left, top, width, height]) {
-    const [up, across] = axes.map((axis) => signals[axis.selectedIndex]);
+    const [up, across] = plane().map((index) => signals[index]);
     const side = Math.min(1.4 * width, height - 2 * LABEL - 2);
     const range = (/** @type {Signal} */ { name, low, high }) =>
       `${name}, ${[low, high].map((end) => formatFigure(Number(end.toPrecision(2)))).join(" to ")}`;
@@ -118,9 +113,9 @@ export function plotSignals(stage) {
   }
 
   function draw() {
-    if (choice.hidden || !stage.playback) return;
-    stage.playback.takeSignals().forEach((value, index) => {
-      const signal = signals[index % signals.length];
+    if (!isShown() || signals.length === 0) return;
+    stage.signals.slice(taken).forEach((value) => {
+      const signal = signals[taken++ % signals.length];
       signal.values.push(value);
       [signal.low, signal.high] = [Math.min(signal.low, value), Math.max(signal.high, value)];
     });
@@ -131,16 +126,11 @@ export function plotSignals(stage) {
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     painter.clear();
     Object.assign(context, { lineWidth: 1.5, font: `11px ${getComputedStyle(canvas).fontFamily}` });
-    const plane = Math.min(0.4 * width, height);
-    drawStrips([0, 0, width - plane - 1.5 * GAP, height]);
-    drawPlane([width - plane, 0, plane, height]);
+    const side = Math.min(0.4 * width, height);
+    drawStrips([0, 0, width - side - 1.5 * GAP, height]);
+    drawPlane([width - side, 0, side, height]);
   }
 
   stage.addEventListener("turn", begin);
   stage.addEventListener("frame", draw);
-  axes.forEach((axis) =>
-    axis.addEventListener("change", () => stage.dispatchEvent(new Event("wanted"))),
-  );
-  begin();
-  stage.dispatchEvent(new Event("wanted"));
 }

@@ -1,0 +1,43 @@
+// Where the page's wasm comes from: the site, or an exported page that holds all that it needs.
+
+/**
+ * @typedef {object} Exported
+ * @property {Record<string, Uint8Array<ArrayBuffer>>} files
+ * @property {string} link What it shows, after the #.
+ * @property {string} site The public address that it came from, if there was one.
+ * @property {import("./pkg/single/evotab.js").Piece[]} pieces A study's results.
+ */
+
+/** `standalone/start.js` leaves it there. @type {Exported | undefined} */
+export const EXPORTED = Reflect.get(globalThis, "evotabExport");
+
+let held = EXPORTED?.files;
+
+/** A worker is handed them. @param {Exported["files"] | undefined} files */
+export const holdFiles = (files) => void (held = files);
+
+/** @param {string} path In the release's folder. */
+export const addressOfFile = (path) => new URL(path, import.meta.url);
+
+/** @param {string} path */
+const located = (path) => held?.[path] ?? addressOfFile(path);
+
+/**
+ * @param {"single" | "threads"} build
+ * @returns {Promise<{ core: typeof import("./pkg/threads/evotab.js"), loadRest: () => Promise<void> }>}
+ */
+export async function loadBuild(build) {
+  const core = /** @type {typeof import("./pkg/threads/evotab.js")} */ (
+    await (build === "threads"
+      ? import("./pkg/threads/evotab.js")
+      : import("./pkg/single/evotab.js"))
+  );
+  await core.default({ module_or_path: located(`pkg/${build}/evotab_bg.wasm`) });
+  return { core, loadRest: () => core.loadRest(located(`pkg/${build}/evotab_rest.wasm`)) };
+}
+
+export async function loadCompiler() {
+  const module = await import("./pkg/compiler/evotab.js");
+  await module.default({ module_or_path: located("pkg/compiler/evotab_bg.wasm") });
+  return module.compile;
+}
