@@ -9,7 +9,13 @@ export default [
   { ignores: ["www/**"], languageOptions: { globals: globals.node } },
   // These also hand functions to a browser.
   {
-    files: ["tests/**", "benches/lib/*.js", "benches/page.js"],
+    files: [
+      "tests/**",
+      "benches/lib/*.js",
+      "benches/page.js",
+      "scripts/lib/first-load.js",
+      "scripts/record-picture.js",
+    ],
     languageOptions: { globals: globals.browser },
   },
 ];

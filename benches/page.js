@@ -1,11 +1,10 @@
 // How the page feels: its first load, its answers while it trains, and its memory.
 
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
-import { brotliCompressSync, gzipSync } from "node:zlib";
 import { launch, statusWhen } from "../scripts/lib/browsers.js";
+import { firstLoad } from "../scripts/lib/first-load.js";
 import { serve } from "../scripts/lib/server.js";
 import { DIST, buildSite } from "../scripts/lib/site.js";
+import { HOPPER } from "../www/views/door-links.js";
 import { printTable, withRange } from "./lib/tables.js";
 
 /** @typedef {import("puppeteer-core").Page} Page */
@@ -31,7 +30,6 @@ async function withPages(body) {
     await body(async (address) => {
       const page = await browser.newPage();
       await page.setViewport({ width: 1280, height: 900 });
-      await page.evaluateOnNewDocument(() => performance.setResourceTimingBufferSize(1000));
       await page.goto(server.address + address);
       await page.waitForSelector("#train:enabled");
       return page;
@@ -62,35 +60,29 @@ const pressUntil = (page, selector) =>
   );
 
 /** @param {Open} open */
-async function firstLoad(open) {
+async function load(open) {
   const rows = [["Threads", "Brotli, kB", "gzip, kB"]];
+  const blank = await open("");
   for (const threads of [1, 2]) {
-    const page = await open(`?threads=${threads}`);
-    await pressUntil(page, "#status:not([data-steps='0'])");
-    const worker = page.workers().filter((each) => each.url().includes("training/worker.js"));
-    const loaded = () =>
-      performance.getEntriesByType("resource").map(({ name }) => new URL(name).pathname);
-    const lists = await Promise.all([
-      page.evaluate(loaded),
-      ...worker.map((each) => each.evaluate(loaded)),
-    ]);
-    const asked = lists.flat();
-    // The service worker fetches every file, but some only once they are asked for.
-    const files = readdirSync(DIST, { recursive: true, encoding: "utf8" })
-      .filter((path) => /\.(html|css|js|svg|wasm)$/.test(path))
-      .filter(
-        (path) =>
-          !/\.wasm$|\/(compiler|python|single|unpack)\/|paper\/pdf/.test(path) ||
-          asked.includes(`/${path}`),
-      )
-      .map((path) => readFileSync(join(DIST, path)));
-    const sizes = [brotliCompressSync, gzipSync].map((pack) =>
-      files.reduce((sum, file) => sum + pack(file).length, 0),
-    );
-    rows.push([String(threads), ...sizes.map((bytes) => (bytes / 1000).toFixed(0))]);
-    await page.close();
+    const { brotli, gzip } = await firstLoad(blank.browser(), threads);
+    rows.push([String(threads), ...[brotli(), gzip].map((bytes) => (bytes / 1000).toFixed(0))]);
   }
   printTable("All that is loaded until the first iteration", rows);
+  const seconds = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const context = await blank.browser().createBrowserContext();
+    const page = await context.newPage();
+    await page.goto(`${blank.url()}#${HOPPER}`);
+    const playing = () =>
+      /step [1-9]/.test(document.getElementById("stage-score")?.textContent ?? "") &&
+      performance.now();
+    seconds.push(Number(await (await page.waitForFunction(playing)).jsonValue()) / 1000);
+    await context.close();
+  }
+  printTable("A Hopper link with its policy, and an empty cache", [
+    ["Seconds until it plays"],
+    [withRange(seconds, 2)],
+  ]);
 }
 
 /** @param {Open} open */
@@ -174,6 +166,6 @@ async function memory(open) {
 /** @param {string[]} only Of load, answers and memory; none is all. */
 export const page = (...only) =>
   withPages(async (open) => {
-    for (const [name, part] of Object.entries({ load: firstLoad, answers, memory }))
+    for (const [name, part] of Object.entries({ load, answers, memory }))
       if (only.length === 0 || only.includes(name)) await part(open);
   });

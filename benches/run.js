@@ -11,6 +11,7 @@ import { presets, targets } from "./learning.js";
 import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
 import { defaults, files, programs, refusals } from "./own-tasks.js";
+import { node, python } from "./packages.js";
 import { page } from "./page.js";
 import { gaits, papers } from "./papers.js";
 import { ppo } from "./ppo.js";
@@ -49,6 +50,8 @@ const PARTS = {
   games,
   lessons,
   page,
+  python,
+  node,
   scaling,
   solving,
   race,

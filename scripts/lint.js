@@ -18,6 +18,7 @@ await main(async () => {
     run("cargo", [
       "clippy",
       "--locked",
+      "--workspace",
       "--all-targets",
       "--no-default-features",
       "--manifest-path",

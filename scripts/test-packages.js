@@ -1,28 +1,39 @@
 // npm run test:packages [-- PART…]: what leaves the project works outside it. `python` checks the
-// exports there, and `installs` builds the committed tree from nothing. Both are too slow for npm test.
+// exports there, `wheel` the Python package, and `installs` builds the committed tree from nothing.
+// All are too slow for npm test.
 
 import { join } from "node:path";
 import { EXE, Stop, main, run, runNodeTests } from "./lib/shell.js";
-import { ensureNodeModules, pythonWith } from "./lib/toolchain.js";
+import { ensureNodeModules, pythonWith, requirementsOf } from "./lib/toolchain.js";
+import { withPythonPackage } from "./lib/wheel.js";
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => unknown>} */
 const PARTS = {
   python() {
     // A plain build has other features than the tests, so it would compile everything again.
     run("cargo", ["test", "--locked", "--no-run"]);
     const program = join("target", "debug", `evotab${EXE}`);
-    for (const script of ["check_exports.py", "check_own_tasks.py", "check_paper.py"])
+    for (const script of [
+      "check_exports.py",
+      "check_header.py",
+      "check_own_tasks.py",
+      "check_paper.py",
+    ])
       run(pythonWith("exports"), [join("tests", "python", script), program]);
   },
+  wheel: () =>
+    withPythonPackage({ quick: true, beside: ["-r", requirementsOf("wheel")] }, (python) =>
+      run(python, ["-I", join("tests", "python", "test_package.py")]),
+    ),
   installs() {
     ensureNodeModules();
     runNodeTests(1, join("tests", "packages"));
   },
 };
 
-await main(() => {
+await main(async () => {
   const [given, all] = [process.argv.slice(2), Object.keys(PARTS)];
   const unknown = given.find((name) => !all.includes(name));
-  if (unknown) throw new Stop(`The parts are ${all.join(" and ")}; there is no "${unknown}".`);
-  for (const name of given.length ? given : all) PARTS[name]();
+  if (unknown) throw new Stop(`The parts are ${all.join(", ")}; there is no "${unknown}".`);
+  for (const name of given.length ? given : all) await PARTS[name]();
 });

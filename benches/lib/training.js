@@ -99,13 +99,22 @@ export const trainSeeds = (spec, seeds) =>
  */
 async function inBareWorker(page, spec, threads) {
   const main = await page.$eval("script", (script) => script.src);
-  await page.goto(new URL("training/worker.js", main).href);
+  await page.goto(new URL("worker.js", main).href);
   await settle();
   /** @type {TrainUnseen} */
   const work = (spec, threads) =>
     new Promise((resolve, reject) => {
-      const worker = new Worker(`?threads=${threads}`, { type: "module" });
-      const start = { type: "start", run: 1, spec, rival: null, pace: "max", halt: Infinity };
+      const worker = new Worker(location.href, { type: "module" });
+      worker.postMessage({ threads, channel: "bench" });
+      const start = {
+        type: "start",
+        run: 1,
+        spec,
+        rival: null,
+        pace: "max",
+        file: null,
+        halt: Infinity,
+      };
       worker.onmessage = ({ data }) => {
         if (data.type === "ready") worker.postMessage({ order: start });
         else if (data.type === "failure") reject(new Error(data.message));

@@ -48,15 +48,23 @@ export function installChromiumIfPossible() {
   attempt("apt-get", ["install", "-y", "-qq", "chromium"], env);
 }
 
-/** @param {BrowserName} name */
-export async function launch(name) {
+/**
+ * @param {BrowserName} name
+ * @param {{ offline?: boolean }} [options] Offline, no host can be reached.
+ */
+export async function launch(name, { offline = false } = {}) {
   const executablePath = findBrowser(name);
   if (!executablePath) throw new Stop(lacking(name));
   const { default: puppeteer } = await import("puppeteer-core");
-  if (name === "firefox") return puppeteer.launch({ browser: "firefox", executablePath });
+  const extraPrefsFirefox = offline ? { "network.dns.disabled": true } : {};
+  if (name === "firefox")
+    return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
   const args = ["--disable-gpu", "--disable-quic", "--disable-component-update"];
   // Made-up host names give the tests other origins without leaving this machine.
-  args.push("--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server");
+  args.push(
+    `--host-resolver-rules=MAP ${offline ? "* ~NOTFOUND" : "*.test 127.0.0.1"}`,
+    "--no-proxy-server",
+  );
   // Chromium refuses to start its sandbox as root.
   if (process.getuid?.() === 0) args.push("--no-sandbox");
   // Waiting for a long run is one call of the protocol, and has a limit of its own.

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./shell.js";
 
-const FOLDERS = ["src", "tests", "examples", "tools", "fuzz"];
+const FOLDERS = ["src", "tests", "examples", "tools", "fuzz", "python"];
 
 export function rustfmtArguments() {
   const paths = FOLDERS.flatMap((folder) =>

@@ -40,18 +40,19 @@ async function find(folder, base, url) {
 
 /**
  * @param {string} folder
- * @param {{ port?: number, isolated?: boolean, base?: string, host?: string, baseUrl?: string }} [options] Port 0 is any free one.
+ * @param {{ port?: number, isolated?: boolean, base?: string, host?: string, baseUrl?: string, onSend?: (path: string, body: Buffer) => void }} [options] Port 0 is any free one.
  * @returns {Promise<{ address: string, close: () => void }>}
  */
 export function serve(
   folder,
-  { port = 0, isolated = true, base = "/", host = "127.0.0.1", baseUrl } = {},
+  { port = 0, isolated = true, base = "/", host = "127.0.0.1", baseUrl, onSend } = {},
 ) {
   const server = createServer(async (request, response) => {
     const file = await find(folder, base, request.url ?? "/").catch(() => undefined);
     const caching = file && request.url?.startsWith(`${base}release-`) ? KEPT_FOR_GOOD : "no-cache";
     const headers = { "Content-Type": file?.type ?? "text/plain", "Cache-Control": caching };
     response.writeHead(file ? 200 : 404, { ...headers, ...(isolated ? ISOLATION : {}) });
+    if (file) onSend?.(request.url ?? "/", file.body);
     const isPage = file?.type === TYPES[".html"];
     response.end(isPage ? withBaseUrl(String(file.body), baseUrl) : (file?.body ?? "Not found\n"));
   });

@@ -73,29 +73,44 @@ export function packageFolder(pinned) {
   return folder;
 }
 
+/** @param {string} folder */
+const pythonIn = (folder) =>
+  join(folder, process.platform === "win32" ? "Scripts" : "bin", `python${EXE}`);
+
+/**
+ * Gives its Python.
+ * @param {string} folder
+ */
+export function makeVenv(folder) {
+  const system = which("python3") ?? which("python");
+  if (!system) throw new Stop("This needs Python 3.11 or later on PATH.");
+  run(system, ["-m", "venv", folder]);
+  return pythonIn(folder);
+}
+
+/**
+ * @param {string} python
+ * @param {string[]} what
+ */
+export const pipInstall = (python, what) =>
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...what]);
+
+/** @param {string} name */
+export const requirementsOf = (name) => join(ROOT, "scripts", "requirements", `${name}.txt`);
+
 /**
  * The Python of a virtual environment that holds `scripts/requirements/NAME.txt`.
  * @param {string} name
  */
 export function pythonWith(name) {
   const folder = join(TOOLS, `python-${name}`);
-  const python = join(folder, process.platform === "win32" ? "Scripts" : "bin", `python${EXE}`);
-  const requirements = join(ROOT, "scripts", "requirements", `${name}.txt`);
-  const stamp = join(folder, "installed.txt");
-  const wanted = readFileSync(requirements, "utf8");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return python;
-  const system = which("python3") ?? which("python");
-  if (!system) throw new Stop("This needs Python 3.11 or later on PATH.");
-  run(system, ["-m", "venv", folder]);
-  run(python, [
-    "-m",
-    "pip",
-    "install",
-    "--quiet",
-    "--disable-pip-version-check",
-    "-r",
-    requirements,
-  ]);
-  writeFileSync(stamp, wanted);
-  return python;
+  const [stamp, wanted] = [
+    join(folder, "installed.txt"),
+    readFileSync(requirementsOf(name), "utf8"),
+  ];
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== wanted) {
+    pipInstall(makeVenv(folder), ["-r", requirementsOf(name)]);
+    writeFileSync(stamp, wanted);
+  }
+  return pythonIn(folder);
 }

@@ -3,6 +3,7 @@
 use super::TrainedPolicy;
 use super::policy::{Action, ExportedActivation, ExportedLayer};
 use super::python::on_one_line;
+use crate::math::elementary::TANH;
 
 /// So many numbers stand on a line.
 const ROW: usize = 6;
@@ -22,10 +23,23 @@ fn array(name: &str, values: impl IntoIterator<Item = f32>) -> String {
     )
 }
 
+/// The library's `tanhf` is slower, and its small differences would grow from layer to layer.
+fn tanh() -> String {
+    let [low, high, a, b, c, d, e, f, g] = TANH.map(|it| format!("{it:?}f"));
+    format!(
+        "static inline float evotab_tanh(float x) {{
+    x = x < {low} ? {low} : x > {high} ? {high} : x;
+    float z = x * x;
+    return x * (((z * {a} + {b}) * z + {c}) * z + {d}) /
+           (((z + {e}) * z + {f}) * z + {g});
+}}"
+    )
+}
+
 /// From `x{depth}` to the next, with the sums in the order of training.
 fn layer(depth: usize, ExportedLayer { weights, activation, .. }: &ExportedLayer) -> String {
     let (inputs, outputs, next) = (weights[0].len(), weights.len(), depth + 1);
-    let value = if *activation == ExportedActivation::Tanh { "tanhf(sum)" } else { "sum" };
+    let value = if *activation == ExportedActivation::Tanh { "evotab_tanh(sum)" } else { "sum" };
     format!(
         "    float x{next}[{outputs}];
     for (long i = 0; i < {outputs}; i++) {{
@@ -63,7 +77,8 @@ fn head(action: &Action, outputs: usize) -> (String, usize) {
         Action::Identity => each("action[i] = out[i];"),
         Action::Tanh(limits) | Action::Clip(limits) => {
             let bounds = limits.bounds(outputs);
-            let unit = if matches!(action, Action::Tanh(_)) { "tanhf(out[i])" } else { "out[i]" };
+            let unit =
+                if matches!(action, Action::Tanh(_)) { "evotab_tanh(out[i])" } else { "out[i]" };
             let scaled = each(&format!(
                 "{{
         float value = (low[i] + high[i]) / 2 + (high[i] - low[i]) / 2 * {unit};
@@ -123,6 +138,8 @@ impl TrainedPolicy {
 #define EVOTAB_OBSERVATIONS {inputs}
 #define EVOTAB_ACTIONS {actions}
 
+{}
+
 static inline void evotab_act(const float observation[EVOTAB_OBSERVATIONS],
                               float action[EVOTAB_ACTIONS]) {{
 {}
@@ -133,6 +150,7 @@ static inline void evotab_act(const float observation[EVOTAB_OBSERVATIONS],
             in_a_comment(&policy.env),
             in_a_comment(&policy.observation.join(", ")),
             in_a_comment(&policy.link),
+            tanh(),
             body.join("\n")
         )
     }

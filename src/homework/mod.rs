@@ -16,7 +16,8 @@ mod tests;
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) mod unpack;
 
-use mark::{Mark, Status};
+pub(crate) use mark::Mark;
+use mark::Status;
 pub(crate) use mark::{marks_csv, marks_table, tally};
 pub(crate) use marking::Marking;
 pub(crate) use roster::Roster;

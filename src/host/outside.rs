@@ -1,7 +1,8 @@
 //! The slow path: an environment that another program steps, several episodes at a time.
 
 use crate::Spec;
-use crate::env::compiled::{PYTHON, actions_of};
+use crate::env::compiled::actions_of;
+use crate::env::own::OWN;
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed};
 use crate::env::{Stepped, Tick, VectorEnv, horizon};
 use crate::error::{Error, Result};
@@ -45,12 +46,9 @@ config! {
 
 /// Its steps are dear, so the preset is a frugal one.
 const OUTSIDE: EnvEntry = EnvEntry {
-    id: "custom",
     settings: Config::SETTINGS,
-    method: "cma-es",
-    preset: "policy=linear&episodes=2&iterations=100&validation=16&test=100",
-    make: |_| Err(Error::new("Only your own program can make this environment.")),
-    ..PYTHON
+    preset: "policy=linear&population=32&sigma=0.3&episodes=2&iterations=100&validation=16&test=100",
+    ..OWN
 };
 
 struct Shared {

@@ -13,6 +13,7 @@ const LONGEST_WITH_FILES: usize = 4_000_000;
 pub(crate) const ARGUMENT: &str = "arg-";
 
 pub(crate) fn size_without_files(text: &str) -> usize {
+    let text = text.to_ascii_lowercase();
     let word = |rest: &str| rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
     let files =
         ["model=", "source=", "weights="].into_iter().flat_map(|key| text.split(key).skip(1));

@@ -1,9 +1,9 @@
 //! Making a lesson's link, and marking homework.
 
 use super::{Answer, from_js, parse, to_js, told};
-use crate::homework::{Assignment, Marking, Roster, marks_csv, marks_table, tally};
+use crate::homework::{Assignment, Mark, Marking, Roster, marks_csv, marks_table, tally};
 use crate::settings::pairs::{Pairs, encode_free_text};
-use crate::spec::Claim;
+use crate::spec::{Claim, is_local};
 use crate::words::Table;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -93,12 +93,20 @@ impl MarkingWork {
     pub fn report(&self, page: &str) -> Answer {
         let (assignment, mut marks, (marked, all)) =
             (&self.0.assignment, self.0.marks(), self.0.progress());
-        marks.iter_mut().flat_map(|mark| &mut mark.link).for_each(|link| link.insert_str(0, page));
+        let with_page = |marks: &mut [Mark]| {
+            marks.iter_mut().flat_map(|mark| &mut mark.link).for_each(|it| it.insert_str(0, page));
+        };
+        let mut exported = marks.clone();
+        with_page(&mut marks);
+        // A file leaves this computer, and an address that works only here stays out of it.
+        if !is_local(page) {
+            with_page(&mut exported);
+        }
         to_js(&MarkingReport {
             marked,
             table: marks_table(assignment, &marks),
             tally: tally(&marks),
-            csv: (marked == all).then(|| marks_csv(assignment, &marks)),
+            csv: (marked == all).then(|| marks_csv(assignment, &exported)),
             links: marks.into_iter().map(|mark| mark.link).collect(),
         })
     }

@@ -78,7 +78,7 @@ describe("the classroom", needing("chromium"), () => {
     await page.click("#tab-run");
     for (const [selector, shown] of Object.entries({
       "#guide": false,
-      "#extras": true,
+      "#test-menu": true,
       "#env": true,
     }))
       assert.equal(await isShown(page, selector), shown, selector);

@@ -24,7 +24,7 @@ describe("novelty and diversity on the page", needing("chromium"), () => {
 
   it("leads a first visit from one click to a drawn maze that is shared and reproduced", async () => {
     const page = await open("?pace=max");
-    await page.click("#train");
+    await page.click("#door-novelty");
     await statusWhen(page, "done");
     assert.match(await text(page, "#story-text"), /Chasing reward got stuck.*found the way/);
     await page.click("#draw-wall");
@@ -73,7 +73,7 @@ describe("novelty and diversity on the page", needing("chromium"), () => {
     ]);
     assert.match(await text(page, "#curve"), /member 5/);
 
-    await page.click("#cast [aria-label='Member 3']");
+    await page.select("#cast", "Member 3");
     await untilText(page, "#stage-caption", /^Member 3,/);
     const policy = JSON.parse(readFileSync(await downloaded(page, "#save-json"), "utf8"));
     assert.deepEqual([policy.format, policy.member, policy.layers.length], ["evotab-policy", 3, 3]);

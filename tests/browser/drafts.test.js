@@ -16,6 +16,7 @@ import {
   untilValue,
   useSite,
   valueOf,
+  pickTask,
 } from "./harness.js";
 
 const MAZE = "env=Maze&algo=ga&iterations=2&population=8&walls=20x20x90x90";
@@ -44,12 +45,12 @@ describe("drafts", needing("chromium"), () => {
 
   it("keeps a drawing through another task, a link and Back, and undoes only its own walls", async () => {
     const page = await open("?pace=max");
-    await page.select("#env", "Maze");
+    await pickTask(page, "Maze");
     const drawn = await drawWall(page);
     assert.ok((await hash(page)).includes(drawn));
-    await page.select("#env", "LQR");
+    await pickTask(page, "LQR");
     assert.match(await hash(page), /^#env=LQR/);
-    await page.select("#env", "Maze");
+    await pickTask(page, "Maze");
     assert.equal(await valueOf(page, "#setting-walls"), drawn);
     const more = await drawWall(page);
     await openInPlace(page, MAZE);
@@ -112,7 +113,7 @@ describe("drafts", needing("chromium"), () => {
     assert.match(await text(page, "#problem"), /was cut/);
     assert.deepEqual([await isShown(page, "#stage"), await isShown(page, "#env")], [false, false]);
     await page.click("#leave-refused");
-    assert.deepEqual([await isShown(page, "#stage"), await hash(page)], [true, ""]);
+    assert.deepEqual([await isShown(page, "#doors"), await hash(page)], [true, ""]);
   });
 
   it("gives back the settings that another method dropped", async () => {

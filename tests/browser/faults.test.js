@@ -17,6 +17,7 @@ import {
   untilFingerprint,
   untilText,
   useSite,
+  pickTask,
 } from "./harness.js";
 
 const [LINK] = GOLDEN_LINKS;
@@ -45,14 +46,11 @@ const NO_SHARED_MEMORY = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
 const WITHOUT_THREADS = {
   "the threaded build is missing": [() => siteWithout("threads"), /threads did not start/],
   "shared memory is refused": [
-    () => siteWith("training/worker.js", (code) => NO_SHARED_MEMORY + code),
+    () => siteWith("worker.js", (code) => NO_SHARED_MEMORY + code),
     /could not allocate/,
   ],
   "the pool never starts": [
-    () =>
-      siteWith("training/worker.js", (code) =>
-        code.replace(STARTING_THE_POOL, "new Promise(() => {})"),
-      ),
+    () => siteWith("worker.js", (code) => code.replace(STARTING_THE_POOL, "new Promise(() => {})")),
     /took too long/,
   ],
 };
@@ -75,7 +73,7 @@ describe("when the pool stalls once", needing("chromium"), () => {
     ? $&
     : caches.open("tried").then(() => new Promise(() => {})))`;
   const open = useSite("chromium", {}, () =>
-    siteWith("training/worker.js", (code) => code.replace(STARTING_THE_POOL, stallsOnce)),
+    siteWith("worker.js", (code) => code.replace(STARTING_THE_POOL, stallsOnce)),
   );
 
   it("the page tries again, and gets its threads", async () => {
@@ -111,14 +109,14 @@ describe("other faults", needing("chromium"), () => {
 
   it("a panic is named, and leaves the link and the saved run to go on from", async () => {
     const page = await open("?threads=2");
-    await page.select("#env", "CartPole-v1");
+    await pickTask(page, "CartPole-v1");
     await page.click("#step");
     const paused = await statusWhen(page, "paused");
     await fill(page, "#run-name", "kept");
     await page.waitForSelector("#saved-runs li");
-    const worker = page.workers().find((each) => each.url().includes("training/worker.js"));
+    const worker = page.workers().find((each) => each.url().includes("worker.js"));
     await worker.evaluate(async () => {
-      const core = await import(new URL("../pkg/threads/evotab.js", location.href));
+      const core = await import(new URL("pkg/threads/evotab.js", location.href));
       const trainer = new core.Trainer("env=CartPole", 1);
       // The core takes its stagings on trust, and one without actors makes it panic.
       const staged = { ...trainer.report().staged, actors: [] };

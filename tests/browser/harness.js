@@ -27,6 +27,33 @@ export const releasedRecords = (name) =>
 /** The options of a suite that needs this browser. CI has them all, so there a missing one fails. */
 export const needing = (browser) => ({ skip: process.env.CI ? false : lacking(browser) });
 
+/** Opens the menu that a control is in, as a user would, and first closes whatever floats over it. */
+export async function reach(page, control) {
+  const [floats, menu] = await control.evaluate((it) => [
+    [...document.querySelectorAll("#link-box:not([hidden]), .menu[open]")].some(
+      (box) => !box.contains(it),
+    ),
+    it.closest(".menu:not([open])")?.id,
+  ]);
+  if (floats) await page.keyboard.press("Escape");
+  if (menu) await (await page.$(`#${menu} > summary`)).click();
+}
+
+function throughMenus(page) {
+  for (const how of ["click", "tap"]) {
+    const plain = page[how].bind(page);
+    page[how] = async (selector, options) => {
+      await reach(page, await page.waitForSelector(selector));
+      return plain(selector, options);
+    };
+  }
+}
+
+export async function pickTask(page, id) {
+  await page.click((await isShown(page, "#env")) ? "#env" : "#home-tasks");
+  await page.click(`#tasks [value="${id}"]`);
+}
+
 /** Call it inside `describe`. It returns a function that opens a fresh page at an address. */
 export function useSite(browserName, serverOptions = {}, folder = () => DIST) {
   let browser, server;
@@ -46,6 +73,7 @@ export function useSite(browserName, serverOptions = {}, folder = () => DIST) {
     const page = await browser.newPage();
     pages.push(page);
     page.on("pageerror", (error) => errors.push(error.message));
+    throughMenus(page);
     await page.setViewport(viewport);
     await page.goto(new URL(address, server.address).href);
     await page.waitForSelector("#train:enabled");
@@ -66,9 +94,11 @@ export const untilText = (page, selector, pattern) =>
 export const setSetting = (page, key, value) => fill(page, `#setting-${key}`, value);
 
 export async function copyLink(page) {
-  await page.click("#copy-link");
+  await page.click("#share");
   await page.waitForSelector("#link", { visible: true });
-  return page.$eval("#link", (input) => input.value);
+  const link = await page.$eval("#link", (input) => input.value);
+  await page.click("#close-share");
+  return link;
 }
 
 /** Opens a spec in a page that is already loaded, as pasting it into the address bar does. */

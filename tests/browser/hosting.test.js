@@ -34,6 +34,7 @@ async function host(test, folder, name = "127.0.0.1", options = {}) {
 }
 
 async function scannedCode(page) {
+  await page.waitForSelector("#qr svg", { visible: true });
   const pixels = await page.$eval("#qr svg", async (svg) => {
     const image = Object.assign(new Image(), {
       src: `data:image/svg+xml,${encodeURIComponent(svg.outerHTML)}`,
@@ -53,7 +54,10 @@ describe("sharing and hosting", needing("chromium"), () => {
     const local = await open(`?pace=max#${LINK}`);
     await statusWhen(local, "done");
     await local.click("#share");
-    assert.match(await text(local, "#link-note"), /works only on this computer.*npm run build/);
+    assert.match(
+      await text(local, "#link-note"),
+      /works only on this computer.*export it as a web page/,
+    );
 
     const folder = scratchFolder();
     assemble(folder, "https://example.org/evotab/");
@@ -72,6 +76,7 @@ describe("sharing and hosting", needing("chromium"), () => {
     const page = await open(`?pace=max&threads=2#${LINK}`);
     await statusWhen(page, "done");
     await page.click("#share");
+    await page.waitForSelector("#qr", { visible: true });
     await page.$eval("#qr", (code) => (code.requestFullscreen = undefined));
     await page.click("#qr");
     assert.ok(await page.$eval("#qr", (code) => code.offsetHeight === innerHeight));
@@ -207,7 +212,7 @@ describe("sharing and hosting", needing("chromium"), () => {
     const page = await open(`${site.address}?threads=2&pace=max#${LINK}`);
     await untilFingerprint(page, FINGERPRINT);
     assert.equal((await statusWhen(page, "done")).threads, "2");
-    const worker = page.workers().find((each) => each.url().includes("training/worker.js"));
+    const worker = page.workers().find((each) => each.url().includes("/worker.js"));
     assert.deepEqual(
       [await page.evaluate(() => window.release), await worker.evaluate(() => self.release)],
       [2, 2],
@@ -215,14 +220,15 @@ describe("sharing and hosting", needing("chromium"), () => {
   });
 
   it("runs the package's module", async () => {
-    const page = await open();
+    const page = await open("?threads=1");
     assert.equal(
       await page.evaluate(
-        async (link) => (await (await import("/api/evotab.js")).train(link)).link,
+        async (link) => (await (await import("/api/evotab.js")).train(link, { threads: 2 })).link,
         LINK,
       ),
       LINK,
     );
+    assert.equal(page.workers().filter((each) => each.url().endsWith("api/thread.js")).length, 3);
   });
 
   it("verifies a mangled link, from the address and from the box, and goes back and forward", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { PHONE, needing, statusWhen, text, untilText, useSite } from "./harness.js";
+import { PHONE, needing, statusWhen, text, untilText, useSite, pickTask } from "./harness.js";
 
 const BALANCED = "?pace=max#env=CartPole&algo=es&seed=1";
 const picture = (page, id) => page.$eval(id, (canvas) => canvas.toDataURL());
@@ -34,7 +34,7 @@ describe("seeing inside", needing("chromium"), () => {
 
   it("steps over the landscape, and finds an earlier iteration again", async () => {
     const page = await open();
-    await page.select("#env", "TwoQuadratics");
+    await pickTask(page, "TwoQuadratics");
     await page.select("#algo", "cma-es");
     await page.click("#show-landscape");
     const at = async (iteration) => {

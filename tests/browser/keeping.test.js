@@ -72,7 +72,7 @@ describe("runs between the page and the command line", needing("chromium"), () =
     evotab("train", spec, "--out", folder);
     const page = await open(`?pace=max#${spec}`);
     await statusWhen(page, "done");
-    await page.click("#cast [aria-label='Member 2']");
+    await page.select("#cast", "Member 2");
     for (const [iteration, format] of [
       [7, "onnx"],
       [9, "py"],

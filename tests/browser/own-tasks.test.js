@@ -56,6 +56,7 @@ describe("a Gymnasium file of one's own", needing("chromium"), () => {
     await pressWithControl(page, "Enter");
     await untilText(page, "#verdict", /The best policy averages .*; a random policy averages/);
     assert.equal(await valueOf(page, "#env"), "Python");
+    await page.click("#show-episode");
     assert.ok(await isShown(page, ".signals"));
     const [link, file] = [await copyLink(page), await downloaded(page, "#source-save")];
     assert.ok(link.endsWith(JSON.parse(evotab("train", `env=${file}`, "--json")).link));

@@ -10,6 +10,7 @@ import {
   text,
   untilText,
   useSite,
+  pickTask,
 } from "./harness.js";
 
 const QUICK = "env=CartPole&algo=es&iterations=12";
@@ -21,7 +22,7 @@ describe("the page", needing("chromium"), () => {
   it("trains, pauses, resumes, and its copied link is verified when opened afresh", async () => {
     const page = await open("?threads=2");
     await statusWhen(page, "idle");
-    await page.select("#env", "Pendulum-v1");
+    await pickTask(page, "Pendulum-v1");
     await page.click("#train");
     await untilText(page, "#headline", /iteration [1-9]/);
     await page.click("#train");
@@ -53,7 +54,7 @@ describe("the page", needing("chromium"), () => {
 
   it("steps, replays, trains longer and takes a new seed", async () => {
     const page = await open("?pace=max");
-    await page.select("#env", "CartPole-v1");
+    await pickTask(page, "CartPole-v1");
     for (const pattern of [/Paused at iteration 1 /, /Paused at iteration 2 /]) {
       await page.click("#step");
       await untilText(page, "#headline", pattern);
@@ -68,7 +69,7 @@ describe("the page", needing("chromium"), () => {
     );
     const twice = await fingerprintOf(QUICK.replace("12", "24"));
     const once = await fingerprintOf(QUICK);
-    assert.equal(await press("#replay"), once);
+    assert.equal(await press("#train"), once);
     assert.equal(await press("#longer"), twice);
     assert.notEqual(await press("#new-seed"), twice);
   });
@@ -111,7 +112,7 @@ describe("the page", needing("chromium"), () => {
       await statusWhen(page, "error");
       assert.match(await text(page, "#problem"), cause);
     }
-    await page.select("#env", "CartPole-v1");
+    await pickTask(page, "CartPole-v1");
     await page.click("#train");
     await statusWhen(page, "done");
     assert.equal(await text(page, "#problem"), "");
@@ -164,7 +165,9 @@ describe("the page", needing("chromium"), () => {
       height: 740,
     });
     await statusWhen(page, "done");
-    await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
+    await page.$$eval("details:not(.menu)", (all) =>
+      all.forEach((details) => (details.open = true)),
+    );
     await page.waitForSelector("#small-charts svg");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   });

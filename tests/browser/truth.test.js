@@ -145,7 +145,7 @@ describe("a study's page", needing("chromium"), () => {
     await statusWhen(page, "done");
     await page.type("#arm-a-label", "mine");
     const link = await page.evaluate(() => {
-      document.querySelector("#copy-link").click();
+      document.querySelector("#share").click();
       return document.querySelector("#link").value;
     });
     assert.match(link, /a\.label=mine/);

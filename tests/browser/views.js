@@ -15,7 +15,7 @@ const done = (then) => async (page) => {
   await then?.(page);
 };
 const unfolded = (page) =>
-  page.$$eval("details", (all) => all.forEach((each) => (each.open = true)));
+  page.$$eval("details:not(.menu)", (all) => all.forEach((each) => (each.open = true)));
 
 async function predict(page) {
   await pressing("#guide-options label", "#guide-run")(page);
@@ -55,6 +55,9 @@ export const VIEWS = [
       await unfolded(page);
     }),
   ],
+  ["gallery", "", pressing("#home-tasks")],
+  ["menu", "env=CartPole&iterations=3", done(pressing("#show-episode", "#look-menu summary"))],
+  ["projector", "env=CartPole&iterations=3", done(pressing("#projector"))],
   ["game", "env=Climbing&algo=maddpg&iterations=8", done()],
   [
     "comparison",

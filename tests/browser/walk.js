@@ -2,6 +2,7 @@
 // on show, and nothing that was typed or drawn may be gone.
 
 import assert from "node:assert/strict";
+import { pickTask, reach } from "./harness.js";
 
 const TASKS = ["CartPole-v1", "Maze", "Pendulum-v1", "PrisonersDilemma", "Point"];
 const LINKS = [
@@ -14,7 +15,7 @@ const LINKS = [
   "kind=check",
 ];
 const BUTTONS =
-  "#train, #train, #step, #replay, #new-seed, #longer, #reset, #copy-link, #share, #undo, #clear, " +
+  "#train, #train, #step, #replay, #new-seed, #longer, #reset, #share, #door-novelty, #tab-home, #undo, #clear, " +
   "#try-seeds, #test-robustness, #add-arm, #arms button, #ready-pushes, #loss-undo, #whole-page, " +
   "#add-action, #remove-action, #leave-refused, #presets button, #guide-steps button, #keep, " +
   "#saved-runs button, #open-check, #open-maker, #lessons a, #mark-class, #draw-wall";
@@ -24,7 +25,7 @@ const TEXTS = "#maker-title, #maker-prompt, #run-name, #sweep-values, #class-lis
 /** In the page: the settings as the controls show them, and as the address gives them. */
 async function look() {
   const one = (selector) => document.querySelector(selector);
-  const { core } = await import(new URL("core.js", one("script[type=module]").src).href);
+  const core = await import(new URL("pkg/single/evotab.js", one("script[type=module]").src).href);
   const [spec, { view }] = [location.hash.slice(1), document.body.dataset];
   const guide = one("#guide").hidden
     ? ""
@@ -101,11 +102,18 @@ class Walk {
     const usable = await this.page.$$eval(selector, (found) => {
       document.querySelectorAll("#settings, #maker, #library").forEach((it) => (it.open = true));
       return found.map(
-        (it) => it.checkVisibility() && !it.disabled && !it.readOnly && it.ariaDisabled !== "true",
+        (it) =>
+          (it.checkVisibility() ||
+            (it.closest(".menu")?.checkVisibility() && getComputedStyle(it).display !== "none")) &&
+          !it.disabled &&
+          !it.readOnly &&
+          it.ariaDisabled !== "true",
       );
     });
     const chosen = all.filter((_, at) => usable[at]);
-    return chosen.length ? this.among(chosen) : null;
+    const control = chosen.length ? this.among(chosen) : null;
+    if (control) await reach(this.page, control);
+    return control;
   }
 
   async press(selector, count = 1) {
@@ -146,10 +154,12 @@ class Walk {
       return { did: `tab ${view}`, expected: () => this.views.get(view) };
     },
     choose: async (before, task = this.among(TASKS)) => {
-      const select = await this.usable("#env, #study-env");
+      const select = await this.usable("#env, #home-tasks, #study-env");
       if (!select || before.shown.startsWith(`${task}&`)) return undefined;
-      await select.select(task);
-      if (before.view !== "run") return { did: `study ${task}` };
+      if (before.view !== "run") return { did: `study ${await select.select(task)}` };
+      const isFirst = !this.page.url().includes("#");
+      await pickTask(this.page, task);
+      if (isFirst) return { did: `first task ${task}` };
       this.tasks.set(before.shown.split("&")[0], before.isWhole ? before.shown : undefined);
       return { did: `task ${task}`, expected: () => this.tasks.get(task) };
     },
@@ -157,8 +167,8 @@ class Walk {
       const select = await this.usable("#env");
       if (!select || !before.isWhole) return undefined;
       const [task] = before.shown.split("&");
-      await select.select(task === "LQR" ? "Acrobot-v1" : "LQR");
-      await select.select(task);
+      await pickTask(this.page, task === "LQR" ? "Acrobot-v1" : "LQR");
+      await pickTask(this.page, task);
       this.tasks.set(task, before.shown);
       return { did: "another task and back", expected: () => before.shown };
     },
@@ -235,7 +245,7 @@ class Walk {
       assert.equal(await this.page.$eval(`#${id}`, (it) => it.value), text, `${id} after ${story}`);
     this.entries.set(now.key, now.shown);
     const isWork = ["run", "comparison", "robustness"].includes(now.view) && !now.guide;
-    if (isWork && this.page.url().includes("#")) this.views.set(now.view, now.shown);
+    if (isWork) this.views.set(now.view, now.shown);
     return now;
   }
 }

@@ -1,11 +1,50 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { describe, it } from "node:test";
-import { createOptimizer, loadPolicy, train } from "evotab";
+import { compare, createOptimizer, loadPolicy, train } from "evotab";
 import { GOLDEN_LINKS, evotab, scratchFolder } from "../browser/harness.js";
 
 describe("the module in Node", () => {
   it("gives every golden link its fingerprint", async () => {
     for (const link of GOLDEN_LINKS) assert.equal((await train(link)).link, link);
+  });
+
+  it("trains in workers, to the same bits on any number, and leaves its caller's thread free", async () => {
+    const spec = "env=Hopper&iterations=12&test=4";
+    const { fingerprint } = JSON.parse(evotab("train", spec, "--json"));
+    const found = await Promise.all([1, 3, 3].map((threads) => train(spec, { threads })));
+    assert.deepEqual(
+      found.map((it) => it.fingerprint),
+      Array(3).fill(fingerprint),
+    );
+    const script = `import { train } from "evotab";
+      const instantiate = WebAssembly.instantiate;
+      let isTrained = false;
+      WebAssembly.instantiate = (...given) => (isTrained ? instantiate(...given) : process.exit(3));
+      await train("${spec}", { threads: 2, onProgress: () => (isTrained = true) });`;
+    // It also ends by itself, although its workers are still there.
+    execFileSync(process.execPath, ["--input-type=module", "-e", script]);
+    await assert.rejects(
+      train(spec, { threads: 0 }),
+      /threads must be a whole number from 1 to 16/,
+    );
+  });
+
+  it("compares as the command line does, and verifies a study's link", async () => {
+    const spec = "env=CartPole&seeds=3&budget=20000&test=10&a.algo=es&b.algo=ars";
+    const printed = String(evotab("compare", `kind=comparison&${spec}`, "--json"));
+    const shares = [];
+    const found = await compare(spec, { onProgress: ({ share }) => shares.push(share) });
+    assert.deepEqual(
+      found.arms,
+      printed
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line)),
+    );
+    assert.deepEqual([shares.at(-1), found.verified, "figure.svg" in found.files], [1, null, true]);
+    assert.equal((await compare(found.link, { threads: 1 })).verified, true);
+    await assert.rejects(compare("env=CartPole&a.algo=ez"), /Did you mean es/);
   });
 
   it("reports progress, and stops on a signal", async () => {
@@ -33,7 +72,7 @@ describe("the module in Node", () => {
         assert.deepEqual(policy.act(obs), Array.isArray(action) ? action.map(Math.fround) : action);
       }
       const trained = (await train(link)).policy;
-      for (const format of ["json", "npy", "onnx", "py"]) {
+      for (const format of ["json", "npy", "onnx", "py", "h"]) {
         assert.deepEqual(
           Buffer.from(trained.export(format)),
           evotab("export", folder, "--format", format),

@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { launch } from "../../scripts/lib/browsers.js";
 import { serve } from "../../scripts/lib/server.js";
 import { ROOT } from "../../scripts/lib/shell.js";
+import { withPythonPackage } from "../../scripts/lib/wheel.js";
 import { GOLDEN_LINKS, scratchFolder, statusWhen } from "../browser/harness.js";
 
 const [LINK] = GOLDEN_LINKS;
@@ -109,6 +110,23 @@ describe("the npm package", () => {
   }
 });
 
+describe("the Python package", () => {
+  it("trains a class, a robot and a link when installed from a git URL", async () => {
+    process.env.CARGO_TARGET_DIR = join(ROOT, "target");
+    const script = `import evotab, runpy
+BallBeam = runpy.run_path("${join(ROOT, "src/python/templates/ball_beam.py")}")["BallBeam"]
+for task, size in [(BallBeam, 4), ("Hopper-v5", 11)]:
+    run = evotab.train(task, seed=1, iterations=2, test=2)
+    assert run.link and len(run.history["return"]) == 2 and len(run.policy.predict([0] * size)[0])
+print(evotab.train("${LINK}").link)`;
+    const how = { from: `git+${GIT_URL}`, quick: true, beside: ["gymnasium"] };
+    assert.equal(
+      await withPythonPackage(how, (python) => sh(scratchFolder(), python, "-c", script)),
+      LINK,
+    );
+  });
+});
+
 describe("the crate", () => {
   const sources = {
     "its package": (folder) => {
@@ -124,7 +142,7 @@ describe("the crate", () => {
       );
       const { version } = JSON.parse(
         sh(ROOT, "cargo", "metadata", "--no-deps", "--format-version=1"),
-      ).packages[0];
+      ).packages.find(({ name }) => name === "evotab");
       sh(folder, "tar", "xf", join("package", `evotab-${version}.crate`));
       return ["--path", join(folder, `evotab-${version}`)];
     },

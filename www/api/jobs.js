@@ -46,19 +46,18 @@ export async function perform({ core, compiler, threads }, { kind, spec, source 
       : new core.Trainer(source === undefined ? spec : core.specWithSource(source, spec), threads);
   await compiler.neededBy(() => make().free());
   const work = make();
-  try {
-    while (!work.done) {
-      if (!isWanted()) return null;
-      if (work instanceof core.Trainer) {
-        advanceRun(work, tell);
-      } else {
-        work.advance();
-        tell({ share: work.share });
-      }
-      await breathe();
+  while (!work.done && isWanted()) {
+    if (work instanceof core.Trainer) {
+      advanceRun(work, tell);
+    } else {
+      work.advance();
+      tell({ share: work.share });
     }
-    return work instanceof core.Trainer ? resultOf(work) : JSON.parse(work.outcome());
-  } finally {
-    work.free();
+    await breathe();
   }
+  const outcome = () => (work instanceof core.Trainer ? resultOf(work) : JSON.parse(work.outcome()));
+  const result = work.done ? outcome() : null;
+  // Not in a `finally`: after a crash, this would fail too and hide the cause.
+  work.free();
+  return result;
 }

@@ -1,5 +1,5 @@
 // The threaded build listens on `self` as it is imported, and a worker of Node has none.
 
-Object.assign(globalThis, "self" in globalThis ? {} : { self: new EventTarget() });
+if (!("self" in globalThis)) Object.assign(globalThis, { self: globalThis, addEventListener() {} });
 
 export {};

@@ -51,6 +51,7 @@ export class Team {
   #jobs = new Map();
   #asked = 0;
   #size = 0;
+  #hasStarted = false;
   /** A thread of the pool can tell of its panic in no other way. */
   #panics = new BroadcastChannel(`evotab-${Math.random()}`);
 
@@ -101,6 +102,7 @@ export class Team {
     this.#panics.onmessage = ({ data }) => this.#disband(String(data));
     /** @type {Partial<Thread>} */ (this.#panics).unref?.();
     await this.#add({ lead: size, channel: this.#panics.name });
+    this.#hasStarted = true;
     return this;
   }
 
@@ -108,8 +110,8 @@ export class Team {
   #disband(cause) {
     this.#threads.splice(0).forEach((thread) => thread.terminate());
     this.#panics.close();
-    // After a crash in a job, the next call gets a fresh team.
-    if (this.#jobs.size) teams.delete(this.#size);
+    // After a crash, the next call gets a fresh team.
+    if (this.#hasStarted) teams.forEach(async (team, size) => (await team) === this && teams.delete(size));
     this.#jobs.forEach((hear, id) => hear({ id, refusal: `Training stopped: ${cause}.` }));
     return new Error(cause);
   }

@@ -21,6 +21,9 @@ function serve(port) {
 
   /** @param {number} threads */
   async function loadThreads(threads) {
+    // The baseline compiler of Node 20 leaves the pool's threads spinning in their first wait.
+    if (IN_NODE && parseInt(Reflect.get(globalThis, "process").versions.node) < 22)
+      (await fromNode("v8")).setFlagsFromString("--no-liftoff");
     const first = new URL("../pkg/threads/evotab_bg.wasm", import.meta.url);
     await core.default({ module_or_path: await readWasm(first) });
     await core.loadRest(

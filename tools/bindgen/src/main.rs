@@ -14,7 +14,7 @@ const LOADER: &str = "
 let loadingRest;
 export function loadRest(source) {
     const load = async () => {
-        const found = source instanceof URL ? await fetch(source) : source;
+        const found = 'href' in source ? await fetch(source) : source;
         const { instance } = await __wbg_load(found, { first: wasm });
         wasm = { ...wasm, ...instance.exports };
     };

@@ -1,0 +1,46 @@
+"""A trained policy."""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._interface import Interface
+
+
+class Policy:
+    """A trained policy with its observation filter. `evotab.load` reads one."""
+
+    def __init__(self, text: str) -> None:
+        """`text` is that of a policy.json."""
+        self._native = _native.Policy(text)
+        file = json.loads(self._native.export("json"))
+        self._interface = Interface(file.get("python"), len(file["observation"]))
+        self._chooses = file["action"]["kind"] in ("argmax", "choices")
+
+    def predict(
+        self,
+        observation: Any,
+        state: Any = None,
+        episode_start: Any = None,
+        deterministic: bool = True,
+    ) -> tuple[Any, Any]:
+        """The action, or a batch of them, and the state, as in Stable-Baselines3.
+
+        A policy has no memory and no noise, so the last three arguments change nothing.
+        """
+        rows, is_batch = self._interface.rows(observation)
+        actions = self._interface.actions(self._native.act(rows.tolist()), self._chooses)
+        return actions if is_batch else self._interface.alone(actions[0]), state
+
+    def export(self, format: str) -> bytes:
+        """The bytes of a file: json, npy, onnx, py, or h for C."""
+        return self._native.export(format)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """In the format that the path's extension names."""
+        Path(path).write_bytes(self.export(Path(path).suffix[1:].lower()))
+
+    def __reduce__(self) -> tuple[type["Policy"], tuple[str]]:
+        return Policy, (self.export("json").decode(),)

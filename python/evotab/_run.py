@@ -1,0 +1,200 @@
+"""Training one run, and loading one."""
+
+import html
+import json
+import weakref
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from . import _native
+from ._page import open_page, whole
+from ._policy import Policy
+from ._progress import Progress
+from ._settings import spec_of, threads_of
+from ._tables import columns_of
+from ._task import Task
+from ._words import warn
+
+if TYPE_CHECKING:
+    from ._slow import SlowTask
+
+NO_LINK = (
+    "A run on the slow path has no link and no file, since neither could hold the environment."
+)
+
+
+class Run:
+    """A finished run. `evotab.train` and `evotab.load` make one."""
+
+    policy: Policy
+    """The best on validation episodes."""
+    history: dict[str, Any]
+    """An array for each column, with a row for each iteration, as `pandas.DataFrame` takes them."""
+    link: str | None
+    """Whoever opens it gets this run. The slow path has none."""
+    fingerprint: str
+    verdict: str
+    mean_return: float | None
+    """Of the policy on test episodes; None if every one diverged."""
+    solved: bool
+    verified: bool | None
+    """Whether it came out as the link that it was trained from said; None if there was none."""
+    iterations: int
+    steps: int
+    seconds: float
+    check: str | None = None
+    """How a compiled class compared with itself in CPython."""
+    interrupted: bool = False
+    """Whether Ctrl-C, or the end of its file, came before its last iteration."""
+
+    def __init__(self, native: _native.Run, slow: "SlowTask | None" = None) -> None:
+        self._native, self._slow, self._goal = native, slow, native.goal()
+        if slow:
+            weakref.finalize(self, slow.close)
+
+    def _raise_any_failure(self) -> None:
+        if self._slow and self._slow.failure:
+            raise self._slow.failure
+
+    def _take_outcome(self) -> Self:
+        self._raise_any_failure()
+        outcome, best = json.loads(self._native.outcome()), self._native.best_policy()
+        if best is None:
+            raise ValueError("The run has not finished its first iteration, so it has no policy.")
+        summary = outcome["summary"]
+        for name in ("fingerprint", "solved", "iterations", "steps", "seconds"):
+            setattr(self, name, summary[name])
+        self.mean_return, self.link = (
+            summary["return"],
+            None if self._slow else whole(summary["link"]),
+        )
+        self.verdict, self.verified = outcome["verdict"], outcome["verified"]
+        self.policy, self.history = (
+            Policy(best.export("json").decode()),
+            columns_of(outcome["history"]),
+        )
+        self.interrupted = self.iterations < self._goal
+        self._curve, self._playable = outcome["curve"], outcome["playable"] or summary["link"]
+        if "error" in summary:
+            warn(self.verdict)
+        elif self.verified is False:
+            warn(
+                f"The run came out differently from its link, as {self.fingerprint}, or with another policy."
+            )
+        return self
+
+    def resume(self, iterations: int | None = None, *, progress: bool | None = None) -> Self:
+        """Trains on to so many iterations in all, or else to those that were first asked for.
+
+        The result is that of a run which was that long from the start.
+        """
+        self._native.set_iterations(self._goal if iterations is None else iterations)
+        self._goal = self._native.goal()
+        with Progress(progress) as bar:
+            while state := self._native.advance():
+                self._raise_any_failure()
+                done, goal, current = state
+                if bar.interrupted and done == 0:
+                    raise KeyboardInterrupt
+                if bar.interrupted:
+                    self._native.close()
+                    warn(
+                        "Interrupted. The run is kept as far as it came, and its resume() goes on."
+                    )
+                    break
+                words = "" if current is None else f", return {current:.4g}"
+                bar.show(done / goal, f"iteration {done} of {goal}{words}")
+        return self._take_outcome()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes an .evotab file, which `load`, the page and the command line go on from."""
+        if self._slow:
+            raise ValueError(f"{NO_LINK} Save its policy.")
+        Path(path).write_bytes(self._native.save())
+
+    def open(self, *, browser: bool = True, wait: bool | None = None) -> str:
+        """Serves the page on this computer, opens the run there, and returns the address.
+
+        The page lasts as long as Python does, so by default a script waits here for Ctrl-C.
+        """
+        if self._slow:
+            raise ValueError(NO_LINK)
+        return open_page(self._playable, browser, wait)
+
+    def __repr__(self) -> str:
+        return f"<evotab.Run {self.fingerprint}: {self.verdict}>"
+
+    def _repr_html_(self) -> str:
+        facts = f"{self.iterations} iterations, {self.steps:,} steps, {self.seconds:.2f} s."
+        notes = [facts, NO_LINK if self._slow else f"Fingerprint {self.fingerprint}.", self.check]
+        caption = html.escape(" ".join(filter(None, notes)))
+        return (
+            f"<p><b>{html.escape(self.verdict)}</b></p>{self._curve}<p><small>{caption}</small></p>"
+        )
+
+
+def train(
+    task: Any,
+    spec: str = "",
+    /,
+    *,
+    base: str | None = None,
+    env_kwargs: Mapping[str, Any] | None = None,
+    reward_threshold: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    check: bool = True,
+    slow: bool = False,
+    num_envs: int = 8,
+    vectorization_mode: Literal["sync", "async"] = "sync",
+    **settings: Any,
+) -> Run:
+    """Trains a task to its end, or until Ctrl-C.
+
+    Args:
+        task: One of evotab's tasks by name, an MJCF or Gymnasium file, a spec or a link; a
+            `gym.Env` or wrapper class, which is compiled if it can be; or for the slow path
+            any Gymnasium id, environment, or function that makes one.
+        spec: Settings as text, such as "algo=ars&sigma=0.1".
+        base: The task that a wrapper goes round, or whose rules a robot follows.
+        env_kwargs: The arguments of the class.
+        reward_threshold: The return that solves a class or a task on the slow path.
+        threads: By default one for each core. The result is the same.
+        progress: Whether to show it; by default in a terminal or a notebook.
+        check: Whether first to compare a compiled class with itself in CPython.
+        slow: Takes the slow path even where there is a fast one.
+        num_envs: On the slow path, the environments in the vector, up to 16.
+        vectorization_mode: On the slow path, "async" gives each a process.
+        settings: The keys of a spec, with `_` for `-`, and `lambda_` for `lambda`.
+    """
+    if vectorization_mode not in ("sync", "async"):
+        raise ValueError(
+            f'vectorization_mode must be "sync" or "async", not {vectorization_mode!r}.'
+        )
+    count, spec = threads_of(threads), spec_of(spec, settings)
+    given = Task(task, base, env_kwargs or {}, reward_threshold, slow)
+    stepped = given.slow(num_envs, vectorization_mode == "async") if given.is_slow else None
+    resolved = stepped.spec(spec) if stepped else given.spec(spec)
+    for caution in resolved.cautions():
+        warn(given.source.quoting(caution) if given.source else caution)
+    run = Run(_native.Run(resolved, 1 if stepped else count), stepped)
+    if check and not stepped and (words := given.check(spec)):
+        run.check = words
+        Progress(progress).say(words)
+    return run.resume(progress=progress)
+
+
+def load(path: str | PathLike[str], *, threads: int | None = None) -> Any:
+    """Reads a `Policy` from a policy.json, or a `Run` from an .evotab file or its folder.
+
+    An unfinished run comes as it stands, and its `resume()` goes on.
+    """
+    file = Path(path) / "run.evotab" if Path(path).is_dir() else Path(path)
+    if file.suffix.lower() == ".json":
+        return Policy(file.read_text("utf-8"))
+    native = _native.Run.load(file.read_bytes(), threads_of(threads))
+    run = Run(native)
+    native.close()
+    return run._take_outcome()

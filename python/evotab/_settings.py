@@ -1,0 +1,42 @@
+"""From keyword arguments to a spec."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _native
+
+FREE_TEXT = ("title", "prompt")
+MOST_THREADS = 512
+
+
+def key_of(name: str) -> str:
+    """`lambda_` is `lambda`, and `lr_decay` is `lr-decay`."""
+    return name.rstrip("_").replace("_", "-")
+
+
+def word_of(key: str, value: Any) -> str:
+    if key in FREE_TEXT:
+        return _native.free_text(str(value))
+    if isinstance(value, bool | np.bool_):
+        return "on" if value else "off"
+    if isinstance(value, list | tuple | np.ndarray):
+        return "x".join(word_of(key, part) for part in value)
+    word = "none" if value is None else str(value)
+    if any(sign in word for sign in "&=#?"):
+        raise ValueError(f"{key} cannot be {word!r}, which has one of &, =, # and ?.")
+    return word
+
+
+def spec_of(text: str, settings: Mapping[str, Any]) -> str:
+    pairs = (f"{key_of(name)}={word_of(key_of(name), value)}" for name, value in settings.items())
+    return "&".join(filter(None, [text, *pairs]))
+
+
+def threads_of(threads: int | None) -> int:
+    if threads is None:
+        return _native.cores()
+    if not isinstance(threads, int) or not 1 <= threads <= MOST_THREADS:
+        raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads!r}.")
+    return threads

@@ -1,0 +1,25 @@
+"""What the package tells its user, and how."""
+
+import sys
+import warnings
+from pathlib import Path
+
+
+class EvotabWarning(UserWarning):
+    """Something to know of a run."""
+
+
+class SlowPathWarning(EvotabWarning):
+    """The environment is stepped in Python."""
+
+
+class DifferenceWarning(EvotabWarning):
+    """The compiled environment does not do what the class does in CPython."""
+
+
+def warn(message: str, category: type[EvotabWarning] = EvotabWarning) -> None:
+    """Blames the user's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)

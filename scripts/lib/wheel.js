@@ -1,0 +1,39 @@
+// Builds the Python package, and installs it where the checkout cannot be seen.
+
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { run } from "./shell.js";
+import { makeVenv, pipInstall } from "./toolchain.js";
+
+/**
+ * @template Result
+ * @param {{ from?: string, quick?: boolean, beside?: string[] }} how `from` is a git URL, in place
+ *   of a wheel of this tree. A `quick` build is less optimised. `beside` are more arguments for pip.
+ * @param {(python: string) => Result} use
+ */
+export async function withPythonPackage({ from, quick = false, beside = [] }, use) {
+  const folder = mkdtempSync(join(tmpdir(), "evotab-"));
+  try {
+    const python = makeVenv(join(folder, "venv"));
+    const profile = "--profile dev --config profile.dev.package.evotab.opt-level=1";
+    const settings = quick ? ["--config-settings", `maturin.build-args=${profile}`] : [];
+    if (from) {
+      pipInstall(python, [...settings, from]);
+    } else {
+      run(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", ...settings, "-w", folder, "."]);
+      pipInstall(
+        python,
+        readdirSync(folder)
+          .filter((it) => it.endsWith(".whl"))
+          .map((it) => join(folder, it)),
+      );
+    }
+    // NumPy alone must do.
+    run(python, ["-I", "-c", "import evotab; evotab.train('CartPole-v1', iterations=1, test=1)"]);
+    if (beside.length) pipInstall(python, beside);
+    return await use(python);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { firstLoad } from "../../scripts/lib/first-load.js";
+import { HOPPER, MAZE } from "../../www/views/door-links.js";
+import {
+  copyLink,
+  evotab,
+  isShown,
+  needing,
+  overflow,
+  statusWhen,
+  text,
+  untilText,
+  useSite,
+} from "./harness.js";
+import { prefer } from "./views.js";
+
+const SCREENS = [
+  { width: 1280, height: 800 },
+  { width: 390, height: 720 },
+];
+const RUNS = {
+  "a classic task": "env=Pendulum-v1&algo=es&iterations=30&test=20",
+  "a robot": "env=Hopper-v5&iterations=20&test=4",
+  "the two mazes": "env=MazeHard&algo=ns-ga&seed=1&iterations=30&beside=ga",
+  "a maze with members": "env=MazeMedium&algo=nsra-es&iterations=10",
+  "an own task": "env=Python&iterations=10&test=20",
+};
+const MOST_CONTROLS = 12;
+
+/** What of these is not wholly in the first screen, and the controls that are even partly in it. */
+const measure = (page, wanted) =>
+  page.evaluate(async (selectors) => {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    const box = (it) => it.getBoundingClientRect();
+    const fits = (it) =>
+      it.checkVisibility() &&
+      box(it).height > 4 &&
+      box(it).top >= 0 &&
+      box(it).bottom <= innerHeight;
+    const controls = [
+      ...document.querySelectorAll("a, button, input, select, summary, textarea, [tabindex='0']"),
+    ];
+    return {
+      outside: selectors.filter((selector) => !fits(document.querySelector(selector))),
+      controls: controls
+        .filter(
+          (it) => it.checkVisibility({ visibilityProperty: true }) && box(it).top < innerHeight,
+        )
+        .map((it) => it.id || it.textContent),
+      pictures: ["#stage", "#curve"].map(
+        (selector) => box(document.querySelector(selector)).height,
+      ),
+    };
+  }, wanted);
+
+describe("the first screen", needing("chromium"), () => {
+  const open = useSite("chromium");
+
+  for (const [name, spec] of Object.entries(RUNS)) {
+    it(`of ${name} has the stage, the curve and the progress or verdict, and few controls`, async () => {
+      const { link } = JSON.parse(evotab("train", spec, "--json"));
+      const page = await open(`#${link}`);
+      const stages = spec.includes("beside") ? ["#stage", "#rival-stage"] : ["#stage"];
+      async function checkAll(words) {
+        for (const screen of SCREENS) {
+          await page.setViewport(screen);
+          for (const scheme of ["light", "dark"]) {
+            await prefer(page, scheme);
+            const { outside, controls, pictures } = await measure(page, [
+              ...stages,
+              "#curve",
+              ...words,
+            ]);
+            assert.deepEqual([outside, await overflow(page, screen)], [[], 0], `${screen.width}`);
+            assert.ok(controls.length <= MOST_CONTROLS, controls.join());
+            assert.ok(Math.min(...pictures) >= 110, `${pictures} at ${screen.width}`);
+          }
+        }
+      }
+      await untilText(page, "#headline", /iteration [1-9]/);
+      await page.click("#train");
+      await statusWhen(page, "paused");
+      await checkAll(["#headline", "#progress"]);
+      await page.click("#pace [value=max]");
+      await page.click("#train");
+      await untilText(page, "#check", /^Verified/);
+      await checkAll(["#verdict", "#check"]);
+    });
+  }
+
+  it("has every control of the first release at most one menu or card deep", async () => {
+    const page = await open("?pace=max#env=CartPole&iterations=3");
+    await statusWhen(page, "done");
+    const ids =
+      "env algo train pace new-seed longer try-seeds test-robustness share axis timeline tab-run tab-comparison " +
+      "tab-robustness tab-classroom show-hands show-landscape show-actions show-network show-rule setting-sigma " +
+      "reset maker-make save-json save-npy save-onnx save-py save-clip save-svg save-png save-history save-run " +
+      "link-copy embed command open-link keep import";
+    for (const id of ids.split(" ")) {
+      await page.keyboard.press("Escape");
+      const opener = await page.$eval(`#${id}`, (it) => {
+        const [card, sheet] = [it.closest("details"), it.closest("#link-box")];
+        return sheet ? "#share" : card && !card.open && `#${card.id} > summary`;
+      });
+      if (opener) await (await page.$(opener)).click();
+      assert.ok(await isShown(page, `#${id}`), id);
+    }
+  });
+
+  it("never asks for a press while the button is disabled", async () => {
+    const page = await open();
+    await page.evaluateOnNewDocument(() => {
+      new MutationObserver(() => {
+        const asks = /press/i.test(document.querySelector("#headline")?.textContent);
+        window.asked = [...(window.asked ?? []), asks && document.querySelector("#train").disabled];
+      }).observe(document, { subtree: true, childList: true, attributes: true });
+    });
+    await page.goto(`${page.url()}?threads=1#env=BallBeam&prompt=wait`);
+    await untilText(page, "#headline", /^Press Train/);
+    assert.deepEqual([...new Set(await page.evaluate(() => window.asked))], [false]);
+  });
+
+  it("lingers where novelty breaks out", async () => {
+    const page = await open();
+    await page.click("#door-novelty");
+    await untilText(page, "#stage-caption", /first to reach the goal/);
+    const held = await text(page, "#headline");
+    assert.match(held, /^Novelty breaks out, at iteration \d+/);
+    await untilText(page, "#headline", /^Training/);
+    assert.ok(Number(/\d+/.exec(await text(page, "#headline"))) >= Number(/\d+/.exec(held)));
+  });
+
+  it("is at most 1 MB with gzip until the first iteration, with or without threads", async () => {
+    for (const threads of [1, 2]) {
+      const { gzip } = await firstLoad((await open()).browser(), threads);
+      assert.ok(gzip > 500_000 && gzip <= 1_000_000, `${gzip} bytes on ${threads}`);
+    }
+  });
+});
+
+describe("a link with its policy", needing("chromium"), () => {
+  const open = useSite("chromium");
+
+  it("plays a hopper that has learnt before it is retrained, and is then verified", async () => {
+    const page = await open(`#${HOPPER}`);
+    await page.waitForFunction(() =>
+      /step [1-9]/.test(document.querySelector("#stage-score").textContent),
+    );
+    assert.match(await text(page, "#stage-caption"), /came with the link/);
+    assert.match(await text(page, "#check"), /^Not yet verified/);
+    await statusWhen(page, "done");
+    assert.match(await text(page, "#check"), /^Verified/);
+    assert.ok((await copyLink(page)).endsWith(HOPPER));
+  });
+
+  it("says so if the policy was swapped, as the command line does", async () => {
+    assert.match(String(evotab("verify", MAZE)), /^Verified/);
+    const swapped = MAZE.replace(/weights=./, "weights=0");
+    assert.throws(() => evotab("verify", swapped), /policy is not the one/);
+    await untilText(await open(`#${swapped}`), "#check", /^Not verified: the link’s policy is not/);
+  });
+});
