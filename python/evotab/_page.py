@@ -10,6 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from ._words import in_notebook
+
 PAGE = Path(__file__).with_name("page")
 
 
@@ -44,7 +46,7 @@ def open_page(link: str, browser: bool, wait: bool | None) -> str:
     url = f"{address()}#{link}"
     if browser:
         webbrowser.open(url)
-    is_interactive = hasattr(sys, "ps1") or "ipykernel" in sys.modules
+    is_interactive = hasattr(sys, "ps1") or in_notebook()
     if browser and not is_interactive if wait is None else wait:
         print(f"evotab is at {url}\nCtrl-C stops serving it.", file=sys.stderr)
         with suppress(KeyboardInterrupt):

@@ -7,6 +7,8 @@ import time
 from types import FrameType
 from typing import Any, Self
 
+from ._words import in_notebook
+
 EVERY_SECONDS = 0.25
 WIDTH = 20
 
@@ -16,9 +18,9 @@ class Progress:
 
     def __init__(self, shown: bool | None) -> None:
         self.interrupted = False
-        self.shown = sys.stderr.isatty() or "ipykernel" in sys.modules if shown is None else shown
+        self.shown = sys.stderr.isatty() or in_notebook() if shown is None else shown
         # A notebook paints the error stream red.
-        self._out = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+        self._out = sys.stdout if in_notebook() else sys.stderr
         self._due, self._length = time.monotonic() + EVERY_SECONDS, 0
         self._handler: Any = None
 

@@ -23,3 +23,8 @@ def warn(message: str, category: type[EvotabWarning] = EvotabWarning) -> None:
     while frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
+
+
+def in_notebook() -> bool:
+    shell = sys.modules.get("IPython")
+    return shell is not None and hasattr(shell.get_ipython(), "kernel")

@@ -154,12 +154,8 @@ describe("the classroom", needing("chromium"), () => {
   it("gives a class of 80 the command line's marks, in every encoding", async () => {
     const [lists, folder] = [savedLists(await makeClass()), scratchFolder()];
     const page = await open("#kind=check");
-    const [list, marks, site] = [
-      join(folder, "list.csv"),
-      join(folder, "marks.csv"),
-      page.url().split("#")[0],
-    ];
-    spawnSync(EVOTAB, ["verify", ASSIGNMENT, "-", "--out", marks, "--base-url", site], {
+    const [list, marks] = [join(folder, "list.csv"), join(folder, "marks.csv")];
+    spawnSync(EVOTAB, ["verify", ASSIGNMENT, "-", "--out", marks], {
       input: lists[0][1],
     });
     await paste(page, "#assignment", ASSIGNMENT);

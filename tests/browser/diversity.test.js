@@ -93,7 +93,7 @@ describe("novelty and diversity on the page", needing("chromium"), () => {
         return [x + width / 2, y + height / 2];
       });
       await page.mouse.click(...spot);
-      await untilText(page, "#stage-caption", /^A remembered policy/);
+      await untilText(page, "#stage-caption", /^A policy in the archive/);
       const [, score] = /scored ([\d.]+)\.$/.exec(await text(page, "#stage-caption"));
       await untilText(page, "#stage-score", new RegExp(`step 60 · return ${score}$`));
     });

@@ -57,6 +57,7 @@ describe("games on the page", needing("chromium"), () => {
   it("offers only the learners that suit a task, and lists them when a link has another", async () => {
     const page = await open("#env=Spread&algo=pr2-q");
     assert.match(await text(page, "#problem"), /needs a payoff table. These do: es, .*maddpg/);
+    await page.click("#leave-refused");
     await pickTask(page, "Spread");
     const offered = await page.$$eval("#algo option", (all) => all.map(({ value }) => value));
     assert.deepEqual(

@@ -63,7 +63,7 @@ describe("seeing inside", needing("chromium"), () => {
     // A balancing policy pushes the way that the pole falls.
     await page.focus("#actions");
     await page.keyboard.press("ArrowRight");
-    assert.match(await text(page, "#spoken"), /^push left, angle −0\.2094, spin −2$/);
+    assert.match(await text(page, "#spoken"), /^push left, angle −0\.2094, angular velocity −2$/);
     assert.match(await label(page, "#actions"), /push left in [45]\d%, push right in [45]\d%/);
     await page.select("#actions-up", "angle");
     await untilText(page, "#actions svg", /position/);

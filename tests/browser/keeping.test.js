@@ -102,7 +102,7 @@ describe("runs between the page and the command line", needing("chromium"), () =
     evotab("train", spec, "--out", folder);
     const page = await open(`?pace=max#${spec}`);
     await statusWhen(page, "done");
-    await unfold(page);
+    await page.click("#share");
     await page.waitForSelector("#chart-choice [value=distances]");
     const file = async (selector) => readFileSync(await downloaded(page, selector));
     for (const chart of ["curve", "behaviours", "distances"]) {

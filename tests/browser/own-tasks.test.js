@@ -77,7 +77,7 @@ describe("a Gymnasium file of one's own", needing("chromium"), () => {
     await untilText(
       page,
       "#verdict",
-      /averages -\d.* own reward; the target is .* shaped return is/,
+      /averages −\d.* own reward; the target is .* shaped return is/,
     );
     await untilText(page, "#stage-score", /shaped .* own return/);
   });

@@ -112,6 +112,7 @@ describe("the page", needing("chromium"), () => {
       await statusWhen(page, "error");
       assert.match(await text(page, "#problem"), cause);
     }
+    await page.click("#leave-refused");
     await pickTask(page, "CartPole-v1");
     await page.click("#train");
     await statusWhen(page, "done");

@@ -37,7 +37,7 @@ describe("a robot of one's own", needing("chromium"), () => {
     await press(page, "#robot-use");
     await untilFingerprint(page, there.fingerprint);
     await statusWhen(page, "done");
-    assert.ok((await copyLink(page)).endsWith(there.link));
+    assert.ok((await copyLink(page)).replace(/&weights=\w+/, "").endsWith(there.link));
     assert.match(readFileSync(await downloaded(page, "#robot-save"), "utf8"), /0\.4 0 0/);
   });
 

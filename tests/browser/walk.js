@@ -70,6 +70,12 @@ async function look() {
   };
 }
 
+/** A view that has not been loaded yet gets its text when it is. */
+const draftIn = (field) =>
+  field.checkVisibility()
+    ? field.value
+    : field.value || sessionStorage.getItem(`evotab-${field.id}`);
+
 /** Mulberry32. */
 function randomFrom(seed) {
   return (count) => {
@@ -242,7 +248,7 @@ class Walk {
     assert.equal(now.addressed, now.shown, `The address opens something else after ${story}`);
     assert.equal(now.shown, wanted, `A draft was lost after ${story}`);
     for (const [id, text] of this.typed)
-      assert.equal(await this.page.$eval(`#${id}`, (it) => it.value), text, `${id} after ${story}`);
+      assert.equal(await this.page.$eval(`#${id}`, draftIn), text, `${id} after ${story}`);
     this.entries.set(now.key, now.shown);
     const isWork = ["run", "comparison", "robustness"].includes(now.view) && !now.guide;
     if (isWork) this.views.set(now.view, now.shown);

@@ -113,7 +113,8 @@ const CLAIMS = {
       "five times as far": (run) =>
         run.landscape().path[1].every((weight) => weight < 5 * Math.atanh(-0.5)),
       "worse off": (run) => run.iteration === 30 && run.score < run.column("return")[0],
-      "step size of 0.1": (run) => near(trained(run.spec.replace("lr=3", "lr=0.1")).score, 0, 0.2),
+      "learning rate of 0.1": (run) =>
+        near(trained(run.spec.replace("lr=3", "lr=0.1")).score, 0, 0.2),
     },
     {
       answer: "64",

@@ -55,7 +55,8 @@ export async function perform({ core, compiler, threads }, { kind, spec, source 
     }
     await breathe();
   }
-  const outcome = () => (work instanceof core.Trainer ? resultOf(work) : JSON.parse(work.outcome()));
+  const outcome = () =>
+    work instanceof core.Trainer ? resultOf(work) : JSON.parse(work.outcome());
   const result = work.done ? outcome() : null;
   // Not in a `finally`: after a crash, this would fail too and hide the cause.
   work.free();

@@ -111,7 +111,8 @@ export class Team {
     this.#threads.splice(0).forEach((thread) => thread.terminate());
     this.#panics.close();
     // After a crash, the next call gets a fresh team.
-    if (this.#hasStarted) teams.forEach(async (team, size) => (await team) === this && teams.delete(size));
+    if (this.#hasStarted)
+      teams.forEach(async (team, size) => (await team) === this && teams.delete(size));
     this.#jobs.forEach((hear, id) => hear({ id, refusal: `Training stopped: ${cause}.` }));
     return new Error(cause);
   }

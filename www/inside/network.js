@@ -33,7 +33,7 @@ function paint(
 ) {
   const { clientWidth: width, clientHeight: height } = context.canvas;
   const rows = Math.max(...activations.map((layer) => layer.length));
-  const radius = Math.min(13, (0.4 * (height - 2 * EDGE)) / rows);
+  const radius = Math.min(13, Math.max(0, 0.4 * (height - 2 * EDGE)) / rows);
   context.font = `12px ${look.font}`;
   const room = (/** @type {string[]} */ names) =>
     Math.max(44, ...names.map((name) => context.measureText(name).width)) + LABEL_GAP + radius + 4;

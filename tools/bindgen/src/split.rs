@@ -43,11 +43,15 @@ fn is_later_export(name: &str) -> bool {
 }
 
 /// The one exception among the table's entries: erased-serde's methods, a third of the code,
-/// which only saving and loading call.
+/// which only saving and loading call. The compiler merges equal functions under either's name,
+/// so a short one may stand in other tables too, and stays.
 fn is_later_entry(module: &Module, function: FunctionId) -> bool {
-    let name = module.funcs.get(function).name.as_deref().unwrap_or_default();
+    const SHORT: u64 = 16;
+    let function = module.funcs.get(function);
+    let name = function.name.as_deref().unwrap_or_default();
     let is_method = [">::erased_", ">::do_erased_"].iter().any(|start| name.contains(start));
-    is_method && name.contains(" as erased_serde")
+    let is_long = matches!(&function.kind, FunctionKind::Local(body) if body.size() > SHORT);
+    is_method && is_long && name.contains(" as erased_serde")
 }
 
 fn parse(bytes: &[u8]) -> Result<Module> {
