@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist/", "**/target/", ".toolchain/", "www/pkg/"] },
+  { ignores: ["dist/", "**/target/", ".toolchain/", "www/pkg/", "python/evotab/page/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["www/**"], languageOptions: { globals: globals.browser } },

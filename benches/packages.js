@@ -49,6 +49,7 @@ export async function pythonSpeed(python) {
 
 /** @param {string} python */
 export async function lander(python) {
+  /** @type {Record<string, number>[]} */
   const runs = [];
   for (const pair of [
     ["1", "2"],

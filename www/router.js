@@ -106,7 +106,7 @@ export class Router extends Announcer {
     this.#isDue = true;
     queueMicrotask(() => {
       this.#isDue = false;
-      if (this.#lookups > 0 && !this.#branchedFrom) return;
+      if (this.isWaiting || (this.#lookups > 0 && !this.#branchedFrom)) return;
       const entry = this.#entry;
       this.journal?.write(entry, this.#branchedFrom !== null);
       this.#branchedFrom = null;

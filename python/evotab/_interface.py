@@ -12,7 +12,7 @@ class Interface:
     """`about` is the field `python` of a policy.json; without one, both are flat already."""
 
     def __init__(self, about: dict[str, Any] | None, size: int) -> None:
-        whole = [{"path": [], "one_hot": None}]
+        whole: list[dict[str, Any]] = [{"path": [], "one_hot": None}]
         parts: list[dict[str, Any]] = about["observation"] if about else whole
         self._parts = [
             ([ast.literal_eval(key) for key in it["path"]], it["one_hot"]) for it in parts

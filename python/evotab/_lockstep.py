@@ -45,7 +45,7 @@ class Draws:
         module = ModuleType("lockstep")
         own = {"__import__": lambda name, *_: modules[name]}
         vars(module)["__builtins__"] = {**vars(builtins), **own}
-        exec(text, vars(module))
+        exec(text, vars(module))  # noqa: S102 (it is evotab's own library)
         return module
 
     def set(self, numbers: Sequence[float]) -> None:

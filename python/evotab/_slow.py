@@ -27,7 +27,7 @@ def leaves(space: Any, path: list[str]) -> Iterator[tuple[list[str], Any]]:
     ):
         yield path, space
     else:
-        raise ValueError(f"An observation must be made of numbers, and {space} is not.")
+        raise TypeError(f"An observation must be made of numbers, and {space} is not.")
 
 
 def bounds_of(space: Any) -> list[list[float] | None]:
@@ -108,7 +108,7 @@ class Lanes:
             return None
         try:
             return np.asarray(action(), np.float32).ravel().tolist()
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 (`Run` raises it again)
             self._task.failure = error
             return None
 

@@ -172,10 +172,9 @@ class Source:
             namespace = namespace_of(value)
             self.modules += filter(None, [sys.modules.get(value.__module__)])
             with suppress(OSError):
-                is_class = isinstance(value, type)
                 found = (
                     class_text(value, namespace)
-                    if is_class
+                    if isinstance(value, type)
                     else textwrap.dedent(inspect.getsource(value))
                 )
         found = found or assignment_text(name, namespace)

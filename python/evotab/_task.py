@@ -53,7 +53,9 @@ class Task:
     def __post_init__(self) -> None:
         if isinstance(self.given, os.PathLike):
             self.given = os.fspath(self.given)
-        given, self._entry, self._class = self.given, None, None
+        given = self.given
+        self._entry: Any = None
+        self._class: Any = None
         if isinstance(given, str):
             is_ours = "=" in given or given.lower().endswith(FILES) or _native.is_task(given)
             self._entry = None if is_ours else registration(given)

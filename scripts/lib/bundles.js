@@ -41,7 +41,15 @@ function built(source, options) {
  * @param {string} source
  * @param {string[]} paths
  */
-export const minified = (source, paths) => built(source, { entryPoints: paths });
+export const minified = (source, paths) =>
+  built(source, { entryPoints: paths }).map(([path, contents]) => {
+    // The page's pool imports by address, which users' bundlers must not try to follow.
+    const marked = "import(/* webpackIgnore: true */ /* @vite-ignore */ ";
+    return /** @type {[string, string]} */ ([
+      path,
+      Buffer.from(contents).toString().replace("import(", marked),
+    ]);
+  });
 
 /** @param {string} source */
 export const manualStyles = (source) =>

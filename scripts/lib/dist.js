@@ -27,6 +27,7 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
   const matching = (/** @type {RegExp} */ pattern) => paths.filter((it) => pattern.test(it)).sort();
   // The JS module keeps its comments, some of which speak to users' bundlers.
   const copied = matching(/\.(svg|wasm)$|^(api\/.*|compiler)\.js$/);
+  /** @type {Map<string, string | Uint8Array>} */
   const files = new Map([
     ...siteBundles(source),
     ...standaloneBundles(source, page),

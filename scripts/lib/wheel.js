@@ -10,7 +10,7 @@ import { makeVenv, pipInstall } from "./toolchain.js";
  * @template Result
  * @param {{ from?: string, quick?: boolean, beside?: string[] }} how `from` is a git URL, in place
  *   of a wheel of this tree. A `quick` build is less optimised. `beside` are more arguments for pip.
- * @param {(python: string) => Result} use
+ * @param {(python: string) => Result | Promise<Result>} use
  */
 export async function withPythonPackage({ from, quick = false, beside = [] }, use) {
   const folder = mkdtempSync(join(tmpdir(), "evotab-"));

@@ -79,16 +79,18 @@ async function trainsWhenBundled(project) {
   const vite = await import(pathToFileURL(join(project, "node_modules/vite/dist/node/index.js")));
   const options = { optimizeDeps: { exclude: ["evotab"] }, server: { host: "127.0.0.1" } };
   const developing = await (await vite.createServer({ root: project, ...options })).listen();
-  const [packed, browser] = [await serve(join(project, "out")), await launch("chromium")];
+  await vite.build({ root: project, build: { outDir: "built" } });
+  const [packed, built] = await Promise.all(["out", "built"].map((it) => serve(join(project, it))));
+  const browser = await launch("chromium");
   try {
-    for (const address of [packed.address, developing.resolvedUrls.local[0]]) {
+    for (const address of [packed.address, built.address, developing.resolvedUrls.local[0]]) {
       const page = await browser.newPage();
       await page.goto(address);
       await page.waitForFunction(() => document.title);
-      assert.equal(await page.title(), LINK);
+      assert.deepEqual([await page.title(), page.workers().length > 0], [LINK, true]);
     }
   } finally {
-    await Promise.all([browser.close(), developing.close(), packed.close()]);
+    await Promise.all([browser.close(), developing.close(), packed.close(), built.close()]);
   }
 }
 

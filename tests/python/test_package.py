@@ -17,14 +17,13 @@ from math import sin
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import evotab
 import gymnasium as gym
 import nbclient
 import nbformat
 import numpy as np
 import pandas as pd
 from gymnasium import spaces
-
-import evotab
 
 ROOT = Path(__file__).parents[2]
 BRIEF = {"iterations": 3, "population": 8, "test": 4, "validation": 2}

@@ -1,6 +1,9 @@
 // What differs between Node and a browser.
 
-export const IN_NODE = import.meta.url.startsWith("file:");
+/** The release of Node, as a number; NaN in a browser, even one that has Node inside. */
+export const NODE =
+  "location" in globalThis ? NaN : parseInt(Reflect.get(globalThis, "process")?.versions?.node);
+export const IN_NODE = NODE > 0;
 
 /**
  * The comments keep bundlers for browsers from following it.

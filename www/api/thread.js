@@ -5,7 +5,7 @@ import "./node-self.js";
 import { Compiler } from "../compiler.js";
 import * as core from "../pkg/threads/evotab.js";
 import { perform } from "./jobs.js";
-import { IN_NODE, fromNode, readWasm } from "./platform.js";
+import { IN_NODE, NODE, fromNode, readWasm } from "./platform.js";
 import { loadCompiler, loadSingle } from "./single.js";
 
 /** @typedef {{ module: WebAssembly.Module, memory: WebAssembly.Memory, receiver: number }} Pool */
@@ -22,8 +22,7 @@ function serve(port) {
   /** @param {number} threads */
   async function loadThreads(threads) {
     // The baseline compiler of Node 20 leaves the pool's threads spinning in their first wait.
-    if (IN_NODE && parseInt(Reflect.get(globalThis, "process").versions.node) < 22)
-      (await fromNode("v8")).setFlagsFromString("--no-liftoff");
+    if (NODE < 22) (await fromNode("v8")).setFlagsFromString("--no-liftoff");
     const first = new URL("../pkg/threads/evotab_bg.wasm", import.meta.url);
     await core.default({ module_or_path: await readWasm(first) });
     await core.loadRest(
