@@ -60,7 +60,8 @@ pub fn checkpoint(contents: &[u8]) {
 /// What is accepted must act, and be written in every format.
 pub fn policy(bytes: &[u8]) {
     let Ok(policy) = TrainedPolicy::from_json(&String::from_utf8_lossy(bytes)) else { return };
-    policy.act(&vec![0.5; policy.input_names().len()]).expect("the observation has its length");
+    let inputs = policy.matrices().next().map_or(0, |rows| rows[0].len());
+    policy.act(&vec![0.5; inputs]).expect("the observation has its length");
     assert_eq!(TrainedPolicy::from_json(&policy.to_json()).as_ref(), Ok(&policy));
     _ = (["npy", "onnx", "py", "h"].map(|format| policy.to_format(format)), policy.on_its_task());
 }
