@@ -113,6 +113,10 @@ fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
 
 fn report(run: &Run, mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> CliResult {
     summary.link = options.whole_link(&summary.link);
+    // For `npm run bench -- threads`.
+    if std::env::var_os("EVOTAB_BENCH").is_some() {
+        eprintln!("serial seconds: {}", crate::math::stopwatch::serial_seconds());
+    }
     if options.json {
         return print_json(&summary, out);
     }

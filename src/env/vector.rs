@@ -65,6 +65,12 @@ pub(crate) trait VectorEnv: Send + Sync {
     fn state(&self) -> &[Wide];
     fn state_mut(&mut self) -> &mut [Wide];
 
+    /// Visits all that it keeps of its episodes between steps, so that they can change lanes, or
+    /// else says no. That pays where steps are costly, and idle vectors are skipped.
+    fn visit_memory(&mut self, _visit: &mut dyn FnMut(&mut Wide)) -> bool {
+        false
+    }
+
     /// Completes the notes in the state of episodes that have ended.
     fn conclude(&mut self, _lanes: Mask) {}
 

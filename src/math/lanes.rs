@@ -7,7 +7,13 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 /// A `u32` in each lane. As a mask, a lane is all ones or all zeros.
 pub(crate) trait Bits:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Copy
+    + Send
+    + Sync
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
 {
     fn splat(value: u32) -> Self;
     fn from_fn(lane: impl FnMut(usize) -> u32) -> Self;
@@ -69,6 +75,12 @@ pub(crate) trait Lanes:
         Self::from_fn(lane)
     }
 
+    /// Runs `work`, which must be inlined, as a function of its own that has these lanes' instructions.
+    #[inline(never)]
+    fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     /// Clamps to `-bound..=bound`.
     #[inline(always)]
     fn within(self, bound: Self) -> Self {
@@ -93,6 +105,26 @@ pub(crate) trait Lanes:
         Self::from_bits(self.to_bits() & mask)
     }
 }
+
+/// Lets an `f32` stand on the right of each operator, for every lane.
+macro_rules! with_scalars {
+    ([$($generics:tt)*] $lanes:ty) => {
+        $crate::math::lanes::with_scalars!([$($generics)*] $lanes, Add add);
+        $crate::math::lanes::with_scalars!([$($generics)*] $lanes, Sub sub);
+        $crate::math::lanes::with_scalars!([$($generics)*] $lanes, Mul mul);
+        $crate::math::lanes::with_scalars!([$($generics)*] $lanes, Div div);
+    };
+    ([$($generics:tt)*] $lanes:ty, $operator:ident $method:ident) => {
+        impl<$($generics)*> $operator<f32> for $lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                self.$method(Self::splat(other))
+            }
+        }
+    };
+}
+pub(super) use with_scalars;
 
 /// Lanes that fill one register: four, or in the reference just the first of four.
 pub(crate) trait Register: Lanes + bytemuck::Pod {

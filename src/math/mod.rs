@@ -1,5 +1,7 @@
 //! Arithmetic that gives the same bits on every target.
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx;
 pub(crate) mod cholesky;
 pub(crate) mod elementary;
 pub(crate) mod inference;
@@ -10,6 +12,7 @@ mod pack;
 pub(crate) mod parallel;
 pub(crate) mod random;
 pub(crate) mod stats;
+pub(crate) mod stopwatch;
 mod threefry;
 
 pub(crate) use pack::Vector;

@@ -1,6 +1,6 @@
 //! Lanes on 128-bit SIMD vectors.
 
-use super::lanes::{Bits, Lanes, Register};
+use super::lanes::{Bits, Lanes, Register, with_scalars};
 use bytemuck::{Pod, Zeroable};
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 use wide::{f32x4, u32x4};
@@ -97,13 +97,6 @@ macro_rules! arithmetic {
                 Self(self.0.$method(other.0))
             }
         }
-        impl $operator<f32> for Vector {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                self.$method(Self::splat(other))
-            }
-        }
         impl<const N: usize> $operator for Pack<N> {
             type Output = Self;
             #[inline(always)]
@@ -111,16 +104,11 @@ macro_rules! arithmetic {
                 Self(each!(ZERO, |i| self.0[i].$method(other.0[i])))
             }
         }
-        impl<const N: usize> $operator<f32> for Pack<N> {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                self.$method(Self::splat(other))
-            }
-        }
     )*};
 }
 arithmetic!(Add add, Sub sub, Mul mul, Div div);
+with_scalars!([] Vector);
+with_scalars!([const N: usize] Pack<N>);
 
 macro_rules! bitwise {
     ($($operator:ident $method:ident),*) => {$(
@@ -341,11 +329,10 @@ mod tests {
         ]
     }
 
-    #[test]
-    fn every_operation_matches_the_scalar_on_awkward_values() {
+    fn matches_the_scalar_on_awkward_values<L: Lanes>() {
         let values = [0.0, -0.0, 1.0, -2.5, 1e-42, f32::MAX, f32::NEG_INFINITY, f32::NAN];
         for b in values {
-            let packed = apply(Pack::<2>::from_fn(|lane| values[lane]), Pack::splat(b));
+            let packed = apply(L::from_fn(|lane| values[lane]), L::splat(b));
             for (lane, a) in values.into_iter().enumerate() {
                 for (operation, expected) in apply(a, b).into_iter().enumerate() {
                     let got = packed[operation].lane(lane);
@@ -353,6 +340,15 @@ mod tests {
                     assert!(same || got.is_nan() && expected.is_nan(), "{operation}: {a}, {b}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn every_operation_matches_the_scalar() {
+        matches_the_scalar_on_awkward_values::<Pack<2>>();
+        #[cfg(target_arch = "x86_64")]
+        if crate::math::avx::is_at_hand() {
+            matches_the_scalar_on_awkward_values::<crate::math::avx::Octet>();
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The one place that uses threads. Work is split by index and each share has its own place
 //! for its result, so scheduling cannot change a bit.
 
+use super::stopwatch::{Part, timed};
 use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -38,7 +39,7 @@ impl Threads {
         match self {
             Self::One => work(),
             #[cfg(not(target_arch = "wasm32"))]
-            Self::Pool(pool) => pool.install(|| with_helpers_awake(work)),
+            Self::Pool(pool) => pool.install(|| with_helpers_awake(|| timed(Part::Whole, work))),
             #[cfg(target_arch = "wasm32")]
             Self::Global => rayon::scope(|_| with_helpers_awake(work)),
         }
@@ -68,6 +69,13 @@ fn wait_a_moment() {
         std::hint::spin_loop();
     } else {
         std::thread::yield_now();
+    }
+}
+
+/// For a wait that is shorter than waking from sleep. It gives up on a long one.
+pub(crate) fn wait_while(holds: impl Fn() -> bool) {
+    for _ in (0..PATIENCE * 10).take_while(|_| holds()) {
+        wait_a_moment();
     }
 }
 
@@ -127,19 +135,19 @@ fn share_out(shares: usize, drain: &(dyn Fn() + Sync)) {
         return drain();
     }
     let busy = AtomicUsize::new(0);
-    rayon::in_place_scope(|scope| {
-        for _ in 0..helpers {
-            scope.spawn(|_| {
-                busy.fetch_add(1, Ordering::Relaxed);
-                drain();
-                busy.fetch_sub(1, Ordering::Relaxed);
-            });
-        }
-        drain();
-        // The scope's own wait would put this thread to sleep within microseconds.
-        for _ in (0..PATIENCE * 10).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
-            wait_a_moment();
-        }
+    timed(Part::Shared, || {
+        rayon::in_place_scope(|scope| {
+            for _ in 0..helpers {
+                scope.spawn(|_| {
+                    busy.fetch_add(1, Ordering::Relaxed);
+                    drain();
+                    busy.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
+            drain();
+            // The scope's own wait would put this thread to sleep within microseconds.
+            wait_while(|| busy.load(Ordering::Relaxed) > 0);
+        })
     });
 }
 

@@ -11,13 +11,24 @@ pub(crate) fn smaller(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
-/// Orders by value, with the two zeros equal.
+/// A whole number in the value's order, with the two zeros equal. Those are quicker to sort.
+fn ordinal(value: f64) -> i64 {
+    flipped((value + 0.0).to_bits() as i64)
+}
+
+/// Negative floats count backwards. Doing this twice undoes it.
+fn flipped(bits: i64) -> i64 {
+    bits ^ (bits >> 63 & i64::MAX)
+}
+
 pub(crate) fn ascending(a: &f64, b: &f64) -> Ordering {
-    (a + 0.0).total_cmp(&(b + 0.0))
+    ordinal(*a).cmp(&ordinal(*b))
 }
 
 pub(crate) fn sort(values: &mut [f64]) {
-    values.sort_unstable_by(ascending);
+    let mut ordinals: Vec<i64> = values.iter().copied().map(ordinal).collect();
+    ordinals.sort_unstable();
+    values.iter_mut().zip(ordinals).for_each(|(to, it)| *to = f64::from_bits(flipped(it) as u64));
 }
 
 /// In order, from zero.
@@ -60,9 +71,10 @@ pub(crate) fn best_index(values: &[f64]) -> usize {
 
 /// Indices from the largest value to the smallest; equal values keep their order.
 pub(crate) fn best_first(values: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| ascending(&values[b], &values[a]));
-    order
+    let keyed = |(index, &value): (usize, &f64)| i128::from(!ordinal(value)) << 64 | index as i128;
+    let mut order: Vec<i128> = values.iter().enumerate().map(keyed).collect();
+    order.sort_unstable();
+    order.into_iter().map(|key| key as usize).collect()
 }
 
 /// How many of `count` make up this share of them, rounded up.
@@ -114,5 +126,9 @@ mod tests {
     fn the_first_of_equal_values_is_best() {
         assert_eq!(best_index(&[1.0, 4.0, 4.0]), 1);
         assert_eq!(best_first(&[1.0, 4.0, 4.0]), [1, 2, 0]);
+        let mut values = [-1.0, 0.0, f64::NEG_INFINITY, -0.0, 1e-300, -2.5, f64::INFINITY];
+        assert_eq!(best_first(&values), [6, 4, 1, 3, 0, 5, 2]);
+        sort(&mut values);
+        assert_eq!(values, [f64::NEG_INFINITY, -2.5, -1.0, 0.0, 0.0, 1e-300, f64::INFINITY]);
     }
 }

@@ -1,6 +1,5 @@
 //! The cost of a frame's acceleration a, which is ½ aᵀ K a − fᵀ a in x, y and angle at its hinge.
 
-use super::Group;
 use super::frames::Frame;
 use super::model::{Drag, Link};
 use super::xy::Xy;
@@ -8,40 +7,46 @@ use crate::math::lanes::Lanes;
 
 /// K is symmetric, and `w` stands for the angle.
 #[derive(Clone, Copy)]
-pub(super) struct Block {
-    pub xx: Group,
-    pub xy: Group,
-    pub yy: Group,
+pub(super) struct Block<L> {
+    pub xx: L,
+    pub xy: L,
+    pub yy: L,
     /// The entries xw and yw.
-    pub coupling: Xy<Group>,
-    pub ww: Group,
-    pub force: Xy<Group>,
-    pub torque: Group,
+    pub coupling: Xy<L>,
+    pub ww: L,
+    pub force: Xy<L>,
+    pub torque: L,
 }
 
 /// A frame's, without what the spins alone cause.
 #[derive(Clone, Copy)]
-pub(super) struct Acceleration {
-    pub linear: Xy<Group>,
-    pub angular: Group,
+pub(super) struct Acceleration<L> {
+    pub linear: Xy<L>,
+    pub angular: L,
 }
 
 /// The cost ½ `inertia` a² − `force` a of a joint's own acceleration.
 #[derive(Clone, Copy)]
-pub(super) struct JointCost {
-    pub inertia: Group,
-    pub force: Group,
+pub(super) struct JointCost<L> {
+    pub inertia: L,
+    pub force: L,
 }
 
-impl Block {
+impl<L: Lanes> Block<L> {
+    #[inline(always)]
+    pub(super) fn zero() -> Self {
+        let (zero, none) = (L::splat(0.0), Xy::zero());
+        Self { xx: zero, xy: zero, yy: zero, coupling: none, ww: zero, force: none, torque: zero }
+    }
+
     /// Of a link's inertia, with its mass multiplied by `scale`.
     #[inline(always)]
-    pub(super) fn of(link: &Link, frame: &Frame<Group>, scale: Group) -> Self {
+    pub(super) fn of(link: &Link, frame: &Frame<L>, scale: L) -> Self {
         let mass = scale * link.mass;
         let moment = frame.turned(link.centre).times(mass);
         Self {
             xx: mass,
-            xy: Group::splat(0.0),
+            xy: L::splat(0.0),
             yy: mass,
             coupling: Xy { x: -moment.y, y: moment.x },
             ww: scale * link.inertia,
@@ -51,10 +56,10 @@ impl Block {
     }
 
     #[inline(always)]
-    pub(super) fn add_drag(&mut self, drag: &Drag, frame: &Frame<Group>, scale: Group) {
+    pub(super) fn add_drag(&mut self, drag: &Drag, frame: &Frame<L>, scale: L) {
         let arm = frame.turned(drag.centre);
         let speed = frame.speed.carried(frame.spin, arm);
-        let mut force = speed.times(Group::splat(drag.viscous));
+        let mut force = speed.times(L::splat(drag.viscous));
         for &(normal, quadratic) in &drag.faces {
             let normal = frame.turned(normal);
             let across = normal.dot(speed);
@@ -67,7 +72,7 @@ impl Block {
 
     /// Adds a cost that is given at the end of this arm.
     #[inline(always)]
-    pub(super) fn add_at(&mut self, arm: Xy<Group>, far: &Self) {
+    pub(super) fn add_at(&mut self, arm: Xy<L>, far: &Self) {
         let coupling = Xy {
             x: far.xy * arm.x - far.xx * arm.y + far.coupling.x,
             y: far.yy * arm.x - far.xy * arm.y + far.coupling.y,
@@ -81,7 +86,7 @@ impl Block {
 
     /// The product of K's top left corner and a vector.
     #[inline(always)]
-    pub(super) fn resisting(&self, along: Xy<Group>) -> Xy<Group> {
+    pub(super) fn resisting(&self, along: Xy<L>) -> Xy<L> {
         Xy { x: self.xx * along.x + self.xy * along.y, y: self.xy * along.x + self.yy * along.y }
     }
 }

@@ -1,27 +1,27 @@
 //! The minimum by a whole matrix over the joints, for lanes whose links touch each other.
 
-use super::Group;
-use super::blocks::{Block, JointCost};
-use super::frames::{Frame, each_mover};
+use super::frames::each_mover;
+use super::group::Group;
 use super::model::Model;
-use super::pairs::Row;
 use crate::math::lanes::Lanes;
 
 /// The lower triangle of a symmetric matrix, and a right-hand side.
-struct System {
-    matrix: Vec<Vec<Group>>,
-    forces: Vec<Group>,
+struct System<L: Lanes> {
+    matrix: Vec<Vec<L>>,
+    forces: Vec<L>,
 }
 
-impl System {
-    fn add(&mut self, row: usize, column: usize, term: Group) {
+impl<L: Lanes> System<L> {
+    #[inline(always)]
+    fn add(&mut self, row: usize, column: usize, term: L) {
         if column <= row {
             self.matrix[row][column] = self.matrix[row][column] + term;
         }
     }
 
     /// By Gauss's elimination, from the last joint to the first.
-    fn solve(self) -> Vec<Group> {
+    #[inline(always)]
+    fn solve(self) -> Vec<L> {
         let Self { mut matrix, mut forces } = self;
         for pivot in (0..forces.len()).rev() {
             let (earlier, later) = matrix.split_at_mut(pivot);
@@ -41,31 +41,40 @@ impl System {
 }
 
 /// Each joint's acceleration.
-#[inline(never)]
-pub(super) fn solve(
-    model: &Model,
-    frames: &[Frame<Group>],
-    (blocks, costs): (&[Block], &[JointCost]),
-    rows: &[Row],
-) -> Vec<Group> {
+#[inline(always)]
+pub(super) fn solve<L: Lanes>(model: &Model, group: &Group<L>) -> Vec<L> {
+    let (blocks, costs) = (&group.blocks[..model.links.len()], &group.costs[..model.joints.len()]);
+    let frames = &group.frames;
     let mut system = System {
-        matrix: (1..=costs.len()).map(|size| vec![Group::splat(0.0); size]).collect(),
+        matrix: (1..=costs.len()).map(|size| vec![L::splat(0.0); size]).collect(),
         forces: costs.iter().map(|cost| cost.force).collect(),
     };
     costs.iter().enumerate().for_each(|(joint, cost)| system.add(joint, joint, cost.inertia));
     for (frame, block) in blocks.iter().enumerate() {
         let hinge = (frame, frames[frame].at);
-        each_mover(model, frames, hinge, |joint, speed, spin| {
-            let force = block.resisting(speed) + block.coupling.times(Group::splat(spin));
-            let torque = block.coupling.dot(speed) + block.ww * spin;
-            each_mover(model, frames, hinge, |other, speed, spin| {
-                system.add(joint, other, force.dot(speed) + torque * spin);
-            });
-            system.forces[joint] =
-                system.forces[joint] + block.force.dot(speed) + block.torque * spin;
-        });
+        each_mover(
+            model,
+            frames,
+            hinge,
+            #[inline(always)]
+            |joint, speed, spin| {
+                let force = block.resisting(speed) + block.coupling.times(L::splat(spin));
+                let torque = block.coupling.dot(speed) + block.ww * spin;
+                each_mover(
+                    model,
+                    frames,
+                    hinge,
+                    #[inline(always)]
+                    |other, speed, spin| {
+                        system.add(joint, other, force.dot(speed) + torque * spin);
+                    },
+                );
+                system.forces[joint] =
+                    system.forces[joint] + block.force.dot(speed) + block.torque * spin;
+            },
+        );
     }
-    for row in rows {
+    for row in &group.pairs.rows {
         for (joint, &part) in row.jacobian.iter().enumerate() {
             let weighted = (row.weight * part).masked(row.live);
             for (other, &second) in row.jacobian[..=joint].iter().enumerate() {

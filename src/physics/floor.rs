@@ -2,105 +2,114 @@
 //! of the plane fall together into copies of the normal.
 
 use super::blocks::{Acceleration, Block};
-use super::frames::Frame;
-use super::model::Model;
+use super::few::Few;
+use super::group::Groups;
+use super::model::{Model, Sphere};
 use super::rows::Pivoting;
+use super::scales::Scale;
 use super::xy::Xy;
-use super::{Flags, Group};
 use crate::math::lanes::{Bits, Lanes};
 
-struct Touch {
+#[derive(Clone)]
+struct Touch<L: Lanes> {
     frame: usize,
     /// From the frame's hinge to the point of contact.
-    arm: Xy<Group>,
-    weight: Group,
+    arm: Xy<L>,
+    weight: L,
     normals: f32,
-    target: Xy<Group>,
-    friction: Group,
+    target: Xy<L>,
+    friction: L,
     /// The rolling friction, if it has any, and the target for the angle.
-    rolling: Option<(Group, Group)>,
-    near: Flags,
+    rolling: Option<(L, L)>,
+    near: L::Bits,
     /// The normal, the two edges for sliding, and the two for rolling.
-    live: [Flags; 5],
+    live: [L::Bits; 5],
 }
 
 /// Those that any lane is near.
-#[derive(Default)]
-pub(super) struct Touches(Vec<Touch>);
+pub(super) struct Touches<L: Lanes>(Few<Touch<L>>);
 
-impl Touches {
-    /// `grip` multiplies the friction.
-    #[inline(always)]
-    pub(super) fn find(
-        &mut self,
-        model: &Model,
-        frames: &[Frame<Group>],
-        grip: Group,
-        lanes: Flags,
-    ) {
-        self.0.clear();
-        for sphere in &model.spheres {
-            let (frame, contact) = (&frames[sphere.frame], &sphere.contact);
-            let height = frame.at.y + frame.rise(sphere.centre) - sphere.radius;
-            let near = height.below(Group::splat(contact.softness.margin)) & lanes;
+/// The copies of the normal, for each `condim` from 1.
+static NORMALS: [f32; 6] = [1.0, 0.0, 2.0, 4.0, 0.0, 6.0];
+
+#[inline(always)]
+pub(super) fn find<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    groups.iter_mut().for_each(|group| group.touches.0.clear());
+    for &Sphere { frame: index, centre, radius, ref contact } in &model.spheres {
+        let margin = contact.softness.margin;
+        for group in &mut *groups {
+            let frame = &group.frames[index];
+            let height = frame.at.y + frame.rise(centre) - radius;
+            let near = height.below(L::splat(margin)) & group.lanes;
             if !near.any() {
                 continue;
             }
-            let mut arm = frame.turned(sphere.centre);
-            arm.y = arm.y - (height * 0.5 + sphere.radius);
+            let (touch, grip) = (group.touches.0.next(), group.scales[Scale::Friction]);
+            (touch.frame, touch.near, touch.live) = (index, near, [L::Bits::splat(0); _]);
+            touch.normals = NORMALS[usize::from(contact.condim - 1)];
+            let mut arm = frame.turned(centre);
+            arm.y = arm.y - (height * 0.5 + radius);
             let friction = grip * if contact.condim == 1 { 0.0 } else { contact.friction[0] };
-            let gap = height - contact.softness.margin;
-            let (weight, resting) = contact.softness.at(gap, contact.spread(friction));
-            let braking = Group::splat(-contact.softness.damping);
+            (touch.arm, touch.friction) = (arm, friction);
+            let (weight, resting) = contact.softness.at(height - margin, contact.spread(friction));
+            let braking = L::splat(-contact.softness.damping);
             let slowed = frame.speed.carried(frame.spin, arm).times(braking);
-            self.0.push(Touch {
-                frame: sphere.frame,
-                arm,
-                weight,
-                normals: [1.0, 0.0, 2.0, 4.0, 0.0, 6.0][usize::from(contact.condim - 1)],
-                target: Xy { x: slowed.x.masked(near), y: (slowed.y + resting).masked(near) },
-                friction,
-                rolling: (contact.condim == 6)
-                    .then(|| (grip * contact.friction[2], (frame.spin * braking).masked(near))),
-                near,
-                live: [Flags::splat(0); 5],
-            });
+            touch.weight = weight;
+            touch.target = Xy { x: slowed.x.masked(near), y: (slowed.y + resting).masked(near) };
+            touch.rolling = None;
+            if contact.condim == 6 {
+                touch.rolling =
+                    Some((grip * contact.friction[2], (frame.spin * braking).masked(near)));
+            }
         }
+    }
+}
+
+impl<L: Lanes> Touches<L> {
+    pub(super) fn new(model: &Model) -> Self {
+        let (zero, none) = (L::splat(0.0), L::Bits::splat(0));
+        let blank = Touch {
+            frame: 0,
+            arm: Xy::zero(),
+            weight: zero,
+            normals: 0.0,
+            target: Xy::zero(),
+            friction: zero,
+            rolling: None,
+            near: none,
+            live: [none; _],
+        };
+        Self(Few::at_most(model.spheres.len(), blank))
     }
 
     #[inline(always)]
-    pub(super) fn choose(&mut self, accelerations: &[Acceleration], pivoting: &mut Pivoting) {
-        for touch in &mut self.0 {
+    pub(super) fn choose(&mut self, accelerations: &[Acceleration<L>], pivoting: &mut Pivoting<L>) {
+        for touch in &mut *self.0 {
             let Acceleration { linear, angular } = accelerations[touch.frame];
             let excess = linear.carried(angular, touch.arm) - touch.target;
-            let mut choose = |row: usize, lean: Group| {
-                pivoting.choose(&mut touch.live[row], excess.y.below(lean) & touch.near);
-            };
-            choose(0, Group::splat(0.0));
+            let (live, near) = (&mut touch.live, touch.near);
+            pivoting.choose(&mut live[0], excess.y.below(L::splat(0.0)) & near);
             if touch.normals > 1.0 {
-                choose(1, -(touch.friction * excess.x));
-                choose(2, touch.friction * excess.x);
+                let lean = touch.friction * excess.x;
+                pivoting.choose(&mut live[1], excess.y.below(-lean) & near);
+                pivoting.choose(&mut live[2], excess.y.below(lean) & near);
             }
             if let Some((friction, target)) = touch.rolling {
-                choose(3, friction * (target - angular));
-                choose(4, friction * (angular - target));
+                pivoting.choose(&mut live[3], excess.y.below(friction * (target - angular)) & near);
+                pivoting.choose(&mut live[4], excess.y.below(friction * (angular - target)) & near);
             }
         }
     }
 
     #[inline(always)]
-    pub(super) fn add_to(&self, blocks: &mut [Block]) {
-        for Touch { frame, arm, weight, normals, target, friction, rolling, live, .. } in &self.0 {
+    pub(super) fn add_to(&self, blocks: &mut [Block<L>]) {
+        for Touch { frame, arm, weight, normals, target, friction, rolling, live, .. } in &*self.0 {
             let (ahead, behind) = (weight.masked(live[1]), weight.masked(live[2]));
-            let zero = Group::splat(0.0);
             let mut cost = Block {
                 xx: *friction * *friction * (ahead + behind),
                 xy: *friction * (ahead - behind),
                 yy: ahead + behind + weight.masked(live[0]) * *normals,
-                coupling: Xy::zero(),
-                ww: zero,
-                force: Xy::zero(),
-                torque: zero,
+                ..Block::zero()
             };
             cost.force = cost.resisting(*target);
             if let Some((friction, spin)) = *rolling {
@@ -116,8 +125,9 @@ impl Touches {
     }
 
     /// The lanes in which a frame is on the floor.
-    pub(super) fn of(&self, frame: usize) -> Flags {
+    #[inline(always)]
+    pub(super) fn of(&self, frame: usize) -> L::Bits {
         let own = self.0.iter().filter(|touch| touch.frame == frame);
-        own.fold(Flags::splat(0), |all, touch| all | touch.near)
+        own.fold(L::Bits::splat(0), |all, touch| all | touch.near)
     }
 }

@@ -1,6 +1,6 @@
 //! Kinematics: where each frame is, and how it moves.
 
-use super::model::Model;
+use super::model::{Hinge, Model};
 use super::xy::Xy;
 use crate::math::elementary::sin_cos;
 use crate::math::lanes::Lanes;
@@ -21,6 +21,7 @@ pub(crate) struct Frame<L> {
 }
 
 impl<L: Lanes> Frame<L> {
+    #[inline(always)]
     pub(crate) fn still() -> Self {
         let (zero, none) = (L::splat(0.0), Xy::zero());
         let (angle, sin, cos) = (zero, zero, L::splat(1.0));
@@ -44,50 +45,60 @@ impl<L: Lanes> Frame<L> {
     }
 }
 
-/// Sets each frame's angle, arm and place, and gives the carriage's x.
+/// Turns a link's frame, whose joint is so far from rest.
 #[inline(always)]
-pub(crate) fn place<L: Lanes>(model: &Model, positions: &[L], frames: &mut [Frame<L>]) -> L {
-    let mut carriage = Xy::splat(model.origin);
-    for ((&slide, joint), &position) in model.slides.iter().zip(&model.joints).zip(positions) {
-        carriage = carriage + Xy::splat(slide).times(position - joint.rest);
-    }
-    frames[0].at.y = carriage.y;
-    let hinges = model.joints.iter().zip(positions).skip(model.slides.len());
-    for (index, (link, (joint, &position))) in (1..).zip(model.links[1..].iter().zip(hinges)) {
-        let parent = &frames[link.parent];
-        let angle = parent.angle + (position - joint.rest) * link.sign;
-        let arm = parent.turned(link.anchor);
-        let (at, frame) = (parent.at + arm, &mut frames[index]);
-        (frame.sin, frame.cos) = sin_cos(angle);
-        (frame.angle, frame.arm, frame.at) = (angle, arm, at);
-    }
-    carriage.x
+pub(super) fn turn<L: Lanes>(frames: &mut [Frame<L>], hinge: Hinge, by: L) {
+    let angle = frames[hinge.parent].angle + by * hinge.sign;
+    let frame = &mut frames[hinge.frame];
+    (frame.angle, (frame.sin, frame.cos)) = (angle, sin_cos(angle));
 }
 
-/// Sets the rest, for frames that have been placed.
+/// Sets the rest of a frame that has been turned, whose joint has this speed.
 #[inline(always)]
-pub(super) fn set_moving<L: Lanes>(model: &Model, speeds: &[L], frames: &mut [Frame<L>]) {
-    frames[0].speed = along_slides(model, speeds);
-    frames[0].pull = Xy::splat(model.gravity);
-    let spins = &speeds[model.slides.len()..];
-    for (index, (link, &own)) in (1..).zip(model.links[1..].iter().zip(spins)) {
-        let Frame { speed, spin, pull, .. } = frames[link.parent];
-        let frame = &mut frames[index];
-        frame.speed = speed.carried(spin, frame.arm);
-        frame.pull = pull + frame.arm.times(spin * spin);
-        frame.spin = spin + own * link.sign;
+pub(super) fn carry<L: Lanes>(frames: &mut [Frame<L>], hinge: Hinge, rate: L) {
+    let parent = frames[hinge.parent];
+    let (frame, arm) = (&mut frames[hinge.frame], parent.turned(hinge.anchor));
+    (frame.arm, frame.at) = (arm, parent.at + arm);
+    frame.speed = parent.speed.carried(parent.spin, arm);
+    frame.pull = parent.pull + arm.times(parent.spin * parent.spin);
+    frame.spin = parent.spin + rate * hinge.sign;
+}
+
+/// Where the carriage is.
+#[inline(always)]
+pub(super) fn carriage<L: Lanes>(model: &Model, positions: &[L]) -> Xy<L> {
+    let mut at = Xy::splat(model.origin);
+    for ((&slide, joint), &position) in model.slides.iter().zip(&model.joints).zip(positions) {
+        at = at + Xy::splat(slide).times(position - joint.rest);
     }
+    at
+}
+
+/// Sets the frames of a robot that stands still, and gives the carriage's x.
+#[inline(always)]
+pub(crate) fn place<L: Lanes>(model: &Model, positions: &[L], frames: &mut [Frame<L>]) -> L {
+    let Xy { x, y } = carriage(model, positions);
+    frames[0].at.y = y;
+    for hinge in model.hinges() {
+        turn(frames, hinge, positions[hinge.joint] - model.joints[hinge.joint].rest);
+        carry(frames, hinge, L::splat(0.0));
+    }
+    x
 }
 
 /// The carriage's speed or acceleration, from the joints'.
 #[inline(always)]
 pub(super) fn along_slides<L: Lanes>(model: &Model, joints: &[L]) -> Xy<L> {
-    let terms = model.slides.iter().zip(joints);
-    terms.fold(Xy::zero(), |sum, (&slide, &rate)| sum + Xy::splat(slide).times(rate))
+    let mut sum = Xy::zero();
+    for (&slide, &rate) in model.slides.iter().zip(joints) {
+        sum = sum + Xy::splat(slide).times(rate);
+    }
+    sum
 }
 
 /// Calls `visit` with each joint that moves this place of a frame, and the speed and the spin that
 /// a unit of that joint's speed gives it.
+#[inline(always)]
 pub(super) fn each_mover<L: Lanes>(
     model: &Model,
     frames: &[Frame<L>],

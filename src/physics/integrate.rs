@@ -1,91 +1,75 @@
-//! One time step, as the model's integrator takes it.
+//! Time steps, as the model's integrator takes them.
 
-use super::Group;
+use super::group::{DAMPED, FOUND, Groups, State};
 use super::model::{Integrator, Model};
-use super::solver::Solver;
-use super::sweep::Accelerations;
+use super::solver::{accelerate, find_damping};
 use crate::math::lanes::Lanes;
 
-/// Of one joint, through the stages of Runge and Kutta's method.
-#[derive(Clone, Copy)]
-struct Sums {
-    speed: Group,
-    acceleration: Group,
+/// For each stage but the last: its weight, and the share of the step at which the next one looks.
+const STAGES: [(f32, f32); 3] = [(1.0, 0.5), (2.0, 0.5), (2.0, 1.0)];
+
+/// Leaves in `positions` those that the solver last saw.
+#[inline(always)]
+pub(super) fn step<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    for joint in 0..model.joints.len() {
+        for group in &mut *groups {
+            let State { position, speed } = group.states[joint];
+            (group.positions[joint], group.speeds[joint]) = (position, speed);
+            group.sums[joint] = [L::splat(0.0); 2];
+        }
+    }
+    let is_staged = model.integrator == Integrator::RungeKutta;
+    for stage in 0..=if is_staged { STAGES.len() } else { 0 } {
+        L::out_of_line(
+            #[inline(always)]
+            || accelerate(model, groups),
+        );
+        match STAGES.get(stage) {
+            _ if !is_staged => euler(model, groups),
+            Some(&(weight, share)) => look_ahead(model, groups, weight, share * model.timestep),
+            None => sum_up(model, groups),
+        }
+    }
 }
 
-pub(super) struct Stepper {
-    pub solver: Solver,
-    pub positions: Vec<Group>,
-    pub speeds: Vec<Group>,
-    /// The state that the solver last saw.
-    pub stage: [Vec<Group>; 2],
-    sums: Vec<Sums>,
-    damping: Accelerations,
+#[inline(always)]
+fn euler<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    find_damping(model, groups);
+    for group in groups {
+        let [found, damped] = [FOUND, DAMPED].map(|it| &group.accelerations[it].joints);
+        let states = &mut group.states[..model.joints.len()];
+        for ((state, &acceleration), &damping) in states.iter_mut().zip(found).zip(damped) {
+            state.speed = state.speed + (acceleration - damping) * model.timestep;
+            state.position = state.position + state.speed * model.timestep;
+        }
+        group.advance = group.advance + group.states[0].speed * model.timestep;
+    }
 }
 
-impl Stepper {
-    pub(super) fn new(model: &Model) -> Self {
-        let zero = Group::splat(0.0);
-        let zeros = || vec![zero; model.joints.len()];
-        Self {
-            solver: Solver::new(model),
-            positions: zeros(),
-            speeds: zeros(),
-            stage: [zeros(), zeros()],
-            sums: vec![Sums { speed: zero, acceleration: zero }; model.joints.len()],
-            damping: Accelerations::zero(model),
+#[inline(always)]
+fn look_ahead<L: Lanes>(model: &Model, groups: &mut Groups<L>, weight: f32, ahead: f32) {
+    for group in groups {
+        for joint in 0..model.joints.len() {
+            let (start, [speeds, accelerations]) = (group.states[joint], group.sums[joint]);
+            let speed = group.speeds[joint];
+            let acceleration = group.accelerations[FOUND].joints[joint];
+            group.sums[joint] = [speeds + speed * weight, accelerations + acceleration * weight];
+            group.positions[joint] = start.position + speed * ahead;
+            group.speeds[joint] = start.speed + acceleration * ahead;
         }
     }
+}
 
-    /// Gives how far the first joint has moved, with all the digits that its position lacks.
-    pub(super) fn step(&mut self, model: &Model) -> Group {
-        self.solver.accelerate(model, &self.positions, &self.speeds);
-        if model.integrator == Integrator::RungeKutta {
-            self.runge_kutta(model)
-        } else {
-            self.euler(model)
+#[inline(always)]
+fn sum_up<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    let sixth = model.timestep / 6.0;
+    for group in groups {
+        for joint in 0..model.joints.len() {
+            let (state, [speeds, accelerations]) = (&mut group.states[joint], group.sums[joint]);
+            let acceleration = group.accelerations[FOUND].joints[joint];
+            state.position = state.position + (speeds + group.speeds[joint]) * sixth;
+            state.speed = state.speed + (accelerations + acceleration) * sixth;
         }
-    }
-
-    fn euler(&mut self, model: &Model) -> Group {
-        self.solver.find_damping(model, &mut self.damping);
-        let changes = self.solver.found.joints.iter().zip(&self.damping.joints);
-        let states = self.positions.iter_mut().zip(&mut self.speeds).zip(&mut self.stage[0]);
-        for (((position, speed), seen), (&acceleration, &damping)) in states.zip(changes) {
-            *seen = *position;
-            *speed = *speed + (acceleration - damping) * model.timestep;
-            *position = *position + *speed * model.timestep;
-        }
-        self.speeds[0] * model.timestep
-    }
-
-    fn runge_kutta(&mut self, model: &Model) -> Group {
-        let Self { solver, positions, speeds, stage: [at, moving], sums, .. } = self;
-        let zero = Group::splat(0.0);
-        for (stage, (weight, share)) in [(1.0, 0.5), (2.0, 0.5), (2.0, 1.0)].into_iter().enumerate()
-        {
-            let ahead = share * model.timestep;
-            let starts = positions.iter().zip(&*speeds).zip(&solver.found.joints);
-            for (((at, moving), sums), ((&position, &speed), &acceleration)) in
-                at.iter_mut().zip(&mut *moving).zip(&mut *sums).zip(starts)
-            {
-                if stage == 0 {
-                    (*moving, *sums) = (speed, Sums { speed: zero, acceleration: zero });
-                }
-                sums.speed = sums.speed + *moving * weight;
-                sums.acceleration = sums.acceleration + acceleration * weight;
-                (*at, *moving) = (position + *moving * ahead, speed + acceleration * ahead);
-            }
-            solver.accelerate(model, at, moving);
-        }
-        let sixth = model.timestep / 6.0;
-        let last = moving.iter().zip(&solver.found.joints).zip(&*sums);
-        for ((position, speed), ((&moving, &acceleration), sums)) in
-            positions.iter_mut().zip(speeds).zip(last)
-        {
-            *position = *position + (sums.speed + moving) * sixth;
-            *speed = *speed + (sums.acceleration + acceleration) * sixth;
-        }
-        (sums[0].speed + moving[0]) * sixth
+        group.advance = group.advance + (group.sums[0][0] + group.speeds[0]) * sixth;
     }
 }

@@ -1,78 +1,77 @@
 //! Joints at their limits: one row each.
 
 use super::blocks::JointCost;
-use super::model::Model;
+use super::few::Few;
+use super::group::Groups;
+use super::model::{Limit, Model};
 use super::rows::Pivoting;
-use super::{Flags, Group};
 use crate::math::lanes::{Bits, Lanes};
 
-struct Row {
+#[derive(Clone)]
+struct Row<L: Lanes> {
     joint: usize,
     /// 1 at the lower limit, and -1 at the upper.
-    side: Group,
-    weight: Group,
-    target: Group,
-    near: Flags,
-    live: Flags,
+    side: L,
+    weight: L,
+    target: L,
+    near: L::Bits,
+    live: L::Bits,
 }
 
 /// Those that any lane is near.
-#[derive(Default)]
-pub(super) struct Limits(Vec<Row>);
+pub(super) struct Limits<L: Lanes>(Few<Row<L>>);
 
-impl Limits {
-    #[inline(always)]
-    pub(super) fn find(
-        &mut self,
-        model: &Model,
-        positions: &[Group],
-        speeds: &[Group],
-        lanes: Flags,
-    ) {
-        self.0.clear();
-        for (index, (joint, &position)) in model.joints.iter().zip(positions).enumerate() {
-            let Some(limit) = &joint.limit else { continue };
-            let (low, high) =
-                (position - limit.range.low, Group::splat(limit.range.high) - position);
-            let gap = low.at_most(high) - limit.softness.margin;
-            let near = gap.below(Group::splat(0.0)) & lanes;
+#[inline(always)]
+pub(super) fn find<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    groups.iter_mut().for_each(|group| group.limits.0.clear());
+    for (joint, limit) in model.joints.iter().map(|it| &it.limit).enumerate() {
+        let Some(Limit { range, softness }) = limit else { continue };
+        let (range, margin) = (*range, softness.margin);
+        for group in &mut *groups {
+            let position = group.positions[joint];
+            let (low, high) = (position - range.low, L::splat(range.high) - position);
+            let gap = low.at_most(high) - margin;
+            let near = gap.below(L::splat(0.0)) & group.lanes;
             if near.any() {
-                let side = Group::select(low.below(high), Group::splat(1.0), Group::splat(-1.0));
-                let (weight, resting) = limit.softness.at(gap, Group::splat(1.0));
-                let target = (resting - side * speeds[index] * limit.softness.damping).masked(near);
-                self.0.push(Row {
-                    joint: index,
-                    side,
-                    weight,
-                    target,
-                    near,
-                    live: Flags::splat(0),
-                });
+                let side = L::select(low.below(high), L::splat(1.0), L::splat(-1.0));
+                let (weight, resting) = softness.at(gap, L::splat(1.0));
+                let target = (resting - side * group.speeds[joint] * softness.damping).masked(near);
+                *group.limits.0.next() =
+                    Row { joint, side, weight, target, near, live: L::Bits::splat(0) };
             }
         }
     }
+}
+
+impl<L: Lanes> Limits<L> {
+    pub(super) fn new(model: &Model) -> Self {
+        let (zero, none) = (L::splat(0.0), L::Bits::splat(0));
+        let blank =
+            Row { joint: 0, side: zero, weight: zero, target: zero, near: none, live: none };
+        Self(Few::at_most(model.joints.len(), blank))
+    }
 
     #[inline(always)]
-    pub(super) fn choose(&mut self, accelerations: &[Group], pivoting: &mut Pivoting) {
-        for row in &mut self.0 {
+    pub(super) fn choose(&mut self, accelerations: &[L], pivoting: &mut Pivoting<L>) {
+        for row in &mut *self.0 {
             let wanted = (row.side * accelerations[row.joint]).below(row.target) & row.near;
             pivoting.choose(&mut row.live, wanted);
         }
     }
 
     #[inline(always)]
-    pub(super) fn add_to(&self, costs: &mut [JointCost]) {
-        for row in &self.0 {
+    pub(super) fn add_to(&self, costs: &mut [JointCost<L>]) {
+        for row in &*self.0 {
             let (cost, weight) = (&mut costs[row.joint], row.weight.masked(row.live));
             cost.inertia = cost.inertia + weight;
             cost.force = cost.force + weight * row.side * row.target;
         }
     }
 
-    pub(super) fn force_on(&self, joint: usize, acceleration: Group) -> Group {
-        let force =
-            |row: &Row| ((row.side * row.target - acceleration) * row.weight).masked(row.live);
+    #[inline(always)]
+    pub(super) fn force_on(&self, joint: usize, acceleration: L) -> L {
+        let Some(row) = self.0.iter().find(|row| row.joint == joint) else { return L::splat(0.0) };
         // Adding zero gives one spelling of none, whether or not another lane is near.
-        self.0.iter().find(|row| row.joint == joint).map_or(Group::splat(0.0), force) + 0.0
+        ((row.side * row.target - acceleration) * row.weight).masked(row.live) + 0.0
     }
 }

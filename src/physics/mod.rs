@@ -3,10 +3,13 @@
 //! MuJoCo's acceleration minimises a convex, piecewise quadratic cost (Todorov, 2014), so any
 //! solver that converges gives its answer. docs/robots.md describes this one.
 
+mod actuators;
 mod blocks;
 mod dense;
+mod few;
 mod floor;
 pub(crate) mod frames;
+mod group;
 mod integrate;
 mod limits;
 pub(crate) mod mjcf;
@@ -20,8 +23,3 @@ mod sweep;
 pub(crate) mod xy;
 
 pub(crate) use simulation::{Aftermath, Simulation};
-
-/// The lanes that are solved together. More hide the sweep's latency, but all of them wait for
-/// the one with most contacts. No result depends on the number.
-type Group = crate::math::Vector;
-type Flags = <Group as crate::math::lanes::Lanes>::Bits;

@@ -156,7 +156,32 @@ pub(crate) struct Softness {
     pub mass: f32,
 }
 
+/// A copy of what the passes along the tree ask of a link, so that their inner loops need not read it.
+#[derive(Clone, Copy)]
+pub(crate) struct Hinge {
+    pub frame: usize,
+    pub parent: usize,
+    pub joint: usize,
+    pub anchor: Xy<f32>,
+    pub sign: f32,
+}
+
 impl Model {
+    /// Parents first.
+    #[inline(always)]
+    pub(crate) fn hinges(&self) -> impl DoubleEndedIterator<Item = Hinge> {
+        let slides = self.slides.len();
+        self.links[1..].iter().enumerate().map(
+            move |(index, &Link { parent, anchor, sign, .. })| Hinge {
+                frame: index + 1,
+                parent,
+                joint: slides + index,
+                anchor,
+                sign,
+            },
+        )
+    }
+
     /// The joint that turns a frame other than the carriage.
     #[inline(always)]
     pub(crate) fn hinge_of(&self, frame: usize) -> usize {

@@ -4,167 +4,196 @@
 //! lane is not near adds zero. So no lane depends on its neighbours.
 
 use super::blocks::{Block, JointCost};
-use super::floor::Touches;
-use super::frames::{self, Frame};
-use super::limits::Limits;
+use super::frames::{along_slides, carriage, carry, turn};
+use super::group::{DAMPED, FOUND, Group, Groups, those};
 use super::model::{Integrator, Model};
-use super::pairs::PairRows;
 use super::rows::Pivoting;
-use super::scales::{Scale, Scales};
-use super::sweep::{Accelerations, Sweep};
+use super::scales::Scale;
 use super::xy::Xy;
-use super::{Flags, Group, dense};
+use super::{dense, floor, limits, sweep};
 use crate::math::lanes::{Bits, Lanes};
-use crate::space::Bounds;
 
 /// Nearly all lanes settle within the first so many rounds. Later ones change one row at a time.
 const BOLD_ROUNDS: u32 = 6;
 const MOST_ROUNDS: u32 = 24;
 
-pub(super) struct Solver {
-    pub scales: Scales<Group>,
-    pub controls: Vec<Group>,
-    /// The others touch nothing, and so cost no rounds.
-    pub lanes: Flags,
-    /// The last answer, from which the next search starts.
-    pub found: Accelerations,
-    pub limits: Limits,
-    pub touches: Touches,
-    pairs: PairRows,
-    frames: Vec<Frame<Group>>,
-    torso: usize,
-    /// Without any row, and then with the live ones.
-    free: (Vec<Block>, Vec<JointCost>),
-    bound: (Vec<Block>, Vec<JointCost>),
-    sweep: Sweep,
+#[inline(always)]
+fn find_frames<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    for group in &mut *groups {
+        group.frames[0].at.y = carriage(model, &group.positions).y;
+        group.frames[0].speed = along_slides(model, &group.speeds);
+        group.frames[0].pull = Xy::splat(model.gravity);
+    }
+    for hinge in model.hinges() {
+        let rest = model.joints[hinge.joint].rest;
+        for group in &mut *groups {
+            turn(&mut group.frames, hinge, group.positions[hinge.joint] - rest);
+        }
+    }
+    for hinge in model.hinges() {
+        for group in &mut *groups {
+            carry(&mut group.frames, hinge, group.speeds[hinge.joint]);
+        }
+    }
 }
 
 #[inline(always)]
-fn clamped(value: Group, Bounds { low, high }: Bounds) -> Group {
-    value.at_least(Group::splat(low)).at_most(Group::splat(high))
-}
-
-impl Solver {
-    pub(super) fn new(model: &Model) -> Self {
-        let (zero, frame) = (Group::splat(0.0), Frame::still());
-        let costs = (
-            vec![Block::of(&model.links[0], &frame, zero); model.links.len()],
-            vec![JointCost { inertia: zero, force: zero }; model.joints.len()],
-        );
-        Self {
-            scales: Scales([Group::splat(1.0); 6]),
-            controls: vec![zero; model.actuators.len()],
-            lanes: Flags::splat(0),
-            found: Accelerations::zero(model),
-            limits: Limits::default(),
-            touches: Touches::default(),
-            pairs: PairRows::default(),
-            frames: vec![frame; model.links.len()],
-            torso: model.torso(),
-            free: costs.clone(),
-            bound: costs,
-            sweep: Sweep::new(model),
+fn find_forces<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    for (index, joint) in model.joints.iter().enumerate() {
+        let (rest, stiffness, damping) = (joint.spring_rest, -joint.stiffness, joint.damping);
+        for group in &mut *groups {
+            let spring = (group.positions[index] - rest) * stiffness;
+            group.forces[index] =
+                spring - group.scales[Scale::Damping] * damping * group.speeds[index];
         }
     }
-
-    #[inline(always)]
-    fn find_free_costs(&mut self, model: &Model, positions: &[Group], speeds: &[Group]) {
-        let Self { free: (blocks, costs), frames, scales, .. } = self;
-        for (index, ((block, link), frame)) in
-            blocks.iter_mut().zip(&model.links).zip(&*frames).enumerate()
-        {
-            let scale = if index == self.torso { Scale::TorsoMass } else { Scale::LimbMass };
-            *block = Block::of(link, frame, scales[scale]);
+    for (index, actuator) in model.actuators.iter().enumerate() {
+        let (joint, is_servo) = (actuator.joint, actuator.is_servo());
+        for group in &mut *groups {
+            let mut force = group.asked[index];
+            if is_servo {
+                let held = group.positions[joint] * actuator.kp + group.speeds[joint] * actuator.kv;
+                force = actuator.exerted(force - held * actuator.gear, &group.scales);
+            }
+            group.forces[joint] = group.forces[joint] + force;
         }
-        for drag in &model.drags {
+    }
+}
+
+/// The links' inertia alone. Making it again for each round is as quick as copying it.
+#[inline(always)]
+fn find_blocks<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    L::out_of_line(
+        #[inline(always)]
+        || {
+            // The torso is the first link with any mass.
+            let mut scale = Scale::TorsoMass;
+            for (index, link) in model.links.iter().enumerate() {
+                for group in &mut *groups {
+                    group.blocks[index] =
+                        Block::of(link, &group.frames[index], group.scales[scale]);
+                }
+                scale = if link.mass > 0.0 { Scale::LimbMass } else { scale };
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn find_costs<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    find_blocks(model, groups);
+    for drag in &model.drags {
+        for group in &mut *groups {
+            let Group { blocks, frames, scales, .. } = &mut **group;
             blocks[drag.frame].add_drag(drag, &frames[drag.frame], scales[Scale::Drag]);
         }
-        let states = positions.iter().zip(speeds);
-        for ((cost, joint), (&position, &speed)) in costs.iter_mut().zip(&model.joints).zip(states)
-        {
-            let spring = (position - joint.spring_rest) * -joint.stiffness;
-            let force = spring - scales[Scale::Damping] * joint.damping * speed;
-            *cost = JointCost { inertia: Group::splat(joint.armature), force };
-        }
-        for (actuator, &control) in model.actuators.iter().zip(&self.controls) {
-            let (joint, gear) = (actuator.joint, actuator.gear);
-            let mut force = clamped(control, actuator.control) * actuator.gain;
-            if actuator.kp != 0.0 || actuator.kv != 0.0 {
-                force =
-                    force - (positions[joint] * actuator.kp + speeds[joint] * actuator.kv) * gear;
-            }
-            let force = clamped(force, actuator.force) * gear * scales[Scale::Motor];
-            costs[joint].force = costs[joint].force + force;
+    }
+    for (index, joint) in model.joints.iter().enumerate() {
+        let inertia = L::splat(joint.armature + 0.0);
+        for group in &mut *groups {
+            group.costs[index] = JointCost { inertia, force: group.forces[index] };
         }
     }
-
-    /// Leaves the answer in `found`.
-    #[inline(never)]
-    pub(super) fn accelerate(&mut self, model: &Model, positions: &[Group], speeds: &[Group]) {
-        frames::place(model, positions, &mut self.frames);
-        frames::set_moving(model, speeds, &mut self.frames);
-        self.find_free_costs(model, positions, speeds);
-        let Self { limits, touches, pairs, frames, found, free, bound: (blocks, costs), .. } = self;
-        limits.find(model, positions, speeds, self.lanes);
-        touches.find(model, frames, self.scales[Scale::Friction], self.lanes);
-        pairs.find(model, frames, speeds, self.lanes);
-        for round in 0..MOST_ROUNDS {
-            let mut pivoting = Pivoting::new(round >= BOLD_ROUNDS);
-            limits.choose(&found.joints, &mut pivoting);
-            touches.choose(&found.frames, &mut pivoting);
-            let joined = pairs.choose(&found.joints, &mut pivoting);
-            if round > 0 && !pivoting.moved.any() {
-                return;
-            }
-            copy_in_line(free, blocks, costs);
-            limits.add_to(costs);
-            touches.add_to(blocks);
-            let whole =
-                joined.any().then(|| dense::solve(model, frames, (blocks, costs), &pairs.rows));
-            self.sweep.solve(model, frames, (blocks, costs), found);
-            if let Some(whole) = whole {
-                for (joint, own) in found.joints.iter_mut().zip(whole) {
-                    *joint = Group::select(joined, own, *joint);
-                }
-                found.spread(model, frames, |_, _, own| own);
-            }
-        }
-    }
-
-    /// After [`Self::accelerate`]: what taking the damping implicitly takes off each acceleration.
-    pub(super) fn find_damping(&mut self, model: &Model, taken_off: &mut Accelerations) {
-        let (blocks, costs) = &mut self.free;
-        for block in blocks.iter_mut() {
-            (block.force, block.torque) = (Xy::zero(), Group::splat(0.0));
-        }
-        for (cost, joint) in costs.iter_mut().zip(&model.joints) {
-            cost.force = self.scales[Scale::Damping] * joint.damping;
-        }
-        for servo in model.actuators.iter().filter(|_| model.integrator == Integrator::ImplicitFast)
-        {
-            let damping = self.scales[Scale::Motor] * (servo.kv * servo.gear * servo.gear);
-            costs[servo.joint].force = costs[servo.joint].force + damping;
-        }
-        for (cost, &acceleration) in costs.iter_mut().zip(&self.found.joints) {
-            let inertia = cost.force * model.timestep;
-            *cost = JointCost { inertia: cost.inertia + inertia, force: inertia * acceleration };
-        }
-        self.sweep.solve(model, &self.frames, (blocks, costs), taken_off);
+    for group in groups {
+        group.limits.add_to(&mut group.costs);
+        group.touches.add_to(&mut group.blocks);
     }
 }
 
-/// Adding zero keeps this from becoming a `memory.copy`, which is a slow call in shared memory.
+/// Says whether any row has changed.
 #[inline(always)]
-fn copy_in_line(
-    free: &(Vec<Block>, Vec<JointCost>),
-    blocks: &mut [Block],
-    costs: &mut [JointCost],
-) {
-    for (to, from) in blocks.iter_mut().zip(&free.0) {
-        let Block { xx, yy, coupling, ww, force, torque, .. } = *from;
-        *to = Block { xx, xy: Group::splat(0.0), yy, coupling, ww, force, torque };
+fn choose_rows<L: Lanes>(group: &mut Group<L>, round: u32) -> bool {
+    let (found, mut pivoting) = (&group.accelerations[FOUND], Pivoting::new(round >= BOLD_ROUNDS));
+    group.limits.choose(&found.joints, &mut pivoting);
+    group.touches.choose(&found.frames, &mut pivoting);
+    group.pairs.choose(&found.joints, &mut pivoting);
+    pivoting.moved.any()
+}
+
+/// For a group in which links push each other: those lanes take a whole matrix's answer.
+#[inline(always)]
+fn solve_joined<L: Lanes>(model: &Model, own: &mut Groups<L>) {
+    let whole = dense::solve(model, &own[0]);
+    sweep::solve(model, own, FOUND);
+    let joined = own[0].pairs.joined();
+    for (joint, whole) in own[0].accelerations[FOUND].joints.iter_mut().zip(whole) {
+        *joint = L::select(joined, whole, *joint);
     }
-    for (to, from) in costs.iter_mut().zip(&free.1) {
-        *to = JointCost { inertia: from.inertia + 0.0, force: from.force };
+    sweep::to_the_leaves(model, own, FOUND, |_, _, own| own);
+}
+
+/// Finds each group's accelerations.
+#[inline(always)]
+pub(super) fn accelerate<L: Lanes>(model: &Model, mut groups: &mut Groups<L>) {
+    L::out_of_line(
+        #[inline(always)]
+        || find_frames(model, groups),
+    );
+    find_forces(model, groups);
+    L::out_of_line(
+        #[inline(always)]
+        || limits::find(model, groups),
+    );
+    L::out_of_line(
+        #[inline(always)]
+        || floor::find(model, groups),
+    );
+    if !model.pairs.is_empty() {
+        for group in &mut *groups {
+            let Group { pairs, frames, speeds, lanes, .. } = &mut **group;
+            pairs.find(model, frames, &speeds[..model.joints.len()], *lanes);
+        }
     }
+    for round in 0..MOST_ROUNDS {
+        groups = those(
+            groups,
+            #[inline(always)]
+            |group| choose_rows(group, round) || round == 0,
+        );
+        if groups.is_empty() {
+            return;
+        }
+        find_costs(model, groups);
+        let apart = those(
+            groups,
+            #[inline(always)]
+            |group| !group.pairs.joined().any(),
+        )
+        .len();
+        let (apart, joined) = groups.split_at_mut(apart);
+        sweep::solve(model, apart, FOUND);
+        for own in joined.chunks_mut(1) {
+            L::out_of_line(
+                #[inline(always)]
+                || solve_joined(model, own),
+            );
+        }
+    }
+}
+
+/// After [`accelerate`]: finds what taking the damping implicitly takes off each acceleration.
+#[inline(always)]
+pub(super) fn find_damping<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    find_blocks(model, groups);
+    for group in &mut *groups {
+        let Group { blocks, costs, scales, accelerations, .. } = &mut **group;
+        for block in &mut blocks[..model.links.len()] {
+            (block.force, block.torque) = (Xy::zero(), L::splat(0.0));
+        }
+        for (cost, joint) in costs.iter_mut().zip(&model.joints) {
+            cost.force = scales[Scale::Damping] * joint.damping;
+        }
+        if model.integrator == Integrator::ImplicitFast {
+            for servo in &model.actuators {
+                let damping = scales[Scale::Motor] * (servo.kv * servo.gear * servo.gear);
+                costs[servo.joint].force = costs[servo.joint].force + damping;
+            }
+        }
+        let joints = model.joints.iter().zip(&accelerations[FOUND].joints);
+        for (cost, (joint, &acceleration)) in costs.iter_mut().zip(joints) {
+            let inertia = cost.force * model.timestep;
+            *cost = JointCost { inertia: inertia + joint.armature, force: inertia * acceleration };
+        }
+    }
+    sweep::solve(model, groups, DAMPED);
 }

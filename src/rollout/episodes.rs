@@ -64,6 +64,31 @@ impl Episodes {
         sums.chain([&mut totals.reward, &mut tick.steps]).for_each(|sum| *sum = sum.masked(!lanes));
     }
 
+    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
+        let Self { env, tick, totals, .. } = self;
+        env.visit_memory(visit);
+        let mut drawn = Wide::from_bits(tick.rng.step);
+        let sums = totals.offsets.iter_mut().chain(&mut totals.squares);
+        sums.chain([&mut totals.reward, &mut tick.steps, &mut drawn]).for_each(visit);
+        tick.rng.step = drawn.to_bits();
+    }
+
+    /// Frees a lane, and gives what its episode needs to go on.
+    pub(super) fn pause(&mut self, lane: usize) -> Vec<f32> {
+        let mut memory = Vec::with_capacity(8 * self.obs.len());
+        self.visit_memory(&mut |value| memory.push(value.lane(lane)));
+        self.tick.live.set_lane(lane, 0);
+        memory
+    }
+
+    /// In a lane that has just started the same episode afresh.
+    pub(super) fn resume(&mut self, lane: usize, memory: &[f32]) {
+        let mut memory = memory.iter();
+        self.visit_memory(&mut |value| {
+            memory.next().into_iter().for_each(|&it| value.set_lane(lane, it))
+        });
+    }
+
     pub(super) fn set_state(&mut self, state: &[f32]) {
         self.env.state_mut().iter_mut().zip(state).for_each(|(own, &it)| *own = Wide::splat(it));
     }

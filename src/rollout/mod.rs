@@ -7,6 +7,7 @@ mod episodes;
 mod perturbed;
 mod policies;
 mod probe;
+mod queue;
 mod record;
 mod runner;
 mod stepper;
@@ -15,6 +16,7 @@ mod task;
 mod tests;
 mod trace;
 mod trajectory;
+mod worker;
 mod workers;
 
 pub(crate) use batch::{Batch, Standing};

@@ -34,7 +34,7 @@ impl EnvRunner {
     pub(super) fn start(
         &mut self,
         batch: &PolicyBatch,
-        slots: impl Iterator<Item = (usize, usize)>,
+        slots: &mut dyn Iterator<Item = (usize, usize)>,
     ) {
         let (mut lanes, mut numbers) = (Mask::splat(0), Mask::splat(0));
         let mut arrivals: Arrivals = [None; Wide::WIDTH];

@@ -51,7 +51,7 @@ pub(crate) fn trace(
     let slot = episode as usize;
     let batch = PolicyBatch::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
     let mut runner = EnvRunner::new(task, &batch, 1);
-    runner.start(&batch, [(0, slot)].into_iter());
+    runner.start(&batch, &mut [(0, slot)].into_iter());
     Trace { runner, target: conditions.perturbation.map(|how| how.target) }
 }
 

@@ -21,9 +21,13 @@ pub(crate) fn size_without_files(text: &str) -> usize {
 }
 
 /// An argument's name may be typed with its underscores or without.
+#[inline]
 pub(crate) fn is_same_key(a: &str, b: &str) -> bool {
     let letters = |key: &str| key.replace('-', "");
-    a == b || a.contains(ARGUMENT) && b.contains(ARGUMENT) && letters(a) == letters(b)
+    let are_arguments = || a.contains(ARGUMENT) && b.contains(ARGUMENT);
+    // Each iteration looks up dozens of keys, and nearly all differ in their first two bytes.
+    a.as_bytes().first_chunk::<2>() == b.as_bytes().first_chunk()
+        && (a == b || are_arguments() && letters(a) == letters(b))
 }
 
 /// What mail, chat and analytics tools add to links.

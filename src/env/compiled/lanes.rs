@@ -255,6 +255,19 @@ impl VectorEnv for Compiled {
         &mut self.machine.registers[..self.program.code.state]
     }
 
+    /// A tape takes all lanes along, so only a wrapped task can gain from this.
+    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) -> bool {
+        let (code, machine) = (code_of(&self.program, self.is_varied), &mut self.machine);
+        machine.registers[..code.state].iter_mut().for_each(&mut *visit);
+        if self.is_varied {
+            machine.registers[code.first_factor()..][..2].iter_mut().for_each(&mut *visit);
+        }
+        let mut failed = Wide::from_bits(machine.failed);
+        visit(&mut failed);
+        machine.failed = failed.to_bits();
+        self.inner.as_mut().is_some_and(|inner| inner.env.visit_memory(visit))
+    }
+
     fn vary(&mut self, factors: [Wide; 2]) {
         self.inner.iter_mut().for_each(|inner| inner.env.vary(factors));
         let Some((code, _)) = &self.program.varied else { return };

@@ -122,7 +122,7 @@ impl Robot {
         let factory = Arc::new(move || -> Box<dyn VectorEnv> {
             let state = vec![Wide::splat(0.0); 2 * robot.coordinates + robot.notes];
             let mut simulation = Simulation::new(robot.model.clone(), robot.feet.clone());
-            simulation.scales = Scales(robot.scales.0.map(Wide::splat));
+            *simulation.scales() = Scales(robot.scales.0.map(Wide::splat));
             Box::new(RobotEnv {
                 robot: robot.clone(),
                 rules: rules.clone(),
@@ -180,9 +180,14 @@ impl<R: Rules> VectorEnv for RobotEnv<R> {
         &mut self.state
     }
 
+    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) -> bool {
+        self.state.iter_mut().chain(self.simulation.memory()).for_each(visit);
+        true
+    }
+
     fn vary(&mut self, factors: [Wide; 2]) {
         for (scale, factor) in self.robot.varied.into_iter().zip(factors) {
-            self.simulation.scales[scale] = factor * self.robot.scales[scale];
+            self.simulation.scales()[scale] = factor * self.robot.scales[scale];
         }
     }
 }

@@ -1,4 +1,5 @@
 use super::source::packed;
+use crate::math::parallel::Threads;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean, quantile, sort, std_dev};
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch, trace};
@@ -246,4 +247,48 @@ fn either_direction_pays_for_the_distance_from_the_start() {
         ends.push(x);
     }
     assert!(ends.iter().any(|x| *x < -0.15) && ends.iter().any(|x| *x > 0.2), "{ends:?}");
+}
+
+#[test]
+fn episodes_that_change_lanes_and_threads_end_as_they_do_alone() {
+    let shaken = "parameters=shown&perturb=dynamics";
+    let wrapper = "import gymnasium as gym
+class Tiring(gym.Wrapper):
+    def reset(self, **arguments):
+        self.effort = 0.0
+        return self.env.reset(**arguments)
+    def step(self, action):
+        obs, reward, *rest = self.env.step(action)
+        self.effort += action[0]
+        return obs, reward - self.effort, *rest
+";
+    let wrapped =
+        format!("env=HalfCheetah&{shaken}&source={}", crate::settings::source::packed(wrapper));
+    for settings in [
+        &wrapped,
+        "env=Hopper&healthy-angle-max=9&healthy-z-min=0.4",
+        "env=Walker2d",
+        "env=HalfCheetah",
+        &format!("env=HalfCheetah&{shaken}"),
+    ] {
+        let spec = spec(&format!("{settings}&algo=es&sigma=0.1&horizon=260"));
+        let StagedEpisodes { actors, key, .. } = StagedEpisodes::untrained(&spec);
+        let policies: Vec<_> = actors.into_iter().take(7).map(|actor| actor.policy).collect();
+        let conditions = spec.training_conditions(u32::MAX);
+        let alone = |slot: usize| {
+            let steps: Vec<_> =
+                trace(&spec.task, &policies[slot / 3], key, slot as u32 % 3, conditions).collect();
+            (steps.len() as u32, steps.last().unwrap().next_state.clone())
+        };
+        let expected: Vec<_> = (0..21).map(alone).collect();
+        for threads in [1, 2, 5] {
+            let mut batch =
+                Batch::new(&spec.task, PolicyBatch::of(&policies, key, 3).under(conditions));
+            Threads::new(threads)
+                .run(|| while !batch.play(&spec.task, &mut Budget::of(9_000_000)) {});
+            let found: Vec<_> =
+                batch.records(0..7).map(|it| (it.steps(), it.final_state().to_vec())).collect();
+            assert_eq!(found, expected, "{settings} on {threads}");
+        }
+    }
 }
