@@ -1,6 +1,6 @@
 // The network of the policy on the stage, with each unit's value at this very step.
 
-import { darkTheme, setText, typed } from "../views/dom.js";
+import { darkTheme, paletteOf, setText, typed } from "../views/dom.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Wiring} Wiring */
 /** @typedef {import("../pkg/single/evotab.js").PresentStep} Moment */
@@ -123,7 +123,7 @@ export function showNetwork(layout, stage, catalogue) {
     const [paper, ink, muted] = ["paper", "ink", "muted"].map((name) =>
       style.getPropertyValue(`--${name}`),
     );
-    const [negative, positive] = catalogue[darkTheme.matches ? "dark" : "light"];
+    const [negative, positive] = paletteOf(catalogue);
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
     canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
     context.scale(devicePixelRatio, devicePixelRatio);

@@ -30,17 +30,20 @@ export function makeMotionSwitch() {
   return made;
 }
 
-/** A hurried stage draws when a report comes, so that one frame shows both; else this often. */
-const HURRIED_FRAME_MS = 600;
+/**
+ * The milliseconds that a stage rests after a frame, to leave the cores to the training. A report
+ * ends a rest early, so that one frame shows both.
+ */
+export const REST_MS = { none: 0, short: 20, moving: 70, hurried: 600 };
 
 /**
- * Draws while the activity is on show. While it is in a hurry, the stage leaves the cores to it.
+ * Draws while the activity is on show.
  * @param {import("../activity.js").Activity} activity
- * @param {() => boolean} hurried
+ * @param {() => number} rest One of {@link REST_MS}.
  * @param {(seconds: number) => void} draw Is given the time since the last frame.
  * @returns {() => void} Asks for a frame now.
  */
-export function animate(activity, hurried, draw) {
+export function animate(activity, rest, draw) {
   let drawnAt = performance.now();
   let timer = 0;
   let asked = false;
@@ -55,10 +58,10 @@ export function animate(activity, hurried, draw) {
   /** @param {number} now */
   function frame(now) {
     asked = false;
-    if (hurried()) timer = window.setTimeout(ask, HURRIED_FRAME_MS);
+    if (rest()) timer = window.setTimeout(ask, rest());
     else ask();
     // After a spell in a hidden tab, the episode goes on where it was.
-    const seconds = Math.min(HURRIED_FRAME_MS, Math.max(0, now - drawnAt)) / 1000;
+    const seconds = Math.min(REST_MS.hurried, Math.max(0, now - drawnAt)) / 1000;
     drawnAt = now;
     if (activity.shown) draw(seconds);
   }

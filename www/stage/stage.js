@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { plotSignals } from "../inside/signals.js";
-import { darkTheme, element, typed } from "../views/dom.js";
+import { darkTheme, paletteOf, element, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 import { motion } from "./motion.js";
 import { Painter, resize } from "./painter.js";
@@ -236,7 +236,7 @@ export class Stage extends EventTarget {
   }
 
   #memberColours() {
-    const colours = this.catalogue[darkTheme.matches ? "dark" : "light"];
+    const colours = paletteOf(this.catalogue);
     return [...colours.slice(this.firstColour), ...colours.slice(0, this.firstColour)];
   }
 

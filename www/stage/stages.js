@@ -5,7 +5,7 @@ import { element } from "../views/dom.js";
 import { named } from "../views/format.js";
 import { Staging } from "./staging.js";
 import { attachMazeEditor } from "./maze-editor.js";
-import { animate, makeMotionSwitch } from "./motion.js";
+import { REST_MS, animate, makeMotionSwitch } from "./motion.js";
 import { nearest } from "./picking.js";
 import { Stage } from "./stage.js";
 
@@ -24,15 +24,20 @@ import { Stage } from "./stage.js";
 
 const CLICK_REACH = 12;
 const CARRIED = "The policy that came with the link, on its test episodes.";
+/** With more, drawing takes little from the training. */
+const HAS_FEW_CORES = navigator.hardwareConcurrency <= 4;
 const BREAKOUT_SECONDS = 4.5;
+
+/** @param {import("../pkg/single/evotab.js").StagedEpisodes} staged */
+const withoutGhosts = (staged) => ({ ...staged, actors: staged.actors.filter((it) => !it.ghost) });
 
 /**
  * @param {import("../pkg/single/evotab.js").RunReport} report
- * @param {import("../types.js").State} state
+ * @param {Session} session
  * @param {import("../pkg/single/evotab.js").Description} description
  * @returns {import("./stage.js").Act}
  */
-function actOf({ staged, ending }, state, { company, game, spatial }) {
+function actOf({ staged, ending }, { state, pace }, { company, game, spatial, isRobot }) {
   const path = game && spatial ? " The line is the way here." : "";
   if (state === "done" && ending?.best) {
     const several = ending.best.actors.length > 1;
@@ -47,6 +52,8 @@ function actOf({ staged, ending }, state, { company, game, spatial }) {
       live: false,
     };
   }
+  if (isRobot && state === "running" && pace === "max")
+    return { staged: withoutGhosts(staged), caption: `Iteration ${staged.iteration}.`, live: true };
   const caption = `Iteration ${staged.iteration}, ${company ? `among some of its ${company}` : "without noise"}.${path}`;
   return { staged, caption, live: state === "running" };
 }
@@ -68,24 +75,23 @@ export function showStages(session, catalogue) {
     if (description.carried && state !== "done")
       return { staged: description.carried, caption: CARRIED, live: false };
     if (!progress?.breakout || state !== "running") return null;
-    const { staged } = progress.main;
+    const staged = withoutGhosts(progress.main.staged);
     const caption = `The first to reach the goal, in iteration ${staged.iteration}.`;
-    const actors = staged.actors.filter(({ ghost }) => !ghost);
-    return { staged: { ...staged, actors }, caption, live: false, seconds: BREAKOUT_SECONDS };
+    return { staged, caption, live: false, seconds: BREAKOUT_SECONDS };
   }
 
   function followRun() {
-    const { progress, state } = session;
+    const { progress } = session;
     staging.showControls();
     const held = staging.following ? heldAct() : null;
     if (held && !main.isPlaying(held)) main.play(held);
     if (!progress?.main.iteration) return;
     main.trace(progress.main);
-    if (staging.following && !held) main.play(actOf(progress.main, state, main.description));
+    if (staging.following && !held) main.play(actOf(progress.main, session, main.description));
     if (!progress.rival) return;
     rival.trace(progress.rival);
     if (staging.choice.iteration === undefined)
-      rival.play(actOf(progress.rival, state, rival.description));
+      rival.play(actOf(progress.rival, session, rival.description));
   }
 
   /** Both stages go back to the same share of their runs. */
@@ -102,7 +108,7 @@ export function showStages(session, catalogue) {
     rival.rewind(index);
     if (!session.progress?.rival) return;
     if (iteration === Infinity)
-      return rival.play(actOf(session.progress.rival, session.state, rival.description));
+      return rival.play(actOf(session.progress.rival, session, rival.description));
     const staged = /** @type {StagedEpisodes | null} */ (
       await session.engine.ask({ ask: "rival", index })
     );
@@ -149,19 +155,19 @@ export function showStages(session, catalogue) {
   });
   session.follow(["progress"], followRun);
 
-  const wake = animate(
-    session,
-    () =>
-      session.state === "running" &&
-      session.pace === "max" &&
-      !main.recording &&
-      !session.description.isRobot &&
-      !session.description.carried,
-    (seconds) => {
-      main.frame(seconds);
-      if (session.description.rival) rival.frame(seconds);
-    },
-  );
+  /** A robot trains for too long to stand still meanwhile, and a link's own policy is the show. */
+  function rest() {
+    const { state, pace, description } = session;
+    if (state !== "running" || main.recording) return REST_MS.none;
+    if (pace === "max" && !description.carried)
+      return description.isRobot ? REST_MS.moving : REST_MS.hurried;
+    return description.isRobot && HAS_FEW_CORES ? REST_MS.short : REST_MS.none;
+  }
+
+  const wake = animate(session, rest, (seconds) => {
+    main.frame(seconds);
+    if (session.description.rival) rival.frame(seconds);
+  });
 
   main.addEventListener("wanted", wake);
 

@@ -1,7 +1,7 @@
 // Small pictures of tasks.
 
 import { core } from "../core.js";
-import { darkTheme } from "../views/dom.js";
+import { darkTheme, paletteOf } from "../views/dom.js";
 import { Painter } from "./painter.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Shape} Shape */
@@ -13,7 +13,7 @@ const POSED_AFTER_STEPS = 12;
 export const wordless = (shapes) => shapes.filter(({ shape }) => shape !== "label");
 
 /** @param {import("../pkg/single/evotab.js").Catalogue} catalogue */
-export const bodyColour = (catalogue) => catalogue[darkTheme.matches ? "dark" : "light"][0];
+export const bodyColour = (catalogue) => paletteOf(catalogue)[0];
 
 /**
  * Without the room that the scene keeps free for labels and for figures to move in.

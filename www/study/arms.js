@@ -1,7 +1,16 @@
 // The editor of a study's arms, and the sweep that makes an arm of each value.
 
 import { keepField } from "../drafts.js";
-import { button, darkTheme, element, make, onSubmit, setText, typed } from "../views/dom.js";
+import {
+  button,
+  darkTheme,
+  paletteOf,
+  element,
+  make,
+  onSubmit,
+  setText,
+  typed,
+} from "../views/dom.js";
 import { option } from "../views/pickers.js";
 
 const MOST_ARMS = 100;
@@ -84,7 +93,7 @@ export function showArms(router, catalogue) {
   function show() {
     if (!router.study) return;
     const { arms } = router.study.description;
-    const colours = darkTheme.matches ? catalogue.dark : catalogue.light;
+    const colours = paletteOf(catalogue);
     rows.splice(arms.length).forEach(({ row }) => row.remove());
     arms.forEach((arm, index) => {
       const own = (rows[index] ??= makeRow(arm.letter, catalogue.methods, change));

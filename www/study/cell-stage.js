@@ -2,7 +2,7 @@
 
 import { EMBEDDED } from "../address.js";
 import { core } from "../core.js";
-import { animate, makeMotionSwitch } from "../stage/motion.js";
+import { REST_MS, animate, makeMotionSwitch } from "../stage/motion.js";
 import { Stage } from "../stage/stage.js";
 import { button, element, make, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
@@ -57,7 +57,7 @@ export class CellStage {
     });
     animate(
       study,
-      () => study.state === "running",
+      () => (study.state === "running" ? REST_MS.hurried : REST_MS.none),
       (seconds) => element("cell-panels").hidden || this.stage.frame(seconds),
     );
   }

@@ -1,7 +1,7 @@
 // A damaged robot's champion beside the best gait of its map, and the choice of the damage.
 
 import { core } from "../core.js";
-import { animate, makeMotionSwitch } from "../stage/motion.js";
+import { REST_MS, animate, makeMotionSwitch } from "../stage/motion.js";
 import { Stage } from "../stage/stage.js";
 import { button, element, make, typed } from "../views/dom.js";
 import { makeTable } from "./table.js";
@@ -79,7 +79,7 @@ export function showDamage(router, catalogue) {
 
   animate(
     study,
-    () => study.state === "running",
+    () => (study.state === "running" ? REST_MS.hurried : REST_MS.none),
     (seconds) => panels.hidden || stages.forEach((stage) => stage.frame(seconds)),
   );
 }

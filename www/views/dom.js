@@ -94,3 +94,34 @@ export function bringIntoView(target) {
   const margin = 12;
   scrollBy(0, Math.min(top - margin, Math.max(0, bottom + margin - innerHeight)));
 }
+
+/**
+ * The colours of members and arms, in the theme on show.
+ * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
+ */
+export const paletteOf = (catalogue) => catalogue[darkTheme.matches ? "dark" : "light"];
+
+/**
+ * A button that downloads what `produce` makes, or says why it could not.
+ * @param {string} id
+ * @param {() => Promise<Parameters<typeof download> | null>} produce
+ */
+export function downloadButton(id, produce) {
+  const own = button(id, async () => {
+    if (own.ariaBusy === "true") return;
+    own.ariaBusy = "true";
+    try {
+      const file = await produce();
+      if (file) download(...file);
+      setText("download-problem", "");
+    } catch (error) {
+      setText(
+        "download-problem",
+        `That did not work: ${error instanceof Error ? error.message : error}`,
+      );
+      element("link-box").hidden = false;
+    }
+    own.ariaBusy = "false";
+  });
+  return own;
+}

@@ -3,7 +3,7 @@
 import { core } from "../core.js";
 import { recordClip } from "../stage/clip.js";
 import { chosenAxis, curveGhosts } from "./charts.js";
-import { button, download, element, make, setText, typed } from "./dom.js";
+import { downloadButton, element, make, setText, typed } from "./dom.js";
 
 /** @typedef {import("../session.js").Session} Session */
 
@@ -75,25 +75,13 @@ export function showDownloads(session, { methods }, stage) {
    * @param {() => Promise<[string, unknown]>} produce The end of the file's name, and its contents.
    */
   function offer(id, produce) {
-    const offered = button(id, async () => {
-      if (offered.ariaBusy === "true") return;
+    return downloadButton(id, async () => {
       const { env, algo } = session.description;
-      offered.ariaBusy = "true";
-      try {
-        const [name, contents] = await produce();
-        if (contents)
-          download(`${env}-${algo}-${name}`, /** @type {Blob | Uint8Array | string} */ (contents));
-        setText("download-problem", "");
-      } catch (error) {
-        setText(
-          "download-problem",
-          `That did not work: ${error instanceof Error ? error.message : error}`,
-        );
-        element("link-box").hidden = false;
-      }
-      offered.ariaBusy = "false";
+      const [name, contents] = await produce();
+      return contents
+        ? [`${env}-${algo}-${name}`, /** @type {Blob | Uint8Array | string} */ (contents)]
+        : null;
     });
-    return offered;
   }
 
   /** @param {string} extension */

@@ -3,7 +3,16 @@
 import { core } from "../core.js";
 import { draftOf, keepDraft } from "../drafts.js";
 import { Painter } from "../stage/painter.js";
-import { bringIntoView, button, darkTheme, download, element, setText, typed } from "./dom.js";
+import {
+  bringIntoView,
+  button,
+  darkTheme,
+  paletteOf,
+  download,
+  element,
+  setText,
+  typed,
+} from "./dom.js";
 import { textOf } from "./task-files.js";
 
 /** The task of a model that arrives while no running robot is on show. */
@@ -36,7 +45,7 @@ export function showRobotEditor(router, catalogue) {
       playback.free();
       painter.fit(scene);
       painter.clear();
-      const [colour] = catalogue[darkTheme.matches ? "dark" : "light"];
+      const [colour] = paletteOf(catalogue);
       painter.draw([...scene.shapes, ...surroundings, ...shapes], colour);
     } catch (error) {
       problem = String(error);

@@ -4,7 +4,7 @@ import { linkTo } from "../address.js";
 import { addressOf } from "../classroom/places.js";
 import { core, loadRest } from "../core.js";
 import { EXPORTED } from "../files.js";
-import { button, download, element, setText, typed } from "./dom.js";
+import { button, downloadButton, element, setText, typed } from "./dom.js";
 
 const LOCAL =
   "This address works only on this computer. To show anyone else, export it as a web page, or " +
@@ -122,18 +122,9 @@ export function showSharing(router) {
   button("link-copy", () => showLink(true));
 
   element("page-way").hidden = Boolean(EXPORTED);
-  const save = button("save-html", async () => {
-    save.ariaBusy = "true";
-    try {
-      const { exportPage } = await import("../standalone/export.js");
-      download(...(await exportPage(router, offered.link)));
-    } catch (error) {
-      setText(
-        "download-problem",
-        `That did not work: ${error instanceof Error ? error.message : error}`,
-      );
-    }
-    save.ariaBusy = "false";
+  downloadButton("save-html", async () => {
+    const { exportPage } = await import("../standalone/export.js");
+    return exportPage(router, offered.link);
   });
 
   const opener = button("share", () => {
