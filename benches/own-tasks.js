@@ -1,7 +1,6 @@
 // Gymnasium files: their speed, their agreement with CPython, the default method, and bad input.
 
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { launch } from "../scripts/lib/browsers.js";
@@ -9,6 +8,8 @@ import { serve } from "../scripts/lib/server.js";
 import { output, run } from "../scripts/lib/shell.js";
 import { DIST } from "../scripts/lib/site.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
+import { footprint } from "./lib/footprint.js";
+import { taskWith } from "./lib/made-tasks.js";
 import { gymnasiumFile, rateInPython } from "./lib/peers.js";
 import { median, printTable, withRange } from "./lib/tables.js";
 import { EVOTAB, trainSeeds, withChromium } from "./lib/training.js";
@@ -166,27 +167,10 @@ const ENDLESS = {
   "Deep nesting": `a = ${"(".repeat(5000)}1${")".repeat(5000)}`,
 };
 
-/** The command line's time and peak memory, which Python's `resource` measures. */
 export function refusals() {
-  const watch =
-    "import resource, subprocess, sys; code = subprocess.run(sys.argv[1:]).returncode; " +
-    "print(code, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
-  const rows = [["In step", "Exit status", "Seconds", "MiB"]];
-  inScratchFolder((folder) => {
-    for (const [name, lines] of Object.entries(ENDLESS)) {
-      const path = join(folder, "task.py");
-      const source =
-        "import gymnasium as gym, numpy as np\nclass Task(gym.Env):\n" +
-        "  action_space = gym.spaces.Box(-1, 1, (1,))\n  def reset(self):\n    return 0.0, {}\n" +
-        `  def step(self, action):\n    a = action[0]\n${lines.replace(/^/gm, "    ")}\n` +
-        "    return a, a, False, False, {}\n";
-      writeFileSync(path, source);
-      const [python, began] = [pythonWith("exports"), performance.now()];
-      const { stdout } = spawnSync(python, ["-c", watch, EVOTAB, "train", `env=${path}`]);
-      const [status, kibibytes] = String(stdout).trim().split(" ").map(Number);
-      const seconds = (performance.now() - began) / 1000;
-      rows.push([name, String(status), seconds.toFixed(2), (kibibytes / 1024).toFixed(0)]);
-    }
+  const rows = Object.entries(ENDLESS).map(([name, lines]) => {
+    const { status, seconds, mebibytes } = footprint("seed=1", taskWith(lines));
+    return [name, status, seconds.toFixed(2), mebibytes.toFixed(0)];
   });
-  printTable("Refusals", rows);
+  printTable("Refusals", [["In step", "Exit status", "Seconds", "MiB"], ...rows]);
 }

@@ -5,6 +5,8 @@ import { firstLoad } from "../scripts/lib/first-load.js";
 import { serve } from "../scripts/lib/server.js";
 import { DIST, buildSite } from "../scripts/lib/site.js";
 import { HOPPER } from "../www/views/door-links.js";
+import { footprint } from "./lib/footprint.js";
+import { snake, taskWith } from "./lib/made-tasks.js";
 import { printTable, withRange } from "./lib/tables.js";
 
 /** @typedef {import("puppeteer-core").Page} Page */
@@ -19,6 +21,28 @@ const BUSY = {
   "Pendulum, with every panel":
     "env=Pendulum&algo=es&panels=stage.curve.hands.landscape.actions.network.rule",
 };
+
+/** The largest that are allowed. A tape's loop goes round until its step is nearly a million operations. */
+const LARGEST = {
+  "A robot of 32 joints, whose links collide": snake(30, true),
+  "A tape of nearly a million operations a step": taskWith(
+    `turns = 0\nwhile turns < 90 + a * 1e-9:\n  turns += 1\n${"  a = abs(a * 0.9 - 0.3)\n".repeat(3300)}`,
+  ),
+};
+
+/** @param {[string, string]} file */
+function draftOf(file) {
+  const { status, printed } = footprint(
+    "algo=es&population=30&episodes=1&iterations=1&horizon=1&validation=1&test=1",
+    file,
+  );
+  if (status !== 0) throw new Error(printed);
+  const pairs = new URLSearchParams(JSON.parse(printed).link);
+  const kept = ["env", "algo", "population", "episodes", "model", "source"].filter((key) =>
+    pairs.has(key),
+  );
+  return `${kept.map((key) => `${key}=${pairs.get(key)}`).join("&")}&horizon=20&iterations=1000`;
+}
 
 const nap = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -55,6 +79,8 @@ const pressUntil = (page, selector) =>
           () => document.querySelector(wanted) && resolve(performance.now() - pressed),
         ).observe(document.body, { attributes: true, subtree: true });
         document.getElementById("train")?.click();
+        if (document.getElementById("accept")?.checkVisibility())
+          document.getElementById("accept")?.click();
       }),
     selector,
   );
@@ -88,7 +114,8 @@ async function load(open) {
 /** @param {Open} open */
 async function answers(open) {
   const rows = [["Run", "First point, ms", "Longest task, ms", "Pause, ms"]];
-  for (const [name, spec] of Object.entries(BUSY)) {
+  const largest = Object.entries(LARGEST).map(([name, file]) => [name, draftOf(file)]);
+  for (const [name, spec] of [...Object.entries(BUSY), ...largest]) {
     /** @type {number[][]} */
     const found = [[], [], []];
     for (let round = 0; round < ROUNDS; round++) {

@@ -18,14 +18,19 @@ import { ppo } from "./ppo.js";
 import { release } from "./release.js";
 import { mujoco, robots, waits } from "./robots.js";
 import { robustness, trpo } from "./robustness.js";
-import { scaling } from "./scaling.js";
+import { running } from "./running.js";
+import { growth, scaling } from "./scaling.js";
 import { race, solving } from "./solving.js";
 import { simulators } from "./simulators.js";
-import { speed } from "./speed.js";
+import { activations, speed } from "./speed.js";
+import { threads } from "./threads.js";
 
 /** @type {Record<string, (...filters: string[]) => Promise<void> | void>} */
 const PARTS = {
   speed,
+  activations,
+  threads,
+  running,
   release,
   everywhere,
   targets,
@@ -53,6 +58,7 @@ const PARTS = {
   python,
   node,
   scaling,
+  growth,
   solving,
   race,
   presets,

@@ -1,5 +1,7 @@
 // How the time grows with the work.
 
+import { footprint } from "./lib/footprint.js";
+import { snake, taskWith } from "./lib/made-tasks.js";
 import { printTable, withRange } from "./lib/tables.js";
 import { train } from "./lib/training.js";
 
@@ -28,4 +30,33 @@ export async function scaling() {
     rows.push(row);
   }
   printTable("The time for ten times as much, on the command line with one thread", rows);
+}
+
+const SHORT = "algo=es&policy=linear&sigma=0.1&episodes=1&validation=1&test=1&seed=1";
+const lines = (/** @type {number} */ count) =>
+  Array.from({ length: count }, (_, line) => `a = abs(a * 0.9 - ${line / count})`).join("\n");
+
+/** @type {Record<string, (times: number) => ReturnType<typeof footprint>>} */
+const GROWING = {
+  "A robot's links, from 3": (times) =>
+    footprint(`${SHORT}&population=62&iterations=2&horizon=500`, snake(3 * times)),
+  "The same, if they collide with each other": (times) =>
+    footprint(`${SHORT}&population=62&iterations=2&horizon=500`, snake(3 * times, true)),
+  "A file's lines, from 300": (times) =>
+    footprint(`${SHORT}&population=62&iterations=30&horizon=200`, taskWith(lines(300 * times))),
+  "HalfCheetah's population, from 2,000": (times) =>
+    footprint(`env=HalfCheetah-v5&${SHORT}&population=${2000 * times}&iterations=2&horizon=50`),
+};
+
+/** Of the whole command, with reading and compiling the file. */
+export function growth() {
+  const rows = Object.entries(GROWING).map(([name, measure]) => {
+    const rounds = Array.from({ length: 3 }, () => [measure(1), measure(10)]);
+    const failed = rounds.flat().find(({ status }) => status !== 0);
+    if (failed) throw new Error(`${name}: ${failed.printed}`);
+    const ratio = (/** @type {"seconds" | "mebibytes"} */ key) =>
+      withRange(rounds.map(([small, large]) => large[key] / small[key]));
+    return [name, ratio("seconds"), ratio("mebibytes")];
+  });
+  printTable("For ten times as much, on one thread", [["", "Time", "Peak memory"], ...rows]);
 }

@@ -55,7 +55,8 @@ export async function simulators(rounds = "5") {
   const rates = names.map((name) => row(name, (round) => round[name] / 1000, 0));
   printTable("Thousands of steps a second", [heading, ...rates]);
   const ratios = names
-    .slice(1)
+    .slice(1, -1)
     .map((name) => row(`Chromium / ${name}`, (round) => round[OURS] / round[name], 1));
-  printTable("Ratios", [heading, ...ratios]);
+  const native = row("native / Chromium", (round) => round["native, 2 threads"] / round[OURS], 2);
+  printTable("Ratios", [heading, ...ratios, native]);
 }

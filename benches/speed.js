@@ -57,13 +57,17 @@ const RATIOS = [
  * @param {NodeJS.ProcessEnv} [variables]
  * @returns {{ steps: number, seconds: number }}
  */
-function peer([program, script], { env, policy }, iterations, variables = {}) {
+function peer([program, script, ...flags], { env, policy }, iterations, variables = {}) {
   const options = { env, policy, population: 256, iterations, sigma: 0.1, lr: 0.05, repeats: 1 };
   const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  const printed = execFileSync(program, [join(ROOT, "benches", "peers", script), ...args], {
-    encoding: "utf8",
-    env: { ...process.env, ...variables },
-  });
+  const printed = execFileSync(
+    program,
+    [join(ROOT, "benches", "peers", script), ...args, ...flags],
+    {
+      encoding: "utf8",
+      env: { ...process.env, ...variables },
+    },
+  );
   return JSON.parse(printed).runs[0];
 }
 
@@ -123,11 +127,34 @@ export async function speed(rounds = "5") {
     row(`${top} / ${bottom}`, (round) => round[top] / round[bottom], 2),
   );
   printTable("Ratios", [["", ...names], ...ratios]);
-  // Karp and Flatt's measure, from the command line, where no drawing competes for the cores.
-  const serial = (/** @type {Record<string, number>} */ round) =>
-    Math.max(0, (2 * round["native, 1 thread"]) / round["native, 2 threads"] - 1);
-  const gains = [8, 16].map((cores) =>
-    row(`Gain on ${cores} cores`, (round) => cores / (1 + (cores - 1) * serial(round)), 1),
-  );
-  printTable("By Amdahl's law", [["", ...names], row("Serial fraction", serial, 2), ...gains]);
+}
+
+/** The 16x16 network with each activation, beside evosax with the same. */
+export async function activations(rounds = "5") {
+  const [workload, evosax] = [WORKLOADS[1], [pythonWith("peers"), "evosax_es.py"]];
+  const rate = (/** @type {{ steps: number, seconds: number }} */ run) => run.steps / run.seconds;
+  /** @type {Record<string, number[]>} */
+  const found = {};
+  await withBrowser("chromium", async (trainInTab) => {
+    for (let round = 0; round < Number(rounds); round++) {
+      const [tanh, relu] = ["tanh", "relu"].map((it) => `${specOf(workload)}&activation=${it}`);
+      const [usual, ours] = [rate(await trainInTab(tanh, 2)), rate(await trainInTab(relu, 2))];
+      const theirs = (/** @type {string} */ JAX_NUM_CPU_DEVICES) =>
+        rate(
+          peer([...evosax, "--activation", "relu"], workload, workload.evosax, {
+            JAX_NUM_CPU_DEVICES,
+          }),
+        );
+      const figures = {
+        "Millions of steps a second": ours / 1e6,
+        "Over tanh": ours / usual,
+        "Over evosax": ours / theirs("1"),
+        "Over evosax, sharded by hand": ours / theirs("2"),
+        "Over tanh, on the command line": rate(await train(relu, 2)) / rate(await train(tanh, 2)),
+      };
+      Object.entries(figures).forEach(([name, value]) => (found[name] ??= []).push(value));
+    }
+  });
+  const rows = Object.entries(found).map(([name, values]) => [name, withRange(values, 2)]);
+  printTable("With relu, in Chromium on 2 threads", [["", workload.name], ...rows]);
 }

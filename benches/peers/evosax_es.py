@@ -24,7 +24,7 @@ LAST_ITERATIONS = 10
 
 def compile_training(options: argparse.Namespace) -> Callable[[jax.Array], Any]:
     """Build a function from a key to every iteration's mean return and live steps."""
-    task = Task(options.env)
+    task = Task(options.env, options.activation)
     sizes = [task.inputs, *HIDDEN_LAYERS[options.policy], task.outputs]
     strategy = Open_ES(
         population_size=options.population,
@@ -79,6 +79,7 @@ def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Time evosax's Open_ES on a gymnax task.")
     parser.add_argument("--env", choices=["Pendulum-v1", "CartPole-v1"], default="Pendulum-v1")
     parser.add_argument("--policy", choices=list(HIDDEN_LAYERS), default="linear")
+    parser.add_argument("--activation", choices=["tanh", "relu"], default="tanh")
     parser.add_argument("--population", type=int, default=256)
     parser.add_argument("--iterations", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)

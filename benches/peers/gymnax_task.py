@@ -40,15 +40,16 @@ def initial_layers(key: jax.Array, sizes: list[int]) -> Layers:
     return [(matrix, jnp.zeros(matrix.shape[1])) for matrix in [*weights, jnp.zeros(last)]]
 
 
-def forward(layers: Layers, values: jax.Array) -> jax.Array:
+def forward(layers: Layers, values: jax.Array, activation: str) -> jax.Array:
     for weights, biases in layers[:-1]:
-        values = jnp.tanh(values @ weights + biases)
+        values = getattr(jax.nn, activation)(values @ weights + biases)
     weights, biases = layers[-1]
     return values @ weights + biases
 
 
 class Task:
-    def __init__(self, env_id: str) -> None:
+    def __init__(self, env_id: str, activation: str = "tanh") -> None:
+        self.activation = activation
         self.env, self.physics = gymnax.make(env_id)
         self.is_cart_pole = env_id == "CartPole-v1"
         self.inputs, self.outputs = (4, 2) if self.is_cart_pole else (3, 1)
@@ -72,7 +73,7 @@ class Task:
             return Episodes(obs, state, jnp.bool_(True), jnp.float32(0), jnp.int32(0))
 
         def step(layers: Layers, episode: Episodes) -> Episodes:
-            action = self.action(forward(layers, episode.obs))
+            action = self.action(forward(layers, episode.obs, self.activation))
             obs, state, reward, terminated, _ = self.env.step_env(
                 key, episode.state, action, self.physics
             )
