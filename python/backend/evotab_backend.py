@@ -1,5 +1,6 @@
 """Builds the page into the package, and then leaves the wheel to maturin."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -21,6 +22,8 @@ PAGE = ROOT / "python" / "evotab" / "page"
 
 
 def build_page() -> None:
+    if "EVOTAB_WITHOUT_PAGE" in os.environ:
+        return
     node = shutil.which("node")
     if not node:
         raise SystemExit(

@@ -6,6 +6,22 @@ import { join } from "node:path";
 import { run } from "./shell.js";
 import { makeVenv, pipInstall } from "./toolchain.js";
 
+/** A less optimised build. In a folder of its own, it need not wait for other cargo commands. */
+const QUICK = [
+  "--config-settings",
+  "maturin.build-args=--profile dev --config profile.dev.package.evotab.opt-level=1 --target-dir target/wheel",
+];
+const PIP_WHEEL = ["-m", "pip", "wheel", "--quiet", "--no-deps"];
+
+/**
+ * Compiles a quick build's Rust, and leaves the page alone.
+ * @param {string} python
+ */
+export function compileAhead(python) {
+  const wheels = join("target", "wheel", "without-page");
+  run(python, [...PIP_WHEEL, ...QUICK, "-w", wheels, "."], { EVOTAB_WITHOUT_PAGE: "1" });
+}
+
 /**
  * @template Result
  * @param {{ from?: string, quick?: boolean, beside?: string[] }} how `from` is a git URL, in place
@@ -16,12 +32,11 @@ export async function withPythonPackage({ from, quick = false, beside = [] }, us
   const folder = mkdtempSync(join(tmpdir(), "evotab-"));
   try {
     const python = makeVenv(join(folder, "venv"));
-    const profile = "--profile dev --config profile.dev.package.evotab.opt-level=1";
-    const settings = quick ? ["--config-settings", `maturin.build-args=${profile}`] : [];
+    const settings = quick ? QUICK : [];
     if (from) {
       pipInstall(python, [...settings, from]);
     } else {
-      run(python, ["-m", "pip", "wheel", "--quiet", "--no-deps", ...settings, "-w", folder, "."]);
+      run(python, [...PIP_WHEEL, ...settings, "-w", folder, "."]);
       pipInstall(
         python,
         readdirSync(folder)
