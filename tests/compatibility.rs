@@ -1,4 +1,4 @@
-//! What release 927f902 made still opens as it is, and gives the results that were recorded then.
+//! What the releases made still opens as it is, and gives the results that were recorded then.
 //! docs/same-bits.md describes the folder.
 
 mod common;
@@ -63,7 +63,7 @@ fn verified(link: &str) -> Vec<Value> {
 
 #[test]
 fn a_link_of_every_task_and_method_verifies() {
-    for record in records("links.jsonl") {
+    for record in [records("links.jsonl"), records("later-links.jsonl")].concat() {
         assert_holds(&verified(word(&record, "link"))[0], &record);
     }
 }

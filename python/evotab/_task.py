@@ -154,21 +154,19 @@ class Task:
         from ._slow import SlowTask
 
         given, base = self.given, self.base
-        if isinstance(given, str):
-            make = partial(
-                gym.make, self._entry or given, disable_env_checker=True, **self.env_kwargs
-            )
-        elif isinstance(given, type) and base:
+        make: Callable[[], Any]
+        if isinstance(given, type) and base:
             wrap = self._maker()
-            make = partial(lambda: wrap(gym.make(base)))
-        elif isinstance(given, type) and self._entry:
-            make = partial(gym.make, self._entry, disable_env_checker=True, **self.env_kwargs)
+
+            def make() -> Any:
+                return wrap(gym.make(base))
+        elif isinstance(given, str) or (isinstance(given, type) and self._entry):
+            name = self._entry or given
+            make = partial(gym.make, name, disable_env_checker=True, **self.env_kwargs)
+        elif callable(given):
+            make = partial(given, **self.env_kwargs)
         else:
-            make = (
-                partial(given, **self.env_kwargs)
-                if callable(given)
-                else partial(copy.deepcopy, given)
-            )
+            make = partial(copy.deepcopy, given)
         task = SlowTask(make, count, in_processes, self.reward_threshold)
         if self.why_slow:
             warn(

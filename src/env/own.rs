@@ -70,7 +70,7 @@ pub trait Env: Clone + Send + Sync + 'static {
 }
 
 config! {
-    struct Config {
+    pub(crate) struct Config {
         horizon: u32 = horizon("1000"),
     }
 }
@@ -98,16 +98,20 @@ fn bounds_of(env: &impl Env, index: usize) -> Result<Bounds> {
     }
 }
 
-pub(crate) fn environment(env: &impl Env, values: &Values) -> Result<Environment> {
+pub(crate) fn check_sizes(name: &str, inputs: usize, outputs: usize) -> Result<()> {
     const MOST: usize = 10_000;
+    if [inputs, outputs].iter().all(|count| (1..=MOST).contains(count)) {
+        return Ok(());
+    }
+    Err(Error::new(format!(
+        "{name} has {inputs} observations and {outputs} actions; each must be from 1 to {MOST}."
+    )))
+}
+
+pub(crate) fn environment(env: &impl Env, values: &Values) -> Result<Environment> {
     let (ActionSpace::Discrete(outputs) | ActionSpace::Continuous(outputs)) = env.actions();
     let inputs = env.observe().len();
-    if ![inputs, outputs].iter().all(|count| (1..=MOST).contains(count)) {
-        let counts = format!("{inputs} observations and {outputs} actions");
-        return Err(Error::new(format!(
-            "The environment has {counts}; each must be from 1 to {MOST}."
-        )));
-    }
+    check_sizes("The environment", inputs, outputs)?;
     let (actions, action_size) = match env.actions() {
         ActionSpace::Discrete(_) => (Actions::Discrete(outputs), 1),
         ActionSpace::Continuous(_) => {

@@ -39,7 +39,11 @@ fn tanh() -> String {
 /// From `x{depth}` to the next, with the sums in the order of training.
 fn layer(depth: usize, ExportedLayer { weights, activation, .. }: &ExportedLayer) -> String {
     let (inputs, outputs, next) = (weights[0].len(), weights.len(), depth + 1);
-    let value = if *activation == ExportedActivation::Tanh { "evotab_tanh(sum)" } else { "sum" };
+    let value = match activation {
+        ExportedActivation::Tanh => "evotab_tanh(sum)",
+        ExportedActivation::Relu => "sum < 0.0f ? 0.0f : sum",
+        ExportedActivation::None => "sum",
+    };
     format!(
         "    float x{next}[{outputs}];
     for (long i = 0; i < {outputs}; i++) {{

@@ -1,6 +1,7 @@
 //! A policy as NumPy's `.npy`: one record with an array in each field, which loads without pickle.
 
 use super::TrainedPolicy;
+use super::policy::ExportedActivation;
 
 impl TrainedPolicy {
     pub(crate) fn to_npy(&self) -> Vec<u8> {
@@ -15,6 +16,9 @@ impl TrainedPolicy {
             let shape = format!("{}, {}", layer.weights.len(), layer.weights[0].len());
             fields.push((format!("weights_{depth}"), shape, layer.weights.concat()));
             fields.push(vector(format!("bias_{depth}"), &layer.bias));
+            if layer.activation == ExportedActivation::Relu {
+                fields.push(vector(format!("relu_{depth}"), &[1.0]));
+            }
         }
         let types: Vec<_> =
             fields.iter().map(|(name, shape, _)| format!("('{name}', '<f4', ({shape}))")).collect();

@@ -186,8 +186,10 @@ impl TrainedPolicy {
                 &[("weights", &shape, &weights), ("bias", &[size], &layer.bias)],
                 &[("transB", 1)],
             );
-            if layer.activation == ExportedActivation::Tanh {
-                graph.then("Tanh", &[], &[]);
+            match layer.activation {
+                ExportedActivation::Tanh => graph.then("Tanh", &[], &[]),
+                ExportedActivation::Relu => graph.then("Relu", &[], &[]),
+                ExportedActivation::None => {}
             }
         }
         match policy.action {

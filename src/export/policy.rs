@@ -3,7 +3,7 @@
 use crate::env::Interface;
 use crate::error::{Error, Result};
 use crate::policy::mlp::{Activation, LayerShape, Mlp};
-use crate::policy::{Head, Policy, Scaling, argmax};
+use crate::policy::{Head, Policy, Scaling, chosen};
 use crate::run::Run;
 use crate::run::best::BestPolicy;
 use crate::space::{Actions, Bounds};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "evotab-policy";
 /// A file has the lowest version that can express its policy.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 #[derive(Deserialize)]
 struct PolicyHeader {
@@ -25,6 +25,8 @@ struct PolicyHeader {
 #[serde(rename_all = "kebab-case")]
 pub(super) enum ExportedActivation {
     Tanh,
+    /// From version 4.
+    Relu,
     None,
 }
 
@@ -156,7 +158,11 @@ impl TrainedPolicy {
         let shape = |layer: &ExportedLayer| LayerShape {
             inputs: layer.weights[0].len(),
             outputs: layer.bias.len(),
-            activation: (layer.activation == ExportedActivation::Tanh).then_some(Activation::Tanh),
+            activation: match layer.activation {
+                ExportedActivation::Tanh => Some(Activation::Tanh),
+                ExportedActivation::Relu => Some(Activation::Relu),
+                ExportedActivation::None => None,
+            },
         };
         let units = file.layers.iter().flat_map(|layer| layer.bias.iter().zip(&layer.weights));
         let weights =
@@ -186,10 +192,10 @@ impl TrainedPolicy {
         let layers = places.iter().enumerate().map(|(depth, rows)| ExportedLayer {
             weights: rows.iter().map(|row| row.weights.iter().map(value).collect()).collect(),
             bias: rows.iter().map(|row| value(&row.bias)).collect(),
-            activation: if depth + 1 < places.len() {
-                ExportedActivation::Tanh
-            } else {
-                ExportedActivation::None
+            activation: match architecture.activation {
+                _ if depth + 1 == places.len() => ExportedActivation::None,
+                Activation::Tanh => ExportedActivation::Tanh,
+                Activation::Relu => ExportedActivation::Relu,
             },
         });
         let choices = spec.task.env.interface.as_ref().map_or(Vec::new(), |it| it.choices.clone());
@@ -202,6 +208,7 @@ impl TrainedPolicy {
             &Actions::Simplex(size) => Action::Softmax { size },
         };
         let version = match action {
+            _ if architecture.activation == Activation::Relu => 4,
             Action::Choices { .. } => 3,
             Action::Tanh(Limits::Each { .. }) | Action::Clip(Limits::Each { .. }) => 2,
             _ => 1,
@@ -274,12 +281,7 @@ impl TrainedPolicy {
                 .map(|it| if rounds { it.round_ties_even() } else { it })
                 .collect();
         };
-        let chosen = |&(low, count): &(i32, usize)| {
-            let mut own: Vec<f32> = action.drain(..count).collect();
-            argmax(&mut own);
-            low as f32 + own[0]
-        };
-        choices.iter().map(chosen).collect()
+        chosen(choices, action)
     }
 
     /// The inputs behind the filter, and then each layer's outputs.

@@ -51,17 +51,29 @@ impl TrainedPolicy {
     pub(crate) fn to_python(&self) -> String {
         let policy = &self.file;
         let mut lines = vec![
-            format!("# A policy for {}, trained by evotab. This link trains it again:", on_one_line(&policy.env)),
+            format!(
+                "# A policy for {}, trained by evotab. This link trains it again:",
+                on_one_line(&policy.env)
+            ),
             format!("# {}\n", on_one_line(&policy.link)),
-            if policy.python.is_some() { "import math\n\nimport numpy as np\n" } else { "import math\n" }.to_owned(),
+            if policy.python.is_some() {
+                "import math\n\nimport numpy as np\n"
+            } else {
+                "import math\n"
+            }
+            .to_owned(),
             format!("MEAN = {:?}\nSCALE = {:?}", policy.filter.mean, policy.filter.scale),
-            "# For each layer: a row of weights for each output, the biases, and whether tanh follows.".to_owned(),
+            "# For each layer: a row of weights for each output, the biases, and any activation."
+                .to_owned(),
             "LAYERS = [".to_owned(),
         ];
         for layer in &policy.layers {
-            let squashed =
-                if layer.activation == ExportedActivation::Tanh { "True" } else { "False" };
-            lines.push(format!("    ({:?}, {:?}, {squashed}),", layer.weights, layer.bias));
+            let activation = match layer.activation {
+                ExportedActivation::Tanh => "math.tanh",
+                ExportedActivation::Relu => "lambda v: max(v, 0.0)",
+                ExportedActivation::None => "None",
+            };
+            lines.push(format!("    ({:?}, {:?}, {activation}),", layer.weights, layer.bias));
         }
         let limited = |unit: &str, limits: &Limits| match limits {
             Limits::Common { bound } => format!("[{bound:?} * {unit} for v in x]"),
@@ -105,10 +117,10 @@ impl TrainedPolicy {
                 .to_owned(),
             "    x = [(float(v) - mean) * scale for v, mean, scale in zip(obs, MEAN, SCALE)]"
                 .to_owned(),
-            "    for rows, biases, squashed in LAYERS:".to_owned(),
+            "    for rows, biases, activation in LAYERS:".to_owned(),
             "        x = [b + sum(w * v for w, v in zip(row, x)) for row, b in zip(rows, biases)]"
                 .to_owned(),
-            "        if squashed:\n            x = [math.tanh(v) for v in x]".to_owned(),
+            "        if activation:\n            x = [activation(v) for v in x]".to_owned(),
             format!("    return {action}\n"),
         ]);
         lines.join("\n")

@@ -2,15 +2,15 @@
 
 use crate::Spec;
 use crate::env::compiled::actions_of;
-use crate::env::own::OWN;
+use crate::env::own::{Config, OWN, check_sizes};
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed};
-use crate::env::{Stepped, Tick, VectorEnv, horizon};
+use crate::env::{Stepped, Tick, VectorEnv};
 use crate::error::{Error, Result};
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, EpisodeRng};
 use crate::math::{Mask, Wide};
-use crate::policy::argmax;
-use crate::settings::{Values, config};
+use crate::policy::chosen;
+use crate::settings::Values;
 use crate::space::Axis;
 use crate::tape::program::{ActionSpace, Quantity};
 use serde::Deserialize;
@@ -18,7 +18,6 @@ use std::sync::{Arc, Mutex};
 
 /// In a policy's multiplications. It keeps a slice of work to some tenths of a second.
 const STEP_COST: u64 = 50_000;
-const MOST_NUMBERS: usize = 10_000;
 
 /// A vector of environments. Each answer has a row for every one, and is none after a failure.
 pub trait OutsideEnvs: Send + Sync {
@@ -38,15 +37,8 @@ struct Description {
     target: Option<f64>,
 }
 
-config! {
-    struct Config {
-        horizon: u32 = horizon("1000"),
-    }
-}
-
 /// Its steps are dear, so the preset is a frugal one.
 const OUTSIDE: EnvEntry = EnvEntry {
-    settings: Config::SETTINGS,
     preset: "policy=linear&population=32&sigma=0.3&episodes=2&iterations=100&validation=16&test=100",
     ..OWN
 };
@@ -113,12 +105,7 @@ impl VectorEnv for Outside {
         if let ActionSpace::Discrete(_) = about.actions {
             action.truncate(1);
         } else if !choices.is_empty() {
-            let chosen = |&(low, count): &(i32, usize)| {
-                let mut own: Vec<Wide> = action.drain(..count).collect();
-                argmax(&mut own);
-                own[0] + low as f32
-            };
-            action = choices.iter().map(chosen).collect();
+            action = chosen(choices, action);
         }
         let rows = (0..about.lanes).flat_map(|lane| action.iter().map(move |it| it.lane(lane)));
         let (actions, live): (Vec<_>, Vec<_>) =
@@ -170,13 +157,7 @@ pub fn outside_spec(
 ) -> Result<Spec> {
     let about: Description =
         serde_json::from_str(description).map_err(|error| Error::new(error.to_string()))?;
-    let (inputs, outputs) = (about.observations.len(), actions_of(&about.actions).outputs());
-    if ![inputs, outputs].iter().all(|count| (1..=MOST_NUMBERS).contains(count)) {
-        return Err(Error::new(format!(
-            "{} has {inputs} observations and {outputs} actions; each must be from 1 to {MOST_NUMBERS}.",
-            about.name
-        )));
-    }
+    check_sizes(&about.name, about.observations.len(), actions_of(&about.actions).outputs())?;
     if !(1..=Wide::WIDTH).contains(&about.lanes) {
         return Err(Error::new(format!("num_envs must be from 1 to {}.", Wide::WIDTH)));
     }

@@ -18,6 +18,16 @@ pub(crate) fn softmax<L: Lanes>(logits: &mut [L]) {
     logits.iter_mut().for_each(|share| *share = *share / total);
 }
 
+/// For each choice, given its lowest value and how many outputs it has: the value that is chosen.
+pub(crate) fn chosen<L: Lanes>(choices: &[(i32, usize)], mut outputs: Vec<L>) -> Vec<L> {
+    let chosen = |&(low, count): &(i32, usize)| {
+        let mut own: Vec<L> = outputs.drain(..count).collect();
+        argmax(&mut own);
+        own[0] + low as f32
+    };
+    choices.iter().map(chosen).collect()
+}
+
 /// Leaves the lowest index of the largest output in the first item.
 #[inline(always)]
 pub(crate) fn argmax<L: Lanes>(outputs: &mut [L]) {

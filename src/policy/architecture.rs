@@ -58,6 +58,8 @@ impl Layer {
 pub(crate) struct Architecture {
     /// None in a joint policy.
     pub layers: Vec<Layer>,
+    /// After each hidden layer.
+    pub activation: Activation,
     pub head: Head,
     /// What gives the logarithm of each action's standard deviation, if the policy explores with Gaussian
     /// noise. Its weights come last, and it has no inputs if that is constant.
@@ -88,7 +90,8 @@ fn stacked(widths: &[usize], mut start: usize, toeplitz: bool, biases: usize) ->
 
 impl Architecture {
     pub(crate) fn new(values: &Values, inputs: usize, actions: &Actions) -> Self {
-        let NetworkConfig { policy, hidden, bias, squash, .. } = NetworkConfig::read(values);
+        let NetworkConfig { policy, hidden, activation, bias, squash, .. } =
+            NetworkConfig::read(values);
         let through = |hidden: &[usize]| [&[inputs], hidden, &[actions.outputs()]].concat();
         let biases = match bias {
             Biases::All => hidden.len() + 1,
@@ -103,20 +106,31 @@ impl Architecture {
                 StdFrom::State => through(&LOG_STD_WIDTHS),
             };
             let layers = stacked(&widths, layers[hidden.len()].end(), false, usize::MAX);
-            Box::new(Self { layers, head: head.clone(), log_std: None, agents: Vec::new() })
+            Box::new(Self {
+                layers,
+                activation,
+                head: head.clone(),
+                log_std: None,
+                agents: Vec::new(),
+            })
         });
-        Self { layers, head, log_std, agents: Vec::new() }
+        Self { layers, activation, head, log_std, agents: Vec::new() }
     }
 
     /// Full matrices with biases, from each of these widths to the next.
-    pub(crate) fn plain(widths: &[usize]) -> Self {
+    pub(crate) fn plain(widths: &[usize], activation: Activation) -> Self {
         let head = Head { actions: Actions::Unbounded(widths[widths.len() - 1]), clip: false };
         Self {
             layers: stacked(widths, 0, false, usize::MAX),
+            activation,
             head,
             log_std: None,
             agents: Vec::new(),
         }
+    }
+
+    pub(crate) fn plain_size(widths: &[usize]) -> usize {
+        Self::plain(widths, Activation::Tanh).parameters()
     }
 
     /// `agents` gives each one's network, and whether it has the weights of the one before it.
@@ -130,7 +144,8 @@ impl Architecture {
             own
         });
         let agents: Vec<Self> = placed.collect();
-        Self { layers: Vec::new(), head: agents[0].head.clone(), log_std: None, agents }
+        let Self { activation, ref head, .. } = agents[0];
+        Self { layers: Vec::new(), activation, head: head.clone(), log_std: None, agents }
     }
 
     /// Each agent's network: this one, unless it is joint.
@@ -142,10 +157,10 @@ impl Architecture {
         self.networks().flat_map(Self::agents).flat_map(|network| &network.layers)
     }
 
-    /// Of a network that is not joint, with this activation after each hidden layer.
-    pub(crate) fn shapes(&self, activation: Activation) -> Vec<LayerShape> {
+    /// Of a network that is not joint.
+    pub(crate) fn shapes(&self) -> Vec<LayerShape> {
         let shape = |(depth, &Layer { inputs, outputs, .. })| {
-            let activation = (depth < self.layers.len()).then_some(activation);
+            let activation = (depth < self.layers.len()).then_some(self.activation);
             LayerShape { inputs, outputs, activation }
         };
         (1..).zip(&self.layers).map(shape).collect()

@@ -4,7 +4,7 @@
 //! written here, so the size of a block is part of every fingerprint.
 
 use super::Architecture;
-use super::mlp::{Activation, LayerShape, Mlp};
+use super::mlp::{LayerShape, Mlp};
 use crate::math::lanes::Lanes;
 use crate::math::{Block, Vector};
 use std::ops::Range;
@@ -63,12 +63,9 @@ impl Placed {
 
     /// Multiplies by the derivative of its activation, given the network's units.
     fn through_activation(&self, changes: &mut [Block], units: &[Block]) {
+        let Some(activation) = self.shape.activation else { return };
         for (change, &value) in changes.iter_mut().zip(&units[self.units.clone()]) {
-            *change = match self.shape.activation {
-                Some(Activation::Tanh) => *change * (Block::splat(1.0) - value * value),
-                Some(Activation::Relu) => change.masked(value.above(Block::splat(0.0))),
-                None => return,
-            };
+            *change = activation.pass_back(*change, value);
         }
     }
 }
@@ -86,10 +83,10 @@ fn places(architecture: &Architecture) -> impl Iterator<Item = Option<usize>> {
 
 impl Dense {
     /// `flat` is a whole flat vector, of which the architecture says which weights are its own.
-    pub(crate) fn new(architecture: &Architecture, flat: &[f32], activation: Activation) -> Self {
+    pub(crate) fn new(architecture: &Architecture, flat: &[f32]) -> Self {
         let mut all = Vec::with_capacity(architecture.connections());
         places(architecture).for_each(|place| all.push(place.map_or(0.0, |index| flat[index])));
-        let mlp = Mlp { layers: architecture.shapes(activation), groups: 1, weights: all };
+        let mlp = Mlp { layers: architecture.shapes(), groups: 1, weights: all };
         let (mut weights, mut units) = (0..0, 0..0);
         let layers = mlp.layers.iter().map(|&shape| {
             weights = weights.end..weights.end + shape.size();

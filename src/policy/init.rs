@@ -81,10 +81,15 @@ pub(crate) fn orthogonal(architecture: &Architecture, last_gain: f64, key: Key) 
 mod tests {
     use super::*;
     use crate::math::random::Purpose;
+    use crate::policy::mlp::Activation;
 
     #[test]
     fn a_tall_layers_columns_and_a_wide_ones_rows_are_orthogonal() {
-        let all = orthogonal(&Architecture::plain(&[2, 5, 2]), 0.5, Key::new(1, Purpose::Test));
+        let all = orthogonal(
+            &Architecture::plain(&[2, 5, 2], Activation::Tanh),
+            0.5,
+            Key::new(1, Purpose::Test),
+        );
         let all: Vec<f64> = all.into_iter().map(f64::from).collect();
         let column = |at: usize| all[at..10].iter().copied().step_by(2).collect::<Vec<_>>();
         let (columns, rows) = ([column(0), column(1)], [&all[15..20], &all[20..25]]);

@@ -11,11 +11,13 @@ pub(crate) mod mlp;
 mod network;
 mod settings;
 
-pub(crate) use action::{Head, LEAST_LOGIT, argmax, softmax, squashed};
+pub(crate) use action::{Head, LEAST_LOGIT, argmax, chosen, softmax, squashed};
 pub(crate) use architecture::Architecture;
 pub(crate) use batched::{BatchedPolicy, Solo};
 pub(crate) use distribution::Distribution;
 pub(crate) use filter::{Filter, Policy, Scaling, Tally};
 pub(crate) use network::Arrivals;
-pub(crate) use settings::{Exploration, HIDDEN, Init, NetworkConfig, PolicyConfig, WIDTHS};
+pub(crate) use settings::{
+    ACTIVATION, Exploration, HIDDEN, Init, NetworkConfig, PolicyConfig, WIDTHS,
+};
 pub(crate) use settings::{Team, TeamsConfig};

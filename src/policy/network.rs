@@ -1,7 +1,7 @@
 //! A network with another policy's weights in each lane.
 
 use super::Architecture;
-use super::mlp::{Activation, Mlp, blocks};
+use super::mlp::{Mlp, blocks};
 use crate::math::lanes::{Lanes, Register};
 use crate::math::{Vector, Wide};
 
@@ -52,7 +52,7 @@ impl Network {
             }
         }
         let (zero, groups) = (Vector::splat(0.0), lanes.div_ceil(Vector::WIDTH));
-        let layers = architecture.shapes(Activation::Tanh);
+        let layers = architecture.shapes();
         let mlp = Mlp { layers, groups, weights: vec![zero; sources.len() * groups] };
         let values = vec![zero; (architecture.inputs() + mlp.units()) * groups + 2 * PADDING];
         Self { mlp, sources, values, flat: Vec::new(), grads: Default::default() }
@@ -182,9 +182,12 @@ impl Network {
                         *grad = terms.fold(*grad, |sum, (&weight, &above)| sum + weight * above);
                     }
                 }
-                let hidden = values[values_end + group * layer.inputs..].iter();
-                for (grad, &unit) in lower.iter_mut().zip(hidden.filter(|_| depth > 0)) {
-                    *grad = *grad * (Vector::splat(1.0) - unit * unit);
+                if let Some(activation) = layers[..depth].last().and_then(|below| below.activation)
+                {
+                    let hidden = &values[values_end + group * layer.inputs..];
+                    for (grad, &unit) in lower.iter_mut().zip(hidden) {
+                        *grad = activation.pass_back(*grad, unit);
+                    }
                 }
                 std::mem::swap(upper, lower);
             }
@@ -201,6 +204,7 @@ mod tests {
     use crate::math::elementary::tanh;
     use crate::math::random::{Key, Purpose};
     use crate::policy::NetworkConfig;
+    use crate::policy::mlp::Activation;
     use crate::settings::Values;
     use crate::space::Actions;
 
@@ -211,7 +215,11 @@ mod tests {
                 let bias = layer.bias_index(output).map_or(0.0, |index| weights[index]);
                 let product = |i: usize| weights[layer.weight_index(output, i)] * values[i];
                 let sum = (0..layer.inputs).fold(bias, |sum, i| sum + product(i));
-                if depth + 1 < architecture.layers.len() { tanh(sum) } else { sum }
+                match architecture.activation {
+                    _ if depth + 1 == architecture.layers.len() => sum,
+                    Activation::Tanh => tanh(sum),
+                    Activation::Relu => sum.at_least(0.0),
+                }
             };
             values = (0..layer.outputs).map(unit).collect();
         }
@@ -220,7 +228,11 @@ mod tests {
 
     #[test]
     fn every_lane_follows_the_definition_to_the_bit() {
-        for spec in ["policy=mlp&hidden=15x3x16", "policy=toeplitz&hidden=9&bias=hidden"] {
+        for spec in [
+            "policy=mlp&hidden=15x3x16",
+            "policy=toeplitz&hidden=9&bias=hidden",
+            "policy=mlp&hidden=16x9&activation=relu",
+        ] {
             let architecture = Architecture::new(
                 &Values::of(NetworkConfig::SETTINGS, spec),
                 5,

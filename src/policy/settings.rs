@@ -1,5 +1,6 @@
 //! The settings that shape a policy.
 
+use super::mlp::Activation;
 use crate::settings::{Circumstances, Kind, Setting, choice, config};
 use crate::space::Actions;
 
@@ -9,6 +10,10 @@ pub(crate) const HIDDEN: Setting = Setting::new("Hidden layers", WIDTHS)
     .named("hidden")
     .default("16")
     .help("The width of each hidden layer, such as 16x16.");
+
+pub(crate) const ACTIVATION: Setting = Setting::choice("Activation")
+    .named("activation")
+    .help("What follows each hidden layer of the policy. relu is quicker to work out.");
 
 choice! {
     pub(crate) enum Form {
@@ -61,9 +66,10 @@ choice! {
 config! {
     pub(crate) struct NetworkConfig {
         policy: Form = Setting::choice("Policy").help(
-            "One matrix, a tanh network, or a network whose matrices repeat along their diagonals.",
+            "One matrix, a network, or a network whose matrices repeat along their diagonals.",
         ),
         hidden: Vec<usize> = HIDDEN.only_when("policy", &["mlp", "toeplitz"]),
+        activation: Activation = ACTIVATION.only_when("policy", &["mlp", "toeplitz"]),
         bias: Biases = Setting::choice("Biases").help("Which layers add a learned constant."),
         squash: Squash = Setting::choice("Action limit")
             .help("How an output is kept within the range of a continuous action.")

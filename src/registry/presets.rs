@@ -94,9 +94,10 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     ("HalfCheetah-v5", ES_LIKE, "population=46&iterations=100"),
     (LEGGED, "map-elites", "sigma=0.05&line-sigma=0.2&population=63&iterations=400"),
     (LEGGED, "cma-mae", "sigma=0.1&emitters=3&population=21&iterations=400"),
-    ("Hopper-v5", "ars", "lr=0.015&top=0.5"),
+    ("Hopper-v5", "ars", "lr=0.015&top=0.25"),
     ("HalfCheetah-v5", "ars",
-     "bias=all&population=62&sigma=0.03&top=0.25&lr-decay=0.001&iterations=700"),
+     "bias=all&population=62&sigma=0.04&lr=0.035&top=0.25&lr-decay=0.003&sigma-decay=0.001\
+      &iterations=400"),
     ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
     ("Control Deceptive Robot Own", "ddpg",
      "hidden=64x64&iterations=20&discount=0.98&reward-scale=0.1&validation=16"),

@@ -1,4 +1,4 @@
-// What release 927f902 made, in the npm package. tests/compatibility.rs has the rest.
+// What the releases made, in the npm package. tests/compatibility.rs has the rest.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -21,7 +21,9 @@ describe("what was released", () => {
   });
 
   it("gives each link its fingerprint and its return", async () => {
-    for (const { link, ...recorded } of releasedRecords("links.jsonl")) {
+    for (const { link, ...recorded } of ["links.jsonl", "later-links.jsonl"].flatMap((name) =>
+      releasedRecords(name),
+    )) {
       const result = await train(link);
       for (const [key, value] of Object.entries(recorded))
         assert.deepEqual(result[key], value, `${key} of ${link}`);

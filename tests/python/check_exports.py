@@ -25,6 +25,8 @@ ROBOTS = {
 }
 ROBOT_EPISODES = 100
 OTHER_SHAPES = [
+    "env=Pendulum&policy=mlp&hidden=9x4&activation=relu&iterations=3",
+    "env=Spread&algo=masql&activation=relu&iterations=1&epoch=200&warm-up=0",
     "env=LQR&iterations=3",
     "env=Tag&iterations=3",
     "env=Point&policy=toeplitz&hidden=5x3&squash=clip&init=lecun&iterations=3",
@@ -59,6 +61,8 @@ def check_npy(folder):
     expected = dict(policy["filter"])
     for depth, layer in enumerate(policy["layers"]):
         expected |= {f"weights_{depth}": layer["weights"], f"bias_{depth}": layer["bias"]}
+        if layer["activation"] == "relu":
+            expected[f"relu_{depth}"] = [1]
     assert list(record.dtype.names) == list(expected)
     for name, values in expected.items():
         np.testing.assert_array_equal(record[name], np.float32(values), strict=True)

@@ -23,6 +23,7 @@ SUBJECTS = [
     "env=CartPole&policy=linear&filter=on",
     "env=Acrobot&policy=mlp&hidden=8x8x8&bias=none",
     "env=Pendulum&squash=tanh",
+    "env=Pendulum&policy=mlp&hidden=9x4&activation=relu",
     "env=Hopper&squash=clip&filter=on",
     "env=Point&policy=toeplitz&hidden=5x3",
     "env=LQR&horizon=3",

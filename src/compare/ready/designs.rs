@@ -27,7 +27,7 @@ const ARS_VARIANTS: Design = Design {
     title: "ARS: does each augmentation pay?",
     paper: &ARS.papers[0],
     kind: Comparison,
-    settings: "algo=ars&unit=episodes&checkpoints=40&validation=8&test=16&bias=none&lr-decay=0\
+    settings: "algo=ars&unit=episodes&checkpoints=40&validation=8&test=16&bias=none&sigma-decay=0&lr-decay=0\
                &a.filter=off&a.top=1&a.label=-.561&b.filter=off&b.label=-.561-.2dt\
                &c.filter=on&c.top=1&c.label=-.562&d.filter=on&d.label=-.562-.2dt",
     arms: 4,
@@ -53,7 +53,7 @@ const ARS_VARIANTS: Design = Design {
 const ARS_SEEDS: Design = Design {
     name: "seeds",
     title: "ARS: how much is luck?",
-    settings: "a.algo=ars&a.label=-.562-.2dt&unit=episodes&checkpoints=10&validation=8&test=16&bias=none&lr-decay=0",
+    settings: "a.algo=ars&a.label=-.562-.2dt&unit=episodes&checkpoints=10&validation=8&test=16&bias=none&sigma-decay=0&lr-decay=0",
     arms: 1,
     baseline: 0,
     claims: &[claim("Seeds differ widely, but at least 70% of them train well.", Succeeds(0, 0.7))],
@@ -154,11 +154,11 @@ const ARPL: Design = Design {
         ),
         claim("The adversary does that better than random dynamics.", Beats(Grid, 3, 2)),
     ],
-    departures: "Each robot has our preset's method, and the pendulum a small network with TRPO. Pushes \
+    departures: "Each robot has its usual method, and the pendulum a small network with TRPO. Pushes \
                  have one size for every policy. The nominal policy does not see the parameters. \
                  All seeds count, where the paper shows the best of 15.",
     robots: &[
-        robot("hopper", "env=Hopper-v5&algo=ars", [(5, 5_000_000), (15, 50_000_000)]),
+        robot("hopper", "env=Hopper-v5&algo=ars&top=0.5", [(5, 5_000_000), (15, 50_000_000)]),
         robot(
             "pendulum",
             "env=InvertedPendulum-v5&algo=trpo&filter=off&test-strength=0.05&b.strength=0.05",
@@ -166,7 +166,7 @@ const ARPL: Design = Design {
         ),
         robot(
             "cheetah",
-            "env=HalfCheetah-v5&algo=ars&stage-length=10",
+            "env=HalfCheetah-v5&algo=ars&stage-length=10&sigma=0.03&lr=0.02&sigma-decay=0&lr-decay=0.001",
             [(5, 8_000_000), (15, 100_000_000)],
         ),
         robot("walker", "env=Walker2d-v5&algo=ppo", [(1, 2_000_000), (15, 50_000_000)]),

@@ -7,6 +7,7 @@ use super::space::UnitSpace;
 use crate::math::Block;
 use crate::math::random::{Key, Stream};
 use crate::method::persist::Persist;
+use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 
 /// What an agent is built from.
@@ -14,6 +15,7 @@ pub(super) struct AgentShape<'a> {
     pub space: UnitSpace,
     /// The widths of its policy, from what it sees to its outputs.
     pub policy: Vec<usize>,
+    pub activation: Activation,
     /// The hidden widths of its critic.
     pub critic: &'a [usize],
     /// How many numbers the critic is given before the actions, and for the others' actions.

@@ -9,6 +9,7 @@ use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Key;
 use crate::policy::Architecture;
+use crate::policy::mlp::Activation;
 use crate::space::Actions;
 
 /// It is known before anything is allocated.
@@ -18,6 +19,7 @@ pub(crate) struct AgentsLayout {
     pub(super) seats: Vec<Seat>,
     /// The widths of each agent's policy.
     policies: Vec<Vec<usize>>,
+    activation: Activation,
     critic: Vec<usize>,
     pub(super) space: UnitSpace,
     pub(super) shape: RowShape,
@@ -53,6 +55,7 @@ impl AgentsLayout {
                 Actions::Simplex(size) => UnitSpace::Shares(size),
                 _ => UnitSpace::Cube,
             },
+            activation: architecture.activation,
             shape,
             capacity: config.capacity.max(1),
             batch: config.batch,
@@ -64,6 +67,7 @@ impl AgentsLayout {
         AgentShape {
             space: self.space,
             policy: self.policies[agent].clone(),
+            activation: self.activation,
             critic: &self.critic,
             situation: if pool == Pool::Central { self.shape.obs } else { seat.obs.len() },
             others: if pool == Pool::Own { 0 } else { self.shape.actions - seat.action.len() },
@@ -75,7 +79,7 @@ impl AgentsLayout {
     fn weights(&self) -> impl Iterator<Item = (AgentKind, u64, u64)> {
         let count = |inner: &[usize], outputs: usize| {
             let widths = [&[self.shape.obs + self.shape.actions], inner, &[outputs]].concat();
-            Architecture::plain(&widths).parameters() as u64
+            Architecture::plain_size(&widths) as u64
         };
         let replaying = self.kinds.iter().zip(&self.policies).filter(|(kind, _)| kind.replays());
         replaying.map(move |(&kind, policy)| {

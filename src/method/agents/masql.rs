@@ -23,7 +23,13 @@ impl Masql {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
         let outputs = widths[last] + sizes.others;
-        let sampler = Svgd::new(widths[0], &widths[1..last], outputs, sizes.space, sizes.key);
+        let sampler = Svgd::new(
+            widths[0],
+            (&widths[1..last], sizes.activation),
+            outputs,
+            sizes.space,
+            sizes.key,
+        );
         Self { sampler, critic: Critic::new(sizes), policy: widths.clone() }
     }
 
@@ -55,7 +61,8 @@ impl Masql {
 
 impl Agent for Masql {
     fn policy(&self) -> Vec<f32> {
-        let (whole, part) = (self.sampler.net.architecture(), Architecture::plain(&self.policy));
+        let whole = self.sampler.net.architecture();
+        let part = Architecture::plain(&self.policy, whole.activation);
         let mut indices = Vec::new();
         for (whole, part) in whole.layers.iter().zip(&part.layers) {
             let row = |output| (0..part.inputs).map(move |input| whole.weight_index(output, input));

@@ -38,7 +38,7 @@ impl<R: MixUpdate> Agent for Mixer<R> {
             self.mix.iter().map(|chance| libm::logf(chance.at_least(1e-9))).collect();
         let biases =
             if let [first, second] = logits[..] { vec![(first - second) / 2.0] } else { logits };
-        [vec![0.0; Architecture::plain(&self.policy).parameters() - biases.len()], biases].concat()
+        [vec![0.0; Architecture::plain_size(&self.policy) - biases.len()], biases].concat()
     }
 
     fn act(&mut self, _: &[f32], _: bool, _: &Tuning, draws: &mut Stream) -> Vec<f32> {

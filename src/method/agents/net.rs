@@ -41,13 +41,14 @@ pub(super) struct GradientSums(Vec<Vector>);
 
 impl Net {
     pub(super) fn new(widths: Vec<usize>, activation: Activation, key: Key) -> Self {
-        let weights = init::independent(&Architecture::plain(&widths), Init::Glorot, key);
+        let weights =
+            init::independent(&Architecture::plain(&widths, activation), Init::Glorot, key);
         let target = weights.clone();
         Self { widths, activation, adam: Adam::new(weights), target, dense: Default::default() }
     }
 
     pub(super) fn architecture(&self) -> Architecture {
-        Architecture::plain(&self.widths)
+        Architecture::plain(&self.widths, self.activation)
     }
 
     pub(super) fn weights(&self) -> &[f32] {
@@ -66,7 +67,7 @@ impl Net {
 
     fn dense(&self, target: bool) -> &Dense {
         let weights = if target { &self.target } else { &self.adam.weights };
-        let build = || Dense::new(&self.architecture(), weights, self.activation);
+        let build = || Dense::new(&self.architecture(), weights);
         self.dense[usize::from(target)].get_or_init(build)
     }
 

@@ -10,7 +10,6 @@ use crate::math::elementary::ln;
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, Stream};
 use crate::math::stats::sum;
-use crate::policy::mlp::Activation;
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +25,7 @@ pub(super) type Worth<'a> = &'a dyn Fn(usize, &Samples, &[Block]) -> (Block, Vec
 
 impl NoisyActor {
     pub(super) fn new(sizes: &AgentShape) -> Self {
-        let net = Net::new(sizes.policy.clone(), Activation::Tanh, sizes.key);
+        let net = Net::new(sizes.policy.clone(), sizes.activation, sizes.key);
         Self { drift: vec![0.0; net.outputs()], net, space: sizes.space }
     }
 

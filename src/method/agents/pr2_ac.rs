@@ -12,6 +12,7 @@ use super::{Agent, AgentShape, CriticStats, Tuning};
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::Stream;
+use crate::policy::mlp::Activation;
 use crate::policy::softmax;
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +31,13 @@ impl Pr2Ac {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
         let given = widths[0] + widths[last];
-        let model =
-            Svgd::new(given, &widths[1..last], sizes.others, sizes.space, sizes.key.member(2));
+        let model = Svgd::new(
+            given,
+            (&widths[1..last], Activation::Tanh),
+            sizes.others,
+            sizes.space,
+            sizes.key.member(2),
+        );
         Self { actor: NoisyActor::new(sizes), critic: Critic::new(sizes), model }
     }
 

@@ -1,8 +1,9 @@
 //! The settings of these learners. There is one table, since they may play side by side.
 
 use super::kind::{AgentKind, Partner};
-use crate::policy::{HIDDEN, WIDTHS};
-use crate::settings::config::Choice;
+use crate::policy::mlp::Activation;
+use crate::policy::{ACTIVATION, HIDDEN, WIDTHS};
+use crate::settings::config::{Choice, typed};
 use crate::settings::{Circumstances, Role, Setting, config};
 use crate::space::Actions;
 
@@ -104,7 +105,8 @@ config! {
 const LEAST_TEMPERATURE: f64 = 0.001;
 
 /// All of a policy's settings that these learners have.
-pub(crate) const POLICY: &[Setting] = &[HIDDEN.idle(unless_replaying)];
+pub(crate) const POLICY: &[Setting] =
+    &[HIDDEN.idle(unless_replaying), typed::<Activation>(ACTIVATION).idle(unless_replaying)];
 
 impl AgentsConfig {
     /// Each agent's learner, given the first's.

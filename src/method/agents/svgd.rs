@@ -70,13 +70,13 @@ pub(super) fn directions(
 impl Svgd {
     pub(super) fn new(
         given: usize,
-        hidden: &[usize],
+        (hidden, activation): (&[usize], Activation),
         outputs: usize,
         space: UnitSpace,
         key: Key,
     ) -> Self {
         let widths = [&[given + outputs], hidden, &[outputs]].concat();
-        Self { net: Net::new(widths, Activation::Tanh, key), space }
+        Self { net: Net::new(widths, activation, key), space }
     }
 
     pub(super) fn particles(

@@ -4,7 +4,6 @@ use crate::math::lanes::Lanes;
 use crate::math::{Block, Vector};
 use crate::policy::Architecture;
 use crate::policy::dense::{Dense, add_gradient};
-use crate::policy::mlp::Activation;
 
 /// A number for each of these samples, with zeros after the last.
 pub(super) fn column<T>(samples: &[T], value: impl Fn(&T) -> f32) -> Block {
@@ -22,7 +21,7 @@ pub(super) fn columns<'a, T>(samples: &[T], row: impl Fn(&T) -> &'a [f32]) -> Ve
 
 /// A policy's network, and then that of its standard deviation.
 pub(super) fn networks(architecture: &Architecture, weights: &[f32]) -> Vec<Dense> {
-    architecture.networks().map(|own| Dense::new(own, weights, Activation::Tanh)).collect()
+    architecture.networks().map(|own| Dense::new(own, weights)).collect()
 }
 
 struct Tape {

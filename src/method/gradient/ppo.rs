@@ -14,6 +14,7 @@ use crate::method::paper::{Paper, Venue};
 use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, Workload, learning_rate};
 use crate::policy::Exploration;
 use crate::policy::dense::{across_lanes, across_vectors};
+use crate::policy::mlp::Activation;
 use crate::policy::{Architecture, WIDTHS, init};
 use crate::rollout::{Budget, Trajectory};
 use crate::settings::{Setting, Values, config};
@@ -99,7 +100,7 @@ const ADAM_EPSILON: f32 = 1e-5;
 const LARGEST_LOG_RATIO: f32 = 20.0;
 
 fn critic_shape(inputs: usize, hidden: &[usize]) -> Architecture {
-    Architecture::plain(&[&[inputs], hidden, &[1]].concat())
+    Architecture::plain(&[&[inputs], hidden, &[1]].concat(), Activation::Tanh)
 }
 
 fn size(values: &Values, work: &Workload) -> Size {

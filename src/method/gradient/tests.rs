@@ -10,9 +10,10 @@ use crate::run::Run;
 use crate::spec::Spec;
 
 /// Every kind of distribution and of layer.
-pub(super) const POLICIES: [&str; 5] = [
+pub(super) const POLICIES: [&str; 6] = [
     "env=Pendulum&hidden=7x5",
     "env=Acrobot&hidden=9",
+    "env=Pendulum&hidden=3&activation=relu",
     "env=Point&hidden=6&std-from=state&std=0.7",
     "env=Point&policy=toeplitz&hidden=5x3&bias=hidden",
     "env=CartPole&policy=linear",
@@ -79,11 +80,13 @@ fn each_parameters_gradient_matches_finite_differences() {
         let (gradient, count) = (trial.pass(Pass::Gradient), trial.weights.len());
         let size = gradient[..count].iter().fold(0.0, |size, it| larger(size, it.abs()));
         assert!(size > 0.01, "{text}");
+        // A difference may straddle a kink of relu.
+        let slack = if text.contains("relu") { 2e-2 } else { 2e-3 };
         for (index, found) in gradient[..count].iter().enumerate() {
             let direction: Vec<f32> = (0..count).map(|other| f32::from(other == index)).collect();
             let grad =
                 (trial.moved(&direction, 0.004)[0] - trial.moved(&direction, -0.004)[0]) / 0.008;
-            assert!((grad - found).abs() < 2e-3 * size, "{text}: {index}, {grad}, {found}");
+            assert!((grad - found).abs() < slack * size, "{text}: {index}, {grad}, {found}");
         }
     }
 }

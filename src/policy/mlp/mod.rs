@@ -8,14 +8,28 @@ mod sums;
 use crate::math::elementary::{TANH, tanh, tanh_with};
 use crate::math::lanes::Lanes;
 use crate::math::{Block, Vector};
+use crate::settings::choice;
 use serde::{Deserialize, Serialize};
 use sums::{Sums, Weight};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Activation {
-    Tanh,
-    Relu,
+choice! {
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub(crate) enum Activation {
+        Tanh = "tanh",
+        Relu = "relu",
+    }
+}
+
+impl Activation {
+    /// Multiplies a gradient by the derivative, given the unit's value.
+    #[inline(always)]
+    pub(crate) fn pass_back<L: Lanes>(self, grad: L, value: L) -> L {
+        match self {
+            Self::Tanh => grad * (L::splat(1.0) - value * value),
+            Self::Relu => grad.masked(value.above(L::splat(0.0))),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,13 +76,10 @@ impl<W> Mlp<W> {
             (own, weights) = weights.split_at(layer.size() * self.groups);
             (to, rest) = rest.split_at_mut(outputs * self.groups);
             let to = &mut to[..outputs * active];
-            L::sum(&mut Sums { weights: own, from, to, inputs, outputs });
-            match activation {
-                Some(Activation::Tanh) => L::tanh_of_each(to),
-                Some(Activation::Relu) => {
-                    to.iter_mut().for_each(|it| *it = it.at_least(L::splat(0.0)))
-                }
-                None => {}
+            let rectifies = activation == Some(Activation::Relu);
+            L::sum(&mut Sums { weights: own, from, to, inputs, outputs, rectifies });
+            if activation == Some(Activation::Tanh) {
+                L::tanh_of_each(to);
             }
             from = to;
         }
@@ -177,9 +188,10 @@ mod tests {
     fn sums_have_the_same_bits_with_and_without_avx() {
         for (inputs, outputs) in [(1, 8), (3, 16), (16, 16), (7, 24)] {
             let (weights, from) = (&drawn(0, 3 * (inputs + 1) * outputs), &drawn(1, 3 * inputs));
+            let rectifies = inputs == 3;
             let (mut plain, mut wider) = (drawn(2, 3 * outputs), drawn(3, 3 * outputs));
-            Sums { weights, from, to: &mut plain, inputs, outputs }.blocks_of::<8>(0);
-            let sums = &mut Sums { weights, from, to: &mut wider, inputs, outputs };
+            Sums { weights, from, to: &mut plain, inputs, outputs, rectifies }.blocks_of::<8>(0);
+            let sums = &mut Sums { weights, from, to: &mut wider, inputs, outputs, rectifies };
             assert!(avx::blocks_of_eight(sums), "{NEEDED}");
             assert_eq!(cast_slice::<_, u32>(&plain), cast_slice::<_, u32>(&wider));
         }

@@ -40,6 +40,8 @@ pub(crate) struct Sums<'a, W, L> {
     pub to: &'a mut [L],
     pub inputs: usize,
     pub outputs: usize,
+    /// Whether relu follows, which is cheapest while the sums are still in registers.
+    pub rectifies: bool,
 }
 
 impl<W: Weight<L>, L: Lanes> Sums<'_, W, L> {
@@ -57,7 +59,7 @@ impl<W: Weight<L>, L: Lanes> Sums<'_, W, L> {
         sum: impl Fn(&[W; BLOCK], &[[W; BLOCK]], &[L]) -> [L; BLOCK],
     ) {
         let (mut weights, mut from, mut to) = (self.weights, self.from, &mut *self.to);
-        let (inputs, outputs) = (self.inputs, self.outputs);
+        let Self { inputs, outputs, rectifies, .. } = *self;
         // Unlike `chunks_exact`, this takes no division.
         while let Some(own) = weights.split_off(..(inputs + 1) * outputs)
             && let Some(obs) = from.split_off(..inputs)
@@ -68,7 +70,13 @@ impl<W: Weight<L>, L: Lanes> Sums<'_, W, L> {
                 if let Some(biases) = rows.split_off_first()
                     && let Some(rows) = rows.split_off(..inputs)
                 {
-                    *block = sum(biases, rows, obs);
+                    let mut sums = sum(biases, rows, obs);
+                    if rectifies {
+                        for sum in &mut sums {
+                            *sum = sum.at_least(L::splat(0.0));
+                        }
+                    }
+                    *block = sums;
                 }
             }
         }

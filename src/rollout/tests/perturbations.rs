@@ -2,7 +2,7 @@ use super::{constant, key, random_policies};
 use crate::math::Wide;
 use crate::math::lanes::Lanes;
 use crate::math::stats::mean;
-use crate::policy::{BatchedPolicy, Policy, dense::Dense, mlp::Activation};
+use crate::policy::{BatchedPolicy, Policy, dense::Dense};
 use crate::rollout::conditions::Target;
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch, Transition, trace};
 use crate::settings::config::Choice;
@@ -22,7 +22,7 @@ fn adversarys_aim(spec: &Spec, policy: &Policy, observation: &[f32]) -> f64 {
     policy.scaling.apply(&mut inputs);
     let architecture = spec.task.architecture();
     let outputs = architecture.networks().map(|own| {
-        let outputs = Dense::new(own, &policy.weights, Activation::Tanh).outputs_for(&inputs);
+        let outputs = Dense::new(own, &policy.weights).outputs_for(&inputs);
         outputs.into_iter().map(f64::from).collect::<Vec<_>>()
     });
     let outputs: Vec<_> = outputs.collect();
@@ -52,6 +52,7 @@ fn the_gradient_for_inputs_matches_finite_differences_in_every_lane() {
         "env=Acrobot&algo=trpo&hidden=11&parameters=shown",
         "env=Pendulum&policy=toeplitz&hidden=6",
         "env=CartPole",
+        "env=Point&algo=es&hidden=7x5&activation=relu",
     ] {
         let spec = spec(text);
         let (policies, size) = (gentle_policies(&spec, 7), spec.task.observations());

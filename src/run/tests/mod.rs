@@ -6,9 +6,10 @@ mod run_time;
 use super::Run;
 use crate::env::Family;
 use crate::export::history_csv;
+use crate::math::random::Purpose;
 use crate::registry::solved_rates::solved_rate;
 use crate::registry::{ENVIRONMENTS, METHODS};
-use crate::rollout::Budget;
+use crate::rollout::{Budget, Conditions, trace};
 use crate::spec::Spec;
 
 fn trained(spec: &str) -> Run {
@@ -365,4 +366,31 @@ pub(crate) fn small(algo: &str, candidates: u32) -> String {
 /// The methods that play any single-agent task.
 pub(super) fn of_whole_episodes() -> impl Iterator<Item = &'static crate::method::MethodEntry> {
     METHODS.iter().copied().filter(|method| method.agent().is_none())
+}
+
+#[test]
+fn every_method_trains_the_activation_that_its_export_has() {
+    let steps = "epoch=30&warm-up=8&min-pool=8&batch=8&critic=4";
+    let searches =
+        of_whole_episodes().map(|it| format!("env=Pendulum&{}&policy=mlp", small(it.id, 16)));
+    let agents = ["ddpg", "maddpg", "ddpg-om", "masql", "pr2-ac"]
+        .map(|id| format!("env=Spread&algo={id}&{steps}"));
+    for spec in searches.chain(agents) {
+        let [tanh, relu] = ["tanh", "relu"].map(|activation| {
+            trained(&format!(
+                "{spec}&hidden=5x4&activation={activation}&horizon=20&iterations=2&test=1"
+            ))
+        });
+        assert_ne!(tanh.fingerprint, relu.fingerprint, "{spec}");
+        let json = relu.best_policy().unwrap().to_json();
+        assert!(
+            json.contains(r#""version":4"#) && json.matches(r#""activation":"relu""#).count() == 2
+        );
+        let exported = crate::export::TrainedPolicy::from_json(&json).unwrap();
+        let (task, best) = (&relu.spec.task, &relu.evaluation().unwrap().best.policy);
+        for step in trace(task, best, relu.spec.key(Purpose::Test), 0, Conditions::default()) {
+            let found = exported.act(&step.observation).unwrap();
+            assert!(found.iter().zip(&step.action).all(|(a, b)| (a - b).abs() < 1e-5), "{spec}");
+        }
+    }
 }

@@ -16,6 +16,7 @@ use crate::method::agents::svgd::{Density, PARTICLES, Svgd, directions};
 use crate::method::agents::{Agent, AgentShape, JointStep};
 use crate::policy::Architecture;
 use crate::policy::dense::Dense;
+use crate::policy::mlp::Activation;
 
 type Lessons<'a> = &'a dyn Fn() -> Minibatch<'a>;
 
@@ -207,11 +208,8 @@ fn masql_plays_the_leading_part_of_its_joint_policy() {
     in_both_games("masql", |sizes, minibatches| {
         let (agent, minibatch) = (Masql::new(sizes), minibatches());
         let obs = minibatch.batch[0].step.obs;
-        let alone = Dense::new(
-            &Architecture::plain(&sizes.policy),
-            &agent.policy(),
-            crate::policy::mlp::Activation::Tanh,
-        );
+        let alone =
+            Dense::new(&Architecture::plain(&sizes.policy, sizes.activation), &agent.policy());
         let action = sizes
             .space
             .squashed(&alone.outputs_for(&obs.iter().map(|it| it.lane(0)).collect::<Vec<_>>()));
@@ -238,7 +236,7 @@ fn a_sampler_comes_to_draw_from_its_density() {
         };
         for &(space, outputs, grads, [mean, width]) in cases {
             let (mut sampler, minibatch) =
-                (Svgd::new(0, &[16], outputs, space, key()), minibatches());
+                (Svgd::new(0, (&[16], Activation::Tanh), outputs, space, key()), minibatches());
             for _ in 0..600 {
                 let gradient =
                     sampler.gradient(&minibatch, &Density { given: &|_| Vec::new(), grads });

@@ -20,12 +20,7 @@ const CONFIG: Hyperparameters = Hyperparameters {
 
 /// The networks' outputs for one sample, by another route than the lanes.
 fn outputs(architecture: &Architecture, weights: &[f32], inputs: &[f32]) -> Vec<f32> {
-    architecture
-        .networks()
-        .flat_map(|it| {
-            Dense::new(it, weights, crate::policy::mlp::Activation::Tanh).outputs_for(inputs)
-        })
-        .collect()
+    architecture.networks().flat_map(|it| Dense::new(it, weights).outputs_for(inputs)).collect()
 }
 
 fn assert_is_gradient(trainee: &Trainee, objective: impl Fn(&[f32]) -> f64, name: &str) {
