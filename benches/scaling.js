@@ -44,8 +44,8 @@ const GROWING = {
     footprint(`${SHORT}&population=62&iterations=2&horizon=500`, snake(3 * times, true)),
   "A file's lines, from 300": (times) =>
     footprint(`${SHORT}&population=62&iterations=30&horizon=200`, taskWith(lines(300 * times))),
-  "HalfCheetah's population, from 2,000": (times) =>
-    footprint(`env=HalfCheetah-v5&${SHORT}&population=${2000 * times}&iterations=2&horizon=50`),
+  "HalfCheetah's population, from 1,600": (times) =>
+    footprint(`env=HalfCheetah-v5&${SHORT}&population=${1600 * times}&iterations=2&horizon=50`),
 };
 
 /** Of the whole command, with reading and compiling the file. */

@@ -68,7 +68,7 @@ export async function cargoForWasm(command, name, trailing = []) {
     // In shared memory, `memory.copy` is a slow call, so a few rows of lanes are copied in line.
     "-Cllvm-args=-max-store-memcpy=32",
     // What is hot asks to be inlined. Inlining the rest only makes the first load larger.
-    "-Cllvm-args=-inline-threshold=30",
+    "-Cllvm-args=-inline-threshold=20",
     ...[...linking, `--max-memory=${MOST_MEMORY}`].map((argument) => `-Clink-arg=${argument}`),
     // Panic messages would otherwise publish the builder's folders.
     `--remap-path-prefix=${homedir()}=~`,

@@ -5,7 +5,6 @@ use super::model::{Capsule, Model, Pair};
 use super::rows::Pivoting;
 use super::xy::Xy;
 use crate::math::lanes::{Bits, Lanes};
-use crate::math::stats::sum;
 use std::array::from_fn;
 
 /// The x, the y and the depth.
@@ -59,24 +58,29 @@ fn cross<L: Lanes>(a: Vector<L>, b: Vector<L>) -> Vector<L> {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
+#[inline(always)]
+fn share<L: Lanes>(part: L, whole: L) -> L {
+    (part / whole.at_least(L::splat(1e-30))).within(L::splat(1.0))
+}
+
 /// The nearest points of two segments, each given by its centre and half its length. Where they
 /// are parallel, those at each end of their overlap; the flags say where.
 #[inline(always)]
 fn nearest<L: Lanes>(
     [(a, along_a), (b, along_b)]: [(Vector<L>, Vector<L>); 2],
 ) -> ([[Vector<L>; 2]; 2], L::Bits) {
-    let (one, tiny) = (L::splat(1.0), L::splat(1e-30));
+    let one = L::splat(1.0);
     let (apart, across) = (plus(b, -one, a), cross(along_a, along_b));
     let (aa, ab, bb) = (dot(along_a, along_a), dot(along_a, along_b), dot(along_b, along_b));
     let (ahead_a, ahead_b) = (dot(along_a, apart), dot(along_b, apart));
-    let share = |part: L, whole: L| (part / whole.at_least(tiny)).within(one);
     let are_parallel = dot(across, across).below(aa * bb * (PARALLEL * PARALLEL));
     let on_a = share(dot(cross(apart, along_b), across), dot(across, across));
-    let from = |on_a: L| {
+    let mut points = [[a, b]; 2];
+    for (points, on_a) in points.iter_mut().zip([L::select(are_parallel, one, on_a), -one]) {
         let on_b = share(ab * on_a - ahead_b, bb);
-        [plus(a, share(ab * on_b + ahead_a, aa), along_a), plus(b, on_b, along_b)]
-    };
-    ([from(L::select(are_parallel, one, on_a)), from(-one)], are_parallel)
+        *points = [plus(a, share(ab * on_b + ahead_a, aa), along_a), plus(b, on_b, along_b)];
+    }
+    (points, are_parallel)
 }
 
 /// The two tangents that MuJoCo chooses.
@@ -127,11 +131,14 @@ impl<L: Lanes> PairRows<L> {
         speeds: &[L],
         close: L::Bits,
     ) {
-        let (points, are_parallel) = nearest(pair.capsules.map(|index| {
-            let Capsule { frame, half, depths, .. } = model.capsules[index];
-            let (centre, half) = (self.centres[index], frames[frame].turned(half));
-            ([centre.x, centre.y, L::splat(depths[0])], [half.x, half.y, L::splat(depths[1])])
-        }));
+        let (points, are_parallel) = nearest(pair.capsules.map(
+            #[inline(always)]
+            |index| {
+                let Capsule { frame, half, depths, .. } = model.capsules[index];
+                let (centre, half) = (self.centres[index], frames[frame].turned(half));
+                ([centre.x, centre.y, L::splat(depths[0])], [half.x, half.y, L::splat(depths[1])])
+            },
+        ));
         let fallback = |axis| [[0.0, 0.0, 1.0], model.world_axes[0]].map(|it| L::splat(it[axis]));
         let otherwise =
             from_fn(|axis| L::select(are_parallel, fallback(axis)[1], fallback(axis)[0]));
@@ -172,22 +179,27 @@ impl<L: Lanes> PairRows<L> {
         let (weight, resting) = contact.softness.at(distance - contact.softness.margin, spread);
 
         let mut add_row = |push: Vector<L>, twist: L| {
-            let mut jacobian = vec![L::splat(0.0); speeds.len()];
-            for (capsule, sign) in [(first, -1.0), (second, 1.0)] {
-                each_mover(
-                    model,
-                    frames,
-                    (capsule.frame, Xy { x, y }),
-                    #[inline(always)]
-                    |joint, speed, spin| {
-                        let rate = speed.x * push[0] + speed.y * push[1] + twist * spin;
-                        jacobian[joint] = jacobian[joint] + (rate * sign).masked(near);
-                    },
-                );
-            }
-            let target =
-                (resting - product(&jacobian, speeds) * contact.softness.damping).masked(near);
-            self.rows.push(Row { jacobian, weight, target, near, live: L::Bits::splat(0) });
+            L::out_of_line(
+                #[inline(always)]
+                || {
+                    let mut jacobian = vec![L::splat(0.0); speeds.len()];
+                    for (capsule, sign) in [(first, -1.0), (second, 1.0)] {
+                        each_mover(
+                            model,
+                            frames,
+                            (capsule.frame, Xy { x, y }),
+                            #[inline(always)]
+                            |joint, speed, spin| {
+                                let rate = speed.x * push[0] + speed.y * push[1] + twist * spin;
+                                jacobian[joint] = jacobian[joint] + (rate * sign).masked(near);
+                            },
+                        );
+                    }
+                    let target = (resting - product(&jacobian, speeds) * contact.softness.damping)
+                        .masked(near);
+                    self.rows.push(Row { jacobian, weight, target, near, live: L::Bits::splat(0) });
+                },
+            )
         };
         if contact.condim == 1 {
             return add_row(normal, L::splat(0.0));
@@ -221,5 +233,9 @@ impl<L: Lanes> PairRows<L> {
 
 #[inline(always)]
 fn product<L: Lanes>(jacobian: &[L], rates: &[L]) -> L {
-    sum(jacobian.iter().zip(rates).map(|(&part, &rate)| part * rate))
+    let mut sum = L::splat(0.0);
+    for (&part, &rate) in jacobian.iter().zip(rates) {
+        sum = sum + part * rate;
+    }
+    sum
 }
