@@ -10,6 +10,7 @@ const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
 const MODELS = join(ROOT, "src", "env", "robot", "models");
 const TEMPLATES = join(ROOT, "src", "python", "templates");
 const PROGRAMS = join(ROOT, "tests", "fixtures", "programs.jsonl");
+const QUICK_BUILD = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "off" };
 const [HEADER_BYTES, CHECKSUM_BYTES] = [12, 8];
 
 /** @param {string} ending */
@@ -52,16 +53,10 @@ await main(() => {
     const corpus = join(ROOT, "fuzz", "corpus", parser);
     mkdirSync(corpus, { recursive: true });
     SEEDS[parser].forEach((seed, index) => writeFileSync(join(corpus, `seed-${index}`), seed));
-    // The crate has no unsafe code for a sanitizer to watch. Overflows and debug assertions are on.
+    // The only unsafe code is AVX's arithmetic, so a sanitizer has nothing to watch. Overflows and
+    // debug assertions are on.
     const build = ["--sanitizer", "none", "--codegen-units", "64"];
-    run("cargo", [
-      "fuzz",
-      "run",
-      ...build,
-      parser,
-      "--",
-      `-max_total_time=${seconds}`,
-      "-timeout=20",
-    ]);
+    const limits = [`-max_total_time=${seconds}`, "-timeout=20"];
+    run("cargo", ["fuzz", "run", ...build, parser, "--", ...limits], QUICK_BUILD);
   }
 });

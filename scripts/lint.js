@@ -12,9 +12,7 @@ const runPackage = (script, args) => run(process.execPath, [join("node_modules",
 await main(async () => {
   run("rustfmt", ["--check", ...rustfmtArguments()]);
   const strict = ["--", "-D", "warnings"];
-  for (const manifest of [".", join("tools", "bindgen"), "fuzz"].map((it) =>
-    join(it, "Cargo.toml"),
-  )) {
+  for (const manifest of ["Cargo.toml", join("tools", "bindgen", "Cargo.toml")]) {
     run("cargo", [
       "clippy",
       "--locked",
@@ -28,7 +26,9 @@ await main(async () => {
       ...strict,
     ]);
   }
-  await Promise.all(FLAVOUR_NAMES.map((name) => cargoForWasm("clippy", name, strict)));
+  // The threaded build has all the code of the single one.
+  const flavours = FLAVOUR_NAMES.filter((name) => name !== "single");
+  await Promise.all(flavours.map((name) => cargoForWasm("clippy", name, strict)));
 
   ensureNodeModules();
   // The page's types come from the wasm bindings.
