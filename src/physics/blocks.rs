@@ -32,6 +32,14 @@ pub(super) struct JointCost<L> {
     pub force: L,
 }
 
+/// A hinge's best acceleration is `free`, less these shares of its parent's at the hinge.
+#[derive(Clone, Copy)]
+pub(super) struct Response<L> {
+    pub free: L,
+    pub linear: Xy<L>,
+    pub angular: L,
+}
+
 impl<L: Lanes> Block<L> {
     #[inline(always)]
     pub(super) fn zero() -> Self {

@@ -3,10 +3,9 @@
 
 use super::blocks::{Acceleration, Block};
 use super::few::Few;
-use super::group::Groups;
+use super::frames::Frame;
 use super::model::{Model, Sphere};
 use super::rows::Pivoting;
-use super::scales::Scale;
 use super::xy::Xy;
 use crate::math::lanes::{Bits, Lanes};
 
@@ -32,39 +31,6 @@ pub(super) struct Touches<L: Lanes>(Few<Touch<L>>);
 /// The copies of the normal, for each `condim` from 1.
 static NORMALS: [f32; 6] = [1.0, 0.0, 2.0, 4.0, 0.0, 6.0];
 
-#[inline(always)]
-pub(super) fn find<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
-    groups.iter_mut().for_each(|group| group.touches.0.clear());
-    for &Sphere { frame: index, centre, radius, ref contact } in &model.spheres {
-        let margin = contact.softness.margin;
-        for group in &mut *groups {
-            let frame = &group.frames[index];
-            let height = frame.at.y + frame.rise(centre) - radius;
-            let near = height.below(L::splat(margin)) & group.lanes;
-            if !near.any() {
-                continue;
-            }
-            let (touch, grip) = (group.touches.0.next(), group.scales[Scale::Friction]);
-            (touch.frame, touch.near, touch.live) = (index, near, [L::Bits::splat(0); _]);
-            touch.normals = NORMALS[usize::from(contact.condim - 1)];
-            let mut arm = frame.turned(centre);
-            arm.y = arm.y - (height * 0.5 + radius);
-            let friction = grip * if contact.condim == 1 { 0.0 } else { contact.friction[0] };
-            (touch.arm, touch.friction) = (arm, friction);
-            let (weight, resting) = contact.softness.at(height - margin, contact.spread(friction));
-            let braking = L::splat(-contact.softness.damping);
-            let slowed = frame.speed.carried(frame.spin, arm).times(braking);
-            touch.weight = weight;
-            touch.target = Xy { x: slowed.x.masked(near), y: (slowed.y + resting).masked(near) };
-            touch.rolling = None;
-            if contact.condim == 6 {
-                touch.rolling =
-                    Some((grip * contact.friction[2], (frame.spin * braking).masked(near)));
-            }
-        }
-    }
-}
-
 impl<L: Lanes> Touches<L> {
     pub(super) fn new(model: &Model) -> Self {
         let (zero, none) = (L::splat(0.0), L::Bits::splat(0));
@@ -80,6 +46,39 @@ impl<L: Lanes> Touches<L> {
             live: [none; _],
         };
         Self(Few::at_most(model.spheres.len(), blank))
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Adds a touch if any of these lanes is near the floor. `grip` multiplies the friction.
+    #[inline(always)]
+    pub(super) fn consider(&mut self, sphere: &Sphere, frame: &Frame<L>, grip: L, lanes: L::Bits) {
+        let &Sphere { frame: index, centre, radius, ref contact } = sphere;
+        let margin = contact.softness.margin;
+        let height = frame.at.y + frame.rise(centre) - radius;
+        let near = height.below(L::splat(margin)) & lanes;
+        if !near.any() {
+            return;
+        }
+        let touch = self.0.next();
+        (touch.frame, touch.near, touch.live) = (index, near, [L::Bits::splat(0); _]);
+        touch.normals = NORMALS[usize::from(contact.condim - 1)];
+        let mut arm = frame.turned(centre);
+        arm.y = arm.y - (height * 0.5 + radius);
+        let friction = grip * if contact.condim == 1 { 0.0 } else { contact.friction[0] };
+        (touch.arm, touch.friction) = (arm, friction);
+        let (weight, resting) = contact.softness.at(height - margin, contact.spread(friction));
+        let braking = L::splat(-contact.softness.damping);
+        let slowed = frame.speed.carried(frame.spin, arm).times(braking);
+        touch.weight = weight;
+        touch.target = Xy { x: slowed.x.masked(near), y: (slowed.y + resting).masked(near) };
+        touch.rolling = None;
+        if contact.condim == 6 {
+            touch.rolling = Some((grip * contact.friction[2], (frame.spin * braking).masked(near)));
+        }
     }
 
     #[inline(always)]

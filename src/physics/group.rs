@@ -3,7 +3,7 @@
 //! A link's figures wait for its parent's or its children's. So the engine takes each link in
 //! several groups in turn, and the processor works on one while another waits.
 
-use super::blocks::{Acceleration, Block, JointCost};
+use super::blocks::{Acceleration, Block, JointCost, Response};
 use super::floor::Touches;
 use super::frames::Frame;
 use super::limits::Limits;
@@ -11,7 +11,6 @@ use super::mjcf::MOST_JOINTS;
 use super::model::Model;
 use super::pairs::PairRows;
 use super::scales::Scales;
-use super::sweep::Response;
 use super::xy::Xy;
 use crate::math::lanes::{Bits, Lanes};
 

@@ -2,7 +2,6 @@
 
 use super::blocks::JointCost;
 use super::few::Few;
-use super::group::Groups;
 use super::model::{Limit, Model};
 use super::rows::Pivoting;
 use crate::math::lanes::{Bits, Lanes};
@@ -21,34 +20,38 @@ struct Row<L: Lanes> {
 /// Those that any lane is near.
 pub(super) struct Limits<L: Lanes>(Few<Row<L>>);
 
-#[inline(always)]
-pub(super) fn find<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
-    groups.iter_mut().for_each(|group| group.limits.0.clear());
-    for (joint, limit) in model.joints.iter().map(|it| &it.limit).enumerate() {
-        let Some(Limit { range, softness }) = limit else { continue };
-        let (range, margin) = (*range, softness.margin);
-        for group in &mut *groups {
-            let position = group.positions[joint];
-            let (low, high) = (position - range.low, L::splat(range.high) - position);
-            let gap = low.at_most(high) - margin;
-            let near = gap.below(L::splat(0.0)) & group.lanes;
-            if near.any() {
-                let side = L::select(low.below(high), L::splat(1.0), L::splat(-1.0));
-                let (weight, resting) = softness.at(gap, L::splat(1.0));
-                let target = (resting - side * group.speeds[joint] * softness.damping).masked(near);
-                *group.limits.0.next() =
-                    Row { joint, side, weight, target, near, live: L::Bits::splat(0) };
-            }
-        }
-    }
-}
-
 impl<L: Lanes> Limits<L> {
     pub(super) fn new(model: &Model) -> Self {
         let (zero, none) = (L::splat(0.0), L::Bits::splat(0));
         let blank =
             Row { joint: 0, side: zero, weight: zero, target: zero, near: none, live: none };
         Self(Few::at_most(model.joints.len(), blank))
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Adds a row if any of these lanes is near the limit.
+    #[inline(always)]
+    pub(super) fn consider(
+        &mut self,
+        joint: usize,
+        limit: &Limit,
+        [position, speed]: [L; 2],
+        lanes: L::Bits,
+    ) {
+        let Limit { range, softness } = limit;
+        let (low, high) = (position - range.low, L::splat(range.high) - position);
+        let gap = low.at_most(high) - softness.margin;
+        let near = gap.below(L::splat(0.0)) & lanes;
+        if near.any() {
+            let side = L::select(low.below(high), L::splat(1.0), L::splat(-1.0));
+            let (weight, resting) = softness.at(gap, L::splat(1.0));
+            let target = (resting - side * speed * softness.damping).masked(near);
+            *self.0.next() = Row { joint, side, weight, target, near, live: L::Bits::splat(0) };
+        }
     }
 
     #[inline(always)]

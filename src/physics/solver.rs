@@ -10,7 +10,7 @@ use super::model::{Integrator, Model};
 use super::rows::Pivoting;
 use super::scales::Scale;
 use super::xy::Xy;
-use super::{dense, floor, limits, sweep};
+use super::{dense, sweep};
 use crate::math::lanes::{Bits, Lanes};
 
 /// Nearly all lanes settle within the first so many rounds. Later ones change one row at a time.
@@ -56,6 +56,30 @@ fn find_forces<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
                 force = actuator.exerted(force - held * actuator.gear, &group.scales);
             }
             group.forces[joint] = group.forces[joint] + force;
+        }
+    }
+}
+
+#[inline(always)]
+fn find_limits<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    groups.iter_mut().for_each(|group| group.limits.clear());
+    for (index, joint) in model.joints.iter().enumerate() {
+        let Some(limit) = &joint.limit else { continue };
+        for group in &mut *groups {
+            let state = [group.positions[index], group.speeds[index]];
+            group.limits.consider(index, limit, state, group.lanes);
+        }
+    }
+}
+
+#[inline(always)]
+fn find_touches<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
+    groups.iter_mut().for_each(|group| group.touches.clear());
+    for sphere in &model.spheres {
+        let frame = sphere.frame;
+        for group in &mut *groups {
+            let grip = group.scales[Scale::Friction];
+            group.touches.consider(sphere, &group.frames[frame], grip, group.lanes);
         }
     }
 }
@@ -132,11 +156,11 @@ pub(super) fn accelerate<L: Lanes>(model: &Model, mut groups: &mut Groups<L>) {
     find_forces(model, groups);
     L::out_of_line(
         #[inline(always)]
-        || limits::find(model, groups),
+        || find_limits(model, groups),
     );
     L::out_of_line(
         #[inline(always)]
-        || floor::find(model, groups),
+        || find_touches(model, groups),
     );
     if !model.pairs.is_empty() {
         for group in &mut *groups {

@@ -1,20 +1,12 @@
 //! Minimises the sum of the frames' and the joints' costs, in time linear in the links: once from
 //! the leaves to the root and once back, as in Featherstone's articulated-body algorithm.
 
-use super::blocks::{Acceleration, Block, JointCost};
+use super::blocks::{Acceleration, Block, JointCost, Response};
 use super::frames::along_slides;
 use super::group::{Accelerations, Group, Groups};
 use super::model::{Hinge, Model};
 use super::xy::Xy;
 use crate::math::lanes::Lanes;
-
-/// A hinge's best acceleration is `free`, less these shares of its parent's at the hinge.
-#[derive(Clone, Copy)]
-pub(super) struct Response<L> {
-    pub free: L,
-    pub linear: Xy<L>,
-    pub angular: L,
-}
 
 /// It uses up the blocks, and leaves the answer in the accelerations with this index.
 #[inline(always)]
