@@ -38,7 +38,7 @@ function inScratchFolder(body) {
 }
 
 /**
- * Milliseconds for a file that the tab has not seen, with its settings and its trial episodes. The
+ * Milliseconds for a file that the tab has not seen, with its trial episodes and a run of one step. The
  * first also loads the compiler.
  * @param {string} source
  * @param {number} count
@@ -52,12 +52,14 @@ async function compileTimes(source, count) {
     /** @type {(address: string, source: string, count: number) => Promise<number[]>} */
     const timed = async (address, source, count) => {
       const { train } = await import(`${address}api/evotab.js`);
-      const [times, signal] = [/** @type {number[]} */ ([]), AbortSignal.abort()];
-      await train("env=CartPole", { signal }).catch(() => {});
+      const [times, least] = [
+        /** @type {number[]} */ ([]),
+        "iterations=1&population=2&episodes=1&horizon=1&validation=1&test=1",
+      ];
+      await train(`env=CartPole&${least}`, { threads: 1 });
       for (let edit = 0; edit < count; edit++) {
         const began = performance.now();
-        const ending = await train("", { source: `${source}\n# ${edit}`, signal }).catch(String);
-        if (!ending.startsWith("AbortError")) throw new Error(ending);
+        await train(`algo=es&${least}`, { source: `${source}\n# ${edit}`, threads: 1 });
         times.push(performance.now() - began);
       }
       return times;

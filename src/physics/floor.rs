@@ -10,6 +10,7 @@ use super::xy::Xy;
 use crate::math::lanes::{Bits, Lanes};
 
 #[derive(Clone)]
+#[repr(align(64))]
 struct Touch<L: Lanes> {
     frame: usize,
     /// From the frame's hinge to the point of contact.

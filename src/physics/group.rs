@@ -32,6 +32,8 @@ pub(super) struct Accelerations<L> {
     pub frames: ForFrames<Acceleration<L>>,
 }
 
+/// Like all that a time step writes, it fills whole cache lines, which no other thread then shares.
+#[repr(align(64))]
 pub(super) struct Group<L: Lanes> {
     /// Its place in the block of lanes.
     pub index: usize,

@@ -7,6 +7,7 @@ use super::rows::Pivoting;
 use crate::math::lanes::{Bits, Lanes};
 
 #[derive(Clone)]
+#[repr(align(64))]
 struct Row<L: Lanes> {
     joint: usize,
     /// 1 at the lower limit, and -1 at the upper.

@@ -27,8 +27,12 @@ pub(super) struct Row<L: Lanes> {
 /// Those that any lane is near.
 pub(super) struct PairRows<L: Lanes> {
     pub rows: Vec<Row<L>>,
-    centres: Vec<Xy<L>>,
+    centres: Vec<Centre<L>>,
 }
+
+#[derive(Clone)]
+#[repr(align(64))]
+struct Centre<L>(Xy<L>);
 
 /// A point on each of two axes, in some lanes.
 struct Meeting<L: Lanes> {
@@ -106,12 +110,12 @@ impl<L: Lanes> PairRows<L> {
         lanes: L::Bits,
     ) {
         self.rows.clear();
-        self.centres.resize(model.capsules.len(), Xy::zero());
+        self.centres.resize(model.capsules.len(), Centre(Xy::zero()));
         for (centre, capsule) in self.centres.iter_mut().zip(&model.capsules) {
-            *centre = frames[capsule.frame].place_of(capsule.centre);
+            centre.0 = frames[capsule.frame].place_of(capsule.centre);
         }
         for pair in &model.pairs {
-            let apart = self.centres[pair.capsules[1]] - self.centres[pair.capsules[0]];
+            let apart = self.centres[pair.capsules[1]].0 - self.centres[pair.capsules[0]].0;
             let close = apart.dot(apart).below(L::splat(pair.reach)) & lanes;
             if close.any() {
                 L::out_of_line(
@@ -135,7 +139,7 @@ impl<L: Lanes> PairRows<L> {
             #[inline(always)]
             |index| {
                 let Capsule { frame, half, depths, .. } = model.capsules[index];
-                let (centre, half) = (self.centres[index], frames[frame].turned(half));
+                let (centre, half) = (self.centres[index].0, frames[frame].turned(half));
                 ([centre.x, centre.y, L::splat(depths[0])], [half.x, half.y, L::splat(depths[1])])
             },
         ));

@@ -1,6 +1,6 @@
 //! A model on a block of lanes.
 
-use super::group::{Accelerations, FOUND, Group, State, those};
+use super::group::{Accelerations, FOUND, Group, Groups, State, those};
 use super::integrate;
 use super::model::Model;
 use super::scales::Scales;
@@ -38,11 +38,17 @@ struct Block {
     aftermath: Aftermath,
 }
 
-/// Each group is made when one of its lanes first needs it.
+/// The groups are reordered in every round, so their list is not in an allocation of its own, which
+/// could share a cache line with another thread's.
 enum Engine {
-    Plain(Vec<Box<Group<Vector>>>),
+    Plain([Box<Group<Vector>>; 4]),
     #[cfg(target_arch = "x86_64")]
-    Avx(Vec<Box<Group<crate::math::avx::Octet>>>),
+    Avx([Box<Group<crate::math::avx::Octet>>; 2]),
+}
+
+fn groups_of<L: Lanes, const COUNT: usize>(model: &Model) -> [Box<Group<L>>; COUNT] {
+    const { assert!(COUNT * L::WIDTH == Wide::WIDTH) };
+    std::array::from_fn(|index| L::out_of_line(|| Box::new(Group::new(model, index))))
 }
 
 /// Lanes that are a part of a block.
@@ -139,18 +145,11 @@ impl Block {
     #[inline(always)]
     fn step<L: Part>(
         &mut self,
-        groups: &mut Vec<Box<Group<L>>>,
+        groups: &mut Groups<L>,
         mut joints: [&mut [Wide]; 2],
         controls: &[Wide],
         (steps, live): (u32, Mask),
     ) {
-        let needed = live.set_lanes().last().map_or(0, |last| last / L::WIDTH + 1);
-        while groups.len() < needed {
-            groups.push(L::out_of_line(
-                #[inline(always)]
-                || Box::new(Group::new(&self.model, groups.len())),
-            ));
-        }
         L::out_of_line(
             #[inline(always)]
             || {
@@ -180,12 +179,12 @@ impl Block {
 }
 
 impl Engine {
-    fn widest() -> Self {
+    fn widest(model: &Model) -> Self {
         #[cfg(target_arch = "x86_64")]
         if crate::math::avx::is_at_hand() {
-            return Self::Avx(Vec::new());
+            return Self::Avx(groups_of(model));
         }
-        Self::Plain(Vec::new())
+        Self::Plain(groups_of(model))
     }
 }
 
@@ -201,10 +200,8 @@ impl Simulation {
         };
         let guesses = vec![zero; model.joints.len() + 3 * model.links.len()];
         let scales = Scales([Wide::splat(1.0); _]);
-        Self {
-            block: Block { model, watched, scales, guesses, aftermath },
-            engine: Engine::widest(),
-        }
+        let engine = Engine::widest(&model);
+        Self { block: Block { model, watched, scales, guesses, aftermath }, engine }
     }
 
     pub(crate) fn scales(&mut self) -> &mut Scales<Wide> {
@@ -250,20 +247,22 @@ mod tests {
         let model = include_str!("../env/robot/models/hopper.xml").replace("-150 0", "-175 0");
         let model = Arc::new(crate::physics::mjcf::read(&model).unwrap());
         let live = Mask::from_fn(|lane| if lane % 7 == 3 { 0 } else { u32::MAX });
-        let [plain, widest] = [Engine::Plain(Vec::new()), Engine::widest()].map(|engine| {
-            let mut simulation = Simulation { engine, ..Simulation::new(model.clone(), vec![]) };
-            let mut positions: Vec<_> =
-                model.joints.iter().map(|it| Wide::splat(it.rest)).collect();
-            let mut speeds = vec![Wide::splat(0.0); positions.len()];
-            for step in 0..20 {
-                let drawn = Key::new(step, Purpose::Test).normal_rows(3, Wide::WIDTH);
-                let controls: Vec<_> =
-                    drawn.rows().map(|row| Wide::from_fn(|at| row[at])).collect();
-                simulation.step([&mut positions, &mut speeds], &controls, 50, live);
-            }
-            let of_lane = |lane| speeds.iter().map(|it| it.lane(lane)).collect::<Vec<_>>();
-            live.set_lanes().map(of_lane).collect::<Vec<_>>()
-        });
+        let [plain, widest] =
+            [Engine::Plain(groups_of(&model)), Engine::widest(&model)].map(|engine| {
+                let mut simulation =
+                    Simulation { engine, ..Simulation::new(model.clone(), vec![]) };
+                let mut positions: Vec<_> =
+                    model.joints.iter().map(|it| Wide::splat(it.rest)).collect();
+                let mut speeds = vec![Wide::splat(0.0); positions.len()];
+                for step in 0..20 {
+                    let drawn = Key::new(step, Purpose::Test).normal_rows(3, Wide::WIDTH);
+                    let controls: Vec<_> =
+                        drawn.rows().map(|row| Wide::from_fn(|at| row[at])).collect();
+                    simulation.step([&mut positions, &mut speeds], &controls, 50, live);
+                }
+                let of_lane = |lane| speeds.iter().map(|it| it.lane(lane)).collect::<Vec<_>>();
+                live.set_lanes().map(of_lane).collect::<Vec<_>>()
+            });
         assert!(plain == widest && plain[0] != plain[1]);
     }
 }

@@ -16,9 +16,9 @@ TASKS = ["CartPole-v1", "Acrobot-v1", "MountainCar-v0", "MountainCarContinuous-v
 # Shortened where the preset takes long. Each must still get beyond this return.
 ROBOTS = {
     "Swimmer-v5&iterations=20": 200,
-    "Hopper-v5&iterations=150": 900,
+    "Hopper-v5&top=0.5&iterations=150": 900,
     "Walker2d-v5&iterations=120": 900,
-    "HalfCheetah-v5&iterations=40": 1000,
+    "HalfCheetah-v5&sigma=0.03&lr=0.02&sigma-decay=0&lr-decay=0.001&iterations=40": 1000,
     "InvertedPendulum-v5": 950,
     "InvertedDoublePendulum-v5&iterations=40": 1000,
     "Reacher-v5&iterations=60": -8,
