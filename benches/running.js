@@ -10,7 +10,7 @@ import { median, printTable, withRange } from "./lib/tables.js";
 import { overSeeds, train, withChromium } from "./lib/training.js";
 
 /** A peer is given up when it has had `lead` times our time. `first` is a likely length of run. */
-export const ROBOTS = [
+const ROBOTS = [
   { env: "Swimmer-v5", file: "swimmer.xml", target: 325, lead: 20, first: 25 },
   { env: "Hopper-v5", file: "hopper.xml", target: 3120, lead: 20, first: 200 },
   { env: "HalfCheetah-v5", file: "half_cheetah.xml", target: 3430, lead: 20, first: 60 },
@@ -65,7 +65,7 @@ const PEERS = {
  * @param {Robot} robot
  * @param {number} ours In seconds.
  */
-export async function peerAgainst({ needs, script, seeds, speedUp, first }, robot, ours) {
+async function peerAgainst({ needs, script, seeds, speedUp, first }, robot, ours) {
   const env = { ...process.env, JAX_NUM_CPU_DEVICES: "2" };
   const outcomes = await overSeeds(seeds, async (seed) => {
     const given = [first(robot), robot.env, robot.target, seed, robot.lead * ours * speedUp];
@@ -78,11 +78,14 @@ export async function peerAgainst({ needs, script, seeds, speedUp, first }, robo
   return outcomes.join("; ");
 }
 
-/** With `alone`, there are no peers. */
-export async function running(company = "peers") {
+/**
+ * With `alone`, there are no peers.
+ * @param {string[]} only
+ */
+export async function running(company = "peers", ...only) {
   const peers = company === "alone" ? [] : Object.entries(PEERS);
   const rows = [["Task", "Seconds", "Solved on the test", ...peers.map(([name]) => name)]];
-  for (const robot of ROBOTS) {
+  for (const robot of ROBOTS.filter(({ env }) => !only.length || only.includes(env))) {
     const lengths = await overSeeds(10, (seed) => reachedAt(robot, seed));
     /** @type {{ waited: number, solved: boolean }[]} */
     const runs = [];

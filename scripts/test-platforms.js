@@ -29,9 +29,14 @@ async function jsc() {
 
 function arm() {
   need("qemu-aarch64", "qemu-user");
+  // The Python parser's stack guard has a few lines of assembly.
+  need("aarch64-linux-gnu-gcc", "gcc-aarch64-linux-gnu");
   run("rustup", ["target", "add", ARM]);
-  const linker = { CARGO_TARGET_AARCH64_UNKNOWN_LINUX_MUSL_LINKER: "rust-lld" };
-  run("cargo", ["build", "--locked", "--bin", "evotab", "--target", ARM], linker);
+  const tools = {
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_MUSL_LINKER: "rust-lld",
+    CC_aarch64_unknown_linux_musl: "aarch64-linux-gnu-gcc",
+  };
+  run("cargo", ["build", "--locked", "--bin", "evotab", "--target", ARM], tools);
   const program = join(ROOT, "target", ARM, "debug", "evotab");
   return GOLDEN_LINKS.map(
     (link) => output("qemu-aarch64", [program, "verify", link])?.includes(link) ?? false,

@@ -1,5 +1,5 @@
 //! Eight lanes in one register, for processors that turn out to have AVX2. They make the robots
-//! about 1.6 times as fast, with the same bits.
+//! train over twice as fast as in a tab, with the same bits.
 //!
 //! An [`Octet`] may be used only where [`is_at_hand`]. Its operations are single instructions only
 //! within [`Lanes::out_of_line`]; elsewhere each is a call.
