@@ -16,7 +16,7 @@ const SPECS = {
 };
 
 /**
- * The command line times the stretches in which its other threads have no work.
+ * The command line times the stretches outside shared work.
  * @param {string} spec
  * @param {number} threads
  */
