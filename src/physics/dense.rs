@@ -3,20 +3,29 @@
 use super::frames::each_mover;
 use super::group::Group;
 use super::model::Model;
-use crate::math::lanes::Lanes;
+use super::xy::Xy;
+use crate::math::lanes::{Bits, Lanes};
 
-/// The lower triangle of a symmetric matrix, and a right-hand side.
+/// The lower triangle of a symmetric matrix, row after row, and a right-hand side.
 struct System<L: Lanes> {
-    matrix: Vec<Vec<L>>,
+    matrix: Vec<L>,
     forces: Vec<L>,
+}
+
+#[inline(always)]
+fn start_of(row: usize) -> usize {
+    row * (row + 1) / 2
+}
+
+#[inline(always)]
+fn is_anywhere<L: Lanes>(value: L) -> bool {
+    (!value.magnitude().not_above(L::splat(0.0))).any()
 }
 
 impl<L: Lanes> System<L> {
     #[inline(always)]
-    fn add(&mut self, row: usize, column: usize, term: L) {
-        if column <= row {
-            self.matrix[row][column] = self.matrix[row][column] + term;
-        }
+    fn row(&mut self, row: usize) -> &mut [L] {
+        &mut self.matrix[start_of(row)..][..=row]
     }
 
     /// By Gauss's elimination, from the last joint to the first.
@@ -24,17 +33,21 @@ impl<L: Lanes> System<L> {
     fn solve(self) -> Vec<L> {
         let Self { mut matrix, mut forces } = self;
         for pivot in (0..forces.len()).rev() {
-            let (earlier, later) = matrix.split_at_mut(pivot);
-            let own = &later[0];
-            for (index, row) in earlier.iter_mut().enumerate() {
+            let (earlier, own) = matrix.split_at_mut(start_of(pivot));
+            for index in 0..pivot {
                 let share = own[index] / own[pivot];
-                row.iter_mut().zip(own).for_each(|(entry, &term)| *entry = *entry - share * term);
+                for (entry, &term) in earlier[start_of(index)..][..=index].iter_mut().zip(&*own) {
+                    *entry = *entry - share * term;
+                }
                 forces[index] = forces[index] - share * forces[pivot];
             }
         }
-        for (index, row) in matrix.iter().enumerate() {
-            let known = row.iter().zip(&forces[..index]);
-            forces[index] = known.fold(forces[index], |left, (&a, &b)| left - a * b) / row[index];
+        for index in 0..forces.len() {
+            let (row, mut left) = (&matrix[start_of(index)..], forces[index]);
+            for (&entry, &known) in row.iter().zip(&forces[..index]) {
+                left = left - entry * known;
+            }
+            forces[index] = left / row[index];
         }
         forces
     }
@@ -44,41 +57,43 @@ impl<L: Lanes> System<L> {
 #[inline(always)]
 pub(super) fn solve<L: Lanes>(model: &Model, group: &Group<L>) -> Vec<L> {
     let (blocks, costs) = (&group.blocks[..model.links.len()], &group.costs[..model.joints.len()]);
-    let frames = &group.frames;
     let mut system = System {
-        matrix: (1..=costs.len()).map(|size| vec![L::splat(0.0); size]).collect(),
+        matrix: vec![L::splat(0.0); start_of(costs.len())],
         forces: costs.iter().map(|cost| cost.force).collect(),
     };
-    costs.iter().enumerate().for_each(|(joint, cost)| system.add(joint, joint, cost.inertia));
+    for (joint, cost) in costs.iter().enumerate() {
+        system.row(joint)[joint] = cost.inertia;
+    }
+    let mut movers: Vec<(usize, Xy<L>, L)> = Vec::with_capacity(costs.len());
     for (frame, block) in blocks.iter().enumerate() {
-        let hinge = (frame, frames[frame].at);
+        movers.clear();
         each_mover(
             model,
-            frames,
-            hinge,
+            &group.frames,
+            (frame, group.frames[frame].at),
             #[inline(always)]
-            |joint, speed, spin| {
-                let force = block.resisting(speed) + block.coupling.times(L::splat(spin));
-                let torque = block.coupling.dot(speed) + block.ww * spin;
-                each_mover(
-                    model,
-                    frames,
-                    hinge,
-                    #[inline(always)]
-                    |other, speed, spin| {
-                        system.add(joint, other, force.dot(speed) + torque * spin);
-                    },
-                );
-                system.forces[joint] =
-                    system.forces[joint] + block.force.dot(speed) + block.torque * spin;
-            },
+            |joint, speed, spin| movers.push((joint, speed, L::splat(spin))),
         );
+        // The hinges come from the frame up, and so all are then in the joints' order.
+        movers[model.slides.len()..].reverse();
+        for (index, &(joint, speed, spin)) in movers.iter().enumerate() {
+            let force = block.resisting(speed) + block.coupling.times(spin);
+            let (torque, row) = (block.coupling.dot(speed) + block.ww * spin, system.row(joint));
+            for &(other, speed, spin) in &movers[..=index] {
+                row[other] = row[other] + (force.dot(speed) + torque * spin);
+            }
+            system.forces[joint] =
+                system.forces[joint] + block.force.dot(speed) + block.torque * spin;
+        }
     }
     for row in &group.pairs.rows {
         for (joint, &part) in row.jacobian.iter().enumerate() {
             let weighted = (row.weight * part).masked(row.live);
-            for (other, &second) in row.jacobian[..=joint].iter().enumerate() {
-                system.add(joint, other, weighted * second);
+            // Only the joints between the two links have a part.
+            if is_anywhere(weighted) {
+                for (entry, &second) in system.row(joint).iter_mut().zip(&row.jacobian) {
+                    *entry = *entry + weighted * second;
+                }
             }
             system.forces[joint] = system.forces[joint] + weighted * row.target;
         }

@@ -170,12 +170,12 @@ impl Model {
     /// Parents first.
     #[inline(always)]
     pub(crate) fn hinges(&self) -> impl DoubleEndedIterator<Item = Hinge> {
-        let slides = self.slides.len();
+        let first = self.hinge_of(1);
         self.links[1..].iter().enumerate().map(
             move |(index, &Link { parent, anchor, sign, .. })| Hinge {
                 frame: index + 1,
                 parent,
-                joint: slides + index,
+                joint: first + index,
                 anchor,
                 sign,
             },
@@ -189,6 +189,7 @@ impl Model {
     }
 
     /// The first frame with any mass.
+    #[inline(always)]
     pub(crate) fn torso(&self) -> usize {
         self.links.iter().position(|link| link.mass > 0.0).unwrap_or(0)
     }

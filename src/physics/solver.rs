@@ -84,20 +84,19 @@ fn find_touches<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
     }
 }
 
-/// The links' inertia alone. Making it again for each round is as quick as copying it.
+/// The links' inertia alone.
 #[inline(always)]
 fn find_blocks<L: Lanes>(model: &Model, groups: &mut Groups<L>) {
     L::out_of_line(
         #[inline(always)]
         || {
-            // The torso is the first link with any mass.
-            let mut scale = Scale::TorsoMass;
+            let torso = model.torso();
             for (index, link) in model.links.iter().enumerate() {
+                let scale = if index == torso { Scale::TorsoMass } else { Scale::LimbMass };
                 for group in &mut *groups {
                     group.blocks[index] =
                         Block::of(link, &group.frames[index], group.scales[scale]);
                 }
-                scale = if link.mass > 0.0 { Scale::LimbMass } else { scale };
             }
         },
     );

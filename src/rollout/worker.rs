@@ -14,8 +14,20 @@ use std::mem::take;
 
 /// Room for so many episodes in a slice saves growing, for which threads take turns in wasm.
 const USUAL_SHARE: usize = 160;
-/// A turn is long enough to make changing lanes cheap, in multiplications and in steps.
-const TURN: (u64, u64) = (1_000_000, 100);
+
+/// An episode's time in a lane, in steps.
+struct Turn {
+    length: u64,
+    taken: u64,
+}
+
+impl Turn {
+    /// Long enough to make changing lanes cheap.
+    fn of(task: &Task) -> Self {
+        const MULTIPLICATIONS: u64 = 1_000_000;
+        Self { length: (MULTIPLICATIONS / task.step_cost()).max(100), taken: 0 }
+    }
+}
 
 pub(super) struct Worker {
     runner: EnvRunner,
@@ -23,8 +35,8 @@ pub(super) struct Worker {
     /// Each lane's, if steps are kept.
     open: Vec<Trajectory>,
     tries_kernel: bool,
-    /// If episodes can change lanes: the steps of a turn, and those taken in this one.
-    turn: Option<(u64, u64)>,
+    /// If episodes can change lanes.
+    turn: Option<Turn>,
     /// In this slice: the steps of the whole block, and the episodes that ended.
     pub steps: u32,
     pub finished: Vec<usize>,
@@ -43,7 +55,7 @@ impl Worker {
             tries_kernel: !keeps_steps
                 && batch.conditions.exploring.is_none()
                 && !batch.conditions.is_random,
-            turn: can_move.then(|| ((TURN.0 / task.step_cost()).max(TURN.1), 0)),
+            turn: can_move.then(|| Turn::of(task)),
             steps: 0,
             finished: Vec::with_capacity(USUAL_SHARE),
             records: Vec::with_capacity(USUAL_SHARE * task.record_size()),
@@ -107,7 +119,7 @@ impl Worker {
 
     /// `near_end` is how many episodes may wait once they take turns.
     fn share(&mut self, batch: &PolicyBatch, queue: &Queue, near_end: usize) {
-        let Some((length, taken)) = &mut self.turn else { return };
+        let Some(Turn { length, taken }) = &mut self.turn else { return };
         *taken = (*taken + 1) % *length;
         if *taken == 0 && (1..=near_end).contains(&queue.left()) {
             let all = self.pause_from(0);
