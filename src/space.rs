@@ -42,10 +42,15 @@ impl Actions {
         matches!(self, Self::Discrete(_))
     }
 
-    /// Names for the numbers of an action, of which a choice has one.
+    /// The numbers in an action, of which a choice has one.
+    pub(crate) fn numbers(&self) -> usize {
+        if self.is_discrete() { 1 } else { self.outputs() }
+    }
+
+    /// Names for those.
     pub(crate) fn numbered(&self) -> Vec<String> {
-        match self.outputs() {
-            count if count == 1 || self.is_discrete() => vec!["action".to_owned()],
+        match self.numbers() {
+            1 => vec!["action".to_owned()],
             count => (0..count).map(|index| format!("action {index}")).collect(),
         }
     }

@@ -9,8 +9,12 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const GHOSTS: usize = 12;
-/// The page thread replays every actor, so a large network gets fewer ghosts.
+/// The page thread is sent every actor and replays it, so a large network or a costly step gets
+/// fewer ghosts.
 const GHOST_CONNECTIONS: usize = 100_000;
+const GHOST_WORK: u64 = 250_000;
+/// The multiplications that one frame may take, which are a few milliseconds.
+const FRAME_WORK: u64 = 3_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -64,10 +68,16 @@ impl LastFrame {
 }
 
 pub(super) fn affordable_ghosts(spec: &Experiment) -> usize {
-    GHOSTS.min(GHOST_CONNECTIONS / spec.task.architecture().connections())
+    let replayed = (GHOST_WORK / spec.task.step_cost()) as usize;
+    GHOSTS.min(GHOST_CONNECTIONS / spec.task.architecture().connections()).min(replayed)
 }
 
 impl StagedEpisodes {
+    /// Beyond so many, the stage plays slowly. Catching up would make each frame later still.
+    pub(crate) fn most_steps_in_a_frame(&self, spec: &Experiment) -> u32 {
+        (FRAME_WORK / (spec.task.step_cost() * self.actors.len() as u64)).max(1) as u32
+    }
+
     /// The first weights, among random changes to them of the method's own size.
     pub(crate) fn untrained(spec: &Experiment) -> Self {
         if spec.method.agent().is_some() {

@@ -52,11 +52,6 @@ pub(crate) struct Pose<'a> {
     meddled: bool,
 }
 
-fn action_count(spec: &Spec) -> usize {
-    let actions = &spec.task.env.actions;
-    spec.task.env.agents() * if actions.is_discrete() { 1 } else { actions.outputs() }
-}
-
 /// Of the numbers that an episode's plots show.
 pub(crate) fn action_names(spec: &Spec) -> Vec<String> {
     let (own, agents) = (spec.task.env.actions.numbered(), spec.task.env.agents());
@@ -118,7 +113,8 @@ impl Performer {
             }
             self.stances.extend((!self.ghost).then(|| spec.render().stance(&step.next_state)));
             if !self.ghost {
-                let action = &step.action[..action_count(spec)];
+                let env = &spec.task.env;
+                let action = &step.action[..env.agents() * env.actions.numbers()];
                 self.signals.extend([&step.observation, action, &[step.reward]].concat());
             }
             self.taken += 1;

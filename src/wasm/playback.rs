@@ -59,6 +59,11 @@ impl Playback {
         Ok(playback)
     }
 
+    #[wasm_bindgen(js_name = mostStepsInAFrame)]
+    pub fn most_steps_in_a_frame(&self) -> u32 {
+        self.staged.most_steps_in_a_frame(&self.spec)
+    }
+
     /// Everyone's pose this many steps in. Time only goes forward.
     #[wasm_bindgen(unchecked_return_type = "Pose[]")]
     pub fn poses(&mut self, time: f32) -> Answer {

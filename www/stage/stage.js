@@ -191,7 +191,8 @@ export class Stage extends EventTarget {
     const [moving, wasOver] = [motion.playing && !this.waiting, this.pose?.over];
     const speed = motion.rate * (this.handled ? 1 : turn.speed);
     turn.seconds += seconds;
-    turn.steps += turn.skipping ? SKIPPED_STEPS : moving ? (seconds * speed) / stepSeconds : 0;
+    const due = turn.skipping ? SKIPPED_STEPS : moving ? (seconds * speed) / stepSeconds : 0;
+    turn.steps += Math.min(due, turn.playback.mostStepsInAFrame());
     // Before its first step there is nothing to draw, so that one never waits.
     const poses = turn.playback.poses(Math.min(turn.steps, horizon));
     const lead = (this.pose = poses[0]);

@@ -275,3 +275,16 @@ fn a_link_leaves_out_what_does_not_fit_and_a_file_holds_it_all() {
     assert_eq!(again.reproduced(), Some(true));
     assert_eq!(*Run::load(&runs[1].save(), 1).unwrap().spec.file.clone().unwrap().text, long);
 }
+
+#[test]
+fn a_costly_step_has_no_ghosts_and_is_replayed_a_few_steps_in_a_frame() {
+    let staging = |rounds: u32| {
+        let body = "    a = abs(a * 0.9 - 0.3)\n".repeat(500);
+        let step = format!("n = 0\nwhile n < {rounds} + a * 1e-9:\n    n += 1\n{body}r = a");
+        let spec = spec(&file("", &step), "algo=es&horizon=2");
+        let staged = StagedEpisodes::untrained(&spec);
+        (staged.actors.len(), staged.most_steps_in_a_frame(&spec))
+    };
+    assert!(matches!(staging(1), (13, 10..)), "{:?}", staging(1));
+    assert!(matches!(staging(400), (1, 1..5)), "{:?}", staging(400));
+}
