@@ -1,24 +1,24 @@
 // A whole comparison in the tab, and the manual's figure of it.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/lib/shell.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, withChromium } from "./lib/training.js";
+import { EVOTAB, inScratchFolder, withChromium } from "./lib/training.js";
 
 const WALL =
   "kind=comparison&env=PointWide&a.algo=dvd&b.algo=nsr-es&c.algo=es&seeds=30&budget=2500000";
 
-/** Trains it on the command line, and puts its figure and its link in the manual. */
-function publish() {
-  const folder = mkdtempSync(join(tmpdir(), "evotab-"));
+/**
+ * Trains it on the command line, and puts its figure and its link in the manual.
+ * @param {string} folder
+ */
+function publish(folder) {
   const printed = execFileSync(EVOTAB, ["compare", WALL, "--width", "150", "--out", folder], {
     encoding: "utf8",
   });
   copyFileSync(join(folder, "figure.svg"), join(ROOT, "docs", "comparison.svg"));
-  rmSync(folder, { recursive: true });
   const link = printed.trim().split(" ").at(-1) ?? "";
   const manual = join(ROOT, "docs", "comparisons.md");
   writeFileSync(manual, readFileSync(manual, "utf8").replace(/^v=1&kind=comparison.*$/m, link));
@@ -27,7 +27,7 @@ function publish() {
 }
 
 export async function comparison(rounds = "3") {
-  const link = publish();
+  const link = await inScratchFolder(publish);
   await withChromium(async (trainInTab) => {
     const seconds = [];
     for (let round = 0; round < Number(rounds); round++) {

@@ -1,7 +1,6 @@
 // Gymnasium files: their speed, their agreement with CPython, the default method, and bad input.
 
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { launch } from "../scripts/lib/browsers.js";
 import { serve } from "../scripts/lib/server.js";
@@ -12,7 +11,7 @@ import { footprint } from "./lib/footprint.js";
 import { taskWith } from "./lib/made-tasks.js";
 import { gymnasiumFile, rateInPython } from "./lib/peers.js";
 import { median, printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, trainSeeds, withChromium } from "./lib/training.js";
+import { EVOTAB, inScratchFolder, rate, trainSeeds, withChromium } from "./lib/training.js";
 
 export const TEMPLATES = [
   "Python",
@@ -26,16 +25,6 @@ export const TEMPLATES = [
 
 const classicControl = (/** @type {string} */ name) =>
   gymnasiumFile("classic_control", `${name}.py`);
-
-/** @param {(folder: string) => void} body */
-function inScratchFolder(body) {
-  const folder = mkdtempSync(join(tmpdir(), "evotab-"));
-  try {
-    body(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
 
 /**
  * Milliseconds for a file that the tab has not seen, with its trial episodes and a run of one step. The
@@ -82,9 +71,8 @@ export async function files(rounds = "5") {
       const peer = await rateInPython("async", "gymnasium.envs.classic_control:PendulumEnv");
       for (const [index, policy] of policies.entries()) {
         const settings = `algo=es&population=256&episodes=1&validation=64&horizon=200&policy=${policy}`;
-        const rate = (/** @type {string} */ env) =>
-          trainInTab(`env=${env}&${settings}`, 2).then((it) => it.steps / it.seconds);
-        const [file, builtIn] = [await rate(`Python&${source}`), await rate("Pendulum-v1")];
+        const file = rate(await trainInTab(`env=Python&${source}&${settings}`, 2));
+        const builtIn = rate(await trainInTab(`env=Pendulum-v1&${settings}`, 2));
         measured[index].push({
           "The file, millions of steps a second": file / 1e6,
           "Over the built-in": file / builtIn,
@@ -114,7 +102,7 @@ export async function files(rounds = "5") {
 
 /** Seeds from 100,000 up, on which the compiler was not developed. */
 export function programs(count = "10000", first = "100000") {
-  inScratchFolder((folder) => {
+  return inScratchFolder((folder) => {
     const [script, path] = [join("scripts", "fixtures", "record_programs.py"), join(folder, "all")];
     run(pythonWith("exports"), [script, path, count, first]);
     run("cargo", ["test", "--locked", "--lib", "--", "--ignored", "--nocapture", "live_programs"], {
@@ -169,10 +157,11 @@ const ENDLESS = {
   "Deep nesting": `a = ${"(".repeat(5000)}1${")".repeat(5000)}`,
 };
 
-export function refusals() {
-  const rows = Object.entries(ENDLESS).map(([name, lines]) => {
-    const { status, seconds, mebibytes } = footprint("seed=1", taskWith(lines));
-    return [name, status, seconds.toFixed(2), mebibytes.toFixed(0)];
-  });
+export async function refusals() {
+  const rows = [];
+  for (const [name, lines] of Object.entries(ENDLESS)) {
+    const { status, seconds, mebibytes } = await footprint("seed=1", taskWith(lines));
+    rows.push([name, status, seconds.toFixed(2), mebibytes.toFixed(0)]);
+  }
   printTable("Refusals", [["In step", "Exit status", "Seconds", "MiB"], ...rows]);
 }

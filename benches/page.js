@@ -31,8 +31,8 @@ const LARGEST = {
 };
 
 /** @param {[string, string]} file */
-function draftOf(file) {
-  const { status, printed } = footprint(
+async function draftOf(file) {
+  const { status, printed } = await footprint(
     "algo=es&population=30&episodes=1&iterations=1&horizon=1&validation=1&test=1",
     file,
   );
@@ -114,7 +114,9 @@ async function load(open) {
 /** @param {Open} open */
 async function answers(open) {
   const rows = [["Run", "First point, ms", "Longest task, ms", "Pause, ms"]];
-  const largest = Object.entries(LARGEST).map(([name, file]) => [name, draftOf(file)]);
+  const largest = await Promise.all(
+    Object.entries(LARGEST).map(async ([name, file]) => [name, await draftOf(file)]),
+  );
   for (const [name, spec] of [...Object.entries(BUSY), ...largest]) {
     /** @type {number[][]} */
     const found = [[], [], []];

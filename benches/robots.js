@@ -1,12 +1,10 @@
 // The robots: how well their presets learn, and how near their steps are to MuJoCo's.
 
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { trainSeeds, withChromium } from "./lib/training.js";
+import { inScratchFolder, trainSeeds, withChromium } from "./lib/training.js";
 
 const ROBOTS = [
   "InvertedPendulum-v5",
@@ -51,9 +49,9 @@ export async function waits(seeds = "3", ...only) {
 }
 
 export function mujoco() {
-  const [python, folder] = [pythonWith("fixtures"), mkdtempSync(join(tmpdir(), "evotab-"))];
+  const python = pythonWith("fixtures");
   const script = join("scripts", "fixtures", "record_robots.py");
-  try {
+  return inScratchFolder((folder) => {
     run(python, [script, "files", folder]);
     run(python, [script, "models", folder, String(RANDOM_MODELS)]);
     console.log("| Model | Steps | Within 1e-3 | Median error | Worst |\n|---|---|---|---|---|");
@@ -65,7 +63,5 @@ export function mujoco() {
         EVOTAB_RECORDINGS: folder,
       },
     );
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  });
 }

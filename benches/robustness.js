@@ -1,11 +1,8 @@
 // TRPO and the grid in the tab, and the ready robustness studies.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, trainSeeds, withChromium } from "./lib/training.js";
+import { EVOTAB, inScratchFolder, trainSeeds, withChromium } from "./lib/training.js";
 
 const SEEDS = 10;
 const GRID =
@@ -47,10 +44,9 @@ function printStudy(...args) {
   execFileSync(EVOTAB, ["robustness", ...args], { stdio: "inherit" });
 }
 
-export function robustness() {
-  const folder = mkdtempSync(join(tmpdir(), "evotab-"));
-  printStudy("pushes");
-  printStudy("arpl", "--out", folder);
-  printStudy(folder, ..."--norm max --strength 0.05 --perturb process --grid off".split(" "));
-  rmSync(folder, { recursive: true });
-}
+export const robustness = () =>
+  inScratchFolder((folder) => {
+    printStudy("pushes");
+    printStudy("arpl", "--out", folder);
+    printStudy(folder, ..."--norm max --strength 0.05 --perturb process --grid off".split(" "));
+  });

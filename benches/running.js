@@ -7,29 +7,25 @@ import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { gymnasiumFile } from "./lib/peers.js";
 import { median, printTable, withRange } from "./lib/tables.js";
-import { overSeeds, train, withChromium } from "./lib/training.js";
+import { firstRow, overSeeds, withChromium } from "./lib/training.js";
 
-/** A peer is given up when it has had `lead` times our time. `first` is a likely length of run. */
+/** A peer is given up when it has had `lead` times our time. We train by a `stretch` of iterations. */
 const ROBOTS = [
-  { env: "Swimmer-v5", file: "swimmer.xml", target: 325, lead: 20, first: 25 },
-  { env: "Hopper-v5", file: "hopper.xml", target: 3120, lead: 20, first: 200 },
-  { env: "HalfCheetah-v5", file: "half_cheetah.xml", target: 3430, lead: 20, first: 60 },
-  { env: "Walker2d-v5", file: "walker2d_v5.xml", target: 4390, lead: 5, first: 200 },
+  { env: "Swimmer-v5", file: "swimmer.xml", target: 325, lead: 20, stretch: 5 },
+  { env: "Hopper-v5", file: "hopper.xml", target: 3120, lead: 20, stretch: 40 },
+  { env: "HalfCheetah-v5", file: "half_cheetah.xml", target: 3430, lead: 20, stretch: 12 },
+  { env: "Walker2d-v5", file: "walker2d_v5.xml", target: 4390, lead: 5, stretch: 20 },
 ];
 /** @typedef {(typeof ROBOTS)[number]} Robot */
 
 /**
- * The preset's first iteration whose validation reaches the target; none within eight times `first`.
+ * The preset's first iteration whose validation reaches the target, if there is one.
  * @param {Robot} robot
  * @param {number} seed
  */
-async function reachedAt({ env, target, first }, seed) {
-  for (const times of [1, 2, 8]) {
-    const { history } = await train(`env=${env}&seed=${seed}&iterations=${first * times}&test=1`);
-    const row = history.find((it) => it.best_validation >= target);
-    if (row) return row.iteration;
-  }
-  return null;
+async function reachedAt({ env, target, stretch }, seed) {
+  const [spec, lengths] = [`env=${env}&seed=${seed}&test=1`, { stretch, most: 40 * stretch }];
+  return (await firstRow(spec, lengths, (row) => row.best_validation >= target))?.iteration;
 }
 
 /**

@@ -49,14 +49,17 @@ const GROWING = {
 };
 
 /** Of the whole command, with reading and compiling the file. */
-export function growth() {
-  const rows = Object.entries(GROWING).map(([name, measure]) => {
-    const rounds = Array.from({ length: 3 }, () => [measure(1), measure(10)]);
+export async function growth() {
+  const rows = [];
+  for (const [name, measure] of Object.entries(GROWING)) {
+    /** @type {Awaited<ReturnType<typeof footprint>>[][]} */
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push([await measure(1), await measure(10)]);
     const failed = rounds.flat().find(({ status }) => status !== 0);
     if (failed) throw new Error(`${name}: ${failed.printed}`);
     const ratio = (/** @type {"seconds" | "mebibytes"} */ key) =>
       withRange(rounds.map(([small, large]) => large[key] / small[key]));
-    return [name, ratio("seconds"), ratio("mebibytes")];
-  });
+    rows.push([name, ratio("seconds"), ratio("mebibytes")]);
+  }
   printTable("For ten times as much, on one thread", [["", "Time", "Peak memory"], ...rows]);
 }

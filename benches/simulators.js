@@ -3,7 +3,7 @@
 import { packageFolder } from "../scripts/lib/toolchain.js";
 import { gymnasiumFile, rateInPython, rateOf } from "./lib/peers.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { train, withChromium } from "./lib/training.js";
+import { rate, train, withChromium } from "./lib/training.js";
 
 const MUJOCO_WASM = "@mujoco/mujoco@4.1.0";
 const OURS = "Chromium, 2 threads";
@@ -29,7 +29,6 @@ async function inTwoMujocoModules({ file, frameSkip }) {
 export async function simulators(rounds = "5") {
   /** For each workload and round, each contender's steps a second. @type {Record<string, number>[][]} */
   const measured = WORKLOADS.map(() => []);
-  const rate = (/** @type {{ steps: number, seconds: number }} */ run) => run.steps / run.seconds;
   await withChromium(async (trainInTab) => {
     for (let round = 1; round <= Number(rounds); round++) {
       for (const [index, workload] of WORKLOADS.entries()) {

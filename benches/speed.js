@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { train, withBrowser } from "./lib/training.js";
+import { rate, train, withBrowser } from "./lib/training.js";
 
 /** Iterations are chosen so that each contender runs for a second or more. */
 export const WORKLOADS = [
@@ -106,9 +106,7 @@ export async function speed(rounds = "5") {
           "plain JS, 1 thread": peer([process.execPath, "plain-es.js"], workload, workload.plain),
         };
         measured[index].push(
-          Object.fromEntries(
-            Object.entries(results).map(([name, { steps, seconds }]) => [name, steps / seconds]),
-          ),
+          Object.fromEntries(Object.entries(results).map(([name, run]) => [name, rate(run)])),
         );
       }
     }
@@ -132,7 +130,6 @@ export async function speed(rounds = "5") {
 /** The 16x16 network with each activation, beside evosax with the same. */
 export async function activations(rounds = "5") {
   const [workload, evosax] = [WORKLOADS[1], [pythonWith("peers"), "evosax_es.py"]];
-  const rate = (/** @type {{ steps: number, seconds: number }} */ run) => run.steps / run.seconds;
   /** @type {Record<string, number[]>} */
   const found = {};
   await withBrowser("chromium", async (trainInTab) => {

@@ -25,37 +25,72 @@ export const EVOTAB = join(ROOT, "target", "release", `evotab${EXE}`);
  * @property {{ layers: { weights: number[][] }[] }} policy
  */
 
+/** Steps a second. @param {{ steps: number, seconds: number }} run */
+export const rate = ({ steps, seconds }) => steps / seconds;
+
 /**
- * @param {string} spec
- * @returns {Promise<Trained>}
+ * @template Result
+ * @param {(folder: string) => Result | Promise<Result>} body
  */
-export async function train(spec, threads = 1, program = EVOTAB) {
+export async function inScratchFolder(body) {
   const folder = mkdtempSync(join(tmpdir(), "evotab-"));
   try {
-    const args = ["train", spec, "--json", "--threads", String(threads), "--out", folder];
-    // A run that diverged exits with 1, and is a result like any other.
-    const { stdout } = await promisify(execFile)(program, args).catch((error) =>
-      error.code === 1 ? error : Promise.reject(error),
-    );
-    const read = (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8");
-    const [names, ...rows] = read("history.csv")
-      .trim()
-      .split("\n")
-      .map((line) => line.split(","));
-    const history = rows.map((row) =>
-      Object.fromEntries(names.map((name, index) => [name, parseFloat(row[index])])),
-    );
-    const summary = JSON.parse(stdout);
-    return {
-      ...summary,
-      return: summary.return ?? -Infinity,
-      history,
-      policy: JSON.parse(read("policy.json")),
-    };
+    return await body(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
+
+/**
+ * @param {string[]} command One that trains, and saves in the folder.
+ * @param {string} folder
+ * @returns {Promise<Trained>}
+ */
+async function trainedBy(command, folder, threads = 1, program = EVOTAB) {
+  const args = [...command, "--json", "--threads", String(threads)];
+  // A run that diverged exits with 1, and is a result like any other.
+  const { stdout } = await promisify(execFile)(program, args).catch((error) =>
+    error.code === 1 ? error : Promise.reject(error),
+  );
+  const read = (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8");
+  const [names, ...rows] = read("history.csv")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  const history = rows.map((row) =>
+    Object.fromEntries(names.map((name, index) => [name, parseFloat(row[index])])),
+  );
+  const summary = JSON.parse(stdout);
+  return {
+    ...summary,
+    return: summary.return ?? -Infinity,
+    history,
+    policy: JSON.parse(read("policy.json")),
+  };
+}
+
+/** @param {string} spec */
+export const train = (spec, threads = 1, program = EVOTAB) =>
+  inScratchFolder((folder) =>
+    trainedBy(["train", spec, "--out", folder], folder, threads, program),
+  );
+
+/**
+ * Trains a stretch at a time, and gives the first row of the history that passes the test.
+ * @param {string} spec
+ * @param {{ stretch: number, most: number }} iterations
+ * @param {(row: Record<string, number>) => boolean} passes
+ */
+export const firstRow = (spec, { stretch, most }, passes) =>
+  inScratchFolder(async (folder) => {
+    let command = ["train", `${spec}&iterations=${stretch}`, "--out", folder];
+    for (let goal = stretch; goal <= most; goal += stretch) {
+      const row = (await trainedBy(command, folder)).history.find(passes);
+      if (row) return row;
+      command = ["resume", folder, "--iterations", String(goal + stretch)];
+    }
+    return null;
+  });
 
 /**
  * Seeds from 1 up, spread over the cores. The presets were tuned on seeds from 1000 up.

@@ -74,7 +74,6 @@ export function showBrief(router, share) {
     share(
       core.briefed(session.status.link ?? "", {}),
       "Hand in the whole link, however long it is.",
-      false,
     ),
   );
   const mark = button("mark-class", () =>

@@ -106,7 +106,8 @@ export function showMaker(router, layout, catalogue, share) {
       const { state, status, description } = session;
       const link = core.briefed((state === "done" && status.link) || description.typed, fields());
       setText("maker-problem", "");
-      if (state === "done") return share(link, noteOn(link, session.progress?.main), true);
+      if (state === "done")
+        return share(link, noteOn(link, session.progress?.main), { everything: true });
       usualPace ??= session.pace;
       session.setPace("max");
       if (state === "paused") session.resume();

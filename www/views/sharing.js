@@ -41,8 +41,10 @@ function showOtherWays(link) {
 }
 
 /**
- * Shows a link. It is copied, or with `everything` the other ways are shown.
- * @typedef {(link: string | null, note: string, everything: boolean) => Promise<void>} Share
+ * Shows a link. With `everything` the other ways are shown too, and it is not copied unless `copies`
+ * says so. `playable` is the same link with its policy.
+ * @typedef {{ everything?: boolean, playable?: string, copies?: boolean }} Ways
+ * @typedef {(link: string | null, note: string, ways?: Ways) => Promise<void>} Share
  */
 
 /**
@@ -94,8 +96,9 @@ export function showSharing(router) {
   }
   withPolicy.addEventListener("change", () => showLink(true));
 
-  /** @type {(...given: [...Parameters<Share>, playable?: string, copies?: boolean]) => Promise<void>} */
-  async function share(link, note, everything, playable = "", copies = !everything) {
+  /** @type {Share} */
+  async function share(link, note, ways = {}) {
+    const { everything = false, playable = "", copies = !everything } = ways;
     if (!link) return;
     offered = { link, playable, note };
     [box.hidden, opener.ariaExpanded] = [false, "true"];
@@ -136,13 +139,10 @@ export function showSharing(router) {
     } = router;
     if (!box.hidden) return close();
     if (lesson)
-      return share(
-        addressOf(lesson.lesson, lesson.number),
-        "It opens this part of the lesson.",
-        true,
-        "",
-        true,
-      );
+      return share(addressOf(lesson.lesson, lesson.number), "It opens this part of the lesson.", {
+        everything: true,
+        copies: true,
+      });
     const isPlain = kind === "run" && run.state === "done" && !run.isHandedOut;
     const playable = (isPlain && run.progress?.main.ending?.playable) || "";
     if (offered.link !== status.link) {
@@ -150,7 +150,7 @@ export function showSharing(router) {
       const fits = linkTo(playable).length <= LONGEST_ADDRESS;
       withPolicy.checked = fits && (isRobot || cost.seconds > SLOW_SECONDS || Boolean(carried));
     }
-    share(status.link, status.linkNote, true, playable, true);
+    share(status.link, status.linkNote, { everything: true, playable, copies: true });
   });
   router.follow(["spec", "relabel", "restart"], close);
   router.follow(
