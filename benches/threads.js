@@ -2,7 +2,7 @@
 
 import { spawnSync } from "node:child_process";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, withChromium } from "./lib/training.js";
+import { EVOTAB, withBrowser } from "./lib/training.js";
 import { WORKLOADS, specOf } from "./speed.js";
 
 const SEARCH = "algo=ars&policy=linear&population=126&test=1";
@@ -29,19 +29,23 @@ function natively(spec, threads) {
 }
 
 export const threads = (rounds = "5") =>
-  withChromium(async (trainInTab) => {
-    const rows = [["", "Chromium", "Command line", "Serial fraction"]];
+  withBrowser("chromium", async (trainInTab, trainUnseen) => {
+    const rows = [["", "Chromium", "Chromium, no drawing", "Command line", "Serial fraction"]];
     for (const [name, workload] of Object.entries(SPECS)) {
       /** @type {number[][]} */
-      const [inTab, native, serial] = [[], [], []];
+      const [inTab, unseen, native, serial] = [[], [], [], []];
       for (let round = 1; round <= Number(rounds); round++) {
         const spec = `${workload}&seed=${round}`;
-        inTab.push((await trainInTab(spec, 1)).seconds / (await trainInTab(spec, 2)).seconds);
+        const gain = async (/** @type {typeof trainUnseen} */ train) =>
+          (await train(spec, 1)).seconds / (await train(spec, 2)).seconds;
+        inTab.push(await gain(trainInTab));
+        unseen.push(await gain(trainUnseen));
         const [one, two] = [natively(spec, 1), natively(spec, 2)];
         native.push(one.seconds / two.seconds);
         serial.push(two.serial / one.seconds);
       }
-      rows.push([name, withRange(inTab, 2), withRange(native, 2), withRange(serial, 3)]);
+      const gains = [inTab, unseen, native].map((all) => withRange(all, 2));
+      rows.push([name, ...gains, withRange(serial, 3)]);
     }
     printTable("Two threads over one", rows);
   });
