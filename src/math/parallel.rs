@@ -110,6 +110,11 @@ pub(crate) fn fill<T: Send>(
     fill_with(results, share, || (), |(), index, items| task(index, items));
 }
 
+/// Runs jobs of different kinds, which the threads begin in this order.
+pub(crate) fn each(jobs: &mut [&mut (dyn FnMut() + Send)]) {
+    fill(jobs, 1, |_, job| job[0]());
+}
+
 /// Like [`fill`], with scratch space that each thread makes once.
 pub(crate) fn fill_with<T: Send, S>(
     results: &mut [T],

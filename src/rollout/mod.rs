@@ -10,6 +10,7 @@ mod probe;
 mod queue;
 mod record;
 mod runner;
+mod sampling;
 mod stepper;
 mod task;
 #[cfg(test)]
@@ -25,8 +26,8 @@ pub(crate) use conditions::Conditions;
 pub(crate) use policies::PolicyBatch;
 pub(crate) use probe::probe_actions;
 pub(crate) use record::Record;
+pub(crate) use sampling::Sampling;
 pub(crate) use stepper::Stepper;
 pub(crate) use task::Task;
 pub(crate) use trace::{Trace, Transition, trace};
 pub(crate) use trajectory::Trajectory;
-pub(crate) use workers::sample;

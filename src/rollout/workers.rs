@@ -72,29 +72,3 @@ impl Workers {
         is_complete
     }
 }
-
-/// Plays some of the first policy's episodes from the `first` on: about as many as are `wanted`,
-/// but at least one, and fewer if the budget or the memory asks for that.
-pub(crate) fn sample(
-    task: &Task,
-    batch: &PolicyBatch,
-    first: usize,
-    wanted: usize,
-    budget: &mut Budget,
-) -> Vec<Trajectory> {
-    const MOST_STEPS: usize = 1 << 18;
-    let horizon = task.horizon() as usize;
-    let episode_cost = horizon as u64 * task.step_cost() * batch.conditions.slowdown();
-    let count = budget.affordable(episode_cost, wanted.min(MOST_STEPS / horizon));
-    let count =
-        count.next_multiple_of(task.env.lanes.min(Vector::WIDTH)).min(batch.episodes - first);
-    let (mut all, mut workers) =
-        (vec![Trajectory::default(); count], Workers::new(first..first + count, true));
-    let keep = &mut |slot: usize, record: &[f32], steps: Option<Trajectory>| {
-        all[slot - first] = Trajectory { record: record.to_vec(), ..steps.unwrap_or_default() };
-    };
-    while !workers.play(task, batch, &mut Budget::slice(), keep) {}
-    let steps: usize = all.iter().map(|trajectory| trajectory.rewards.len()).sum();
-    budget.spend(steps as u64 * episode_cost / horizon as u64);
-    all
-}

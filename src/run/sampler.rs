@@ -8,7 +8,7 @@ use crate::math::stats::mean;
 use crate::method::gradient::{BuildOnPolicy, OnPolicy, Readings, Rollout};
 use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, PolicyBatch, Trajectory, sample};
+use crate::rollout::{Budget, Conditions, PolicyBatch, Sampling, Trajectory};
 
 pub(super) struct Sampler {
     method: Box<dyn OnPolicy>,
@@ -16,6 +16,7 @@ pub(super) struct Sampler {
     /// The episodes of the iteration under way, and their steps.
     trajectories: Vec<Trajectory>,
     steps: usize,
+    sampling: Option<Sampling>,
     /// A guess at the next episodes' length, which affects only how many are played in vain.
     usual_length: usize,
 }
@@ -32,6 +33,7 @@ impl Sampler {
             filters: vec![Filter::new(spec.task.observations())],
             trajectories: Vec::new(),
             steps: 0,
+            sampling: None,
             usual_length: spec.task.horizon() as usize,
         }
     }
@@ -44,15 +46,22 @@ impl Sampler {
             .max((spec.episodes() as usize).saturating_sub(self.trajectories.len()))
     }
 
-    /// The batch is the first episodes that complete it, however many were played at once.
-    fn gather(&mut self, spec: &Experiment, index: u32, budget: &mut Budget) {
+    fn next_episodes(&self, spec: &Experiment, index: u32) -> Sampling {
         let conditions = Conditions { exploring: Some(index), ..spec.training_conditions(index) };
         let policies =
             PolicyBatch::of(&self.policies(), spec.training_key(index), i32::MAX as usize)
                 .under(conditions);
-        for trajectory in
-            sample(&spec.task, &policies, self.trajectories.len(), self.lacking(spec), budget)
-        {
+        Sampling::new(&spec.task, policies, self.trajectories.len(), self.lacking(spec))
+    }
+
+    /// The batch is the first episodes that complete it, however many were played at once.
+    fn gather(&mut self, spec: &Experiment, index: u32, budget: &mut Budget) {
+        let mut sampling = self.sampling.take().unwrap_or_else(|| self.next_episodes(spec, index));
+        let Some(played) = sampling.play(&spec.task, budget) else {
+            self.sampling = Some(sampling);
+            return;
+        };
+        for trajectory in played {
             if self.lacking(spec) > 0 {
                 self.steps += trajectory.rewards.len();
                 self.trajectories.push(trajectory);

@@ -6,7 +6,7 @@ use super::{Cell, Plan};
 use crate::compare::result::RunResult;
 use crate::compare::{Comparison, Job};
 use crate::math::stats::mean;
-use crate::rollout::{Batch, Budget, PolicyBatch, sample};
+use crate::rollout::{Batch, Budget, PolicyBatch, Sampling};
 use crate::spec::Spec;
 
 pub(crate) struct Probe {
@@ -14,6 +14,7 @@ pub(crate) struct Probe {
     scores: Vec<Option<f64>>,
     efforts: Vec<f64>,
     batch: Option<Batch>,
+    sampling: Option<Sampling>,
     recoveries: Vec<Recovery>,
     recovering: Option<Recovering>,
 }
@@ -25,6 +26,7 @@ impl Probe {
             scores: Vec::new(),
             efforts: Vec::new(),
             batch: None,
+            sampling: None,
             recoveries: Vec::new(),
             recovering: None,
         }
@@ -63,8 +65,10 @@ impl Probe {
         let is_continuous = !task.env.actions.is_discrete();
         let left = plan.episodes() - self.efforts.len();
         if is_continuous && left > 0 {
-            let trajectories =
-                sample(task, &policies(Cell::Nominal)?, self.efforts.len(), left, budget);
+            let (nominal, first) = (policies(Cell::Nominal)?, self.efforts.len());
+            let begin = || Sampling::new(task, nominal, first, left);
+            let trajectories = self.sampling.get_or_insert_with(begin).play(task, budget)?;
+            self.sampling = None;
             self.efforts.extend(
                 trajectories
                     .iter()

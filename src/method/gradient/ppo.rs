@@ -1,13 +1,15 @@
 //! Proximal policy optimisation: Schulman, Wolski, Dhariwal, Radford and Klimov (2017), with the
 //! choices of Stable-Baselines3 (Raffin et al., 2021).
 
-use super::backprop::{Backprop, column, columns};
+mod samples;
+
+use super::backprop::{Backprop, columns};
 use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
 use crate::math::elementary::exp;
 use crate::math::lanes::Lanes;
 use crate::math::matrix::norm;
-use crate::math::random::{Draw, Key};
-use crate::math::stats::{mean, sample_std_dev, smaller};
+use crate::math::random::Key;
+use crate::math::stats::smaller;
 use crate::math::{Block, parallel};
 use crate::method::evolution::adam::{Adam, TRICKLE};
 use crate::method::paper::{Paper, Venue};
@@ -18,6 +20,7 @@ use crate::policy::mlp::Activation;
 use crate::policy::{Architecture, WIDTHS, init};
 use crate::rollout::{Budget, Trajectory};
 use crate::settings::{Setting, Values, config};
+use samples::{Minibatches, Sample, SampleBlock, in_blocks, with_advantages};
 use serde::{Deserialize, Serialize};
 
 config! {
@@ -159,58 +162,6 @@ fn build(values: &Values, policy: &Architecture, weights: Vec<f32>, key: Key) ->
     })
 }
 
-/// A step of a trajectory, with what the networks made of it before the update.
-#[derive(Clone, Copy, Default)]
-struct Sample {
-    trajectory: usize,
-    /// One past the last step stands for the observation at a truncation.
-    t: usize,
-    log_probability: f32,
-    value: f32,
-    advantage: f32,
-    /// The value network's.
-    target: f32,
-}
-
-impl Sample {
-    fn inputs<'a>(&self, trajectories: &[&'a Trajectory]) -> &'a [f32] {
-        let Trajectory { inputs, rewards, final_inputs, .. } = trajectories[self.trajectory];
-        inputs.chunks(inputs.len() / rewards.len()).nth(self.t).unwrap_or(final_inputs)
-    }
-
-    fn action<'a>(&self, trajectories: &[&'a Trajectory]) -> &'a [f32] {
-        let Trajectory { drawn, rewards, .. } = trajectories[self.trajectory];
-        let size = drawn.len() / rewards.len();
-        &drawn[self.t.min(rewards.len() - 1) * size..][..size]
-    }
-}
-
-/// Generalised advantage estimation (Schulman et al., 2016). A truncation is bootstrapped from its
-/// own sample, which is then left out.
-fn with_advantages(
-    samples: &[Sample],
-    trajectories: &[&Trajectory],
-    config: &Hyperparameters,
-) -> Vec<Sample> {
-    let mut steps = Vec::with_capacity(samples.len());
-    for own in samples.chunk_by(|a, b| a.trajectory == b.trajectory) {
-        let rewards = &trajectories[own[0].trajectory].rewards;
-        let mut next_value = own.get(rewards.len()).map_or(0.0, |last| f64::from(last.value));
-        let mut advantage = 0.0;
-        for (sample, &reward) in own.iter().zip(rewards).rev() {
-            let value = f64::from(sample.value);
-            let td_error = f64::from(reward) + config.discount * next_value - value;
-            (next_value, advantage) = (value, td_error + config.discount * config.gae * advantage);
-            steps.push(Sample {
-                advantage: advantage as f32,
-                target: (advantage + value) as f32,
-                ..*sample
-            });
-        }
-    }
-    steps
-}
-
 /// One of the two networks during an update. Each works on a thread of its own.
 struct Trainee {
     architecture: Architecture,
@@ -247,30 +198,21 @@ impl Trainee {
     }
 
     /// Finds the gradient of the clipped objective and the entropy bonus.
-    fn as_actor(
-        &mut self,
-        batch: &[Sample],
-        trajectories: &[&Trajectory],
-        config: &Hyperparameters,
-    ) {
+    fn as_actor(&mut self, batch: &[SampleBlock], config: &Hyperparameters) {
         let (zero, one) = (Block::splat(0.0), Block::splat(1.0));
         let distribution = self.architecture.distribution();
         let mut network = Backprop::new(&self.architecture, &self.adam.weights);
-        for chunk in batch.chunks(Block::WIDTH) {
-            let inputs = columns(chunk, |it| it.inputs(trajectories));
-            let actions = columns(chunk, |it| it.action(trajectories));
-            let (old, advantage) =
-                (column(chunk, |it| it.log_probability), column(chunk, |it| it.advantage));
-            let share = column(chunk, |_| 1.0 / batch.len() as f32);
-            let outputs = network.forward(&inputs);
-            let log_ratio = (distribution.log_probability(&outputs, &actions) - old)
+        for block in batch {
+            let SampleBlock { ref inputs, ref actions, advantage, share, .. } = *block;
+            let outputs = network.forward(inputs);
+            let log_ratio = (distribution.log_probability(&outputs, actions) - block.log_probability)
                 .within(Block::splat(LARGEST_LOG_RATIO));
             let ratio = exp(log_ratio);
             let is_outside = (ratio - 1.0).magnitude().above(Block::splat(config.clip_range));
             let is_clipped = is_outside & ((ratio - 1.0) * advantage).above(zero);
             let weight = (share * advantage * ratio).masked(!is_clipped);
             let mut gradients = outputs.clone();
-            distribution.score(&outputs, &actions, &mut gradients);
+            distribution.score(&outputs, actions, &mut gradients);
             gradients.iter_mut().for_each(|part| *part = *part * weight);
             distribution.add_entropy_gradient(
                 &outputs,
@@ -280,26 +222,18 @@ impl Trainee {
             let figures =
                 [ratio - 1.0 - log_ratio, distribution.entropy(&outputs), one.masked(is_outside)];
             self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
-            network.backward(&inputs, &gradients);
+            network.backward(inputs, &gradients);
         }
         self.gradient = network.gradient();
     }
 
     /// Finds the gradient of minus the weighted squared error.
-    fn as_critic(
-        &mut self,
-        batch: &[Sample],
-        trajectories: &[&Trajectory],
-        config: &Hyperparameters,
-    ) {
+    fn as_critic(&mut self, batch: &[SampleBlock], config: &Hyperparameters) {
         let mut network = Backprop::new(&self.architecture, &self.adam.weights);
-        for chunk in batch.chunks(Block::WIDTH) {
-            let inputs = columns(chunk, |it| it.inputs(trajectories));
-            let (target, share) =
-                (column(chunk, |it| it.target), column(chunk, |_| 1.0 / batch.len() as f32));
-            let error = target - network.forward(&inputs)[0];
+        for &SampleBlock { ref inputs, target, share, .. } in batch {
+            let error = target - network.forward(inputs)[0];
             self.totals[0] += total(error * error * share);
-            network.backward(&inputs, &[error * share * (2.0 * config.value_weight)]);
+            network.backward(inputs, &[error * share * (2.0 * config.value_weight)]);
         }
         self.gradient = network.gradient();
     }
@@ -310,9 +244,9 @@ struct Update {
     samples: Vec<Sample>,
     /// The samples that the networks have been over, until the advantages are known.
     evaluated: Option<usize>,
-    /// This epoch's order of the samples, and the minibatches that are done in all epochs.
-    order: Vec<usize>,
-    minibatches: usize,
+    minibatches: Minibatches,
+    /// The next one, which is empty before the first and after the last.
+    upcoming: Vec<SampleBlock>,
 }
 
 impl Update {
@@ -329,8 +263,8 @@ impl Update {
             ],
             samples: samples.collect(),
             evaluated: Some(0),
-            order: Vec::new(),
-            minibatches: 0,
+            minibatches: Minibatches::default(),
+            upcoming: Vec::new(),
         }
     }
 
@@ -371,56 +305,38 @@ impl Update {
         first + count
     }
 
-    /// Whole ones only: a small last minibatch would be mostly noise.
-    fn minibatches_an_epoch(&self, config: &Hyperparameters) -> usize {
-        (self.samples.len() / config.batch_size).max(1)
-    }
-
-    fn next_minibatch(&mut self, key: Key, config: &Hyperparameters) -> Vec<Sample> {
-        let (count, each) = (self.samples.len(), self.minibatches_an_epoch(config));
-        let (epoch, place) = (self.minibatches / each, self.minibatches % each);
-        if place == 0 {
-            self.order = key.stream(epoch).distinct(count, count);
-        }
-        self.minibatches += 1;
-        let chosen = self.order[place * config.batch_size..].iter().take(config.batch_size);
-        let mut batch: Vec<Sample> = chosen.map(|&index| self.samples[index]).collect();
-        if config.normalises && batch.len() > 1 {
-            let all: Vec<f64> = batch.iter().map(|it| it.advantage.into()).collect();
-            let (mean, std) = (mean(&all), sample_std_dev(&all) + 1e-8);
-            batch
-                .iter_mut()
-                .zip(all)
-                .for_each(|(it, own)| it.advantage = ((own - mean) / std) as f32);
-        }
-        batch
-    }
-
     /// What clipping multiplies the two waiting gradients by.
     fn scale(&self, config: &Hyperparameters) -> Option<f32> {
         let length = norm(&self.trainees.each_ref().map(|it| it.length));
         length.is_finite().then(|| smaller(1.0, config.longest_gradient / (length + 1e-6)) as f32)
     }
 
-    /// Takes the last minibatch's step, and finds this one's gradient.
+    /// Takes the last minibatch's step, and finds the gradient of the upcoming one, if there is one.
+    /// The first thread to be done gathers the one after it.
     fn learn(
         &mut self,
-        batch: &[Sample],
         trajectories: &[&Trajectory],
+        key: Key,
         config: &Hyperparameters,
         rate: f64,
     ) {
-        let scale = self.scale(config);
-        parallel::fill(&mut self.trainees, 1, |index, own| {
-            own[0].step(scale, rate);
-            [Trainee::as_actor, Trainee::as_critic][index](
-                &mut own[0],
-                batch,
-                trajectories,
-                config,
-            );
-            own[0].length = norm(&own[0].gradient);
-        });
+        let (scale, batch) = (self.scale(config), std::mem::take(&mut self.upcoming));
+        let Self { trainees: [actor, critic], samples, minibatches, upcoming, .. } = self;
+        let train = |own: &mut Trainee, role: fn(&mut Trainee, &[SampleBlock], &Hyperparameters)| {
+            if !batch.is_empty() {
+                own.step(scale, rate);
+                role(own, &batch, config);
+                own.length = norm(&own.gradient);
+            }
+        };
+        parallel::each(&mut [
+            &mut || train(actor, Trainee::as_actor),
+            &mut || train(critic, Trainee::as_critic),
+            &mut || {
+                let next = minibatches.next(samples, key, config).unwrap_or_default();
+                *upcoming = in_blocks(&next, trajectories);
+            },
+        ]);
     }
 
     /// Says whether it is complete.
@@ -437,16 +353,16 @@ impl Update {
             self.evaluated = Some(reached).filter(|reached| *reached < self.samples.len());
             if self.evaluated.is_none() {
                 self.samples = with_advantages(&self.samples, trajectories, config);
+                self.learn(trajectories, rollout.key, config, rate);
             }
             return false;
         }
-        while self.minibatches < config.epochs * self.minibatches_an_epoch(config) {
+        while !self.upcoming.is_empty() {
             if budget.is_spent() {
                 return false;
             }
-            let batch = self.next_minibatch(rollout.key, config);
-            self.learn(&batch, trajectories, config, rate);
-            budget.spend(4 * self.cost(batch.len()));
+            budget.spend(4 * self.cost(self.upcoming.len() * Block::WIDTH));
+            self.learn(trajectories, rollout.key, config, rate);
         }
         let scale = self.scale(config);
         self.trainees.iter_mut().for_each(|trainee| trainee.step(scale, rate));
@@ -475,7 +391,7 @@ impl OnPolicy for Ppo {
             let [actor, critic] = update.trainees;
             let [kl, entropy, clipped] = actor.totals;
             figures = [kl, entropy, clipped, critic.totals[0]]
-                .map(|sum| Some(sum / update.minibatches as f64));
+                .map(|sum| Some(sum / update.minibatches.dealt as f64));
             (self.actor, self.critic) = (actor.adam, critic.adam);
         }
         self.rate.decay();

@@ -5,7 +5,7 @@ use crate::math::cholesky::dot;
 use crate::math::random::{Key, Purpose};
 use crate::math::stats::{larger, mean};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, PolicyBatch, Trajectory, sample};
+use crate::rollout::{Budget, Conditions, PolicyBatch, Sampling, Trajectory};
 use crate::run::Run;
 use crate::spec::Spec;
 
@@ -37,7 +37,12 @@ pub(super) fn trajectories_of(spec: &Spec, weights: &[f32], episodes: usize) -> 
     };
     let policies = PolicyBatch::of(&[policy], Key::new(1, Purpose::Training), episodes);
     let exploring = policies.under(Conditions { exploring: Some(0), ..Conditions::default() });
-    sample(&spec.task, &exploring, 0, episodes, &mut Budget::of(u64::MAX))
+    played(spec, exploring)
+}
+
+fn played(spec: &Spec, policies: PolicyBatch) -> Vec<Trajectory> {
+    let mut sampling = Sampling::new(&spec.task, policies.clone(), 0, policies.episodes);
+    sampling.play(&spec.task, &mut Budget::of(u64::MAX)).unwrap()
 }
 
 impl Trial {
@@ -198,7 +203,7 @@ fn a_batch_is_the_first_whole_episodes_that_fill_it() {
     let first = run.policies_at_or_before(0).unwrap().1;
     let policies = PolicyBatch::of(&first, spec.training_key(0), 100)
         .under(Conditions { exploring: Some(0), ..Conditions::default() });
-    let trajectories = sample(&spec.task, &policies, 0, 100, &mut Budget::of(u64::MAX));
+    let trajectories = played(&spec, policies);
     let steps = |episodes: u64| {
         trajectories[..episodes as usize]
             .iter()
@@ -206,4 +211,21 @@ fn a_batch_is_the_first_whole_episodes_that_fill_it() {
             .sum::<u64>()
     };
     assert!(steps(run.episodes - 1) < 300 && run.steps >= 300 && run.steps == steps(run.episodes));
+}
+
+#[test]
+fn a_small_budget_interrupts_episodes_and_does_not_thin_them_out() {
+    let spec: Spec = "env=HalfCheetah-v5&algo=ppo&horizon=40".parse().unwrap();
+    let policies = PolicyBatch::of(
+        &Run::new(spec.clone(), 1).policies_at_or_before(0).unwrap().1,
+        spec.training_key(0),
+        16,
+    )
+    .under(Conditions { exploring: Some(0), ..Conditions::default() });
+    let mut sampling = Sampling::new(&spec.task, policies.clone(), 0, 16);
+    let slices = (1..=40).map(|slice| (slice, sampling.play(&spec.task, &mut Budget::of(1))));
+    let (slices, found) = slices.filter_map(|(slice, it)| Some((slice, it?))).next().unwrap();
+    assert_eq!((slices, found.len()), (40, 16));
+    let whole = played(&spec, policies);
+    assert!(found.iter().zip(&whole).all(|(a, b)| a.inputs == b.inputs && a.rewards == b.rewards));
 }

@@ -2,7 +2,7 @@ use super::super::tests::{POLICIES, normals, trajectories_of};
 use super::*;
 use crate::math::cholesky::dot;
 use crate::math::random::Purpose;
-use crate::math::stats::larger;
+use crate::math::stats::{larger, mean};
 use crate::policy::dense::Dense;
 use crate::spec::Spec;
 
@@ -69,7 +69,7 @@ fn both_gradients_match_finite_differences_of_the_papers_objective() {
         };
         let batch: Vec<Sample> = normals(1, 70).into_iter().enumerate().map(sample).collect();
 
-        actor.as_actor(&batch, &all, &CONFIG);
+        actor.as_actor(&in_blocks(&batch, &all), &CONFIG);
         let clipped = |weights: &[f32]| {
             let term = |it: &Sample| {
                 let ratio = libm::exp((log_probability(weights, it) - it.log_probability).into());
@@ -82,7 +82,7 @@ fn both_gradients_match_finite_differences_of_the_papers_objective() {
         };
         assert_is_gradient(&actor, clipped, text);
 
-        critic.as_critic(&batch, &all, &CONFIG);
+        critic.as_critic(&in_blocks(&batch, &all), &CONFIG);
         let fit = |weights: &[f32]| {
             let error = |it: &Sample| {
                 f64::from(outputs(&critic.architecture, weights, it.inputs(&all))[0] - it.target)
