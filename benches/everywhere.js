@@ -2,7 +2,7 @@
 
 import { GOLDEN_RUNS } from "../scripts/lib/golden.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { train, withBrowser } from "./lib/training.js";
+import { rate, train, withBrowser } from "./lib/training.js";
 
 const FAMILIES = [
   "env=Pendulum-v1&algo=es",
@@ -51,7 +51,7 @@ export async function everywhere() {
     ["Spec", "Native, thousand steps a second", "Chromium / native", "Firefox / native"],
     ...cases.map(({ name, native }, index) => [
       name,
-      (native.steps / native.seconds / 1000).toFixed(0),
+      (rate(native) / 1000).toFixed(0),
       ...columns.map((ratios) => ratios[index].toFixed(2)),
     ]),
     ["All", "", ...columns.map((ratios) => withRange(ratios, 2))],

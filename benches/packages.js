@@ -9,7 +9,7 @@ import { DIST, buildSite } from "../scripts/lib/site.js";
 import { requirementsOf } from "../scripts/lib/toolchain.js";
 import { withPythonPackage } from "../scripts/lib/wheel.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB } from "./lib/training.js";
+import { EVOTAB, rate } from "./lib/training.js";
 
 const ROUNDS = 5;
 const ROBOT = "env=HalfCheetah-v5&seed=1&iterations=30&test=4";
@@ -37,10 +37,10 @@ export async function pythonSpeed(python) {
         "--threads",
         "2",
       ]);
-      const rate = (1000 * steps) / (performance.now() - started);
+      const seconds = (performance.now() - started) / 1000;
       const own = await inPython(python, "speed", spec);
       if (own.fingerprint !== fingerprint) throw new Error(`${spec} differs in Python.`);
-      ratios.push(own.rate / rate);
+      ratios.push(own.rate / rate({ steps, seconds }));
     }
     rows.push([`\`${spec}\``, withRange(ratios, 2)]);
   }

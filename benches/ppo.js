@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { median, printTable, withRange } from "./lib/tables.js";
-import { overSeeds, trainSeeds, withChromium } from "./lib/training.js";
+import { overSeeds, rate, trainSeeds, withChromium } from "./lib/training.js";
 
 const SEEDS = 10;
 const ROLLOUT = 2048;
@@ -71,8 +71,7 @@ const speed = () =>
     for (const { env, spec } of TASKS) {
       const [ours, theirs] = /** @type {number[][]} */ ([[], []]);
       for (let seed = 1; seed <= 3; seed++) {
-        const { steps, seconds } = await trainInTab(`${spec}&seed=${seed}&iterations=${TIMED}`, 2);
-        ours.push(steps / seconds);
+        ours.push(rate(await trainInTab(`${spec}&seed=${seed}&iterations=${TIMED}`, 2)));
         const times = [await peer(env, seed, TIMED, 1), await peer(env, seed, TIMED, 2)];
         theirs.push((TIMED * ROLLOUT) / Math.min(...times.map((each) => each.seconds)));
       }

@@ -1,7 +1,8 @@
 // npm run bench [-- PART [ARGUMENTS]]: prints the tables of docs/benchmarks.md.
 
 import { cpus } from "node:os";
-import { Stop, main, run } from "../scripts/lib/shell.js";
+import { join } from "node:path";
+import { Stop, TOOLS, main, run } from "../scripts/lib/shell.js";
 import { ensureNodeModules } from "../scripts/lib/toolchain.js";
 import { comparison } from "./comparison.js";
 import { archives, deception, harm, sphere } from "./diversity.js";
@@ -70,6 +71,8 @@ await main(async () => {
     throw new Stop(`The parts are all, ${Object.keys(PARTS).join(", ")}; there is no "${name}".`);
   }
   ensureNodeModules();
+  // Stable-Baselines3 would leave a new folder for each call of `learn`.
+  process.env.SB3_LOGDIR = join(TOOLS, "sb3-logs");
   run("cargo", ["build", "--release", "--locked"]);
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
   for (const part of name === "all" ? Object.values(PARTS) : [PARTS[name]])
