@@ -20,7 +20,7 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
   /** @type {(path: string) => string} */
   const withParts = (path) =>
     read(path).replace(/<!-- part: ([\w-]+) -->/g, (_, name) => withParts(`parts/${name}.html`));
-  const page = withBaseUrl(withParts("index.html").replace(/^ +/gm, ""), baseUrl);
+  const page = withBaseUrl(withParts("index.html"), baseUrl);
   const paths = readdirSync(source, { recursive: true, encoding: "utf8" }).map((path) =>
     path.replaceAll("\\", "/"),
   );

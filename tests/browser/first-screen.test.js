@@ -121,6 +121,10 @@ describe("the first screen", needing("chromium"), () => {
     assert.deepEqual([...new Set(await page.evaluate(() => window.asked))], [false]);
   });
 
+  it("shows Python with its indentation on the third door", async () => {
+    assert.match(await text(await open(), "#door-own code"), /:\n {2}def step.*:\n {4}self/);
+  });
+
   it("lingers where novelty breaks out", async () => {
     const page = await open();
     await page.click("#door-novelty");

@@ -58,4 +58,23 @@ describe("a robot of one's own", needing("chromium"), () => {
     assert.equal(await valueOf(page, "#env"), "HalfCheetah-v5");
     assert.equal(await text(page, "#problem"), "");
   });
+
+  it("has a ruler whose labels reach the stage's edge and are never cut by it", async () => {
+    const page = await open("?pace=max#env=HalfCheetah-v5&seed=1&iterations=20&test=2");
+    await statusWhen(page, "done");
+    const leastRoom = await page.evaluate(
+      () =>
+        new Promise((resolve) => {
+          const { prototype } = CanvasRenderingContext2D;
+          const [plain, rooms] = [prototype.fillText, []];
+          prototype.fillText = function (words, x, y) {
+            plain.call(this, words, x, y);
+            const toEdge = Math.min(x, this.canvas.width - x);
+            rooms.push(toEdge - this.measureText(words).width / 2);
+            if (rooms.at(-1) < 0.01) resolve(Math.min(...rooms));
+          };
+        }),
+    );
+    assert.ok(Math.abs(leastRoom) < 0.01, `${leastRoom} px`);
+  });
 });

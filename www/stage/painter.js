@@ -127,6 +127,19 @@ export class Painter {
   }
 
   /**
+   * Whole or not at all, since an edge would turn "-2 m" into "2 m".
+   * @param {string} text
+   * @param {Spot} centre In pixels.
+   */
+  #write(text, [x, y]) {
+    const [{ context }, width] = [this, this.canvas.width / devicePixelRatio];
+    if (x < 0 || x > width) return;
+    Object.assign(context, { font: this.#font, textAlign: "center", textBaseline: "middle" });
+    const half = context.measureText(text).width / 2;
+    context.fillText(text, Math.max(half, Math.min(x, width - half)), y);
+  }
+
+  /**
    * @param {import("../pkg/single/evotab.js").Shape[]} shapes
    * @param {string} [body] The colour of what is painted as a body.
    */
@@ -138,8 +151,7 @@ export class Painter {
       context.globalAlpha = opacity * (shape.paint === "far" ? FAR_OPACITY : 1);
       context.beginPath();
       if (shape.shape === "label") {
-        Object.assign(context, { font: this.#font, textAlign: "center", textBaseline: "middle" });
-        context.fillText(shape.text, ...this.#toPixels(shape.at));
+        this.#write(shape.text, this.#toPixels(shape.at));
       } else if (shape.shape === "surface") {
         const [left, top] = this.#toPixels([shape.x[0], shape.y[1]]);
         const [right, bottom] = this.#toPixels([shape.x[1], shape.y[0]]);
