@@ -205,7 +205,8 @@ impl Trainee {
         for block in batch {
             let SampleBlock { ref inputs, ref actions, advantage, share, .. } = *block;
             let outputs = network.forward(inputs);
-            let log_ratio = (distribution.log_probability(&outputs, actions) - block.log_probability)
+            let log_ratio = (distribution.log_probability(&outputs, actions)
+                - block.log_probability)
                 .within(Block::splat(LARGEST_LOG_RATIO));
             let ratio = exp(log_ratio);
             let is_outside = (ratio - 1.0).magnitude().above(Block::splat(config.clip_range));
@@ -322,7 +323,8 @@ impl Update {
     ) {
         let (scale, batch) = (self.scale(config), std::mem::take(&mut self.upcoming));
         let Self { trainees: [actor, critic], samples, minibatches, upcoming, .. } = self;
-        let train = |own: &mut Trainee, role: fn(&mut Trainee, &[SampleBlock], &Hyperparameters)| {
+        let train = |own: &mut Trainee,
+                     role: fn(&mut Trainee, &[SampleBlock], &Hyperparameters)| {
             if !batch.is_empty() {
                 own.step(scale, rate);
                 role(own, &batch, config);
