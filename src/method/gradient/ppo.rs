@@ -1,6 +1,7 @@
 //! Proximal policy optimisation: Schulman, Wolski, Dhariwal, Radford and Klimov (2017), with the
 //! choices of Stable-Baselines3 (Raffin et al., 2021).
 
+mod hyperparameters;
 mod samples;
 
 use super::backprop::{Backprop, columns};
@@ -20,6 +21,7 @@ use crate::policy::mlp::Activation;
 use crate::policy::{Architecture, WIDTHS, init};
 use crate::rollout::{Budget, Trajectory};
 use crate::settings::{Setting, Values, config};
+use hyperparameters::Hyperparameters;
 use samples::{Minibatches, Sample, SampleBlock, in_blocks, with_advantages};
 use serde::{Deserialize, Serialize};
 
@@ -113,19 +115,6 @@ fn size(values: &Values, work: &Workload) -> Size {
     let cost = weights * (4 * Block::WIDTH.div_ceil(config.batch_size) * config.n_epochs) as u64;
     let size = size_of_rollout(work, config.n_steps, work.parameters / 256, cost);
     Size { stored_bytes: size.stored_bytes + 32 * weights, ..size }
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Hyperparameters {
-    batch_size: usize,
-    epochs: usize,
-    discount: f64,
-    gae: f64,
-    clip_range: f32,
-    normalises: bool,
-    entropy_weight: f32,
-    value_weight: f32,
-    longest_gradient: f64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! The steps that an update learns from, and their minibatches.
 
-use super::Hyperparameters;
+use super::hyperparameters::Hyperparameters;
 use crate::math::Block;
 use crate::math::lanes::Lanes;
 use crate::math::random::{Draw, Key};
