@@ -10,16 +10,10 @@ import { loadBuild, loadCompiler } from "./files.js";
 export let core;
 /** @type {Compiler} */
 export let compiler;
-/**
- * Adds what a first run does without: studies, marking, files and QR codes. The list is in
- * `tools/bindgen/src/split.rs`.
- * @type {() => Promise<void>}
- */
-export let loadRest;
 
 /** @param {"single" | "threads"} build */
 async function load(build) {
-  ({ core, loadRest } = await loadBuild(build));
+  core = await loadBuild(build);
   compiler = new Compiler(core, loadCompiler);
 }
 

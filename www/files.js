@@ -43,7 +43,7 @@ export const fetching = (download) =>
 
 /**
  * @param {"single" | "threads"} build
- * @returns {Promise<{ core: typeof import("./pkg/threads/evotab.js"), loadRest: () => Promise<void> }>}
+ * @returns {Promise<typeof import("./pkg/threads/evotab.js")>}
  */
 export async function loadBuild(build) {
   const core = /** @type {typeof import("./pkg/threads/evotab.js")} */ (
@@ -52,8 +52,7 @@ export async function loadBuild(build) {
       : import("./pkg/single/evotab.js"))
   );
   await core.default({ module_or_path: located(`pkg/${build}/evotab_bg.wasm`) });
-  const loadRest = () => fetching(core.loadRest(located(`pkg/${build}/evotab_rest.wasm`)));
-  return { core, loadRest };
+  return core;
 }
 
 export async function loadCompiler() {

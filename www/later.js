@@ -1,6 +1,5 @@
-// The views that a first run does without. They, and their part of the core, load when needed.
+// The views that a first run does without. They load when they are needed.
 
-import { loadRest } from "./core.js";
 import { showProblem } from "./views/dom.js";
 
 /** After so long they are fetched anyway, for use offline. */
@@ -21,8 +20,8 @@ export class Later {
   }
 
   #load() {
-    this.#loading ??= Promise.all([this.#show(), loadRest()]).then(
-      ([show]) => (this.views = show()),
+    this.#loading ??= this.#show().then(
+      (show) => (this.views = show()),
       (error) => {
         this.#loading = null;
         throw error;

@@ -114,7 +114,7 @@ export async function buildSite() {
       statSync(bound).mtimeMs < statSync(path).mtimeMs;
     if (!existsSync(bound) || [wasm, bindgen].some(isOlderThan)) {
       rmSync(folder, { recursive: true, force: true });
-      run(bindgen, [wasm, folder, ...(["single", "threads"].includes(name) ? ["--split"] : [])]);
+      run(bindgen, [wasm, folder]);
     }
   }
   assemble(DIST, process.env.EVOTAB_BASE_URL);

@@ -139,10 +139,10 @@ describe("the first screen", needing("chromium"), () => {
     assert.ok(Number(next) >= Number(held));
   });
 
-  it("is at most 1.1 MB with gzip until the first iteration, with or without threads", async () => {
+  it("is at most 2 MB with gzip until the first iteration, with or without threads", async () => {
     for (const threads of [1, 2]) {
       const { gzip } = await firstLoad((await open()).browser(), threads);
-      assert.ok(gzip > 500_000 && gzip <= 1_100_000, `${gzip} bytes on ${threads}`);
+      assert.ok(gzip > 500_000 && gzip <= 2_000_000, `${gzip} bytes on ${threads}`);
     }
   });
 });

@@ -11,9 +11,6 @@ import { evotab } from "../browser/harness.js";
 await load({
   module_or_path: readFileSync(new URL("../../www/pkg/single/evotab_bg.wasm", import.meta.url)),
 });
-await core.loadRest(
-  readFileSync(new URL("../../www/pkg/single/evotab_rest.wasm", import.meta.url)),
-);
 
 function trained(spec) {
   const trainer = new core.Trainer(spec, 1);

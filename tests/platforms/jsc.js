@@ -11,7 +11,6 @@ globalThis.TextEncoder = class {
 
 const core = await import("../../www/pkg/single/evotab.js");
 core.initSync({ module: readFile("www/pkg/single/evotab_bg.wasm", "binary") });
-await core.loadRest(readFile("www/pkg/single/evotab_rest.wasm", "binary"));
 const compiler = await import("../../www/pkg/compiler/evotab.js");
 compiler.initSync({ module: readFile("www/pkg/compiler/evotab_bg.wasm", "binary") });
 core.useCompiler(compiler.compile);

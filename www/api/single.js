@@ -14,7 +14,6 @@ export async function loadCompiler() {
 async function load() {
   const first = new URL("../pkg/single/evotab_bg.wasm", import.meta.url);
   await core.default({ module_or_path: await readWasm(first) });
-  await core.loadRest(await readWasm(new URL("../pkg/single/evotab_rest.wasm", import.meta.url)));
   return { core, compiler: new Compiler(core, loadCompiler), threads: 1 };
 }
 

@@ -25,9 +25,6 @@ function serve(port) {
     if (NODE < 22) (await fromNode("v8")).setFlagsFromString("--no-liftoff");
     const first = new URL("../pkg/threads/evotab_bg.wasm", import.meta.url);
     await core.default({ module_or_path: await readWasm(first) });
-    await core.loadRest(
-      await readWasm(new URL("../pkg/threads/evotab_rest.wasm", import.meta.url)),
-    );
     if (!core.reserveMemory()) throw new Error("the shared memory was refused");
     core.usePool(async (module, memory, builder) => {
       port.postMessage({ pool: { module, memory, receiver: builder.receiver() } });

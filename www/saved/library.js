@@ -1,6 +1,6 @@
 // Keeps the present run as it goes, and brings saved ones back.
 
-import { compiler, core, loadRest } from "../core.js";
+import { compiler, core } from "../core.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./store.js").SavedRun} SavedRun */
@@ -21,7 +21,6 @@ const causeOf = (/** @type {unknown} */ error) =>
 
 /** @param {Uint8Array} file */
 async function describeFile(file) {
-  await loadRest();
   await compiler.neededBy(() => core.describeFile(file));
   return core.describeFile(file);
 }

@@ -9,7 +9,6 @@ const FILES = [
   "standalone/main.js",
   "standalone/worker.js",
   "pkg/single/evotab_bg.wasm",
-  "pkg/single/evotab_rest.wasm",
   "pkg/compiler/evotab_bg.wasm",
 ];
 

@@ -9,16 +9,8 @@ import { StudyRunner } from "./study-runner.js";
 /** @param {import("../types.js").News} news */
 const post = (news) => self.postMessage(news);
 
-/** The questions that the first part of the core answers. */
-const PLAIN_QUESTIONS = ["member", "archived", "earlier", "replayed", "rival", "linkForAFile"];
 /** After a crash, the core's memory is not to be trusted. */
 let broken = false;
-
-/** @param {import("../types.js").Order} order */
-function needsRest(order) {
-  if (order.type === "question") return !PLAIN_QUESTIONS.includes(order.question.ask);
-  return order.type === "study" || (order.type === "start" && order.file !== null);
-}
 
 /** @param {unknown} error */
 function fail(error) {
@@ -52,7 +44,7 @@ async function reply(id, answer) {
 /** @param {{ threads: number, channel: string, files?: import("../files.js").Exported["files"] }} options */
 async function start({ threads, channel, files }) {
   holdFiles(files);
-  const { core, loadRest } = await loadBuild(threads > 1 ? "threads" : "single");
+  const core = await loadBuild(threads > 1 ? "threads" : "single");
   if (threads > 1) {
     if (!core.reserveMemory()) throw new Error("the browser refused the shared memory");
     await core.initThreadPool(threads);
@@ -86,17 +78,12 @@ async function start({ threads, channel, files }) {
     else coordinator.obey(order);
   }
   const compiler = new Compiler(core, loadCompiler);
-  /** Orders keep their turn while more of the core loads. The compiler does once the page has needed it. */
+  /** Orders keep their turn while the compiler loads, which it does once the page has needed it. */
   let turn = Promise.resolve();
   self.onmessage = ({ data: { order, compiles } }) => {
     turn = turn.then(async () => {
       if (compiles) await compiler.load();
-      const lack =
-        needsRest(order) &&
-        (await loadRest().catch((error) => `part of evotab did not load (${error})`));
-      if (!lack) guarded(() => obey(order));
-      else if (order.type === "question") reply(order.id, () => Promise.reject(lack));
-      else fail(lack);
+      guarded(() => obey(order));
     });
   };
   post({ type: "ready" });

@@ -1,6 +1,6 @@
 // Exports: policies, charts, the history, the run and a clip.
 
-import { core, loadRest } from "../core.js";
+import { core } from "../core.js";
 import { recordClip } from "../stage/clip.js";
 import { chosenAxis, curveGhosts } from "./charts.js";
 import { downloadButton, element, fileNameOf, make, setText, typed } from "./dom.js";
@@ -122,7 +122,6 @@ export function showDownloads(session, { methods }, stage) {
 
   offer("save-carried", async () => {
     const { value } = typed("carried-format", HTMLSelectElement);
-    await loadRest();
     return [`policy.${value}`, core.carriedPolicy(session.address, value)];
   });
   // Where this release cannot train the link's policy again, the link is the only way to it.

@@ -2,7 +2,7 @@
 
 import { linkTo } from "../address.js";
 import { addressOf } from "../classroom/places.js";
-import { core, loadRest } from "../core.js";
+import { core } from "../core.js";
 import { EXPORTED, fetching } from "../files.js";
 import { showCarried } from "./carried.js";
 import { button, downloadButton, element, setText, typed } from "./dom.js";
@@ -19,15 +19,14 @@ const SLOW_SECONDS = 15;
 const SCANNING_MS = 3000;
 
 /** @param {string} link */
-async function showCode(link) {
-  const code = await loadRest().then(
-    () => core.qrCode(link),
-    () => null,
-  );
+function showCode(link) {
+  const code = core.qrCode(link);
   element("qr").innerHTML = code ?? "";
   element("qr").hidden = !code;
-  const lack = code === null ? "The QR code did not load." : "This link is too long for a QR code.";
-  setText("qr-note", code ? "Click the code to fill the screen." : lack);
+  setText(
+    "qr-note",
+    code ? "Click the code to fill the screen." : "This link is too long for a QR code.",
+  );
 }
 
 /** @param {string} link */
