@@ -1,12 +1,11 @@
 // npm run format: rustfmt, Prettier and ruff.
 
 import { join } from "node:path";
-import { rustfmtArguments } from "./lib/rust-files.js";
 import { main, run } from "./lib/shell.js";
 import { ensureNodeModules, pythonWith } from "./lib/toolchain.js";
 
 await main(() => {
-  run("rustfmt", rustfmtArguments());
+  run("cargo", ["fmt", "--all"]);
   ensureNodeModules();
   const prettier = join("node_modules", "prettier", "bin", "prettier.cjs");
   run(process.execPath, [prettier, "--write", "--log-level=warn", "**/*.{js,css,html}"]);

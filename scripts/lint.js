@@ -1,34 +1,21 @@
 // npm run lint: every formatter, linter and type checker.
 
 import { join } from "node:path";
-import { rustfmtArguments } from "./lib/rust-files.js";
 import { main, run } from "./lib/shell.js";
-import { FLAVOUR_NAMES, buildSite, cargoForWasm } from "./lib/site.js";
+import { buildSite, cargoForWasm } from "./lib/site.js";
 import { ensureNodeModules, pythonWith } from "./lib/toolchain.js";
 
 /** @param {string} script @param {string[]} args */
 const runPackage = (script, args) => run(process.execPath, [join("node_modules", script), ...args]);
 
 await main(async () => {
-  run("rustfmt", ["--check", ...rustfmtArguments()]);
+  run("cargo", ["fmt", "--all", "--check"]);
   const strict = ["--", "-D", "warnings"];
-  for (const manifest of ["Cargo.toml", join("tools", "bindgen", "Cargo.toml")]) {
-    run("cargo", [
-      "clippy",
-      "--locked",
-      "--workspace",
-      "--all-targets",
-      "--no-default-features",
-      "--manifest-path",
-      manifest,
-      "--target-dir",
-      "target",
-      ...strict,
-    ]);
-  }
-  // The threaded build has all the code of the single one.
-  const flavours = FLAVOUR_NAMES.filter((name) => name !== "single");
-  await Promise.all(flavours.map((name) => cargoForWasm("clippy", name, strict)));
+  // The fuzzers' default feature would compile libFuzzer.
+  const everything = ["--workspace", "--all-targets", "--no-default-features", "--features=cli"];
+  run("cargo", ["clippy", "--locked", ...everything, ...strict]);
+  // The threaded build has all the code that only wasm has.
+  await cargoForWasm("clippy", "threads", strict);
 
   ensureNodeModules();
   // The page's types come from the wasm bindings.

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| evotab::fuzzing::policy(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| evotab_fuzz::policy(bytes));

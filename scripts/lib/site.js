@@ -26,40 +26,37 @@ const THREAD_LINKING = [
   ...THREAD_EXPORTS.map((name) => `--export=${name}`),
 ];
 
-const FLAVOURS = {
-  unpack: {
+/** Each is one run of cargo. `modules` names the crate that each folder of `www/pkg/` comes from. */
+const BUILDS = {
+  single: {
+    modules: {
+      single: "evotab-wasm",
+      compiler: "evotab-wasm-compiler",
+      unpack: "evotab-wasm-class-list",
+    },
     features: "+simd128",
     linking: [],
-    args: ["--manifest-path", join("tools", "unpack", "Cargo.toml")],
+    args: [],
     env: {},
   },
-  compiler: {
-    features: "+simd128",
-    // As `python::compile` says.
-    linking: [`-zstack-size=${32 << 20}`],
-    args: ["--manifest-path", join("tools", "compiler", "Cargo.toml")],
-    env: {},
-  },
-  single: { features: "+simd128", linking: [], args: [], env: {} },
   threads: {
+    modules: { threads: "evotab-wasm" },
     features: "+simd128,+atomics,+bulk-memory",
     linking: THREAD_LINKING,
     // The standard library that Rust ships for wasm has no atomics, so it is built again.
-    args: ["--features", "wasm-threads", "-Z", "build-std=panic_abort,std"],
+    args: ["--features", "threads", "-Z", "build-std=panic_abort,std"],
     env: { RUSTC_BOOTSTRAP: "1" },
   },
 };
 
-export const FLAVOUR_NAMES = /** @type {(keyof typeof FLAVOURS)[]} */ (Object.keys(FLAVOURS));
-
 /**
- * Runs a cargo command on the library for one wasm flavour, and returns its output folder.
+ * Runs a cargo command for one wasm build, and returns its output folder.
  * @param {string} command
- * @param {keyof typeof FLAVOURS} name
+ * @param {keyof typeof BUILDS} name
  * @param {string[]} [trailing]
  */
 export async function cargoForWasm(command, name, trailing = []) {
-  const { features, linking, args, env } = FLAVOURS[name];
+  const { modules, features, linking, args, env } = BUILDS[name];
   const rust = wasmRust();
   const flags = [
     `-Ctarget-feature=${features}`,
@@ -76,46 +73,52 @@ export async function cargoForWasm(command, name, trailing = []) {
   ];
   const folder = join(TARGET, `wasm-${name}`);
   const target = ["--target", WASM_TARGET, "--target-dir", folder];
+  const packages = Object.values(modules).map((crate) => `--package=${crate}`);
   await runAlongside(
     rust.cargo,
-    [command, "--lib", "--release", "--locked", ...target, ...args, ...trailing],
+    [command, "--profile=wasm", "--locked", ...packages, ...target, ...args, ...trailing],
     {
       ...rust.env,
       ...env,
       CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
     },
   );
-  return join(folder, WASM_TARGET, "release");
+  return join(folder, WASM_TARGET, "wasm");
 }
 
 async function buildBindgen() {
   const { cargo, env } = wasmRust();
   const folder = join(TARGET, "bindgen");
-  const manifest = join("tools", "bindgen", "Cargo.toml");
-  await runAlongside(
-    cargo,
-    ["build", "--locked", "--manifest-path", manifest, "--target-dir", folder],
-    env,
-  );
+  const args = ["build", "--locked", "--package=evotab-bindgen", "--target-dir", folder];
+  await runAlongside(cargo, args, env);
   return join(folder, "debug", `evotab-bindgen${EXE}`);
 }
 
-/** Writes the site to `dist/`, and the bindings also to `www/pkg/` for the type checker. */
-export async function buildSite() {
-  ensureNodeModules();
-  // Linking a module keeps one core busy for most of its build, so they are built side by side.
-  const builds = FLAVOUR_NAMES.map((name) => cargoForWasm("build", name));
-  const [bindgen, ...outputs] = await Promise.all([buildBindgen(), ...builds]);
-  for (const [index, name] of FLAVOUR_NAMES.entries()) {
-    const wasm = join(outputs[index], "evotab.wasm");
-    const folder = join(ROOT, "www", "pkg", name);
+/**
+ * Builds some wasm modules, and writes their bindings to `www/pkg/` unless those are up to date.
+ * @param {keyof typeof BUILDS} name
+ * @param {Promise<string>} buildingBindgen
+ */
+async function buildModules(name, buildingBindgen) {
+  const [output, bindgen] = await Promise.all([cargoForWasm("build", name), buildingBindgen]);
+  for (const [module, crate] of Object.entries(BUILDS[name].modules)) {
+    const wasm = join(output, `${crate.replaceAll("-", "_")}.wasm`);
+    const folder = join(ROOT, "www", "pkg", module);
     const bound = join(folder, "evotab_bg.wasm");
     const isOlderThan = (/** @type {string} */ path) =>
       statSync(bound).mtimeMs < statSync(path).mtimeMs;
     if (!existsSync(bound) || [wasm, bindgen].some(isOlderThan)) {
       rmSync(folder, { recursive: true, force: true });
-      run(bindgen, [wasm, folder]);
+      await runAlongside(bindgen, [wasm, folder], {});
     }
   }
+}
+
+/** Writes the site to `dist/`. */
+export async function buildSite() {
+  ensureNodeModules();
+  // A crate's type checking uses only one core, so the builds run side by side.
+  const bindgen = buildBindgen();
+  await Promise.all([buildModules("threads", bindgen), buildModules("single", bindgen)]);
   assemble(DIST, process.env.EVOTAB_BASE_URL);
 }

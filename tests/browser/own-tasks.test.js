@@ -6,7 +6,7 @@ import { paste, pressWithControl } from "./editing.js";
 import { copyLink, downloaded, evotab, isShown, needing, press, reload } from "./harness.js";
 import { scratchFolder, statusWhen, text, untilText, useSite, valueOf } from "./harness.js";
 
-const STARTER = new URL("../../src/python/templates/starter.py", import.meta.url);
+const STARTER = new URL("../../crates/compiler/src/templates/starter.py", import.meta.url);
 const SOURCE = readFileSync(STARTER, "utf8").replace(/gym\.register.*/, "");
 
 const loaded = (page) =>

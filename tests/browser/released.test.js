@@ -1,4 +1,4 @@
-// What the releases made, in the page. tests/compatibility.rs and tests/corrections.rs have the rest.
+// What the releases made, in the page. tests/rust/compatibility.rs and tests/rust/corrections.rs have the rest.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-// Nothing travels from the page that training does not need. tests/secrets.rs has the command line.
+// Nothing travels from the page that training does not need. tests/rust/secrets.rs has the command line.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-// What the releases made, in the npm package. tests/compatibility.rs has the rest.
+// What the releases made, in the npm package. tests/rust/compatibility.rs has the rest.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

@@ -117,7 +117,7 @@ describe("the Python package", () => {
   it("trains a class, a robot and a link when installed from a git URL", async () => {
     process.env.CARGO_TARGET_DIR = join(ROOT, "target");
     const script = `import evotab, runpy
-BallBeam = runpy.run_path("${join(ROOT, "src/python/templates/ball_beam.py")}")["BallBeam"]
+BallBeam = runpy.run_path("${join(ROOT, "crates/compiler/src/templates/ball_beam.py")}")["BallBeam"]
 for task, size in [(BallBeam, 4), ("Hopper-v5", 11)]:
     run = evotab.train(task, seed=1, iterations=2, test=2)
     assert run.link and len(run.history["return"]) == 2 and len(run.policy.predict([0] * size)[0])

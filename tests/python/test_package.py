@@ -141,7 +141,7 @@ class Package(unittest.TestCase):
             self.assertRaisesRegex(error, words, evotab.train, task, **settings)
 
     def test_a_robots_file_trains_and_the_run_is_saved_loaded_and_resumed(self):
-        model = ROOT / "src/env/robot/models/hopper.xml"
+        model = ROOT / "crates/core/src/env/robot/models/hopper.xml"
         run = evotab.train(model, base="Hopper-v5", **BRIEF)
         run.save(self.folder / "run.evotab")
         longer = evotab.train(model, base="Hopper-v5", **{**BRIEF, "iterations": 5})

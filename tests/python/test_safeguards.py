@@ -187,8 +187,8 @@ class Safeguards(unittest.TestCase):
         folder = self.folder / "env=a&lr=0.1#2?"
         folder.mkdir()
         for original, base in [
-            ("src/env/robot/models/hopper.xml", "Hopper-v5"),
-            ("src/python/templates/ball_beam.py", None),
+            ("crates/core/src/env/robot/models/hopper.xml", "Hopper-v5"),
+            ("crates/compiler/src/templates/ball_beam.py", None),
         ]:
             path, settings = shutil.copy(ROOT / original, folder), BRIEF | {"base": base}
             link = evotab.train(ROOT / original, **settings).link

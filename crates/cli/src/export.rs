@@ -1,0 +1,233 @@
+//! `export`: one policy, chart or table of a saved run.
+
+use super::files;
+use super::options::cores;
+use super::overwrite::{self, Contents};
+use super::painter::{Painter, cannot_draw};
+use super::reporting::{CliResult, Failure, note};
+use clap::{Args, ValueEnum};
+use evotab_core::export::{TrainedPolicy, history_csv};
+use evotab_core::run::Run;
+use evotab_core::run::best::BestPolicy;
+use evotab_studies::plot::{self, Frame, Theme, XAxis};
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+const FRAME: Frame = Frame { width: 720.0, height: 420.0, theme: Theme::Light };
+const FORMATS: [&str; 9] = ["json", "npy", "onnx", "py", "h", "csv", "svg", "png", "pdf"];
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Chart {
+    Curve,
+    Behaviours,
+    Diversity,
+    Lambda,
+    RewardWeight,
+    Novelty,
+    Coverage,
+    QdScore,
+    Distances,
+    Bandit,
+    Kl,
+    Entropy,
+    Path,
+    Measure,
+    Agents,
+    TrainingReturn,
+    Q,
+    BellmanLoss,
+    Time,
+}
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// A run.evotab, or its folder; for a policy's formats, also a policy.json or a link that holds its policy
+    file: PathBuf,
+    /// A policy as json, npy, onnx, py or h (C); the history as csv; a chart as svg, png or pdf
+    /// [default: the extension of --out, or else json]
+    #[arg(long, value_parser = FORMATS)]
+    format: Option<String>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Let --out replace a file that is no earlier export
+    #[arg(long, requires = "out")]
+    force: bool,
+    /// The member, counted from 1 [default: the best]
+    #[arg(long, value_name = "I")]
+    member: Option<usize>,
+    /// The policy after this many iterations [default: the best on validation episodes]
+    #[arg(long, value_name = "K")]
+    iteration: Option<u32>,
+    /// The chart to draw [default: curve]
+    #[arg(long)]
+    chart: Option<Chart>,
+}
+
+pub fn curve_svg(run: &Run) -> String {
+    chart_svg(run, Chart::Curve).unwrap_or_default()
+}
+
+pub(super) fn chart_svg(run: &Run, chart: Chart) -> CliResult<String> {
+    let (spec, history, map) = (&run.spec, run.history.thinned(1000), run.behaviour_map());
+    let name =
+        chart.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+    let figure = match chart {
+        Chart::Curve => Some(plot::learning_curve(spec, &history, &[], XAxis::Iterations, FRAME)),
+        Chart::Behaviours => Some(plot::behaviour_map(spec, &map, FRAME)),
+        Chart::Path => plot::path_chart(spec, &history, FRAME),
+        _ => {
+            let mut charts =
+                plot::method_charts(spec, &history, &map.distances, XAxis::Iterations, FRAME)
+                    .into_iter();
+            charts.find(|chart| chart.id == name).map(|chart| chart.figure)
+        }
+    };
+    figure.map(|figure| figure.svg).ok_or_else(|| {
+        Failure::BadInput(format!("This run of {} has no {name} chart.", spec.method.id))
+    })
+}
+
+fn policy_of(
+    mut run: Run,
+    member: Option<usize>,
+    iteration: Option<u32>,
+) -> CliResult<TrainedPolicy> {
+    let reached = run.iteration();
+    if reached == 0 || iteration.is_some_and(|iteration| iteration > reached) {
+        return Err(Failure::BadInput(format!(
+            "The run has only reached iteration {reached}; `evotab resume` goes on."
+        )));
+    }
+    // Closing an unfinished run where it stands chooses its best policy so far.
+    run.close_here();
+    let evaluation = run
+        .evaluation()
+        .ok_or_else(|| Failure::Failed("The run could not be closed.".to_owned()))?;
+    let members = evaluation.members.len();
+    let best = match member {
+        None => &evaluation.best,
+        Some(number) => number
+            .checked_sub(1)
+            .and_then(|index| evaluation.members.get(index))
+            .ok_or_else(|| {
+                Failure::BadInput(format!("--member must be from 1 to {members}, not {number}."))
+            })?,
+    };
+    let Some(iteration) = iteration else { return Ok(run.exported(best)) };
+    let stored =
+        |run: &Run| run.policies_at_or_before(iteration).filter(|found| found.0 == iteration);
+    if stored(&run).is_none() {
+        run.spec.check_repeatable()?;
+    }
+    let (_, policies) = stored(&run).unwrap_or_else(|| {
+        note(format_args!(
+            "Iteration {iteration} is not among the snapshots; training up to it again."
+        ));
+        let mut again = run.again();
+        loop {
+            again.advance_to(iteration);
+            if let Some(found) = stored(&again) {
+                break found;
+            }
+        }
+    });
+    Ok(run.exported(&BestPolicy {
+        policy: policies[best.member].clone(),
+        iteration,
+        ..best.clone()
+    }))
+}
+
+/// The policy in a `policy.json`, or one of those in a run.
+pub(super) fn read_policy(
+    path: &Path,
+    member: Option<usize>,
+    iteration: Option<u32>,
+) -> CliResult<TrainedPolicy> {
+    if let Some(link) = path.to_str().filter(|it| it.contains("fp=") && !path.exists()) {
+        if member.is_some() || iteration.is_some() {
+            let why = "--member and --iteration need a run.evotab; a link holds one policy.";
+            return Err(Failure::BadInput(why.to_owned()));
+        }
+        return Ok(TrainedPolicy::in_link(link)?);
+    }
+    let path = &files::named(path);
+    let bytes = files::read(path)?;
+    if bytes.starts_with(evotab_core::run::checkpoint::MAGIC) || is_run_file(path) {
+        return policy_of(
+            Run::load(&bytes, cores()).map_err(|error| files::blame(path, error))?,
+            member,
+            iteration,
+        );
+    }
+    if member.is_some() || iteration.is_some() {
+        return Err(files::blame(
+            path,
+            "--member and --iteration need a run.evotab; a policy file holds one policy.",
+        ));
+    }
+    TrainedPolicy::from_json(&String::from_utf8_lossy(&bytes))
+        .map_err(|error| files::blame(path, error))
+}
+
+pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
+    let bad = |message: String| Err(Failure::BadInput(message));
+    let extension = options
+        .out
+        .as_ref()
+        .map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+    let format = options.format.clone().or(extension).unwrap_or_else(|| "json".to_owned());
+    let (is_chart, chooses_policy) = (
+        ["svg", "png", "pdf"].contains(&&*format),
+        options.member.is_some() || options.iteration.is_some(),
+    );
+    if !FORMATS.contains(&&*format) {
+        return bad(format!(
+            "--out must end in one of {}, unless --format is given.",
+            FORMATS.join(", ")
+        ));
+    }
+    if options.chart.is_some() && !is_chart || chooses_policy && (is_chart || format == "csv") {
+        return bad(format!(
+            "--chart is for svg, png and pdf, and --member and --iteration are for policies; the format is {format}."
+        ));
+    }
+    if options.out.is_none()
+        && ["npy", "onnx", "png", "pdf"].contains(&&*format)
+        && std::io::stdout().is_terminal()
+    {
+        return bad(format!("{format} is not text. Name a file with --out."));
+    }
+    if let Some(path) = &options.out
+        && std::fs::File::open(path).is_ok_and(|file| path.is_file() && is_run(file))
+    {
+        return bad(format!("{} is a saved run, and would be lost.", path.display()));
+    }
+    let run = || files::read_run(&files::named(&options.file), 1);
+    let svg = || chart_svg(&run()?, options.chart.unwrap_or(Chart::Curve));
+    let bytes = match &*format {
+        "csv" => history_csv(&run()?.history).into_bytes(),
+        "svg" => svg()?.into_bytes(),
+        "png" => Painter::new().map_err(cannot_draw)?.png(&svg()?, 2.0)?,
+        "pdf" => Painter::new().map_err(cannot_draw)?.pdf(&svg()?)?,
+        _ => read_policy(&options.file, options.member, options.iteration)?.to_format(&format)?,
+    };
+    match &options.out {
+        Some(path) => {
+            overwrite::require_free(Some(path), Contents::of(&bytes), options.force)?;
+            files::write(path, &bytes)
+        }
+        None => Ok(out.write_all(&bytes)?),
+    }
+}
+
+fn is_run(mut file: impl std::io::Read) -> bool {
+    let mut start = [0; evotab_core::run::checkpoint::MAGIC.len()];
+    file.read_exact(&mut start).is_ok() && start == evotab_core::run::checkpoint::MAGIC
+}
+
+pub(super) fn is_run_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "evotab")
+        || path.is_file() && std::fs::File::open(path).is_ok_and(is_run)
+}

@@ -1,0 +1,220 @@
+//! The command line. It is not part of the Rust API.
+
+mod compare;
+mod export;
+mod files;
+mod folder;
+mod homework;
+mod list;
+mod lock;
+mod options;
+pub mod overwrite;
+mod painter;
+mod progress;
+mod reporting;
+mod robustness;
+mod rollout;
+mod study;
+mod study_folder;
+mod study_options;
+mod task_file;
+mod train;
+
+use clap::{Parser, Subcommand};
+use evotab_core::settings::pairs::Pairs;
+use evotab_core::settings::refuse_idle_keys;
+use evotab_core::spec::LinkKind;
+pub use export::curve_svg;
+pub use files::replace;
+pub use options::cores;
+use options::{RunOptions, SaveOptions};
+use overwrite::Contents;
+pub use reporting::EDITED;
+use reporting::{CliResult, Failure, note};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  evotab train 'env=Pendulum-v1&algo=es&seed=7' --out pendulum
+  evotab resume pendulum --iterations 600
+  evotab export pendulum --out policy.py
+  evotab rollout pendulum --episodes 3
+  evotab compare 'env=PointWide&algo=dvd' 'env=PointWide&algo=es' --seeds 30 --steps 2.5e6
+  evotab robustness pendulum --out pendulum-tests
+  evotab verify 'http://localhost:8080/#v=1&env=…&fp=…'
+  evotab verify '…&budget=200000&target=475&fp=…' class.csv --out marks.csv
+
+Put a spec in quotes, or the shell takes its & for its own.
+Exit status: 0 success, 1 a failed run or verification, 2 bad input.";
+
+/// Evolution strategies and novelty search, with the same bits as in the browser.
+#[derive(Parser)]
+#[command(name = "evotab", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Train a spec or a link
+    Train {
+        /// Settings such as 'env=CartPole-v1&algo=ars&seed=7', or a whole link
+        spec: String,
+        #[command(flatten)]
+        saving: SaveOptions,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Go on with a saved run, in place unless --out is given
+    Resume {
+        /// A run.evotab from here or from the page, or its folder
+        file: PathBuf,
+        /// Iterations in all [default: the run's own goal]
+        #[arg(long, value_name = "N")]
+        iterations: Option<u32>,
+        #[command(flatten)]
+        saving: SaveOptions,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Write a saved run's policy, history or chart in another format
+    Export(export::Export),
+    /// Train several specs over many seeds, and say which is better
+    Compare(Box<compare::Compare>),
+    /// Test trained policies under perturbations and in other physics
+    Robustness(Box<robustness::Robustness>),
+    /// List the papers' experiments that are ready for compare and robustness
+    Studies,
+    /// Retrain a shared link and compare the result with its fingerprint, or mark homework
+    Verify {
+        /// A link from the page's Share or from another command, or a saved run; with LIST, the assignment's
+        link: String,
+        /// A class list of names and links, as text, CSV, .xlsx or a course site's zip; - reads standard input
+        list: Option<PathBuf>,
+        /// Also write the marks to this CSV file
+        #[arg(long, value_name = "FILE", requires = "list")]
+        out: Option<PathBuf>,
+        /// Let --out replace a file that holds no earlier marks
+        #[arg(long, requires = "out")]
+        force: bool,
+        /// Mark nothing, and show which link goes with which name
+        #[arg(long, requires = "list", conflicts_with_all = ["out", "json"])]
+        preview: bool,
+        #[command(flatten)]
+        columns: homework::ListOptions,
+        #[command(flatten)]
+        options: RunOptions,
+    },
+    /// Play a saved policy and print one JSON line for each step
+    Rollout {
+        /// A policy.json, or a run.evotab or its folder for its best policy
+        file: PathBuf,
+        /// Episodes to play
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+        episodes: u32,
+        /// Decides the start states and the noise
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        seed: u32,
+    },
+    /// List the environments, the methods and their settings
+    List {
+        /// Show this spec's settings instead, with the values that its preset gives
+        spec: Option<String>,
+        /// Print the reference as Markdown
+        #[arg(long, conflicts_with = "spec")]
+        markdown: bool,
+    },
+}
+
+impl Command {
+    /// Those that were typed for it to train or to list, and so may name a model's file.
+    fn specs(&mut self) -> &mut [String] {
+        match self {
+            Self::Train { spec, .. } | Self::List { spec: Some(spec), .. } => {
+                std::slice::from_mut(spec)
+            }
+            Self::Compare(options) => &mut options.specs,
+            Self::Robustness(options) => &mut options.inputs,
+            _ => &mut [],
+        }
+    }
+}
+
+fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
+    command.specs().iter_mut().try_for_each(task_file::read_into)?;
+    if !matches!(command, Command::List { .. }) {
+        command.specs().iter().try_for_each(|spec| refuse_idle_keys(spec))?;
+    }
+    match command {
+        Command::Train { spec, saving, options } => train::train(&spec, &saving, &options, out),
+        Command::Resume { file, iterations, saving, options } => {
+            train::resume(&file, iterations, &saving, &options, out)
+        }
+        Command::Studies => Ok(list::studies(out)?),
+        Command::Export(options) => export::export(&options, out),
+        Command::Compare(options) => compare::compare(&options, out),
+        Command::Robustness(options) => robustness::robustness(&options, out),
+        Command::Verify { list: Some(list), preview: true, columns, .. } => {
+            homework::preview_list(&list, columns, out)
+        }
+        Command::Verify { link, list: Some(list), out: csv, force, columns, options, .. } => {
+            overwrite::require_free(csv.as_deref(), Some(Contents::Marks), force)?;
+            homework::mark_list(&link, &list, columns, csv.as_deref(), &options, out)
+        }
+        Command::Verify { link, options, .. } if LinkKind::of(&link).is_study() => {
+            study::verify(&link, &options, out)
+        }
+        Command::Verify { link, options, .. } => train::verify(&link, &options, out),
+        Command::Rollout { file, episodes, seed } => rollout::rollout(&file, episodes, seed, out),
+        Command::List { spec: Some(spec), .. } => Ok(list::resolved(&spec.parse()?, out)?),
+        Command::List { spec: None, markdown } => Ok(list::everything(markdown, out)?),
+    }
+}
+
+/// Runs a command line, whose first word is the program, and gives its exit code.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Cli::parse_from(words).command;
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let outcome = execute(command, &mut out);
+    let flushed = out.flush().map_err(Failure::from);
+    let (code, message) = match outcome.and(flushed) {
+        Ok(()) | Err(Failure::ClosedPipe) => return 0,
+        Err(Failure::Failed(message)) => (1, message),
+        Err(Failure::BadInput(message)) => (2, message),
+    };
+    note(format_args!("error: {message}"));
+    code
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    run(std::env::args_os()).into()
+}
+
+fn as_error(failure: Failure) -> evotab_text::error::Error {
+    match failure {
+        Failure::BadInput(why) | Failure::Failed(why) => evotab_text::error::Error::new(why),
+        Failure::ClosedPipe => evotab_text::error::Error::new("The pipe was closed."),
+    }
+}
+
+/// A typed spec, with the contents of any file that it names.
+pub fn with_files(spec: &str) -> evotab_text::error::Result<String> {
+    let mut spec = spec.to_owned();
+    task_file::read_into(&mut spec).map_err(as_error)?;
+    Ok(spec)
+}
+
+/// These settings, with the contents of this file as their task.
+pub fn with_file(path: &str, settings: &str) -> evotab_text::error::Result<String> {
+    let mut pairs = Pairs::read(settings)?;
+    pairs.check_form()?;
+    let base = pairs.take("base");
+    let task = task_file::contents(path, base.as_deref()).map_err(as_error)?;
+    let all = task.iter().map(|(key, value)| (*key, value.as_str())).chain(pairs.iter());
+    Ok(all.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join("&"))
+}

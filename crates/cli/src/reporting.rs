@@ -1,0 +1,60 @@
+//! How a command fails, warns and prints.
+
+use evotab_core::spec::Claim;
+use evotab_text::error::Error;
+use std::io::{self, Write};
+
+/// Why a command stopped.
+pub(super) enum Failure {
+    BadInput(String),
+    Failed(String),
+    /// Whoever read the output has had enough, as `head` does.
+    ClosedPipe,
+}
+
+pub(super) type CliResult<T = ()> = Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::Failed(format!("Cannot write the output: {error}.")),
+        }
+    }
+}
+
+/// Unlike `eprintln`, this does not panic when nobody listens.
+pub(super) fn note(message: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
+pub const EDITED: &str =
+    "This link was edited: its settings are not those that its fingerprint was taken from.";
+
+pub(super) fn warn_if_edited(claim: Claim) {
+    if claim == Claim::Edited {
+        note(format_args!("warning: {EDITED}"));
+    }
+}
+
+/// Refuses a link that cannot be verified. `command` prints one that can.
+pub(super) fn require_claim(claim: Claim, command: &str) -> CliResult {
+    match claim {
+        Claim::Fingerprint(_) => Ok(()),
+        Claim::Edited => Err(Failure::Failed(EDITED.to_owned())),
+        Claim::None => Err(Failure::BadInput(format!(
+            "This is a typed spec, with no fp to compare with. `evotab {command}` prints its link."
+        ))),
+    }
+}
+
+pub(super) fn print_json(value: &impl serde::Serialize, out: &mut dyn Write) -> CliResult {
+    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
+    Ok(writeln!(out)?)
+}

@@ -1,0 +1,229 @@
+//! `train`, `resume` and `verify`.
+
+use super::files::{self, RUN_FILE};
+use super::lock::Lock;
+use super::options::{RunOptions, SaveOptions};
+use super::reporting::{CliResult, Failure, note, print_json};
+use super::reporting::{require_claim, warn_if_edited};
+use super::{folder, progress};
+use evotab_core::run::{Run, Summary};
+use evotab_core::settings::pairs::LONGEST_SPEC;
+use evotab_core::spec::Claim;
+use evotab_core::spec::Spec;
+use evotab_text::digits::significant;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+/// A large run is saved less often, so that saving takes at most one part in this many.
+const SAVING_SHARE: u32 = 20;
+
+/// Where a run is kept as it goes.
+enum Home {
+    Nowhere,
+    File(PathBuf),
+    Folder(PathBuf),
+}
+
+impl Home {
+    fn save(&self, run: &Run) -> CliResult {
+        match self {
+            Self::Nowhere => Ok(()),
+            Self::File(path) => files::write_run(path, run),
+            Self::Folder(path) => folder::save(path, run),
+        }
+    }
+
+    fn sweep(&self) {
+        match self {
+            Self::Nowhere => {}
+            Self::File(path) => files::sweep(parent_of(path), |name| path.ends_with(name)),
+            Self::Folder(path) => files::sweep(path, folder::is_a_runs),
+        }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Nowhere => None,
+            Self::File(path) | Self::Folder(path) => Some(path),
+        }
+    }
+}
+
+fn parent_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn warn(run: &Run, threads: usize) {
+    let spec = &run.spec;
+    progress::warn_of_memory(spec.whole_memory());
+    let left = f64::from(spec.iterations() - run.iteration()) / f64::from(spec.iterations());
+    progress::warn_of_time(spec.most_seconds() * left, spec.with_run(0, 1).most_seconds(), threads);
+    spec.cautions().iter().for_each(|caution| note(format_args!("warning: {caution}")));
+}
+
+fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
+    warn(run, threads);
+    if home.path().is_some() {
+        progress::catch_interrupts();
+    }
+    let bar = progress::bar(run.spec.iterations().into(), "iterations");
+    // The first save comes at once, so that a folder that cannot be written shows early.
+    let mut save_at = Instant::now();
+    let summary = loop {
+        let summary = run.advance();
+        if summary.is_some() || progress::interrupted() {
+            break summary;
+        }
+        let now = Instant::now();
+        if now >= save_at {
+            // A full disk may have room again by the end, so training goes on.
+            if let Err(Failure::Failed(message)) = home.save(run) {
+                bar.suspend(|| note(format_args!("warning: {message}")));
+            }
+            save_at = now + SAVE_EVERY.max(now.elapsed() * SAVING_SHARE);
+        }
+        bar.set_message(
+            run.current_return()
+                .map(|current| format!("return {}", significant(current)))
+                .unwrap_or_default(),
+        );
+        bar.set_position(run.iteration().into());
+    };
+    bar.finish_and_clear();
+    if let Some(summary) = summary {
+        return Ok(summary);
+    }
+    home.save(run)?;
+    if let Home::Folder(path) = home
+        && folder::has_results(path)
+    {
+        note(format_args!(
+            "warning: Only {RUN_FILE} is up to date. The policy, history and charts beside it are \
+             stale until the run finishes; `evotab export` writes fresh ones."
+        ));
+    }
+    let place = home.path().unwrap_or(Path::new("")).display();
+    Err(Failure::Failed(format!(
+        "Interrupted at iteration {}. `evotab resume {place}` goes on from there.",
+        run.iteration()
+    )))
+}
+
+fn report(mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> CliResult {
+    summary.link = options.whole_link(&summary.link);
+    // For `npm run bench -- threads`.
+    if std::env::var_os("EVOTAB_BENCH").is_some() {
+        eprintln!("serial seconds: {}", evotab_math::stopwatch::serial_seconds());
+    }
+    if options.json {
+        return print_json(&summary, out);
+    }
+    let Summary { verdict, task, iterations, steps, seconds, fingerprint, link, .. } = summary;
+    writeln!(out, "{verdict}")?;
+    writeln!(out, "task         {task}")?;
+    writeln!(out, "trained      {iterations} iterations, {steps} steps, {seconds:.2} s")?;
+    writeln!(out, "fingerprint  {fingerprint}")?;
+    Ok(writeln!(out, "link         {link}")?)
+}
+
+fn difference(run: &Run) -> Option<String> {
+    if let Some(why) = run.correction() {
+        return Some(why);
+    }
+    let Claim::Fingerprint(claimed) = run.spec.claim else { return None };
+    if run.is_swapped() {
+        return Some("The link's policy is not the one that its run trains.".to_owned());
+    }
+    let message = format!(
+        "The run came out differently: the link says {claimed}, and this gave {}.",
+        run.fingerprint
+    );
+    (run.reproduced() == Some(false)).then_some(message)
+}
+
+/// `fallback` is where the run goes without `--out`, and is locked already.
+fn train_on(
+    mut run: Run,
+    fallback: Home,
+    saving: &SaveOptions,
+    options: &RunOptions,
+    out: &mut dyn Write,
+) -> CliResult {
+    let home = saving.out.clone().map_or(fallback, Home::Folder);
+    let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Lock::folder(path));
+    let _lock = saving.out.as_ref().map(lock).transpose()?;
+    if let Home::Folder(path) = &home {
+        folder::prepare(path, &run, saving.force)?;
+    }
+    home.sweep();
+    let summary = finish(&mut run, &home, options.threads())?;
+    if let Some(difference) = difference(&run) {
+        note(format_args!("warning: {difference}"));
+    }
+    let diverged = (summary.diverged > 0).then(|| {
+        let (count, all) = (summary.diverged, run.spec.held_out().test);
+        format!("The run diverged: {count} of {all} test episodes did not stay finite.")
+    });
+    let failure = summary.error.clone().or(diverged);
+    if summary.link.len() > LONGEST_SPEC {
+        note(format_args!(
+            "warning: The link is too long for an address. Share the {RUN_FILE} that --out writes, \
+             which the page and `evotab verify` take."
+        ));
+    }
+    // The files come first, and the link is still printed if they cannot be written.
+    home.save(&run).and(report(summary, options, out))?;
+    failure.map_or(Ok(()), |cause| Err(Failure::Failed(cause)))
+}
+
+pub(super) fn train(
+    spec: &str,
+    saving: &SaveOptions,
+    options: &RunOptions,
+    out: &mut dyn Write,
+) -> CliResult {
+    let spec: Spec = spec.parse()?;
+    warn_if_edited(spec.claim);
+    train_on(Run::new(spec, options.threads()), Home::Nowhere, saving, options, out)
+}
+
+pub(super) fn resume(
+    file: &Path,
+    iterations: Option<u32>,
+    saving: &SaveOptions,
+    options: &RunOptions,
+    out: &mut dyn Write,
+) -> CliResult {
+    let file = files::named(file);
+    let (parent, is_folders) = (parent_of(&file), file.ends_with(RUN_FILE));
+    // Before reading, or this could go on from a state that another is about to replace.
+    let lock = || if is_folders { Lock::folder(parent) } else { Lock::file(&file) };
+    let _lock = saving.out.is_none().then(lock).transpose()?;
+    let mut run = files::read_run(&file, options.threads())?;
+    run.spec.check_trainable()?;
+    iterations.map(|iterations| run.set_iterations(iterations)).transpose()?;
+    let at_home = is_folders && folder::belongs_to(parent, &run);
+    let fallback = if at_home { Home::Folder(parent.to_owned()) } else { Home::File(file) };
+    train_on(run, fallback, saving, options, out)
+}
+
+pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> CliResult {
+    let is_file = !link.contains('=') && Path::new(link).exists();
+    let saved = is_file.then(|| files::read_run(&files::named(Path::new(link)), 1)).transpose()?;
+    let spec: Spec = saved.map_or_else(|| link.parse(), |run| run.link().parse())?;
+    require_claim(spec.claim, "train")?;
+    let mut run = Run::new(spec, options.threads());
+    let summary = finish(&mut run, &Home::Nowhere, options.threads())?;
+    if let Some(difference) = difference(&run) {
+        return Err(Failure::Failed(difference));
+    }
+    if !options.json {
+        writeln!(out, "Verified: the run was reproduced bit for bit.")?;
+    }
+    if let Some(provenance) = run.provenance() {
+        note(format_args!("note: {provenance}"));
+    }
+    report(summary, options, out)
+}

@@ -1,0 +1,64 @@
+//! The tasks of the templates in `python/templates/`. Each one's `source` may be replaced.
+
+use super::file::WRAPPER_TEMPLATE;
+use crate::env::mountain_car::CONTINUOUS;
+use crate::env::{EnvEntry, Family};
+use evotab_text::error::Error;
+
+/// Its preset is for files that nobody has seen, and is chosen as docs/benchmarks.md says.
+pub const PYTHON: EnvEntry = EnvEntry {
+    id: "Python",
+    title: "Your Gymnasium file",
+    summary: "Paste, drop or write a gym.Env, and it trains here and travels in the link.",
+    family: Family::Own,
+    settings: &[],
+    method: "es",
+    preset: "policy=mlp&hidden=16&init=lecun&episodes=4&iterations=200&validation=64",
+    make: |_| Err(Error::new("This task is made from its source.")),
+};
+
+pub const BALL_BEAM: EnvEntry = EnvEntry {
+    id: "BallBeam",
+    title: "Ball and beam",
+    summary: "Tilt a beam so that the ball comes to rest on its mark.",
+    ..PYTHON
+};
+
+pub const DRONE: EnvEntry = EnvEntry {
+    id: "Drone",
+    title: "Planar drone",
+    summary: "Fly to a point on two rotors, and hover there.",
+    ..PYTHON
+};
+
+pub const LANDER: EnvEntry = EnvEntry {
+    id: "RocketLander",
+    title: "Rocket lander",
+    summary: "Set a rocket down on its pad, upright and gently, with one swivelling engine.",
+    ..PYTHON
+};
+
+pub const WATER_TANK: EnvEntry = EnvEntry {
+    id: "WaterTank",
+    title: "Water tank",
+    summary: "Hold the lower of two tanks at its level with a pump that fills the upper.",
+    ..PYTHON
+};
+
+pub const GRID_WORLD: EnvEntry = EnvEntry {
+    id: "GridWorld",
+    title: "Grid world",
+    summary: "Find the way to the goal from any square, past walls and a pit.",
+    method: "snes",
+    ..PYTHON
+};
+
+pub const SHAPED_CAR: EnvEntry = EnvEntry {
+    id: WRAPPER_TEMPLATE,
+    title: "Reward wrapper",
+    summary: "The mountain car, paid for gaining energy long before it first sees the flag.",
+    settings: CONTINUOUS.settings,
+    preset: "policy=linear&episodes=4&iterations=60",
+    make: CONTINUOUS.make,
+    ..PYTHON
+};

@@ -1,0 +1,375 @@
+//! A compiled file as an environment, and the task that it may wrap.
+
+use crate::env::{Factory, Mishaps, Stepped, Tick, Totals, VectorEnv};
+use crate::policy::BatchedPolicy;
+use evotab_math::lanes::{Bits, Lanes};
+use evotab_math::random::{EpisodeRng, Key, Purpose};
+use evotab_math::{Mask, Wide};
+use evotab_tape::code::{Code, Op, Tape, Turn};
+use evotab_tape::double::Double;
+use evotab_tape::machine::Machine;
+use evotab_tape::program::Program;
+use evotab_tape::register::Register;
+use std::sync::Arc;
+
+/// Keeps a behaviour's numbers from failing an episode that is otherwise sound.
+const LARGEST: f32 = 1e30;
+/// A linear policy with more is summed where it lies.
+const MOST_COPIED_WEIGHTS: usize = 24;
+
+#[derive(Clone)]
+pub(super) struct Wrapped {
+    pub factory: Factory,
+    pub observations: usize,
+    pub outputs: usize,
+    pub horizon: u32,
+}
+
+struct Inner {
+    env: Box<dyn VectorEnv>,
+    about: Wrapped,
+    action: Vec<Wide>,
+    /// Whether it must forget its earlier steps, which other lanes would otherwise have a say in.
+    forgets: bool,
+}
+
+/// A compiled file of either precision.
+pub(super) trait Compiled: VectorEnv {
+    /// The outputs of its `draw` tape.
+    fn draw(&mut self) -> Vec<Wide>;
+    /// The instructions that loops have repeated.
+    fn repeated(&self) -> usize;
+    fn has_failed(&self) -> bool;
+}
+
+pub(super) fn compiled(
+    program: Arc<Program>,
+    wrapped: Option<Wrapped>,
+    mishaps: Arc<Mishaps>,
+) -> Box<dyn Compiled> {
+    if program.code.is_double {
+        Box::new(Episodes::<Double>::new(program, wrapped, mishaps))
+    } else {
+        Box::new(Episodes::<Wide>::new(program, wrapped, mishaps))
+    }
+}
+
+struct Episodes<R> {
+    program: Arc<Program>,
+    machine: Machine<R>,
+    /// The state in `f32`, which is what the rest of evotab reads and pushes.
+    shown: Vec<Wide>,
+    /// The state as the tapes left it, while others may have changed what is shown of it. A number
+    /// that they leave alone, or put back, keeps all its digits.
+    unpushed: Option<Vec<R>>,
+    /// The lanes that the last step truncated, and did not terminate.
+    truncated: Mask,
+    is_varied: bool,
+    inner: Option<Inner>,
+    mishaps: Arc<Mishaps>,
+    /// For [`VectorEnv::play_fused`]: the policy's inputs, its outputs, and a linear one's weights.
+    room: [Vec<Wide>; 3],
+}
+
+impl Inner {
+    fn call(
+        &mut self,
+        op: Op,
+        arguments: &[Wide],
+        results: &mut Vec<Wide>,
+        rng: &EpisodeRng,
+        live: Mask,
+    ) {
+        if op == Op::BaseReset || op == Op::BaseStep && self.forgets {
+            self.env.reset(live, rng);
+        }
+        if op == Op::BaseReset {
+            return results.extend(self.env.state());
+        }
+        let (state, rest) = arguments.split_at(self.env.state().len());
+        self.env.state_mut().copy_from_slice(state);
+        let Some((&steps, action)) = rest.split_first() else {
+            results.resize(self.about.observations, Wide::splat(0.0));
+            return self.env.observe(results);
+        };
+        self.action[..action.len()].copy_from_slice(action);
+        let rng = EpisodeRng {
+            step: Mask::from_fn(|lane| (steps.lane(lane) as u32).wrapping_add(1)),
+            ..*rng
+        };
+        let Stepped { reward, terminated } =
+            self.env.step(&self.action, &Tick { rng, steps, horizon: self.about.horizon, live });
+        results.extend(self.env.state());
+        results.extend([reward, Wide::splat(1.0).masked(terminated.unwrap_or(Mask::splat(0)))]);
+    }
+}
+
+fn code_of(program: &Program, is_varied: bool) -> &Code {
+    program.varied.as_ref().filter(|_| is_varied).map_or(&program.code, |it| &it.0)
+}
+
+/// Keeps the new state. Gives the rewards, the lanes that end, and those of them that are only
+/// truncated.
+#[inline(always)]
+fn finish_step<R: Register>(
+    machine: &mut Machine<R>,
+    outputs: &[u32],
+    is_last: Mask,
+) -> (Wide, Mask, Mask) {
+    let Machine { registers, failed, .. } = machine;
+    let reward = registers[outputs[0] as usize].narrowed();
+    let terminated = registers[outputs[1] as usize].holds() | *failed;
+    let truncated = registers[outputs[2] as usize].holds() & !is_last & !terminated;
+    for (own, &output) in outputs[3..].iter().enumerate().filter(|it| it.0 != *it.1 as usize) {
+        for part in 0..R::PARTS {
+            let value = registers[output as usize].part(part);
+            registers[own].set_part(part, value);
+        }
+    }
+    (Wide::select(*failed, Wide::splat(f32::NAN), reward), terminated | truncated, truncated)
+}
+
+/// In the order of a network's own sums.
+#[inline(always)]
+fn linear(mut rows: &[Wide], inputs: &[Wide], outputs: &mut [Wide]) {
+    for output in outputs {
+        let Some([bias, weights @ ..]) = rows.split_off(..inputs.len() + 1) else { return };
+        let mut sum = *bias;
+        for (&weight, &input) in weights.iter().zip(inputs) {
+            sum = sum + weight * input;
+        }
+        *output = sum;
+    }
+}
+
+impl<R: Register> Episodes<R> {
+    fn new(program: Arc<Program>, wrapped: Option<Wrapped>, mishaps: Arc<Mishaps>) -> Self {
+        let inner = wrapped.map(|about| Inner {
+            env: (about.factory)(),
+            action: vec![Wide::splat(0.0); about.outputs],
+            forgets: !program.is_in_step,
+            about,
+        });
+        Self {
+            machine: Machine::new(&program.code),
+            shown: vec![Wide::splat(0.0); program.code.state],
+            unpushed: None,
+            truncated: Mask::splat(0),
+            is_varied: false,
+            program,
+            inner,
+            mishaps,
+            room: Default::default(),
+        }
+    }
+
+    /// Gives the registers, and those among them that hold the tape's outputs.
+    fn run(
+        &mut self,
+        tape: fn(&Code) -> &Tape,
+        rng: &EpisodeRng,
+        live: Mask,
+    ) -> (&mut [R], &[u32]) {
+        self.take_pushes();
+        let (code, inner) = (code_of(&self.program, self.is_varied), &mut self.inner);
+        self.machine.run(code, tape(code), rng, live, &mut |op, arguments, results| {
+            inner.iter_mut().for_each(|inner| inner.call(op, arguments, results, rng, live));
+        });
+        self.note_mishaps();
+        (&mut self.machine.registers, &tape(code_of(&self.program, self.is_varied)).outputs)
+    }
+
+    fn take_pushes(&mut self) {
+        let all = self.machine.registers.iter_mut().zip(self.unpushed.iter().flatten());
+        for ((own, unpushed), &shown) in all.zip(&self.shown) {
+            let (before, after) = (unpushed.shown().to_bits(), shown.to_bits());
+            let differs = |lane| u32::from(before.lane(lane) != after.lane(lane)).wrapping_neg();
+            *own = *unpushed;
+            own.replace(Mask::from_fn(differs), &R::widened(shown));
+        }
+    }
+
+    /// After the registers of the state have changed.
+    fn show(&mut self) {
+        self.unpushed = None;
+        self.shown.iter_mut().zip(&self.machine.registers).for_each(|(own, it)| *own = it.shown());
+    }
+
+    fn note_mishaps(&mut self) {
+        if self.machine.failure.or(self.machine.warning).is_some() {
+            let message = |site: u32| self.program.sites[site as usize].to_string();
+            self.mishaps.note(
+                self.machine.failure.take().map(message),
+                self.machine.warning.take().map(message),
+            );
+        }
+    }
+
+    /// For a tape that only looks at the state. It gives the same in every episode.
+    fn look(&mut self, tape: fn(&Code) -> &Tape, live: Mask) -> (&mut [R], &[u32]) {
+        self.run(tape, &EpisodeRng::new(Key::new(0, Purpose::Rollout), Mask::splat(0)), live)
+    }
+}
+
+impl<R: Register> Compiled for Episodes<R> {
+    fn draw(&mut self) -> Vec<Wide> {
+        // A picture that cannot be drawn stops no run.
+        let failed = std::mem::replace(&mut self.machine.failed, Mask::splat(0));
+        let mishaps = std::mem::take(&mut self.mishaps);
+        let (registers, outputs) = self.look(|code| &code.draw, Mask::splat(u32::MAX));
+        let drawn = outputs.iter().map(|&it| registers[it as usize].narrowed()).collect();
+        (self.machine.failed, self.mishaps) = (failed, mishaps);
+        drawn
+    }
+
+    fn repeated(&self) -> usize {
+        self.machine.repeated
+    }
+
+    fn has_failed(&self) -> bool {
+        self.machine.failed.any()
+    }
+}
+
+impl<R: Register> VectorEnv for Episodes<R> {
+    fn reset(&mut self, lanes: Mask, rng: &EpisodeRng) {
+        self.machine.failed = self.machine.failed & !lanes;
+        let (registers, outputs) = self.run(|code| &code.reset, rng, lanes);
+        for (own, &output) in outputs.iter().enumerate() {
+            let first = registers[output as usize];
+            registers[own].replace(lanes, &first);
+        }
+        self.show();
+    }
+
+    fn observe(&mut self, obs: &mut [Wide]) {
+        let (registers, outputs) = self.look(|code| &code.observe, Mask::splat(0));
+        obs.iter_mut()
+            .zip(outputs)
+            .for_each(|(own, &output)| *own = registers[output as usize].narrowed());
+    }
+
+    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped {
+        let Code { state, action: size, .. } = self.program.code;
+        self.machine.registers[state..][..size]
+            .iter_mut()
+            .zip(action)
+            .for_each(|(own, given)| *own = R::widened(*given));
+        self.run(|code| &code.step, &tick.rng, tick.live);
+        let outputs = &code_of(&self.program, self.is_varied).step.outputs;
+        let (reward, ends, truncated) = finish_step(&mut self.machine, outputs, tick.is_last());
+        self.truncated = truncated;
+        self.show();
+        Stepped { reward, terminated: Some(ends) }
+    }
+
+    fn truncated(&self) -> Mask {
+        self.truncated
+    }
+
+    fn play_fused(
+        &mut self,
+        policy: &mut BatchedPolicy,
+        tick: &Tick,
+        totals: &mut Totals,
+        most: u32,
+    ) -> Option<(u32, Mask)> {
+        self.take_pushes();
+        let Self { program, machine, truncated, room: [inputs, action, rows], .. } = self;
+        let (code, zero) = (&program.code, Wide::splat(0.0));
+        let Turn { tape, middle } =
+            code.turn.as_ref().filter(|_| self.inner.is_none() && !self.is_varied)?;
+        let ((network, solo), (outputs, seen)) =
+            (policy.solo()?, tape.outputs.split_at(3 + code.state));
+        inputs.resize(seen.len(), zero);
+        action.resize(network.outputs(), zero);
+        if network.is_linear() && inputs.len() * action.len() <= MOST_COPIED_WEIGHTS {
+            network.copy_rows(rows);
+        }
+        // The state ends with the behaviour, which no step changes.
+        let outputs = &outputs[..outputs.len() - code.describe.outputs.len()];
+        let (mut taken, mut ended) = (0, Mask::splat(0));
+        while taken < most && !ended.any() {
+            let (rng, host) =
+                (|| tick.after(taken).rng, &mut |_, _: &[Wide], _: &mut Vec<Wide>| ());
+            if *middle > 0 {
+                machine.run_from(code, &tape.instructions[..*middle], 0, rng, tick.live, host);
+            }
+            let sums = totals.offsets.iter_mut().zip(&mut totals.squares);
+            let filters = solo.mean.iter().zip(solo.scale);
+            for (((input, &register), (sum, squares)), (&mean, &scale)) in
+                inputs.iter_mut().zip(seen).zip(sums).zip(filters)
+            {
+                let offset = machine.registers[register as usize].narrowed() - mean;
+                (*sum, *squares, *input) =
+                    (*sum + offset, *squares + offset * offset, offset * scale);
+            }
+            if rows.is_empty() {
+                network.forward(inputs, action, solo.active);
+            } else {
+                linear(rows, inputs, action);
+            }
+            solo.head.act(action);
+            for (own, given) in
+                machine.registers[code.state..][..code.action].iter_mut().zip(&*action)
+            {
+                *own = R::widened(*given);
+            }
+            machine.run_from(code, &tape.instructions, *middle, rng, tick.live, host);
+            let (reward, ends, cut) = finish_step(machine, outputs, tick.after(taken).is_last());
+            *truncated = cut;
+            (totals.reward, ended, taken) = (totals.reward + reward, ends & tick.live, taken + 1);
+        }
+        self.note_mishaps();
+        self.show();
+        Some((taken, ended))
+    }
+
+    fn conclude(&mut self, lanes: Mask) {
+        let state = self.program.code.state;
+        let (registers, outputs) = self.look(|code| &code.describe, lanes);
+        for (own, &output) in (state - outputs.len()..).zip(outputs) {
+            let value = registers[output as usize].narrowed();
+            registers[own] =
+                R::widened(value.within(Wide::splat(LARGEST)).masked(value.not_above(value)));
+        }
+        self.show();
+    }
+
+    fn state(&self) -> &[Wide] {
+        &self.shown
+    }
+
+    fn state_mut(&mut self) -> &mut [Wide] {
+        self.unpushed.get_or_insert_with(|| self.machine.registers[..self.shown.len()].to_vec());
+        &mut self.shown
+    }
+
+    /// A tape takes all lanes along, so only a wrapped task can gain from this.
+    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) -> bool {
+        self.take_pushes();
+        let (code, machine) = (code_of(&self.program, self.is_varied), &mut self.machine);
+        machine.registers[..code.state].iter_mut().for_each(|it| it.visit_words(visit));
+        if self.is_varied {
+            machine.registers[code.first_factor()..][..2]
+                .iter_mut()
+                .for_each(|it| it.visit_words(visit));
+        }
+        let mut failed = Wide::from_bits(machine.failed);
+        visit(&mut failed);
+        machine.failed = failed.to_bits();
+        self.show();
+        self.inner.as_mut().is_some_and(|inner| inner.env.visit_memory(visit))
+    }
+
+    fn vary(&mut self, factors: [Wide; 2]) {
+        self.inner.iter_mut().for_each(|inner| inner.env.vary(factors));
+        let Some((code, _)) = &self.program.varied else { return };
+        if !std::mem::replace(&mut self.is_varied, true) {
+            let before = std::mem::replace(&mut self.machine, Machine::new(code));
+            self.machine.registers[..code.state].copy_from_slice(&before.registers[..code.state]);
+        }
+        self.machine.registers[code.first_factor()..][..2]
+            .copy_from_slice(&factors.map(R::widened));
+    }
+}

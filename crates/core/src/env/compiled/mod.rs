@@ -1,0 +1,18 @@
+//! Tasks that are Gymnasium files: a user's own, the templates, and wrappers round a built-in task.
+
+pub mod compiler;
+mod entries;
+mod file;
+mod lanes;
+mod picture;
+mod probe;
+pub mod settings;
+mod task;
+#[cfg(test)]
+mod tests;
+
+pub use entries::{BALL_BEAM, DRONE, GRID_WORLD, LANDER, PYTHON, SHAPED_CAR, WATER_TANK};
+pub use file::File;
+pub use settings::{SOURCE, is_files_key, packed};
+#[cfg(not(target_arch = "wasm32"))]
+pub use task::actions_of;

@@ -1,0 +1,100 @@
+//! An environment's entry in the registry, and the three things that it makes from its settings.
+
+use super::spec::{EnvSpec, Observed, Parameter};
+use super::vector::Factory;
+use crate::render::Render;
+use crate::settings::{Role, Setting, Values};
+use evotab_text::error::Result;
+use std::sync::Arc;
+
+/// The kinds of environment, as they are grouped for people.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Control,
+    Deceptive,
+    Robot,
+    Own,
+    Differential,
+    Matrix,
+    Crowd,
+}
+
+impl Family {
+    pub const IDS: &[&str] =
+        &["Control", "Deceptive", "Robot", "Own", "Differential", "Matrix", "Crowd"];
+
+    /// As presets name it.
+    pub const fn id(self) -> &'static str {
+        Self::IDS[self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Control => "Classic control",
+            Self::Deceptive => "Deceptive",
+            Self::Robot => "Robots",
+            Self::Own => "Your own, in Python",
+            Self::Differential => "Games on a surface",
+            Self::Matrix => "Games with a payoff table",
+            Self::Crowd => "Games of many agents",
+        }
+    }
+
+    pub const fn is_game(self) -> bool {
+        matches!(self, Self::Differential | Self::Matrix | Self::Crowd)
+    }
+}
+
+pub struct Environment {
+    pub spec: EnvSpec,
+    pub factory: Factory,
+    pub render: Option<Arc<dyn Render>>,
+}
+
+/// What is known before there are settings. All sizes and names come after them, from `make`.
+#[derive(Debug)]
+pub struct EnvEntry {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub family: Family,
+    /// The task in a sentence, for a newcomer.
+    pub summary: &'static str,
+    pub settings: &'static [Setting],
+    /// The method that does best here.
+    pub method: &'static str,
+    /// Settings that suit every method here, as a spec.
+    pub preset: &'static str,
+    pub make: fn(&Values) -> Result<Environment>,
+}
+
+impl Environment {
+    pub(super) fn with_step_seconds(mut self, seconds: f32) -> Self {
+        self.spec.step_seconds = seconds;
+        self
+    }
+}
+
+impl EnvEntry {
+    /// Adds to what `make` gave all that the tables of settings say.
+    pub(crate) fn complete(&self, of_file: &[Setting], mut made: Environment) -> Environment {
+        let spec = &mut made.spec;
+        spec.id = self.id.to_owned();
+        spec.parameters.extend(self.settings.iter().chain(of_file).filter_map(|setting| {
+            let role = setting.role.filter(|role| matches!(role, Role::Physical | Role::Varied))?;
+            let (key, label) = (setting.key.to_owned(), setting.label.to_owned());
+            Some(Parameter { key, label, varied: role == Role::Varied })
+        }));
+        if spec.parameters.iter().filter(|it| it.varied).count() == 1 {
+            spec.parameters.push(Parameter {
+                key: String::new(),
+                label: "Nothing else".to_owned(),
+                varied: true,
+            });
+        }
+        if let Some(names) = spec.varied_names().filter(|_| spec.shows_parameters) {
+            let names = names.map(|name| format!("{}, share off", name.to_lowercase()));
+            spec.observations.extend(names.map(Observed::unit));
+        }
+        made
+    }
+}

@@ -1,0 +1,155 @@
+//! One pole, or two, on a cart.
+
+use super::lanes::{Robot, Rules, shake, tip};
+use super::picture::{Picture, Scenery};
+use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
+use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped, observed};
+use crate::settings::{Role, Values, config, defaults};
+use crate::space::Axis;
+use evotab_math::Wide;
+use evotab_math::elementary::sin_cos;
+use evotab_math::lanes::Lanes;
+use evotab_math::random::EpisodeRng;
+use evotab_physics::model::Model;
+use evotab_physics::scales::Scale;
+use evotab_physics::xy::Xy;
+use evotab_physics::{Aftermath, mjcf};
+use evotab_text::error::Result;
+use std::sync::Arc;
+
+config! {
+    struct Balancing {
+        reset_noise_scale: f32 = RESET_NOISE,
+        gravity: f32 = GRAVITY,
+        motor: f32 = MOTOR,
+        cart_mass: f32 = multiple("Cart mass", 0.01, "Times the model's.").role(Role::Varied),
+        pole_mass: f32 = multiple("Pole mass", 0.01, "Times the model's.").role(Role::Varied),
+        common: Common,
+    }
+}
+
+config! {
+    struct TwoPoles {
+        healthy_reward: f32 = weight("Bonus for health", "10", "For each step that ends with the tip above 1 m."),
+        balancing: Balancing,
+    }
+}
+
+pub const PENDULUM: EnvEntry = EnvEntry {
+    id: "InvertedPendulum-v5",
+    title: "Inverted pendulum (MuJoCo)",
+    summary: "Keep a pole upright on a cart, with MuJoCo's own physics.",
+    family: Family::Robot,
+    settings: defaults!(Balancing, reset_noise_scale = "0.01", frame_skip = "2"),
+    method: "cma-es",
+    preset: "policy=linear&squash=clip&sigma=0.1&population=30&episodes=2&iterations=30&validation=16&test=100",
+    make: make_single,
+};
+
+pub const DOUBLE_PENDULUM: EnvEntry = EnvEntry {
+    id: "InvertedDoublePendulum-v5",
+    title: "Inverted double pendulum",
+    summary: "Balance one pole on top of another, by pushing the cart under them.",
+    family: Family::Robot,
+    settings: defaults!(TwoPoles, frame_skip = "5"),
+    method: "cma-es",
+    preset: "policy=linear&squash=clip&bias=none&filter=off&sigma=0.3&population=30&episodes=8&iterations=150&validation=64&test=100",
+    make: make_double,
+};
+
+impl Balancing {
+    fn robot(&self, mjcf: &str) -> Result<Robot> {
+        let mut model = mjcf::read(mjcf)?;
+        model.gravity = model.gravity.times(self.gravity / EARTHS_GRAVITY);
+        let mut robot = Robot::new(model, self.common.clone(), [Scale::TorsoMass, Scale::LimbMass]);
+        robot.scales[Scale::TorsoMass] = self.cart_mass;
+        robot.scales[Scale::LimbMass] = self.pole_mass;
+        robot.scales[Scale::Motor] = self.motor;
+        Ok(robot)
+    }
+}
+
+fn behaviour() -> Vec<Descriptor> {
+    vec![
+        Descriptor::final_state(0, Axis::within("final position", 1.0)),
+        Descriptor::final_state(1, Axis::within("final angle", 0.6)),
+    ]
+}
+
+fn make_single(values: &Values) -> Result<Environment> {
+    let config = Balancing::read(values);
+    let (robot, horizon) =
+        (config.robot(include_str!("models/pendulum.xml"))?, config.common.horizon);
+    let observations =
+        observed(&[("position", 0.5), ("angle", 0.1), ("speed", 1.0), ("spin", 1.0)]);
+    let spec = EnvSpec {
+        reward_threshold: f64::from(horizon * 95) / 100.0,
+        threshold_is_fixed: false,
+        return_range: [0.0, horizon.into()],
+        ..robot.spec(observations, behaviour())
+    };
+    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
+}
+
+impl Rules for Balancing {
+    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
+        shake(rng, state.split_at_mut(2).into(), self.reset_noise_scale, false);
+    }
+
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
+        obs[..4].copy_from_slice(&state[..4]);
+    }
+
+    fn judge(&self, state: &mut [Wide], _: &[Wide], _: &Aftermath) -> Stepped {
+        let fallen = state[1].magnitude().above(Wide::splat(0.2));
+        Stepped { reward: Wide::splat(1.0).masked(!fallen), terminated: Some(fallen) }
+    }
+}
+
+/// Its note is the force of the rail's end on the cart.
+#[derive(Clone)]
+struct Double(TwoPoles, Arc<Model>);
+
+fn make_double(values: &Values) -> Result<Environment> {
+    let config = TwoPoles::read(values);
+    let robot =
+        Robot { notes: 1, ..config.balancing.robot(include_str!("models/double_pendulum.xml"))? };
+    let observations = observed(&[
+        ("position", 0.5),
+        ("sin lower angle", 0.2),
+        ("sin upper angle", 0.2),
+        ("cos lower angle", 1.0),
+        ("cos upper angle", 1.0),
+        ("speed", 1.0),
+        ("lower spin", 2.0),
+        ("upper spin", 2.0),
+        ("force of the rail's end", 10.0),
+    ]);
+    let spec = EnvSpec { reward_threshold: 9100.0, ..robot.spec(observations, behaviour()) };
+    let rules = Double(config, robot.model.clone());
+    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Rail)))
+}
+
+impl Rules for Double {
+    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
+        shake(rng, state[..6].split_at_mut(3).into(), self.0.balancing.reset_noise_scale, true);
+    }
+
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
+        obs[0] = state[0];
+        ((obs[1], obs[3]), (obs[2], obs[4])) = (sin_cos(state[1]), sin_cos(state[2]));
+        for (seen, value) in obs[5..].iter_mut().zip(&state[3..7]) {
+            *seen = value.within(Wide::splat(10.0));
+        }
+    }
+
+    fn judge(&self, state: &mut [Wide], _: &[Wide], after: &Aftermath) -> Stepped {
+        state[6] = after.limit_force;
+        let Xy { x, y } = tip(&self.1, &after.last_stage, Xy { x: 0.0, y: 0.6 });
+        let fallen = y.not_above(Wide::splat(1.0));
+        let astray = x * x * 0.01 + (y - 2.0) * (y - 2.0);
+        let spinning = state[4] * state[4] * 1e-3 + state[5] * state[5] * 5e-3;
+        let bonus = Wide::splat(self.0.healthy_reward).masked(!fallen);
+        Stepped { reward: bonus - astray - spinning, terminated: Some(fallen) }
+    }
+}

@@ -1,0 +1,421 @@
+//! The robots that are paid for their speed along x. Each may be given another model.
+
+use super::damage::DamageConfig;
+use super::fit::{self, Healthy};
+use super::lanes::{Robot, Rules, shake, spoken, squared};
+use super::picture::{Picture, Scenery};
+use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
+use super::source;
+use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped};
+use crate::settings::source::STANDARD;
+use crate::settings::{Circumstances, Kind, Role, Setting, Values, choice, config, defaults};
+use crate::space::Axis;
+use evotab_math::lanes::{Bits, Lanes};
+use evotab_math::random::EpisodeRng;
+use evotab_math::{Mask, Wide};
+use evotab_physics::model::Model;
+use evotab_physics::scales::Scale;
+use evotab_physics::{Aftermath, mjcf};
+use evotab_text::error::{Error, Result, quoted};
+
+choice! {
+    enum Direction {
+        Forward = "forward",
+        Either = "either",
+    }
+}
+
+config! {
+    struct Running {
+        direction: Direction = Setting::choice("Paid direction")
+            .help("With either, speed away from the start is paid, and mean speed is the first behaviour axis."),
+        forward_reward_weight: f32 = weight("Reward for speed", "1", "For each m/s along x."),
+        ctrl_cost_weight: f32 = weight("Cost of effort", "0.001", "Times the sum of the squared actions."),
+        reset_noise_scale: f32 = RESET_NOISE,
+        exclude_current_positions_from_observation: bool = Setting::switch("Hide the place", true)
+            .help("Whether the policy is kept from seeing how far it has come."),
+        mass: f32 = multiple("Mass", 0.01, "Times the model's, for every link."),
+        motor: f32 = MOTOR,
+        torso_mass: f32 = multiple("Torso mass", 0.01, "Times the model's.").role(Role::Varied),
+        damage: DamageConfig,
+        common: Common,
+        model: String = Setting::new("Model", Kind::Word { longest: 2 * mjcf::LONGEST })
+            .default(STANDARD)
+            .role(Role::Source)
+            .help("A robot of your own, as the page or env=FILE.xml packs its MJCF."),
+    }
+}
+
+config! {
+    struct Swimming {
+        running: Running,
+        drag: Option<f32> = multiple("Drag", 0.0, "Times the fluid's density and viscosity.").role(Role::Varied),
+    }
+}
+
+const LEAVES: &str = "leaves";
+
+config! {
+    struct Legged {
+        running: Running,
+        gravity: Option<f32> = GRAVITY.help("In m/s². A model's own gravity is multiplied by this over 9.81."),
+        friction: Option<f32> = multiple("Friction", 0.001, "Times the model's, on the floor.").role(Role::Varied),
+        feet: String = Setting::new("Feet", Kind::Word { longest: 400 })
+            .default(LEAVES)
+            .help("The bodies whose time on the ground is the behaviour, joined by dots. The leaves are those that carry no other."),
+    }
+}
+
+fn unless_ranked_by_own_reward(run: &Circumstances) -> Option<&'static str> {
+    let of_method = (!run.is_search).then_some("to a method that learns from each step's reward");
+    of_method.or(run.has_file.then_some("under a wrapper, whose own reward is trained on"))
+}
+
+const fn limit(label: &'static str, default: &'static str, help: &'static str) -> Setting {
+    Setting::real(label, -1e6, 1e6).default(default).help(help)
+}
+
+config! {
+    struct Upright {
+        legged: Legged,
+        healthy_reward: f32 = weight("Bonus for health", "1", "For each step that ends within the healthy ranges."),
+        trained_bonus: Option<f64> = Setting::real("Bonus in training", 0.0, 1.0)
+            .default("1")
+            .role(Role::Ranking)
+            .idle(unless_ranked_by_own_reward)
+            .help("The share of that bonus that candidates are ranked by; ARS uses none. Reported returns have it all."),
+        terminate_when_unhealthy: bool = Setting::switch("End at a fall", true)
+            .help("Whether leaving the healthy ranges terminates the episode."),
+        healthy_z_min: f32 = limit("Lowest height", "0.8", "Of the torso, in metres."),
+        healthy_z_max: f32 = limit("Greatest height", "2", "Of the torso, in metres."),
+        healthy_angle_min: f32 = limit("Lean backwards", "-1", "The torso's least healthy angle, in radians."),
+        healthy_angle_max: f32 = limit("Lean forwards", "1", "The torso's greatest healthy angle, in radians."),
+    }
+}
+
+config! {
+    struct Hopping {
+        upright: Upright,
+        healthy_state: Option<f32> = limit("Healthy state", "100", "No angle or speed may be further than this from zero."),
+    }
+}
+
+/// What tells the four tasks apart, beside their settings.
+#[derive(Clone, Copy)]
+struct Breed {
+    mjcf: &'static str,
+    target: f64,
+    /// How many of the first positions are the place.
+    hidden: usize,
+    /// Whether it can fall, in which case the speeds that it sees are clipped.
+    is_upright: bool,
+    has_normal_noise: bool,
+}
+
+const PLAIN: Breed =
+    Breed { mjcf: "", target: 0.0, hidden: 1, is_upright: false, has_normal_noise: false };
+const SWIMMERS: Breed =
+    Breed { mjcf: include_str!("models/swimmer.xml"), target: 325.0, hidden: 2, ..PLAIN };
+const HOPPERS: Breed =
+    Breed { mjcf: include_str!("models/hopper.xml"), target: 3120.0, is_upright: true, ..PLAIN };
+const WALKERS: Breed = Breed { mjcf: include_str!("models/walker.xml"), target: 4390.0, ..HOPPERS };
+const CHEETAHS: Breed = Breed {
+    mjcf: include_str!("models/cheetah.xml"),
+    target: 3430.0,
+    has_normal_noise: true,
+    ..PLAIN
+};
+
+pub const SWIMMER: EnvEntry = EnvEntry {
+    id: "Swimmer-v5",
+    title: "Swimmer",
+    summary: "Wriggle through a thick fluid with two motors.",
+    family: Family::Robot,
+    settings: defaults!(Swimming, ctrl_cost_weight = "0.0001"),
+    method: "cma-es",
+    preset: "policy=linear&squash=clip&bias=none&sigma=0.1&population=46&episodes=1&iterations=200&validation=16&test=100&floor=-100",
+    make: |values| make(values, SWIMMERS),
+};
+
+pub const HOPPER: EnvEntry = EnvEntry {
+    id: "Hopper-v5",
+    title: "Hopper",
+    summary: "Hop forwards on one leg without falling over.",
+    family: Family::Robot,
+    settings: defaults!(
+        Hopping,
+        reset_noise_scale = "0.005",
+        healthy_z_min = "0.7",
+        healthy_z_max = "1000000",
+        healthy_angle_min = "-0.2",
+        healthy_angle_max = "0.2"
+    ),
+    method: "ars",
+    preset: "policy=linear&squash=clip&sigma=0.025&population=30&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0",
+    make: |values| make(values, HOPPERS),
+};
+
+pub const WALKER: EnvEntry = EnvEntry {
+    id: "Walker2d-v5",
+    title: "Walker",
+    summary: "Walk, and then run, on two legs without falling over.",
+    family: Family::Robot,
+    settings: defaults!(Upright, reset_noise_scale = "0.005"),
+    method: "ppo",
+    preset: "policy=linear&squash=clip&sigma=0.05&population=94&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0.3",
+    make: |values| make(values, WALKERS),
+};
+
+pub const CHEETAH: EnvEntry = EnvEntry {
+    id: "HalfCheetah-v5",
+    title: "Half cheetah",
+    summary: "Run as fast as two springy legs can.",
+    family: Family::Robot,
+    settings: defaults!(Legged, ctrl_cost_weight = "0.1", frame_skip = "5"),
+    method: "ars",
+    preset: "policy=linear&squash=clip&bias=none&sigma=0.05&population=94&episodes=1&iterations=400&validation=16&test=100&floor=-1000",
+    make: |values| make(values, CHEETAHS),
+};
+
+/// The tasks that a user's model may be given.
+const BASES: [(&str, Breed); 4] =
+    [(SWIMMER.id, SWIMMERS), (HOPPER.id, HOPPERS), (WALKER.id, WALKERS), (CHEETAH.id, CHEETAHS)];
+
+#[cfg(not(target_arch = "wasm32"))]
+pub const USUAL_BASE: &str = CHEETAH.id;
+
+/// Gives its id. Letter case and the `-v5` are optional.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn check_base(name: &str) -> Result<&'static str> {
+    let ids = BASES.map(|(id, _)| id);
+    let id = |it: &&str| {
+        it.eq_ignore_ascii_case(name) || it.trim_end_matches("-v5").eq_ignore_ascii_case(name)
+    };
+    ids.into_iter().find(id).ok_or_else(|| evotab_text::error::unknown("base", name, ids.to_vec()))
+}
+
+/// The MJCF of a run's robot, if it is one that a user may change.
+#[cfg(target_arch = "wasm32")]
+pub fn mjcf_of(id: &str, values: &Values) -> Option<String> {
+    BASES.into_iter().find(|base| base.0 == id)?.1.text(&Running::read(values).model).ok()
+}
+
+impl Breed {
+    fn text(&self, model: &str) -> Result<String> {
+        if model == STANDARD { Ok(self.mjcf.to_owned()) } else { source::unpacked(model) }
+    }
+}
+
+/// Its notes are the steps, the sum of the heights, and each foot's steps on the ground.
+#[derive(Clone)]
+struct Run {
+    config: Hopping,
+    breed: Breed,
+    joints: usize,
+    hidden: usize,
+    per_second: f32,
+    start: f32,
+}
+
+fn feet(model: &Model, names: &str) -> Result<Vec<usize>> {
+    let frames = 0..model.links.len();
+    if names == LEAVES || names.is_empty() {
+        let is_leaf = |&frame: &usize| model.links[1..].iter().all(|link| link.parent != frame);
+        return Ok(frames.filter(|frame| model.has_floor && is_leaf(frame)).collect());
+    }
+    let spelled = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
+    let frame = |name: &str| {
+        let is_named =
+            |&frame: &usize| model.links[frame].names.iter().any(|it| spelled(it) == spelled(name));
+        frames.clone().find(is_named).ok_or_else(|| {
+            let known: Vec<_> =
+                model.links.iter().flat_map(|link| &link.names).map(|it| spelled(it)).collect();
+            Error::new(format!(
+                "feet cannot have {}. The bodies are: {}.",
+                quoted(name),
+                known.join(", ")
+            ))
+        })
+    };
+    names.split('.').take(mjcf::MOST_JOINTS).map(frame).collect()
+}
+
+fn behaviour(robot: &Robot) -> Vec<Descriptor> {
+    let (model, notes) = (&robot.model, 2 * robot.coordinates);
+    let mean = |note: usize, name: String, low, high| {
+        Descriptor::new(Axis { name, low, high }, move |end| {
+            end.state[notes + note] / end.state[notes]
+        })
+    };
+    if robot.feet.is_empty() {
+        let ends =
+            [("final x", 20.0), ("final y", 10.0)].into_iter().enumerate().take(model.joints.len());
+        return ends
+            .map(|(index, (name, reach))| Descriptor::final_state(index, Axis::within(name, reach)))
+            .collect();
+    }
+    let share = |(index, &foot): (usize, &usize)| {
+        let name = model.links[foot].names.first().map_or("foot".to_owned(), |name| spoken(name));
+        mean(2 + index, format!("{name}, share of time on the ground"), 0.0, 1.0)
+    };
+    let mut all: Vec<_> = robot.feet.iter().enumerate().map(share).collect();
+    if let ([_], [_, height, ..]) = (&all[..], &model.joints[..]) {
+        all.push(mean(1, "mean height".to_owned(), height.rest - 0.45, height.rest + 0.45));
+    }
+    all
+}
+
+/// Backwards is negative.
+fn mean_speed(robot: &Robot) -> Descriptor {
+    let (start, steps) = (robot.model.joints[0].rest, 2 * robot.coordinates);
+    let step_seconds = robot.step_seconds();
+    Descriptor::new(Axis::within("mean velocity", 10.0), move |end| {
+        (end.state[0] - start) / (end.state[steps] * step_seconds)
+    })
+}
+
+/// Why training this model by these rules would mean nothing.
+fn misfits(model: &Model, config: &Hopping, breed: Breed) -> Vec<String> {
+    let upright = &config.upright;
+    let is_paid = upright.legged.running.forward_reward_weight != 0.0;
+    let mut all =
+        vec![fit::paid_for_rising(model).filter(|_| is_paid), fit::under_the_floor(model)];
+    if breed.is_upright && upright.terminate_when_unhealthy {
+        let height = Healthy {
+            joint: 1,
+            range: [upright.healthy_z_min, upright.healthy_z_max],
+            keys: "healthy-z-min and healthy-z-max",
+        };
+        let angle = Healthy {
+            joint: 2,
+            range: [upright.healthy_angle_min, upright.healthy_angle_max],
+            keys: "healthy-angle-min and healthy-angle-max",
+        };
+        let calm = config.healthy_state.into_iter().flat_map(|most| {
+            let keys = "healthy-state";
+            (2..model.joints.len()).map(move |joint| Healthy { joint, range: [-most, most], keys })
+        });
+        all.push([height, angle].into_iter().chain(calm).find_map(|it| fit::unhealthy(model, it)));
+    }
+    all.into_iter().flatten().collect()
+}
+
+fn make(values: &Values, breed: Breed) -> Result<Environment> {
+    let (config, drag) = (Hopping::read(values), Swimming::read(values).drag);
+    let Upright { legged, healthy_reward, trained_bonus, .. } = &config.upright;
+    let running = &legged.running;
+    let mjcf::Reading { mut model, name, objection, departure } =
+        mjcf::reading(&breed.text(&running.model)?)?;
+    let (joints, fewest) = (model.joints.len(), if breed.is_upright { 3 } else { breed.hidden });
+    if model.slides.is_empty() {
+        return Err(Error::new(format!(
+            "This task pays for the speed of the model's first joint, and {} is a hinge. Put \
+             <joint type=\"slide\" axis=\"1 0 0\"/> before it.",
+            quoted(&model.joints[0].name)
+        )));
+    }
+    if joints < fewest {
+        let read = if breed.is_upright { "x, height and angle" } else { "x and y" };
+        return Err(Error::new(format!(
+            "This task takes the model's first {fewest} joints for the torso's {read}, but the \
+             model has only {joints}. Add the others, or choose HalfCheetah-v5 as the base."
+        )));
+    }
+    let objections = objection.iter().map(ToString::to_string);
+    let objections = objections.chain(misfits(&model, &config, breed)).collect();
+    model.gravity = model.gravity.times(legged.gravity.map_or(1.0, |it| it / EARTHS_GRAVITY));
+    let (feet, second) =
+        (feet(&model, &legged.feet)?, if drag.is_some() { Scale::Drag } else { Scale::Friction });
+    let (damaged, start) = (running.damage.apply(&mut model)?, model.joints[0].rest);
+    let mut robot = Robot::new(model, running.common.clone(), [Scale::TorsoMass, second]);
+    (robot.notes, robot.feet, robot.damaged) = (2 + feet.len(), feet, damaged);
+    robot.scales[Scale::TorsoMass] = running.mass * running.torso_mass;
+    robot.scales[Scale::LimbMass] = running.mass;
+    robot.scales[Scale::Motor] = running.motor;
+    robot.scales[second] = drag.or(legged.friction).unwrap_or(1.0);
+
+    let hidden = if running.exclude_current_positions_from_observation { breed.hidden } else { 0 };
+    let is_standard = running.model == STANDARD;
+    let is_ours = |name: &str| [SWIMMER, HOPPER, WALKER, CHEETAH].iter().any(|it| it.title == name);
+    let speed = (running.direction == Direction::Either).then(|| mean_speed(&robot));
+    let behaviour = speed.into_iter().chain(behaviour(&robot)).collect();
+    let spec = EnvSpec {
+        reward_threshold: if is_standard { breed.target } else { f64::INFINITY },
+        threshold_is_fixed: is_standard,
+        objections,
+        rest_height: robot.model.joints.get(1).map(|it| it.rest),
+        remarks: departure.into_iter().collect(),
+        model_name: (!is_standard).then(|| if is_ours(&name) { String::new() } else { name }),
+        untrained_bonus: f64::from(*healthy_reward) * (1.0 - trained_bonus.unwrap_or(1.0)),
+        ..robot.spec(robot.joint_observations().split_off(hidden), behaviour)
+    };
+    let rules =
+        Run { per_second: 1.0 / robot.step_seconds(), config, breed, joints, hidden, start };
+    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
+}
+
+impl Run {
+    fn running(&self) -> &Running {
+        &self.config.upright.legged.running
+    }
+
+    fn is_healthy(&self, state: &[Wide]) -> Mask {
+        let Upright { healthy_z_min, healthy_z_max, healthy_angle_min, healthy_angle_max, .. } =
+            self.config.upright;
+        let between =
+            |value: Wide, low, high| value.above(Wide::splat(low)) & value.below(Wide::splat(high));
+        let is_calm = self.config.healthy_state.map_or(Mask::splat(u32::MAX), |most| {
+            let all = state[2..2 * self.joints].iter();
+            all.fold(Mask::splat(u32::MAX), |all, value| {
+                all & value.magnitude().below(Wide::splat(most))
+            })
+        });
+        between(state[1], healthy_z_min, healthy_z_max)
+            & between(state[2], healthy_angle_min, healthy_angle_max)
+            & is_calm
+    }
+}
+
+impl Rules for Run {
+    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
+        let halves = state[..2 * self.joints].split_at_mut(self.joints);
+        shake(rng, halves.into(), self.running().reset_noise_scale, self.breed.has_normal_noise);
+    }
+
+    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
+        const FASTEST_SEEN: f32 = 10.0;
+        for (index, seen) in (self.hidden..2 * self.joints).zip(obs) {
+            let is_clipped = self.breed.is_upright && index >= self.joints;
+            *seen = state[index].within(Wide::splat(if is_clipped {
+                FASTEST_SEEN
+            } else {
+                f32::INFINITY
+            }));
+        }
+    }
+
+    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> Stepped {
+        let (running, upright) = (self.running(), &self.config.upright);
+        let gains = [Wide::splat(1.0), state[1]].into_iter().chain(after.on_floor.iter().copied());
+        state[2 * self.joints..]
+            .iter_mut()
+            .zip(gains)
+            .for_each(|(note, gain)| *note = *note + gain);
+        let mut advance = after.advance;
+        if running.direction == Direction::Either {
+            // Judged at the middle of the step, shaking about the start earns nothing.
+            let is_behind = (state[0] - advance * 0.5).below(Wide::splat(self.start));
+            advance = Wide::select(is_behind, advance * -1.0, advance);
+        }
+        let reward = advance * (self.per_second * running.forward_reward_weight)
+            - squared(action) * running.ctrl_cost_weight;
+        if !self.breed.is_upright {
+            return Stepped { reward, terminated: None };
+        }
+        let is_healthy = self.is_healthy(state);
+        Stepped {
+            reward: reward + Wide::splat(upright.healthy_reward).masked(is_healthy),
+            terminated: upright.terminate_when_unhealthy.then_some(!is_healthy),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Episodes in progress, one in each lane, after Gymnasium's `VectorEnv`.
+
+use crate::policy::BatchedPolicy;
+use evotab_math::lanes::{Bits, Lanes};
+use evotab_math::random::EpisodeRng;
+use evotab_math::{Mask, Wide};
+use std::sync::Arc;
+
+/// Where each lane's episode stands when a step is taken.
+#[derive(Clone, Copy)]
+pub struct Tick {
+    pub rng: EpisodeRng,
+    /// Those taken so far.
+    pub steps: Wide,
+    pub horizon: u32,
+    /// The other lanes may hold anything, and nothing of theirs is read.
+    pub live: Mask,
+}
+
+impl Tick {
+    pub(crate) fn is_first(&self) -> Mask {
+        self.steps.below(Wide::splat(1.0))
+    }
+
+    /// The lanes that the time limit truncates after this step.
+    #[inline(always)]
+    pub fn is_last(&self) -> Mask {
+        self.steps.not_below(Wide::splat((self.horizon - 1) as f32))
+    }
+
+    #[inline(always)]
+    pub fn after(&self, steps: u32) -> Self {
+        let rng = EpisodeRng { step: self.rng.step.wrapping_add(Mask::splat(steps)), ..self.rng };
+        Self { rng, steps: self.steps + steps as f32, ..*self }
+    }
+}
+
+pub struct Stepped {
+    pub reward: Wide,
+    /// The lanes whose episode ends here; none at all if only the time limit ends one.
+    pub terminated: Option<Mask>,
+}
+
+/// Each lane's sums over its episode.
+pub struct Totals {
+    pub reward: Wide,
+    /// Of each observation's offset from the filter's mean, and of that offset's square.
+    pub offsets: Vec<Wide>,
+    pub squares: Vec<Wide>,
+}
+
+/// From an observation, to the gradient with respect to it of what an adversary raises.
+pub type Weakness<'a> = &'a mut dyn FnMut(&[Wide], &mut [Wide]);
+
+/// Each thread makes its own.
+pub type Factory = Arc<dyn Fn() -> Box<dyn VectorEnv> + Send + Sync>;
+
+/// A lane's result must depend neither on the other lanes nor on its own earlier episodes.
+pub trait VectorEnv: Send + Sync {
+    /// Starts an episode in each of these lanes, and leaves the others alone.
+    fn reset(&mut self, lanes: Mask, rng: &EpisodeRng);
+    fn observe(&mut self, obs: &mut [Wide]);
+    /// A discrete action's index is in the first item.
+    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped;
+    fn state(&self) -> &[Wide];
+    fn state_mut(&mut self) -> &mut [Wide];
+
+    /// Among the lanes that the last step ended, those that the task itself truncated. Their
+    /// episodes could have gone on, so a critic bootstraps from their last observation.
+    fn truncated(&self) -> Mask {
+        Mask::splat(0)
+    }
+
+    /// Visits all that it keeps of its episodes between steps, so that they can change lanes, or
+    /// else says no. That pays where steps are costly, and idle vectors are skipped.
+    fn visit_memory(&mut self, _visit: &mut dyn FnMut(&mut Wide)) -> bool {
+        false
+    }
+
+    /// Completes the notes in the state of episodes that have ended.
+    fn conclude(&mut self, _lanes: Mask) {}
+
+    /// Sets the two varied parameters to these multiples of their settings.
+    fn vary(&mut self, _factors: [Wide; 2]) {}
+
+    /// For a wrapper: changes the world or the observation before a step, and says in which lanes.
+    fn perturb(&mut self, _tick: &Tick, _obs: &mut [Wide], _weakness: Weakness) -> Mask {
+        Mask::splat(0)
+    }
+
+    /// What a wrapper has set the varied parameters to.
+    fn factors(&self) -> [Wide; 2] {
+        [Wide::splat(1.0); 2]
+    }
+
+    /// A shortcut for a single agent's likeliest actions, where the benchmark shows that it
+    /// pays. It takes `most` steps, or stops after one that terminates a live lane. It gives
+    /// their number and those lanes, or none if there is no shortcut.
+    fn play_fused(
+        &mut self,
+        _policy: &mut BatchedPolicy,
+        _tick: &Tick,
+        _totals: &mut Totals,
+        _most: u32,
+    ) -> Option<(u32, Mask)> {
+        None
+    }
+}

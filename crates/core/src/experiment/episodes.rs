@@ -1,0 +1,115 @@
+//! The episodes that a spec trains on, and how episodes are scored.
+
+use super::Experiment;
+use super::table::{ScoringConfig, Starts};
+use crate::rollout::conditions::{Perturbation, RobustnessConfig, Target};
+use crate::rollout::{Batch, Conditions};
+use evotab_math::random::{Key, Purpose};
+
+/// Each policy's mean, unless one of its episodes was not finite.
+fn sound(batch: &Batch, means: Option<Vec<(f64, bool)>>) -> Vec<Option<f64>> {
+    let own = |policy: usize| Some(means.as_ref()?[policy]).filter(|it| !it.1).map(|it| it.0);
+    (0..batch.policies.len()).map(own).collect()
+}
+
+impl Experiment {
+    /// `index` counts the iterations from 0, here and below.
+    pub(crate) fn training_key(&self, index: u32) -> Key {
+        let is_fixed = ScoringConfig::read(&self.values).starts == Starts::Fixed;
+        self.key(Purpose::Training).iteration(if is_fixed { 0 } else { index })
+    }
+
+    /// Whether the horizon only guards against endless episodes, and few are expected to reach it.
+    pub fn horizon_is_a_ceiling(&self) -> bool {
+        const LONGEST_USUAL: u32 = 10_000;
+        self.task.env.horizon_is_imposed && self.task.horizon() > LONGEST_USUAL
+    }
+
+    /// That each candidate plays.
+    pub fn episodes(&self) -> u32 {
+        ScoringConfig::read(&self.values).episodes.max(1)
+    }
+
+    /// For each policy of a batch: its mean return, or minus the measure of a game that is solved
+    /// by that. None if an episode was not finite.
+    pub fn scores(&self, batch: &Batch) -> Vec<Option<f64>> {
+        let policies = 0..batch.policies.len();
+        if self.scored_measure().is_some() {
+            return policies
+                .map(|policy| Some(-batch.standing(&self.task, policy)?.measure + 0.0))
+                .collect();
+        }
+        sound(batch, batch.mean_returns())
+    }
+
+    /// The name of that measure, if it is what is scored.
+    pub fn scored_measure(&self) -> Option<&'static str> {
+        self.task.game().filter(|game| game.limit().is_some()).map(|game| game.rules.measure.name)
+    }
+
+    /// Whether a user's wrapper goes round the task. Its reward is then the score.
+    pub fn is_wrapped(&self) -> bool {
+        self.task.env.base_return.is_some()
+    }
+
+    /// Like [`Self::scores`], in the reward of the task beneath a wrapper; empty if there is none.
+    pub fn base_scores(&self, batch: &Batch) -> Vec<Option<f64>> {
+        if !self.is_wrapped() {
+            return Vec::new();
+        }
+        sound(batch, batch.judged_returns(&self.task))
+    }
+
+    /// The return in training that solves the task. A base's target says nothing of a wrapper's.
+    pub fn return_target(&self) -> f64 {
+        if self.is_wrapped() { f64::INFINITY } else { self.task.env.reward_threshold }
+    }
+
+    /// Likewise, for one of [`Self::scores`].
+    pub fn score_target(&self) -> f64 {
+        if self.is_wrapped() { f64::INFINITY } else { self.success() }
+    }
+
+    /// The score that solves the task, which under a wrapper is the base's; infinity if none does.
+    pub fn success(&self) -> f64 {
+        self.task
+            .game()
+            .and_then(|game| game.limit())
+            .map_or(self.task.env.reward_threshold, |most| -most + 0.0)
+    }
+
+    pub(crate) fn training_conditions(&self, index: u32) -> Conditions {
+        Conditions {
+            perturbation: Perturbation::in_training(&RobustnessConfig::read(&self.values), index),
+            ..Conditions::default()
+        }
+    }
+
+    /// The share of the episodes that is learned from.
+    pub(crate) fn worst_share(&self, index: u32) -> f64 {
+        let RobustnessConfig { worst, worst_after, .. } = RobustnessConfig::read(&self.values);
+        worst.filter(|_| worst_after.is_some_and(|after| index >= after)).unwrap_or(1.0)
+    }
+
+    /// Why this perturbation is not applicable to this task and policy, if it is not.
+    pub fn not_applicable(&self, target: Target, adversarial: bool) -> Option<&'static str> {
+        match target {
+            Target::Process if !self.task.env.can_be_pushed => {
+                Some("this task's state cannot be pushed")
+            }
+            Target::Dynamics if self.task.env.varied_names().is_none() => {
+                Some("this task has no physical parameters to vary")
+            }
+            Target::Dynamics if adversarial && !self.task.env.shows_parameters => Some(
+                "the policy does not see the parameters, so they have no gradient (parameters=shown gives them one)",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Whether a behaviour is a spot of the scene. A mix of three or more actions is none.
+    pub fn has_map(&self) -> bool {
+        let table = self.task.game().and_then(|game| game.table.as_ref());
+        self.task.env.spatial && table.is_none_or(|(_, actions)| actions.len() == 2)
+    }
+}

@@ -1,0 +1,80 @@
+//! The settings that every run has, and the whole table for one environment and method.
+
+use crate::env::EnvEntry;
+use crate::method::{MethodEntry, agents};
+use crate::policy::{PolicyConfig, TeamsConfig};
+use crate::rollout::conditions::RobustnessConfig;
+use crate::settings::{Setting, choice, config};
+
+pub const MOST_ITERATIONS: u32 = 10_000_000;
+
+config! {
+    pub struct RunConfig {
+        seed: u32 = Setting::whole("Seed", 0, u32::MAX)
+            .default("0")
+            .help("Decides every random draw of the run."),
+        iterations: u32 = Setting::whole("Iterations", 1, MOST_ITERATIONS)
+            .default("100")
+            .help("How far to train. A longer run begins exactly like a shorter one."),
+    }
+}
+
+choice! {
+    pub enum Starts {
+        Random = "random",
+        Fixed = "fixed",
+    }
+}
+
+config! {
+    pub struct HeldOut {
+        validation: u32 = Setting::whole("Validation episodes", 1, 10_000)
+            .default("64")
+            .help("Held-out episodes on which the best policy is chosen, or an epoch is evaluated."),
+        test: u32 = Setting::whole("Test episodes", 1, 100_000)
+            .default("1000")
+            .help("The final evaluation: further episodes on which the chosen policy is scored."),
+    }
+}
+
+config! {
+    pub struct ScoringConfig {
+        episodes: u32 = Setting::whole("Episodes", 1, 1024)
+            .default("1")
+            .help("Each candidate's fitness is its mean return on these; all play the same ones. For trpo and ppo, the fewest in a batch."),
+        starts: Starts = Setting::choice("Training episodes")
+            .help("New start states and noise in each iteration, or the same ones throughout."),
+        held_out: HeldOut,
+    }
+}
+
+/// The tables that belong to no one environment or method.
+pub(super) const SHARED: &[&[Setting]] = &[
+    PolicyConfig::SETTINGS,
+    ScoringConfig::SETTINGS,
+    RunConfig::SETTINGS,
+    TeamsConfig::SETTINGS,
+    RobustnessConfig::SETTINGS,
+];
+
+/// The tables in the order of a link, each under its heading.
+pub fn groups(
+    env: &EnvEntry,
+    method: &MethodEntry,
+    of_file: &'static [Setting],
+) -> [(&'static str, &'static [Setting]); 7] {
+    let (policy, scoring, robustness): (_, _, &[_]) = match method.agent() {
+        Some(_) => (agents::settings::POLICY, HeldOut::SETTINGS, &[]),
+        None if env.family.is_game() => (TeamsConfig::SETTINGS, ScoringConfig::SETTINGS, &[]),
+        None => (PolicyConfig::SETTINGS, ScoringConfig::SETTINGS, RobustnessConfig::SETTINGS),
+    };
+    [
+        ("Run", RunConfig::SETTINGS),
+        ("Method", method.settings),
+        ("Policy", policy),
+        ("Scoring", scoring),
+        ("World", env.settings),
+        ("Robustness", robustness),
+        ("File", of_file),
+    ]
+}

@@ -1,0 +1,163 @@
+//! A policy as one C99 header, which allocates nothing and needs only `math.h`.
+
+use super::TrainedPolicy;
+use super::policy::{Action, ExportedActivation, ExportedLayer};
+use super::python::on_one_line;
+use evotab_math::elementary::TANH;
+
+/// So many numbers stand on a line.
+const ROW: usize = 6;
+
+/// Nothing in a file that was edited may end the comment, open another, or form a trigraph.
+fn in_a_comment(text: &str) -> String {
+    on_one_line(text).replace('*', " ").replace("??", "? ?").replace("??", "? ?")
+}
+
+fn array(name: &str, values: impl IntoIterator<Item = f32>) -> String {
+    let numbers: Vec<String> = values.into_iter().map(|it| format!("{it:?}f")).collect();
+    let rows: Vec<String> = numbers.chunks(ROW).map(|row| row.join(", ")).collect();
+    format!(
+        "    static const float {name}[{}] = {{\n        {}}};",
+        numbers.len(),
+        rows.join(",\n        ")
+    )
+}
+
+/// The library's `tanhf` is slower, and its small differences would grow from layer to layer.
+fn tanh() -> String {
+    let [low, high, a, b, c, d, e, f, g] = TANH.map(|it| format!("{it:?}f"));
+    format!(
+        "static inline float evotab_tanh(float x) {{
+    x = x < {low} ? {low} : x > {high} ? {high} : x;
+    float z = x * x;
+    return x * (((z * {a} + {b}) * z + {c}) * z + {d}) /
+           (((z + {e}) * z + {f}) * z + {g});
+}}"
+    )
+}
+
+/// From `x{depth}` to the next, with the sums in the order of training.
+fn layer(depth: usize, ExportedLayer { weights, activation, .. }: &ExportedLayer) -> String {
+    let (inputs, outputs, next) = (weights[0].len(), weights.len(), depth + 1);
+    let value = match activation {
+        ExportedActivation::Tanh => "evotab_tanh(sum)",
+        ExportedActivation::Relu => "sum < 0.0f ? 0.0f : sum",
+        ExportedActivation::None => "sum",
+    };
+    format!(
+        "    float x{next}[{outputs}];
+    for (long i = 0; i < {outputs}; i++) {{
+        float sum = bias{next}[i];
+        for (long j = 0; j < {inputs}; j++) sum += weights{next}[i * {inputs} + j] * x{depth}[j];
+        x{next}[i] = {value};
+    }}"
+    )
+}
+
+fn choice(index: usize, low: i32, first: usize, count: usize) -> String {
+    format!(
+        "    {{
+        int best = 0;
+        for (int i = 1; i < {count}; i++)
+            if (out[{first} + i] > out[{first} + best]) best = i;
+        action[{index}] = (float)({low} + best);
+    }}"
+    )
+}
+
+/// From `out` to `action`, and how many numbers that has.
+fn head(action: &Action, outputs: usize) -> (String, usize) {
+    let each = |value: &str| format!("    for (int i = 0; i < {outputs}; i++) {value}");
+    let code = match action {
+        Action::Argmax => return (choice(0, 0, 0, outputs), 1),
+        Action::Choices { choices } => {
+            let (mut first, mut parts) = (0, Vec::new());
+            for (index, &(low, count)) in choices.iter().enumerate() {
+                parts.push(choice(index, low, first, count));
+                first += count;
+            }
+            return (parts.join("\n"), choices.len());
+        }
+        Action::Identity => each("action[i] = out[i];"),
+        Action::Tanh(limits) | Action::Clip(limits) => {
+            let bounds = limits.bounds(outputs);
+            let unit =
+                if matches!(action, Action::Tanh(_)) { "evotab_tanh(out[i])" } else { "out[i]" };
+            let scaled = each(&format!(
+                "{{
+        float value = (low[i] + high[i]) / 2 + (high[i] - low[i]) / 2 * {unit};
+        action[i] = value < low[i] ? low[i] : value > high[i] ? high[i] : value;
+    }}"
+            ));
+            let low = array("low", bounds.iter().map(|it| it.low));
+            [low, array("high", bounds.iter().map(|it| it.high)), scaled].join("\n")
+        }
+        Action::Softmax { size } => format!(
+            "    for (int first = 0; first < {outputs}; first += {size}) {{
+        float largest = out[first], total = 0;
+        for (int i = first; i < first + {size}; i++) largest = out[i] > largest ? out[i] : largest;
+        for (int i = first; i < first + {size}; i++) total += action[i] = expf(out[i] - largest);
+        for (int i = first; i < first + {size}; i++) action[i] /= total;
+    }}"
+        ),
+    };
+    (code, outputs)
+}
+
+impl TrainedPolicy {
+    pub(crate) fn to_c(&self) -> String {
+        let policy = &self.file;
+        let mut body = vec![
+            array("mean", policy.filter.mean.iter().copied()),
+            array("scale", policy.filter.scale.iter().copied()),
+        ];
+        for (number, ExportedLayer { weights, bias, .. }) in (1..).zip(&policy.layers) {
+            body.push(array(&format!("weights{number}"), weights.concat()));
+            body.push(array(&format!("bias{number}"), bias.iter().copied()));
+        }
+        let (inputs, depth) = (policy.observation.len(), policy.layers.len());
+        body.push(format!(
+            "    float x0[{inputs}];
+    for (int i = 0; i < {inputs}; i++) x0[i] = (observation[i] - mean[i]) * scale[i];"
+        ));
+        body.extend(policy.layers.iter().enumerate().map(|(depth, own)| layer(depth, own)));
+        let (code, actions) = head(&policy.action, policy.layers[depth - 1].bias.len());
+        body.extend([format!("    const float *out = x{depth};"), code]);
+        if policy.has_whole_actions() {
+            body.push(format!(
+                "    for (int i = 0; i < {actions}; i++) action[i] = rintf(action[i]);"
+            ));
+        }
+        let link = match in_a_comment(&policy.link) {
+            none if none.is_empty() => none,
+            link => format!(" Its link:\n * {link}"),
+        };
+        format!(
+            "/* A policy for {}, trained by evotab.
+ * Observation: {}
+ * A discrete action is its number, as a float.{link}
+ */
+#ifndef EVOTAB_POLICY_H
+#define EVOTAB_POLICY_H
+
+#include <math.h>
+
+#define EVOTAB_OBSERVATIONS {inputs}
+#define EVOTAB_ACTIONS {actions}
+
+{}
+
+static inline void evotab_act(const float observation[EVOTAB_OBSERVATIONS],
+                              float action[EVOTAB_ACTIONS]) {{
+{}
+}}
+
+#endif
+",
+            in_a_comment(policy.task_name()),
+            in_a_comment(&policy.observation.join(", ")),
+            tanh(),
+            body.join("\n")
+        )
+    }
+}

@@ -1,0 +1,11 @@
+//! What can be taken away from a run.
+
+mod c;
+mod csv;
+mod npy;
+mod onnx;
+mod policy;
+mod python;
+
+pub use csv::history_csv;
+pub use policy::TrainedPolicy;

@@ -1,0 +1,437 @@
+//! A policy as plain matrices that any language can run. docs/files.md has the JSON format.
+
+use crate::env::Interface;
+use crate::experiment::shared::is_own_file;
+use crate::fingerprint::Fingerprint;
+use crate::policy::mlp::{Activation, LayerShape, Mlp};
+use crate::policy::{Head, Policy, Scaling, chosen};
+use crate::run::Run;
+use crate::run::best::BestPolicy;
+use crate::settings::pairs::Pairs;
+use crate::space::{Actions, Bounds};
+use crate::spec::{Claim, Spec};
+use evotab_tape::program::ActionForm;
+use evotab_text::error::{Error, Result};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh64::xxh64;
+
+const FORMAT: &str = "evotab-policy";
+/// A file has the lowest version that can express its policy.
+const VERSION: u32 = 4;
+
+#[derive(Deserialize)]
+struct PolicyHeader {
+    format: String,
+    version: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum ExportedActivation {
+    Tanh,
+    /// From version 4.
+    Relu,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct ExportedLayer {
+    /// A row for each output.
+    pub weights: Vec<Vec<f32>>,
+    pub bias: Vec<f32>,
+    pub activation: ExportedActivation,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Limits {
+    /// The same for every action, either side of zero.
+    Common { bound: f32 },
+    /// From version 2.
+    Each { low: Vec<f32>, high: Vec<f32> },
+}
+
+impl Limits {
+    fn of(bounds: &[Bounds]) -> Self {
+        let bound = bounds[0].high;
+        if bounds.iter().all(|it| *it == Bounds { low: -bound, high: bound }) {
+            return Self::Common { bound };
+        }
+        let (low, high) = bounds.iter().map(|it| (it.low, it.high)).unzip();
+        Self::Each { low, high }
+    }
+
+    pub(super) fn bounds(&self, outputs: usize) -> Vec<Bounds> {
+        match self {
+            &Self::Common { bound } => vec![Bounds { low: -bound, high: bound }; outputs],
+            Self::Each { low, high } => {
+                low.iter().zip(high).map(|(&low, &high)| Bounds { low, high }).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub(super) enum Action {
+    Argmax,
+    Tanh(Limits),
+    Clip(Limits),
+    Identity,
+    Softmax {
+        size: usize,
+    },
+    /// From version 3. For each: its lowest value, and how many outputs it is the largest of.
+    Choices {
+        choices: Vec<(i32, usize)>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct PolicyFile {
+    format: String,
+    version: u32,
+    /// Empty if it would hold a user's source or model.
+    pub link: String,
+    /// In place of such a link: a hash that tells whether a saved run is this policy's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run: Option<String>,
+    /// In place of such a link: the run's fingerprint.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fingerprint: Option<String>,
+    pub env: String,
+    /// The name of a user's own task.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    task: Option<String>,
+    iteration: u32,
+    member: usize,
+    pub observation: Vec<String>,
+    pub filter: Scaling,
+    pub layers: Vec<ExportedLayer>,
+    pub action: Action,
+    /// For a Gymnasium file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub python: Option<Interface>,
+}
+
+/// A trained policy with its observation filter, ready to act or to export.
+#[derive(Clone)]
+pub struct TrainedPolicy {
+    pub(super) file: PolicyFile,
+    /// Its run's link if that is known, also where the file leaves it out. It is never written.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        expect(dead_code, reason = "only the command line plays it")
+    )]
+    link: String,
+    network: Mlp<f32>,
+    head: Head,
+}
+
+impl PartialEq for TrainedPolicy {
+    fn eq(&self, other: &Self) -> bool {
+        self.file == other.file
+    }
+}
+
+impl std::fmt::Debug for TrainedPolicy {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.file.fmt(formatter)
+    }
+}
+
+fn hash_of_run(spec: &Spec) -> String {
+    Fingerprint(xxh64(spec.identity().as_bytes(), 0)).to_string()
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("This is not an evotab policy: {cause}."))
+}
+
+impl PolicyFile {
+    /// Leaves its link out, unless that is known to hold no source and no model.
+    fn keep_files_out(&mut self) {
+        let pairs = Pairs::read(&self.link).ok();
+        if pairs.as_ref().is_none_or(|it| it.iter().any(|(key, value)| is_own_file(key, value))) {
+            let seal = pairs.as_ref().and_then(|it| it.get("fp")?.split_once('-'));
+            (self.link, self.fingerprint) = (String::new(), seal.map(|it| it.1.to_owned()));
+        }
+    }
+
+    pub(super) fn task_name(&self) -> &str {
+        self.task.as_deref().unwrap_or(&self.env)
+    }
+
+    pub(super) fn has_whole_actions(&self) -> bool {
+        matches!(self.python, Some(Interface { action: ActionForm::Wholes(_), .. }))
+    }
+
+    fn is_consistent(&self) -> bool {
+        let finite = |values: &[f32], size| {
+            values.len() == size && values.iter().all(|value| value.is_finite())
+        };
+        let mut size = self.observation.len();
+        let filter_fits = finite(&self.filter.mean, size) && finite(&self.filter.scale, size);
+        let layers_fit = self.layers.iter().all(|ExportedLayer { weights, bias, .. }| {
+            let inputs = std::mem::replace(&mut size, weights.len());
+            inputs > 0
+                && size > 0
+                && finite(bias, size)
+                && weights.iter().all(|row| finite(row, inputs))
+        });
+        let bound_fits = match &self.action {
+            Action::Tanh(limits) | Action::Clip(limits) => match limits {
+                Limits::Common { bound } => bound.is_finite(),
+                Limits::Each { low, high } => {
+                    finite(low, size)
+                        && finite(high, size)
+                        && low.iter().zip(high).all(|(a, b)| a <= b)
+                }
+            },
+            &Action::Softmax { size: each } => each > 0 && size.is_multiple_of(each),
+            Action::Choices { choices } => {
+                let is_sound = |&(low, count): &(i32, usize)| {
+                    low.unsigned_abs() < 1 << 24 && (1..=size).contains(&count)
+                };
+                choices.iter().all(is_sound) && choices.iter().map(|it| it.1).sum::<usize>() == size
+            }
+            Action::Argmax | Action::Identity => true,
+        };
+        filter_fits && layers_fit && bound_fits && !self.layers.is_empty()
+    }
+}
+
+impl TrainedPolicy {
+    /// The file must be consistent.
+    fn of(mut file: PolicyFile) -> Self {
+        let link = file.link.clone();
+        file.keep_files_out();
+        let shape = |layer: &ExportedLayer| LayerShape {
+            inputs: layer.weights[0].len(),
+            outputs: layer.bias.len(),
+            activation: match layer.activation {
+                ExportedActivation::Tanh => Some(Activation::Tanh),
+                ExportedActivation::Relu => Some(Activation::Relu),
+                ExportedActivation::None => None,
+            },
+        };
+        let units = file.layers.iter().flat_map(|layer| layer.bias.iter().zip(&layer.weights));
+        let weights =
+            units.flat_map(|(bias, row)| [bias].into_iter().chain(row)).copied().collect();
+        let network = Mlp { layers: file.layers.iter().map(shape).collect(), groups: 1, weights };
+        let outputs = network.layers.last().map_or(0, |last| last.outputs);
+        let actions = match &file.action {
+            Action::Argmax => Actions::Discrete(outputs),
+            Action::Tanh(limits) | Action::Clip(limits) => Actions::Box(limits.bounds(outputs)),
+            Action::Identity | Action::Choices { .. } => Actions::Unbounded(outputs),
+            Action::Softmax { size } => Actions::Simplex(*size),
+        };
+        let head = Head { actions, clip: matches!(file.action, Action::Clip(_)) };
+        Self { file, link, network, head }
+    }
+
+    /// `member` is counted from 0 here, and from 1 wherever people read it.
+    pub fn new(spec: &Spec, link: String, policy: &Policy, iteration: u32, member: usize) -> Self {
+        let (architecture, weights) = (spec.task.architecture(), &policy.weights);
+        let places = architecture.places();
+        let value = |place: &Option<usize>| place.map_or(0.0, |index| weights[index]);
+        let layers = places.iter().enumerate().map(|(depth, rows)| ExportedLayer {
+            weights: rows.iter().map(|row| row.weights.iter().map(value).collect()).collect(),
+            bias: rows.iter().map(|row| value(&row.bias)).collect(),
+            activation: match architecture.activation {
+                _ if depth + 1 == places.len() => ExportedActivation::None,
+                Activation::Tanh => ExportedActivation::Tanh,
+                Activation::Relu => ExportedActivation::Relu,
+            },
+        });
+        let choices = spec.task.env.interface.as_ref().map_or(Vec::new(), |it| it.choices.clone());
+        let action = match &architecture.head.actions {
+            _ if !choices.is_empty() => Action::Choices { choices },
+            Actions::Discrete(_) => Action::Argmax,
+            Actions::Box(bounds) if architecture.head.clip => Action::Clip(Limits::of(bounds)),
+            Actions::Box(bounds) => Action::Tanh(Limits::of(bounds)),
+            Actions::Unbounded(_) => Action::Identity,
+            &Actions::Simplex(size) => Action::Softmax { size },
+        };
+        let version = match action {
+            _ if architecture.activation == Activation::Relu => 4,
+            Action::Choices { .. } => 3,
+            Action::Tanh(Limits::Each { .. }) | Action::Clip(Limits::Each { .. }) => 2,
+            _ => 1,
+        };
+        let mut exported = Self::of(PolicyFile {
+            format: FORMAT.to_owned(),
+            version,
+            link,
+            run: None,
+            fingerprint: None,
+            env: spec.task.env.id.clone(),
+            task: spec.own_name(),
+            iteration,
+            member: member + 1,
+            observation: spec.task.env.observations.iter().map(|it| it.name.clone()).collect(),
+            filter: Scaling::clone(&policy.scaling),
+            layers: layers.collect(),
+            action,
+            python: spec
+                .task
+                .env
+                .interface
+                .clone()
+                .map(|it| Interface { choices: Vec::new(), ..it }),
+        });
+        exported.file.run = exported.file.link.is_empty().then(|| hash_of_run(spec));
+        exported
+    }
+
+    /// The policy under a link's `weights`. The link does not say when it was found.
+    pub fn in_link(link: &str) -> Result<Self> {
+        let spec = Spec::stored(link)?;
+        let (Claim::Fingerprint(claimed), Some(Some(policy))) = (spec.claim, spec.carried()) else {
+            return Err(Error::new(
+                "This link holds no policy, or was edited. Train it, and use the saved run.",
+            ));
+        };
+        Ok(Self::new(&spec, spec.link(spec.iterations(), claimed), policy, spec.iterations(), 0))
+    }
+
+    /// Reads a `policy.json`.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let header: PolicyHeader = serde_json::from_str(text).map_err(broken)?;
+        if header.format != FORMAT {
+            return Err(broken(format_args!("its format is not {FORMAT}")));
+        }
+        if header.version > VERSION {
+            return Err(Error::newer("policy", header.version, VERSION));
+        }
+        let contents: PolicyFile = serde_json::from_str(text).map_err(broken)?;
+        if !contents.is_consistent() {
+            return Err(broken(
+                "its filter and layers do not fit together, or hold a number too large",
+            ));
+        }
+        Ok(Self::of(contents))
+    }
+
+    /// The text of a `policy.json`.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.file).expect("a policy holds only text and numbers") + "\n"
+    }
+
+    /// The action for a raw observation, to the same bits as in training. A discrete action is
+    /// its index alone. It fails if the observation has the wrong length.
+    pub fn act(&self, observation: &[f32]) -> Result<Vec<f32>> {
+        let (given, wanted) = (observation.len(), self.file.observation.len());
+        if given != wanted {
+            return Err(Error::new(format!(
+                "The observation has {given} numbers, and this policy takes {wanted}."
+            )));
+        }
+        let mut values = self.activations(observation).pop().unwrap_or_default();
+        self.head.act(&mut values);
+        Ok(self.as_the_task_takes(values))
+    }
+
+    /// From what the head gives.
+    pub fn as_the_task_takes(&self, mut action: Vec<f32>) -> Vec<f32> {
+        let Action::Choices { choices } = &self.file.action else {
+            action.truncate(if self.is_discrete() { 1 } else { action.len() });
+            let rounds = self.file.has_whole_actions();
+            return action
+                .into_iter()
+                .map(|it| if rounds { it.round_ties_even() } else { it })
+                .collect();
+        };
+        chosen(choices, action)
+    }
+
+    /// The inputs behind the filter, and then each layer's outputs.
+    pub fn activations(&self, observation: &[f32]) -> Vec<Vec<f32>> {
+        let (mut inputs, mut units) = (observation.to_vec(), vec![0.0; self.network.units()]);
+        self.file.filter.apply(&mut inputs);
+        self.network.forward(&inputs, &mut units, 1);
+        let layers = self.network.layers.iter().map(|layer| units.drain(..layer.outputs).collect());
+        [inputs].into_iter().chain(layers).collect()
+    }
+
+    /// Each layer's matrix, with a row for each output.
+    pub fn matrices(&self) -> impl Iterator<Item = &[Vec<f32>]> {
+        self.file.layers.iter().map(|layer| &layer.weights[..])
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        self.file.action == Action::Argmax
+    }
+
+    /// In the format with this file extension.
+    pub fn to_format(&self, extension: &str) -> Result<Vec<u8>> {
+        match extension {
+            "json" => Ok(self.to_json().into_bytes()),
+            "npy" => Ok(self.to_npy()),
+            "onnx" => Ok(self.to_onnx()),
+            "py" => Ok(self.to_python().into_bytes()),
+            "h" => Ok(self.to_c().into_bytes()),
+            _ => Err(Error::new(format!(
+                "The format must be json, npy, onnx, py or h, not {extension}."
+            ))),
+        }
+    }
+
+    /// Whether it was trained in this run, however far that has gone since.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn is_from(&self, run: &Spec) -> bool {
+        match &self.file.run {
+            Some(hash) => *hash == hash_of_run(run),
+            None => self.on_its_task().is_ok_and(|(own, _)| own.is_same_run(run)),
+        }
+    }
+
+    /// The settings in its link, and its weights as that task plays them.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn on_its_task(&self) -> Result<(Spec, Policy)> {
+        if self.link.is_empty() {
+            return Err(Error::new(
+                "A policy does not hold your Python file or robot model, and playing it needs \
+                 that. Give its run.evotab instead, or put the policy in that file's folder.",
+            ));
+        }
+        self.on_task(Spec::stored(&self.link)?)
+    }
+
+    /// The spec, and its weights as that task plays them.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn on_task(&self, spec: Spec) -> Result<(Spec, Policy)> {
+        let architecture = spec.task.architecture();
+        let mut weights = vec![0.0; architecture.parameters()];
+        for (rows, given) in architecture.places().iter().zip(&self.file.layers) {
+            for (row, (values, bias)) in rows.iter().zip(given.weights.iter().zip(&given.bias)) {
+                for (place, &value) in row.weights.iter().zip(values).chain([(&row.bias, bias)]) {
+                    place.iter().for_each(|&index| weights[index] = value);
+                }
+            }
+        }
+        let policy = Policy { weights, scaling: self.file.filter.clone().into() };
+        // Writing it out again shows any row, tied weight or bias that flattening passed over.
+        let again = Self::new(&spec, String::new(), &policy, 0, 0).file;
+        let same = again.layers == self.file.layers
+            && again.action == self.file.action
+            && again.env == self.file.env;
+        if same {
+            Ok((spec, policy))
+        } else {
+            Err(broken("its env, layers or action do not fit the settings in its link"))
+        }
+    }
+}
+
+impl Run {
+    /// The best policy of a finished run.
+    pub fn best_policy(&self) -> Option<TrainedPolicy> {
+        self.evaluation().map(|evaluation| self.exported(&evaluation.best))
+    }
+
+    pub fn exported(&self, kept: &BestPolicy) -> TrainedPolicy {
+        TrainedPolicy::new(&self.spec, self.link(), &kept.policy, kept.iteration, kept.member)
+    }
+}

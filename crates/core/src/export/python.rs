@@ -1,0 +1,134 @@
+//! A policy as a Python function that needs nothing but the standard library. That of a Gymnasium
+//! file takes and gives what the file does, and so needs NumPy as the file does.
+
+use super::TrainedPolicy;
+use super::policy::{Action, ExportedActivation, Limits};
+use evotab_tape::program::{ActionForm, ObservationPart};
+
+/// A file may have been edited, and a line break would end the comment that its text goes in.
+/// Letters beyond ASCII are escaped, so that inputs with such names can still be told apart.
+pub(super) fn on_one_line(text: &str) -> String {
+    let written =
+        |c: char| if c.is_ascii() { c.to_string() } else { c.escape_unicode().to_string() };
+    text.chars().filter(|c| !c.is_control()).map(written).collect()
+}
+
+/// A file may have been edited, so a key is written out only if it is a plain literal.
+fn subscript(key: &String) -> String {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || " _-.\\".contains(it);
+    let text = key.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    let is_literal = text
+        .map_or(key.parse::<i64>().is_ok(), |it| it.chars().all(is_plain) && !it.ends_with('\\'));
+    format!("[{}]", if is_literal { key } else { "None" })
+}
+
+fn flattened(parts: &[ObservationPart]) -> String {
+    let part = |ObservationPart { path, one_hot }: &ObservationPart| {
+        let own = format!("obs{}", path.iter().map(subscript).collect::<String>());
+        one_hot.map_or(own.clone(), |(low, count)| {
+            format!("np.arange({low}, {low} + {count}) == {own}")
+        })
+    };
+    format!(
+        "np.concatenate([{}], axis=None)",
+        parts.iter().map(part).collect::<Vec<_>>().join(", ")
+    )
+}
+
+fn formed(action: &str, kind: &Action, form: &ActionForm) -> String {
+    match (form, kind) {
+        (ActionForm::Number, Action::Choices { .. }) => format!("{action}[0]"),
+        (ActionForm::Number, _) => action.to_owned(),
+        (ActionForm::Wholes(shape), _) => {
+            format!("np.rint({action}).astype(int).reshape({shape:?})")
+        }
+        (ActionForm::Tuple, _) => format!("tuple({action})"),
+        (ActionForm::Array(shape), Action::Choices { .. }) => {
+            format!("np.reshape({action}, {shape:?})")
+        }
+        (ActionForm::Array(shape), _) => format!("np.float32({action}).reshape({shape:?})"),
+    }
+}
+
+impl TrainedPolicy {
+    pub(crate) fn to_python(&self) -> String {
+        let policy = &self.file;
+        let link = match on_one_line(&policy.link) {
+            none if none.is_empty() => none,
+            link => format!(" This link trains it again:\n# {link}"),
+        };
+        let mut lines = vec![
+            format!(
+                "# A policy for {}, trained by evotab.{link}\n",
+                on_one_line(policy.task_name())
+            ),
+            if policy.python.is_some() {
+                "import math\n\nimport numpy as np\n"
+            } else {
+                "import math\n"
+            }
+            .to_owned(),
+            format!("MEAN = {:?}\nSCALE = {:?}", policy.filter.mean, policy.filter.scale),
+            "# For each layer: a row of weights for each output, the biases, and any activation."
+                .to_owned(),
+            "LAYERS = [".to_owned(),
+        ];
+        for layer in &policy.layers {
+            let activation = match layer.activation {
+                ExportedActivation::Tanh => "math.tanh",
+                ExportedActivation::Relu => "lambda v: max(v, 0.0)",
+                ExportedActivation::None => "None",
+            };
+            lines.push(format!("    ({:?}, {:?}, {activation}),", layer.weights, layer.bias));
+        }
+        let limited = |unit: &str, limits: &Limits| match limits {
+            Limits::Common { bound } => format!("[{bound:?} * {unit} for v in x]"),
+            Limits::Each { low, high } => format!(
+                "[\n        min(b, max(a, (a + b) / 2 + (b - a) / 2 * {unit}))\n        \
+                 for v, a, b in zip(x, {low:?}, {high:?})\n    ]"
+            ),
+        };
+        let action = match &policy.action {
+            Action::Argmax => "x.index(max(x))".to_owned(),
+            Action::Tanh(limits) => limited("math.tanh(v)", limits),
+            Action::Clip(limits) => limited("min(1.0, max(-1.0, v))", limits),
+            Action::Identity => "x".to_owned(),
+            Action::Softmax { size } => {
+                format!("[v for i in range(0, len(x), {size}) for v in softmax(x[i : i + {size}])]")
+            }
+            Action::Choices { choices } => {
+                let firsts =
+                    choices.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.1)));
+                let all: Vec<_> = choices
+                    .iter()
+                    .zip(firsts)
+                    .map(|(&(low, count), first)| (low, first, first + count))
+                    .collect();
+                format!("[low + x[a:b].index(max(x[a:b])) for low, a, b in {all:?}]")
+            }
+        };
+        let (obs, action) =
+            policy.python.as_ref().map_or(("list(obs)".to_owned(), action.clone()), |own| {
+                (flattened(&own.observation), formed(&action, &policy.action, &own.action))
+            });
+        lines.push("]\n\n".to_owned());
+        if let Action::Softmax { .. } = policy.action {
+            lines.push("def softmax(x):\n    e = [math.exp(v - max(x)) for v in x]".to_owned());
+            lines.push("    return [v / sum(e) for v in e]\n\n".to_owned());
+        }
+        lines.extend([
+            format!("# obs: {}", on_one_line(&policy.observation.join(", "))),
+            format!("def act(obs):\n    obs = {obs}\n    if len(obs) != len(MEAN):"),
+            r#"        raise ValueError(f"This policy takes {len(MEAN)} numbers, not {len(obs)}.")"#
+                .to_owned(),
+            "    x = [(float(v) - mean) * scale for v, mean, scale in zip(obs, MEAN, SCALE)]"
+                .to_owned(),
+            "    for rows, biases, activation in LAYERS:".to_owned(),
+            "        x = [b + sum(w * v for w, v in zip(row, x)) for row, b in zip(rows, biases)]"
+                .to_owned(),
+            "        if activation:\n            x = [activation(v) for v in x]".to_owned(),
+            format!("    return {action}\n"),
+        ]);
+        lines.join("\n")
+    }
+}

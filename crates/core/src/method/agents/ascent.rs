@@ -1,0 +1,53 @@
+//! Gradient ascent on the mix itself: Singh, Kearns and Mansour, "Nash convergence of gradient
+//! dynamics in general-sum games" (2000), with Zinkevich's (2003) projection for more actions.
+
+use super::mixer::{MixUpdate, Mixer};
+use super::{AgentShape, Tuning};
+use crate::env::game::matrix::Payoffs;
+use evotab_math::lanes::Lanes;
+use evotab_math::random::Draw;
+use serde::{Deserialize, Serialize};
+
+/// It is the one learner that is told the payoffs.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ascent {
+    payoffs: Payoffs,
+    agent: usize,
+}
+
+impl Ascent {
+    /// It starts by leaning to a random action, since an even mix is often an equilibrium already.
+    pub(super) fn agent(sizes: &AgentShape, payoffs: &Payoffs, agent: usize) -> Mixer<Self> {
+        let mut draws = sizes.key.stream(0);
+        let mut weights = vec![1.0; payoffs.size];
+        weights[draws.index(payoffs.size)] += 1.0 + draws.uniform() as f32;
+        let total: f32 = weights.iter().sum();
+        let mix = weights.iter().map(|weight| weight / total).collect();
+        Mixer::new(sizes, mix, Self { payoffs: payoffs.clone(), agent })
+    }
+}
+
+/// Moves to the nearest point whose parts are not negative and sum to 1.
+pub(super) fn project(point: &mut [f32]) {
+    // Shifting all parts alike changes nothing, and keeps a huge step from swallowing the 1.
+    let largest = point.iter().copied().fold(f32::MIN, f32::at_least);
+    point.iter_mut().for_each(|part| *part -= largest);
+    let mut sorted = point.to_vec();
+    sorted.sort_unstable_by(|a, b| b.total_cmp(a));
+    let (mut total, mut shift) = (0.0, f32::MIN);
+    for (count, part) in (1_u8..).zip(sorted) {
+        total += part;
+        shift = shift.at_least((total - 1.0) / f32::from(count));
+    }
+    point.iter_mut().for_each(|part| *part = (*part - shift).at_least(0.0));
+}
+
+impl MixUpdate for Ascent {
+    const DRAWS: bool = false;
+
+    fn revise(&mut self, mix: &mut [f32], [_, other]: [&[f32]; 2], _: f32, tuning: &Tuning) {
+        let grads = self.payoffs.values(self.agent, other);
+        mix.iter_mut().zip(grads).for_each(|(chance, grad)| *chance += tuning.ascent_rate * grad);
+        project(mix);
+    }
+}

@@ -1,0 +1,55 @@
+//! A method's entry in the registry.
+
+use super::agents::AgentKind;
+use super::gradient::BuildOnPolicy;
+use super::paper::Paper;
+use super::search::{FirstWeights, Method};
+use super::size::{Size, Workload};
+use crate::settings::{Setting, Values};
+
+#[derive(Debug)]
+pub struct MethodEntry {
+    pub id: &'static str,
+    pub title: &'static str,
+    /// The idea in a sentence, for a newcomer.
+    pub summary: &'static str,
+    /// Its update line by line, as a formula and in words. A setting's key stands in backticks,
+    /// and an underscore makes the next character a subscript.
+    pub rule: Rule,
+    pub papers: &'static [Paper],
+    pub settings: &'static [Setting],
+    /// What the `preset` key may name: its value, its label, and the spec that it stands for.
+    pub presets: &'static [(&'static str, &'static str, &'static str)],
+    /// For a method that seeks different behaviour: its nearest relative that follows reward alone.
+    pub control: Option<&'static str>,
+    pub size: fn(&Values, &Workload) -> Size,
+    pub learning: Learning,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Learning {
+    /// By trying candidates.
+    Search(Build),
+    /// From whole episodes of one policy that explores.
+    OnPolicy(BuildOnPolicy),
+    /// From single steps, each agent for itself.
+    Agents(AgentKind),
+}
+
+pub type Rule = &'static [(&'static str, &'static str)];
+type Build = fn(&Values, FirstWeights) -> Box<dyn Method>;
+
+impl MethodEntry {
+    /// None if it has no candidates.
+    pub fn search(&self) -> Option<Build> {
+        if let Learning::Search(build) = self.learning { Some(build) } else { None }
+    }
+
+    pub fn follows_policy_gradient(&self) -> bool {
+        matches!(self.learning, Learning::OnPolicy(_))
+    }
+
+    pub fn agent(&self) -> Option<AgentKind> {
+        if let Learning::Agents(kind) = self.learning { Some(kind) } else { None }
+    }
+}

@@ -1,0 +1,111 @@
+//! From a network's outputs to an action.
+
+use crate::space::Actions;
+use evotab_math::elementary::{exp, tanh};
+use evotab_math::lanes::Lanes;
+
+/// Keeps the shares' products with weights where they are normal numbers.
+pub const LEAST_LOGIT: f32 = -30.0;
+
+#[inline(never)]
+pub fn softmax<L: Lanes>(logits: &mut [L]) {
+    let largest = logits.iter().copied().fold(logits[0], L::at_least);
+    let mut total = L::splat(0.0);
+    for logit in logits.iter_mut() {
+        *logit = exp((*logit - largest).at_least(L::splat(LEAST_LOGIT)));
+        total = total + *logit;
+    }
+    logits.iter_mut().for_each(|share| *share = *share / total);
+}
+
+/// For each choice, given its lowest value and how many outputs it has: the value that is chosen.
+pub fn chosen<L: Lanes>(choices: &[(i32, usize)], mut outputs: Vec<L>) -> Vec<L> {
+    let chosen = |&(low, count): &(i32, usize)| {
+        let mut own: Vec<L> = outputs.drain(..count).collect();
+        argmax(&mut own);
+        own[0] + low as f32
+    };
+    choices.iter().map(chosen).collect()
+}
+
+/// Leaves the lowest index of the largest output in the first item.
+#[inline(always)]
+pub fn argmax<L: Lanes>(outputs: &mut [L]) {
+    let (mut largest, mut choice) = (outputs[0], L::splat(0.0));
+    for (index, &output) in outputs.iter().enumerate().skip(1) {
+        choice = L::select(output.above(largest), L::splat(index as f32), choice);
+        largest = largest.at_least(output);
+    }
+    outputs[0] = choice;
+}
+
+/// To within ±1.
+#[inline(always)]
+pub fn squashed<L: Lanes>(output: L, clip: bool) -> L {
+    if clip { output.within(L::splat(1.0)) } else { tanh(output) }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Head {
+    /// Each agent's.
+    pub actions: Actions,
+    /// Whether bounded outputs are clipped to ±1, or squashed by tanh.
+    pub clip: bool,
+}
+
+impl Head {
+    /// Turns outputs into the action in place. A discrete action is left in the first item.
+    #[inline(always)]
+    pub fn act<L: Lanes>(&self, outputs: &mut [L]) {
+        self.act_unscaled(outputs);
+        self.actions.rescale(outputs);
+    }
+
+    #[inline(always)]
+    fn act_unscaled<L: Lanes>(&self, outputs: &mut [L]) {
+        match self.actions {
+            Actions::Discrete(_) => argmax(outputs),
+            Actions::Box(_) => outputs.iter_mut().for_each(|it| *it = squashed(*it, self.clip)),
+            Actions::Unbounded(_) => {}
+            Actions::Simplex(size) => outputs.chunks_mut(size).for_each(softmax),
+        }
+    }
+
+    /// Like [`Self::act`], but on a scale fit for distances: within ±1, or one-hot.
+    pub(crate) fn act_on_unit_scale<L: Lanes>(&self, outputs: &mut [L]) {
+        self.act_unscaled(outputs);
+        if self.actions.is_discrete() {
+            let choice = outputs[0];
+            for (index, output) in outputs.iter_mut().enumerate() {
+                let chosen = (choice - index as f32).magnitude().below(L::splat(0.5));
+                *output = L::splat(1.0).masked(chosen);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tie_goes_to_the_lowest_index() {
+        let head = Head { actions: Actions::Discrete(3), clip: false };
+        let mut outputs = [1.0_f32, 3.0, 3.0];
+        head.act(&mut outputs);
+        assert_eq!(outputs[0], 1.0);
+        let mut outputs = [1.0_f32, 3.0, 3.0];
+        head.act_on_unit_scale(&mut outputs);
+        assert_eq!(outputs, [0.0, 1.0, 0.0]);
+    }
+
+    #[test]
+    fn each_action_is_scaled_to_its_own_bounds() {
+        let bounds = [[-2.0, 2.0], [-2.0, 2.0], [1.0, 5.0], [0.1, 0.7]];
+        let bounds = bounds.map(|[low, high]| crate::space::Bounds { low, high });
+        let mut outputs = [0.25_f32, -9.0, 0.5, -9.0];
+        Head { actions: Actions::Box(bounds.to_vec()), clip: true }.act(&mut outputs);
+        assert_eq!(outputs[..3], [0.5, -2.0, 4.0]);
+        assert!((0.1..0.100_001).contains(&outputs[3]));
+    }
+}

@@ -1,0 +1,94 @@
+//! Pictures of environments, and the handles that a person takes hold of. Training reads none of it.
+
+pub mod cart;
+pub mod handles;
+pub mod scene;
+
+use evotab_math::elementary::wrap_angle;
+use handles::Handles;
+use scene::{Scene, Shape, Spot};
+
+/// A moment within a step.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub before: &'a [f32],
+    pub after: &'a [f32],
+    /// From 0 to 1.
+    pub fraction: f32,
+    /// Empty if none is being taken.
+    pub action: &'a [f32],
+}
+
+impl<'a> Moment<'a> {
+    pub fn still(state: &'a [f32]) -> Self {
+        Self { before: state, after: state, fraction: 0.0, action: &[] }
+    }
+
+    pub fn state(&self, index: usize) -> f32 {
+        self.before[index] + self.fraction * (self.after[index] - self.before[index])
+    }
+
+    /// For a part of the state that is kept within ±pi.
+    pub(crate) fn wrapped_angle(&self, index: usize) -> f32 {
+        self.before[index] + self.fraction * wrap_angle(self.after[index] - self.before[index])
+    }
+
+    pub fn action(&self, index: usize) -> f32 {
+        self.action.get(index).copied().unwrap_or(0.0)
+    }
+}
+
+pub trait Render: Send + Sync {
+    /// The parts of the picture that stand still.
+    fn scene(&self) -> Scene;
+    /// The parts that move.
+    fn figure(&self, moment: &Moment) -> Vec<Shape>;
+
+    /// If so, the stage plots the observations, the action and the reward.
+    fn is_blank(&self) -> bool {
+        false
+    }
+
+    /// The spot at the scene's origin, if the picture follows the body.
+    fn camera(&self, _moment: &Moment) -> Option<Spot> {
+        None
+    }
+
+    /// A bit for each foot that is on the ground.
+    fn stance(&self, _state: &[f32]) -> u32 {
+        0
+    }
+
+    /// What passes by such a camera, in the scene's own places. `stances` has one for each step so far.
+    fn surroundings(&self, _camera: Spot, _stances: &[u32]) -> Vec<Shape> {
+        Vec::new()
+    }
+
+    /// If a person can push its body and steer it.
+    fn handles(&self) -> Option<Handles> {
+        None
+    }
+
+    /// Whether a hand may put the body there.
+    fn admits(&self, _state: &[f32]) -> bool {
+        true
+    }
+
+    /// Where the body is in the scene, if it leaves a trail there.
+    fn position(&self, _state: &[f32]) -> Option<Spot> {
+        None
+    }
+}
+
+/// For an environment without a picture.
+pub struct Blank;
+
+impl Render for Blank {
+    fn scene(&self) -> Scene {
+        Scene::default()
+    }
+
+    fn figure(&self, _: &Moment) -> Vec<Shape> {
+        Vec::new()
+    }
+}

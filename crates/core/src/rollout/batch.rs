@@ -1,0 +1,113 @@
+//! Many policies on the same episodes, played a bounded slice at a time.
+
+use super::workers::Workers;
+use super::{Budget, PolicyBatch, Record, Task};
+use crate::env::Ending;
+use evotab_math::stats;
+use evotab_math::stats::{mean, share_rounded_up, smaller};
+use std::ops::Range;
+
+pub struct Batch {
+    pub policies: PolicyBatch,
+    records: Vec<f32>,
+    record_size: usize,
+    observations: usize,
+    workers: Workers,
+}
+
+/// How a joint policy did in a game, as means over some episodes.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub returns: Vec<f64>,
+    pub measure: f64,
+    /// The behaviour of the first episode.
+    pub play: [f32; 2],
+}
+
+impl Batch {
+    pub fn new(task: &Task, policies: PolicyBatch) -> Self {
+        let (record_size, slots) = (task.record_size(), policies.len() * policies.episodes);
+        let (records, workers) = (vec![0.0; slots * record_size], Workers::new(0..slots, false));
+        Self { policies, records, record_size, observations: task.observations(), workers }
+    }
+
+    /// Plays on, and says whether the batch is complete.
+    pub fn play(&mut self, task: &Task, budget: &mut Budget) -> bool {
+        self.workers.play(task, &self.policies, budget, &mut |slot, record, _| {
+            self.records[slot * record.len()..][..record.len()].copy_from_slice(record);
+        })
+    }
+
+    /// None if the task is no game, or an episode of that policy was not finite.
+    pub(crate) fn standing(&self, task: &Task, policy: usize) -> Option<Standing> {
+        let game = task.game()?;
+        let mut sums = vec![0.0; game.agents() + 1];
+        for record in self.episodes_of(policy) {
+            record.total_reward()?;
+            let own = game.sums(record.final_state());
+            sums.iter_mut().zip(own).for_each(|(sum, &value)| *sum += f64::from(value));
+        }
+        sums.iter_mut().for_each(|sum| *sum /= self.policies.episodes as f64);
+        let steps = if game.rules.measure.summed { 1 } else { task.horizon() };
+        let measure = sums.pop()? / f64::from(steps);
+        let state = self.episodes_of(policy).next()?.final_state();
+        let ending = Ending { state, mean_observation: &[] };
+        let play = task.env.mapped().map(|index| (task.env.behaviour[index].measure)(&ending));
+        Some(Standing { returns: sums, measure, play })
+    }
+
+    /// The episodes of these policies, policy by policy.
+    pub fn records(&self, policies: Range<usize>) -> impl Iterator<Item = Record<'_>> + Clone {
+        let size = self.policies.episodes * self.record_size;
+        let values = &self.records[policies.start * size..policies.end * size];
+        values.chunks_exact(self.record_size).map(|values| Record::new(values, self.observations))
+    }
+
+    pub(crate) fn episodes_of(&self, policy: usize) -> impl Iterator<Item = Record<'_>> + Clone {
+        self.records(policy..policy + 1)
+    }
+
+    pub fn steps(&self, policies: Range<usize>) -> u64 {
+        self.records(policies).map(|record| u64::from(record.steps())).sum()
+    }
+
+    /// Each policy's mean return, and whether any of its episodes was not finite. Such an
+    /// episode takes the batch's lowest finite return. None if there is no finite return.
+    pub(crate) fn mean_returns(&self) -> Option<Vec<(f64, bool)>> {
+        self.worst_returns(1.0, 0.0)
+    }
+
+    /// Like [`Self::mean_returns`], over this share of each policy's episodes: its worst.
+    /// Each step counts for `less` less.
+    pub(crate) fn worst_returns(&self, share: f64, less: f64) -> Option<Vec<(f64, bool)>> {
+        self.means_of(share, &|record| {
+            Some(record.total_reward()? - less * f64::from(record.steps()))
+        })
+    }
+
+    /// Like [`Self::mean_returns`], of the returns that a target is set for.
+    pub(crate) fn judged_returns(&self, task: &Task) -> Option<Vec<(f64, bool)>> {
+        self.means_of(1.0, &|record| task.judged_return(record))
+    }
+
+    fn means_of(
+        &self,
+        share: f64,
+        total: &dyn Fn(Record) -> Option<f64>,
+    ) -> Option<Vec<(f64, bool)>> {
+        let totals: Vec<_> = self.records(0..self.policies.len()).map(total).collect();
+        let lowest = totals.iter().flatten().copied().reduce(smaller)?;
+        let mut filled: Vec<f64> = totals.iter().map(|total| total.unwrap_or(lowest)).collect();
+        let (episodes, kept) =
+            (self.policies.episodes, share_rounded_up(self.policies.episodes, share));
+        if kept < episodes {
+            filled.chunks_mut(episodes).for_each(stats::sort);
+        }
+        let policies = filled.chunks(episodes).zip(totals.chunks(episodes));
+        Some(
+            policies
+                .map(|(filled, totals)| (mean(&filled[..kept]), totals.contains(&None)))
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,246 @@
+//! Reading the `.evotab` file: a whole run between two iterations. docs/files.md has the format.
+
+use super::best::BestTracker;
+use super::clock::{self, Clock};
+use super::history::History;
+use super::learner::{Gain, Learned, MOST_COUNTED};
+use super::staged::LastFrame;
+use super::timeline::Timeline;
+use super::{Phase, Run};
+use crate::fingerprint::Fingerprint;
+use crate::method::Elite;
+use crate::method::persist::decode;
+use crate::policy::Policy;
+use crate::spec::Spec;
+use evotab_text::error::{Error, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use xxhash_rust::xxh64::xxh64;
+
+/// The line break and the end-of-file mark show a transfer that took the file for text.
+pub const MAGIC: &[u8] = b"evotab\n\x1a";
+const VERSION: u32 = 1;
+
+/// What `saving.rs` writes.
+#[derive(Deserialize)]
+struct Contents<'a> {
+    iteration: u32,
+    steps: u64,
+    episodes: u64,
+    fingerprint: u64,
+    seconds: f64,
+    #[serde(borrow)]
+    learned: Learned<'a>,
+    #[serde(rename = "keeper")]
+    tracker: BestTracker,
+    /// An iteration that is complete but for its validation.
+    unvalidated: Option<Gain>,
+    history: History,
+    timeline: Timeline,
+    #[serde(rename = "glimpse")]
+    last_frame: Option<LastFrame>,
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("This .evotab file is damaged: {cause}."))
+}
+
+pub fn header() -> Vec<u8> {
+    [MAGIC, &VERSION.to_le_bytes()].concat()
+}
+
+/// The part between the header and the checksum.
+fn payload(file: &[u8]) -> Result<&[u8]> {
+    let rest = file
+        .strip_prefix(MAGIC)
+        .ok_or_else(|| Error::new("This is not an .evotab file: it does not start like one."))?;
+    let cut = || damaged("it was cut short or changed, and its checksum does not match");
+    let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+    let (payload, checksum) = rest.split_last_chunk().ok_or_else(cut)?;
+    if xxh64(&file[..file.len() - checksum.len()], 0) != u64::from_le_bytes(*checksum) {
+        return Err(cut());
+    }
+    match u32::from_le_bytes(*version) {
+        ..=VERSION => Ok(payload),
+        newer => Err(Error::newer(".evotab file", newer, VERSION)),
+    }
+}
+
+/// A file's settings, without building its learner.
+pub fn spec_of(file: &[u8]) -> Result<Spec> {
+    #[derive(Deserialize)]
+    struct Saved {
+        link: String,
+        iteration: u32,
+        unvalidated: Option<IgnoredAny>,
+    }
+    let Saved { link, iteration, unvalidated } = decode(payload(file)?).map_err(damaged)?;
+    let spec = Spec::stored(&link)?.saved();
+    match (spec.check_trainable(), iteration.saturating_add(unvalidated.is_some().into())) {
+        (Ok(()), _) => Ok(spec),
+        (Err(refusal), 0) => Err(refusal),
+        // A run that may not go on ends where it stands.
+        (Err(_), reached) => Ok(spec.with_run(spec.seed(), reached.min(spec.iterations()))),
+    }
+}
+
+impl Run {
+    /// Goes on from an `.evotab` file, on this many threads. A run on your own
+    /// [`Env`](crate::env::own::Env) cannot be loaded, since the file does not hold your code.
+    pub fn load(file: &[u8], threads: usize) -> Result<Self> {
+        Self::load_with_clock(file, threads, clock::system_time)
+    }
+
+    pub fn load_with_clock(file: &[u8], threads: usize, now: fn() -> f64) -> Result<Self> {
+        let spec = spec_of(file)?;
+        let contents: Contents = decode(payload(file)?).map_err(damaged)?;
+        let mut run = Self::with_clock(spec, threads, now);
+        run.learner.restore(&run.spec, contents.learned).map_err(damaged)?;
+        if let Some(gain) = contents.unvalidated {
+            run.validate(gain);
+        }
+        let run = Self {
+            iteration: contents.iteration,
+            steps: contents.steps,
+            episodes: contents.episodes,
+            fingerprint: Fingerprint(contents.fingerprint),
+            clock: Clock::new(now, contents.seconds),
+            tracker: contents.tracker,
+            history: contents.history,
+            timeline: contents.timeline,
+            saved_frame: contents.last_frame,
+            ..run
+        };
+        run.misfit()
+            .map_or(Ok(run), |part| Err(damaged(format_args!("its {part} not fit its settings"))))
+    }
+
+    /// The part of a loaded run that has another shape than its settings give. A checksum does
+    /// not rule that out, since another program may have written the file.
+    fn misfit(&self) -> Option<&'static str> {
+        let (spec, members) = (&self.spec, self.spec.members() as usize);
+        let fits = |policy: &Policy| spec.fits(policy);
+        let kept = &self.tracker.kept;
+        let archive = self.learner.method().map_or(&[][..], |method| method.archive());
+        let is_sound = |it: &Elite| fits(&it.policy) && it.member < members && it.iteration > 0;
+        let waiting = match &self.phase {
+            Phase::Validating(waiting) => waiting.0.steps.max(waiting.0.episodes),
+            _ => 0,
+        };
+        let parts = [
+            (
+                "counters do",
+                self.iteration <= spec.iterations()
+                    && self.reached() <= spec.iterations()
+                    && self.steps.max(self.episodes).max(self.tracker.steps).max(waiting)
+                        < MOST_COUNTED,
+            ),
+            ("history does", self.history.is_regular()),
+            (
+                "timeline does",
+                self.timeline.all(|all| all.len() == members && all.iter().all(fits)),
+            ),
+            (
+                "best policies do",
+                (kept.len() == members || kept.is_empty() && self.tracker.validated == 0)
+                    && kept
+                        .iter()
+                        .enumerate()
+                        .all(|(member, it)| it.member == member && fits(&it.policy)),
+            ),
+            (
+                "skipped policies do",
+                self.tracker.skipped.all(|all| all.len() == members && all.iter().all(fits)),
+            ),
+            ("archive does", archive.iter().flatten().all(is_sound)),
+            ("last candidates do", self.saved_frame.as_ref().is_none_or(|it| it.fits(spec))),
+        ];
+        parts.into_iter().find(|(_, fits)| !fits).map(|(part, _)| part)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rollout::Budget;
+    use crate::run::tests::of_whole_episodes;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    #[test]
+    fn saving_and_loading_in_any_phase_changes_nothing_for_any_method() {
+        let extras = [
+            "dvd&bandit=release",
+            "nsra-es&stepping=mixed&embedding=actions&archive=7&patience=1",
+            "es&lr-decay=0.1",
+            "ars&perturb=process&attack=adversarial&stages=2&stage-length=3&worst=0.5&worst-after=4",
+            "trpo&std-from=state&perturb=dynamics&probability=0&worst=0.5",
+        ];
+        for algo in of_whole_episodes().map(|method| method.id).chain(extras) {
+            let small = "hidden=3&episodes=2&horizon=20&validation=1&test=40&iterations=12";
+            let spec: Spec = format!("env=Pendulum&{}&{small}", crate::run::tests::small(algo, 16))
+                .parse()
+                .unwrap();
+            let (mut unbroken, mut broken) = (Run::new(spec.clone(), 1), Run::new(spec, 1));
+            let validating = |run: &Run| matches!(run.phase, Phase::Validating(_));
+            let mut mid_validation = false;
+            for iteration in 1..=12 {
+                broken.work(iteration, &mut Budget::of(1));
+                broken = Run::load(&broken.save(), 1).unwrap();
+                while broken.iteration < iteration && !validating(&broken) {
+                    broken.work(iteration, &mut Budget::of(1));
+                }
+                mid_validation |= validating(&broken);
+                broken = Run::load(&broken.save(), 1).unwrap();
+                broken.work(iteration, &mut Budget::slice());
+            }
+            let (expected, found) = (unbroken.finish(), broken.finish());
+            assert!(mid_validation, "{algo}");
+            assert_eq!(
+                (found.link, found.mean_return),
+                (expected.link, expected.mean_return),
+                "{algo}"
+            );
+            assert_eq!(broken.best_policy(), unbroken.best_policy());
+            assert_eq!(broken.policies_at_or_before(7), unbroken.policies_at_or_before(7));
+            assert_eq!(
+                format!("{:?}", broken.behaviour_map()),
+                format!("{:?}", unbroken.behaviour_map())
+            );
+            for column in unbroken.history.columns.iter().filter(|name| *name != "seconds") {
+                assert_eq!(
+                    broken.history.column(column),
+                    unbroken.history.column(column),
+                    "{algo}: {column}"
+                );
+            }
+        }
+    }
+
+    fn small_file() -> Vec<u8> {
+        let mut run = Run::new("env=CartPole&population=2&iterations=2&test=1".parse().unwrap(), 1);
+        run.finish();
+        run.save()
+    }
+
+    #[test]
+    fn a_newer_or_foreign_file_says_so() {
+        let mut newer = [MAGIC, &2_u32.to_le_bytes(), b"anything"].concat();
+        newer.extend(xxh64(&newer, 0).to_le_bytes());
+        assert!(Run::load(&newer, 1).err().unwrap().to_string().contains("newer release"));
+        assert!(Run::load(b"{}", 1).err().unwrap().to_string().contains("not an .evotab file"));
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn no_mutation_of_a_file_loads(place: prop::sample::Index, cut in prop_oneof![0..4_usize, Just(usize::MAX)], put in prop::collection::vec(any::<u8>(), 0..4)) {
+            let original = small_file();
+            let mut file = original.clone();
+            let place = place.index(file.len());
+            file.splice(place..file.len().min(place.saturating_add(cut)), put);
+            prop_assert_eq!(Run::load(&file, 1).is_ok(), file == original);
+        }
+    }
+}

@@ -1,0 +1,454 @@
+//! A run: a spec trained in bounded slices, with its history and its fingerprint.
+
+pub mod best;
+pub mod checkpoint;
+pub mod clock;
+pub mod closing;
+mod describe;
+mod epochs;
+pub mod history;
+pub mod landscape;
+mod learner;
+mod learners;
+mod naming;
+mod optimizer;
+mod sampler;
+mod saving;
+mod search;
+pub mod showcase;
+mod skipped;
+pub mod staged;
+#[cfg(test)]
+pub mod tests;
+mod timeline;
+mod verdict;
+
+use crate::experiment::table::RunConfig;
+use crate::fingerprint::Fingerprint;
+use crate::policy::Policy;
+use crate::rollout::{Batch, Budget};
+use crate::settings::setting;
+use crate::spec::{Claim, Spec, Stake};
+use best::{BestTracker, held_out};
+use clock::Clock;
+use closing::{Closing, Evaluation, LastValidation};
+use evotab_math::parallel::{self, Threads};
+use evotab_math::random::Purpose;
+use evotab_math::stats::larger;
+use evotab_text::error::{Error, Result};
+use history::{Entries, History};
+use learner::{Gain, Learner};
+use learners::learner_for;
+pub use optimizer::Optimizer;
+use serde::Serialize;
+use staged::LastFrame;
+use std::sync::Arc;
+use timeline::Timeline;
+
+/// The columns of the history that the last validation adds to.
+const VALIDATION_STEPS: &str = "validation_steps";
+const BEST_VALIDATION: &str = "best_validation";
+
+/// What a finished run came to.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The shared link's part after the `#`, which spells out every setting.
+    pub link: String,
+    /// Sixteen hex digits that are the same wherever the link is trained.
+    pub fingerprint: String,
+    /// The task's name. A user's own task has its class's name, or its model's.
+    pub task: String,
+    /// The result in words.
+    pub verdict: String,
+    /// Iterations trained.
+    pub iterations: u32,
+    /// Environment steps taken by candidates.
+    pub steps: u64,
+    /// Wall time from the first iteration to the last, validation included.
+    pub seconds: f64,
+    /// The best policy's mean return on test episodes; none if any of them diverged. Under a
+    /// wrapper it is in the wrapper's reward.
+    #[serde(rename = "return")]
+    pub mean_return: Option<f64>,
+    /// Whether it reaches the task's target. Under a wrapper, that is a target for `base_return`.
+    pub solved: bool,
+    /// The test episodes in which a number grew beyond any bound.
+    pub diverged: usize,
+    /// Where the task sets no time limit, the test episodes that evotab cut at `horizon` steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_episodes: Option<usize>,
+    /// In a game, each agent's mean return on those episodes. `mean_return` is their mean.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub returns: Vec<f64>,
+    /// In a game, its own measure on those episodes, such as the landmark distance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measure: Option<f64>,
+    /// Under a wrapper, the mean on those episodes of the base task's own return.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_return: Option<f64>,
+    /// Under a wrapper, the same as `mean_return`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shaped_return: Option<f64>,
+    /// Under a wrapper, or where a task has no target, the mean return of random actions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random_return: Option<f64>,
+    /// The exception, with its line, at which a Gymnasium file stopped the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// What a correction since an earlier release means for the link or the file that this run
+    /// came from, if the link's result came out differently or the file's may have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<String>,
+}
+
+enum Phase {
+    Training,
+    /// The iteration counts once its validation is done.
+    Validating(Box<(Gain, Batch)>),
+    Closing(Box<Closing>),
+    Done(Box<Evaluation>),
+}
+
+/// A spec being trained. The result depends neither on the threads nor on how the work is sliced.
+pub struct Run {
+    pub spec: Spec,
+    pub history: History,
+    pub iteration: u32,
+    pub steps: u64,
+    pub fingerprint: Fingerprint,
+    pub episodes: u64,
+    learner: Box<dyn Learner>,
+    tracker: BestTracker,
+    /// The policies that the iteration under way started from.
+    starting: Option<Vec<Policy>>,
+    timeline: Timeline,
+    /// Stands in for the last batch in a run that was loaded.
+    saved_frame: Option<LastFrame>,
+    phase: Phase,
+    threads: Arc<Threads>,
+    clock: Clock,
+    /// Whether the history and the timeline are kept.
+    remembers: bool,
+    /// If they are not: the learner's part of the last row.
+    pub last_entries: Entries,
+}
+
+impl Run {
+    /// Prepares a run on this many threads.
+    pub fn new(spec: Spec, threads: usize) -> Self {
+        Self::with_clock(spec, threads, clock::system_time)
+    }
+
+    pub fn with_clock(spec: Spec, threads: usize, now: fn() -> f64) -> Self {
+        let (learner, mut timeline) = (learner_for(&spec, now), Timeline::default());
+        timeline.offer(0, || learner.policies());
+        Self {
+            timeline,
+            saved_frame: None,
+            history: History::default(),
+            iteration: 0,
+            steps: 0,
+            fingerprint: Fingerprint::default(),
+            episodes: 0,
+            learner,
+            tracker: BestTracker::default(),
+            starting: None,
+            phase: Phase::Training,
+            threads: Arc::new(Threads::new(threads)),
+            clock: Clock::new(now, 0.0),
+            remembers: true,
+            last_entries: Vec::new(),
+            spec,
+        }
+    }
+
+    /// One of many runs, of which only the scores matter. It works on its caller's threads.
+    pub fn forgetful(spec: Spec) -> Self {
+        Self { remembers: false, ..Self::new(spec, 1) }
+    }
+
+    /// Works for a few hundredths of a second, and gives the summary once the run is finished.
+    pub fn advance(&mut self) -> Option<Summary> {
+        self.advance_to(u32::MAX);
+        self.summary()
+    }
+
+    /// Trains to the end.
+    pub fn finish(&mut self) -> Summary {
+        loop {
+            if let Some(summary) = self.advance() {
+                return summary;
+            }
+        }
+    }
+
+    /// The iterations completed so far.
+    pub fn iteration(&self) -> u32 {
+        self.iteration
+    }
+
+    /// The current policy's return in the last iteration, if it was finite.
+    pub fn current_return(&self) -> Option<f64> {
+        self.history.latest("return")
+    }
+
+    /// The members' policies after this many updates if they are at hand, or else the nearest
+    /// earlier ones, with their iteration.
+    pub fn policies_at_or_before(&self, iteration: u32) -> Option<(u32, Vec<Policy>)> {
+        if iteration == self.reached() {
+            return Some((iteration, self.learner.policies()));
+        }
+        self.timeline.at_or_before(iteration).map(|(found, policies)| (found, policies.to_vec()))
+    }
+
+    /// Finishes the run where it stands, with an iteration that is being validated.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn close_here(&mut self) {
+        if self.set_iterations(self.reached()).is_ok() {
+            self.finish();
+        }
+    }
+
+    /// The iterations whose update has been made.
+    fn reached(&self) -> u32 {
+        self.iteration + u32::from(matches!(self.phase, Phase::Validating(_)))
+    }
+
+    /// This run from its start, to find a policy that the timeline has dropped.
+    pub fn again(&self) -> Self {
+        Self {
+            threads: self.threads.clone(),
+            ..Self::with_clock(self.spec.clone(), 1, self.clock.now)
+        }
+    }
+
+    /// Works for a moment, stopping early at this iteration unless it is the last.
+    pub fn advance_to(&mut self, until: u32) {
+        // Waking threads takes most of a millisecond, so they go on while their slices are quick.
+        const MOST_SLICES: usize = 4;
+        const ENOUGH_SECONDS: f64 = 0.03;
+        self.threads.clone().run(|| {
+            let enough = (self.clock.now)() + ENOUGH_SECONDS;
+            for _ in 0..if parallel::thread_count() > 1 { MOST_SLICES } else { 1 } {
+                let mut budget = Budget::slice();
+                self.work(until, &mut budget);
+                if !budget.is_spent() || (self.clock.now)() > enough {
+                    break;
+                }
+            }
+        });
+        if self.evaluation().is_some() {
+            self.threads.rest();
+        }
+    }
+
+    pub fn work(&mut self, until: u32, budget: &mut Budget) {
+        while !budget.is_spent() {
+            let is_over = self.iteration >= self.spec.iterations() || self.has_failed();
+            match &mut self.phase {
+                Phase::Training if is_over => {
+                    self.clock.stop();
+                    self.phase = Phase::Closing(Box::new(Closing::new(self.last_validation())));
+                }
+                Phase::Training if self.iteration >= until => return,
+                Phase::Training => self.train(budget),
+                Phase::Validating(waiting) => {
+                    self.clock.start();
+                    if self.tracker.work(&self.spec, &mut waiting.1, self.iteration + 1, budget)
+                        && let Phase::Validating(waiting) =
+                            std::mem::replace(&mut self.phase, Phase::Training)
+                    {
+                        self.count(waiting.0);
+                    }
+                }
+                Phase::Closing(closing) => {
+                    if let Some(evaluation) = closing.work(&self.spec, budget) {
+                        self.add_last_validation(&evaluation);
+                        self.phase = Phase::Done(Box::new(evaluation));
+                    }
+                }
+                Phase::Done(_) => return,
+            }
+        }
+    }
+
+    fn add_last_validation(&mut self, evaluation: &Evaluation) {
+        let early = |iteration| self.tracker.skipped.early_scores(iteration).reduce(larger);
+        self.history.raise(BEST_VALIDATION, early);
+        self.history.amend(BEST_VALIDATION, Some(evaluation.best.score));
+        self.history.amend(VALIDATION_STEPS, Some(evaluation.validation_steps as f64));
+    }
+
+    /// A run that goes on has the rows of one that never stopped.
+    fn withdraw_last_validation(&mut self) {
+        self.history.amend(BEST_VALIDATION, self.tracker.best_score(self.iteration));
+        self.history.amend(VALIDATION_STEPS, Some(self.tracker.steps as f64));
+    }
+
+    /// Whether a user's file has raised an exception. One run of many goes on, and counts as diverged.
+    fn has_failed(&self) -> bool {
+        self.remembers && self.iteration > 0 && self.spec.task.env.mishaps.failure.get().is_some()
+    }
+
+    /// What choosing the best policies would take, if the run ended here.
+    pub fn last_validation(&self) -> LastValidation {
+        LastValidation::new(&self.spec, &self.tracker, &self.learner.policies(), self.iteration)
+    }
+
+    fn train(&mut self, budget: &mut Budget) {
+        self.clock.start();
+        // In a game the last policies are the result, so no earlier ones are kept.
+        if self.spec.task.game().is_none() {
+            self.starting.get_or_insert_with(|| self.learner.policies());
+        }
+        let Some(gain) = self.learner.work(&self.spec, self.iteration, self.fingerprint, budget)
+        else {
+            return;
+        };
+        if let Some(policies) = self.starting.take() {
+            let earned = gain.entries.iter().find(|entry| entry.0 == "return");
+            self.tracker.offer(self.iteration, policies, earned.and_then(|entry| entry.1));
+        }
+        if self.tracker.is_due(&self.spec, self.steps + gain.steps, self.episodes + gain.episodes) {
+            self.validate(gain);
+        } else {
+            self.count(gain);
+        }
+    }
+
+    fn validate(&mut self, gain: Gain) {
+        let batch = held_out(&self.spec, &self.learner.policies(), Purpose::Validation);
+        self.phase = Phase::Validating(Box::new((gain, batch)));
+    }
+
+    fn count(&mut self, gain: Gain) {
+        self.iteration += 1;
+        self.steps += gain.steps;
+        self.episodes += gain.episodes;
+        self.fingerprint = gain.fingerprint;
+        if !self.remembers {
+            self.last_entries = gain.entries;
+            return;
+        }
+        self.timeline.offer(self.iteration, || self.learner.policies());
+        let mut entries: Entries = vec![
+            ("iteration".into(), Some(self.iteration.into())),
+            ("steps".into(), Some(self.steps as f64)),
+            ("episodes".into(), Some(self.episodes as f64)),
+            ("seconds".into(), Some(self.clock.seconds())),
+            (VALIDATION_STEPS.into(), Some(self.tracker.steps as f64)),
+            (BEST_VALIDATION.into(), self.tracker.best_score(self.iteration)),
+        ];
+        entries.extend(gain.entries);
+        self.history.push(entries);
+    }
+
+    /// Stops the clock until the next slice.
+    pub fn rest(&mut self) {
+        self.clock.stop();
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.clock.seconds()
+    }
+
+    /// Changes how far to train, to the same bits as if that had been asked for at the start.
+    /// It fails if the run is already further.
+    pub fn set_iterations(&mut self, iterations: u32) -> Result<()> {
+        setting!(RunConfig::iterations).parse(&iterations.to_string())?;
+        let reached = self.reached();
+        if iterations < reached {
+            return Err(Error::new(format!(
+                "iterations must be at least {reached}, which the run has reached, not {iterations}."
+            )));
+        }
+        if iterations > reached {
+            self.spec.check_trainable()?;
+        }
+        if iterations != self.spec.iterations() {
+            self.spec = self.spec.with_run(self.spec.seed(), iterations).claiming(Claim::None);
+            self.withdraw_last_validation();
+            if let Phase::Closing(_) | Phase::Done(_) = self.phase {
+                self.phase = Phase::Training;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn evaluation(&self) -> Option<&Evaluation> {
+        match &self.phase {
+            Phase::Done(evaluation) => Some(evaluation),
+            _ => None,
+        }
+    }
+
+    /// The shared link of the iteration reached.
+    pub fn link(&self) -> String {
+        let is_chosen_anew = self.evaluation().is_some_and(|it| it.best_was_skipped);
+        self.spec.link_of_run(self.iteration, self.fingerprint, is_chosen_anew)
+    }
+
+    /// Whether the finished run came out as its link said; none if the link made no claim.
+    pub fn reproduced(&self) -> Option<bool> {
+        match self.spec.claim {
+            Claim::Fingerprint(claimed) => {
+                self.evaluation().map(|_| claimed == self.fingerprint && !self.is_swapped())
+            }
+            Claim::None | Claim::Edited => None,
+        }
+    }
+
+    /// Whether the run is its link's, but the policy that came with that is not its best.
+    pub fn is_swapped(&self) -> bool {
+        let both = self.spec.carried().zip(self.evaluation());
+        self.spec.claim == Claim::Fingerprint(self.fingerprint)
+            && both.is_some_and(|(carried, found)| carried != Some(&found.best.policy))
+    }
+
+    /// Why the finished run is not what its link says, if a correction since then accounts for it.
+    pub fn correction(&self) -> Option<String> {
+        let is_chosen_anew = self.is_swapped()
+            && self.spec.carried().flatten().is_some()
+            && self.evaluation()?.best_was_skipped;
+        let stake = if is_chosen_anew { Stake::BestPolicy } else { Stake::Training };
+        self.spec.correction(stake).filter(|_| self.reproduced() == Some(false))
+    }
+
+    /// What else a correction means for the saved run or the link that this run came from.
+    pub fn provenance(&self) -> Option<String> {
+        self.spec.provenance().or_else(|| {
+            let is_chosen_anew = self.evaluation()?.best_was_skipped;
+            self.spec.rescoring(is_chosen_anew).filter(|_| self.reproduced() == Some(true))
+        })
+    }
+
+    /// A finished run's link with its best policy, if that takes no more characters than `longest`.
+    pub fn link_with_policy(&self, longest: usize) -> Option<String> {
+        let policy = &self.evaluation()?.best.policy;
+        self.spec.link_with_policy((self.iteration, self.fingerprint), policy, longest)
+    }
+
+    pub fn summary(&self) -> Option<Summary> {
+        self.evaluation().map(|evaluation| Summary {
+            link: self.link(),
+            fingerprint: self.fingerprint.to_string(),
+            task: self.spec.task_name(),
+            verdict: evaluation.verdict(&self.spec),
+            iterations: self.iteration,
+            steps: self.steps,
+            seconds: self.seconds(),
+            mean_return: evaluation.mean_return,
+            solved: evaluation.solved,
+            diverged: evaluation.diverged,
+            cut_episodes: evaluation.cut,
+            returns: evaluation.standing.as_ref().map(|it| it.returns.clone()).unwrap_or_default(),
+            measure: evaluation.standing.as_ref().map(|it| it.measure),
+            base_return: evaluation.base_return,
+            shaped_return: evaluation.mean_return.filter(|_| self.spec.is_wrapped()),
+            random_return: evaluation.random_return,
+            error: evaluation.error.clone(),
+            correction: self.correction().or_else(|| self.provenance()),
+        })
+    }
+}

@@ -1,0 +1,241 @@
+//! One iteration of an evolution method: ask, play, tell, and update the filters.
+
+use super::describe;
+use super::history::Entries;
+use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
+use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
+use crate::method::persist::{Restored, require_fit};
+use crate::method::{Embedding, Method, Outcome};
+use crate::policy::{Filter, Policy, Scaling, Tally};
+use crate::rollout::{Batch, Budget, PolicyBatch, Record};
+use evotab_math::matrix::Matrix;
+use evotab_math::random::{Key, Purpose};
+use evotab_math::stats::{best_index, mean};
+use std::sync::Arc;
+
+pub(super) struct Search {
+    method: Box<dyn Method>,
+    filters: Vec<Filter>,
+    scalings: Vec<Arc<Scaling>>,
+    probes: Matrix,
+    /// The batch being played, and the noise that it was made from.
+    playing: Option<(Batch, Matrix)>,
+    played: Option<Batch>,
+    played_noise: Option<[f64; 3]>,
+}
+
+/// The sums of the finite episodes, for a filter.
+pub(super) fn tally<'a>(spec: &Experiment, records: impl Iterator<Item = Record<'a>>) -> Tally {
+    let mut tally = Tally::new(spec.task.observations());
+    for record in records.filter(|record| record.total_reward().is_some()) {
+        tally.add(record.steps(), record.offsets(), record.squares());
+    }
+    tally
+}
+
+/// Each policy's return, and its fitness, which is lowest if an episode was not finite.
+fn scores(batch: &Batch, worst_share: f64, less: f64) -> Option<(Vec<f64>, Vec<f64>)> {
+    let both = |(score, failed)| (score, if failed { f64::NEG_INFINITY } else { score });
+    Some(batch.worst_returns(worst_share, less)?.into_iter().map(both).unzip())
+}
+
+impl Learner for Search {
+    fn learned(&self) -> Learned<'static> {
+        Learned { filters: self.filters.clone(), probes: self.probes.clone(), ..Learned::default() }
+    }
+
+    fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored {
+        let probes_fit =
+            learned.probes.len() == 0 || learned.probes.columns() == spec.task.observations();
+        require_fit(probes_fit && learned.filters.len() == self.filters.len())?;
+        self.scalings = learned.filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
+        (self.filters, self.probes) = (learned.filters, learned.probes);
+        self.method.restore(&learned.method)?;
+        require_fit(self.method.is_sound())
+    }
+
+    fn method(&self) -> Option<&dyn Method> {
+        Some(&*self.method)
+    }
+
+    fn played(&self) -> Option<&Batch> {
+        self.played.as_ref()
+    }
+
+    fn played_noise(&self) -> Option<[f64; 3]> {
+        self.played_noise
+    }
+
+    fn policies(&self) -> Vec<Policy> {
+        let members = self.method.means().into_iter().zip(&self.scalings);
+        members
+            .map(|(weights, scaling)| Policy {
+                weights: weights.to_vec(),
+                scaling: scaling.clone(),
+            })
+            .collect()
+    }
+
+    fn work(
+        &mut self,
+        spec: &Experiment,
+        index: u32,
+        before: Fingerprint,
+        budget: &mut Budget,
+    ) -> Option<Gain> {
+        let key = spec.key(Purpose::Perturbation).iteration(index);
+        let (mut batch, noise) =
+            self.playing.take().unwrap_or_else(|| self.ask(spec, key, index, budget));
+        if !batch.play(&spec.task, budget) {
+            self.playing = Some((batch, noise));
+            return None;
+        }
+        let candidates = batch.policies.len() - self.filters.len();
+        let mut outcome = self.outcome(spec, &batch, noise, key, index + 1);
+        if batch.policies.weights.columns() == 2 {
+            self.played_noise = self.method.noise_in_plane([&[1.0, 0.0], &[0.0, 1.0]]);
+        }
+        if let Some(outcome) = &mut outcome {
+            self.method.tell(outcome);
+            // The history tells of whole returns.
+            if spec.task.env.untrained_bonus != 0.0 {
+                (outcome.returns, outcome.fitnesses) =
+                    scores(&batch, spec.worst_share(index), 0.0)?;
+            }
+        }
+        if spec.has_filter() {
+            self.update_filters(spec, &batch, candidates);
+        }
+        let steps = batch.steps(0..candidates);
+        let returns = batch.records(0..candidates).map(Record::canonical_return);
+        let gain = Gain {
+            steps,
+            episodes: (candidates * batch.policies.episodes) as u64,
+            fingerprint: before.then(steps, returns, &self.policies()),
+            entries: self.entries(spec, &batch, outcome.as_ref()),
+        };
+        self.played = Some(batch);
+        Some(gain)
+    }
+}
+
+impl Search {
+    pub(super) fn new(spec: &Experiment, method: Box<dyn Method>) -> Self {
+        let filters = vec![Filter::new(spec.task.observations()); method.means().len()];
+        let scalings = filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
+        Self {
+            method,
+            filters,
+            scalings,
+            probes: Matrix::default(),
+            playing: None,
+            played: None,
+            played_noise: None,
+        }
+    }
+
+    fn ask(
+        &mut self,
+        spec: &Experiment,
+        key: Key,
+        index: u32,
+        budget: &mut Budget,
+    ) -> (Batch, Matrix) {
+        let population = self.method.ask_with_means(key);
+        let parameters = spec.task.architecture().parameters() as u64;
+        budget.spend(spec.size().overhead(parameters));
+
+        let policies = PolicyBatch {
+            weights: population.candidates,
+            members: population.members,
+            scalings: self.scalings.clone(),
+            key: spec.training_key(index),
+            conditions: spec.training_conditions(index),
+            episodes: spec.episodes() as usize,
+        };
+        (Batch::new(&spec.task, policies), population.noise)
+    }
+
+    /// None if no episode was finite, which leaves nothing to learn from.
+    fn outcome<'a>(
+        &mut self,
+        spec: &Experiment,
+        batch: &'a Batch,
+        noise: Matrix,
+        key: Key,
+        iteration: u32,
+    ) -> Option<Outcome<'a>> {
+        let (returns, fitnesses) =
+            scores(batch, spec.worst_share(iteration - 1), spec.task.env.untrained_bonus)?;
+        let candidates = batch.policies.len() - self.filters.len();
+        let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
+        if let Some(kind) = self.method.embedding() {
+            if let Embedding::Actions { probes, redraw } = kind
+                && (redraw || self.probes.len() == 0)
+            {
+                self.probes = describe::draw_probes(&spec.task, batch, candidates, key, probes);
+            }
+            let descriptors = describe::descriptors(&spec.task, batch);
+            behaviours = describe::on_the_map(&spec.task, &descriptors);
+            embeddings = describe::embeddings(kind, &spec.task, batch, descriptors, &self.probes);
+        }
+        let agents_returns = spec.task.game().map_or_else(Vec::new, |_| {
+            let own =
+                |policy| batch.standing(&spec.task, policy).map_or_else(Vec::new, |it| it.returns);
+            (0..batch.policies.len()).map(own).collect()
+        });
+        Some(Outcome {
+            key,
+            iteration,
+            policies: &batch.policies,
+            noise,
+            candidates,
+            returns,
+            fitnesses,
+            behaviours,
+            embeddings,
+            agents_returns,
+        })
+    }
+
+    fn update_filters(&mut self, spec: &Experiment, batch: &Batch, candidates: usize) {
+        let mut first = 0;
+        for own in batch.policies.members[..candidates].chunk_by(|a, b| a == b) {
+            let member = own[0];
+            self.filters[member].merge(&tally(spec, batch.records(first..first + own.len())));
+            self.scalings[member] = Arc::new(self.filters[member].scaling());
+            first += own.len();
+        }
+    }
+
+    fn entries(&self, spec: &Experiment, batch: &Batch, outcome: Option<&Outcome>) -> Entries {
+        let candidates = batch.policies.len() - self.filters.len();
+        let means = outcome.map(|outcome| &outcome.fitnesses[candidates..]);
+        let leader = means.map(best_index);
+        let failed = outcome
+            .map_or(candidates, |outcome| (0..candidates).filter(|&i| outcome.failed(i)).count());
+        let current = means.zip(leader).map(|(means, leader)| means[leader]);
+        let returns = outcome.map_or(&[][..], |outcome| &outcome.returns[..candidates]);
+        let mut entries = common_entries(current, returns, failed);
+        if self.filters.len() > 1 {
+            entries.push(("best_member".into(), leader.map(|leader| leader as f64 + 1.0)));
+            entries
+                .push(("members_mean".into(), outcome.map(|outcome| mean(outcome.mean_returns()))));
+            let own = |member| {
+                (format!("member_{}", member + 1).into(), means.map(|all: &[f64]| all[member]))
+            };
+            entries.extend((0..self.filters.len()).map(own));
+        }
+        entries.extend(game_entries(
+            spec,
+            batch,
+            candidates..batch.policies.len(),
+            leader.unwrap_or(0),
+        ));
+        entries.extend(
+            self.method.readings().into_iter().map(|(name, value)| (name.into(), Some(value))),
+        );
+        entries
+    }
+}

@@ -1,0 +1,162 @@
+//! The files of a finished comparison: what a paper needs, and what lets a reader check it.
+
+mod robustness;
+mod tidy;
+
+use crate::compare::findings::Findings;
+use crate::compare::letter;
+use crate::compare::study::Study;
+use crate::compare::table::{Point, Row};
+use crate::plot::{self, Frame};
+use evotab_core::spec::is_local;
+use evotab_math::inference::Estimate;
+use evotab_text::words::{Table, plain_markdown, shell_word};
+
+/// Not `references.bib`, which the folder of a thesis may well have.
+pub const REFERENCES: &str = "evotab.bib";
+
+/// Names and contents.
+pub type Files = Vec<(String, String)>;
+
+pub(super) fn number(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+pub(super) fn three_cells(estimate: Option<Estimate>) -> [String; 3] {
+    let end = |side: usize| Some(estimate?.interval?[side]);
+    [estimate.map(|estimate| estimate.value), end(0), end(1)].map(number)
+}
+
+pub(super) fn three_columns(name: &str) -> [String; 3] {
+    ["", "_low", "_high"].map(|end| format!("{name}{end}"))
+}
+
+fn names(row: &Row, labels: &[String]) -> [String; 3] {
+    let round = if row.fresh { "fresh" } else { "first" };
+    [&letter(row.arm), &labels[row.arm], round].map(str::to_owned)
+}
+
+/// The others are in the table, and the page plots any of them.
+fn deserves_figure(quantity: &str) -> bool {
+    let common = ["training_", "population_", "diverged", "member_", "best_member", "play_"];
+    !common.iter().any(|start| quantity.starts_with(start))
+}
+
+impl Study {
+    /// The main figure comes first. `link` is the whole link, if the study has a true one.
+    pub fn bundle(&self, findings: &Findings, link: Option<&str>) -> Files {
+        let Findings { rows, profiles, .. } = findings;
+        let (figures, tables) = match self.comparison.plan() {
+            Some(plan) => {
+                (self.robustness_figures(&plan, profiles), self.robustness_tables(&plan, profiles))
+            }
+            None => {
+                let tables = [
+                    ("checkpoints.csv", self.checkpoints(rows)),
+                    ("summary.csv", self.summary(rows)),
+                ];
+                (
+                    self.figures(rows),
+                    tables.map(|(name, table)| (name.to_owned(), table.csv())).to_vec(),
+                )
+            }
+        };
+        let report = ("report.md".to_owned(), self.report(findings, &figures, link));
+        let references = (REFERENCES.to_owned(), self.comparison.bibtex());
+        [figures, tables, vec![report, references]].concat()
+    }
+
+    fn figures(&self, rows: &[Row]) -> Files {
+        let (comparison, width) =
+            (&self.comparison, self.comparison.presentation.figure_width.into());
+        let (shown, labels) = (comparison.shown_arms(rows), comparison.row_labels(rows));
+        let labels = rows.iter().zip(labels).filter(|(row, _)| shown.contains(&row.arm));
+        let labels: Vec<String> = labels.map(|(_, label)| label).collect();
+        let curves = |quantity: Option<(&str, &[Vec<Point>])>| {
+            let draw = |frame| plot::median_curves(comparison, rows, quantity, frame);
+            Frame::printed(width, |width| plot::curves_height(width, &labels), draw)
+        };
+        let draw = |frame| plot::last_scores(comparison, rows, frame);
+        let scores = Frame::printed(width, |width| plot::scores_height(width, &labels), draw);
+        let mut files =
+            vec![("figure.svg".to_owned(), curves(None)), ("scores.svg".to_owned(), scores)];
+        if !comparison.sweep().is_empty() {
+            let draw = |frame| plot::sweep_chart(comparison, rows, frame);
+            let chart = Frame::printed(width, |width| plot::curves_height(width, &[]), draw);
+            files.push(("sweep.svg".to_owned(), chart));
+        }
+        for name in self.quantities().iter().filter(|name| deserves_figure(name)) {
+            let figure = curves(Some((name, &self.curves_of(name))));
+            files.push((format!("quantity-{}.svg", name.replace('_', "-")), figure));
+        }
+        files
+    }
+
+    fn summary(&self, rows: &[Row]) -> Table {
+        let (labels, arms) = (self.comparison.labels(), 0..self.comparison.arms.len());
+        let line = |row: &Row| {
+            let counts = [row.seeds.len(), row.solved, row.diverged].map(|n| n.to_string());
+            let beats = arms.clone().map(|arm| row.beats.get(arm).copied().flatten());
+            let estimates = [row.success, row.median, row.iqm].into_iter().chain(beats);
+            let estimates = estimates.chain(row.base.as_ref().map(|base| base.iqm));
+            let first = names(row, &labels).into_iter().chain(counts);
+            first
+                .chain([number(row.steps_to_solve)])
+                .chain(estimates.flat_map(three_cells))
+                .collect()
+        };
+        let estimates = ["success", "median", "iqm"].map(str::to_owned).into_iter();
+        let estimates = estimates.chain(arms.clone().map(|arm| format!("beats_{}", letter(arm))));
+        let estimates = estimates.chain(self.comparison.has_wrapper().then(|| "base_iqm".into()));
+        let first = "arm,label,round,seeds,solved,diverged,steps_to_solve".split(',');
+        let header =
+            first.map(str::to_owned).chain(estimates.flat_map(|name| three_columns(&name)));
+        Table::new(header, rows.iter().map(line))
+    }
+
+    fn report(&self, findings: &Findings, figures: &Files, link: Option<&str>) -> String {
+        let comparison = &self.comparison;
+        let untitled =
+            if comparison.plan().is_some() { "Robustness" } else { "A comparison over seeds" };
+        let title = comparison.presentation.title.as_deref().unwrap_or(untitled);
+        let mut parts = vec![format!("# {}", plain_markdown(title))];
+        parts.extend(
+            comparison.verdicts_in_words(&findings.verdicts).iter().map(|it| plain_markdown(it)),
+        );
+        parts.extend(findings.conclusion.iter().flat_map(|it| it.lines()).map(plain_markdown));
+        parts.extend(self.all_tables(findings).iter().map(Table::markdown));
+        parts.extend(findings.cautions.iter().map(|caution| plain_markdown(caution)));
+        for (name, _) in figures {
+            let caption = comparison.caption(name.trim_end_matches(".svg"));
+            parts.extend([format!("![{name}]({name})"), plain_markdown(&caption)]);
+        }
+        let Some(link) = link else { return joined(&parts) };
+        parts.extend(["## Methods".to_owned(), plain_markdown(&comparison.methods())]);
+        if let Some(table) = comparison.differences_table() {
+            parts.extend(["These settings differ between the arms:".to_owned(), table.markdown()]);
+        }
+        parts.push(how_to_check(link));
+        joined(&parts)
+    }
+}
+
+fn joined(paragraphs: &[String]) -> String {
+    paragraphs.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
+}
+
+/// The last section of a report.
+fn how_to_check(link: &str) -> String {
+    let caveat = if is_local(link) {
+        "\n\nThat address works only on the computer that made this report. Elsewhere, paste the \
+         link into \"Open a link\" on any copy of evotab."
+    } else {
+        ""
+    };
+    format!(
+        "## Check it\n\nRelease: evotab {}. The link holds every setting, and ends with the \
+         fingerprint. Opening it does all the work again and compares.\n\n    {link}{caveat}\n\n\
+         This command checks it too.\n\n    evotab verify {}",
+        env!("CARGO_PKG_VERSION"),
+        shell_word(link)
+    )
+}

@@ -1,0 +1,136 @@
+//! The figures and CSV files of a robustness study.
+
+use super::{Files, number, three_cells, three_columns};
+use crate::compare::result::RunResult;
+use crate::compare::robustness::{Cell, Harm, Plan, Profile};
+use crate::compare::study::Study;
+use crate::compare::{Job, letter};
+use crate::plot::{self, Frame};
+use evotab_text::words::Table;
+
+const CELL_COLUMNS: [&str; 4] = ["test", "probability", "factor_1", "factor_2"];
+
+fn described(cell: Cell) -> [String; 4] {
+    let (name, numbers) = match cell {
+        Cell::Nominal => ("unperturbed".to_owned(), [None; 3]),
+        Cell::Perturbed(family, chance) => (family.name(), [Some(chance), None, None]),
+        Cell::Grid([first, second]) => ("grid".to_owned(), [None, Some(first), Some(second)]),
+    };
+    let [chance, first, second] = numbers.map(number);
+    [name, chance, first, second]
+}
+
+impl Study {
+    pub(crate) fn robustness_figures(&self, plan: &Plan, profiles: &[Profile]) -> Files {
+        let (study, arms, mut files) = (&self.comparison, profiles.len(), Files::new());
+        let (width, labels) = (f64::from(study.presentation.figure_width), study.labels());
+        let with_grid: Vec<usize> = (0..arms).filter(|&arm| profiles[arm].grid.is_some()).collect();
+        if !with_grid.is_empty() {
+            let draw = |frame| plot::grids(study, profiles, &with_grid, frame);
+            files.push((
+                "grid.svg".to_owned(),
+                Frame::printed(width, |width| plot::grids_height(width, study, &with_grid), draw),
+            ));
+        }
+        for family in (0..plan.families.len())
+            .filter(|&family| profiles.iter().any(|it| it.families[family].is_some()))
+        {
+            let name = plan.families[family].name().replace(' ', "-");
+            let scan = |frame| plot::scan(study, profiles, family, frame);
+            files.push((
+                format!("scan-{name}.svg"),
+                Frame::printed(width, |width| plot::curves_height(width, &labels), scan),
+            ));
+            let matrix = |frame| plot::matrix(study, profiles, family, frame);
+            files.push((
+                format!("matrix-{name}.svg"),
+                Frame::printed(width, |width| plot::matrix_height(width, &labels), matrix),
+            ));
+        }
+        let strips = plot::damage_labels(study, profiles);
+        if !strips.is_empty() {
+            let draw = |frame| plot::damage(study, profiles, frame);
+            let figure = Frame::printed(width, |width| plot::scores_height(width, &strips), draw);
+            files.push(("damage.svg".to_owned(), figure));
+        }
+        if profiles.iter().any(|profile| profile.effort.is_some()) {
+            let draw = |frame| plot::efforts(study, profiles, frame);
+            files.push((
+                "effort.svg".to_owned(),
+                Frame::printed(width, |width| plot::scores_height(width, &labels), draw),
+            ));
+        }
+        files
+    }
+
+    pub(crate) fn robustness_tables(&self, plan: &Plan, profiles: &[Profile]) -> Files {
+        let (mut by_agent, mut by_cell, mut by_test) = (Vec::new(), Vec::new(), Vec::new());
+        for (arm, (label, profile)) in
+            self.comparison.labels().into_iter().zip(profiles).enumerate()
+        {
+            let line =
+                |rest: &[&[String]]| [&[letter(arm), label.clone()], &rest.concat()[..]].concat();
+            let applicable = || {
+                plan.cells()
+                    .into_iter()
+                    .zip(&profile.cells)
+                    .enumerate()
+                    .filter(|it| it.1.1.is_some())
+            };
+            for (seed, agent) in self.agents(arm) {
+                // An agent from a file has a seed of its own.
+                let seed = self.result(Job { arm, seed }).map_or("", RunResult::seed);
+                let own =
+                    applicable().map(|(index, (cell, _))| (described(cell), agent.scores[index]));
+                let base = applicable().filter_map(|(index, (cell, _))| {
+                    let mut words = described(cell);
+                    words[0] += ", base's return";
+                    Some((words, *agent.base_scores.get(index)?))
+                });
+                let named = |name: String| [name, String::new(), String::new(), String::new()];
+                let effort = agent.effort.map(|it| (named("control effort".to_owned()), Some(it)));
+                let damaged = profile.harms.iter().zip(&agent.recoveries).flat_map(|(harm, it)| {
+                    let of = |who: &str, score| (named(format!("{}, {who}", harm.name)), score);
+                    let gait = it.gait.as_ref().map(|_| of("best gait", it.recovered));
+                    [of("champion", it.champion)].into_iter().chain(gait)
+                });
+                by_agent.extend(
+                    own.chain(base)
+                        .chain(effort)
+                        .chain(damaged)
+                        .map(|(cell, value)| line(&[&[seed.to_owned()], &cell, &[number(value)]])),
+                );
+            }
+            let summed = |(_, (cell, found)): (usize, (Cell, &Option<[f64; 2]>))| {
+                line(&[&described(cell), &[0, 1].map(|part| number(found.map(|it| it[part])))])
+            };
+            by_cell.extend(applicable().map(summed));
+            let families = plan
+                .families
+                .iter()
+                .map(|family| family.name())
+                .zip(profile.families.iter().copied());
+            let others = [
+                ("unperturbed", profile.nominal),
+                ("grid", profile.grid),
+                ("control effort", profile.effort),
+            ];
+            let damaged = profile.harms.iter().flat_map(|Harm { name, champion, gait, .. }| {
+                [(format!("{name}, champion"), *champion), (format!("{name}, best gait"), *gait)]
+            });
+            let others = others.map(|(name, estimate)| (name.to_owned(), estimate));
+            let tests = families.chain(others).chain(damaged);
+            by_test.extend(tests.map(|(name, estimate)| line(&[&[name], &three_cells(estimate)])));
+        }
+        let csv = |name: &str, header: &[&[&str]], lines: Vec<Vec<String>>| {
+            let header = ["arm", "label"].into_iter().chain(header.concat());
+            (format!("{name}.csv"), Table::new(header, lines.into_iter()).csv())
+        };
+        let means = three_columns("mean");
+        vec![
+            csv("agents", &[&["seed"], &CELL_COLUMNS, &["mean"]], by_agent),
+            csv("cells", &[&CELL_COLUMNS, &["mean", "std"]], by_cell),
+            csv("summary", &[&["test"], &means.each_ref().map(String::as_str)], by_test),
+        ]
+    }
+}

@@ -1,0 +1,106 @@
+//! What a policy would do in each state of a plane, with the state's other coordinates at zero.
+
+use super::axes::{Axes, Figure, Frame, safe_range};
+use super::field::{bands, fill_above, grid_place};
+use super::heat::{BAR_MARGIN, named_bar};
+use super::legend::legend;
+use super::line::{Line, Look};
+use super::readout::Readout;
+use evotab_core::export::TrainedPolicy;
+use evotab_core::spec::Spec;
+use evotab_math::stats::larger;
+
+/// Multiplications, since the page's own thread works them out.
+const AFFORDABLE: usize = 5_000_000;
+const SIDES: [usize; 2] = [9, 45];
+
+/// `plane` names two coordinates of the state, and `output` one number of a continuous action.
+/// None if the task has no such things.
+pub fn action_map(
+    spec: &Spec,
+    policy: &TrainedPolicy,
+    plane: [usize; 2],
+    output: usize,
+    frame: Frame,
+) -> Option<Figure> {
+    let (handles, architecture) = (spec.render().handles()?, spec.task.architecture());
+    let (across, up) = (handles.state.get(plane[0])?, handles.state.get(plane[1])?);
+    let (name, theme) = (handles.actions.get(output)?.as_str(), frame.theme);
+    let [x, y] = [across, up].map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    // The map of a maze runs the way that the stage's does.
+    let downwards = spec.task.env.spatial
+        && plane[1] == 1
+        && spec.render().scene().y[0] > spec.render().scene().y[1];
+    let y = if downwards { y.end..y.start } else { y };
+    let side = (AFFORDABLE / architecture.connections()).isqrt().clamp(SIDES[0], SIDES[1]);
+    let is_discrete = policy.is_discrete();
+    let mut readout =
+        Readout::new([&*across.name, &up.name].into_iter().chain((!is_discrete).then_some(name)));
+    let (mut outputs, mut observe) = (Vec::new(), spec.task.observer());
+    for at in (0..side * side).map(|index| grid_place(index, side)) {
+        let place = [(&x, at[0]), (&y, at[1])]
+            .map(|(range, share)| range.start + share * (range.end - range.start));
+        let mut state = vec![0.0; handles.state.len()];
+        (state[plane[0]], state[plane[1]]) = (place[0] as f32, place[1] as f32);
+        let raw = policy.activations(&observe(&state)).pop()?;
+        let mut action = raw.clone();
+        architecture.head.act(&mut action);
+        if is_discrete {
+            readout.add_named(handles.actions[action[0] as usize].to_owned(), at, place.map(Some));
+        } else {
+            readout.add(at, [place[0], place[1], action[output].into()].map(Some));
+        }
+        let finite = |value: f32| if value.is_finite() { f64::from(value) } else { 0.0 };
+        outputs.push(raw.into_iter().map(finite).collect::<Vec<_>>());
+    }
+    let choices = handles.actions.len();
+    let colour =
+        |choice: usize| theme.diverging(0.12 + 0.76 * choice as f64 / (choices - 1) as f64);
+    let figure = frame.figure(|sheet, frame| {
+        let key = |(choice, label): (usize, &String)| Line {
+            label: label.clone(),
+            points: Vec::new(),
+            colour: colour(choice),
+            look: Look::Patch,
+        };
+        let keys: Vec<Line> =
+            handles.actions.iter().enumerate().filter(|_| is_discrete).map(key).rev().collect();
+        let margins = [legend(sheet, frame, &keys)?, if is_discrete { 18.0 } else { BAR_MARGIN }];
+        let axes = Axes { x, y, x_name: &across.name, y_name: &up.name, margins };
+        let edges = axes.draw(sheet, theme)?.plotting_area().get_pixel_range();
+        if !is_discrete {
+            let values: Vec<f64> = outputs.iter().map(|action| action[output]).collect();
+            let bounds = architecture.head.actions.bounds().get(output);
+            let most = values.iter().map(|value| value.abs()).fold(0.0, larger);
+            let ends = bounds.map_or([-most, most], |it| [it.low.into(), it.high.into()]);
+            let (scale, palette) = (safe_range(ends, 0.0), |share| theme.diverging(share));
+            // Contours are traced before the action is squashed, where they run smoothly.
+            let level = |share: f64| match (bounds, 2.0 * share - 1.0) {
+                (Some(_), unit) if architecture.head.clip => unit,
+                (Some(_), unit) => libm::atanh(unit),
+                (None, unit) => unit * scale.end,
+            };
+            bands(sheet, &edges, &values, &level, &palette)?;
+            let word = if name.len() < 9 { name } else { "action" };
+            named_bar(sheet, &edges, &scale, theme, (word, &palette))?;
+            return Ok(edges);
+        }
+        // A tie goes to the lowest choice, so that is drawn last, over a ground that leaves no gaps.
+        fill_above(sheet, &edges, &[0.0; 4], 0.0, colour(choices - 1))?;
+        for choice in (0..choices - 1).rev() {
+            let lead = |all: &Vec<f64>| {
+                let best = |some: &[f64]| some.iter().copied().fold(f64::NEG_INFINITY, larger);
+                best(&all[..=choice]) - best(&all[choice + 1..])
+            };
+            fill_above(
+                sheet,
+                &edges,
+                &outputs.iter().map(lead).collect::<Vec<_>>(),
+                0.0,
+                colour(choice),
+            )?;
+        }
+        Ok(edges)
+    });
+    Some(figure.reading(readout))
+}

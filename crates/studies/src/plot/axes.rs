@@ -1,0 +1,242 @@
+//! What all charts share: the sheet, safe ranges, axes and text.
+
+use super::Theme;
+use super::backend::Svg;
+use super::readout::Readout;
+use super::sheet::FINE;
+use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
+use super::wrapping::{LINE, draw_lines, wrapped};
+use evotab_math::stats::{larger, smaller};
+use evotab_text::digits::typeset;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// Beyond this, plotters' tick layout may never return.
+const LARGEST: f64 = 1e30;
+
+pub(super) type Plot<'a, 'b> =
+    ChartContext<'a, Svg<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+/// A chart's size in pixels, and its colours.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Frame {
+    pub width: f64,
+    pub height: f64,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Figure {
+    pub svg: String,
+    /// The plot's left, top, right and bottom edges in pixels, for finding what was clicked.
+    pub area: [f64; 4],
+    pub readout: Readout,
+}
+
+impl Figure {
+    pub(super) fn reading(self, readout: Readout) -> Self {
+        Self { readout, ..self }
+    }
+}
+
+pub(super) fn stroke(colour: impl Color, pixels: f64) -> ShapeStyle {
+    colour.stroke_width(fine(pixels) as u32)
+}
+
+pub(super) fn text(colour: RGBColor, across: HPos) -> TextStyle<'static> {
+    // The SVG backend divides a font's size by this.
+    const SHRINK: f64 = 1.24;
+    let font = ("system-ui, sans-serif", TEXT_SIZE * FINE * SHRINK).into_font();
+    TextStyle {
+        font,
+        color: colour.to_rgba().to_backend_color(),
+        pos: Pos::new(across, VPos::Center),
+    }
+}
+
+/// The one way to make an axis range: finite, bounded, ordered and never empty.
+pub(super) fn safe_range(values: impl IntoIterator<Item = f64>, padding: f64) -> Range<f64> {
+    let finite = values
+        .into_iter()
+        .filter(|value| value.is_finite())
+        .map(|value| value.clamp(-LARGEST, LARGEST));
+    let ends =
+        finite.map(|value| (value, value)).reduce(|a, b| (smaller(a.0, b.0), larger(a.1, b.1)));
+    let (low, high) = ends.unwrap_or((0.0, 1.0));
+    let size = larger(low.abs(), high.abs());
+    let flat = high - low <= larger(size * 1e-6, 1e-30);
+    let margin = if flat {
+        larger(size * 0.05, if size < 1e-20 { 1.0 } else { 0.0 })
+    } else {
+        (high - low) * padding
+    };
+    low - margin..high + margin
+}
+
+/// On paper, ticks span the data: this gives the range that it takes, and their count. Elsewhere
+/// the range has this `padding`, and does not jump while a curve grows.
+pub(super) fn ticked_range(
+    values: impl IntoIterator<Item = f64>,
+    padding: f64,
+    theme: Theme,
+) -> (Range<f64>, Option<usize>) {
+    const MOST_STEPS: f64 = 6.0;
+    /// Data may pass the last tick by this share of a step, as a run passes its budget.
+    const SLACK: f64 = 0.1;
+    if theme != Theme::Print {
+        return (safe_range(values, padding), None);
+    }
+    let Range { start, end } = safe_range(values, 0.0);
+    let ends = |step: f64| [(start / step + SLACK).floor(), (end / step - SLACK).ceil()];
+    let unit = libm::pow(10.0, libm::log10((end - start) / MOST_STEPS).floor());
+    let fits = |step: &f64| ends(*step)[1] - ends(*step)[0] <= MOST_STEPS;
+    let step = [1.0, 2.0, 5.0, 10.0].map(|it| it * unit).into_iter().find(fits);
+    let step = step.unwrap_or(20.0 * unit);
+    // Rounding must not cost the ticks at the ends.
+    let ([first, last], spare) = (ends(step), step * 1e-6);
+    let range = smaller(start, first * step) - spare..larger(end, last * step) + spare;
+    (range, Some((last - first) as usize + 1))
+}
+
+/// A short label for a tick: 0.25, 1500, 20k, 3.5M, 1e-6.
+pub(super) fn tick_label(value: f64) -> String {
+    let trimmed =
+        |value: f64| format!("{value:.4}").trim_end_matches('0').trim_end_matches('.').to_owned();
+    let label = match value.abs() {
+        ..1e-25 => "0".to_owned(),
+        ..0.001 | 1e12.. => format!("{value:.1e}").replace(".0e", "e"),
+        1e9.. => trimmed(value / 1e9) + "G",
+        1e6.. => trimmed(value / 1e6) + "M",
+        1e4.. => trimmed(value / 1e3) + "k",
+        _ => trimmed(value),
+    };
+    typeset(&label)
+}
+
+/// Ticks are found by adding up steps, which leaves the one at zero a little off.
+pub(super) fn tick_labels(range: &Range<f64>) -> impl Fn(&f64) -> String + use<> {
+    let noise = 1e-9 * (range.end - range.start).abs();
+    move |value| tick_label(if value.abs() < noise { 0.0 } else { *value })
+}
+
+impl Frame {
+    /// An SVG for paper, this many millimetres wide, with text of 8 points. `height` takes the
+    /// width, both in pixels.
+    pub fn printed(
+        millimetres: f64,
+        height: impl FnOnce(f64) -> f64,
+        draw: impl FnOnce(Self) -> Figure,
+    ) -> String {
+        const PIXEL: f64 = 8.0 / TEXT_SIZE * 25.4 / 72.0;
+        let width = (millimetres / PIXEL).round();
+        let height = height(width).round();
+        let on_paper =
+            format!(r#"width="{millimetres}mm" height="{:.2}mm""#, millimetres * height / width);
+        let svg = draw(Self { width, height, theme: Theme::Print }).svg;
+        svg.replacen(&format!(r#"width="{width}" height="{height}""#), &on_paper, 1)
+    }
+
+    /// `draw` returns the plot's pixel ranges.
+    pub(super) fn figure(
+        self,
+        draw: impl FnOnce(&Sheet, Self) -> Drawn<(Range<i32>, Range<i32>)>,
+    ) -> Figure {
+        let usable =
+            |size: f64| if size.is_finite() { size.clamp(140.0, 100_000.0).round() } else { 400.0 };
+        let frame = Self { width: usable(self.width), height: usable(self.height), ..self };
+        let size = (fine(frame.width) as u32, fine(frame.height) as u32);
+        let mut svg = String::new();
+        let drawn = {
+            let sheet = Svg(SVGBackend::with_string(&mut svg, size)).into_drawing_area();
+            sheet.fill(&frame.theme.paper()).and_then(|()| draw(&sheet, frame))
+        };
+        let (x, y) = drawn.expect("writing to a string cannot fail");
+        let fine_size = format!(r#"width="{}" height="{}""#, size.0, size.1);
+        let real_size =
+            format!(r#"width="{}" height="{}" stroke-linejoin="round""#, frame.width, frame.height);
+        let area = [x.start, y.start, x.end, y.end].map(|edge| f64::from(edge) / FINE);
+        Figure { svg: svg.replacen(&fine_size, &real_size, 1), area, readout: Readout::default() }
+    }
+}
+
+/// A plot's ranges and what they measure.
+pub(super) struct Axes<'a> {
+    pub x: Range<f64>,
+    pub y: Range<f64>,
+    pub x_name: &'a str,
+    pub y_name: &'a str,
+    /// Pixels kept free above the plot and to its right.
+    pub margins: [f64; 2],
+}
+
+/// Pixels to the left of a plot and below it.
+const LABEL_ROOM: [f64; 2] = [62.0, 40.0];
+
+impl Axes<'_> {
+    /// The middle of the sheet, in which the plot comes out this many times as wide as high.
+    pub(super) fn shaped<'a>(&self, sheet: &Sheet<'a>, frame: Frame, aspect: f64) -> Sheet<'a> {
+        let width = frame.width - LABEL_ROOM[0] - self.margins[1];
+        let height = frame.height - LABEL_ROOM[1] - self.margins[0];
+        let spare = [width - height * aspect, height - width / aspect];
+        let [aside, above] = spare.map(|spare| fine(larger(0.0, spare) / 2.0));
+        sheet.margin(above, above, aside, aside)
+    }
+
+    pub(super) fn draw<'a, 'b>(&self, sheet: &'a Sheet<'b>, theme: Theme) -> Drawn<Plot<'a, 'b>> {
+        self.draw_ticked(sheet, theme, [None; 2])
+    }
+
+    /// With at most these many `ticks` on each axis, or else as many as fit.
+    pub(super) fn draw_ticked<'a, 'b>(
+        &self,
+        sheet: &'a Sheet<'b>,
+        theme: Theme,
+        ticks: [Option<usize>; 2],
+    ) -> Drawn<Plot<'a, 'b>> {
+        let (whole_width, whole_height) = sheet.dim_in_pixel();
+        let [across, down] = [whole_width, whole_height].map(|length| f64::from(length) / FINE);
+        let y_name = wrapped(self.y_name, down - self.margins[0] - 2.0 * LINE);
+        let left = LABEL_ROOM[0] + LINE * (y_name.len() - 1) as f64;
+        let x_name = wrapped(self.x_name, across - left + self.margins[1]);
+        let below = LABEL_ROOM[1] + LINE * (x_name.len() - 1) as f64;
+        let mut plot = ChartBuilder::on(sheet)
+            .margin_top(fine(self.margins[0]))
+            .margin_right(fine(self.margins[1]))
+            .y_label_area_size(fine(left))
+            .x_label_area_size(fine(below))
+            .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+        let (width, height) = plot.plotting_area().dim_in_pixel();
+        let words = text(theme.muted(), HPos::Center);
+        plot.configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(stroke(theme.grid(), 1.0))
+            .axis_style(stroke(theme.axis(), 0.75))
+            .set_all_tick_mark_size(fine(3.0))
+            .x_labels(ticks[0].unwrap_or((width as i32 / fine(52.0)).clamp(3, 10) as usize))
+            .y_labels(ticks[1].unwrap_or((height as i32 / fine(30.0)).clamp(3, 9) as usize))
+            .x_label_formatter(&tick_labels(&self.x))
+            .y_label_formatter(&tick_labels(&self.y))
+            .label_style(words.clone())
+            .draw()?;
+        let middle = [fine(left) + width as i32 / 2, fine(self.margins[0]) + height as i32 / 2];
+        draw_lines(sheet, &x_name, &words, (middle[0], fine(down - below + LABEL_ROOM[1] - 8.0)))?;
+        let upright = words.transform(FontTransform::Rotate270);
+        for (row, line) in (0..).zip(&y_name) {
+            sheet.draw_text(line, &upright, (fine(8.0) + row * fine(LINE), middle[1]))?;
+        }
+        Ok(plot)
+    }
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct MethodChart {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub figure: Figure,
+}

@@ -1,0 +1,141 @@
+//! Straight-line code over registers of lanes. A truth value is 1 or 0.
+
+use serde::{Deserialize, Serialize};
+
+/// The operations that the loops of one step may take in a lane.
+pub(crate) const MOST_LOOP_WORK: u32 = 1_000_000;
+/// From here on, `f32` skips whole numbers.
+pub const EXACT_WHOLES: f32 = 16_777_216.0;
+
+/// The remainder with the sign of the divisor.
+pub fn python_modulo(a: f64, b: f64) -> f64 {
+    let rest = libm::fmod(a, b);
+    if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest.copysign(b) }
+}
+
+/// Operands are registers, unless a variant says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    /// With the sign of the divisor.
+    Mod,
+    Neg,
+    Abs,
+    Sqrt,
+    /// These two keep the first operand on a tie or NaN, as Python's do.
+    Min,
+    Max,
+    Floor,
+    /// A tie goes to the even number.
+    Round,
+    /// Rounds to the nearest `f32`, as NumPy's `float32` does.
+    Single,
+    Sin,
+    Cos,
+    Tanh,
+    Exp,
+    Ln,
+    Atan2,
+    Pow,
+    Erf,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Less,
+    LessEqual,
+    Equal,
+    Not,
+    And,
+    Or,
+    Select,
+    Copy,
+    /// These save a dispatch, and round as their parts do: `a * b + c`, and `min(max(a, b), c)`.
+    MulAdd,
+    Clip,
+    /// Gives the sine. The cosine goes to the instruction that follows, which is a `Second`.
+    SinCos,
+    Second,
+    /// A state that is not finite counts as diverged, so an infinity that a file means to keep is
+    /// stored as a finite stand-in.
+    Encode,
+    Decode,
+    /// `a` numbers the draw.
+    Uniform,
+    Normal,
+    /// Item `a` of the constant table number `b`, or of the list of registers number `b`.
+    Lookup,
+    Gather,
+    /// Fails the lanes in which `a` holds, at site number `b`.
+    Check,
+    /// Finds the lanes in which `b` holds and `a` is too large to be exact, at site number `c`.
+    /// In `f64` they fail, and in `f32`, which the user has asked for, it warns.
+    CheckWhole,
+    Loop,
+    /// Goes back by `to`, to instruction number `b`, while `a` holds in any lane. Its site is `c`.
+    /// A lane that is done repeats its last round, and so ends with that round's values.
+    Again,
+    /// These call the wrapped task with the list of registers number `b`.
+    BaseReset,
+    BaseStep,
+    BaseObserve,
+    /// Number `a` of the last such call's results.
+    Result,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Instruction {
+    pub op: Op,
+    pub to: u32,
+    pub operands: [u32; 3],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tape {
+    pub instructions: Vec<Instruction>,
+    pub outputs: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    /// Gives what `step` does, and then the observation.
+    pub tape: Tape,
+    /// The first instruction after the policy has acted.
+    pub middle: usize,
+}
+
+/// A task's tapes. They share their registers: the state, the action, the two varied parameters'
+/// factors, the constants, and then room for working.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    pub state: usize,
+    pub action: usize,
+    pub is_double: bool,
+    /// As the bits of `f64`, so that equal code compares equal even with a NaN in it.
+    pub constants: Vec<u64>,
+    pub registers: usize,
+    pub tables: Vec<Vec<u64>>,
+    pub lists: Vec<Vec<u32>>,
+    /// Gives the state.
+    pub reset: Tape,
+    /// Gives the reward, whether it terminates, whether it is truncated, and the state. No output
+    /// is the register of another part of the state.
+    pub step: Tape,
+    pub observe: Tape,
+    pub describe: Tape,
+    pub draw: Tape,
+    /// For a short step: `observe` and then `step` as one, so that they share their work.
+    pub turn: Option<Turn>,
+}
+
+impl Code {
+    pub fn first_factor(&self) -> usize {
+        self.state + self.action
+    }
+
+    pub fn first_constant(&self) -> usize {
+        self.first_factor() + 2
+    }
+}

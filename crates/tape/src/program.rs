@@ -1,0 +1,224 @@
+//! What the compiler is asked, and what it answers. In a browser they cross between two modules.
+
+use super::code::Code;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// In bytes.
+pub const LONGEST_SOURCE: usize = 200_000;
+
+/// In steps.
+pub const LONGEST_HORIZON: u32 = 1_000_000;
+
+/// Which of the ids that a file registers for its class is the task.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Id {
+    /// They must all make one task.
+    #[default]
+    Only,
+    First,
+    Named(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub source: String,
+    pub class: Option<String>,
+    pub base: Option<Base>,
+    pub id: Id,
+    /// The key and the value of each of the outline's arguments. Without them, only the outline is made.
+    pub arguments: Option<Vec<(String, String)>>,
+    /// The keys of the arguments to vary, if they were chosen.
+    pub vary: Vec<String>,
+    /// Whether the tapes compute in `f64`, and not in `f32`.
+    pub is_double: bool,
+    /// Whether the user has said that each episode starts from a new object.
+    pub makes_new_objects: bool,
+    /// Whether a dictionary of observations has the order of its space, and not that of `reset`.
+    pub orders_by_space: bool,
+    /// Asks only for the text of this task's template.
+    pub template: Option<String>,
+}
+
+/// The built-in task that a wrapper goes round.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Base {
+    pub id: String,
+    /// With its notes.
+    pub state: usize,
+    pub notes: usize,
+    pub observations: usize,
+    pub actions: ActionSpace,
+    pub horizon: u32,
+    pub step_seconds: f32,
+    pub settings: Vec<(String, f64)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// Counted from 1; 0 is the file as a whole.
+    pub line: u32,
+    pub message: String,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line > 0 {
+            write!(out, "Line {}: ", self.line)?;
+        }
+        out.write_str(&self.message)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Answer {
+    /// Those that could be chosen.
+    pub classes: Vec<Class>,
+    pub problems: Vec<Problem>,
+    pub outline: Option<Outline>,
+    pub program: Option<Arc<Program>>,
+    pub template: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Class {
+    pub key: String,
+    pub name: String,
+    pub is_wrapper: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outline {
+    /// Its place among the classes.
+    pub class: usize,
+    pub arguments: Vec<Argument>,
+    /// The class's registered ids, if they make different tasks.
+    pub ids: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ArgumentKind {
+    Whole,
+    Real,
+    Switch,
+    /// `none`, a number, numbers joined by `x`, or a text.
+    Word,
+}
+
+/// Of `__init__`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Argument {
+    /// Without `arg-`.
+    pub key: String,
+    pub name: String,
+    pub line: u32,
+    pub kind: ArgumentKind,
+    pub default: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ActionSpace {
+    Discrete(usize),
+    Box(Vec<[f32; 2]>),
+    Unbounded(usize),
+    /// The lowest value and the count of each. The policy has an output for each value.
+    Choices(Vec<(i32, usize)>),
+}
+
+/// What Python's own `step` takes, beside its numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ActionForm {
+    Number,
+    Tuple,
+    Array(Vec<usize>),
+    /// A `Box` of integers, to which the policy's numbers are rounded.
+    Wholes(Vec<usize>),
+}
+
+/// A stretch of the flat observation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ObservationPart {
+    /// The keys and indices that lead to it, each as Python spells it.
+    pub path: Vec<String>,
+    /// The lowest value and the count of a `Discrete` one, which has a number for each value.
+    pub one_hot: Option<(i32, usize)>,
+}
+
+/// A quantity, with its range if the file gives one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quantity {
+    pub name: String,
+    pub range: Option<[f32; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Figure {
+    /// So many points, and then the width.
+    Line(usize),
+    Polygon(usize),
+    /// The centre and the radius.
+    Circle,
+    /// The place. Without words, a number follows.
+    Text(Option<String>),
+    /// Left, bottom, right and top.
+    View,
+}
+
+/// One of the shapes of `draw`. Its tape gives whether it is shown, and then its numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drawn {
+    pub figure: Figure,
+    pub paint: String,
+    pub is_still: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    pub code: Code,
+    /// The same with the varied arguments left open, and their places among the arguments.
+    pub varied: Option<(Code, Vec<usize>)>,
+    /// For each argument, whether a multiple of it makes sense.
+    pub scalable: Vec<bool>,
+    /// The names of the state's first parts, which a push may change.
+    pub pushed: Vec<String>,
+    pub observations: Vec<Quantity>,
+    pub parts: Vec<ObservationPart>,
+    pub actions: ActionSpace,
+    pub action_form: ActionForm,
+    /// Empty if the file has no `behaviour`.
+    pub behaviour: Vec<Quantity>,
+    pub drawing: Vec<Drawn>,
+    /// From `register` or the file's own count of steps, or else evotab's own.
+    pub horizon: u32,
+    pub has_own_limit: bool,
+    /// Why the user must set the horizon, if the file states a limit that cannot be taken.
+    pub unclear_limit: Option<Problem>,
+    /// Whether `reset` gives the observation's keys in another order than its space has them.
+    pub is_reordered: bool,
+    /// Whether it is a wrapper that leaves all else of its task as it is.
+    pub changes_only_reward: bool,
+    pub reward_threshold: Option<f64>,
+    pub step_seconds: Option<f32>,
+    /// Whether the wrapped task takes exactly one step in each of the wrapper's, and none else.
+    pub is_in_step: bool,
+    /// Whether it gives the wrapped task's observation as it is.
+    pub sees_as_base: bool,
+    /// What the checks of the tapes mean.
+    pub sites: Vec<Problem>,
+    pub cautions: Vec<Problem>,
+    /// Why it may be played but not trained.
+    pub objections: Vec<Problem>,
+    /// The source without what training does not need, and a hash of that without its comments.
+    pub reached: String,
+    pub essence: u64,
+    /// The keys of the arguments that `reached` no longer has.
+    pub unused: Vec<String>,
+}
+
+/// Names match regardless of case, `_` and `-`.
+pub fn are_alike(a: &str, b: &str) -> bool {
+    let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+    letters(a) == letters(b)
+}

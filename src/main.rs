@@ -1,0 +1,5 @@
+//! The `evotab` command.
+
+fn main() -> std::process::ExitCode {
+    evotab_cli::main()
+}

@@ -1,7 +1,0 @@
-//! What a person does to an episode on show, and how that is drawn. Nothing here reaches a run.
-
-mod hand;
-mod performer;
-
-pub(crate) use hand::Hand;
-pub(crate) use performer::{Performer, action_names};

@@ -1,0 +1,20 @@
+//! The library and the command line, as their users meet them. One binary is linked only once.
+
+mod api;
+mod cli;
+mod common;
+mod compare;
+mod compatibility;
+mod corrections;
+mod exported_policies;
+mod golden;
+mod idle_keys;
+mod overwriting;
+mod own_tasks;
+mod robots;
+mod robustness;
+mod saved_runs;
+mod secrets;
+mod stress;
+mod truncation;
+mod verdicts;
