@@ -293,7 +293,7 @@ impl Tracer<'_> {
         let mut numbers = rustc_hash::FxHashMap::default();
         for own in [&mut code.reset, &mut code.step, &mut code.describe, &mut code.draw]
             .into_iter()
-            .chain(code.turn.as_mut().map(|it| &mut it.tape))
+            .chain(code.fused.as_mut().map(|it| &mut it.tape))
             .flat_map(|it| &mut it.instructions)
         {
             let site = match own.op {

@@ -4,11 +4,11 @@ use super::graph::{Form, Graph, Id};
 use super::liveness::Needs;
 use super::state::Plan;
 use super::tracer::Phase;
-use evotab_tape::code::{Code, Instruction, Op, Tape, Turn};
+use evotab_tape::code::{Code, FusedTape, Instruction, Op, Tape};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A longer step gains nothing from a [`Turn`].
-const LONGEST_TURN: usize = 1000;
+/// A longer step gains nothing from a [`FusedTape`].
+const LONGEST_FUSED: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
@@ -253,12 +253,12 @@ impl Emitter<'_> {
         (std::mem::take(&mut self.drafts), outputs)
     }
 
-    fn draft_turn(&mut self, plan: &Plan, tainted: &[bool]) -> (usize, (Vec<Draft>, Vec<Place>)) {
+    fn draft_fused(&mut self, plan: &Plan, tainted: &[bool]) -> (usize, (Vec<Draft>, Vec<Place>)) {
         self.begin(&plan.state);
         let seen = self.go_on(&plan.observe, tainted, &plan.state, None, false);
-        let middle = self.drafts.len();
+        let step_start = self.drafts.len();
         let outputs = self.go_on(&plan.step, tainted, &plan.state, Some(3), false);
-        (middle, (std::mem::take(&mut self.drafts), [outputs, seen].concat()))
+        (step_start, (std::mem::take(&mut self.drafts), [outputs, seen].concat()))
     }
 
     /// Adds to what has been drafted, and gives the outputs.
@@ -413,9 +413,10 @@ pub(super) fn emit(
         emitter.draft(&plan.describe, tainted, &plan.state, None, is_wild),
         emitter.draft(&plan.draw, tainted, &plan.state, None, is_wild),
     ];
-    let has_turn = varied.is_empty() && !is_wild && drafts[1].0.len() <= LONGEST_TURN;
-    let turn = has_turn.then(|| emitter.draft_turn(plan, tainted));
+    let is_fused = varied.is_empty() && !is_wild && drafts[1].0.len() <= LONGEST_FUSED;
+    let fused = is_fused.then(|| emitter.draft_fused(plan, tainted));
     let [reset, step, observe, describe, draw] = drafts.map(|it| emitter.allocate(it));
-    let turn = turn.map(|(middle, drafted)| Turn { tape: emitter.allocate(drafted), middle });
-    Code { reset, step, observe, describe, draw, turn, ..emitter.code }
+    let fused = fused
+        .map(|(step_start, drafted)| FusedTape { tape: emitter.allocate(drafted), step_start });
+    Code { reset, step, observe, describe, draw, fused, ..emitter.code }
 }

@@ -98,12 +98,13 @@ pub struct Tape {
     pub outputs: Vec<u32>,
 }
 
+/// `observe` and `step` as one tape, so that what both need is computed once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Turn {
-    /// Gives what `step` does, and then the observation.
+pub struct FusedTape {
+    /// Its outputs are those of `step`, followed by those of `observe`.
     pub tape: Tape,
-    /// The first instruction after the policy has acted.
-    pub middle: usize,
+    /// The first instruction of `step`. The policy must act before it runs.
+    pub step_start: usize,
 }
 
 /// A task's tapes. They share their registers: the state, the action, the two varied parameters'
@@ -126,8 +127,8 @@ pub struct Code {
     pub observe: Tape,
     pub describe: Tape,
     pub draw: Tape,
-    /// For a short step: `observe` and then `step` as one, so that they share their work.
-    pub turn: Option<Turn>,
+    /// Only a short step has one, since a long step gains nothing from it.
+    pub fused: Option<FusedTape>,
 }
 
 impl Code {

@@ -5,7 +5,7 @@ use crate::policy::BatchedPolicy;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key, Purpose};
 use evotab_math::{Mask, Wide};
-use evotab_tape::code::{Code, Op, Tape, Turn};
+use evotab_tape::code::{Code, FusedTape, Op, Tape};
 use evotab_tape::double::Double;
 use evotab_tape::machine::Machine;
 use evotab_tape::program::Program;
@@ -277,8 +277,8 @@ impl<R: Register> VectorEnv for Episodes<R> {
         self.take_pushes();
         let Self { program, machine, truncated, room: [inputs, action, rows], .. } = self;
         let (code, zero) = (&program.code, Wide::splat(0.0));
-        let Turn { tape, middle } =
-            code.turn.as_ref().filter(|_| self.inner.is_none() && !self.is_varied)?;
+        let FusedTape { tape, step_start: middle } =
+            code.fused.as_ref().filter(|_| self.inner.is_none() && !self.is_varied)?;
         let ((network, solo), (outputs, seen)) =
             (policy.solo()?, tape.outputs.split_at(3 + code.state));
         inputs.resize(seen.len(), zero);
