@@ -15,6 +15,16 @@ pub fn evotab(arguments: &[&str]) -> (i32, String, String) {
     )
 }
 
+/// A `policy.json`, with today's words for the observations that earlier releases called speed and spin.
+pub fn in_todays_words(policy: &str) -> Value {
+    let mut policy: Value = serde_json::from_str(policy).unwrap();
+    for name in policy["observation"].as_array_mut().unwrap() {
+        let old = name.as_str().unwrap();
+        *name = old.replace("speed", "velocity").replace("spin", "angular velocity").into();
+    }
+    policy
+}
+
 pub fn fails(arguments: &[&str], status: i32, cause: &str) {
     let (found, _, message) = evotab(arguments);
     assert!(found == status && message.contains(cause), "{arguments:?}: {found}, {message}");

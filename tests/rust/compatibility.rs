@@ -1,7 +1,7 @@
 //! What the releases made still opens as it is, and gives the results that were recorded then.
 //! docs/same-bits.md describes the folder.
 
-use crate::common::{EVOTAB, succeeds, text};
+use crate::common::{EVOTAB, in_todays_words, succeeds, text};
 use evotab::{Policy, Run};
 use serde_json::{Value, json};
 use std::fs;
@@ -123,8 +123,8 @@ fn a_saved_policy_acts_as_it_did_and_is_still_its_runs() {
         let mut run = Run::load(&file, 1).unwrap();
         run.finish();
         let saved = Policy::from_json(&fs::read_to_string(released(name)).unwrap()).unwrap();
-        let [saved, own] = [saved, run.best_policy().unwrap()].map(|it| objects(&it.to_json()));
-        assert_holds(&own[0], &saved[0]);
+        let own = objects(&run.best_policy().unwrap().to_json());
+        assert_holds(&own[0], &in_todays_words(&saved.to_json()));
     }
 }
 

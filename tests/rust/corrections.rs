@@ -1,7 +1,7 @@
 //! What release 744c9b4 stored of robots and of users' own tasks opens whole. Where a correction
 //! changes a result, it says why, and its policy still plays and exports.
 
-use crate::common::{evotab, fails, succeeds, text};
+use crate::common::{evotab, fails, in_todays_words, succeeds, text};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -49,7 +49,7 @@ fn numbers(action: &Value) -> Vec<f64> {
 
 /// What decides a policy's actions, and names its inputs.
 fn substance(policy: &str) -> [Value; 5] {
-    let policy: Value = serde_json::from_str(policy).unwrap();
+    let policy = in_todays_words(policy);
     ["observation", "filter", "layers", "action", "python"].map(|key| policy[key].clone())
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Answer, fits_a_tab, parse, to_js, told};
 use evotab_core::env::compiled::SOURCE;
-use evotab_core::env::{Family, Observed, robot};
+use evotab_core::env::{Family, robot};
 use evotab_core::experiment::memory;
 use evotab_core::method::{Learning, Rule};
 use evotab_core::registry::solved_rates::solved_rate;
@@ -299,7 +299,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         scene: spec.render().scene(),
         has_picture: !spec.render().is_blank(),
         signals: Signals {
-            observations: spec.task.env.observations.iter().map(Observed::label).collect(),
+            observations: spec.task.env.observations.iter().map(|it| it.name.clone()).collect(),
             actions: action_names(spec),
         },
         carried: spec.carried().flatten().map(|policy| {

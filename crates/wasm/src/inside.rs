@@ -2,7 +2,6 @@
 
 use super::playback::Playback;
 use super::{Answer, from_js, parse, to_js};
-use evotab_core::env::Observed;
 use evotab_core::run::landscape;
 use evotab_studies::plot;
 use serde::Serialize;
@@ -65,7 +64,7 @@ impl Playback {
         let matrices =
             policy.matrices().map(|rows| drawn(rows).iter().map(|row| drawn(row)).collect());
         to_js(&Wiring {
-            inputs: drawn(inputs).iter().map(Observed::label).collect(),
+            inputs: drawn(inputs).iter().map(|it| it.name.clone()).collect(),
             widths: [inputs.len()].into_iter().chain(policy.matrices().map(<[_]>::len)).collect(),
             matrices: matrices.collect(),
             discrete: policy.is_discrete(),

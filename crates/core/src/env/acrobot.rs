@@ -84,8 +84,8 @@ fn make(values: &Values) -> Result<Environment> {
         ("sin shoulder", 1.0),
         ("cos elbow", 1.0),
         ("sin elbow", 1.0),
-        ("shoulder spin", 2.0),
-        ("elbow spin", 4.0),
+        ("shoulder angular velocity", 2.0),
+        ("elbow angular velocity", 4.0),
     ]);
     let behaviour = vec![
         Descriptor::final_state(1, Axis::angle("final elbow angle")),

@@ -47,8 +47,12 @@ const STEEPEST: f32 = 12.0 * std::f32::consts::PI / 180.0;
 
 fn make(values: &Values) -> Result<Environment> {
     let env = CartPole::read(values);
-    let observations =
-        observed(&[("position", 1.0), ("speed", 1.0), ("angle", 0.1), ("spin", 1.0)]);
+    let observations = observed(&[
+        ("position", 1.0),
+        ("velocity", 1.0),
+        ("angle", 0.1),
+        ("angular velocity", 1.0),
+    ]);
     let behaviour = vec![
         Descriptor::final_state(0, Axis::within("final position", 2.5)),
         Descriptor::final_state(2, Axis::within("final angle", 0.28)),

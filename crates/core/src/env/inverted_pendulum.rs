@@ -55,8 +55,12 @@ const ZOOM: f32 = cart::RAIL / RAIL;
 
 fn make(values: &Values) -> Result<Environment> {
     let env = InvertedPendulum::read(values);
-    let observations =
-        observed(&[("position", 0.5), ("angle", 0.1), ("speed", 1.0), ("spin", 1.0)]);
+    let observations = observed(&[
+        ("position", 0.5),
+        ("angle", 0.1),
+        ("velocity", 1.0),
+        ("angular velocity", 1.0),
+    ]);
     let behaviour = vec![
         Descriptor::final_state(0, Axis::within("final position", RAIL)),
         Descriptor::final_state(1, Axis::within("final angle", 0.6)),

@@ -88,7 +88,7 @@ fn make<const OUTPUTS: usize>(values: &Values) -> Result<Environment> {
     } else {
         (Actions::Discrete(OUTPUTS), -110.0, [-f64::from(config.horizon), 0.0], 30.0)
     };
-    let observations = observed(&[("position", 0.5), ("speed", 0.03)]);
+    let observations = observed(&[("position", 0.5), ("velocity", 0.03)]);
     let behaviour = vec![
         Descriptor::final_state(0, Axis::new("final position", LEFT, RIGHT)),
         Descriptor::final_state(1, Axis::within("final velocity", FASTEST)),

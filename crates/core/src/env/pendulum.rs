@@ -45,7 +45,8 @@ const FASTEST: f32 = 8.0;
 
 fn make(values: &Values) -> Result<Environment> {
     let env = Pendulum::read(values);
-    let observations = observed(&[("cos angle", 1.0), ("sin angle", 1.0), ("spin", 4.0)]);
+    let observations =
+        observed(&[("cos angle", 1.0), ("sin angle", 1.0), ("angular velocity", 4.0)]);
     let behaviour = vec![
         Descriptor::mean_observation(2, Axis::within("mean angular velocity", FASTEST)),
         Descriptor::mean_observation(0, Axis::within("mean height", 1.0)),

@@ -92,7 +92,8 @@ fn make(values: &Values) -> Result<Environment> {
     let half = config.width / 2.0;
     let back = [[13.2, 14.8], [-half - 0.5, half + 0.5]];
     let arm = |y: f32| [[11.5, 14.5], [y - 0.8, y + 0.8]];
-    let observations = observed(&[("x", 12.0), ("y", 12.0), ("x speed", 20.0), ("y speed", 20.0)]);
+    let observations =
+        observed(&[("x", 12.0), ("y", 12.0), ("x velocity", 20.0), ("y velocity", 20.0)]);
     let behaviour = vec![
         Descriptor::final_state(0, Axis::new("final x", -10.0, 40.0)),
         Descriptor::final_state(1, Axis::within("final y", 18.0)),

@@ -17,16 +17,6 @@ pub struct Observed {
 }
 
 impl Observed {
-    /// In the field's words. Exported policies keep the short names of the first release.
-    pub fn label(&self) -> String {
-        let word = |word| match word {
-            "spin" => "angular velocity",
-            "speed" => "velocity",
-            other => other,
-        };
-        self.name.split(' ').map(word).collect::<Vec<_>>().join(" ")
-    }
-
     pub fn unit(name: String) -> Self {
         Self { name, scale: 1.0 }
     }

@@ -53,10 +53,10 @@ fn make(values: &Values) -> Result<Environment> {
     let env = SwingUp::read(values);
     let observations = observed(&[
         ("position", 1.0),
-        ("speed", 2.0),
+        ("velocity", 2.0),
         ("cos angle", 1.0),
         ("sin angle", 1.0),
-        ("spin", 6.0),
+        ("angular velocity", 6.0),
     ]);
     let behaviour = vec![
         Descriptor::mean_observation(0, Axis::within("mean position", RAIL)),

@@ -111,7 +111,7 @@ impl World {
             Some(landmark) => format!("to landmark {}", landmark + 1),
             None => format!("to agent {}", body + 1),
         };
-        let own = ["speed", "place"].map(str::to_owned).into_iter();
+        let own = ["velocity", "place"].map(str::to_owned).into_iter();
         let all =
             own.chain(self.around(agent).map(body)).chain(more.iter().map(|&it| it.to_owned()));
         all.flat_map(|name| ["x", "y"].map(|axis| format!("{name} {axis}"))).collect()

@@ -61,7 +61,7 @@ fn straying(along: Wide) -> Wide {
 impl Game for Tag {
     fn rules(&self) -> Rules {
         let sights =
-            |agent| WORLD.sights(agent, if agent < PREY { &["prey's speed"] } else { &[] });
+            |agent| WORLD.sights(agent, if agent < PREY { &["prey's velocity"] } else { &[] });
         Rules {
             observations: (0..=PREY).map(sights).collect(),
             teams: vec![PREY, 1],

@@ -80,8 +80,12 @@ fn make_single(values: &Values) -> Result<Environment> {
     let config = Balancing::read(values);
     let (robot, horizon) =
         (config.robot(include_str!("models/pendulum.xml"))?, config.common.horizon);
-    let observations =
-        observed(&[("position", 0.5), ("angle", 0.1), ("speed", 1.0), ("spin", 1.0)]);
+    let observations = observed(&[
+        ("position", 0.5),
+        ("angle", 0.1),
+        ("velocity", 1.0),
+        ("angular velocity", 1.0),
+    ]);
     let spec = EnvSpec {
         reward_threshold: f64::from(horizon * 95) / 100.0,
         threshold_is_fixed: false,
@@ -120,9 +124,9 @@ fn make_double(values: &Values) -> Result<Environment> {
         ("sin upper angle", 0.2),
         ("cos lower angle", 1.0),
         ("cos upper angle", 1.0),
-        ("speed", 1.0),
-        ("lower spin", 2.0),
-        ("upper spin", 2.0),
+        ("velocity", 1.0),
+        ("lower angular velocity", 2.0),
+        ("upper angular velocity", 2.0),
         ("force of the rail's end", 10.0),
     ]);
     let spec = EnvSpec { reward_threshold: 9100.0, ..robot.spec(observations, behaviour()) };

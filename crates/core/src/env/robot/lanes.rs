@@ -95,7 +95,7 @@ impl Robot {
     /// Each joint's position, and then each one's speed.
     pub(super) fn joint_observations(&self) -> Vec<Observed> {
         let names = || self.model.joints.iter().map(|joint| spoken(&joint.name));
-        let speeds = names().map(|name| Observed { name: name + " speed", scale: 4.0 });
+        let speeds = names().map(|name| Observed { name: name + " velocity", scale: 4.0 });
         names().map(Observed::unit).chain(speeds).collect()
     }
 

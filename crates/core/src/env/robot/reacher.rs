@@ -62,8 +62,8 @@ fn make(values: &Values) -> Result<Environment> {
         ("sin elbow", 1.0),
         ("target x", 0.2),
         ("target y", 0.2),
-        ("shoulder speed", 4.0),
-        ("elbow speed", 4.0),
+        ("shoulder velocity", 4.0),
+        ("elbow velocity", 4.0),
         ("tip from target, x", 0.2),
         ("tip from target, y", 0.2),
     ]);
