@@ -80,6 +80,14 @@ pub trait VectorEnv: Send + Sync {
     /// Completes the notes in the state of episodes that have ended.
     fn conclude(&mut self, _lanes: Mask) {}
 
+    /// Adds `change` to the start of the state in these lanes. An environment whose state is not a
+    /// plain vector overrides this.
+    fn push(&mut self, lanes: Mask, change: &[Wide]) {
+        for (value, &by) in self.state_mut().iter_mut().zip(change) {
+            *value = Wide::select(lanes, *value + by, *value);
+        }
+    }
+
     /// Sets the two varied parameters to these multiples of their settings.
     fn vary(&mut self, _factors: [Wide; 2]) {}
 

@@ -91,14 +91,12 @@ impl Perturbed {
         }
     }
 
-    fn push(&mut self, lanes: Mask) {
-        for (index, (value, &by)) in self.inner.state_mut().iter_mut().zip(&self.change).enumerate()
-        {
-            let mut pushed = *value + by;
-            if let Some(Bounds { low, high }) = self.track.filter(|_| index == 0) {
-                pushed = pushed.at_least(Wide::splat(low)).at_most(Wide::splat(high));
-            }
-            *value = Wide::select(lanes, pushed, *value);
+    fn push_within_track(&mut self, lanes: Mask) {
+        self.inner.push(lanes, &self.change);
+        if let Some(Bounds { low, high }) = self.track {
+            let position = &mut self.inner.state_mut()[0];
+            let clamped = position.at_least(Wide::splat(low)).at_most(Wide::splat(high));
+            *position = Wide::select(lanes, clamped, *position);
         }
     }
 
@@ -131,7 +129,7 @@ impl Perturbed {
                 }
                 return;
             }
-            Target::Process => self.push(lanes),
+            Target::Process => self.push_within_track(lanes),
             Target::Dynamics => {
                 for (factor, &change) in
                     self.factors.iter_mut().zip(&self.change).filter(|_| how.adversarial)
