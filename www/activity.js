@@ -54,10 +54,10 @@ export class Activity extends Announcer {
   /** What the last change took away, if the user may want it back. */
   loss = "";
 
-  /** @param {import("./training/engine.js").Engine} engine */
-  constructor(engine) {
+  /** @param {import("./training/pool.js").Pool} pool */
+  constructor(pool) {
     super();
-    this.engine = engine;
+    this.pool = pool;
   }
 
   /** Whether an editor shows something that the settings do not hold yet. */
@@ -67,7 +67,7 @@ export class Activity extends Announcer {
 
   /** @param {import("./pkg/single/evotab.js").Cost} cost */
   isCostly({ seconds, mebibytes }) {
-    return seconds / this.engine.threads > FREELY.seconds || mebibytes > FREELY.mebibytes;
+    return seconds / this.pool.threads > FREELY.seconds || mebibytes > FREELY.mebibytes;
   }
 
   /**
@@ -77,6 +77,12 @@ export class Activity extends Announcer {
   lose(loss) {
     this.loss = loss;
     if (loss) this.tell("loss");
+  }
+
+  /** @param {string} cause Why its job in the pool has ended. */
+  fail(cause) {
+    const advice = "The settings are kept, so you can start again.";
+    this.enter("error", `Training stopped: ${cause}. ${advice}`);
   }
 
   /** @param {import("./types.js").State} state */

@@ -1,5 +1,7 @@
 // The compiler of Gymnasium files. It is a wasm module of its own, loaded when a spec first needs it.
 
+import { fetching, instantiate } from "./files.js";
+
 export class Compiler {
   /** @type {((request: Uint8Array) => Uint8Array) | null} */
   #compile = null;
@@ -7,14 +9,14 @@ export class Compiler {
   #loading = null;
   #failure = "";
   #wasAsked = false;
-  #fetch;
+  #importBindings;
 
   /**
    * @param {Pick<typeof import("./pkg/single/evotab.js"), "useCompiler">} core
-   * @param {() => Promise<(request: Uint8Array) => Uint8Array>} fetchCompiler
+   * @param {() => Promise<typeof import("./pkg/compiler/evotab.js")>} importBindings
    */
-  constructor(core, fetchCompiler) {
-    this.#fetch = fetchCompiler;
+  constructor(core, importBindings) {
+    this.#importBindings = importBindings;
     core.useCompiler((request) => this.#answer(request));
   }
 
@@ -42,8 +44,10 @@ export class Compiler {
 
   /** It never rejects: a failure is the next answer, and the next need tries again. */
   load() {
-    const fetched = async () => void (this.#compile = await this.#fetch());
-    return (this.#loading ??= fetched().catch((error) => {
+    const fetched = async () => {
+      this.#compile = (await instantiate(await this.#importBindings(), "compiler")).compile;
+    };
+    return (this.#loading ??= fetching(fetched()).catch((error) => {
       [this.#failure, this.#loading] = [`The compiler of Python did not load (${error}).`, null];
     }));
   }

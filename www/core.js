@@ -1,11 +1,11 @@
 // The page thread's instance of the core, for the controls, the stage and the charts.
 
 import { Compiler } from "./compiler.js";
-import { loadBuild, loadCompiler } from "./files.js";
+import { instantiate } from "./files.js";
 
 /**
  * Set before the page is put together.
- * @type {typeof import("./pkg/threads/evotab.js")}
+ * @type {import("./types.js").Core}
  */
 export let core;
 /** @type {Compiler} */
@@ -13,8 +13,10 @@ export let compiler;
 
 /** @param {"single" | "threads"} build */
 async function load(build) {
-  core = await loadBuild(build);
-  compiler = new Compiler(core, loadCompiler);
+  const bindings =
+    build === "threads" ? import("./pkg/threads/evotab.js") : import("./pkg/single/evotab.js");
+  core = await instantiate(await bindings, build);
+  compiler = new Compiler(core, () => import("./pkg/compiler/evotab.js"));
 }
 
 /**

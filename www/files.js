@@ -1,4 +1,6 @@
-// Where the page's wasm comes from: the site, or an exported page that holds all that it needs.
+// Where the wasm comes from: beside the scripts, or from an exported page that holds all it needs.
+
+import { fromNode } from "./platform.js";
 
 /**
  * @typedef {object} Exported
@@ -16,11 +18,12 @@ let held = EXPORTED?.files;
 /** A worker is handed them. @param {Exported["files"] | undefined} files */
 export const holdFiles = (files) => void (held = files);
 
-/** @param {string} path In the release's folder. */
-export const addressOfFile = (path) => new URL(path, import.meta.url);
-
-/** @param {string} path */
-const located = (path) => held?.[path] ?? addressOfFile(path);
+/** Bundlers find these files only if each address is spelled out. */
+const WASM = {
+  single: new URL("./pkg/single/evotab_bg.wasm", import.meta.url),
+  threads: new URL("./pkg/threads/evotab_bg.wasm", import.meta.url),
+  compiler: new URL("./pkg/compiler/evotab_bg.wasm", import.meta.url),
+};
 
 /** Its words go into a sentence that says what did not load. */
 class Unreachable extends Error {
@@ -42,21 +45,17 @@ export const fetching = (download) =>
   });
 
 /**
- * @param {"single" | "threads"} build
- * @returns {Promise<typeof import("./pkg/threads/evotab.js")>}
+ * Loads the wasm behind these bindings, unless that has been done.
+ * @template {{ default: (options: { module_or_path: any }) => Promise<unknown> }} Bindings
+ * @param {Bindings} bindings
+ * @param {keyof typeof WASM} build
  */
-export async function loadBuild(build) {
-  const core = /** @type {typeof import("./pkg/threads/evotab.js")} */ (
-    await (build === "threads"
-      ? import("./pkg/threads/evotab.js")
-      : import("./pkg/single/evotab.js"))
-  );
-  await core.default({ module_or_path: located(`pkg/${build}/evotab_bg.wasm`) });
-  return core;
-}
-
-export async function loadCompiler() {
-  const module = await fetching(import("./pkg/compiler/evotab.js"));
-  await fetching(module.default({ module_or_path: located("pkg/compiler/evotab_bg.wasm") }));
-  return module.compile;
+export async function instantiate(bindings, build) {
+  const address = WASM[build];
+  const read = async () => (await fromNode("fs/promises")).readFile(address);
+  const wasm =
+    held?.[`pkg/${build}/evotab_bg.wasm`] ??
+    (address.protocol === "file:" ? await read() : address);
+  await bindings.default({ module_or_path: wasm });
+  return bindings;
 }

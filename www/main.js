@@ -4,7 +4,7 @@ import { EMBEDDED, RETURNING, readOptions, specInAddress } from "./address.js";
 import { showBrief } from "./classroom/brief.js";
 import { showGuide } from "./classroom/guide.js";
 import { showMaker } from "./classroom/maker.js";
-import { core, loadCore } from "./core.js";
+import { compiler, core, loadCore } from "./core.js";
 import { Router } from "./router.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
@@ -21,7 +21,7 @@ import { showHands } from "./stage/hands.js";
 import { showPhysics } from "./stage/physics.js";
 import { showStages } from "./stage/stages.js";
 import { Study } from "./study/study.js";
-import { Engine } from "./training/engine.js";
+import { Pool } from "./training/pool.js";
 import { showCharts } from "./views/charts.js";
 import { element, setText } from "./views/dom.js";
 import { showDownloads } from "./views/downloads.js";
@@ -50,10 +50,10 @@ const FIRST_COMPARISON =
 async function start() {
   const known = core.catalogue();
   const { threads, pace, complaints } = readOptions(known.mostThreads);
-  const engine = new Engine(threads);
+  const pool = new Pool(threads, { compiles: () => compiler.isLoaded });
   const kept = RETURNING ? draftOf("pace") : null;
   if (!kept) keepDraft("pace", pace);
-  const session = new Session(engine, kept === "max" || kept === "watch" ? kept : pace);
+  const session = new Session(pool, kept === "max" || kept === "watch" ? kept : pace);
   /** @type {Router["later"]} */
   const later = new Later(async () => {
     const { showFurther } = await fetching(import("./further.js"));
@@ -61,8 +61,8 @@ async function start() {
   });
   const activities = {
     run: session,
-    comparison: new Study(engine, "comparison", FIRST_COMPARISON),
-    robustness: new Study(engine, "robustness", known.studies[0][2]),
+    comparison: new Study(pool, "comparison", FIRST_COMPARISON),
+    robustness: new Study(pool, "robustness", known.studies[0][2]),
   };
   const router = new Router(activities, later);
   showMenus();
@@ -112,7 +112,7 @@ async function start() {
  * @param {import("./pkg/single/evotab.js").Catalogue} known
  */
 async function followAddress(router, known) {
-  router.active.engine.warmUp();
+  router.active.pool.start();
   const library = new Library(router.activities.run);
   router.useLibrary(library);
   showSavedRuns(router, library, known);

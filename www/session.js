@@ -5,6 +5,7 @@ import { changed, lossBetween } from "./changes.js";
 import { core } from "./core.js";
 import { keepDraft } from "./drafts.js";
 import { addressFor, filesIn, withOriginals } from "./originals.js";
+import { Job } from "./training/pool.js";
 import { formatTimeLeft } from "./views/format.js";
 
 /** A run that trains for longer is not slowed down for watching, and tells the time left. */
@@ -38,17 +39,17 @@ export class Session extends Activity {
   #run = 0;
 
   /**
-   * @param {import("./training/engine.js").Engine} engine
+   * @param {import("./training/pool.js").Pool} pool
    * @param {import("./types.js").Pace} pace
    */
-  constructor(engine, pace) {
-    super(engine);
+  constructor(pool, pace) {
+    super(pool);
     this.pace = pace;
-    engine.listen({
-      progress: (run, progress) => run === this.#run && this.#advance(progress),
-      failure: (message) => this.enter("error", message),
-      threadsChanged: () => this.tell("progress"),
+    this.job = new Job(pool, "run", {
+      report: (progress) => this.#advance(progress),
+      failure: (cause) => this.fail(cause),
     });
+    pool.addEventListener("change", () => this.tell("progress"));
   }
 
   /** While a link's own policy plays, there is nothing to watch in its retraining. */
@@ -269,16 +270,16 @@ export class Session extends Activity {
 
   step() {
     if (this.state === "idle" || this.state === "error" || this.isEdited) return this.train(true);
-    this.engine.send({ type: "step" });
+    this.job.send("step");
   }
 
   pause() {
-    this.engine.send({ type: "pause" });
+    this.job.send("pause");
   }
 
   resume() {
     if (this.isEdited) return this.train();
-    this.engine.send({ type: "resume" });
+    this.job.send("resume");
     this.enter("running");
   }
 
@@ -300,7 +301,7 @@ export class Session extends Activity {
     if (this.progress) this.progress.state = "running";
     const { iterations, rival } = this.description;
     const rivalIterations = rival ? core.describe(rival).iterations : 0;
-    this.engine.send({ type: "extend", iterations, rivalIterations, run: ++this.#run });
+    this.job.send("extend", { iterations, rivalIterations, run: ++this.#run });
     this.tell("relabel");
     this.enter("running");
   }
@@ -309,7 +310,7 @@ export class Session extends Activity {
   setPace(pace) {
     this.pace = pace;
     keepDraft("pace", pace);
-    this.engine.send({ type: "pace", pace });
+    this.job.send("setPace", pace);
   }
 
   /**
@@ -327,7 +328,7 @@ export class Session extends Activity {
     ];
     const others = earlier.filter((run) => run.description.typed !== description.typed);
     this.earlier = comparable ? others.slice(-MOST_EARLIER_RUNS) : [];
-    this.engine.send({ type: "stop" });
+    this.job.stop();
     this.#run++;
     this.description = description;
     this.#spec = spec;
@@ -344,8 +345,7 @@ export class Session extends Activity {
     this.tell("leaving");
     [this.asking, this.refused] = [false, null];
     const { rival } = this.description;
-    this.engine.send({
-      type: "start",
+    this.job.send("start", {
       run: ++this.#run,
       spec: this.#spec,
       rival,
@@ -361,6 +361,7 @@ export class Session extends Activity {
 
   /** @param {import("./types.js").Progress} progress */
   #advance(progress) {
+    if (progress.run !== this.#run) return;
     this.progress = progress;
     this.enter(progress.state);
     this.tell("report");

@@ -133,30 +133,13 @@ export const trainSeeds = (spec, seeds) =>
  * @param {number} threads
  */
 async function inBareWorker(page, spec, threads) {
-  const main = await page.$eval("script", (script) => script.src);
-  await page.goto(new URL("worker.js", main).href);
+  await page.goto(new URL("api/evotab.js", page.url()).href);
   await settle();
   /** @type {TrainUnseen} */
-  const work = (spec, threads) =>
-    new Promise((resolve, reject) => {
-      const worker = new Worker(location.href, { type: "module" });
-      worker.postMessage({ threads, channel: "bench" });
-      const start = {
-        type: "start",
-        run: 1,
-        spec,
-        rival: null,
-        pace: "max",
-        file: null,
-        halt: Infinity,
-      };
-      worker.onmessage = ({ data }) => {
-        if (data.type === "ready") worker.postMessage({ order: start });
-        else if (data.type === "failure") reject(new Error(data.message));
-        else if (data.progress.state === "done")
-          resolve({ steps: data.progress.main.steps, seconds: data.progress.main.seconds });
-      };
-    });
+  const work = async (spec, threads) => {
+    const { steps, seconds } = await (await import(location.href)).train(spec, { threads });
+    return { steps, seconds };
+  };
   return page.evaluate(work, spec, threads).finally(() => page.close());
 }
 

@@ -7,8 +7,12 @@ import { ROOT } from "./shell.js";
 
 /** jsPDF asks for these only to draw HTML. */
 const UNUSED = ["canvg", "dompurify", "html2canvas"];
-/** An exported page has one thread, and does without workbooks. */
-const NOT_EXPORTED = ["pkg/threads/*", "pkg/unpack/*"];
+/**
+ * This takes the place of wasm-bindgen-rayon's starter of workers, which neither Node nor bundlers
+ * can follow. It hands what the threads need to the caller of `initThreadPool`.
+ */
+const RAYON_HELPER =
+  "export const startWorkers = async (module, memory, builder) => ({ module, memory, builder });";
 /** The page names these when it cannot start. Newer syntax, such as nested styles, is rewritten. */
 export const OLDEST_BROWSERS = ["chrome105", "firefox121", "safari16.4"];
 
@@ -44,15 +48,11 @@ function built(source, options) {
  * @param {string} source
  * @param {string[]} paths
  */
-export const minified = (source, paths) =>
-  built(source, { entryPoints: paths }).map(([path, contents]) => {
-    // The page's pool imports by address, which users' bundlers must not try to follow.
-    const marked = "import(/* webpackIgnore: true */ /* @vite-ignore */ ";
-    return /** @type {[string, string]} */ ([
-      path,
-      Buffer.from(contents).toString().replace("import(", marked),
-    ]);
-  });
+export const bindings = (source, paths) =>
+  built(source, { entryPoints: paths }).map(
+    ([path, contents]) =>
+      /** @type {const} */ ([path, path.includes("workerHelpers") ? RAYON_HELPER : contents]),
+  );
 
 /** @param {string} source */
 export const manualStyles = (source) =>
@@ -73,7 +73,9 @@ export function siteBundles(source) {
       external,
     }),
     ...built(source, {
-      entryPoints: { worker: "training/worker.js" },
+      entryPoints: { worker: "training/worker.js", module: "api/evotab.js" },
+      // These keep the comments that speak to users' bundlers.
+      minify: false,
       bundle: true,
       format: "esm",
       external,
@@ -94,7 +96,8 @@ export function standaloneBundles(source, page) {
     bundle: true,
     format: "iife",
     define: { "import.meta.url": '"file:///"' },
-    external: [...UNUSED, ...NOT_EXPORTED.map((path) => `./${path}`)],
+    // An exported page does without workbooks.
+    external: [...UNUSED, "./pkg/unpack/*"],
   };
   const text = (/** @type {string} */ path) =>
     Buffer.from(built(source, { entryPoints: [path], bundle: true })[0][1]).toString();

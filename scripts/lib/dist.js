@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { manualStyles, minified, siteBundles, standaloneBundles } from "./bundles.js";
+import { bindings, manualStyles, siteBundles, standaloneBundles } from "./bundles.js";
 import { manualFiles } from "./manual.js";
 import { ISOLATION, KEPT_FOR_GOOD, withBaseUrl } from "./server.js";
 import { ROOT } from "./shell.js";
@@ -25,15 +25,13 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
     path.replaceAll("\\", "/"),
   );
   const matching = (/** @type {RegExp} */ pattern) => paths.filter((it) => pattern.test(it)).sort();
-  // The JS module keeps its comments, some of which speak to users' bundlers.
-  const copied = matching(/\.(svg|wasm)$|^(api\/.*|compiler)\.js$/);
   /** @type {Map<string, string | Uint8Array>} */
   const files = new Map([
     ...siteBundles(source),
     ...standaloneBundles(source, page),
-    ...minified(source, matching(/^pkg\/.*\.js$/)),
+    ...bindings(source, matching(/^pkg\/.*\.js$/)),
   ]);
-  copied.forEach((path) => files.set(path, readFileSync(join(source, path))));
+  matching(/\.(svg|wasm)$/).forEach((path) => files.set(path, readFileSync(join(source, path))));
   const hash = createHash("sha256").update(page);
   files.forEach((contents, path) => hash.update(path).update(contents));
   const release = `release-${hash.digest("hex").slice(0, 12)}`;
@@ -56,7 +54,7 @@ export function assemble(folder, baseUrl = "", source = join(ROOT, "www")) {
         "FILES = []",
         `FILES = ${JSON.stringify([...files.keys()].map((path) => `${release}/${path}`))}`,
       ),
-    "api/evotab.js": `export * from "../${release}/api/evotab.js";\n`,
+    "api/evotab.js": `export * from "../${release}/module.js";\n`,
     "api/types.d.ts": read("api/types.d.ts"),
     _headers: `/*\n${headers.join("")}/${release}/*\n  Cache-Control: ${KEPT_FOR_GOOD}\n`,
   };

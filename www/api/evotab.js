@@ -1,14 +1,24 @@
 // The npm package's module, for browsers and Node. types.d.ts documents it.
 
+import { instantiate } from "../files.js";
 import * as core from "../pkg/single/evotab.js";
-import { perform } from "./jobs.js";
-import { loadSingle } from "./single.js";
-import { Team, threadsFor } from "./team.js";
+import { IN_NODE, fromNode } from "../platform.js";
+import { serveJobs } from "../training/jobs.js";
+import { Job, Pool } from "../training/pool.js";
 
 /** @typedef {typeof import("./types.js")} Api */
 
-/** The core refuses with plain strings. @param {unknown} error */
-const asError = (error) => (typeof error === "string" ? new Error(error) : error);
+const MOST_THREADS = 16;
+
+/** @type {Promise<unknown> | undefined} */
+let loading;
+
+/** Loads the core on the caller's thread. A failed download may work the next time. */
+function loadCore() {
+  loading ??= instantiate(core, "single");
+  loading.catch(() => (loading = undefined));
+  return loading;
+}
 
 /**
  * @template T
@@ -18,7 +28,8 @@ function checked(action) {
   try {
     return action();
   } catch (error) {
-    throw asError(error);
+    // The core refuses with plain strings.
+    throw typeof error === "string" ? new Error(error) : error;
   }
 }
 
@@ -58,56 +69,95 @@ function wrapPolicy(policy) {
   };
 }
 
+/** By their numbers of threads. Each lasts from call to call. @type {Map<number, Pool>} */
+const pools = new Map();
+
+/** @param {number | undefined} asked */
+async function poolOf(asked) {
+  if (asked !== undefined && !(Number.isInteger(asked) && asked >= 1 && asked <= MOST_THREADS))
+    throw new RangeError(`threads must be a whole number from 1 to ${MOST_THREADS}.`);
+  const cores = IN_NODE
+    ? (await fromNode("os")).availableParallelism()
+    : navigator.hardwareConcurrency;
+  const threads = asked ?? Math.min(cores || 1, MOST_THREADS);
+  const pool =
+    pools.get(threads) ??
+    new Pool(threads, { serveHere: (hear) => loadCore().then(() => serveJobs(core, 1, hear)) });
+  pools.set(threads, pool);
+  return pool;
+}
+
 /**
- * In workers, or where none will start, on this thread.
- * @template Progress
- * @param {import("./jobs.js").Job} job
- * @param {{ onProgress?: (progress: Progress) => void, signal?: AbortSignal, threads?: number }} options
+ * Drives a run or a study to its end.
+ * @param {"run" | "study"} kind
+ * @param {string} spec
+ * @param {Omit<import("./types.js").TrainOptions, "onProgress"> & { onProgress?: (progress: any) => void }} options
+ * @returns {Promise<any>} Its driver's result.
  */
-async function carryOut(job, { onProgress, signal, threads }) {
-  const team = await Team.of(await threadsFor(threads));
+async function complete(kind, spec, { source, onProgress, signal, threads }) {
+  const pool = await poolOf(threads);
   signal?.throwIfAborted();
-  const tell = (/** @type {unknown} */ progress) =>
-    onProgress?.(/** @type {Progress} */ (progress));
-  const work =
-    team?.perform(job, tell, signal) ??
-    perform(await loadSingle(), job, tell, () => !signal?.aborted);
-  const result = await work.catch((error) =>
-    Promise.reject(signal?.aborted ? signal.reason : asError(error)),
-  );
-  signal?.throwIfAborted();
-  return result;
+  let cleanUp = () => {};
+  return new Promise((resolve, reject) => {
+    let isWanted = true;
+    /** @param {{ state: import("../types.js").State }} report */
+    async function hear({ state, ...progress }) {
+      if (!signal?.aborted) onProgress?.(progress);
+      if (state === "done") resolve(await job.ask("result"));
+    }
+    const job = new Job(pool, kind, {
+      report: (report) => hear(report).catch(reject),
+      failure: (cause, isCrash) =>
+        reject(new Error(isCrash ? `Training stopped: ${cause}.` : cause)),
+    });
+    const abort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    // The pool's workers do not keep Node alive, so a timer does while the job lasts.
+    const keepAlive = setInterval(() => {}, 60_000);
+    cleanUp = () => {
+      isWanted = false;
+      clearInterval(keepAlive);
+      signal?.removeEventListener("abort", abort);
+      job.close();
+    };
+    job
+      .ask("prepare", { spec, source })
+      .then(
+        (whole) => isWanted && whole !== null && job.send("start", { spec: whole, isBrief: true }),
+        reject,
+      );
+  }).finally(() => cleanUp());
 }
 
 /** @type {Api["train"]} */
 export async function train(spec, options = {}) {
   const source = options.source === undefined ? undefined : text("source", options.source);
-  const result = /** @type {import("./types.js").Summary & { policy: Uint8Array }} */ (
-    await carryOut({ kind: "train", spec: text("spec", spec), source }, options)
-  );
+  let told = 0;
+  /** @param {import("./types.js").Progress} progress */
+  function onProgress(progress) {
+    if (progress.iteration > told) options.onProgress?.(progress);
+    told = progress.iteration;
+  }
+  const result = await complete("run", text("spec", spec), { ...options, source, onProgress });
   return { ...result, policy: await loadPolicy(result.policy) };
 }
 
 /** @type {Api["compare"]} */
 export async function compare(spec, options = {}) {
   const isWhole = /(^|[#&])kind=/i.test(text("spec", spec));
-  const job = /** @type {const} */ ({
-    kind: "compare",
-    spec: isWhole ? spec : `kind=comparison&${spec}`,
-  });
-  return /** @type {import("./types.js").Comparison} */ (await carryOut(job, options));
+  return complete("study", isWhole ? spec : `kind=comparison&${spec}`, options);
 }
 
 /** @type {Api["loadPolicy"]} */
 export async function loadPolicy(json) {
-  await loadSingle();
+  await loadCore();
   const source = json instanceof Uint8Array ? new TextDecoder().decode(json) : text("json", json);
   return wrapPolicy(checked(() => new core.Policy(source)));
 }
 
 /** @type {Api["createOptimizer"]} */
 export async function createOptimizer(settings, start) {
-  await loadSingle();
+  await loadCore();
   /** @type {core.Optimizer | null} */
   let optimizer = checked(
     () =>

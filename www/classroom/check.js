@@ -3,6 +3,7 @@
 import { linkTo } from "../address.js";
 import { compiler, core } from "../core.js";
 import { fillField, keepField } from "../drafts.js";
+import { Job } from "../training/pool.js";
 import { button, download, element, make, onSubmit, setText, typed } from "../views/dom.js";
 import { CHECK } from "./places.js";
 import { showPreview } from "./preview.js";
@@ -51,6 +52,7 @@ function makeTable({ table: { header, rows }, links }) {
  */
 export function showMarking(router) {
   const session = router.activities.run;
+  const job = new Job(session.pool, "marking");
   const [assignment, list] = [
     typed("assignment", HTMLInputElement),
     typed("class-list", HTMLTextAreaElement),
@@ -95,25 +97,20 @@ export function showMarking(router) {
   async function check() {
     const mine = ++errand;
     if (session.description.cost.mebibytes > SPARE_MEBIBYTES) session.drop();
-    /** @type {import("./types.js").Question["start"]} */
-    let start = { assignment: assignment.value, list: preview.list() };
     [working, marks] = [true, null];
     show();
     if (/source(=|%3d)/i.test(list.value)) await compiler.load();
     while (working && mine === errand) {
-      const asked = session.engine.ask({ ask: "marks", page: linkTo(""), start });
-      const answer = await asked.catch((/** @type {Error} */ error) => error);
+      /** @type {Promise<Marks | null>} */
+      const asked = marks
+        ? job.ask("advance", linkTo(""))
+        : job.ask("start", assignment.value, preview.list(), linkTo(""));
+      let problem = "The worker stopped. The list is kept, so you can check again.";
+      const answer = await asked.catch((error) => void (problem = error.message));
       if (mine !== errand) return;
-      const failed = answer instanceof Error || !answer;
-      if (!failed) marks = /** @type {Marks} */ (answer);
-      [working, start] = [!failed && !marks?.csv, undefined];
-      show(
-        answer instanceof Error
-          ? answer.message
-          : failed
-            ? "The worker stopped. The list is kept, so you can check again."
-            : "",
-      );
+      marks = answer ?? marks;
+      working = Boolean(answer && !answer.csv);
+      show(answer ? "" : problem);
     }
   }
 

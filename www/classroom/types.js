@@ -20,8 +20,4 @@
  * @property {Step[]} steps
  */
 
-/** @typedef {import("../pkg/single/evotab.js").ClassList} ClassList */
-
-/** @typedef {{ ask: "marks", page: string, start?: { assignment: string, list: ClassList } }} Question */
-
 export {};

@@ -79,11 +79,11 @@ export function showLandscape(session, layout, staging) {
     busy = true;
     const [{ spec, at, isLast, member, close }, started] = [want, performance.now()];
     const iteration = isLast ? null : Math.max(1, at);
-    const answer = await session.engine
-      .ask({ ask: "landscape", spec, iteration, member, close })
+    const answer = await session.job
+      .ask("landscape", { spec, iteration, member, close })
       .catch(() => null);
     if (answer && spec === session.description.typed) {
-      shown = { landscape: /** @type {Landscape} */ (answer), spec, stepped: at > 0 };
+      shown = { landscape: answer, spec, stepped: at > 0 };
       draw();
     }
     const rest = Math.max(LEAST_GAP_MS, (performance.now() - started) * (SHARE - 1));

@@ -85,7 +85,7 @@ export class Library extends EventTarget {
 
   /** Saves the present run if it has a name or has trained for long. */
   #save() {
-    const { progress, description, engine, state, address } = this.session;
+    const { progress, description, job, state, address } = this.session;
     if (!progress || state === "error") return;
     if (progress.main.seconds > WORTH_KEEPING_SECONDS && !this.#declined)
       this.current ??= { id: newId(), name: "", own: true };
@@ -95,9 +95,7 @@ export class Library extends EventTarget {
       run?.iteration === progress.main.iteration && run.iterations === description.iterations;
     if (!run || (unchanged && (state === run.state || state === "running"))) return;
     const started = performance.now();
-    const asked = /** @type {Promise<import("../types.js").Checkpoint | null>} */ (
-      engine.ask({ ask: "checkpoint" })
-    );
+    const asked = job.ask("checkpoint");
     const { typed, iterations, claim, ownName } = description;
     const write = async () => {
       const checkpoint = await asked;

@@ -109,9 +109,7 @@ export function showStages(session, catalogue) {
     if (!session.progress?.rival) return;
     if (iteration === Infinity)
       return rival.play(actOf(session.progress.rival, session, rival.description));
-    const staged = /** @type {StagedEpisodes | null} */ (
-      await session.engine.ask({ ask: "rival", index })
-    );
+    const staged = await session.job.ask("rivalAt", index);
     if (staged && rewoundTo === iteration)
       rival.play({
         staged,

@@ -58,9 +58,7 @@ export class Staging extends EventTarget {
       /** @type {"member" | "archived" | "earlier" | "replayed"} */ what,
       /** @type {number} */ index,
     ) => {
-      const staged = /** @type {StagedEpisodes | null} */ (
-        await this.session.engine.ask({ ask: what, index })
-      );
+      const staged = await this.session.job.ask("staged", what, index);
       return errand === this.#errand ? staged : null;
     };
     if (iteration !== undefined) {

@@ -2,7 +2,7 @@
 
 import { linkTo } from "../address.js";
 import { core } from "../core.js";
-import { addressOfFile, fetching } from "../files.js";
+import { fetching } from "../files.js";
 import { fileNameOf } from "../views/dom.js";
 
 const FILES = [
@@ -14,7 +14,7 @@ const FILES = [
 
 /** @param {string} path */
 async function fetched(path) {
-  const response = await fetching(fetch(addressOfFile(path)));
+  const response = await fetching(fetch(new URL(path, import.meta.url)));
   if (!response.ok) throw new Error(`${path} did not load.`);
   return response.blob();
 }
@@ -36,10 +36,10 @@ async function packed(path) {
  * @param {string} link
  * @returns {Promise<[name: string, page: string]>}
  */
-export async function exportPage({ active, study, lesson }, link) {
+export async function exportPage({ active, activities, study, lesson }, link) {
   const isResult = link === active.status.link && active.state === "done";
   const pieces = isResult && study ? study.results : [];
-  if (isResult && !study) link = String(await active.engine.ask({ ask: "linkForAFile" }));
+  if (isResult && !study) link = String(await activities.run.job.ask("linkForAFile"));
   const site = core.isLocal(linkTo("")) ? "" : linkTo("").slice(0, -1);
   const { description } = active;
   const task = fileNameOf(("ownName" in description && description.ownName) || description.env);

@@ -90,9 +90,7 @@ export class CellStage {
   async #listSeeds(wanted) {
     const [{ arm, cell }, errand] = [this.chosen, this.#errand];
     this.#listed = this.study.report?.profiles[arm].seeds.length ?? 0;
-    const scores = /** @type {[number, number | null][] | null} */ (
-      await this.study.ask({ ask: "seeds", arm, cell })
-    );
+    const scores = await this.study.job.ask("seedsIn", arm, cell);
     if (errand !== this.#errand || !scores?.length) return undefined;
     const options = scores.map(([seed, score]) =>
       make(

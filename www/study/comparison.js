@@ -81,10 +81,8 @@ export function showComparison(router) {
     offerQuantities();
     const quantity = plotted.value;
     if (!quantity) return drawIn(curves, "");
-    const points = /** @type {Point[][] | undefined} */ (
-      await study.ask({ ask: "curves", quantity })
-    );
-    if (quantity === plotted.value) drawIn(curves, quantity, points);
+    const points = await study.job.ask("curvesOf", quantity);
+    if (quantity === plotted.value) drawIn(curves, quantity, points ?? []);
   }
   plotted.addEventListener("change", draw);
 

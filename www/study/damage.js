@@ -36,9 +36,7 @@ export function showDamage(router, catalogue) {
       injuries.replaceChildren(...harms.map(({ name }) => make("button", {}, name)));
     [...injuries.children].forEach((chip, at) => (chip.ariaPressed = String(at === injury)));
     const name = `${study.description.arms[arm].letter}-${seed}`;
-    const contest = /** @type {import("../pkg/single/evotab.js").Contest | null} */ (
-      await study.ask({ ask: "contest", name, injury })
-    );
+    const contest = await study.job.ask("contest", name, injury);
     if (own !== errand || !contest) return;
     element("gait-card").hidden = contest.sides.length < 2;
     contest.sides.forEach(([staged, caption], side) => {

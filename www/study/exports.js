@@ -27,10 +27,11 @@ async function zipWithPdfs(files) {
 
 /** @param {import("../router.js").Router} router */
 export function offerExports(router) {
-  const files = async () =>
-    /** @type {[string, string][]} */ (
-      await router.study?.ask({ ask: "export", link: linkTo(router.active.status.link ?? "") })
-    );
+  async function files() {
+    const found = await router.study?.job.ask("export", linkTo(router.active.status.link ?? ""));
+    if (!found) throw new Error("the study has stopped.");
+    return found;
+  }
   async function figure() {
     const [[name, svg]] = await files();
     if (!name.endsWith(".svg")) throw new Error("these tests have no figure.");

@@ -38,8 +38,8 @@ async function testTheRun(router, rewoundTo, tests) {
   const spec = core.robustnessOf(shown.typed) + tests;
   // A finished run need not be trained again.
   const isWhole = state === "done" && reached === description.iterations;
-  const agent = isWhole && (await session.engine.ask({ ask: "agent", study: spec }));
-  if (agent) study.adopt(/** @type {import("../pkg/single/evotab.js").Piece} */ (agent));
+  const agent = isWhole && (await session.job.ask("agent", spec));
+  if (agent) study.adopt(agent);
   router.visit(spec);
 }
 

@@ -3,6 +3,7 @@
 import { Activity } from "../activity.js";
 import { core } from "../core.js";
 import { Pieces } from "../saved/pieces.js";
+import { Job } from "../training/pool.js";
 
 /** @typedef {import("../pkg/single/evotab.js").StudyDescription} Description */
 
@@ -37,17 +38,17 @@ export class Study extends Activity {
   #description = null;
 
   /**
-   * @param {import("../training/engine.js").Engine} engine
-   * @param {import("./types.js").Kind} kind
+   * @param {import("../training/pool.js").Pool} pool
+   * @param {keyof typeof WORDS} kind
    * @param {string} firstVisit The spec that its view offers.
    */
-  constructor(engine, kind, firstVisit) {
-    super(engine);
+  constructor(pool, kind, firstVisit) {
+    super(pool);
     this.kind = kind;
     this.#spec = firstVisit;
-    engine.listen({
-      studied: (news) => news.kind === kind && this.#advance(news),
-      failure: (message) => this.state !== "idle" && this.enter("error", message),
+    this.job = new Job(pool, "study", {
+      report: (progress) => this.#advance(progress),
+      failure: (cause) => this.state !== "idle" && this.fail(cause),
     });
   }
 
@@ -155,7 +156,7 @@ export class Study extends Activity {
     [this.#description, this.#spec] = [description, description.typed];
     // The link must not wait for the worker: Copy may come in the same tap.
     if (this.report?.fingerprint) this.report.link = this.#linkTo(this.report.fingerprint);
-    this.#order({ do: "relabel", spec: this.#spec });
+    this.job.send("relabel", this.#spec);
     this.tell("relabel");
   }
 
@@ -177,10 +178,7 @@ export class Study extends Activity {
    * @param {number} seed
    */
   detail(arm, seed, cell = 0) {
-    const name = `${this.description.arms[arm].letter}-${seed}`;
-    return /** @type {Promise<import("../pkg/single/evotab.js").Detail | null>} */ (
-      this.ask({ ask: "detail", name, cell })
-    );
+    return this.job.ask("detail", `${this.description.arms[arm].letter}-${seed}`, cell);
   }
 
   /** Its finished pieces. */
@@ -206,26 +204,16 @@ export class Study extends Activity {
   }
 
   pause() {
-    this.#order({ do: "pause" });
+    this.job.send("pause");
   }
 
   resume() {
-    this.#order({ do: "resume" });
+    this.job.send("resume");
     this.enter("running");
   }
 
   putAside() {
-    if (this.state === "running" || this.state === "paused") this.#order({ do: "put-aside" });
-  }
-
-  /** @param {import("./types.js").Question} question */
-  ask(question) {
-    return this.engine.ask({ ask: "study", kind: this.kind, question });
-  }
-
-  /** @param {import("./types.js").Order} order */
-  #order(order) {
-    this.engine.send({ type: "study", kind: this.kind, order });
+    if (this.state === "running" || this.state === "paused") this.job.send("putAside");
   }
 
   /**
@@ -233,7 +221,7 @@ export class Study extends Activity {
    * @param {string} spec
    */
   #choose(description, spec) {
-    if (this.state !== "idle") this.#order({ do: "stop" });
+    if (this.state !== "idle") this.job.stop();
     this.#run++;
     this.#forgetSecondHand();
     [this.#description, this.#spec, this.report, this.asking] = [description, spec, null, false];
@@ -252,12 +240,12 @@ export class Study extends Activity {
     if (run !== this.#run) return;
     const pieces = isToBeVerified ? [] : earlier;
     this.hasEarlierPieces = pieces.length > 0;
-    this.#order({ do: "start", run, spec: this.#spec, pieces, trusting: this.#trusting });
+    this.job.send("start", { run, spec: this.#spec, pieces, trusting: this.#trusting });
     if (!this.shown) this.putAside();
     else if (paused) this.pause();
   }
 
-  /** @param {import("./types.js").News} news */
+  /** @param {import("../types.js").StudyProgress} progress */
   #advance({ run, state, report, pieces }) {
     this.#pieces.keep(pieces);
     if (run !== this.#run) return;

@@ -1,24 +1,36 @@
-// Calls back for the next slice of work, after the orders that have come in.
+// Long work is done in slices, so that calls such as a pause are heard between them.
 
-export class Alarm {
-  #set = false;
-  // Unlike a timer, a message is not delayed in a hidden tab.
-  #channel = new MessageChannel();
+import { IN_NODE } from "../platform.js";
 
-  /** @param {() => void} work */
-  constructor(work) {
-    this.#channel.port1.onmessage = () => {
-      this.#set = false;
-      work();
-    };
+// Unlike a timer, a message is not delayed in a hidden tab.
+const { port1, port2 } = new MessageChannel();
+/** @type {(() => void)[]} */
+const sleepers = [];
+
+/** Lets the calls that have come in go first. @returns {Promise<void>} */
+export const breathe = () =>
+  new Promise((resolve) => {
+    if (IN_NODE) return void setImmediate(resolve);
+    sleepers.push(resolve);
+    port1.onmessage ??= () => sleepers.shift()?.();
+    port2.postMessage(null);
+  });
+
+/**
+ * @param {() => void} slice
+ * @param {(error: unknown) => void} fail
+ * @returns {(delay?: number) => void} Asks for a slice after so many milliseconds, unless one is due.
+ */
+export function makeAlarm(slice, fail) {
+  let isSet = false;
+  function ring() {
+    isSet = false;
+    slice();
   }
-
-  /** @param {number} delay In milliseconds. */
-  set(delay) {
-    if (this.#set) return;
-    this.#set = true;
-    const ring = () => this.#channel.port2.postMessage(null);
-    if (delay > 0) setTimeout(ring, delay);
-    else ring();
-  }
+  return (delay) => {
+    if (isSet) return;
+    isSet = true;
+    const due = delay ? new Promise((resolve) => setTimeout(resolve, delay)) : breathe();
+    due.then(ring).catch(fail);
+  };
 }

@@ -1,9 +1,8 @@
 // Finds an iteration that the run has left behind, by training up to it again.
 
-/** @typedef {import("../pkg/single/evotab.js").Trainer} Trainer */
+import { breathe } from "./alarm.js";
 
-/** Lets the worker hear its orders. */
-export const breathe = () => new Promise((resolve) => setTimeout(resolve));
+/** @typedef {import("../pkg/single/evotab.js").Trainer} Trainer */
 
 export class Replayer {
   /** Kept, so that going further on costs only the difference. @type {Trainer | undefined} */

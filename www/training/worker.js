@@ -1,92 +1,59 @@
-// The worker that owns the run, the studies and the thread pool. Its first message says how many threads to start.
+// The script of every worker. Its first message makes it the leader, or one of the leader's threads.
+// Its imports are static, because Vite bundles a worker as one script.
 
-import { Compiler } from "../compiler.js";
-import { holdFiles, loadBuild, loadCompiler } from "../files.js";
-import { Coordinator } from "./coordinator.js";
-import { Marker } from "./marker.js";
-import { StudyRunner } from "./study-runner.js";
+import { holdFiles, instantiate } from "../files.js";
+import * as single from "../pkg/single/evotab.js";
+import * as threaded from "../pkg/threads/evotab.js";
+import { IN_NODE, NODE, fromNode } from "../platform.js";
+import { serveJobs } from "./jobs.js";
 
-/** @param {import("../types.js").News} news */
-const post = (news) => self.postMessage(news);
+/** @typedef {{ module: WebAssembly.Module, memory: WebAssembly.Memory, receiver: number }} Shared */
+/** @typedef {{ channel: string, threads?: number, files?: import("../files.js").Exported["files"], shared?: Shared }} Role */
 
-/** After a crash, the core's memory is not to be trusted. */
-let broken = false;
-
-/** @param {unknown} error */
-function fail(error) {
-  broken = true;
-  post({ type: "failure", message: error instanceof Error ? error.message : String(error) });
-}
-
-/** @param {() => void} action */
-function guarded(action) {
-  try {
-    if (!broken) action();
-  } catch (error) {
-    fail(error);
-  }
+/**
+ * @param {MessagePort} port
+ * @param {number} threads
+ */
+async function startThreads(port, threads) {
+  // The baseline compiler of Node 20 leaves the threads spinning in their first wait.
+  if (NODE < 22) (await fromNode("v8")).setFlagsFromString("--no-liftoff");
+  await instantiate(threaded, "threads");
+  if (!threaded.reserveMemory()) throw new Error("the shared memory was refused");
+  // The build replaces wasm-bindgen-rayon's own starter of workers with one that returns these.
+  const { module, memory, builder } = await threaded.initThreadPool(threads);
+  port.postMessage({ shared: { module, memory, receiver: builder.receiver() } });
+  // This blocks until every thread has joined.
+  builder.build();
+  return threaded;
 }
 
 /**
- * @param {number} id
- * @param {() => unknown} answer
+ * @param {MessagePort} port
+ * @param {Role} role
  */
-async function reply(id, answer) {
-  try {
-    post({ type: "answer", id, value: await answer() });
-  } catch (error) {
-    // The core refuses with a string; anything else is a crash.
-    if (typeof error === "string") post({ type: "answer", id, value: null, refusal: error });
-    else fail(error);
-  }
-}
-
-/** @param {{ threads: number, channel: string, files?: import("../files.js").Exported["files"] }} options */
-async function start({ threads, channel, files }) {
+async function lead(port, { channel, threads = 1, files }) {
   holdFiles(files);
-  const core = await loadBuild(threads > 1 ? "threads" : "single");
-  if (threads > 1) {
-    if (!core.reserveMemory()) throw new Error("the browser refused the shared memory");
-    await core.initThreadPool(threads);
-  }
+  const core = await (threads > 1 ? startThreads(port, threads) : instantiate(single, "single"));
   core.reportPanics(channel);
-  const coordinator = new Coordinator(
-    {
-      make: (spec) => new core.Trainer(spec, threads),
-      load: (file) => core.Trainer.load(file, threads),
-    },
-    post,
-    guarded,
-  );
-  const runner = (/** @type {import("../study/types.js").Kind} */ kind) =>
-    new StudyRunner(
-      (spec) => new core.StudyWork(spec, threads),
-      (news) => post({ ...news, kind }),
-      guarded,
-    );
-  const runners = { comparison: runner("comparison"), robustness: runner("robustness") };
-  const marker = new Marker((assignment, list) => new core.MarkingWork(assignment, list, threads));
-  /** @param {import("../types.js").Question} asked */
-  function answer(asked) {
-    if (asked.ask === "study") return runners[asked.kind].answer(asked.question);
-    return asked.ask === "marks" ? marker.answer(asked) : coordinator.answer(asked);
-  }
-  /** @param {import("../types.js").Order} order */
-  function obey(order) {
-    if (order.type === "question") reply(order.id, () => answer(order.question));
-    else if (order.type === "study") runners[order.kind].obey(order.order);
-    else coordinator.obey(order);
-  }
-  const compiler = new Compiler(core, loadCompiler);
-  /** Orders keep their turn while the compiler loads, which it does once the page has needed it. */
-  let turn = Promise.resolve();
-  self.onmessage = ({ data: { order, compiles } }) => {
-    turn = turn.then(async () => {
-      if (compiles) await compiler.load();
-      guarded(() => obey(order));
-    });
-  };
-  post({ type: "ready" });
+  const call = serveJobs(core, threads, (reply) => port.postMessage(reply));
+  port.onmessage = ({ data }) => call(data);
+  port.postMessage({ ready: true });
 }
 
-self.onmessage = ({ data }) => start(data).catch(fail);
+/** @param {Shared} shared */
+async function join({ module, memory, receiver }) {
+  await threaded.default({ module_or_path: module, memory });
+  threaded.wbg_rayon_start_worker(receiver);
+}
+
+/** @param {MessagePort} port */
+function awaitRole(port) {
+  port.onmessage = (/** @type {MessageEvent<Role>} */ { data: role }) =>
+    // A failure goes the same way as a panic's message, so that it cannot overtake one.
+    (role.shared ? join(role.shared) : lead(port, role)).catch((error) =>
+      new BroadcastChannel(role.channel).postMessage(String(error)),
+    );
+}
+
+if (IN_NODE) fromNode("worker_threads").then(({ parentPort }) => awaitRole(parentPort));
+else awaitRole(/** @type {MessagePort} */ (/** @type {unknown} */ (self)));

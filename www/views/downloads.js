@@ -67,23 +67,18 @@ export async function toPng(svg, sharpness) {
  * @param {import("../stage/stages.js").MainStage} stage
  */
 export function showDownloads(session, { methods }, stage) {
-  const { engine } = session;
+  const { job } = session;
   const chartChoice = typed("chart-choice", HTMLSelectElement);
 
   /**
    * @param {string} id
-   * @param {() => Promise<[string, unknown]>} produce The end of the file's name, and its contents.
+   * @param {() => Promise<[string, Blob | Uint8Array | string | null | undefined]>} produce The end of the file's name, and its contents.
    */
   function offer(id, produce) {
     return downloadButton(id, async () => {
       const { env, ownName, algo } = session.description;
       const [name, contents] = await produce();
-      return contents
-        ? [
-            `${fileNameOf(ownName ?? env)}-${algo}-${name}`,
-            /** @type {Blob | Uint8Array | string} */ (contents),
-          ]
-        : null;
+      return contents ? [`${fileNameOf(ownName ?? env)}-${algo}-${name}`, contents] : null;
     });
   }
 
@@ -94,14 +89,10 @@ export function showDownloads(session, { methods }, stage) {
       if (!staged) return ["", null];
       const several = (session.progress?.main.map?.members.length ?? 1) > 1;
       const name = `policy${several ? `-member-${staged.actors[0].member + 1}` : ""}-iteration-${staged.iteration}.${extension}`;
-      return [name, await engine.ask({ ask: "policy", staged, extension })];
+      return [name, await job.ask("policyFile", staged, extension)];
     });
   const svg = () =>
     allCharts(session, methods).find(({ id }) => id === chartChoice.value)?.figure.svg ?? "";
-  const checkpoint = () =>
-    /** @type {Promise<import("../types.js").Checkpoint | null>} */ (
-      engine.ask({ ask: "checkpoint" })
-    );
   const buttons = [
     ...["json", "npy", "onnx", "py", "h"].map(offerPolicy),
     offer("save-clip", async () => {
@@ -116,8 +107,8 @@ export function showDownloads(session, { methods }, stage) {
     }),
     offer("save-svg", async () => [`${chartChoice.value}.svg`, svg()]),
     offer("save-png", async () => [`${chartChoice.value}.png`, await toPng(svg(), PNG_SHARPNESS)]),
-    offer("save-history", async () => ["history.csv", await engine.ask({ ask: "history" })]),
-    offer("save-run", async () => ["run.evotab", (await checkpoint())?.file]),
+    offer("save-history", async () => ["history.csv", await job.ask("historyCsv")]),
+    offer("save-run", async () => ["run.evotab", (await job.ask("checkpoint"))?.file]),
   ];
 
   offer("save-carried", async () => {

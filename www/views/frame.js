@@ -25,7 +25,7 @@ const EDITED =
 const ownNameOf = ({ description }) => ("ownName" in description ? description.ownName : null);
 
 /** @param {Router["active"]} activity */
-function figures({ status: { steps, seconds }, engine, description }) {
+function figures({ status: { steps, seconds }, pool, description }) {
   const parts = [];
   if ("pieces" in description) {
     // A study's time goes to tests too, and some of its steps may have been trained earlier.
@@ -34,17 +34,17 @@ function figures({ status: { steps, seconds }, engine, description }) {
     parts.push(`${formatCount(steps)} steps in ${formatSeconds(seconds)} of training`);
     parts.push(`${formatCount(steps / seconds)} steps a second`);
   }
-  const threads = engine.threads === 1 ? "1 thread" : `${engine.threads} threads`;
+  const threads = pool.threads === 1 ? "1 thread" : `${pool.threads} threads`;
   parts.push(
-    engine.limitation ? `${threads}, as ${engine.limitation}; the result is the same` : threads,
+    pool.limitation ? `${threads}, as ${pool.limitation}; the result is the same` : threads,
   );
   return parts.join(" · ");
 }
 
 /** @param {Router["active"]} activity */
-function cost({ description, engine }) {
+function cost({ description, pool }) {
   const { steps, seconds, mebibytes } = description.cost;
-  const time = formatDuration(seconds / engine.threads);
+  const time = formatDuration(seconds / pool.threads);
   return `This link asks for a large run: up to ${formatCount(steps)} steps, which may take ${time} here, and up to ${mebibytes} MiB of memory.`;
 }
 
@@ -61,7 +61,7 @@ function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome },
     return;
   }
   document.body.classList.toggle("refused", !room && activity.refused !== null);
-  const { state, status, engine, asking, isEdited } = activity;
+  const { state, status, pool, asking, isEdited } = activity;
   const { verb, fingerprint, steps, seconds } = status;
   const labels = {
     idle: verb,
@@ -74,12 +74,12 @@ function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome },
   setText("train", isEdited && state !== "running" ? verb : labels[state]);
   typed("progress", HTMLProgressElement).value = status.share;
   element("headline").textContent = lesson && state === "idle" ? "Ready to run." : status.headline;
-  const isUnstarted = state === "idle" && kind === "run" && !lesson && !engine.limitation;
+  const isUnstarted = state === "idle" && kind === "run" && !lesson && !pool.limitation;
   const summary = ownNameOf(activity) ? "" : summaryOf(environments, activity.description);
   element("figures").textContent = isUnstarted ? summary : figures(activity);
   element("cost").hidden = !asking;
   setText("cost-text", asking ? cost(activity) : "");
-  const { threads } = engine;
+  const { threads } = pool;
   Object.assign(element("status").dataset, { fingerprint, steps, seconds, threads, state });
 }
 

@@ -11,10 +11,3 @@ export const IN_NODE = NODE > 0;
  */
 export const fromNode = (name) =>
   import(/* webpackIgnore: true */ /* @vite-ignore */ `node:${name}`);
-
-/**
- * @param {URL} address
- * @returns {Promise<URL | BufferSource>}
- */
-export const readWasm = async (address) =>
-  address.protocol === "file:" ? (await fromNode("fs/promises")).readFile(address) : address;
