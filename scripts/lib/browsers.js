@@ -2,7 +2,10 @@
 
 import { Stop, attempt, isProgram, which } from "./shell.js";
 
-/** @typedef {"chromium" | "firefox"} BrowserName */
+/**
+ * Chromium's headless shell is its engine without the window, and opens a page for much less work.
+ * @typedef {"chromium" | "shell" | "firefox"} BrowserName
+ */
 
 const PLACES = {
   chromium: {
@@ -13,6 +16,11 @@ const PLACES = {
       "/Applications/Chromium.app/Contents/MacOS/Chromium",
       "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
     ],
+  },
+  shell: {
+    variable: "CHROMIUM_SHELL",
+    programs: ["chromium-headless-shell", "chrome-headless-shell"],
+    paths: [],
   },
   firefox: {
     variable: "FIREFOX",
@@ -40,26 +48,33 @@ export function lacking(name) {
     : `${name} was not found: install it, or set ${PLACES[name].variable} to its path`;
 }
 
-/** Installs Debian's Chromium if there is none and that needs no password. */
+/** Installs Debian's Chromium and its headless shell if they are lacking and that needs no password. */
 export function installChromiumIfPossible() {
-  if (findBrowser("chromium") || process.getuid?.() !== 0 || !which("apt-get")) return;
+  if (process.getuid?.() !== 0 || !which("apt-get")) return;
+  const packages = [
+    ...(findBrowser("chromium") ? [] : ["chromium"]),
+    ...(findBrowser("shell") ? [] : ["chromium-headless-shell"]),
+  ];
   const env = { DEBIAN_FRONTEND: "noninteractive" };
-  attempt("apt-get", ["update", "-qq"], env);
-  attempt("apt-get", ["install", "-y", "-qq", "chromium"], env);
+  if (packages.length > 0) attempt("apt-get", ["update", "-qq"], env);
+  // One at a time, because Ubuntu has no package of the shell.
+  for (const name of packages) attempt("apt-get", ["install", "-y", "-qq", name], env);
 }
 
 /**
  * @param {BrowserName} name
- * @param {{ offline?: boolean }} [options] Offline, no host can be reached.
+ * @param {{ offline?: boolean, flags?: string[] }} [options] Offline, no host can be reached. Only Chromium takes flags.
  */
-export async function launch(name, { offline = false } = {}) {
+export async function launch(name, { offline = false, flags = [] } = {}) {
   const executablePath = findBrowser(name);
   if (!executablePath) throw new Stop(lacking(name));
   const { default: puppeteer } = await import("puppeteer-core");
+  // Waiting for a long run is one call of the protocol, and has a limit of its own.
+  const options = { executablePath, timeout: 120_000, protocolTimeout: 3_600_000 };
   const extraPrefsFirefox = offline ? { "network.dns.disabled": true } : {};
   if (name === "firefox")
-    return puppeteer.launch({ browser: "firefox", executablePath, extraPrefsFirefox });
-  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update"];
+    return puppeteer.launch({ ...options, browser: "firefox", extraPrefsFirefox });
+  const args = ["--disable-gpu", "--disable-quic", "--disable-component-update", ...flags];
   // Made-up host names give the tests other origins without leaving this machine.
   args.push(
     `--host-resolver-rules=MAP ${offline ? "* ~NOTFOUND" : "*.test 127.0.0.1"}`,
@@ -67,8 +82,7 @@ export async function launch(name, { offline = false } = {}) {
   );
   // Chromium refuses to start its sandbox as root.
   if (process.getuid?.() === 0) args.push("--no-sandbox");
-  // Waiting for a long run is one call of the protocol, and has a limit of its own.
-  return puppeteer.launch({ executablePath, args, protocolTimeout: 3_600_000 });
+  return puppeteer.launch({ ...options, args, headless: name === "shell" ? "shell" : true });
 }
 
 /**

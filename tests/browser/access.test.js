@@ -24,7 +24,7 @@ const spills = (page) =>
   );
 
 describe("access", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [name, spec, prepare] of VIEWS) {
     it(`${name}: axe finds nothing grave in either theme, and nothing overflows at 360 px`, async () => {

@@ -56,14 +56,14 @@ export async function makeClass() {
     const spec = kind === "light" ? `${settings}&gravity=2` : settings;
     const original = ["copy", "retitled"].includes(kind) ? students[index - (index % 10)] : null;
     const source = original?.run ? original : null;
-    const run = source?.run ?? (await train(spec));
+    const run = source?.run ?? (await train(spec, { threads: 1 }));
     const link =
       kind === "retitled"
         ? run.link.replace("&fp", "&title=mine&fp")
         : (FAULTS[kind]?.(run.link) ?? run.link);
     const status = kind === "absent" ? "missing" : (STATUS[kind] ?? "reproduced");
     const readable = !["missing", "cut", "unreadable"].includes(status);
-    const real = kind === "edited" ? await train(`${settings}&sigma=0.11`) : run;
+    const real = kind === "edited" ? await train(`${settings}&sigma=0.11`, { threads: 1 }) : run;
     const broken = [
       kind === "light" && "gravity is 2, not 9.8",
       real.steps > BUDGET && "over the budget",

@@ -39,14 +39,14 @@ async function sharedLink(page) {
 
 async function check(page) {
   await page.click("#check-start");
-  await page.waitForSelector("#marks-card[data-state=done]", { timeout: 60_000 });
+  await page.waitForSelector("#marks-card[data-state=done]");
 }
 
 describe("the classroom", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("walks through every lesson by touch at 360 px, on one thread", async () => {
-    const page = await open("?threads=1&pace=max", PHONE);
+    const page = await open("?threads=1&pace=max", { ...PHONE, deviceScaleFactor: 1 });
     await page.tap("#tab-classroom");
     await page.tap("#lessons a");
     for (const { id, steps } of LESSONS) {
@@ -153,7 +153,7 @@ describe("the classroom", needing("chromium"), () => {
 
   it("gives a class of 80 the command line's marks, in every encoding", async () => {
     const [lists, folder] = [savedLists(await makeClass()), scratchFolder()];
-    const page = await open("#kind=check");
+    const page = await open("?threads=2#kind=check");
     const [list, marks] = [join(folder, "list.csv"), join(folder, "marks.csv")];
     spawnSync(EVOTAB, ["verify", ASSIGNMENT, "-", "--out", marks], {
       input: lists[0][1],

@@ -28,7 +28,7 @@ const firstColumn = (page) =>
   );
 
 describe("comparisons", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("goes from one run through Try 20 seeds to the export, which the command line repeats", async () => {
     const page = await open("?pace=max#env=CartPole&algo=ars&seed=7&iterations=8&test=16");

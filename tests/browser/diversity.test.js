@@ -20,7 +20,7 @@ async function drag(page, from, to = from) {
 const setting = (page, key) => page.$eval(`#setting-${key}`, (input) => input.value);
 
 describe("novelty and diversity on the page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("leads a first visit from one click to a drawn maze that is shared and reproduced", async () => {
     const page = await open("?pace=max");

@@ -42,7 +42,7 @@ async function drawWall(page) {
 }
 
 describe("drafts", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("keeps a drawing through another task, a link and Back, and undoes only its own walls", async () => {
     const page = await open("?pace=max");
@@ -151,10 +151,10 @@ describe("drafts", needing("chromium"), () => {
 });
 
 describe("a saved run", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("keeps a name that is being typed, comes Back, and outlives a closed connection and a delete", async () => {
-    const page = await open();
+    const page = await open.newPage();
     await page.evaluateOnNewDocument(() => {
       const { transaction } = IDBDatabase.prototype;
       IDBDatabase.prototype.transaction = function (...parts) {
@@ -162,7 +162,7 @@ describe("a saved run", needing("chromium"), () => {
         return transaction.apply(this, parts);
       };
     });
-    await page.goto(`${page.url()}?pace=max#${QUICK}`);
+    await page.goto(`?pace=max#${QUICK}`);
     await statusWhen(page, "done");
     await fill(page, "#run-name", "First");
     await rows(page, 1);

@@ -61,7 +61,7 @@ async function checkPdf(page) {
 }
 
 describe("a study's PDF", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   async function finished(viewport) {
     const page = await open(`#${STUDY}`, viewport);

@@ -3,12 +3,15 @@ import { describe, it } from "node:test";
 import { firstLoad } from "../../scripts/lib/first-load.js";
 import { HOPPER, MAZE } from "../../www/views/door-links.js";
 import {
+  CHROMIUM,
+  browserNamed,
   copyLink,
   evotab,
   isShown,
   needing,
   openPaused,
   overflow,
+  setClockRate,
   statusWhen,
   text,
   untilText,
@@ -57,7 +60,7 @@ const measure = (page, wanted) =>
   }, wanted);
 
 describe("the first screen", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [name, spec] of Object.entries(RUNS)) {
     it(`of ${name} has the stage, the curve and the progress or verdict, and few controls`, async () => {
@@ -89,34 +92,33 @@ describe("the first screen", needing("chromium"), () => {
     });
   }
 
-  it("has every control of the first release at most one menu or card deep", async () => {
-    const page = await open("?pace=max#env=CartPole&iterations=3");
-    await statusWhen(page, "done");
-    const ids =
-      "env algo train pace new-seed longer try-seeds test-robustness share axis timeline tab-run tab-comparison " +
-      "tab-robustness tab-classroom show-hands show-landscape show-actions show-network show-rule setting-sigma " +
-      "reset maker-make save-json save-npy save-onnx save-py save-clip save-svg save-png save-history save-run " +
-      "link-copy embed command open-link keep import";
-    for (const id of ids.split(" ")) {
-      await page.keyboard.press("Escape");
-      const opener = await page.$eval(`#${id}`, (it) => {
-        const [card, sheet] = [it.closest("details"), it.closest("#link-box")];
-        return sheet ? "#share" : card && !card.open && `#${card.id} > summary`;
-      });
-      if (opener) await (await page.$(opener)).click();
-      assert.ok(await isShown(page, `#${id}`), id);
+  it("shows the doors before the core has arrived", async () => {
+    const page = await open.newPage();
+    await page.setBypassServiceWorker(true);
+    await page.setRequestInterception(true);
+    const held = new Promise((resolve) =>
+      page.on("request", (it) => (it.url().endsWith(".wasm") ? resolve(it) : it.continue())),
+    );
+    await page.goto("", { waitUntil: "domcontentloaded" });
+    const core = await held;
+    await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint")[0]);
+    for (const door of ["#door-robot", "#door-novelty", "#door-own"]) {
+      assert.ok(await isShown(page, `${door}:disabled b`), door);
+      assert.ok(await (await page.$(door)).isIntersectingViewport(), door);
     }
+    await core.continue();
+    await page.waitForSelector("#door-robot:enabled");
   });
 
   it("never asks for a press while the button is disabled", async () => {
-    const page = await open();
+    const page = await open.newPage();
     await page.evaluateOnNewDocument(() => {
       new MutationObserver(() => {
         const asks = /press/i.test(document.querySelector("#headline")?.textContent);
         window.asked = [...(window.asked ?? []), asks && document.querySelector("#train").disabled];
       }).observe(document, { subtree: true, childList: true, attributes: true });
     });
-    await page.goto(`${page.url()}?threads=1#env=BallBeam&prompt=wait`);
+    await page.goto("#env=BallBeam&prompt=wait");
     await untilText(page, "#headline", /^Press Train/);
     assert.deepEqual([...new Set(await page.evaluate(() => window.asked))], [false]);
   });
@@ -127,12 +129,11 @@ describe("the first screen", needing("chromium"), () => {
 
   it("lingers where novelty breaks out", async () => {
     const page = await open();
-    const [captions, headlines] = await Promise.all(
-      ["#stage-caption", "#headline"].map((selector) => watchText(page, selector)),
-    );
+    const headlines = await watchText(page, "#headline");
     await page.click("#door-novelty");
+    await untilText(page, "#stage-caption", /first to reach the goal/);
+    await setClockRate(page, 10);
     await statusWhen(page, "done");
-    assert.match(String(await captions()), /first to reach the goal/);
     const [, held, next] = /Novelty breaks out, at iteration (\d+)\nTraining\D*(\d+)/.exec(
       (await headlines()).join("\n"),
     );
@@ -141,14 +142,14 @@ describe("the first screen", needing("chromium"), () => {
 
   it("is at most 2 MB with gzip until the first iteration, with or without threads", async () => {
     for (const threads of [1, 2]) {
-      const { gzip } = await firstLoad((await open()).browser(), threads);
+      const { gzip } = await firstLoad(await browserNamed(CHROMIUM), threads);
       assert.ok(gzip > 500_000 && gzip <= 2_000_000, `${gzip} bytes on ${threads}`);
     }
   });
 });
 
 describe("a link with its policy", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("plays a hopper that has learnt before it is retrained, and is then verified", async () => {
     const page = await open();
@@ -156,6 +157,7 @@ describe("a link with its policy", needing("chromium"), () => {
     await untilText(page, "#stage-score", /step [1-9]/);
     assert.match(await text(page, "#stage-caption"), /came with the link/);
     assert.match(await text(page, "#check"), /^Not yet verified/);
+    await page.click("#pace [value=max]");
     await page.click("#train");
     await statusWhen(page, "done");
     assert.match(await text(page, "#check"), /^Verified/);

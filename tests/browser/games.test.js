@@ -17,7 +17,7 @@ const chartTitles = (page) =>
   page.$$eval("#small-charts h2", (all) => all.map((heading) => heading.textContent));
 
 describe("games on the page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [kind, spec, chart] of [
     ["a surface", "env=TwoQuadratics&algo=maddpg&warm-up=100&iterations=6", "How far off they are"],

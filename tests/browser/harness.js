@@ -6,8 +6,9 @@ import { cpSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, afterEach, before } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { strFromU8, unzipSync } from "fflate";
-import { lacking, launch, statusWhen } from "../../scripts/lib/browsers.js";
+import { findBrowser, lacking, launch, statusWhen } from "../../scripts/lib/browsers.js";
 import { serve } from "../../scripts/lib/server.js";
 import { EXE, ROOT } from "../../scripts/lib/shell.js";
 import { DIST } from "../../scripts/lib/site.js";
@@ -19,7 +20,7 @@ export const fixture = (name) =>
   readFileSync(new URL(`../fixtures/${name}`, import.meta.url), "utf8");
 
 /** A wait ends as soon as its state is there, so only a failure takes this long. */
-const PATIENCE_MS = 120_000;
+export const PATIENCE_MS = 120_000;
 
 /** What the releases made. */
 export const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
@@ -57,33 +58,137 @@ export async function pickTask(page, id) {
   await page.click(`#tasks [value="${id}"]`);
 }
 
-/** Call it inside `describe`. It returns a function that opens a fresh page at an address. */
-export function useSite(browserName, serverOptions = {}, folder = () => DIST) {
-  let browser, server;
+/** Whoever names a Chromium gets that one. */
+export const CHROMIUM = !process.env.CHROMIUM && findBrowser("shell") ? "shell" : "chromium";
+
+const FLAGS = [
+  // Pages that share a process also share the code that it has compiled from the wasm.
+  "--process-per-site",
+  // The shell, unlike the browser, would put a frame of another site in its host's process.
+  "--site-per-process",
+];
+
+const [browsers, servers] = [new Map(), []];
+
+/** A test file launches each browser once, when it first needs it. */
+export function browserNamed(name, offline = false) {
+  const key = `${name} ${offline}`;
+  if (!browsers.has(key)) browsers.set(key, launch(name, { offline, flags: FLAGS }));
+  return browsers.get(key);
+}
+
+// Servers stay open to the end, so that no later suite gets the port, and the storage, of another.
+after(async () => {
+  servers.forEach((server) => server.close());
+  await Promise.all([...browsers.values()].map(async (browser) => (await browser).close()));
+});
+
+async function startSite(browserName, folder, options) {
+  const server = await serve(folder, options);
+  servers.push(server);
+  return { browser: await browserNamed(browserName), address: server.address };
+}
+
+/** The path of a file of the release, from the site's root. */
+export const inRelease = (path) =>
+  `${readdirSync(DIST).find((name) => name.startsWith("release-"))}/${path}`;
+
+/** An address of the site that runs none of its scripts. */
+export const BLANK = "api/evotab.js";
+
+/** The built site, with a blank page that keeps the process and its compiled wasm alive between tests. */
+async function startSharedSite() {
+  const site = await startSite(CHROMIUM, DIST);
+  const blank = await site.browser.newPage();
+  await blank.goto(site.address + BLANK);
+  await blank.evaluate(
+    async (paths) => {
+      self.modules = await Promise.all(paths.map((it) => WebAssembly.compileStreaming(fetch(it))));
+    },
+    ["single", "compiler"].map((build) => `/${inRelease(`pkg/${build}/evotab_bg.wasm`)}`),
+  );
+  const session = await blank.createCDPSession();
+  const saved = { origin: new URL(site.address).origin, storageTypes: "indexeddb" };
+  return { ...site, forget: () => session.send("Storage.clearDataForOrigin", saved) };
+}
+
+/**
+ * In the page: makes it behave alike on every machine. It has one thread unless its address asks
+ * for more, and none of its deadlines passes until a test says so.
+ */
+function makeSteady() {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: 1, configurable: true });
+  const [{ setTimeout, clearTimeout }, deadlines] = [self, new Map()];
+  self.setTimeout = (action, delay, ...given) => {
+    if (!(delay >= 4000)) return setTimeout(action, delay, ...given);
+    const id = setTimeout(() => {});
+    deadlines.set(id, () => action(...given));
+    return id;
+  };
+  self.clearTimeout = (id) => (deadlines.delete(id), clearTimeout(id));
+  self.passDeadlines = () => [...deadlines].forEach(([id, act]) => deadlines.delete(id) && act());
+}
+
+/** Lets every timer of four seconds or more that the page has set run out. */
+export const passDeadlines = (page) => page.evaluate(() => self.passDeadlines());
+
+/**
+ * Makes the training's clock go so many times as fast, on a page with one thread. At 0, a watched
+ * run stays under way at the iteration that it has reached.
+ */
+export async function setClockRate(page, rate) {
+  while (page.workers().length === 0) await sleep(10);
+  await page.workers()[0].evaluate((rate) => {
+    const real = () => Performance.prototype.now.call(performance);
+    const [shown, since] = [performance.now(), real()];
+    performance.now = () => shown + rate * (real() - since);
+  }, rate);
+}
+
+function usePages(start, isChromium = true) {
+  let site;
   const [pages, errors] = [[], []];
-  before(async () => {
-    [browser, server] = await Promise.all([launch(browserName), serve(folder(), serverOptions)]);
-  });
+  before(async () => void (site = await start()));
   afterEach(async () => {
     await Promise.all(pages.splice(0).map((page) => page.close()));
+    await site.forget?.();
     assert.deepEqual(errors.splice(0), []);
   });
-  after(async () => {
-    await browser?.close();
-    server?.close();
-  });
-  return async (address = "", viewport = { width: 1280, height: 900 }) => {
-    const page = await browser.newPage();
+  async function newPage(viewport = { width: 1280, height: 900 }) {
+    const page = await site.browser.newPage();
     pages.push(page);
     page.on("pageerror", (error) => errors.push(error.message));
     throughMenus(page);
     page.setDefaultTimeout(PATIENCE_MS);
     await page.setViewport(viewport);
-    await page.goto(new URL(address, server.address).href);
+    if (isChromium) await page.evaluateOnNewDocument(makeSteady);
+    const goto = page.goto.bind(page);
+    page.goto = (address, options) => goto(new URL(address, site.address).href, options);
+    return page;
+  }
+  async function open(address = "", viewport = undefined) {
+    const page = await newPage(viewport);
+    await page.goto(address);
     await page.waitForSelector("#train:enabled");
     return page;
-  };
+  }
+  return Object.assign(open, { newPage });
 }
+
+let sharedSite;
+
+/**
+ * Call it inside `describe`. It returns a function that opens a fresh page at an address, and whose
+ * `newPage` gives one that has gone nowhere yet. Each test starts with nothing saved.
+ */
+export const useSite = () => usePages(() => (sharedSite ??= startSharedSite()));
+
+/** Like `useSite`, with a server of the suite's own, which takes the other options. */
+export const useOwnSite = ({ browser = CHROMIUM, folder = () => DIST, ...options } = {}) =>
+  usePages(() => startSite(browser, folder(), options), browser !== "firefox");
+
+/** One in so many, so that a check which is made in full elsewhere stays cheap. */
+export const sample = (list, every, first = 0) => list.filter((_, at) => at % every === first);
 
 export const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
 

@@ -48,7 +48,7 @@ async function scannedCode(page) {
 }
 
 describe("sharing and hosting", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("says on loopback that a link works only here, and uses a base address if built with one", async (test) => {
     const local = await open(`?pace=max#${LINK}`);
@@ -97,12 +97,13 @@ describe("sharing and hosting", needing("chromium"), () => {
       await openInPlace(page, link);
       await statusWhen(page, "done");
       await page.click("#share");
-      // One is pasted as it comes, and takes its ten seconds.
-      const snippet = (await text(page, "#embed")).replace("#", snippets[0] ? "?pace=max#" : "#");
+      // The shortest is pasted as it comes, and so takes its time.
+      const options = link === GOLDEN_LINKS[3] ? "" : "?pace=max";
+      const snippet = (await text(page, "#embed")).replace("#", `${options}#`);
       snippets.push(`${snippet}<div style="height: 1000px"></div>`);
     }
     // A run that cannot end before it is scrolled away, however slow the test is.
-    const endless = snippets[0].replace(/#[^"]*/, "#env=Pendulum-v1&iterations=1000000");
+    const endless = snippets[3].replace(/#[^"]*/, "#env=Pendulum-v1&iterations=1000000");
     const folder = scratchFolder();
     const listener = "<script>told = []; onmessage = (event) => told.push(event.data)</script>";
     writeFileSync(
@@ -155,7 +156,7 @@ describe("sharing and hosting", needing("chromium"), () => {
 
   it("gets threads on a host with no headers, under a sub-path, with one reload", async (test) => {
     const { address } = await host(test, DIST, "127.0.0.1", { isolated: false, base: "/a/b/" });
-    const page = await open();
+    const page = await open.newPage();
     let loads = 0;
     page.on("request", (request) => (loads += Number(request.isNavigationRequest())));
     await page.goto(`${address}?threads=2&pace=max#${LINK}`);
@@ -259,6 +260,9 @@ describe("sharing and hosting", needing("chromium"), () => {
       `https://elsewhere.example/%23${LINK}`,
       LINK,
     ]) {
+      // A refused link would leave the last run on show, and that one is verified too.
+      await openInPlace(page, "env=CartPole&prompt=wait");
+      await statusWhen(page, "idle");
       await page.$eval(
         "#open-link",
         (input, value) => ((input.value = value), input.form.requestSubmit()),
@@ -277,11 +281,11 @@ describe("sharing and hosting", needing("chromium"), () => {
   });
 
   it("keeps the address that Back went to, if a run ends before the page hears of it", async () => {
-    const page = await open();
+    const page = await open.newPage();
     await page.evaluateOnNewDocument(() =>
       addEventListener("hashchange", (event) => window.late && event.stopImmediatePropagation()),
     );
-    await page.goto(`${page.url()}?pace=watch#${LINK}`);
+    await page.goto(`?pace=watch#${LINK}`);
     await statusWhen(page, "running");
     await openInPlace(page, "env=CartPole-v1&iterations=40");
     await page.evaluate(() => (window.late = true));

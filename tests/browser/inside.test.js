@@ -30,7 +30,7 @@ async function nextEnding(page) {
 }
 
 describe("seeing inside", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("steps over the landscape, and finds an earlier iteration again", async () => {
     const page = await open();
@@ -91,7 +91,7 @@ describe("seeing inside", needing("chromium"), () => {
 });
 
 describe("hands on", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   async function balancing(viewport) {
     const page = await open(BALANCED, viewport);

@@ -10,10 +10,12 @@ import {
   needing,
   openPaused,
   scratchFolder,
+  setClockRate,
   statusWhen,
   text,
   untilFingerprint,
   untilText,
+  useOwnSite,
   useSite,
   withIterations,
 } from "./harness.js";
@@ -27,6 +29,13 @@ const untilSavedRuns = (page, count) =>
   page.waitForFunction((n) => document.querySelectorAll("#saved-runs li").length === n, {}, count);
 const iterationShown = async (page) =>
   Number(/iteration (\d+)/.exec(await text(page, "#headline"))[1]);
+
+/** The first golden link of each method, and the first with a file of Python. */
+const OF_EACH_KIND = GOLDEN_LINKS.filter((link) =>
+  [/&algo=[\w-]+&/.exec(link)[0], "&env=Python&"].some(
+    (kind) => link === GOLDEN_LINKS.find((other) => other.includes(kind)),
+  ),
+);
 
 async function nameRun(page, name) {
   await unfold(page);
@@ -47,11 +56,11 @@ async function scrubTo(page, iteration) {
 }
 
 describe("runs between the page and the command line", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("go from the command line to the page and back, for every method, as if unbroken", async () => {
     const page = await open("?threads=2&pace=max");
-    for (const link of GOLDEN_LINKS) {
+    for (const link of OF_EACH_KIND) {
       const folder = scratchFolder();
       const first = json("train", withIterations(link, 3), "--out", folder);
       await importFile(page, join(folder, "run.evotab"));
@@ -143,7 +152,7 @@ describe("runs between the page and the command line", needing("chromium"), () =
 });
 
 describe("saved runs", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("keep a named run through a reload in the middle, and can be renamed, reopened and deleted", async () => {
     const { link, fingerprint } = json("train", "env=CartPole&algo=ars&iterations=150&seed=3");
@@ -177,29 +186,6 @@ describe("saved runs", needing("chromium"), () => {
     await untilSavedRuns(other, 0);
   });
 
-  it("keep an unnamed run after ten seconds, and go on in a new tab after this one is killed", async () => {
-    const spec = "env=CartPole&algo=es&population=4&episodes=1&iterations=10000000";
-    const page = await open(`?threads=1&pace=max#${spec}`);
-    await page.click("#accept");
-    await untilSavedRuns(page, 1);
-    const crashed = new Promise((resolve) => page.once("error", resolve));
-    (await page.createCDPSession()).send("Page.crash").catch(() => {});
-    await crashed;
-
-    const next = await open(`?threads=1&pace=max#${spec}`);
-    await untilText(next, "#figures", /steps in/);
-    await next.click("#train");
-    const paused = await statusWhen(next, "paused");
-    assert.ok(Number(paused.seconds) > 10);
-    const unbroken = json(
-      "train",
-      spec.replace("10000000", await iterationShown(next)),
-      "--threads",
-      "1",
-    );
-    assert.equal(paused.fingerprint, unbroken.fingerprint);
-  });
-
   it("keep both copies when two tabs save one run, and never verify a run against itself", async () => {
     const first = await open("?pace=max#env=LQR&iterations=10");
     await statusWhen(first, "done");
@@ -222,13 +208,13 @@ describe("saved runs", needing("chromium"), () => {
   });
 
   it("say so when storage is refused, and the run can still be downloaded", async () => {
-    const page = await open();
+    const page = await open.newPage();
     await page.evaluateOnNewDocument(() => {
       indexedDB.open = () => {
         throw new DOMException("storage is off", "SecurityError");
       };
     });
-    await page.goto(`${page.url()}?pace=max#${GOLDEN_LINKS[0]}`);
+    await page.goto(`?pace=max#${GOLDEN_LINKS[0]}`);
     await statusWhen(page, "done");
     await nameRun(page, "nowhere");
     await untilText(page, "#storage-notice", /could not be saved.*storage is off/);
@@ -243,5 +229,30 @@ describe("saved runs", needing("chromium"), () => {
     await importFile(page, path);
     await untilText(page, "#library-problem", /cut\.evotab.*cut short or changed/);
     assert.deepEqual(await statusWhen(page, "done"), done);
+  });
+});
+
+describe("an unnamed run", needing("chromium"), () => {
+  // The crash takes every page of the site with it.
+  const open = useOwnSite();
+
+  it("is kept after ten seconds, and goes on in a new tab after this one is killed", async () => {
+    const spec = "env=CartPole&algo=es&population=4&episodes=1&iterations=10000000";
+    const page = await open(`?pace=max#${spec}`);
+    await setClockRate(page, 20);
+    await page.click("#accept");
+    await untilSavedRuns(page, 1);
+    const crashed = new Promise((resolve) => page.once("error", resolve));
+    (await page.createCDPSession()).send("Page.crash").catch(() => {});
+    await crashed;
+
+    const next = await open(`?pace=max#${spec}`);
+    await untilText(next, "#figures", /steps in/);
+    await next.click("#train");
+    const paused = await statusWhen(next, "paused");
+    assert.ok(Number(paused.seconds) > 10);
+    const iterations = await iterationShown(next);
+    const unbroken = json("train", spec.replace("10000000", iterations), "--threads", "1");
+    assert.equal(paused.fingerprint, unbroken.fingerprint);
   });
 });

@@ -52,7 +52,7 @@ const pictures = (page, batches) =>
 const row = (y) => Array.from({ length: 60 }, (_, x) => [x / 60, y]);
 
 describe("the dots where attempts ended", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [when, batches] of Object.entries({
     "more arrive": [{ spots: row(0.2) }, { spots: row(0.6) }],
@@ -61,7 +61,7 @@ describe("the dots where attempts ended", needing("chromium"), () => {
     "they are thinned": Array.from({ length: 70 }, (_, y) => ({ spots: row(y / 70) })),
   }))
     it(`look as if freshly painted after ${when}`, async () => {
-      const { often, once, empty } = await pictures(await open(), batches);
+      const { often, once, empty } = await pictures(await open("#kind=lesson"), batches);
       assert.notEqual(once, empty);
       assert.equal(often, once);
     });

@@ -18,7 +18,7 @@ const rowsOf = (page, card) =>
   );
 
 describe("marking on the page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
   const linkOf = (seed) =>
     `https://class.test/#${JSON.parse(evotab("train", `${RUN}&seed=${seed}`, "--json")).link}`;
 

@@ -7,7 +7,7 @@ import { HEATER, addressOf, builtInModel, openEditor, paste, pythonOnShow } from
 import { unpackedFrom, untilInView, untilTrained, writeModel, writePython } from "./editing.js";
 import { downloaded, fill, isShown, needing, pickTask, press, reload } from "./harness.js";
 import { setSetting, statusWhen, text, untilFingerprint, untilText } from "./harness.js";
-import { untilValue, useSite, valueOf } from "./harness.js";
+import { UNDER_WAY, pressOnce, untilValue, useSite, valueOf } from "./harness.js";
 
 const OWN = "?pace=max#env=Python&iterations=2&test=4";
 const HOPPER = "?pace=max#env=Hopper-v5&iterations=1&horizon=20&test=2";
@@ -30,7 +30,7 @@ async function deleteSavedRun(page) {
 }
 
 describe("the header's buttons", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("train the Python in the editor, also after a reload with its card closed", async () => {
     const page = await open(OWN);
@@ -122,13 +122,12 @@ describe("the header's buttons", needing("chromium"), () => {
 });
 
 describe("work that is left", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("is a named run from the robot's door, paused where it was after two reloads", async () => {
     const page = await open();
+    await pressOnce(page, UNDER_WAY, "#train");
     await page.click("#door-robot");
-    await untilText(page, "#headline", /iteration [1-9]/);
-    await page.click("#train");
     const { fingerprint } = await statusWhen(page, "paused");
     await fill(page, "#run-name", "Skippy");
     await page.waitForSelector("#saved-runs li");
@@ -250,7 +249,7 @@ describe("work that is left", needing("chromium"), () => {
 });
 
 describe("the way back to the original", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [what, env, source, name, label] of [
     ["a wrapper", "CartPole-v1", WRAPPER, "Halved", "Remove the wrapper"],

@@ -18,7 +18,7 @@ const loaded = (page) =>
   );
 
 describe("a Gymnasium file of one's own", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("is pasted with a mistake, marked, mended, trained, and verified in a fresh tab", async () => {
     const page = await open("?pace=max#env=CartPole-v1&iterations=1");

@@ -19,7 +19,7 @@ const QUICK = "env=CartPole&algo=es&iterations=12";
 const picture = (page) => page.$eval("#stage", (canvas) => canvas.toDataURL());
 
 describe("the page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("trains, pauses, resumes, and its copied link is verified when opened afresh", async () => {
     const page = await open("?threads=2");

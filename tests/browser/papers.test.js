@@ -13,7 +13,7 @@ import {
 } from "./harness.js";
 
 describe("the papers' experiments", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("state their claims, and end with the command line's verdicts", async () => {
     const page = await open("#kind=comparison&ready=ars-hopper&seeds=2&budget=32");

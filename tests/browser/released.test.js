@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import {
+  BLANK,
   downloaded,
   fixture,
   GOLDEN_LINKS,
@@ -11,10 +12,12 @@ import {
   needing,
   openInPlace,
   releasedRecords,
+  sample,
   statusWhen,
   text,
   untilFingerprint,
   untilText,
+  useOwnSite,
   useSite,
 } from "./harness.js";
 
@@ -23,17 +26,19 @@ const LATER_RUNS = Object.fromEntries(
   releasedRecords("744c9b4/runs.jsonl").map((it) => [it.name, it]),
 );
 
-/** Gives the page a browser's storage as a release left it, and returns that snapshot. */
+/**
+ * Gives a browser's storage, as a release left it, to a site that no page has used yet. A page that
+ * has, even one that is closing, may open a database at any moment, and so make it empty.
+ */
 async function restoreStorage(page, name) {
   const snapshot = JSON.parse(fixture(`format-1/${name}`));
-  await page.goto(new URL("api/evotab.js", page.url()).href);
+  await page.goto(BLANK);
   await page.evaluate(async ({ databases, sessionStorage: drafts = {} }) => {
     Object.assign(sessionStorage, drafts);
     const done = (request) =>
-      new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      new Promise((onsuccess, onerror) => Object.assign(request, { onsuccess, onerror }));
+    if ((await indexedDB.databases()).length > 0) throw new Error("The site has been used.");
     for (const { name, version, stores } of databases) {
-      // The two requests are queued together, so that no other page makes an empty database between them.
-      indexedDB.deleteDatabase(name);
       const request = indexedDB.open(name, version);
       request.onupgradeneeded = () =>
         stores.forEach(({ name, keyPath, indexes, records }) => {
@@ -45,10 +50,11 @@ async function restoreStorage(page, name) {
               keyPath ? undefined : key,
             );
         });
-      (await done(request)).close();
+      await done(request);
+      request.result.close();
     }
   }, snapshot);
-  await page.goto(new URL("../?pace=max", page.url()).href);
+  await page.goto("?pace=max");
   await page.waitForSelector("#saved-runs li");
   return snapshot;
 }
@@ -79,12 +85,13 @@ async function assertTakesUpItsPieces(page, study) {
 }
 
 describe("what was released", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
-  it("opens each link with its fingerprint", async () => {
+  // tests/node/released.test.js trains them all.
+  it("opens a sample of the links, each with its fingerprint", async () => {
     const page = await open("?pace=max");
     const links = releasedRecords("links.jsonl").filter(({ link }) => !link.includes("prompt="));
-    for (const { link, fingerprint } of links) {
+    for (const { link, fingerprint } of sample(links, 8)) {
       await openInPlace(page, link.replace(/.*#/, ""));
       await untilFingerprint(page, fingerprint);
     }
@@ -106,30 +113,6 @@ describe("what was released", needing("chromium"), () => {
     await assertGivesThePolicy(page, "#save-carried", "merged-defaults");
   });
 
-  it("goes on with the run and the study that 927f902 kept in a browser", async () => {
-    const page = await open();
-    const { study } = await restoreStorage(page, "browser-storage.json");
-    await openSaved(page, "Two steps in");
-    await untilText(page, "#headline", /Paused at iteration 2 /);
-    await page.click("#train");
-    await untilFingerprint(page, GOLDEN_LINKS[0].slice(-16));
-    await assertTakesUpItsPieces(page, study);
-  });
-
-  it("opens the own tasks that 744c9b4 kept in a browser, and exports their policies", async () => {
-    const page = await open();
-    const { study } = await restoreStorage(page, "744c9b4/browser-storage.json");
-    for (const name of ["edited-model", "lasting-counter", "write-to-model", "dict-space"]) {
-      await openSaved(page, name);
-      await untilFingerprint(page, LATER_RUNS[name].fingerprint);
-      await untilText(page, "#run-warnings", EARLIER);
-      await page.click("#share");
-      await assertGivesThePolicy(page, "#save-json", name);
-      await page.click("#close-share");
-    }
-    await assertTakesUpItsPieces(page, study);
-  });
-
   it("opens each lesson's step", async () => {
     const page = await open();
     for (const address of fixture("format-1/addresses.txt").trim().split("\n")) {
@@ -148,5 +131,37 @@ describe("what was released", needing("chromium"), () => {
     await page.reload();
     await page.waitForFunction(() => document.querySelector("#class-list").value === "Ada,");
     assert.equal(await page.$eval("#assignment", (it) => it.value), "env=CartPole&target=1");
+  });
+});
+
+describe("what 927f902 kept in a browser", needing("chromium"), () => {
+  const { newPage } = useOwnSite();
+
+  it("is a run and a study that go on", async () => {
+    const page = await newPage();
+    const { study } = await restoreStorage(page, "browser-storage.json");
+    await openSaved(page, "Two steps in");
+    await untilText(page, "#headline", /Paused at iteration 2 /);
+    await page.click("#train");
+    await untilFingerprint(page, GOLDEN_LINKS[0].slice(-16));
+    await assertTakesUpItsPieces(page, study);
+  });
+});
+
+describe("what 744c9b4 kept in a browser", needing("chromium"), () => {
+  const { newPage } = useOwnSite();
+
+  it("is own tasks that open, and export their policies", async () => {
+    const page = await newPage();
+    const { study } = await restoreStorage(page, "744c9b4/browser-storage.json");
+    for (const name of ["edited-model", "lasting-counter", "write-to-model", "dict-space"]) {
+      await openSaved(page, name);
+      await untilFingerprint(page, LATER_RUNS[name].fingerprint);
+      await untilText(page, "#run-warnings", EARLIER);
+      await page.click("#share");
+      await assertGivesThePolicy(page, "#save-json", name);
+      await page.click("#close-share");
+    }
+    await assertTakesUpItsPieces(page, study);
   });
 });

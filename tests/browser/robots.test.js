@@ -10,7 +10,7 @@ import { useSite, valueOf } from "./harness.js";
 const SMALL = "algo=es&seed=1&population=8&iterations=2&horizon=40&validation=1&test=2";
 
 describe("a robot of one's own", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("is edited, refused by line, kept as a draft, trained and shared", async () => {
     const page = await open(`?pace=max#env=Hopper-v5&${SMALL}`);

@@ -25,7 +25,7 @@ function goldenMean(start) {
 }
 
 describe("robustness", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("opens a link to a grid with the command line's numbers, and plays the cell that is clicked", async () => {
     const page = await open(`#${GOLDEN}`);

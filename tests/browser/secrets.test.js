@@ -49,7 +49,7 @@ function wholeTask() {
 }
 
 describe("a file with secrets in it", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   /** The finished page, after its address, its link and its export were searched. @param {string} spec */
   async function searched(spec) {

@@ -28,7 +28,7 @@ async function answer(page) {
 }
 
 describe("projector mode", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
   const isInView = async (page, selector) => (await page.$(selector)).isIntersectingViewport();
 
   it("keeps a lesson's question, its own panels and its answer", async () => {
@@ -76,7 +76,7 @@ describe("projector mode", needing("chromium"), () => {
 });
 
 describe("a clip", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const [name, spec, viewport] of [
     ["on a phone", "env=CartPole&iterations=2&horizon=40", PHONE],
@@ -114,7 +114,7 @@ describe("a clip", needing("chromium"), () => {
 });
 
 describe("the arrow keys, with hands on", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   async function withHands(spec) {
     const page = await open(`?pace=max#${spec}&iterations=2&horizon=40&test=2`);
@@ -182,7 +182,7 @@ describe("the arrow keys, with hands on", needing("chromium"), () => {
 });
 
 describe("the words beside the stage", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("describe a game only while it has its own payoffs", async () => {
     const page = await open("#env=PrisonersDilemma&prompt=wait");

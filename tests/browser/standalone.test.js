@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch } from "../../scripts/lib/browsers.js";
+import { CHROMIUM, PATIENCE_MS, browserNamed } from "./harness.js";
 import { downloaded, needing, statusWhen, text, untilText, useSite } from "./harness.js";
 
 const SUBJECTS = {
@@ -10,28 +10,39 @@ const SUBJECTS = {
   lesson: "kind=lesson&lesson=es-step&step=1",
 };
 
+/** Each subject is exported once, for both browsers. */
+const exports = new Map();
+
 for (const name of ["chromium", "firefox"]) {
   describe(
     `an exported page, from disk in ${name}`,
     needing("chromium").skip ? needing("chromium") : needing(name),
     () => {
-      const open = useSite("chromium");
+      const open = useSite();
 
-      /** The page as it was exported, and the file opened with no network. */
-      async function exported(test, spec) {
+      async function exportOf(spec) {
         const source = await open(`?pace=max#${spec}`);
         const { fingerprint } = await statusWhen(source, spec.includes("lesson") ? "idle" : "done");
         await source.click("#share");
         const file = await downloaded(source, "#save-html");
-        const browser = await launch(name, { offline: true });
-        test.after(() => browser.close());
+        await source.goto("about:blank");
+        return { fingerprint, file };
+      }
+
+      /** The page as it was exported, and the file opened with no network. */
+      async function exported(test, spec) {
+        if (!exports.has(spec)) exports.set(spec, await exportOf(spec));
+        const { fingerprint, file } = exports.get(spec);
+        const browser = await browserNamed(name === "chromium" ? CHROMIUM : name, true);
         const [page, troubles] = [await browser.newPage(), []];
+        test.after(() => page.close());
+        page.setDefaultTimeout(PATIENCE_MS);
         page.on("pageerror", (error) => troubles.push(error.message));
         page.on(
           "request",
           (request) => /^http/.test(request.url()) && troubles.push(request.url()),
         );
-        await page.goto(pathToFileURL(file).href);
+        await page.goto(`${pathToFileURL(file)}?pace=max`);
         return { page, fingerprint, troubles };
       }
 

@@ -37,7 +37,7 @@ const untilKept = (page, since) =>
   );
 
 describe("a study that is verified", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   for (const spec of [`${COMPARISON}&seeds=2`, STRESS_TEST]) {
     it(`is not one that was only reloaded: ${spec.split("&")[0]}`, async () => {
@@ -78,7 +78,7 @@ describe("a study that is verified", needing("chromium"), () => {
 });
 
 describe("choosing what is already on show", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   /** The action neither replaces the work nor starts it again. */
   async function leavesAlone(page, action) {

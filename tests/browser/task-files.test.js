@@ -6,15 +6,15 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { HEATER, addressOf, builtInModel, drop, paste, pythonOnShow } from "./editing.js";
 import { untilInView, untilTrained } from "./editing.js";
-import { isShown, needing, press, siteWithout, statusWhen, text } from "./harness.js";
-import { untilText, untilValue, useSite, valueOf } from "./harness.js";
+import { inRelease, isShown, needing, press, siteWithout, statusWhen, text } from "./harness.js";
+import { setClockRate, untilText, untilValue, useOwnSite, useSite, valueOf } from "./harness.js";
 
 const QUICK = "?pace=max#env=CartPole-v1&iterations=2&test=4";
 const LOW = { width: 1280, height: 420 };
 const scrollToEnd = (page) => page.evaluate(() => scrollTo(0, document.body.scrollHeight));
 
 describe("a dropped file", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("is asked for its rules if it is a model of no known name, and shows them", async () => {
     const page = await open(QUICK);
@@ -52,8 +52,10 @@ describe("a dropped file", needing("chromium"), () => {
   }
 
   it("is refused in view, with its cause, and the run goes on", async () => {
-    const page = await open("#env=CartPole-v1&iterations=400", LOW);
-    await untilText(page, "#headline", /iteration [1-9]/);
+    const page = await open("#env=CartPole-v1&iterations=400&prompt=wait", LOW);
+    await setClockRate(page, 0);
+    await page.click("#train");
+    await statusWhen(page, "running");
     for (const [name, contents, cause] of [
       ["task.ipynb", "{}", /^task\.ipynb is a notebook\. Copy the cells/],
       ["notes.txt", "Buy milk", /^notes\.txt is not a Gymnasium file \(\.py\)/],
@@ -66,6 +68,7 @@ describe("a dropped file", needing("chromium"), () => {
       await untilText(page, "#problem", cause);
       await untilInView(page, "#problem");
     }
+    await statusWhen(page, "running");
     const headline = await text(page, "#headline");
     await press(page, "#step");
     await drop(page, "task.ipynb", "{}");
@@ -90,16 +93,15 @@ describe("a dropped file", needing("chromium"), () => {
 });
 
 describe("when a part of the page cannot be downloaded", needing("chromium"), () => {
-  const open = useSite("chromium", {}, () => {
-    const folder = siteWithout("service-worker.js");
-    const release = join(
-      folder,
-      readdirSync(folder).find((name) => name.startsWith("release-")),
-    );
-    const parts = readdirSync(release).filter((name) => /^(editor|further|export)-/.test(name));
-    assert.equal(parts.length, 3);
-    parts.forEach((name) => rmSync(join(release, name)));
-    return folder;
+  const open = useOwnSite({
+    folder() {
+      const folder = siteWithout("service-worker.js");
+      const release = join(folder, inRelease(""));
+      const parts = readdirSync(release).filter((name) => /^(editor|further|export)-/.test(name));
+      assert.equal(parts.length, 3);
+      parts.forEach((name) => rmSync(join(release, name)));
+      return folder;
+    },
   });
 
   it("each says so in view, in plain words, with what to do", async () => {

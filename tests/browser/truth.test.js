@@ -34,7 +34,7 @@ const scrub = (page, value) =>
   );
 
 describe("a run's page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("records one clip of a run at full speed, and says so", async () => {
     const page = await open("?pace=max&threads=1#env=Pendulum-v1&iterations=1500&horizon=30");
@@ -145,7 +145,7 @@ describe("a run's page", needing("chromium"), () => {
 });
 
 describe("a study's page", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("exports the edit just made, in a link that the command line verifies", async () => {
     const page = await open(`#${STUDY}`);

@@ -104,10 +104,9 @@ class Walk {
 
   /** One of the matching elements that a user could use now. */
   async usable(selector) {
-    const all = await this.page.$$(selector);
-    const usable = await this.page.$$eval(selector, (found) => {
+    const usable = await this.page.evaluateHandle((wanted) => {
       document.querySelectorAll("#settings, #maker, #library").forEach((it) => (it.open = true));
-      return found.map(
+      return [...document.querySelectorAll(wanted)].filter(
         (it) =>
           (it.checkVisibility() ||
             (it.closest(".menu")?.checkVisibility() && getComputedStyle(it).display !== "none")) &&
@@ -115,9 +114,9 @@ class Walk {
           !it.readOnly &&
           it.ariaDisabled !== "true",
       );
-    });
-    const chosen = all.filter((_, at) => usable[at]);
-    const control = chosen.length ? this.among(chosen) : null;
+    }, selector);
+    const count = await usable.evaluate((all) => all.length);
+    const control = count ? await usable.getProperty(this.below(count)) : null;
     if (control) await reach(this.page, control);
     return control;
   }

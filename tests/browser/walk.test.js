@@ -8,7 +8,7 @@ import { walk } from "./walk.js";
 const [length, seed] = [Number(process.env.WALK ?? 120), Number(process.env.WALK_SEED ?? 1)];
 
 describe("a random walk over the controls", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   it("always has an address that opens what is on show, and loses no draft", async (test) => {
     const counts = await walk(await open("?threads=1"), seed, length);

@@ -17,7 +17,7 @@ function assertTrimmed(travelling) {
 }
 
 describe("a file that training reaches only in part", needing("chromium"), () => {
-  const open = useSite("chromium");
+  const open = useSite();
 
   async function trained() {
     const page = await open(`?pace=max#${SHORT}`);

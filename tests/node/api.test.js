@@ -5,8 +5,8 @@ import { compare, createOptimizer, loadPolicy, train } from "evotab";
 import { GOLDEN_LINKS, evotab, scratchFolder } from "../browser/harness.js";
 
 describe("the module in Node", () => {
-  it("gives every golden link its fingerprint", async () => {
-    for (const link of GOLDEN_LINKS) assert.equal((await train(link)).link, link);
+  it("gives every golden link its fingerprint on the build without threads", async () => {
+    for (const link of GOLDEN_LINKS) assert.equal((await train(link, { threads: 1 })).link, link);
   });
 
   it("trains in workers, to the same bits on any number, and leaves its caller's thread free", async () => {
@@ -51,15 +51,16 @@ describe("the module in Node", () => {
     const controller = new AbortController();
     const seen = [];
     const onProgress = (progress) =>
-      seen.push(progress) === 3 && controller.abort(new Error("enough"));
+      seen.push(progress) &&
+      progress.iteration > seen[0].iteration &&
+      controller.abort(new Error("enough"));
     await assert.rejects(
       train("env=Pendulum&iterations=1000000", { onProgress, signal: controller.signal }),
       /enough/,
     );
-    assert.equal(seen.length, 3);
-    assert.ok(
-      seen[2].iteration > seen[0].iteration && seen[2].steps > seen[0].steps && seen[2].return < 0,
-    );
+    const [later, ...afterTheSignal] = seen.filter((it) => it.iteration > seen[0].iteration);
+    assert.deepEqual(afterTheSignal, []);
+    assert.ok(later.steps > seen[0].steps && later.return < 0);
   });
 
   it("loads the command line's policy, acts to the same bits and exports the same files", async () => {

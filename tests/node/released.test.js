@@ -24,7 +24,7 @@ describe("what was released", () => {
     for (const { link, ...recorded } of ["links.jsonl", "later-links.jsonl"].flatMap((name) =>
       releasedRecords(name),
     )) {
-      const result = await train(link);
+      const result = await train(link, { threads: 1 });
       const excused = result.correction ? ["return", "solved"] : [];
       for (const [key, value] of Object.entries(recorded))
         if (!excused.includes(key)) assert.deepEqual(result[key], value, `${key} of ${link}`);
