@@ -12,6 +12,7 @@ use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
+#[inline]
 pub fn is_at_hand() -> bool {
     is_x86_feature_detected!("avx2")
 }
@@ -66,6 +67,7 @@ impl Bits for OctetBits {
     fn splat(value: u32) -> Self {
         Self(with_avx2!(_mm256_set1_epi32(value as i32)))
     }
+    #[inline]
     fn from_fn(lane: impl FnMut(usize) -> u32) -> Self {
         Self(cast::<[u32; 8], _>(std::array::from_fn(lane)))
     }
@@ -96,9 +98,11 @@ impl Lanes for Octet {
     fn splat(value: f32) -> Self {
         Self(with_avx2!(_mm256_set1_ps(value)))
     }
+    #[inline]
     fn from_fn(lane: impl FnMut(usize) -> f32) -> Self {
         cast::<[f32; 8], _>(std::array::from_fn(lane))
     }
+    #[inline]
     fn lane(&self, index: usize) -> f32 {
         cast_ref::<_, [f32; 8]>(self)[index]
     }

@@ -9,10 +9,12 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    #[inline]
     pub fn middle(self) -> f32 {
         self.high * 0.5 + self.low * 0.5
     }
 
+    #[inline]
     pub fn radius(self) -> f32 {
         self.high * 0.5 - self.low * 0.5
     }

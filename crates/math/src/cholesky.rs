@@ -106,11 +106,13 @@ impl Triangle {
     }
 }
 
+#[inline]
 pub fn dot(first: &[f64], second: &[f64]) -> f64 {
     first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 
 /// Adds `weight` times `source` to `target`, as far as the shorter of them goes.
+#[inline]
 pub fn add_scaled(target: &mut [f64], weight: f64, source: &[f64]) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += weight * source);
 }

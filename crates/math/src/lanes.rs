@@ -134,30 +134,38 @@ pub trait Register: Lanes + bytemuck::Pod {
 }
 
 impl Register for f32 {
+    #[inline(always)]
     fn from_rows(rows: [[f32; 4]; 4]) -> [Self; 4] {
         rows[0]
     }
+    #[inline(always)]
     fn to_rows(registers: [Self; 4]) -> [[f32; 4]; 4] {
         [registers; 4]
     }
 }
 
 impl Bits for u32 {
+    #[inline(always)]
     fn splat(value: u32) -> Self {
         value
     }
+    #[inline(always)]
     fn from_fn(mut lane: impl FnMut(usize) -> u32) -> Self {
         lane(0)
     }
+    #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
         u32::wrapping_add(self, other)
     }
+    #[inline(always)]
     fn shift_left(self, by: u32) -> Self {
         self << by
     }
+    #[inline(always)]
     fn shift_right(self, by: u32) -> Self {
         self >> by
     }
+    #[inline(always)]
     fn any(self) -> bool {
         self != 0
     }
@@ -168,42 +176,55 @@ impl Lanes for f32 {
     type Register = f32;
     const WIDTH: usize = 1;
 
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         value
     }
+    #[inline(always)]
     fn from_fn(mut lane: impl FnMut(usize) -> f32) -> Self {
         lane(0)
     }
+    #[inline(always)]
     fn lane(&self, _: usize) -> f32 {
         *self
     }
+    #[inline(always)]
     fn registers(&self) -> &[f32] {
         std::slice::from_ref(self)
     }
+    #[inline(always)]
     fn registers_mut(&mut self) -> &mut [f32] {
         std::slice::from_mut(self)
     }
+    #[inline(always)]
     fn to_bits(self) -> u32 {
         f32::to_bits(self)
     }
+    #[inline(always)]
     fn from_bits(bits: u32) -> Self {
         f32::from_bits(bits)
     }
+    #[inline(always)]
     fn sqrt(self) -> Self {
         f32::sqrt(self)
     }
+    #[inline(always)]
     fn below(self, other: Self) -> u32 {
         u32::from(self < other).wrapping_neg()
     }
+    #[inline(always)]
     fn not_above(self, other: Self) -> u32 {
         u32::from(self <= other).wrapping_neg()
     }
+    #[inline(always)]
     fn at_least(self, floor: Self) -> Self {
         if self < floor { floor } else { self }
     }
+    #[inline(always)]
     fn at_most(self, ceiling: Self) -> Self {
         if ceiling < self { ceiling } else { self }
     }
+    #[inline(always)]
     fn select(mask: u32, set: Self, clear: Self) -> Self {
         if mask != 0 { set } else { clear }
     }

@@ -36,30 +36,37 @@ impl Matrix {
         Self { columns: self.columns, values: self.values.iter().copied().map(change).collect() }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.values.len().checked_div(self.columns).unwrap_or(0)
     }
 
+    #[inline]
     pub fn columns(&self) -> usize {
         self.columns
     }
 
+    #[inline]
     pub fn row(&self, index: usize) -> &[f32] {
         &self.values[index * self.columns..][..self.columns]
     }
 
+    #[inline]
     pub fn row_mut(&mut self, index: usize) -> &mut [f32] {
         &mut self.values[index * self.columns..][..self.columns]
     }
 
+    #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f32]> {
         self.values.chunks_exact(self.columns.max(1))
     }
 
+    #[inline]
     pub fn values(&self) -> &[f32] {
         &self.values
     }
 
+    #[inline]
     pub fn values_mut(&mut self) -> &mut [f32] {
         &mut self.values
     }

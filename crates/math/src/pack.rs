@@ -43,20 +43,24 @@ impl Vector {
 }
 
 impl<const N: usize> Pack<N> {
+    #[inline(always)]
     pub fn set_lane(&mut self, lane: usize, value: f32) {
         self.0[lane / 4].set_lane(lane % 4, value);
     }
 }
 
 impl<const N: usize> PackBits<N> {
+    #[inline(always)]
     pub fn lane(&self, lane: usize) -> u32 {
         self.0[lane / 4].as_array()[lane % 4]
     }
 
+    #[inline(always)]
     pub fn set_lane(&mut self, lane: usize, value: u32) {
         bytemuck::cast_mut::<u32x4, [u32; 4]>(&mut self.0[lane / 4])[lane % 4] = value;
     }
 
+    #[inline(always)]
     pub fn is_set(&self, lane: usize) -> bool {
         self.lane(lane) != 0
     }

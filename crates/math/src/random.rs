@@ -47,6 +47,7 @@ pub struct Key {
 }
 
 impl Key {
+    #[inline]
     pub fn new(seed: u32, purpose: Purpose) -> Self {
         Self { seed, purpose, iteration: 0, member: 0, agent: 0 }
     }
@@ -59,6 +60,7 @@ impl Key {
         Self { iteration, ..self }
     }
 
+    #[inline]
     pub fn member(self, member: usize) -> Self {
         Self { member: member as u32, ..self }
     }
@@ -153,6 +155,7 @@ pub struct EpisodeRng {
 
 impl EpisodeRng {
     /// For the start states of these episodes.
+    #[inline]
     pub fn new(key: Key, episode: Mask) -> Self {
         Self { key, episode, step: Mask::splat(0) }
     }
@@ -162,11 +165,13 @@ impl EpisodeRng {
         self.key.block(counter)
     }
 
+    #[inline]
     fn words(&self, block: u32) -> [Mask; 4] {
         self.words_at([Mask::splat(0), self.episode, self.step, Mask::splat(block)])
     }
 
     /// Numbers that share nothing with the environment's, nor with those of another `stream`.
+    #[inline]
     pub fn apart(&self, stream: u32) -> Self {
         Self { key: self.key.member(stream as usize + 1), ..*self }
     }
@@ -192,21 +197,25 @@ impl EpisodeRng {
     }
 
     /// Endless numbers, uniform on [0, 1).
+    #[inline]
     pub fn uniforms(self) -> impl Iterator<Item = Wide> {
         (0..).flat_map(move |block| self.four_uniforms(block))
     }
 
     /// Endless standard normal numbers, from the same words as [`Self::uniforms`].
+    #[inline]
     pub fn normals(self) -> impl Iterator<Item = Wide> {
         (0..).flat_map(move |block| self.four_normals(block))
     }
 
     /// Four numbers, uniform on [-1, 1).
+    #[inline]
     pub fn symmetric(&self) -> [Wide; 4] {
         self.four_uniforms(0).map(|unit| unit * 2.0 - 1.0)
     }
 
     /// Four standard normal numbers, independent of those uniform ones.
+    #[inline]
     pub fn normal(&self) -> [Wide; 4] {
         self.four_normals(1)
     }
@@ -223,6 +232,7 @@ pub struct Stream {
 impl TryRng for Stream {
     type Error = Infallible;
 
+    #[inline]
     fn try_next_u32(&mut self) -> Result<u32, Infallible> {
         let word = self.drawn as usize % 4;
         if word == 0 {
@@ -232,6 +242,7 @@ impl TryRng for Stream {
         Ok(self.words[word])
     }
 
+    #[inline]
     fn try_next_u64(&mut self) -> Result<u64, Infallible> {
         rand::rand_core::utils::next_u64_via_u32(self)
     }
@@ -248,6 +259,7 @@ pub trait Draw: Rng {
         f64::from(self.next_u32()) / 4_294_967_296.0
     }
 
+    #[inline]
     fn normal(&mut self) -> f32 {
         normal_pair::<f32>(self.next_u32(), self.next_u32()).0
     }

@@ -3,24 +3,29 @@
 use super::lanes::Lanes;
 use std::cmp::Ordering;
 
+#[inline]
 pub fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
+#[inline]
 pub fn smaller(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
 /// A whole number in the value's order, with the two zeros equal. Those are quicker to sort.
+#[inline]
 fn ordinal(value: f64) -> i64 {
     flipped((value + 0.0).to_bits() as i64)
 }
 
 /// Negative floats count backwards. Doing this twice undoes it.
+#[inline]
 fn flipped(bits: i64) -> i64 {
     bits ^ (bits >> 63 & i64::MAX)
 }
 
+#[inline]
 pub fn ascending(a: &f64, b: &f64) -> Ordering {
     ordinal(*a).cmp(&ordinal(*b))
 }
@@ -32,6 +37,7 @@ pub fn sort(values: &mut [f64]) {
 }
 
 /// In order, from zero.
+#[inline]
 pub fn sum<L: Lanes>(terms: impl IntoIterator<Item = L>) -> L {
     terms.into_iter().fold(L::splat(0.0), |sum, term| sum + term)
 }
