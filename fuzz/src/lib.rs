@@ -85,7 +85,7 @@ pub fn model(bytes: &[u8]) {
     let Ok(spec) = format!("env=HalfCheetah&frame-skip=1&model={model}").parse::<Spec>() else {
         return;
     };
-    let (render, state) = (spec.render(), vec![0.1; spec.task.env.state_size]);
+    let (render, state) = (spec.render(), vec![0.1; spec.task.env.state.size]);
     let step = spec.task.step_from(&state, &[1.0]);
     _ = (render.handles(), render.figure(&evotab_core::render::Moment::still(&step.next_state)));
     _ = render.surroundings([0.0; 2], &[render.stance(&state)]);
@@ -96,7 +96,7 @@ pub fn python(bytes: &[u8]) {
     let source = String::from_utf8_lossy(bytes);
     let settings = if source.contains("Wrapper") { "base=MountainCarContinuous" } else { "" };
     let Ok(spec) = Spec::with_source(&source, settings) else { return };
-    let step = spec.task.step_from(&vec![0.1; spec.task.env.state_size], &[1.0]);
+    let step = spec.task.step_from(&vec![0.1; spec.task.env.state.size], &[1.0]);
     _ = (
         spec.render().scene(),
         spec.render().figure(&evotab_core::render::Moment::still(&step.next_state)),

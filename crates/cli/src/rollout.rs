@@ -64,7 +64,7 @@ pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write
             }
             let game = spec.task.game();
             let [state, next_state] = [&step.state, &step.next_state].map(|all| {
-                game.map_or(&all[..all.len() - spec.task.env.notes], |game| game.world(all))
+                game.map_or(&all[..all.len() - spec.task.env.state.notes], |game| game.world(all))
             });
             let action = exported.as_the_task_takes(step.action.clone());
             let line = PrintedStep {

@@ -9,7 +9,7 @@ use evotab_core::registry::solved_rates::solved_rate;
 use evotab_core::registry::{ENVIRONMENTS, METHODS};
 use evotab_core::render::handles::Handles;
 use evotab_core::render::scene::Scene;
-use evotab_core::run::staged::{Actor, StagedEpisodes};
+use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
 use evotab_core::settings::{Role, Setting};
 use evotab_core::space::Axis;
 use evotab_core::spec::Claim;
@@ -63,7 +63,7 @@ struct Source<'a> {
 }
 
 fn source_of(spec: &Spec) -> Option<Source<'_>> {
-    let is_wrapper = spec.task.env.base_return.is_some();
+    let is_wrapper = spec.task.env.scoring.base_return.is_some();
     spec.file.as_ref().map(|file| Source { text: &file.text, class: &file.class, is_wrapper })
 }
 
@@ -290,7 +290,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         },
         iterations: spec.iterations(),
         horizon: spec.task.horizon(),
-        step_seconds: spec.task.env.step_seconds,
+        step_seconds: spec.task.env.display.step_seconds,
         is_robot: entry.family == Family::Robot,
         mjcf: robot::mjcf_of(entry.id, &spec.values),
         source: source_of(spec),
@@ -303,11 +303,11 @@ pub(super) fn description(spec: &Spec) -> Answer {
             actions: action_names(spec),
         },
         carried: spec.carried().flatten().map(|policy| {
-            StagedEpisodes::tested(spec, vec![Actor::new(policy.clone(), 0, false)], 0)
+            StagedEpisodes::tested(spec, vec![StagedPolicy::new(policy.clone(), 0, false)], 0)
         }),
-        axes: spec.task.env.map_axes(),
+        axes: spec.task.env.behaviour.map_axes(),
         spatial: spec.has_map(),
-        varied: spec.task.env.varied_names(),
+        varied: spec.task.env.physics.varied_names(),
         company: match spec.method.learning {
             Learning::Search(_) => Some("candidates"),
             Learning::OnPolicy(_) => Some("noisy tries"),
@@ -319,7 +319,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         scored_measure: spec.scored_measure(),
         rule: spec.method.rule,
         handles: spec.render().handles(),
-        physics: spec.task.env.parameters.iter().map(|it| it.key.as_str()).collect(),
+        physics: spec.task.env.physics.parameters.iter().map(|it| it.key.as_str()).collect(),
         drawn: spec.with_role(Role::Drawn).map(|setting| setting.key).collect(),
         has_landscape: spec.has_landscape(),
         suited: spec.suited_methods().map(|method| method.id).collect(),

@@ -3,7 +3,7 @@
 use super::{Answer, from_js, parse, to_js, told};
 use evotab_core::export::TrainedPolicy;
 use evotab_core::rollout::{Conditions, Trace, trace};
-use evotab_core::run::staged::{Actor, StagedEpisodes};
+use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
 use evotab_core::spec::Spec;
 use evotab_core::stage::{Hand, Performer};
 use std::cell::OnceCell;
@@ -22,7 +22,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    fn trace_of(&self, actor: &Actor) -> Trace {
+    fn trace_of(&self, actor: &StagedPolicy) -> Trace {
         let StagedEpisodes { key, conditions, iteration, .. } = self.staged;
         let exploring = Conditions { exploring: Some(iteration), ..conditions };
         let (episode, conditions) =
@@ -32,7 +32,7 @@ impl Playback {
 
     fn start(&mut self) {
         let player =
-            |actor: &Actor| Performer::new(self.trace_of(actor), actor.member, actor.ghost);
+            |actor: &StagedPolicy| Performer::new(self.trace_of(actor), actor.member, actor.ghost);
         self.players = self.staged.actors.iter().map(player).collect();
         self.players[0].hand = Hand::on(self.world.render());
     }
@@ -86,7 +86,7 @@ impl Playback {
     /// Multiplies the physical parameters from this moment on, and gives the scene that results.
     #[wasm_bindgen(js_name = setPhysics, unchecked_return_type = "Scene")]
     pub fn set_physics(&mut self, mut factors: Vec<f32>) -> Answer {
-        let parameters = &self.spec.task.env.parameters;
+        let parameters = &self.spec.task.env.physics.parameters;
         factors.resize(parameters.len(), 1.0);
         // The varied two go their own way, on which a policy that is shown them sees them.
         let varied = factors.iter_mut().zip(parameters).filter(|(_, parameter)| parameter.varied);
@@ -117,8 +117,10 @@ impl Playback {
     #[wasm_bindgen(js_name = takeOver)]
     pub fn take_over(&mut self) {
         let lead = self.staged.actors[0].clone();
-        self.staged.actors =
-            vec![Actor { member: lead.member + 1, ..lead.clone() }, Actor { ghost: true, ..lead }];
+        self.staged.actors = vec![
+            StagedPolicy { member: lead.member + 1, ..lead.clone() },
+            StagedPolicy { ghost: true, ..lead },
+        ];
         self.start();
         self.players[0].hand.iter_mut().for_each(|hand| hand.steering = true);
     }

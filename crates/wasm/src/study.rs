@@ -164,7 +164,10 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
             columns: plan.columns(),
             has_damage: comparison.arms.iter().any(|arm| !plan.injuries(&arm.spec).is_empty()),
             first_grid_cell: (plan.has_grid
-                && comparison.arms.iter().any(|arm| arm.spec.task.env.varied_names().is_some()))
+                && comparison
+                    .arms
+                    .iter()
+                    .any(|arm| arm.spec.task.env.physics.varied_names().is_some()))
             .then(|| plan.grid().start),
         }),
         ready: comparison.ready().map(|ready| {

@@ -170,7 +170,8 @@ impl Trainer {
             fingerprint: run.fingerprint.to_string(),
             link: (run.iteration() > 0).then(|| run.link()),
             staged: run.current_staged(),
-            map: (run.seeks_diversity() || run.spec.task.env.spatial).then(|| run.behaviour_map()),
+            map: (run.seeks_diversity() || run.spec.task.env.behaviour.spatial)
+                .then(|| run.behaviour_map()),
             paths: if run.spec.has_map() { history.paths() } else { Vec::new() },
             history,
             provenance: run.provenance(),

@@ -2,7 +2,7 @@
 
 use super::motion::runge_kutta;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use super::{gravity, length, mass, strength};
@@ -93,14 +93,12 @@ fn make(values: &Values) -> Result<Environment> {
             height(ending.state[0], ending.state[1])
         }),
     ];
-    let spec = EnvSpec {
-        reward_threshold: -100.0,
-        threshold_is_fixed: true,
-        return_range: [-f64::from(env.horizon), 0.0],
-        shows_parameters: env.parameters == Visibility::Shown,
-        step_seconds: 0.1,
-        ..EnvSpec::new(observations, Actions::Discrete(3), behaviour, env.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, Actions::Discrete(3), behaviour, env.horizon);
+    spec.scoring.reward_threshold = -100.0;
+    spec.scoring.threshold_is_fixed = true;
+    spec.scoring.return_range = [-f64::from(env.horizon), 0.0];
+    spec.physics.shows_parameters = env.parameters == Visibility::Shown;
+    spec.display.step_seconds = 0.1;
     env.environment(spec)
 }
 
@@ -121,8 +119,8 @@ impl Dynamics<4, 6, 3> for Acrobot {
         factors: &[Wide; 2],
         state: &mut [Wide; 4],
         action: &[Wide; 3],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let torque = (action[0] - 1.0) * self.torque;
         let next = runge_kutta(
             state,
@@ -133,7 +131,7 @@ impl Dynamics<4, 6, 3> for Acrobot {
         let spins = [next[2].within(Wide::splat(4.0 * PI)), next[3].within(Wide::splat(9.0 * PI))];
         *state = [wrap_angle(next[0]), wrap_angle(next[1]), spins[0], spins[1]];
         let reached = height(state[0], state[1]).above(Wide::splat(1.0));
-        Stepped { reward: Wide::splat(-1.0).masked(!reached), terminated: Some(reached) }
+        StepResult { reward: Wide::splat(-1.0).masked(!reached), terminated: Some(reached) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Gymnasium's `CartPole-v1`, after Barto, Sutton and Anderson (1983).
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use super::{gravity, length, mass, strength};
@@ -57,14 +57,12 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::final_state(0, Axis::within("final position", 2.5)),
         Descriptor::final_state(2, Axis::within("final angle", 0.28)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: f64::from(env.horizon * 95) / 100.0,
-        return_range: [0.0, env.horizon.into()],
-        shows_parameters: env.parameters == Visibility::Shown,
-        track: Some(Bounds { low: -RAIL, high: RAIL }),
-        step_seconds: DT,
-        ..EnvSpec::new(observations, Actions::Discrete(2), behaviour, env.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, Actions::Discrete(2), behaviour, env.horizon);
+    spec.scoring.reward_threshold = f64::from(env.horizon * 95) / 100.0;
+    spec.scoring.return_range = [0.0, env.horizon.into()];
+    spec.physics.shows_parameters = env.parameters == Visibility::Shown;
+    spec.state.track = Some(Bounds { low: -RAIL, high: RAIL });
+    spec.display.step_seconds = DT;
     env.environment(spec)
 }
 
@@ -86,8 +84,8 @@ impl Dynamics<4, 4, 2> for CartPole {
         factors: &[Wide; 2],
         state: &mut [Wide; 4],
         action: &[Wide; 2],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
         let [gravity, pole_length, force] =
             [self.gravity, self.pole_length, self.force].map(Wide::splat);
@@ -104,7 +102,7 @@ impl Dynamics<4, 4, 2> for CartPole {
             [x + speed * DT, speed + acceleration * DT, angle + spin * DT, spin + turning * DT];
         let off_rail = state[0].magnitude().above(Wide::splat(RAIL));
         let fallen = state[2].magnitude().above(Wide::splat(STEEPEST));
-        Stepped { reward: Wide::splat(1.0), terminated: Some(off_rail | fallen) }
+        StepResult { reward: Wide::splat(1.0), terminated: Some(off_rail | fallen) }
     }
 }
 

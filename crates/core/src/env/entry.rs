@@ -69,7 +69,7 @@ pub struct EnvEntry {
 
 impl Environment {
     pub(super) fn with_step_seconds(mut self, seconds: f32) -> Self {
-        self.spec.step_seconds = seconds;
+        self.spec.display.step_seconds = seconds;
         self
     }
 }
@@ -79,19 +79,19 @@ impl EnvEntry {
     pub(crate) fn complete(&self, of_file: &[Setting], mut made: Environment) -> Environment {
         let spec = &mut made.spec;
         spec.id = self.id.to_owned();
-        spec.parameters.extend(self.settings.iter().chain(of_file).filter_map(|setting| {
+        spec.physics.parameters.extend(self.settings.iter().chain(of_file).filter_map(|setting| {
             let role = setting.role.filter(|role| matches!(role, Role::Physical | Role::Varied))?;
             let (key, label) = (setting.key.to_owned(), setting.label.to_owned());
             Some(Parameter { key, label, varied: role == Role::Varied })
         }));
-        if spec.parameters.iter().filter(|it| it.varied).count() == 1 {
-            spec.parameters.push(Parameter {
+        if spec.physics.parameters.iter().filter(|it| it.varied).count() == 1 {
+            spec.physics.parameters.push(Parameter {
                 key: String::new(),
                 label: "Nothing else".to_owned(),
                 varied: true,
             });
         }
-        if let Some(names) = spec.varied_names().filter(|_| spec.shows_parameters) {
+        if let Some(names) = spec.physics.varied_names().filter(|_| spec.physics.shows_parameters) {
             let names = names.map(|name| format!("{}, share off", name.to_lowercase()));
             spec.observations.extend(names.map(Observed::unit));
         }

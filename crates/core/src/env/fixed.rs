@@ -2,7 +2,7 @@
 
 use super::entry::Environment;
 use super::spec::EnvSpec;
-use super::vector::{Stepped, Tick, Totals, VectorEnv};
+use super::vector::{StepContext, StepResult, Totals, VectorEnv};
 use crate::policy::{BatchedPolicy, Solo, argmax, squashed};
 use crate::render::Render;
 use crate::space::Bounds;
@@ -27,25 +27,22 @@ pub(super) trait Dynamics<const STATE: usize, const OBS: usize, const OUTPUTS: u
         factors: &[Wide; 2],
         state: &mut [Wide; STATE],
         action: &[Wide; OUTPUTS],
-        tick: &Tick,
-    ) -> Stepped;
+        context: &StepContext,
+    ) -> StepResult;
 
-    fn environment(self, spec: EnvSpec) -> Result<Environment>
+    fn environment(self, mut spec: EnvSpec) -> Result<Environment>
     where
         Self: Render,
     {
         let sizes = [spec.observations.len(), spec.actions.outputs()];
         assert_eq!(sizes, [OBS, OUTPUTS], "the spec and the dynamics have different sizes");
+        spec.state.size = STATE;
         let render: Arc<dyn Render> = Arc::new(self.clone());
         let factory = Arc::new(move || -> Box<dyn VectorEnv> {
             let (state, factors) = ([Wide::splat(0.0); STATE], [Wide::splat(1.0); 2]);
             Box::new(Fixed::<_, STATE, OBS, OUTPUTS> { dynamics: self.clone(), state, factors })
         });
-        Ok(Environment {
-            spec: EnvSpec { state_size: STATE, ..spec },
-            factory,
-            render: Some(render),
-        })
+        Ok(Environment { spec, factory, render: Some(render) })
     }
 }
 
@@ -70,9 +67,9 @@ where
         obs[..OBS].copy_from_slice(&self.dynamics.observe(&self.state));
     }
 
-    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
         let action = action.first_chunk().expect("an action has an item for each output");
-        self.dynamics.step(&self.factors, &mut self.state, action, tick)
+        self.dynamics.step(&self.factors, &mut self.state, action, context)
     }
 
     fn state(&self) -> &[Wide] {
@@ -90,7 +87,7 @@ where
     fn play_fused(
         &mut self,
         policy: &mut BatchedPolicy,
-        tick: &Tick,
+        context: &StepContext,
         totals: &mut Totals,
         most: u32,
     ) -> Option<(u32, Mask)> {
@@ -99,7 +96,7 @@ where
         }
         let (network, solo) = policy.solo()?;
         if !network.is_linear() {
-            return self.fused(solo, tick, totals, most, |inputs| {
+            return self.fused(solo, context, totals, most, |inputs| {
                 let mut outputs = [Wide::splat(0.0); OUTPUTS];
                 network.forward(&inputs, &mut outputs, solo.active);
                 outputs
@@ -108,7 +105,7 @@ where
         let rows = network.rows::<OBS, OUTPUTS>();
         self.fused(
             solo,
-            tick,
+            context,
             totals,
             most,
             #[inline(always)]
@@ -135,7 +132,7 @@ where
     fn fused(
         &mut self,
         solo: Solo,
-        tick: &Tick,
+        context: &StepContext,
         totals: &mut Totals,
         most: u32,
         mut forward: impl FnMut([Wide; OBS]) -> [Wide; OUTPUTS],
@@ -164,9 +161,9 @@ where
                     *output = bounds.rescale(squashed(*output, clip));
                 }
             }
-            let step = dynamics.step(&factors, &mut state, &action, &tick.after(taken));
+            let step = dynamics.step(&factors, &mut state, &action, &context.after(taken));
             (reward, taken) = (reward + step.reward, taken + 1);
-            if let Some(lanes) = step.terminated.map(|it| it & tick.live).filter(|it| it.any()) {
+            if let Some(lanes) = step.terminated.map(|it| it & context.live).filter(|it| it.any()) {
                 ended = lanes;
                 break;
             }

@@ -3,7 +3,7 @@
 
 use super::motion::runge_kutta;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use super::{gravity, length, mass, strength};
@@ -65,14 +65,13 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::final_state(0, Axis::within("final position", RAIL)),
         Descriptor::final_state(1, Axis::within("final angle", 0.6)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: f64::from(env.horizon * 95) / 100.0,
-        return_range: [0.0, env.horizon.into()],
-        shows_parameters: env.parameters == Visibility::Shown,
-        track: Some(Bounds { low: -RAIL, high: RAIL }),
-        step_seconds: 2.0 * DT,
-        ..EnvSpec::new(observations, Actions::within(STRONGEST, 1), behaviour, env.horizon)
-    };
+    let mut spec =
+        EnvSpec::new(observations, Actions::within(STRONGEST, 1), behaviour, env.horizon);
+    spec.scoring.reward_threshold = f64::from(env.horizon * 95) / 100.0;
+    spec.scoring.return_range = [0.0, env.horizon.into()];
+    spec.physics.shows_parameters = env.parameters == Visibility::Shown;
+    spec.state.track = Some(Bounds { low: -RAIL, high: RAIL });
+    spec.display.step_seconds = 2.0 * DT;
     env.environment(spec)
 }
 
@@ -92,8 +91,8 @@ impl Dynamics<4, 4, 1> for InvertedPendulum {
         factors: &[Wide; 2],
         state: &mut [Wide; 4],
         action: &[Wide; 1],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
         let [gravity, pole_length, motor, damping] =
             [self.gravity, self.pole_length, self.force, self.damping].map(Wide::splat);
@@ -126,7 +125,7 @@ impl Dynamics<4, 4, 1> for InvertedPendulum {
             *state = [x.within(Wide::splat(RAIL)), angle, speed.masked(!stopped), spin];
         }
         let fallen = state[1].magnitude().above(Wide::splat(STEEPEST));
-        Stepped { reward: Wide::splat(1.0), terminated: Some(fallen) }
+        StepResult { reward: Wide::splat(1.0), terminated: Some(fallen) }
     }
 }
 

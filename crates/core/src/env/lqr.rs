@@ -3,7 +3,7 @@
 
 use super::horizon;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use crate::render::handles::{Handles, names, slide};
 use crate::render::scene::{Paint, Scene, Shape, arrow, disc, label, line};
@@ -78,13 +78,11 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::mean_observation(0, Axis::within("mean x1", 8.0)),
         Descriptor::mean_observation(2, Axis::within("mean x3", 8.0)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: -1.05 * optimal_cost,
-        chart_floor: Some(-4.0 * optimal_cost),
-        return_range: [f64::NEG_INFINITY, 0.0],
-        step_seconds: 1.0 / 30.0,
-        ..EnvSpec::new(observations, Actions::Unbounded(3), behaviour, env.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, Actions::Unbounded(3), behaviour, env.horizon);
+    spec.scoring.reward_threshold = -1.05 * optimal_cost;
+    spec.display.chart_floor = Some(-4.0 * optimal_cost);
+    spec.scoring.return_range = [f64::NEG_INFINITY, 0.0];
+    spec.display.step_seconds = 1.0 / 30.0;
     env.environment(spec)
 }
 
@@ -105,18 +103,18 @@ impl Dynamics<3, 3, 3> for Lqr {
         _: &[Wide; 2],
         state: &mut [Wide; 3],
         action: &[Wide; 3],
-        tick: &Tick,
-    ) -> Stepped {
+        context: &StepContext,
+    ) -> StepResult {
         let (&Self { growth, coupling, noise, .. }, [a, b, c]) = (self, *state);
         let squared = |[x, y, z]: [Wide; 3]| x * x + y * y + z * z;
         let reward = -(squared(*state) * STATE_COST + squared(*action));
-        let push = tick.rng.normal();
+        let push = context.rng.normal();
         *state = [
             a * growth + b * coupling + action[0] + push[0] * noise,
             b * growth + (a + c) * coupling + action[1] + push[1] * noise,
             c * growth + b * coupling + action[2] + push[2] * noise,
         ];
-        Stepped { reward, terminated: None }
+        StepResult { reward, terminated: None }
     }
 }
 

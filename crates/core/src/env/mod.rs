@@ -26,5 +26,8 @@ pub use common::horizon;
 use common::{PARAMETERS, Visibility, gravity, length, mass, strength};
 pub use entry::{EnvEntry, Environment, Family};
 use fixed::Dynamics;
-pub use spec::{Descriptor, Ending, EnvSpec, Interface, Mishaps, Observed, observed};
-pub use vector::{Factory, Stepped, Tick, Totals, VectorEnv, Weakness};
+use spec::StateSpace;
+pub use spec::{
+    Descriptor, EnvSpec, EpisodeEnd, Interface, Notices, Observed, RuntimeProblems, observed,
+};
+pub use vector::{Factory, StepContext, StepResult, Totals, VectorEnv, Weakness};

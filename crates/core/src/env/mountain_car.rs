@@ -1,7 +1,7 @@
 //! Gymnasium's `MountainCar-v0` and `MountainCarContinuous-v0`, after Moore (1990).
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use crate::render::handles::{Handles, grip, names};
@@ -93,15 +93,13 @@ fn make<const OUTPUTS: usize>(values: &Values) -> Result<Environment> {
         Descriptor::final_state(0, Axis::new("final position", LEFT, RIGHT)),
         Descriptor::final_state(1, Axis::within("final velocity", FASTEST)),
     ];
-    let spec = EnvSpec {
-        reward_threshold,
-        threshold_is_fixed: true,
-        return_range,
-        shows_parameters: config.parameters == Visibility::Shown,
-        track: Some(Bounds { low: LEFT, high: RIGHT }),
-        step_seconds: 1.0 / frames,
-        ..EnvSpec::new(observations, actions, behaviour, config.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, actions, behaviour, config.horizon);
+    spec.scoring.reward_threshold = reward_threshold;
+    spec.scoring.threshold_is_fixed = true;
+    spec.scoring.return_range = return_range;
+    spec.physics.shows_parameters = config.parameters == Visibility::Shown;
+    spec.state.track = Some(Bounds { low: LEFT, high: RIGHT });
+    spec.display.step_seconds = 1.0 / frames;
     MountainCar::<OUTPUTS>(config).environment(spec)
 }
 
@@ -121,8 +119,8 @@ impl<const OUTPUTS: usize> Dynamics<2, 2, OUTPUTS> for MountainCar<OUTPUTS> {
         factors: &[Wide; 2],
         state: &mut [Wide; 2],
         action: &[Wide; OUTPUTS],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [gravity, force] = [factors[0] * self.0.gravity, factors[1] * self.0.force];
         let [x, speed] = *state;
         let zero = Wide::splat(0.0);
@@ -137,7 +135,7 @@ impl<const OUTPUTS: usize> Dynamics<2, 2, OUTPUTS> for MountainCar<OUTPUTS> {
         } else {
             Wide::splat(-1.0)
         };
-        Stepped { reward, terminated: Some(reached) }
+        StepResult { reward, terminated: Some(reached) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Users' own environments: a small scalar trait, played one episode at a time on each thread.
 
 use super::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Observed};
-use super::{Stepped, Tick, VectorEnv, horizon};
+use super::{StepContext, StepResult, VectorEnv, horizon};
 use crate::settings::{Kind, Setting, Values, config};
 use crate::space::{Actions, Axis, Bounds};
 use evotab_math::lanes::{Bits, Lanes};
@@ -132,12 +132,11 @@ pub fn environment(env: &impl Env, values: &Values) -> Result<Environment> {
         let axis = Axis::within(format!("final x{}", index + 1), 1.0);
         Descriptor::new(axis, move |ending| ending.state.get(index).copied().unwrap_or(0.0))
     });
-    let spec = EnvSpec {
-        reward_threshold: env.target(),
-        can_be_pushed: false,
-        lanes: 1,
-        ..EnvSpec::new(observations, actions, behaviour.into(), Config::read(values).horizon)
-    };
+    let mut spec =
+        EnvSpec::new(observations, actions, behaviour.into(), Config::read(values).horizon);
+    spec.scoring.reward_threshold = env.target();
+    spec.state.can_be_pushed = false;
+    spec.lanes = 1;
     let original = Arc::new(env.clone());
     let factory = Arc::new(move || -> Box<dyn VectorEnv> {
         let (obs, action) = (vec![Wide::splat(0.0); inputs], vec![0.0; action_size]);
@@ -177,13 +176,13 @@ impl<E: Env> VectorEnv for OneAtATime<E> {
         obs.copy_from_slice(&self.obs);
     }
 
-    fn step(&mut self, action: &[Wide], _: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], _: &StepContext) -> StepResult {
         let (env, random) = self.episode.as_mut().expect("a reset comes first");
         self.action.iter_mut().zip(action).for_each(|(own, lanes)| *own = lanes.lane(0));
         let Step { reward, terminated } = env.step(&self.action, random);
         look(env, &mut self.obs);
         self.is_truncated = !terminated && env.truncated();
-        Stepped {
+        StepResult {
             reward: Wide::splat(reward),
             terminated: (terminated || self.is_truncated).then(|| Mask::splat(u32::MAX)),
         }

@@ -1,7 +1,7 @@
 //! Gymnasium's `Pendulum-v1`.
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use super::{gravity, length, mass, strength};
@@ -51,14 +51,13 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::mean_observation(2, Axis::within("mean angular velocity", FASTEST)),
         Descriptor::mean_observation(0, Axis::within("mean height", 1.0)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: -200.0,
-        threshold_is_fixed: true,
-        return_range: [f64::NEG_INFINITY, 0.0],
-        shows_parameters: env.parameters == Visibility::Shown,
-        step_seconds: DT,
-        ..EnvSpec::new(observations, Actions::within(env.torque, 1), behaviour, env.horizon)
-    };
+    let mut spec =
+        EnvSpec::new(observations, Actions::within(env.torque, 1), behaviour, env.horizon);
+    spec.scoring.reward_threshold = -200.0;
+    spec.scoring.threshold_is_fixed = true;
+    spec.scoring.return_range = [f64::NEG_INFINITY, 0.0];
+    spec.physics.shows_parameters = env.parameters == Visibility::Shown;
+    spec.display.step_seconds = DT;
     env.environment(spec)
 }
 
@@ -82,8 +81,8 @@ impl Dynamics<2, 3, 1> for Pendulum {
         factors: &[Wide; 2],
         state: &mut [Wide; 2],
         action: &[Wide; 1],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [mass, length] = [factors[0] * self.mass, factors[1] * self.length];
         let [gravity, strongest] = [self.gravity, self.torque].map(Wide::splat);
         let [angle, spin] = *state;
@@ -94,7 +93,7 @@ impl Dynamics<2, 3, 1> for Pendulum {
         let driven = Wide::splat(3.0 * DT) / (mass * length * length) * torque;
         let spin = (spin + falling + driven).within(Wide::splat(FASTEST));
         *state = [angle + spin * DT, spin];
-        Stepped { reward, terminated: None }
+        StepResult { reward, terminated: None }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::mass;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use crate::render::handles::{Handles, grip, names};
@@ -98,17 +98,15 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::final_state(0, Axis::new("final x", -10.0, 40.0)),
         Descriptor::final_state(1, Axis::within("final y", 18.0)),
     ];
-    let spec = EnvSpec {
-        // The best return inside the cup is about -770.
-        reward_threshold: -740.0,
-        threshold_is_fixed: true,
-        return_range: [f64::NEG_INFINITY, 0.0],
-        spatial: true,
-        shows_parameters: config.parameters == Visibility::Shown,
-        can_be_pushed: false,
-        step_seconds: 2.0 * DT,
-        ..EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, config.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, config.horizon);
+    // The best return inside the cup is about -770.
+    spec.scoring.reward_threshold = -740.0;
+    spec.scoring.threshold_is_fixed = true;
+    spec.scoring.return_range = [f64::NEG_INFINITY, 0.0];
+    spec.behaviour.spatial = true;
+    spec.physics.shows_parameters = config.parameters == Visibility::Shown;
+    spec.state.can_be_pushed = false;
+    spec.display.step_seconds = 2.0 * DT;
     Point { config, blocks: [back, arm(half), arm(-half)] }.environment(spec)
 }
 
@@ -129,8 +127,8 @@ impl Dynamics<4, 4, 2> for Point {
         factors: &[Wide; 2],
         state: &mut [Wide; 4],
         action: &[Wide; 2],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [mass, force] = [factors[0] * self.config.mass, factors[1] * self.config.force];
         let thrust = |axis: usize| action[axis].within(Wide::splat(1.0)) * (force / mass);
         let (along_x, along_y) = (thrust(0), thrust(1));
@@ -139,7 +137,7 @@ impl Dynamics<4, 4, 2> for Point {
             self.slide(state, 1, along_y);
         }
         let (x, y) = (state[0] - GOAL[0], state[1] - GOAL[1]);
-        Stepped { reward: -(x * x + y * y).sqrt(), terminated: None }
+        StepResult { reward: -(x * x + y * y).sqrt(), terminated: None }
     }
 }
 

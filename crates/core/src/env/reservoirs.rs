@@ -2,7 +2,7 @@
 //! pump with a range of its own that must hold it at level 1.
 
 use super::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Observed, horizon};
-use super::{Stepped, Tick, VectorEnv};
+use super::{StepContext, StepResult, VectorEnv};
 use crate::settings::{Setting, Values, config};
 use crate::space::{Actions, Axis, Bounds};
 use evotab_math::lanes::Lanes;
@@ -41,10 +41,11 @@ fn make(values: &Values) -> Result<Environment> {
     let behaviour =
         (0..tanks).map(|tank| Descriptor::final_state(tank, Axis::new(name(tank), 0.0, 5.0)));
     let actions = Actions::Box((0..tanks).map(pump).collect());
-    let usual = EnvSpec::new(observations.collect(), actions, behaviour.collect(), horizon);
+    let mut spec = EnvSpec::new(observations.collect(), actions, behaviour.collect(), horizon);
+    spec.state.size = tanks;
     let factory =
         Arc::new(move || -> Box<dyn VectorEnv> { Box::new(Levels(vec![Wide::splat(0.0); tanks])) });
-    Ok(Environment { spec: EnvSpec { state_size: tanks, ..usual }, factory, render: None })
+    Ok(Environment { spec, factory, render: None })
 }
 
 struct Levels(Vec<Wide>);
@@ -61,10 +62,10 @@ impl VectorEnv for Levels {
         obs[self.0.len()] = sum(self.0.iter().copied());
     }
 
-    fn step(&mut self, action: &[Wide], _: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], _: &StepContext) -> StepResult {
         self.0.iter_mut().zip(action).for_each(|(level, &flow)| *level = (*level + flow) * 0.5);
         let misses = self.0.iter().map(|&level| (level - 1.0).magnitude());
-        Stepped { reward: -sum(misses), terminated: None }
+        StepResult { reward: -sum(misses), terminated: None }
     }
 
     fn state(&self) -> &[Wide] {

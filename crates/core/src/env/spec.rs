@@ -36,7 +36,7 @@ pub struct Parameter {
 }
 
 /// What a finished episode leaves to describe its behaviour by.
-pub struct Ending<'a> {
+pub struct EpisodeEnd<'a> {
     pub state: &'a [f32],
     pub mean_observation: &'a [f32],
 }
@@ -45,11 +45,11 @@ pub struct Ending<'a> {
 #[derive(Clone)]
 pub struct Descriptor {
     pub axis: Axis,
-    pub measure: Arc<dyn Fn(&Ending) -> f32 + Send + Sync>,
+    pub measure: Arc<dyn Fn(&EpisodeEnd) -> f32 + Send + Sync>,
 }
 
 impl Descriptor {
-    pub fn new(axis: Axis, measure: impl Fn(&Ending) -> f32 + Send + Sync + 'static) -> Self {
+    pub fn new(axis: Axis, measure: impl Fn(&EpisodeEnd) -> f32 + Send + Sync + 'static) -> Self {
         Self { axis, measure: Arc::new(measure) }
     }
 
@@ -74,138 +74,171 @@ pub struct Interface {
 
 /// The first exception that a file has raised in any episode, and its first warning.
 #[derive(Default)]
-pub struct Mishaps {
+pub struct RuntimeProblems {
     pub failure: OnceLock<String>,
     pub warning: OnceLock<String>,
 }
 
-impl Mishaps {
+impl RuntimeProblems {
     pub fn note(&self, failure: Option<String>, warning: Option<String>) {
         failure.into_iter().for_each(|it| _ = self.failure.set(it));
         warning.into_iter().for_each(|it| _ = self.warning.set(it));
     }
 }
 
+/// The first fields are what a policy and a rollout need. The others are grouped by their readers.
 #[derive(Clone)]
 pub struct EnvSpec {
     pub id: String,
-    /// In a game, all agents' in order.
+    /// In a game, these are all agents' observations in order.
     pub observations: Vec<Observed>,
-    /// In a game, each agent's.
+    /// In a game, every agent has this action space.
     pub actions: Actions,
-    pub state_size: usize,
-    /// How many of the state's last numbers are the task's own notes, and no part of the world.
-    pub notes: usize,
     pub horizon: u32,
-    /// Whether the horizon is evotab's own limit, for a file that sets none.
-    pub horizon_is_imposed: bool,
+    /// How many episodes one [`VectorEnv`](super::VectorEnv) can play at once.
+    pub lanes: usize,
+    /// Roughly how many multiplications a step takes, which keeps a slice of work short.
+    pub step_cost: u64,
+    pub game: Option<GameSpec>,
+    pub interface: Option<Interface>,
+    pub state: StateSpace,
+    pub physics: Physics,
+    pub scoring: Scoring,
+    pub behaviour: Behaviour,
+    pub notices: Notices,
+    pub display: DisplayHints,
+}
+
+/// The layout of the state, for code that records it or pushes it.
+#[derive(Clone)]
+pub struct StateSpace {
+    pub size: usize,
+    /// How many of the last numbers are the task's own bookkeeping, and no part of the world.
+    pub notes: usize,
+    /// Whether any change may be made to the state. Among walls, a push might cross one.
+    pub can_be_pushed: bool,
+    /// No push takes the state's first number, a position, beyond this range.
+    pub track: Option<Bounds>,
+}
+
+/// The physical parameters, for sliders, robustness studies and wrappers.
+#[derive(Clone, Default)]
+pub struct Physics {
+    pub parameters: Vec<Parameter>,
+    /// Whether the observation ends with the share by which the two varied parameters are off.
+    pub shows_parameters: bool,
+    /// Where a running robot's second joint starts, which Gymnasium calls `init_qpos[1]`.
+    pub rest_height: Option<f32>,
+}
+
+/// What rankings and verdicts need to know about the returns.
+#[derive(Clone)]
+pub struct Scoring {
+    /// The mean return that solves the task, or infinity if none does.
+    pub reward_threshold: f64,
+    /// Whether the threshold is meant for the usual settings, and does not follow others.
+    pub threshold_is_fixed: bool,
+    /// No return lies outside this range.
+    pub return_range: [f64; 2],
+    /// A return below that of most policies, for a task whose preset cannot know one; otherwise 0.
+    pub poor_return: f64,
     /// The part of each step's reward that a search leaves out when it ranks candidates.
     pub untrained_bonus: f64,
-    /// The mean return that solves it; infinity if none does.
-    pub reward_threshold: f64,
-    /// Below most policies' returns, for a task whose preset cannot know them; otherwise 0.
-    pub poor_return: f64,
-    /// Whether that is meant for the usual settings, and does not follow others.
-    pub threshold_is_fixed: bool,
-    /// No return lies outside these.
-    pub return_range: [f64; 2],
-    /// Where a chart should stop, if bad policies' returns would dwarf all the others.
-    pub chart_floor: Option<f64>,
+    /// Under a wrapper, the place in the state that holds the wrapped task's own return.
+    pub base_return: Option<usize>,
+    /// Whether the horizon is evotab's own limit, for a file that sets none.
+    pub horizon_is_imposed: bool,
+}
+
+/// How methods that seek diversity tell episodes apart.
+#[derive(Clone)]
+pub struct Behaviour {
+    /// There is at least one. Novelty uses them all, and a map uses the first two.
+    pub descriptors: Vec<Descriptor>,
+    /// Whether a behaviour is a place, so that its axes have the same unit.
+    pub spatial: bool,
+}
+
+/// What the user is told about the task.
+#[derive(Clone, Default)]
+pub struct Notices {
     /// What the user should know of these settings before training.
     pub cautions: Vec<String>,
     /// Why this task may not be trained, though an earlier release trained it. It is built all the
     /// same, so that a policy which was stored with it still plays and exports.
     pub objections: Vec<String>,
-    /// Sentences on how it was simulated, which belong beside every result.
+    /// Sentences on how the task was simulated, which belong beside every result.
     pub remarks: Vec<String>,
-    /// The name of a user's own model; empty for one of ours that was edited, or one without a name.
+    pub runtime: Arc<RuntimeProblems>,
+}
+
+/// What only titles, charts and the stage need. None of it changes a result.
+#[derive(Clone)]
+pub struct DisplayHints {
+    /// The name of a user's own model. It is empty if the model has none, or is ours but edited.
     pub model_name: Option<String>,
-    /// Where a running robot's second joint starts, which Gymnasium calls `init_qpos[1]`.
-    pub rest_height: Option<f32>,
-    /// One or more. Novelty uses them all, and a map the first two.
-    pub behaviour: Vec<Descriptor>,
-    /// Whether a behaviour is a place, whose axes have one unit.
-    pub spatial: bool,
-    pub parameters: Vec<Parameter>,
-    /// Whether the observation ends with the share by which the two varied parameters are off.
-    pub shows_parameters: bool,
-    /// Whether any change may be made to the state. Among walls, a push might cross one.
-    pub can_be_pushed: bool,
-    /// The range beyond which no push takes the state's first part, a position.
-    pub track: Option<Bounds>,
-    /// Roughly the multiplications in a step, which keeps a slice of work short.
-    pub step_cost: u64,
     /// How long a step lasts on the stage.
     pub step_seconds: f32,
-    /// How many episodes one [`VectorEnv`](super::VectorEnv) can play at once.
-    pub lanes: usize,
-    pub game: Option<GameSpec>,
-    /// Under a wrapper, the place in the state of the wrapped task's own return.
-    pub base_return: Option<usize>,
-    pub interface: Option<Interface>,
-    pub mishaps: Arc<Mishaps>,
+    /// Where a chart should stop, if bad policies' returns would dwarf all the others.
+    pub chart_floor: Option<f64>,
 }
 
 impl EnvSpec {
     pub fn new(
         observations: Vec<Observed>,
         actions: Actions,
-        behaviour: Vec<Descriptor>,
+        descriptors: Vec<Descriptor>,
         horizon: u32,
     ) -> Self {
         /// Simple physics costs about as much as this many weights for each observation.
         const PHYSICS: u64 = 30;
+        let size = observations.len();
         Self {
             id: String::new(),
-            state_size: observations.len(),
-            step_cost: PHYSICS * observations.len() as u64,
             observations,
             actions,
-            notes: 0,
             horizon,
-            horizon_is_imposed: false,
-            untrained_bonus: 0.0,
-            reward_threshold: f64::INFINITY,
-            poor_return: 0.0,
-            threshold_is_fixed: false,
-            return_range: [f64::NEG_INFINITY, f64::INFINITY],
-            chart_floor: None,
-            cautions: Vec::new(),
-            objections: Vec::new(),
-            remarks: Vec::new(),
-            model_name: None,
-            rest_height: None,
-            behaviour,
-            spatial: false,
-            parameters: Vec::new(),
-            shows_parameters: false,
-            can_be_pushed: true,
-            track: None,
-            step_seconds: 0.05,
             lanes: Wide::WIDTH,
+            step_cost: PHYSICS * size as u64,
             game: None,
-            base_return: None,
             interface: None,
-            mishaps: Arc::default(),
+            state: StateSpace { size, notes: 0, can_be_pushed: true, track: None },
+            physics: Physics::default(),
+            scoring: Scoring {
+                reward_threshold: f64::INFINITY,
+                threshold_is_fixed: false,
+                return_range: [f64::NEG_INFINITY, f64::INFINITY],
+                poor_return: 0.0,
+                untrained_bonus: 0.0,
+                base_return: None,
+                horizon_is_imposed: false,
+            },
+            behaviour: Behaviour { descriptors, spatial: false },
+            notices: Notices::default(),
+            display: DisplayHints { model_name: None, step_seconds: 0.05, chart_floor: None },
         }
     }
 
     pub fn agents(&self) -> usize {
         self.game.as_ref().map_or(1, GameSpec::agents)
     }
+}
 
+impl Physics {
     /// The labels of the two varied parameters.
     pub fn varied_names(&self) -> Option<[&str; 2]> {
         let mut varied = self.parameters.iter().filter(|it| it.varied).map(|it| it.label.as_str());
         Some([varied.next()?, varied.next()?])
     }
+}
 
-    /// The parts of the descriptor that a map shows. One alone lies along the diagonal.
+impl Behaviour {
+    /// The two descriptors that a map shows. If there is only one, it lies along the diagonal.
     pub(crate) fn mapped(&self) -> [usize; 2] {
-        [0, 1.min(self.behaviour.len() - 1)]
+        [0, 1.min(self.descriptors.len() - 1)]
     }
 
     pub fn map_axes(&self) -> [&Axis; 2] {
-        self.mapped().map(|index| &self.behaviour[index].axis)
+        self.mapped().map(|index| &self.descriptors[index].axis)
     }
 }

@@ -2,7 +2,7 @@
 //! states and limits that David Ha's estool gives it.
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, Stepped, Tick, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
 };
 use super::{PARAMETERS, Visibility, horizon};
 use super::{gravity, length, mass, strength};
@@ -62,15 +62,13 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::mean_observation(0, Axis::within("mean position", RAIL)),
         Descriptor::mean_observation(2, Axis::within("mean height of the pole", 1.0)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: f64::from(env.horizon * 80) / 100.0,
-        return_range: [0.0, env.horizon.into()],
-        shows_parameters: env.parameters == Visibility::Shown,
-        track: Some(Bounds { low: -RAIL, high: RAIL }),
-        threshold_is_fixed: true,
-        step_seconds: DT,
-        ..EnvSpec::new(observations, Actions::within(1.0, 1), behaviour, env.horizon)
-    };
+    let mut spec = EnvSpec::new(observations, Actions::within(1.0, 1), behaviour, env.horizon);
+    spec.scoring.reward_threshold = f64::from(env.horizon * 80) / 100.0;
+    spec.scoring.return_range = [0.0, env.horizon.into()];
+    spec.physics.shows_parameters = env.parameters == Visibility::Shown;
+    spec.state.track = Some(Bounds { low: -RAIL, high: RAIL });
+    spec.scoring.threshold_is_fixed = true;
+    spec.display.step_seconds = DT;
     env.environment(spec)
 }
 
@@ -92,8 +90,8 @@ impl Dynamics<4, 5, 1> for SwingUp {
         factors: &[Wide; 2],
         state: &mut [Wide; 4],
         action: &[Wide; 1],
-        _: &Tick,
-    ) -> Stepped {
+        _: &StepContext,
+    ) -> StepResult {
         let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
         let [gravity, pole_length, force, friction] =
             [self.gravity, self.pole_length, self.force, self.friction].map(Wide::splat);
@@ -112,7 +110,7 @@ impl Dynamics<4, 5, 1> for SwingUp {
         let height = (sin_cos(state[2]).1 + 1.0) * 0.5;
         let centring = sin_cos(state[0] * (FRAC_PI_2 / RAIL)).1;
         let off_rail = state[0].magnitude().above(Wide::splat(RAIL));
-        Stepped { reward: height * centring, terminated: Some(off_rail) }
+        StepResult { reward: height * centring, terminated: Some(off_rail) }
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// Where each lane's episode stands when a step is taken.
 #[derive(Clone, Copy)]
-pub struct Tick {
+pub struct StepContext {
     pub rng: EpisodeRng,
     /// Those taken so far.
     pub steps: Wide,
@@ -17,7 +17,7 @@ pub struct Tick {
     pub live: Mask,
 }
 
-impl Tick {
+impl StepContext {
     pub(crate) fn is_first(&self) -> Mask {
         self.steps.below(Wide::splat(1.0))
     }
@@ -35,7 +35,7 @@ impl Tick {
     }
 }
 
-pub struct Stepped {
+pub struct StepResult {
     pub reward: Wide,
     /// The lanes whose episode ends here; none at all if only the time limit ends one.
     pub terminated: Option<Mask>,
@@ -61,7 +61,7 @@ pub trait VectorEnv: Send + Sync {
     fn reset(&mut self, lanes: Mask, rng: &EpisodeRng);
     fn observe(&mut self, obs: &mut [Wide]);
     /// A discrete action's index is in the first item.
-    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped;
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult;
     fn state(&self) -> &[Wide];
     fn state_mut(&mut self) -> &mut [Wide];
 
@@ -92,7 +92,7 @@ pub trait VectorEnv: Send + Sync {
     fn vary(&mut self, _factors: [Wide; 2]) {}
 
     /// For a wrapper: changes the world or the observation before a step, and says in which lanes.
-    fn perturb(&mut self, _tick: &Tick, _obs: &mut [Wide], _weakness: Weakness) -> Mask {
+    fn perturb(&mut self, _tick: &StepContext, _obs: &mut [Wide], _weakness: Weakness) -> Mask {
         Mask::splat(0)
     }
 
@@ -107,7 +107,7 @@ pub trait VectorEnv: Send + Sync {
     fn play_fused(
         &mut self,
         _policy: &mut BatchedPolicy,
-        _tick: &Tick,
+        _tick: &StepContext,
         _totals: &mut Totals,
         _most: u32,
     ) -> Option<(u32, Mask)> {

@@ -26,10 +26,10 @@ impl Experiment {
         let least_payoff = table.map(|(payoffs, _)| horizon * f64::from(payoffs.range()[0]));
         let lengthened = usual * larger(1.0, horizon / self.usual_horizon());
         // Where the target follows the physics, the floor keeps its distance.
-        let below_target =
-            Some(2.0 * self.task.env.reward_threshold).filter(|level| *level < 2.0 * lengthened);
+        let below_target = Some(2.0 * self.task.env.scoring.reward_threshold)
+            .filter(|level| *level < 2.0 * lengthened);
         let levels = least_payoff.into_iter().chain(below_target);
-        let levels = levels.chain([self.task.env.poor_return]);
+        let levels = levels.chain([self.task.env.scoring.poor_return]);
         larger(LOWEST_FLOOR, levels.fold(lengthened, smaller).floor())
     }
 
@@ -69,13 +69,16 @@ impl Experiment {
             .filter(|it| it.role != Some(Role::Ranking))
             .filter(is_changed);
         let usual = listed(changed.map(|it| format!("{}={}", it.key, it.default)));
-        let target =
-            self.task.game().and_then(|it| it.limit()).unwrap_or(self.task.env.reward_threshold);
-        let doubt = match self.task.env.return_range {
+        let target = self
+            .task
+            .game()
+            .and_then(|it| it.limit())
+            .unwrap_or(self.task.env.scoring.reward_threshold);
+        let doubt = match self.task.env.scoring.return_range {
             [least, _] if least >= target => "every policy reaches it",
             _ => "it may be too easy, or out of reach",
         };
-        (self.task.env.threshold_is_fixed && !usual.is_empty()).then(|| {
+        (self.task.env.scoring.threshold_is_fixed && !usual.is_empty()).then(|| {
             let target = significant(target);
             format!("The target of {target} and the preset are meant for {usual}. Here {doubt}.")
         })

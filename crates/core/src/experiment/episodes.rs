@@ -22,7 +22,7 @@ impl Experiment {
     /// Whether the horizon only guards against endless episodes, and few are expected to reach it.
     pub fn horizon_is_a_ceiling(&self) -> bool {
         const LONGEST_USUAL: u32 = 10_000;
-        self.task.env.horizon_is_imposed && self.task.horizon() > LONGEST_USUAL
+        self.task.env.scoring.horizon_is_imposed && self.task.horizon() > LONGEST_USUAL
     }
 
     /// That each candidate plays.
@@ -49,7 +49,7 @@ impl Experiment {
 
     /// Whether a user's wrapper goes round the task. Its reward is then the score.
     pub fn is_wrapped(&self) -> bool {
-        self.task.env.base_return.is_some()
+        self.task.env.scoring.base_return.is_some()
     }
 
     /// Like [`Self::scores`], in the reward of the task beneath a wrapper; empty if there is none.
@@ -62,7 +62,7 @@ impl Experiment {
 
     /// The return in training that solves the task. A base's target says nothing of a wrapper's.
     pub fn return_target(&self) -> f64 {
-        if self.is_wrapped() { f64::INFINITY } else { self.task.env.reward_threshold }
+        if self.is_wrapped() { f64::INFINITY } else { self.task.env.scoring.reward_threshold }
     }
 
     /// Likewise, for one of [`Self::scores`].
@@ -75,7 +75,7 @@ impl Experiment {
         self.task
             .game()
             .and_then(|game| game.limit())
-            .map_or(self.task.env.reward_threshold, |most| -most + 0.0)
+            .map_or(self.task.env.scoring.reward_threshold, |most| -most + 0.0)
     }
 
     pub(crate) fn training_conditions(&self, index: u32) -> Conditions {
@@ -94,13 +94,13 @@ impl Experiment {
     /// Why this perturbation is not applicable to this task and policy, if it is not.
     pub fn not_applicable(&self, target: Target, adversarial: bool) -> Option<&'static str> {
         match target {
-            Target::Process if !self.task.env.can_be_pushed => {
+            Target::Process if !self.task.env.state.can_be_pushed => {
                 Some("this task's state cannot be pushed")
             }
-            Target::Dynamics if self.task.env.varied_names().is_none() => {
+            Target::Dynamics if self.task.env.physics.varied_names().is_none() => {
                 Some("this task has no physical parameters to vary")
             }
-            Target::Dynamics if adversarial && !self.task.env.shows_parameters => Some(
+            Target::Dynamics if adversarial && !self.task.env.physics.shows_parameters => Some(
                 "the policy does not see the parameters, so they have no gradient (parameters=shown gives them one)",
             ),
             _ => None,
@@ -110,6 +110,6 @@ impl Experiment {
     /// Whether a behaviour is a spot of the scene. A mix of three or more actions is none.
     pub fn has_map(&self) -> bool {
         let table = self.task.game().and_then(|game| game.table.as_ref());
-        self.task.env.spatial && table.is_none_or(|(_, actions)| actions.len() == 2)
+        self.task.env.behaviour.spatial && table.is_none_or(|(_, actions)| actions.len() == 2)
     }
 }

@@ -63,7 +63,8 @@ impl Experiment {
     /// Refuses a behaviour that the user has chosen, if the method's grid would ignore part of it.
     pub(crate) fn check_grid(&self) -> Result<()> {
         let env = &self.task.env;
-        let names: Vec<&str> = env.behaviour.iter().map(|it| it.axis.name.as_str()).collect();
+        let names: Vec<&str> =
+            env.behaviour.descriptors.iter().map(|it| it.axis.name.as_str()).collect();
         let has_feet = self.settings().find(|it| it.key == "feet").is_some_and(|feet| {
             self.values.get(feet.key).is_some_and(|it| it.to_string() != feet.default)
         });

@@ -96,7 +96,7 @@ impl Experiment {
     /// With each physical parameter multiplied, as far as its range allows.
     pub fn with_physics(&self, factors: &[f32]) -> Result<(Self, Environment)> {
         let mut values = self.values.clone();
-        for (parameter, &factor) in self.task.env.parameters.iter().zip(factors) {
+        for (parameter, &factor) in self.task.env.physics.parameters.iter().zip(factors) {
             if let Some(setting) = self.settings().find(|it| it.key == parameter.key)
                 && let (Kind::Real { min, max }, Some(value)) =
                     (setting.kind, values.get(setting.key))

@@ -27,13 +27,13 @@ pub struct Policy {
 }
 
 /// Sums over some steps of each observation's offset from the [`Scaling`] mean, and its square.
-pub struct Tally {
+pub struct ObservationSums {
     steps: f64,
     offsets: Vec<f64>,
     squares: Vec<f64>,
 }
 
-impl Tally {
+impl ObservationSums {
     pub fn new(size: usize) -> Self {
         Self { steps: 0.0, offsets: vec![0.0; size], squares: vec![0.0; size] }
     }
@@ -73,7 +73,7 @@ impl Filter {
     }
 
     /// Takes in steps that were played behind this filter's present scaling.
-    pub fn merge(&mut self, tally: &Tally) {
+    pub fn merge(&mut self, tally: &ObservationSums) {
         if tally.steps == 0.0 {
             return;
         }
@@ -95,7 +95,7 @@ mod tests {
 
     fn observe(filter: &mut Filter, observations: &[[f32; 2]]) {
         let mean = filter.scaling().mean;
-        let mut tally = Tally::new(2);
+        let mut tally = ObservationSums::new(2);
         for observation in observations {
             let offsets = [observation[0] - mean[0], observation[1] - mean[1]];
             tally.add(1, &offsets, &offsets.map(|x| x * x));

@@ -15,7 +15,7 @@ pub use action::{Head, LEAST_LOGIT, argmax, chosen, softmax, squashed};
 pub use architecture::Architecture;
 pub use batched::{BatchedPolicy, Solo};
 pub use distribution::Distribution;
-pub use filter::{Filter, Policy, Scaling, Tally};
+pub use filter::{Filter, ObservationSums, Policy, Scaling};
 pub use network::Arrivals;
 pub use settings::{ACTIVATION, Exploration, HIDDEN, Init, NetworkConfig, PolicyConfig, WIDTHS};
 pub use settings::{Team, TeamsConfig};

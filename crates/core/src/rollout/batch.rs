@@ -2,7 +2,7 @@
 
 use super::workers::Workers;
 use super::{Budget, PolicyBatch, Record, Task};
-use crate::env::Ending;
+use crate::env::EpisodeEnd;
 use evotab_math::stats;
 use evotab_math::stats::{mean, share_rounded_up, smaller};
 use std::ops::Range;
@@ -17,7 +17,7 @@ pub struct Batch {
 
 /// How a joint policy did in a game, as means over some episodes.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct GameScores {
     pub returns: Vec<f64>,
     pub measure: f64,
     /// The behaviour of the first episode.
@@ -39,7 +39,7 @@ impl Batch {
     }
 
     /// None if the task is no game, or an episode of that policy was not finite.
-    pub(crate) fn standing(&self, task: &Task, policy: usize) -> Option<Standing> {
+    pub(crate) fn standing(&self, task: &Task, policy: usize) -> Option<GameScores> {
         let game = task.game()?;
         let mut sums = vec![0.0; game.agents() + 1];
         for record in self.episodes_of(policy) {
@@ -51,9 +51,13 @@ impl Batch {
         let steps = if game.rules.measure.summed { 1 } else { task.horizon() };
         let measure = sums.pop()? / f64::from(steps);
         let state = self.episodes_of(policy).next()?.final_state();
-        let ending = Ending { state, mean_observation: &[] };
-        let play = task.env.mapped().map(|index| (task.env.behaviour[index].measure)(&ending));
-        Some(Standing { returns: sums, measure, play })
+        let ending = EpisodeEnd { state, mean_observation: &[] };
+        let play = task
+            .env
+            .behaviour
+            .mapped()
+            .map(|index| (task.env.behaviour.descriptors[index].measure)(&ending));
+        Some(GameScores { returns: sums, measure, play })
     }
 
     /// The episodes of these policies, policy by policy.

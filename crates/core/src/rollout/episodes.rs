@@ -2,7 +2,7 @@
 
 use super::perturbed::Perturbed;
 use super::{Conditions, Task};
-use crate::env::{Tick, Totals, VectorEnv};
+use crate::env::{StepContext, Totals, VectorEnv};
 use crate::policy::BatchedPolicy;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key};
@@ -15,7 +15,7 @@ const STRETCH: u32 = 1000;
 
 pub(super) struct Episodes {
     pub env: Box<dyn VectorEnv>,
-    pub tick: Tick,
+    pub context: StepContext,
     /// Of the stretch under way.
     pub totals: Totals,
     /// Those of the earlier stretches, in the order of [`sums`]. Empty under a short horizon.
@@ -48,7 +48,7 @@ impl Episodes {
         let rng = EpisodeRng::new(key, nobody);
         Self {
             env: Perturbed::around((task.factory)(), &task.env, conditions),
-            tick: Tick { rng, steps: zero, horizon: task.horizon(), live: nobody },
+            context: StepContext { rng, steps: zero, horizon: task.horizon(), live: nobody },
             totals: Totals { reward: zero, offsets: obs.clone(), squares: obs.clone() },
             earlier: vec![
                 zero;
@@ -70,29 +70,29 @@ impl Episodes {
 
     /// Starts in each of these lanes the episode with that number.
     pub(super) fn start(&mut self, lanes: Mask, numbers: Mask) {
-        let Self { env, tick, totals, earlier, .. } = self;
+        let Self { env, context, totals, earlier, .. } = self;
         let fresh = |new: Mask, old: Mask| new & lanes | old & !lanes;
-        tick.rng.episode = fresh(numbers, tick.rng.episode);
-        tick.rng.step = fresh(Mask::splat(1), tick.rng.step);
-        tick.live = tick.live | lanes;
-        env.reset(lanes, &EpisodeRng::new(tick.rng.key, tick.rng.episode));
-        let counts = sums(totals).chain(earlier).chain([&mut tick.steps]);
+        context.rng.episode = fresh(numbers, context.rng.episode);
+        context.rng.step = fresh(Mask::splat(1), context.rng.step);
+        context.live = context.live | lanes;
+        env.reset(lanes, &EpisodeRng::new(context.rng.key, context.rng.episode));
+        let counts = sums(totals).chain(earlier).chain([&mut context.steps]);
         counts.for_each(|sum| *sum = sum.masked(!lanes));
     }
 
     fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
-        let Self { env, tick, totals, earlier, .. } = self;
+        let Self { env, context, totals, earlier, .. } = self;
         env.visit_memory(visit);
-        let mut drawn = Wide::from_bits(tick.rng.step);
-        sums(totals).chain(earlier).chain([&mut tick.steps, &mut drawn]).for_each(visit);
-        tick.rng.step = drawn.to_bits();
+        let mut drawn = Wide::from_bits(context.rng.step);
+        sums(totals).chain(earlier).chain([&mut context.steps, &mut drawn]).for_each(visit);
+        context.rng.step = drawn.to_bits();
     }
 
     /// Frees a lane, and gives what its episode needs to go on.
     pub(super) fn pause(&mut self, lane: usize) -> Vec<f32> {
         let mut memory = Vec::with_capacity(8 * self.obs.len());
         self.visit_memory(&mut |value| memory.push(value.lane(lane)));
-        self.tick.live.set_lane(lane, 0);
+        self.context.live.set_lane(lane, 0);
         memory
     }
 
@@ -115,12 +115,12 @@ impl Episodes {
 
     #[inline(always)]
     fn count(&mut self, steps: u32, terminated: Mask) -> Endings {
-        let tick = &mut self.tick;
-        tick.rng.step = tick.rng.step.wrapping_add(Mask::splat(steps));
-        tick.steps = tick.steps + steps as f32;
-        let over =
-            (terminated | tick.steps.not_below(Wide::splat(tick.horizon as f32))) & tick.live;
-        tick.live = tick.live & !over;
+        let context = &mut self.context;
+        context.rng.step = context.rng.step.wrapping_add(Mask::splat(steps));
+        context.steps = context.steps + steps as f32;
+        let over = (terminated | context.steps.not_below(Wide::splat(context.horizon as f32)))
+            & context.live;
+        context.live = context.live & !over;
         if !self.earlier.is_empty() {
             self.close_stretches(over);
         }
@@ -130,9 +130,9 @@ impl Episodes {
     /// Sets the totals aside where a stretch is complete, and makes them whole where an episode is.
     #[cold]
     fn close_stretches(&mut self, over: Mask) {
-        let Self { tick, totals, earlier, .. } = self;
-        let is_due = |lane| (tick.steps.lane(lane) as u32).is_multiple_of(STRETCH);
-        let due = Mask::from_fn(|lane| if is_due(lane) { u32::MAX } else { 0 }) & tick.live;
+        let Self { context, totals, earlier, .. } = self;
+        let is_due = |lane| (context.steps.lane(lane) as u32).is_multiple_of(STRETCH);
+        let due = Mask::from_fn(|lane| if is_due(lane) { u32::MAX } else { 0 }) & context.live;
         if (due | over).any() {
             for (sum, earlier) in sums(totals).zip(earlier) {
                 *earlier = Wide::select(due | over, *earlier + *sum, *earlier);
@@ -144,7 +144,7 @@ impl Episodes {
     /// Gives the rewards too.
     #[inline(always)]
     pub(super) fn step(&mut self, action: &[Wide]) -> (Wide, Endings) {
-        let stepped = self.env.step(action, &self.tick);
+        let stepped = self.env.step(action, &self.context);
         self.totals.reward = self.totals.reward + stepped.reward;
         let mut endings = self.count(1, stepped.terminated.unwrap_or(Mask::splat(0)));
         if endings.terminated.any() {
@@ -160,18 +160,18 @@ impl Episodes {
         policy: &mut BatchedPolicy,
         most: u32,
     ) -> Option<(u32, Mask)> {
-        let Tick { steps, horizon, live, .. } = self.tick;
+        let StepContext { steps, horizon, live, .. } = self.context;
         let stretch = if self.earlier.is_empty() { horizon } else { STRETCH };
         let room = |taken: u32| (horizon - taken).min(stretch - taken % stretch);
         let most = live.set_lanes().map(|lane| room(steps.lane(lane) as u32)).min()?.min(most);
-        let (taken, ended) = self.env.play_fused(policy, &self.tick, &mut self.totals, most)?;
+        let (taken, ended) = self.env.play_fused(policy, &self.context, &mut self.totals, most)?;
         Some((taken, self.count(taken, ended).over))
     }
 
     /// Adds a lane's [`Record`](super::Record) to these.
     pub(super) fn record(&self, lane: usize, records: &mut Vec<f32>) {
         let Totals { reward, offsets, squares } = &self.totals;
-        records.extend([reward.lane(lane), self.tick.steps.lane(lane)]);
+        records.extend([reward.lane(lane), self.context.steps.lane(lane)]);
         for part in [self.env.state(), offsets, squares] {
             records.extend(part.iter().map(|value| value.lane(lane)));
         }

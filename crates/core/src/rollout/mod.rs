@@ -20,7 +20,7 @@ mod trajectory;
 mod worker;
 mod workers;
 
-pub use batch::{Batch, Standing};
+pub use batch::{Batch, GameScores};
 pub use budget::Budget;
 pub use conditions::Conditions;
 pub use policies::PolicyBatch;

@@ -1,7 +1,7 @@
 //! A wrapper that pushes the state, misleads the senses or changes the physics.
 
 use super::conditions::{Conditions, Perturbation, Target};
-use crate::env::{EnvSpec, Stepped, Tick, VectorEnv, Weakness};
+use crate::env::{EnvSpec, StepContext, StepResult, VectorEnv, Weakness};
 use crate::space::Bounds;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::EpisodeRng;
@@ -40,18 +40,18 @@ impl Perturbed {
     ) -> Box<dyn VectorEnv> {
         if conditions.perturbation.is_none()
             && conditions.factors.is_none()
-            && !env.shows_parameters
+            && !env.physics.shows_parameters
         {
             return inner;
         }
         let zeros = vec![Wide::splat(0.0); env.observations.len()];
-        let senses = zeros.len() - if env.shows_parameters { 2 } else { 0 };
+        let senses = zeros.len() - if env.physics.shows_parameters { 2 } else { 0 };
         Box::new(Self {
             inner,
             conditions,
             senses,
-            pushed: env.state_size - env.notes,
-            track: env.track,
+            pushed: env.state.size - env.state.notes,
+            track: env.state.track,
             probability: Wide::splat(0.0),
             factors: [Wide::splat(1.0); 2],
             change: Vec::new(),
@@ -168,8 +168,8 @@ impl VectorEnv for Perturbed {
         shown.iter_mut().zip(self.factors).for_each(|(shown, factor)| *shown = factor - 1.0);
     }
 
-    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped {
-        self.inner.step(action, tick)
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
+        self.inner.step(action, context)
     }
 
     fn truncated(&self) -> Mask {
@@ -193,17 +193,18 @@ impl VectorEnv for Perturbed {
         self.inner.state_mut()
     }
 
-    fn perturb(&mut self, tick: &Tick, obs: &mut [Wide], weakness: Weakness) -> Mask {
+    fn perturb(&mut self, context: &StepContext, obs: &mut [Wide], weakness: Weakness) -> Mask {
         let (zero, nobody) = (Wide::splat(0.0), Mask::splat(0));
         let Some(how) = self.conditions.perturbation else { return nobody };
-        let once =
-            self.probability.not_above(zero) & self.probability.not_below(zero) & tick.is_first();
-        if !((once | self.probability.above(zero)) & tick.live).any() {
+        let once = self.probability.not_above(zero)
+            & self.probability.not_below(zero)
+            & context.is_first();
+        if !((once | self.probability.above(zero)) & context.live).any() {
             return nobody;
         }
-        let mut draws = tick.rng.apart(CHANCE).uniforms();
+        let mut draws = context.rng.apart(CHANCE).uniforms();
         let by_chance = draws.next().map_or(nobody, |draw| draw.below(self.probability));
-        let lanes = (by_chance | once) & tick.live;
+        let lanes = (by_chance | once) & context.live;
         if lanes.any() {
             self.strike(&how, lanes, &mut draws.map(|draw| draw * 2.0 - 1.0), obs, weakness);
         }

@@ -52,15 +52,15 @@ impl EnvRunner {
             self.policy.load_weights(&arrivals);
             self.episodes.start(lanes, numbers);
         }
-        self.policy.attend_to(self.episodes.tick.live);
+        self.policy.attend_to(self.episodes.context.live);
     }
 
     /// The first half of a step: perturbs, and observes. Gives the lanes that were perturbed.
     pub(super) fn observe(&mut self) -> Mask {
-        let Self { episodes: Episodes { env, tick, totals, obs, .. }, policy, .. } = self;
+        let Self { episodes: Episodes { env, context, totals, obs, .. }, policy, .. } = self;
         env.observe(obs);
         let perturbed = match self.conditions.perturbation {
-            Some(_) => env.perturb(tick, obs, &mut |obs, found| policy.weakness(obs, found)),
+            Some(_) => env.perturb(context, obs, &mut |obs, found| policy.weakness(obs, found)),
             None => Mask::splat(0),
         };
         let sums = totals.offsets.iter_mut().zip(&mut totals.squares);
@@ -78,11 +78,10 @@ impl EnvRunner {
     #[inline(always)]
     pub(super) fn act(&mut self) -> (Wide, Endings) {
         match self.conditions.exploring {
-            Some(name) => self.policy.explore(self.episodes.tick.rng.apart(EXPLORATION + name)),
+            Some(name) => self.policy.explore(self.episodes.context.rng.apart(EXPLORATION + name)),
             None => match &self.drawn_from {
-                Some(space) => {
-                    space.draw(self.episodes.tick.rng.apart(EXPLORATION), &mut self.policy.action)
-                }
+                Some(space) => space
+                    .draw(self.episodes.context.rng.apart(EXPLORATION), &mut self.policy.action),
                 None => self.policy.act(),
             },
         }

@@ -58,13 +58,13 @@ impl Task {
     }
 
     pub(crate) fn record_size(&self) -> usize {
-        Record::size(self.env.state_size, self.observations())
+        Record::size(self.env.state.size, self.observations())
     }
 
     /// An episode's return; under a wrapper, the wrapped task's own. None if it was not finite.
     pub(crate) fn judged_return(&self, record: Record) -> Option<f64> {
         let total = record.total_reward()?;
-        Some(self.env.base_return.map_or(total, |place| record.final_state()[place].into()))
+        Some(self.env.scoring.base_return.map_or(total, |place| record.final_state()[place].into()))
     }
 
     /// Roughly how many multiplications a step takes, with the policy's.

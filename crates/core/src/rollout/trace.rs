@@ -65,15 +65,15 @@ impl Trace {
     /// Goes on from where the same episode stands in other physics.
     pub fn carry_on(&mut self, other: &Self) {
         self.put(&other.state());
-        self.runner.episodes.tick = other.runner.episodes.tick;
+        self.runner.episodes.context = other.runner.episodes.context;
     }
 
     /// With this action in place of the policy's, if one is given. None once the episode is over.
     pub fn step(&mut self, action: Option<&[f32]>) -> Option<Transition> {
-        let before = self.runner.episodes.tick.live.is_set(0).then(|| self.state())?;
+        let before = self.runner.episodes.context.live.is_set(0).then(|| self.state())?;
         let struck = self.runner.observe().is_set(0);
         let (state, runner) = (self.state(), &mut self.runner);
-        let is_last = runner.episodes.tick.is_last();
+        let is_last = runner.episodes.context.is_last();
         let (reward, endings) = match action {
             Some(given) => {
                 let own = &mut runner.policy.action;

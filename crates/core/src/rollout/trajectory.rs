@@ -64,7 +64,7 @@ pub(super) fn keep_step(
     endings: Endings,
 ) {
     let EnvRunner { episodes, policy, .. } = runner;
-    for lane in (episodes.tick.live | endings.over).set_lanes() {
+    for lane in (episodes.context.live | endings.over).set_lanes() {
         let own = &mut all[lane];
         own.inputs.extend(of_lane(&policy.inputs, lane));
         own.drawn.extend(of_lane(&policy.drawn, lane));
@@ -78,7 +78,7 @@ pub(super) fn keep_step(
         for lane in truncated.set_lanes() {
             let own = &mut all[lane];
             own.final_inputs = of_lane(&policy.inputs, lane).collect();
-            own.is_cut_short = own.rewards.len() < episodes.tick.horizon as usize;
+            own.is_cut_short = own.rewards.len() < episodes.context.horizon as usize;
         }
     }
 }

@@ -64,7 +64,7 @@ impl Worker {
     }
 
     fn live(&self) -> Mask {
-        self.runner.episodes.tick.live
+        self.runner.episodes.context.live
     }
 
     pub(super) fn is_busy(&self) -> bool {

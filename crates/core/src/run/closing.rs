@@ -6,7 +6,7 @@ use super::best::{BestPolicy, BestTracker, held_out, record_validation};
 use super::skipped::Snapshot;
 use crate::experiment::Experiment;
 use crate::policy::Policy;
-use crate::rollout::{Batch, Budget, Conditions, Record, Standing};
+use crate::rollout::{Batch, Budget, Conditions, GameScores, Record};
 use evotab_math::random::Purpose;
 use evotab_math::stats::std_dev;
 use std::sync::Arc;
@@ -59,7 +59,7 @@ pub struct Evaluation {
     pub score: Option<f64>,
     pub solved: bool,
     /// Only in a game.
-    pub standing: Option<Standing>,
+    pub standing: Option<GameScores>,
     /// Only under a wrapper.
     pub base_return: Option<f64>,
     pub random_return: Option<f64>,
@@ -144,7 +144,7 @@ impl Closing {
         }
         let finite: Vec<f64> = batch.episodes_of(0).filter_map(Record::total_reward).collect();
         let diverged = batch.policies.episodes - finite.len();
-        let error = task.env.mishaps.failure.get().cloned();
+        let error = task.env.notices.runtime.failure.get().cloned();
         let standard_error = if finite.len() > 1 {
             std_dev(&finite) / (finite.len() as f64 - 1.0).sqrt()
         } else {
@@ -162,7 +162,7 @@ impl Closing {
             mean_return: batch.mean_returns().filter(|_| diverged == 0).map(|all| all[0].0),
             standard_error,
             diverged,
-            cut: task.env.horizon_is_imposed.then(cut),
+            cut: task.env.scoring.horizon_is_imposed.then(cut),
             score,
             solved: error.is_none() && score.is_some_and(|score| score >= spec.success()),
             standing: batch.standing(task, 0),

@@ -1,6 +1,6 @@
 //! Behaviours and embeddings of a batch that has been played.
 
-use crate::env::{Descriptor, Ending};
+use crate::env::{Descriptor, EpisodeEnd};
 use crate::method::Embedding;
 use crate::rollout::{Batch, Record, Task, Transition, probe_actions, trace};
 use evotab_math::lanes::Lanes;
@@ -12,7 +12,7 @@ use evotab_math::random::{Draw, Key, Purpose};
 const LARGEST: f32 = 1e12;
 
 /// For each policy, the mean over its finite episodes of what a describer writes.
-fn averaged<D: FnMut(&Ending, &mut [f32])>(
+fn averaged<D: FnMut(&EpisodeEnd, &mut [f32])>(
     batch: &Batch,
     size: usize,
     describer: impl Fn() -> D + Sync,
@@ -30,7 +30,7 @@ fn averaged<D: FnMut(&Ending, &mut [f32])>(
                 observation.clear();
                 observation.extend(offsets.map(|(sum, mean)| mean + sum / record.steps() as f32));
                 describe(
-                    &Ending { state: record.final_state(), mean_observation: &observation },
+                    &EpisodeEnd { state: record.final_state(), mean_observation: &observation },
                     &mut values,
                 );
                 let finite = values
@@ -45,9 +45,10 @@ fn averaged<D: FnMut(&Ending, &mut [f32])>(
 
 /// Each policy's behaviour descriptor, as shares of its axes.
 pub(super) fn descriptors(task: &Task, batch: &Batch) -> Matrix {
-    averaged(batch, task.env.behaviour.len(), || {
-        |ending: &Ending, shares: &mut [f32]| {
-            for (share, Descriptor { axis, measure }) in shares.iter_mut().zip(&task.env.behaviour)
+    averaged(batch, task.env.behaviour.descriptors.len(), || {
+        |ending: &EpisodeEnd, shares: &mut [f32]| {
+            for (share, Descriptor { axis, measure }) in
+                shares.iter_mut().zip(&task.env.behaviour.descriptors)
             {
                 *share = (measure(ending) - axis.low) / (axis.high - axis.low);
             }
@@ -56,7 +57,7 @@ pub(super) fn descriptors(task: &Task, batch: &Batch) -> Matrix {
 }
 
 pub(super) fn on_the_map(task: &Task, descriptors: &Matrix) -> Vec<[f32; 2]> {
-    descriptors.rows().map(|row| task.env.mapped().map(|index| row[index])).collect()
+    descriptors.rows().map(|row| task.env.behaviour.mapped().map(|index| row[index])).collect()
 }
 
 /// Observations drawn uniformly from all the steps of the first `candidates` policies. They
@@ -104,10 +105,15 @@ pub(super) fn embeddings(
         }
     };
     match kind {
-        Embedding::Behaviour if task.env.spatial => {
+        Embedding::Behaviour if task.env.behaviour.spatial => {
             // The axes of a place have one unit, so distances must keep their proportions.
-            let spans: Vec<f32> =
-                task.env.behaviour.iter().map(|it| it.axis.high - it.axis.low).collect();
+            let spans: Vec<f32> = task
+                .env
+                .behaviour
+                .descriptors
+                .iter()
+                .map(|it| it.axis.high - it.axis.low)
+                .collect();
             for (share, span) in descriptors.values_mut().iter_mut().zip(spans.iter().cycle()) {
                 *share *= span / spans[0];
             }
@@ -116,10 +122,10 @@ pub(super) fn embeddings(
         Embedding::Behaviour => descriptors,
         Embedding::FinalState => averaged(batch, task.observations(), || {
             let mut observe = task.observer();
-            move |ending: &Ending, row: &mut [f32]| typical(&observe(ending.state), row)
+            move |ending: &EpisodeEnd, row: &mut [f32]| typical(&observe(ending.state), row)
         }),
         Embedding::MeanState => averaged(batch, task.observations(), || {
-            |ending: &Ending, row: &mut [f32]| typical(ending.mean_observation, row)
+            |ending: &EpisodeEnd, row: &mut [f32]| typical(ending.mean_observation, row)
         }),
         Embedding::Actions { .. } => probe_actions(task.architecture(), &batch.policies, probes)
             .map(|value| value.within(LARGEST)),

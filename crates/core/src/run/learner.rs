@@ -92,7 +92,9 @@ pub(super) fn game_entries(
     let earned = |agent| (format!("agent_{}", agent + 1).into(), lead.map(|it| it.returns[agent]));
     let mut entries: Entries = (0..spec.task.env.agents()).map(earned).collect();
     entries.push(("measure".into(), lead.map(|it| it.measure)));
-    for (member, standing) in standings.iter().enumerate().filter(|_| spec.task.env.spatial) {
+    for (member, standing) in
+        standings.iter().enumerate().filter(|_| spec.task.env.behaviour.spatial)
+    {
         let play = |agent: usize| standing.as_ref().map(|it| it.play[agent].into());
         entries.extend([0, 1].map(|agent| (play_column(agent, member).into(), play(agent))));
     }

@@ -288,7 +288,9 @@ impl Run {
 
     /// Whether a user's file has raised an exception. One run of many goes on, and counts as diverged.
     fn has_failed(&self) -> bool {
-        self.remembers && self.iteration > 0 && self.spec.task.env.mishaps.failure.get().is_some()
+        self.remembers
+            && self.iteration > 0
+            && self.spec.task.env.notices.runtime.failure.get().is_some()
     }
 
     /// What choosing the best policies would take, if the run ended here.

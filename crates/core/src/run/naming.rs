@@ -20,7 +20,7 @@ impl Experiment {
                 name => name.to_owned(),
             }
         };
-        let model = self.task.env.model_name.as_deref().map(told);
+        let model = self.task.env.display.model_name.as_deref().map(told);
         let Some(file) = &self.file else { return model };
         let is_template =
             matches!(self.values.get(SOURCE.key), Some(Value::Word(word)) if **word == *STANDARD);

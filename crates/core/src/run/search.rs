@@ -7,7 +7,7 @@ use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::method::persist::{Restored, require_fit};
 use crate::method::{Embedding, Method, Outcome};
-use crate::policy::{Filter, Policy, Scaling, Tally};
+use crate::policy::{Filter, ObservationSums, Policy, Scaling};
 use crate::rollout::{Batch, Budget, PolicyBatch, Record};
 use evotab_math::matrix::Matrix;
 use evotab_math::random::{Key, Purpose};
@@ -26,8 +26,11 @@ pub(super) struct Search {
 }
 
 /// The sums of the finite episodes, for a filter.
-pub(super) fn tally<'a>(spec: &Experiment, records: impl Iterator<Item = Record<'a>>) -> Tally {
-    let mut tally = Tally::new(spec.task.observations());
+pub(super) fn tally<'a>(
+    spec: &Experiment,
+    records: impl Iterator<Item = Record<'a>>,
+) -> ObservationSums {
+    let mut tally = ObservationSums::new(spec.task.observations());
     for record in records.filter(|record| record.total_reward().is_some()) {
         tally.add(record.steps(), record.offsets(), record.squares());
     }
@@ -99,7 +102,7 @@ impl Learner for Search {
         if let Some(outcome) = &mut outcome {
             self.method.tell(outcome);
             // The history tells of whole returns.
-            if spec.task.env.untrained_bonus != 0.0 {
+            if spec.task.env.scoring.untrained_bonus != 0.0 {
                 (outcome.returns, outcome.fitnesses) =
                     scores(&batch, spec.worst_share(index), 0.0)?;
             }
@@ -167,7 +170,7 @@ impl Search {
         iteration: u32,
     ) -> Option<Outcome<'a>> {
         let (returns, fitnesses) =
-            scores(batch, spec.worst_share(iteration - 1), spec.task.env.untrained_bonus)?;
+            scores(batch, spec.worst_share(iteration - 1), spec.task.env.scoring.untrained_bonus)?;
         let candidates = batch.policies.len() - self.filters.len();
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
         if let Some(kind) = self.method.embedding() {

@@ -1,7 +1,7 @@
 //! What there is to show of a run: who plays on the stage, and where behaviours have landed.
 
 use super::best::BestPolicy;
-use super::staged::{Actor, LastFrame, StagedEpisodes, affordable_ghosts};
+use super::staged::{LastFrame, StagedEpisodes, StagedPolicy, affordable_ghosts};
 use super::{Run, describe};
 use crate::method::Elite;
 use crate::rollout::Batch;
@@ -80,8 +80,9 @@ impl Run {
         }
         let ghosts = affordable_ghosts(&self.spec).min(candidates);
         let sample = (0..ghosts).map(|ghost| (2 * ghost + 1) * candidates / (2 * ghosts));
-        let actor =
-            |index| Actor::new(policies.policy(index), policies.members[index], index < candidates);
+        let actor = |index| {
+            StagedPolicy::new(policies.policy(index), policies.members[index], index < candidates)
+        };
         let actors = means.into_iter().chain(sample).map(actor).collect();
         StagedEpisodes::in_training(&self.spec, actors, self.reached() - 1, self.iteration)
     }
@@ -104,7 +105,7 @@ impl Run {
             member.map_or(Some(&evaluation.best), |member| evaluation.members.get(member))?;
         let others =
             evaluation.members.iter().filter(|kept| member.is_none() && kept.member != lead.member);
-        let actor = |kept: &BestPolicy| Actor::new(kept.policy.clone(), kept.member, false);
+        let actor = |kept: &BestPolicy| StagedPolicy::new(kept.policy.clone(), kept.member, false);
         let actors = [lead].into_iter().chain(others).map(actor).collect();
         Some(StagedEpisodes::tested(&self.spec, actors, lead.iteration))
     }
@@ -112,7 +113,7 @@ impl Run {
     /// The policy at this place in the archive.
     pub fn archived_staged(&self, place: usize) -> Option<StagedEpisodes> {
         let elite = self.learner.method()?.archive().get(place)?.as_ref()?;
-        let actors = vec![Actor::new(elite.policy.clone(), elite.member, false)];
+        let actors = vec![StagedPolicy::new(elite.policy.clone(), elite.member, false)];
         Some(StagedEpisodes::in_training(&self.spec, actors, elite.iteration - 1, elite.iteration))
     }
 
@@ -125,7 +126,8 @@ impl Run {
     /// The least and the most of several members on the first behaviour axis, in its own units.
     pub fn behaviour_range(&self) -> Option<[f64; 2]> {
         let (batch, task) = (self.learner.played()?, &self.spec.task);
-        let axis = &task.env.behaviour.first().filter(|_| self.spec.members() > 1)?.axis;
+        let axis =
+            &task.env.behaviour.descriptors.first().filter(|_| self.spec.members() > 1)?.axis;
         let places = landings(&self.spec, batch).1.into_iter().map(|at| f64::from(axis.at(at[0])));
         Some([places.clone().reduce(smaller)?, places.reduce(larger)?])
     }

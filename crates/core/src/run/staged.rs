@@ -18,7 +18,7 @@ const FRAME_WORK: u64 = 3_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Actor {
+pub struct StagedPolicy {
     #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     pub policy: Policy,
     pub member: usize,
@@ -28,7 +28,7 @@ pub struct Actor {
     pub sample: Option<u32>,
 }
 
-impl Actor {
+impl StagedPolicy {
     pub fn new(policy: Policy, member: usize, ghost: bool) -> Self {
         Self { policy, member, ghost, sample: None }
     }
@@ -39,7 +39,7 @@ impl Actor {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct StagedEpisodes {
     /// The one whose return is told comes first.
-    pub actors: Vec<Actor>,
+    pub actors: Vec<StagedPolicy>,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     pub key: Key,
     pub episodes: u32,
@@ -61,8 +61,9 @@ pub(super) struct LastFrame {
 impl LastFrame {
     pub(super) fn fits(&self, spec: &Experiment) -> bool {
         let StagedEpisodes { actors, episodes, .. } = &self.staged;
-        let fits =
-            |actor: &Actor| spec.fits(&actor.policy) && (actor.member as u64) < spec.members();
+        let fits = |actor: &StagedPolicy| {
+            spec.fits(&actor.policy) && (actor.member as u64) < spec.members()
+        };
         !actors.is_empty() && actors.iter().all(fits) && *episodes == spec.episodes()
     }
 }
@@ -95,17 +96,17 @@ impl StagedEpisodes {
         let ghost = |row: &[f32]| {
             let weights =
                 first.weights.iter().zip(row).map(|(weight, noise)| weight + sigma * noise);
-            Actor::new(Policy { weights: weights.collect(), ..first.clone() }, 0, true)
+            StagedPolicy::new(Policy { weights: weights.collect(), ..first.clone() }, 0, true)
         };
         let actors =
-            [Actor::new(first.clone(), 0, false)].into_iter().chain(noise.rows().map(ghost));
+            [StagedPolicy::new(first.clone(), 0, false)].into_iter().chain(noise.rows().map(ghost));
         Self::in_training(spec, actors.collect(), 0, 0)
     }
 
     /// On the episodes of the iteration with this index.
     pub(super) fn in_training(
         spec: &Experiment,
-        actors: Vec<Actor>,
+        actors: Vec<StagedPolicy>,
         index: u32,
         iteration: u32,
     ) -> Self {
@@ -115,23 +116,23 @@ impl StagedEpisodes {
 
     /// The members alone, on validation episodes.
     pub(super) fn validating(spec: &Experiment, members: Vec<Policy>, iteration: u32) -> Self {
-        let actor = |(member, policy)| Actor::new(policy, member, false);
+        let actor = |(member, policy)| StagedPolicy::new(policy, member, false);
         let (key, episodes) = (spec.key(Purpose::Validation), spec.held_out().validation);
         let actors = members.into_iter().enumerate().map(actor).collect();
         Self { actors, key, episodes, iteration, conditions: spec.training_conditions(u32::MAX) }
     }
 
     /// On the test episodes.
-    pub fn tested(spec: &Experiment, actors: Vec<Actor>, iteration: u32) -> Self {
+    pub fn tested(spec: &Experiment, actors: Vec<StagedPolicy>, iteration: u32) -> Self {
         let (key, episodes) = (spec.key(Purpose::Test), spec.held_out().test);
         Self { actors, key, episodes, iteration, conditions: Conditions::default() }
     }
 
     /// A gradient method's policy, among the first episodes that it samples next.
     pub(super) fn exploring(spec: &Experiment, policy: &Policy, iteration: u32) -> Self {
-        let actor = |sample: Option<u32>| Actor {
+        let actor = |sample: Option<u32>| StagedPolicy {
             sample,
-            ..Actor::new(policy.clone(), 0, sample.is_some())
+            ..StagedPolicy::new(policy.clone(), 0, sample.is_some())
         };
         let samples = (0..affordable_ghosts(spec) as u32).map(Some);
         Self::in_training(

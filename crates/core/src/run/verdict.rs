@@ -3,7 +3,7 @@
 use super::closing::Evaluation;
 use crate::env::game::GameSpec;
 use crate::experiment::Experiment;
-use crate::rollout::Standing;
+use crate::rollout::GameScores;
 use evotab_text::digits::{significant, told_apart};
 use evotab_text::words::{grouped, listed};
 
@@ -35,8 +35,8 @@ impl Evaluation {
             .chain(untrained)
             .chain(unstable)
             .chain(self.cut.filter(|cut| *cut > 0).map(|cut| cut_in_words(spec, cut)))
-            .chain(env.remarks.iter().cloned())
-            .chain(env.mishaps.warning.get().cloned());
+            .chain(env.notices.remarks.iter().cloned())
+            .chain(env.notices.runtime.warning.get().cloned());
         sentences.collect::<Vec<_>>().join(" ")
     }
 
@@ -95,20 +95,20 @@ fn cut_in_words(spec: &Experiment, cut: usize) -> String {
     )
 }
 
-fn game_verdict(spec: &Experiment, game: &GameSpec, standing: &Standing) -> String {
+fn game_verdict(spec: &Experiment, game: &GameSpec, standing: &GameScores) -> String {
     let over = match spec.held_out().test {
         1 => "In the end".to_owned(),
         episodes => format!("Over {episodes} test episodes"),
     };
     let [reached, most] = told_apart([standing.measure, game.limit().unwrap_or(f64::INFINITY)]);
-    let [earned, least] = told_apart([standing.returns[0], spec.task.env.reward_threshold]);
+    let [earned, least] = told_apart([standing.returns[0], spec.task.env.scoring.reward_threshold]);
     let returns = if game.is_common() {
         format!("every agent gets {earned}")
     } else {
         format!("the agents get {}", listed(standing.returns.iter().copied().map(significant)))
     };
     let measure = format!("the {} is {reached}", game.rules.measure.name);
-    match (game.limit(), spec.task.env.reward_threshold.is_finite()) {
+    match (game.limit(), spec.task.env.scoring.reward_threshold.is_finite()) {
         (Some(_), _) => {
             format!("{over} {returns}, and {measure}; the target for that is at most {most}.")
         }

@@ -57,7 +57,7 @@ const CORRECTIONS: [Correction; 4] = [
     Correction {
         version: 2,
         changes: Stake::Score,
-        touches: |run| run.task.env.base_return.is_some(),
+        touches: |run| run.task.env.scoring.base_return.is_some(),
         words: "Under a wrapper, the score is now the wrapper's reward, and not the base task's.",
     },
 ];

@@ -38,7 +38,7 @@ impl Spec {
     /// Refuses a target above the task's highest return. Homework that was handed out with one
     /// must still open, so this is no part of reading a link.
     pub fn check_target(&self) -> Result<()> {
-        let [_, most] = self.task.env.return_range;
+        let [_, most] = self.task.env.scoring.return_range;
         // Longer episodes or another reward would raise the highest return.
         let is_fixed = |key| self.fixed().iter().any(|(fixed, _)| *fixed == key);
         let may_rise = self.file.is_some()

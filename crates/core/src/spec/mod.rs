@@ -12,7 +12,7 @@ mod provenance;
 mod tests;
 pub mod weights;
 
-use crate::env::EnvSpec;
+use crate::env::Notices;
 use crate::experiment::Experiment;
 use crate::experiment::table::RunConfig;
 use crate::fingerprint::Fingerprint;
@@ -97,8 +97,8 @@ impl Spec {
     /// Those that do not depend on the run's length.
     pub fn world_cautions(&self) -> Vec<String> {
         let of_target = self.target_caution().filter(|_| self.brief.target.is_none());
-        let EnvSpec { cautions, mishaps, .. } = &self.task.env;
-        let of_file = [&mishaps.failure, &mishaps.warning].map(|it| it.get().cloned());
+        let Notices { cautions, runtime, .. } = &self.task.env.notices;
+        let of_file = [&runtime.failure, &runtime.warning].map(|it| it.get().cloned());
         let others = [of_target, self.horizon_caution()].into_iter().chain(of_file).flatten();
         self.objection().into_iter().chain(cautions.iter().cloned()).chain(others).collect()
     }

@@ -123,7 +123,7 @@ impl Spec {
         if typed {
             spec.check_grid()?;
         }
-        match &spec.task.env.objections[..] {
+        match &spec.task.env.notices.objections[..] {
             [] => Ok(spec),
             lines => Err(Error::of(Cause::Objection, lines.join("\n"))),
         }

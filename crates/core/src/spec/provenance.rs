@@ -33,7 +33,9 @@ impl Spec {
     /// What the user should know of such a run.
     pub fn provenance(&self) -> Option<String> {
         let changes = changes_since(self.run_version, Stake::Score, &[self])?;
-        let advice = if self.predates(Stake::Training) && self.task.env.objections.is_empty() {
+        let advice = if self.predates(Stake::Training)
+            && self.task.env.notices.objections.is_empty()
+        {
             " Any further iterations use the corrected task, so the old and the new ones may not \
              add up to a run that its link reproduces. To get such a run, train it from the start."
         } else {
@@ -58,7 +60,7 @@ impl Spec {
 
     /// Why a task that is open only for its stored policy cannot be trained.
     pub(super) fn objection(&self) -> Option<String> {
-        let objections = &self.task.env.objections;
+        let objections = &self.task.env.notices.objections;
         (!objections.is_empty()).then(|| {
             format!(
                 "This task cannot be trained, because it would not run as its author meant it to. A \

@@ -177,6 +177,7 @@ impl Performer {
             base: spec
                 .task
                 .env
+                .scoring
                 .base_return
                 .map(|place| self.step.as_ref().map_or(0.0, |it| it.next_state[place])),
             meddled: self.hand.as_ref().is_some_and(|hand| hand.meddled),

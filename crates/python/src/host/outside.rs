@@ -3,7 +3,7 @@
 use evotab_core::env::compiled::actions_of;
 use evotab_core::env::own::{Config, OWN, check_sizes};
 use evotab_core::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed};
-use evotab_core::env::{Stepped, Tick, VectorEnv};
+use evotab_core::env::{StepContext, StepResult, VectorEnv};
 use evotab_core::policy::chosen;
 use evotab_core::settings::Values;
 use evotab_core::space::Axis;
@@ -101,7 +101,7 @@ impl VectorEnv for Outside {
         obs.copy_from_slice(&self.obs);
     }
 
-    fn step(&mut self, outputs: &[Wide], tick: &Tick) -> Stepped {
+    fn step(&mut self, outputs: &[Wide], context: &StepContext) -> StepResult {
         let Shared { about, choices, .. } = &*self.shared;
         let mut action = outputs.to_vec();
         if let ActionSpace::Discrete(_) = about.actions {
@@ -111,12 +111,12 @@ impl VectorEnv for Outside {
         }
         let rows = (0..about.lanes).flat_map(|lane| action.iter().map(move |it| it.lane(lane)));
         let (actions, live): (Vec<_>, Vec<_>) =
-            (rows.collect(), (0..about.lanes).map(|lane| tick.live.is_set(lane)).collect());
+            (rows.collect(), (0..about.lanes).map(|lane| context.live.is_set(lane)).collect());
         let rows = self.envs().step(&actions, &live);
-        let [reward, terminated, truncated] = self.take(rows, tick.live);
+        let [reward, terminated, truncated] = self.take(rows, context.live);
         let [terminated, truncated] = [terminated, truncated].map(|it| !it.below(Wide::splat(0.5)));
         self.truncated = truncated & !terminated;
-        Stepped { reward, terminated: Some(terminated | truncated) }
+        StepResult { reward, terminated: Some(terminated | truncated) }
     }
 
     fn truncated(&self) -> Mask {
@@ -142,16 +142,15 @@ fn environment(shared: &Arc<Shared>, values: &Values) -> Environment {
     let observations = axes.iter().map(observed).collect();
     let behaviour = axes.into_iter().enumerate().map(|(at, it)| Descriptor::final_state(at, it));
     let horizon = Config::read(values).horizon;
-    let spec = EnvSpec {
-        reward_threshold: about.target.unwrap_or(f64::INFINITY),
-        model_name: Some(about.name.clone()),
-        horizon_is_imposed: about.horizon_is_imposed,
-        can_be_pushed: false,
-        lanes: about.lanes,
-        step_cost: STEP_COST,
-        interface: Some(Interface { choices: choices.clone(), ..about.interface.clone() }),
-        ..EnvSpec::new(observations, actions_of(&about.actions), behaviour.collect(), horizon)
-    };
+    let mut spec =
+        EnvSpec::new(observations, actions_of(&about.actions), behaviour.collect(), horizon);
+    spec.scoring.reward_threshold = about.target.unwrap_or(f64::INFINITY);
+    spec.display.model_name = Some(about.name.clone());
+    spec.scoring.horizon_is_imposed = about.horizon_is_imposed;
+    spec.state.can_be_pushed = false;
+    spec.lanes = about.lanes;
+    spec.step_cost = STEP_COST;
+    spec.interface = Some(Interface { choices: choices.clone(), ..about.interface.clone() });
     let (shared, size) = (shared.clone(), about.observations.len());
     let factory = Arc::new(move || -> Box<dyn VectorEnv> {
         let (obs, truncated) = (vec![Wide::splat(0.0); size], Mask::splat(0));

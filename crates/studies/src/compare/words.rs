@@ -126,8 +126,9 @@ impl Comparison {
             if threshold.is_none() {
                 cautions.extend(spec.world_cautions());
             }
-            cautions.extend(spec.task.env.remarks.iter().cloned());
-            let may_be_cut = spec.task.env.horizon_is_imposed && !spec.horizon_is_a_ceiling();
+            cautions.extend(spec.task.env.notices.remarks.iter().cloned());
+            let may_be_cut =
+                spec.task.env.scoring.horizon_is_imposed && !spec.horizon_is_a_ceiling();
             cautions.extend(may_be_cut.then(|| {
                 let (name, horizon) = (spec.task_name(), spec.task.horizon());
                 format!(

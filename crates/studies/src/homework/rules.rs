@@ -110,7 +110,7 @@ impl Assignment {
             !self.spec.brief.frees(SOURCE.key, "File") && !self.spec.has_source_of(run);
         let source = is_rewritten.then(|| "source changed".to_owned());
         // Such a wrapper, as one with an easy start, loses its base's target.
-        let is_eased = run.task.env.base_return.is_some()
+        let is_eased = run.task.env.scoring.base_return.is_some()
             && run.success().is_infinite()
             && self.spec.success().is_finite();
         let wrapper = is_eased.then(|| "the wrapper changes more than the reward".to_owned());

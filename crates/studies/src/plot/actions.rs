@@ -28,7 +28,7 @@ pub fn action_map(
     let (name, theme) = (handles.actions.get(output)?.as_str(), frame.theme);
     let [x, y] = [across, up].map(|axis| f64::from(axis.low)..f64::from(axis.high));
     // The map of a maze runs the way that the stage's does.
-    let downwards = spec.task.env.spatial
+    let downwards = spec.task.env.behaviour.spatial
         && plane[1] == 1
         && spec.render().scene().y[0] > spec.render().scene().y[1];
     let y = if downwards { y.end..y.start } else { y };

@@ -18,10 +18,11 @@ use std::ops::Range;
 /// walls where behaviour is a place. The vertical axis runs the way that the stage's does.
 pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
     let (task, theme) = (&spec.task, frame.theme);
-    let [x, y] = task.env.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let [x, y] =
+        task.env.behaviour.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
     let scene = Some(spec.render().scene()).filter(|_| spec.has_map());
     let downwards = scene.as_ref().is_some_and(|scene| scene.y[0] > scene.y[1]);
-    let floor = task.env.chart_floor.unwrap_or(f64::NEG_INFINITY);
+    let floor = task.env.display.chart_floor.unwrap_or(f64::NEG_INFINITY);
     let scores = safe_range(map.marks.iter().map(|mark| larger(floor, mark.score)), 0.0);
     let spot = |[a, b]: [f32; 2]| {
         let along = |range: &Range<f64>, share: f32| {
@@ -30,7 +31,7 @@ pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
         (along(&x, a), along(&y, b))
     };
     let mut readout = Readout::new(
-        task.env.map_axes().map(|axis| axis.name.as_str()).into_iter().chain(["return"]),
+        task.env.behaviour.map_axes().map(|axis| axis.name.as_str()).into_iter().chain(["return"]),
     );
     let on_show = |[across, up]: [f32; 2]| {
         [across, if downwards { 1.0 - up } else { up }].map(|it| f64::from(it).clamp(0.0, 1.0))
@@ -46,7 +47,7 @@ pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
         readout.add(on_show(mark.at), [spot(mark.at).0, spot(mark.at).1, mark.score].map(Some));
     }
     let figure = frame.figure(|whole, frame| {
-        let [x_name, y_name] = task.env.map_axes().map(|axis| axis.name.as_str());
+        let [x_name, y_name] = task.env.behaviour.map_axes().map(|axis| axis.name.as_str());
         let y_shown = if downwards { y.end..y.start } else { y.clone() };
         let axes = Axes { x: x.clone(), y: y_shown, x_name, y_name, margins: [8.0, BAR_MARGIN] };
         let aspect = (x.end - x.start) / (y.end - y.start);

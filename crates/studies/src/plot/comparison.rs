@@ -33,7 +33,7 @@ impl Comparison {
     pub(super) fn chart_floor(&self) -> Option<f64> {
         self.arms
             .iter()
-            .map(|arm| arm.spec.task.env.chart_floor)
+            .map(|arm| arm.spec.task.env.display.chart_floor)
             .reduce(|a, b| Some(smaller(a?, b?)))?
     }
 }

@@ -108,7 +108,7 @@ pub fn learning_curve(
     if history.rows.is_empty() && ghosts.is_empty() {
         chart.y_includes.push(if target > 0.0 { 0.0 } else { 3.0 * target });
     }
-    chart.floor = spec.task.env.chart_floor;
+    chart.floor = spec.task.env.display.chart_floor;
     if chart.floor.is_some_and(|floor| column("return").iter().any(|point| point.1 < floor)) {
         chart.y_name = "return, cut off at the bottom";
     }

@@ -56,6 +56,7 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], frame: Fr
             .spec
             .task
             .env
+            .physics
             .varied_names()
             .unwrap_or([""; 2])
             .map(|name| format!("× {}", name.to_lowercase()));
@@ -89,7 +90,7 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], frame: Fr
             grid.draw_words(
                 sheet,
                 &title,
-                study.arms[arm].spec.task.env.varied_names().unwrap_or([""; 2]),
+                study.arms[arm].spec.task.env.physics.varied_names().unwrap_or([""; 2]),
             )?;
             edges = (fine(x)..fine(x + side), fine(y)..fine(y + side));
             if index + 1 == abreast {

@@ -90,7 +90,7 @@ fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
 pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: Frame) -> Figure {
     let ranges =
         found.centre.map(|centre| safe_range([centre - found.reach, centre + found.reach], 0.0));
-    let floor = spec.task.env.chart_floor.unwrap_or(f64::NEG_INFINITY);
+    let floor = spec.task.env.display.chart_floor.unwrap_or(f64::NEG_INFINITY);
     let highest = found.returns.iter().flatten().copied().fold(f64::NEG_INFINITY, larger);
     let floor = if highest > floor { floor } else { f64::NEG_INFINITY };
     let scale = safe_range(found.returns.iter().flatten().map(|&score| larger(floor, score)), 0.0);

@@ -12,15 +12,16 @@ use plotters::prelude::*;
 
 /// The colours, if any, are agent 1's reward. None unless it is a two-player game on a square.
 pub fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option<Figure> {
-    spec.task.game().filter(|_| spec.task.env.spatial)?;
+    spec.task.game().filter(|_| spec.task.env.behaviour.spatial)?;
     let surface = spec.render().scene().shapes.into_iter().find_map(|shape| match shape {
         Shape::Surface { values, .. } => Some(values),
         _ => None,
     });
     let values: Vec<f64> = surface.into_iter().flatten().map(f64::from).collect();
     let scale = safe_range(values.iter().copied(), 0.0);
-    let [x, y] = spec.task.env.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
-    let [x_name, y_name] = spec.task.env.map_axes().map(|axis| axis.name.as_str());
+    let [x, y] =
+        spec.task.env.behaviour.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let [x_name, y_name] = spec.task.env.behaviour.map_axes().map(|axis| axis.name.as_str());
     let axes = Axes { x, y, x_name, y_name, margins: [8.0, BAR_MARGIN] };
     Some(frame.figure(|whole, frame| {
         let sheet = axes.shaped(whole, frame, 1.0);

@@ -53,8 +53,8 @@ fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Bas
     };
     Base {
         id: id.to_owned(),
-        state: base.state_size,
-        notes: base.notes,
+        state: base.state.size,
+        notes: base.state.notes,
         observations: base.observations.len(),
         actions: match &base.actions {
             Actions::Discrete(count) => ActionSpace::Discrete(*count),
@@ -64,9 +64,9 @@ fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Bas
             other => ActionSpace::Unbounded(other.outputs()),
         },
         horizon: base.horizon,
-        step_seconds: base.step_seconds,
+        step_seconds: base.display.step_seconds,
         settings: (entry.settings.iter().filter_map(setting))
-            .chain(base.rest_height.map(|it| ("rest-height".to_owned(), it.into())))
+            .chain(base.physics.rest_height.map(|it| ("rest-height".to_owned(), it.into())))
             .collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! A compiled file as an environment, and the task that it may wrap.
 
-use crate::env::{Factory, Mishaps, Stepped, Tick, Totals, VectorEnv};
+use crate::env::{Factory, RuntimeProblems, StepContext, StepResult, Totals, VectorEnv};
 use crate::policy::BatchedPolicy;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key, Purpose};
@@ -45,12 +45,12 @@ pub(super) trait Compiled: VectorEnv {
 pub(super) fn compiled(
     program: Arc<Program>,
     wrapped: Option<Wrapped>,
-    mishaps: Arc<Mishaps>,
+    problems: Arc<RuntimeProblems>,
 ) -> Box<dyn Compiled> {
     if program.code.is_double {
-        Box::new(Episodes::<Double>::new(program, wrapped, mishaps))
+        Box::new(Episodes::<Double>::new(program, wrapped, problems))
     } else {
-        Box::new(Episodes::<Wide>::new(program, wrapped, mishaps))
+        Box::new(Episodes::<Wide>::new(program, wrapped, problems))
     }
 }
 
@@ -66,7 +66,7 @@ struct Episodes<R> {
     truncated: Mask,
     is_varied: bool,
     inner: Option<Inner>,
-    mishaps: Arc<Mishaps>,
+    problems: Arc<RuntimeProblems>,
     /// For [`VectorEnv::play_fused`]: the policy's inputs, its outputs, and a linear one's weights.
     room: [Vec<Wide>; 3],
 }
@@ -97,8 +97,9 @@ impl Inner {
             step: Mask::from_fn(|lane| (steps.lane(lane) as u32).wrapping_add(1)),
             ..*rng
         };
-        let Stepped { reward, terminated } =
-            self.env.step(&self.action, &Tick { rng, steps, horizon: self.about.horizon, live });
+        let StepResult { reward, terminated } = self
+            .env
+            .step(&self.action, &StepContext { rng, steps, horizon: self.about.horizon, live });
         results.extend(self.env.state());
         results.extend([reward, Wide::splat(1.0).masked(terminated.unwrap_or(Mask::splat(0)))]);
     }
@@ -143,7 +144,11 @@ fn linear(mut rows: &[Wide], inputs: &[Wide], outputs: &mut [Wide]) {
 }
 
 impl<R: Register> Episodes<R> {
-    fn new(program: Arc<Program>, wrapped: Option<Wrapped>, mishaps: Arc<Mishaps>) -> Self {
+    fn new(
+        program: Arc<Program>,
+        wrapped: Option<Wrapped>,
+        problems: Arc<RuntimeProblems>,
+    ) -> Self {
         let inner = wrapped.map(|about| Inner {
             env: (about.factory)(),
             action: vec![Wide::splat(0.0); about.outputs],
@@ -158,7 +163,7 @@ impl<R: Register> Episodes<R> {
             is_varied: false,
             program,
             inner,
-            mishaps,
+            problems,
             room: Default::default(),
         }
     }
@@ -175,7 +180,7 @@ impl<R: Register> Episodes<R> {
         self.machine.run(code, tape(code), rng, live, &mut |op, arguments, results| {
             inner.iter_mut().for_each(|inner| inner.call(op, arguments, results, rng, live));
         });
-        self.note_mishaps();
+        self.report_problems();
         (&mut self.machine.registers, &tape(code_of(&self.program, self.is_varied)).outputs)
     }
 
@@ -195,10 +200,10 @@ impl<R: Register> Episodes<R> {
         self.shown.iter_mut().zip(&self.machine.registers).for_each(|(own, it)| *own = it.shown());
     }
 
-    fn note_mishaps(&mut self) {
+    fn report_problems(&mut self) {
         if self.machine.failure.or(self.machine.warning).is_some() {
             let message = |site: u32| self.program.sites[site as usize].to_string();
-            self.mishaps.note(
+            self.problems.note(
                 self.machine.failure.take().map(message),
                 self.machine.warning.take().map(message),
             );
@@ -215,10 +220,10 @@ impl<R: Register> Compiled for Episodes<R> {
     fn draw(&mut self) -> Vec<Wide> {
         // A picture that cannot be drawn stops no run.
         let failed = std::mem::replace(&mut self.machine.failed, Mask::splat(0));
-        let mishaps = std::mem::take(&mut self.mishaps);
+        let problems = std::mem::take(&mut self.problems);
         let (registers, outputs) = self.look(|code| &code.draw, Mask::splat(u32::MAX));
         let drawn = outputs.iter().map(|&it| registers[it as usize].narrowed()).collect();
-        (self.machine.failed, self.mishaps) = (failed, mishaps);
+        (self.machine.failed, self.problems) = (failed, problems);
         drawn
     }
 
@@ -249,18 +254,18 @@ impl<R: Register> VectorEnv for Episodes<R> {
             .for_each(|(own, &output)| *own = registers[output as usize].narrowed());
     }
 
-    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
         let Code { state, action: size, .. } = self.program.code;
         self.machine.registers[state..][..size]
             .iter_mut()
             .zip(action)
             .for_each(|(own, given)| *own = R::widened(*given));
-        self.run(|code| &code.step, &tick.rng, tick.live);
+        self.run(|code| &code.step, &context.rng, context.live);
         let outputs = &code_of(&self.program, self.is_varied).step.outputs;
-        let (reward, ends, truncated) = finish_step(&mut self.machine, outputs, tick.is_last());
+        let (reward, ends, truncated) = finish_step(&mut self.machine, outputs, context.is_last());
         self.truncated = truncated;
         self.show();
-        Stepped { reward, terminated: Some(ends) }
+        StepResult { reward, terminated: Some(ends) }
     }
 
     fn truncated(&self) -> Mask {
@@ -270,7 +275,7 @@ impl<R: Register> VectorEnv for Episodes<R> {
     fn play_fused(
         &mut self,
         policy: &mut BatchedPolicy,
-        tick: &Tick,
+        context: &StepContext,
         totals: &mut Totals,
         most: u32,
     ) -> Option<(u32, Mask)> {
@@ -291,9 +296,9 @@ impl<R: Register> VectorEnv for Episodes<R> {
         let (mut taken, mut ended) = (0, Mask::splat(0));
         while taken < most && !ended.any() {
             let (rng, host) =
-                (|| tick.after(taken).rng, &mut |_, _: &[Wide], _: &mut Vec<Wide>| ());
+                (|| context.after(taken).rng, &mut |_, _: &[Wide], _: &mut Vec<Wide>| ());
             if *middle > 0 {
-                machine.run_from(code, &tape.instructions[..*middle], 0, rng, tick.live, host);
+                machine.run_from(code, &tape.instructions[..*middle], 0, rng, context.live, host);
             }
             let sums = totals.offsets.iter_mut().zip(&mut totals.squares);
             let filters = solo.mean.iter().zip(solo.scale);
@@ -315,12 +320,13 @@ impl<R: Register> VectorEnv for Episodes<R> {
             {
                 *own = R::widened(*given);
             }
-            machine.run_from(code, &tape.instructions, *middle, rng, tick.live, host);
-            let (reward, ends, cut) = finish_step(machine, outputs, tick.after(taken).is_last());
+            machine.run_from(code, &tape.instructions, *middle, rng, context.live, host);
+            let (reward, ends, cut) = finish_step(machine, outputs, context.after(taken).is_last());
             *truncated = cut;
-            (totals.reward, ended, taken) = (totals.reward + reward, ends & tick.live, taken + 1);
+            (totals.reward, ended, taken) =
+                (totals.reward + reward, ends & context.live, taken + 1);
         }
-        self.note_mishaps();
+        self.report_problems();
         self.show();
         Some((taken, ended))
     }

@@ -2,7 +2,7 @@
 //! failure. Ranges shape behaviour descriptors, so its steps and its draws must never change.
 
 use super::lanes::Compiled;
-use crate::env::{Stepped, Tick};
+use crate::env::{StepContext, StepResult};
 use crate::space::{Actions, Axis};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key, Purpose};
@@ -51,24 +51,24 @@ pub(super) fn probe(
 ) -> Probe {
     let (all, zero) = (Mask::splat(u32::MAX), Wide::splat(0.0));
     let rng = EpisodeRng::new(Key::new(0, Purpose::Probes), Mask::from_fn(|lane| lane as u32));
-    let (mut tick, mut over) = (Tick { rng, steps: zero, horizon, live: all }, all);
+    let (mut context, mut over) = (StepContext { rng, steps: zero, horizon, live: all }, all);
     let (mut obs, mut action) =
         (vec![zero; program.observations.len()], vec![zero; actions.outputs()]);
     let (mut found, mut costs) = (Probe::default(), zero);
     for step in 0..STEPS {
         if over.any() {
-            tick.rng.episode =
-                tick.rng.episode.wrapping_add(over & Mask::splat(Wide::WIDTH as u32));
-            (tick.steps, tick.rng.step) =
-                (tick.steps.masked(!over), tick.rng.step & !over | over & Mask::splat(1));
-            env.reset(over, &EpisodeRng::new(rng.key, tick.rng.episode));
+            context.rng.episode =
+                context.rng.episode.wrapping_add(over & Mask::splat(Wide::WIDTH as u32));
+            (context.steps, context.rng.step) =
+                (context.steps.masked(!over), context.rng.step & !over | over & Mask::splat(1));
+            env.reset(over, &EpisodeRng::new(rng.key, context.rng.episode));
         }
         if step % DRAWN_EVERY == 0 {
             widen(&mut found.drawn, &env.draw());
         }
-        actions.draw(tick.rng.apart(0), &mut action);
-        let Stepped { reward, terminated } = env.step(&action, &tick);
-        over = terminated.unwrap_or(Mask::splat(0)) | tick.is_last();
+        actions.draw(context.rng.apart(0), &mut action);
+        let StepResult { reward, terminated } = env.step(&action, &context);
+        over = terminated.unwrap_or(Mask::splat(0)) | context.is_last();
         found.overflows |= (0..Wide::WIDTH).any(|lane| !reward.lane(lane).is_finite());
         costs = costs + reward.masked(reward.not_above(zero));
         env.observe(&mut obs);
@@ -78,7 +78,7 @@ pub(super) fn probe(
         if env.has_failed() {
             break;
         }
-        tick = tick.after(1);
+        context = context.after(1);
     }
     let worst = (0..Wide::WIDTH).fold(0.0, |worst, lane| costs.lane(lane).at_most(worst));
     let cost = worst * horizon as f32 / STEPS as f32;

@@ -6,8 +6,11 @@ use super::lanes::{Wrapped, compiled};
 use super::picture::{Beneath, Picture};
 use super::probe::{Probe, axis, probe};
 use super::settings::{HORIZON, SHOWN};
+use crate::env::StateSpace;
 use crate::env::common::Visibility;
-use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Mishaps, Observed};
+use crate::env::{
+    Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed, RuntimeProblems,
+};
 use crate::render::Render;
 use crate::settings::Values;
 use crate::settings::config::Field;
@@ -29,7 +32,8 @@ pub fn actions_of(space: &ActionSpace) -> Actions {
 
 impl File {
     pub fn environment(&self, entry: &EnvEntry, values: &Values) -> Result<Environment> {
-        static PROBES: Memory<(Request, Values), (Arc<Probe>, Arc<Mishaps>)> = Memory::new();
+        static PROBES: Memory<(Request, Values), (Arc<Probe>, Arc<RuntimeProblems>)> =
+            Memory::new();
         let (request, base) = request(entry, &self.text, values)?;
         let program = program_for(request.clone())?;
         let wrapped = base.as_ref().map(|Environment { spec, factory, .. }| Wrapped {
@@ -42,20 +46,22 @@ impl File {
         let least = if base.is_some() && program.has_own_limit { program.horizon } else { 0 };
         let (actions, horizon) =
             (actions_of(&program.actions), u32::read(values.get(HORIZON.key)).max(least));
-        let new = |mishaps| compiled(program.clone(), wrapped.clone(), mishaps);
+        let new = |problems| compiled(program.clone(), wrapped.clone(), problems);
         let world =
             values.only(|key| key == HORIZON.key || entry.settings.iter().any(|it| it.key == key));
         let (probe, met) = PROBES.recall((request, world), |_| {
-            let mishaps = Arc::new(Mishaps::default());
-            let found = probe(&mut *new(mishaps.clone()), &program, &actions, horizon);
-            Ok((Arc::new(found), mishaps))
+            let problems = Arc::new(RuntimeProblems::default());
+            let found = probe(&mut *new(problems.clone()), &program, &actions, horizon);
+            Ok((Arc::new(found), problems))
         })?;
 
         let mut spec = own_spec(&program, &probe, actions, horizon);
-        spec.shows_parameters = Visibility::read(values.get(SHOWN.key)) == Visibility::Shown;
-        spec.mishaps.note(None, met.warning.get().cloned());
+        spec.physics.shows_parameters =
+            Visibility::read(values.get(SHOWN.key)) == Visibility::Shown;
+        spec.notices.runtime.note(None, met.warning.get().cloned());
         // The compiler's own objections say more than a failure that follows from them.
-        spec.objections
+        spec.notices
+            .objections
             .extend(met.failure.get().filter(|_| program.objections.is_empty()).cloned());
         let action_names =
             (0..spec.actions.outputs()).map(|index| format!("action {index}")).collect();
@@ -70,15 +76,15 @@ impl File {
             if let Some(picture) = picture.filter(|_| program.drawing.is_empty()) {
                 render = Arc::new(Beneath {
                     base: picture,
-                    size: base.state_size,
+                    size: base.state.size,
                     has_its_actions: base.actions == spec.actions,
                 });
             }
             spec = round(base, spec, &program);
         }
-        let mishaps = spec.mishaps.clone();
+        let problems = spec.notices.runtime.clone();
         let factory = Arc::new(move || -> Box<dyn crate::env::VectorEnv> {
-            compiled(program.clone(), wrapped.clone(), mishaps.clone())
+            compiled(program.clone(), wrapped.clone(), problems.clone())
         });
         Ok(Environment { spec, factory, render: Some(render) })
     }
@@ -112,67 +118,60 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
          division by zero, or a root or a logarithm of a negative number."
             .to_owned()
     });
-    let usual = EnvSpec::new(
+    let mut spec = EnvSpec::new(
         program.observations.iter().zip(&probe.observations).map(observed).collect(),
         actions,
         behaviour.collect(),
         horizon,
     );
-    EnvSpec {
-        state_size: code.state,
-        notes: code.state - program.pushed.len(),
-        can_be_pushed: !program.pushed.is_empty(),
-        reward_threshold: program.reward_threshold.unwrap_or(f64::INFINITY),
-        poor_return: (2.0 * probe.cost).into(),
-        cautions: program.cautions.iter().map(Problem::to_string).chain(overflow).collect(),
-        objections: program.objections.iter().map(Problem::to_string).collect(),
-        horizon_is_imposed: !program.has_own_limit,
-        step_cost: (INSTRUCTION * work) as u64,
-        step_seconds: program.step_seconds.unwrap_or(usual.step_seconds),
-        interface: Some(Interface {
-            observation: program.parts.clone(),
-            action: program.action_form.clone(),
-            choices,
-        }),
-        ..usual
-    }
+    spec.state.size = code.state;
+    spec.state.notes = code.state - program.pushed.len();
+    spec.state.can_be_pushed = !program.pushed.is_empty();
+    spec.scoring.reward_threshold = program.reward_threshold.unwrap_or(f64::INFINITY);
+    spec.scoring.poor_return = (2.0 * probe.cost).into();
+    spec.notices.cautions =
+        program.cautions.iter().map(Problem::to_string).chain(overflow).collect();
+    spec.notices.objections = program.objections.iter().map(Problem::to_string).collect();
+    spec.scoring.horizon_is_imposed = !program.has_own_limit;
+    spec.step_cost = (INSTRUCTION * work) as u64;
+    spec.display.step_seconds = program.step_seconds.unwrap_or(spec.display.step_seconds);
+    spec.interface = Some(Interface {
+        observation: program.parts.clone(),
+        action: program.action_form.clone(),
+        choices,
+    });
+    spec
 }
 
 /// A wrapper's spec. Its state begins with the wrapped task's, and then has that one's return.
-fn round(base: EnvSpec, own: EnvSpec, program: &Program) -> EnvSpec {
-    let has_own_behaviour = !own.behaviour.is_empty();
-    let size = base.state_size;
+fn round(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec {
+    let size = base.state.size;
     let beneath = |Descriptor { axis, measure }: Descriptor| {
         Descriptor::new(axis, move |end| {
-            measure(&crate::env::Ending { state: &end.state[..size], ..*end })
+            measure(&crate::env::EpisodeEnd { state: &end.state[..size], ..*end })
         })
     };
-    EnvSpec {
-        observations: if program.sees_as_base { base.observations } else { own.observations },
-        notes: own.state_size - (size - base.notes),
-        base_return: Some(size),
-        behaviour: if has_own_behaviour {
-            own.behaviour
-        } else {
-            base.behaviour.into_iter().map(beneath).collect()
-        },
-        spatial: base.spatial && !has_own_behaviour,
-        cautions: [base.cautions, own.cautions].concat(),
-        step_cost: own.step_cost + base.step_cost * if program.is_in_step { 1 } else { 4 },
-        objections: [base.objections, own.objections].concat(),
-        remarks: base.remarks,
-        model_name: base.model_name,
-        // The target was set for the task as it is.
-        reward_threshold: if program.changes_only_reward {
-            base.reward_threshold
-        } else {
-            f64::INFINITY
-        },
-        threshold_is_fixed: base.threshold_is_fixed && program.changes_only_reward,
-        shows_parameters: base.shows_parameters,
-        can_be_pushed: base.can_be_pushed,
-        track: base.track,
-        step_seconds: base.step_seconds,
-        ..own
+    if program.sees_as_base {
+        spec.observations = base.observations;
     }
+    if spec.behaviour.descriptors.is_empty() {
+        spec.behaviour.descriptors = base.behaviour.descriptors.into_iter().map(beneath).collect();
+        spec.behaviour.spatial = base.behaviour.spatial;
+    }
+    let notes = spec.state.size - (size - base.state.notes);
+    spec.state = StateSpace { size: spec.state.size, notes, ..base.state };
+    spec.step_cost += base.step_cost * if program.is_in_step { 1 } else { 4 };
+    spec.physics.shows_parameters = base.physics.shows_parameters;
+    spec.scoring.base_return = Some(size);
+    // The target was set for the task as it is.
+    let keeps_target = program.changes_only_reward;
+    spec.scoring.reward_threshold =
+        if keeps_target { base.scoring.reward_threshold } else { f64::INFINITY };
+    spec.scoring.threshold_is_fixed = keeps_target && base.scoring.threshold_is_fixed;
+    spec.notices.cautions.splice(..0, base.notices.cautions);
+    spec.notices.objections.splice(..0, base.notices.objections);
+    spec.notices.remarks = base.notices.remarks;
+    spec.display.model_name = base.display.model_name;
+    spec.display.step_seconds = base.display.step_seconds;
+    spec
 }

@@ -31,7 +31,7 @@ pub(crate) const SPREAD: EnvEntry = EnvEntry {
     make: |values| {
         let Config { horizon, reward } = Config::read(values);
         let mut made = Spread { horizon }.environment(reward, horizon).with_step_seconds(DT);
-        made.spec.threshold_is_fixed = true;
+        made.spec.scoring.threshold_is_fixed = true;
         Ok(made)
     },
 };

@@ -2,7 +2,7 @@
 
 use super::matrix::Payoffs;
 use super::rules::{GameSpec, Goal, Rules};
-use crate::env::{Descriptor, EnvSpec, Environment, Observed, Stepped, Tick, VectorEnv};
+use crate::env::{Descriptor, EnvSpec, Environment, Observed, StepContext, StepResult, VectorEnv};
 use crate::render::scene::{Scene, Shape};
 use crate::render::{Moment, Render};
 use crate::settings::{Setting, choice};
@@ -77,21 +77,16 @@ fn environment(
         let game = game.clone();
         Descriptor::new(axis, move |ending| game.behaviour(&ending.state[ledger..])[index])
     });
-    let usual = EnvSpec::new(observations.collect(), actions, behaviour.collect(), horizon);
-    let spec = EnvSpec {
-        state_size: ledger + state,
-        reward_threshold: match goal {
-            Goal::Reward(each) => {
-                each * f64::from(horizon) * if global { agents as f64 } else { 1.0 }
-            }
-            Goal::Measure(_) | Goal::None => f64::INFINITY,
-        },
-        spatial: game.is_square(),
-        can_be_pushed: false,
-        step_cost: usual.step_cost + SETTING_UP / u64::from(horizon),
-        game: Some(known),
-        ..usual
+    let mut spec = EnvSpec::new(observations.collect(), actions, behaviour.collect(), horizon);
+    spec.state.size = ledger + state;
+    spec.scoring.reward_threshold = match goal {
+        Goal::Reward(each) => each * f64::from(horizon) * if global { agents as f64 } else { 1.0 },
+        Goal::Measure(_) | Goal::None => f64::INFINITY,
     };
+    spec.behaviour.spatial = game.is_square();
+    spec.state.can_be_pushed = false;
+    spec.step_cost += SETTING_UP / u64::from(horizon);
+    spec.game = Some(known);
     let factory = Arc::new(move || -> Box<dyn VectorEnv> {
         let state = vec![Wide::splat(0.0); ledger + state];
         let (game, starts) = (game.clone(), state.clone());
@@ -123,7 +118,7 @@ impl VectorEnv for GameTable {
         self.game.observe(&self.state[2 * self.agents + 1..], obs);
     }
 
-    fn step(&mut self, action: &[Wide], _: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], _: &StepContext) -> StepResult {
         let (rewards, rest) = self.state.split_at_mut(self.agents);
         let (returns, rest) = rest.split_at_mut(self.agents);
         let (measure, world) = rest.split_at_mut(1);
@@ -133,7 +128,7 @@ impl VectorEnv for GameTable {
             rewards.fill(total);
         }
         returns.iter_mut().zip(rewards).for_each(|(sum, reward)| *sum = *sum + *reward);
-        Stepped {
+        StepResult {
             reward: if self.global { total } else { total / self.agents as f32 },
             terminated: self.one_shot.then(|| Mask::splat(u32::MAX)),
         }

@@ -1,7 +1,7 @@
 //! The robot in a maze: its senses, its motion and its picture.
 
 use super::walls::{self, ARRIVAL, RADIUS, SIGHT, Wall};
-use crate::env::{Descriptor, Dynamics, EnvSpec, Environment, Stepped, Tick, observed};
+use crate::env::{Descriptor, Dynamics, EnvSpec, Environment, StepContext, StepResult, observed};
 use crate::render::handles::{Handles, names, slide};
 use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label, line, towards};
 use crate::render::{Moment, Render};
@@ -48,15 +48,13 @@ impl Maze {
         let is_open = walls::may_connect(&self.walls, self.start, self.goal, self.size);
         let caution = "This maze has no way through: the robot needs a gap of 16 units to pass. \
                        Training can only find how near it gets.";
-        let spec = EnvSpec {
-            reward_threshold: f64::from(PERFECT - ARRIVAL),
-            return_range: [0.0, PERFECT.into()],
-            cautions: (!is_open).then(|| caution.to_owned()).into_iter().collect(),
-            spatial: true,
-            can_be_pushed: false,
-            step_seconds: 1.0 / 60.0,
-            ..EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, horizon)
-        };
+        let mut spec = EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, horizon);
+        spec.scoring.reward_threshold = f64::from(PERFECT - ARRIVAL);
+        spec.scoring.return_range = [0.0, PERFECT.into()];
+        spec.notices.cautions = (!is_open).then(|| caution.to_owned()).into_iter().collect();
+        spec.behaviour.spatial = true;
+        spec.state.can_be_pushed = false;
+        spec.display.step_seconds = 1.0 / 60.0;
         self.environment(spec)
     }
 }
@@ -98,8 +96,8 @@ impl Dynamics<5, 10, 2> for Maze {
         _: &[Wide; 2],
         state: &mut [Wide; 5],
         action: &[Wide; 2],
-        tick: &Tick,
-    ) -> Stepped {
+        context: &StepContext,
+    ) -> StepResult {
         let [top_speed, top_turn] = [self.top_speed, self.top_turn].map(Wide::splat);
         let [x, y, heading, speed, turn] = *state;
         let turn = (turn + action[0].within(Wide::splat(1.0)) * 0.5).within(top_turn);
@@ -113,7 +111,7 @@ impl Dynamics<5, 10, 2> for Maze {
         let distance = (gap_x * gap_x + gap_y * gap_y).sqrt();
         let arrived = distance.below(Wide::splat(ARRIVAL));
         let score = (Wide::splat(PERFECT) - distance).at_least(Wide::splat(0.1));
-        Stepped { reward: score.masked(arrived | tick.is_last()), terminated: Some(arrived) }
+        StepResult { reward: score.masked(arrived | context.is_last()), terminated: Some(arrived) }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::lanes::{Robot, Rules, shake, tip};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
-use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped, observed};
+use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
 use crate::settings::{Role, Values, config, defaults};
 use crate::space::Axis;
 use evotab_math::Wide;
@@ -86,12 +86,10 @@ fn make_single(values: &Values) -> Result<Environment> {
         ("velocity", 1.0),
         ("angular velocity", 1.0),
     ]);
-    let spec = EnvSpec {
-        reward_threshold: f64::from(horizon * 95) / 100.0,
-        threshold_is_fixed: false,
-        return_range: [0.0, horizon.into()],
-        ..robot.spec(observations, behaviour())
-    };
+    let mut spec = robot.spec(observations, behaviour());
+    spec.scoring.reward_threshold = f64::from(horizon * 95) / 100.0;
+    spec.scoring.threshold_is_fixed = false;
+    spec.scoring.return_range = [0.0, horizon.into()];
     Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
 }
 
@@ -104,9 +102,9 @@ impl Rules for Balancing {
         obs[..4].copy_from_slice(&state[..4]);
     }
 
-    fn judge(&self, state: &mut [Wide], _: &[Wide], _: &Aftermath) -> Stepped {
+    fn judge(&self, state: &mut [Wide], _: &[Wide], _: &Aftermath) -> StepResult {
         let fallen = state[1].magnitude().above(Wide::splat(0.2));
-        Stepped { reward: Wide::splat(1.0).masked(!fallen), terminated: Some(fallen) }
+        StepResult { reward: Wide::splat(1.0).masked(!fallen), terminated: Some(fallen) }
     }
 }
 
@@ -129,7 +127,8 @@ fn make_double(values: &Values) -> Result<Environment> {
         ("upper angular velocity", 2.0),
         ("force of the rail's end", 10.0),
     ]);
-    let spec = EnvSpec { reward_threshold: 9100.0, ..robot.spec(observations, behaviour()) };
+    let mut spec = robot.spec(observations, behaviour());
+    spec.scoring.reward_threshold = 9100.0;
     let rules = Double(config, robot.model.clone());
     Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Rail)))
 }
@@ -147,13 +146,13 @@ impl Rules for Double {
         }
     }
 
-    fn judge(&self, state: &mut [Wide], _: &[Wide], after: &Aftermath) -> Stepped {
+    fn judge(&self, state: &mut [Wide], _: &[Wide], after: &Aftermath) -> StepResult {
         state[6] = after.limit_force;
         let Xy { x, y } = tip(&self.1, &after.last_stage, Xy { x: 0.0, y: 0.6 });
         let fallen = y.not_above(Wide::splat(1.0));
         let astray = x * x * 0.01 + (y - 2.0) * (y - 2.0);
         let spinning = state[4] * state[4] * 1e-3 + state[5] * state[5] * 5e-3;
         let bonus = Wide::splat(self.0.healthy_reward).masked(!fallen);
-        Stepped { reward: bonus - astray - spinning, terminated: Some(fallen) }
+        StepResult { reward: bonus - astray - spinning, terminated: Some(fallen) }
     }
 }

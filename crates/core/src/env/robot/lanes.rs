@@ -2,7 +2,7 @@
 
 use super::settings::Common;
 use crate::env::{
-    Descriptor, EnvSpec, Environment, Observed, Stepped, Tick, VectorEnv, Visibility,
+    Descriptor, EnvSpec, Environment, Observed, StepContext, StepResult, VectorEnv, Visibility,
 };
 use crate::render::Render;
 use crate::space::Actions;
@@ -23,7 +23,7 @@ pub(super) trait Rules: Clone + Send + Sync + 'static {
     fn start(&self, rng: &EpisodeRng, state: &mut [Wide]);
     fn observe(&self, state: &[Wide], obs: &mut [Wide]);
     /// After the physics of a step. It brings the notes up to date.
-    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> Stepped;
+    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult;
 }
 
 #[derive(Clone)]
@@ -101,15 +101,14 @@ impl Robot {
 
     pub(super) fn spec(&self, observations: Vec<Observed>, behaviour: Vec<Descriptor>) -> EnvSpec {
         let actions = Actions::Box(self.model.actuators.iter().map(|it| it.control).collect());
-        EnvSpec {
-            state_size: 2 * self.coordinates + self.notes,
-            notes: self.notes,
-            step_cost: self.model.cost() * u64::from(self.common.frame_skip),
-            step_seconds: self.step_seconds(),
-            shows_parameters: self.common.parameters == Visibility::Shown,
-            threshold_is_fixed: true,
-            ..EnvSpec::new(observations, actions, behaviour, self.common.horizon)
-        }
+        let mut spec = EnvSpec::new(observations, actions, behaviour, self.common.horizon);
+        spec.state.size = 2 * self.coordinates + self.notes;
+        spec.state.notes = self.notes;
+        spec.step_cost = self.model.cost() * u64::from(self.common.frame_skip);
+        spec.display.step_seconds = self.step_seconds();
+        spec.physics.shows_parameters = self.common.parameters == Visibility::Shown;
+        spec.scoring.threshold_is_fixed = true;
+        spec
     }
 
     pub(super) fn environment(
@@ -160,13 +159,13 @@ impl<R: Rules> VectorEnv for RobotEnv<R> {
         self.rules.observe(&self.state, obs);
     }
 
-    fn step(&mut self, action: &[Wide], tick: &Tick) -> Stepped {
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
         let Robot { model, common, coordinates, .. } = &self.robot;
         let (positions, speeds) = self.state.split_at_mut(*coordinates);
         let joints = [positions, speeds].map(|all| &mut all[..model.joints.len()]);
-        let after = self.simulation.step(joints, action, common.frame_skip, tick.live);
-        let Stepped { reward, terminated } = self.rules.judge(&mut self.state, action, after);
-        Stepped {
+        let after = self.simulation.step(joints, action, common.frame_skip, context.live);
+        let StepResult { reward, terminated } = self.rules.judge(&mut self.state, action, after);
+        StepResult {
             reward: Wide::select(after.blown_up, Wide::splat(f32::NAN), reward),
             terminated: Some(terminated.map_or(after.blown_up, |lanes| lanes | after.blown_up)),
         }

@@ -3,7 +3,7 @@
 use super::lanes::{Robot, Rules, squared, tip};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, MOTOR, multiple, weight};
-use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped, observed};
+use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
 use crate::settings::{Role, Values, config, defaults};
 use crate::space::Axis;
 use evotab_math::Wide;
@@ -71,11 +71,9 @@ fn make(values: &Values) -> Result<Environment> {
         Descriptor::final_state(0, Axis::within("final shoulder angle", PI)),
         Descriptor::final_state(1, Axis::within("final elbow angle", PI)),
     ];
-    let spec = EnvSpec {
-        reward_threshold: -5.0,
-        chart_floor: Some(-30.0),
-        ..robot.spec(observations, behaviour)
-    };
+    let mut spec = robot.spec(observations, behaviour);
+    spec.scoring.reward_threshold = -5.0;
+    spec.display.chart_floor = Some(-30.0);
     let rules = Reach(config, robot.model.clone());
     Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Table { target: TARGET })))
 }
@@ -107,12 +105,12 @@ impl Rules for Reach {
         Xy { x: obs[8], y: obs[9] } = self.miss(state);
     }
 
-    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> Stepped {
+    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult {
         (state[LAGS], state[LAGS + 1]) =
             (after.last_stage[0] - state[0], after.last_stage[1] - state[1]);
         let miss = self.miss(state);
         let cost = miss.dot(miss).sqrt() * self.0.reward_dist_weight
             + squared(action) * self.0.reward_control_weight;
-        Stepped { reward: -cost, terminated: None }
+        StepResult { reward: -cost, terminated: None }
     }
 }

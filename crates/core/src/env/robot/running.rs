@@ -6,7 +6,7 @@ use super::lanes::{Robot, Rules, shake, spoken, squared};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use super::source;
-use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, Family, Stepped};
+use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult};
 use crate::settings::source::STANDARD;
 use crate::settings::{Circumstances, Kind, Role, Setting, Values, choice, config, defaults};
 use crate::space::Axis;
@@ -339,16 +339,16 @@ fn make(values: &Values, breed: Breed) -> Result<Environment> {
     let is_ours = |name: &str| [SWIMMER, HOPPER, WALKER, CHEETAH].iter().any(|it| it.title == name);
     let speed = (running.direction == Direction::Either).then(|| mean_speed(&robot));
     let behaviour = speed.into_iter().chain(behaviour(&robot)).collect();
-    let spec = EnvSpec {
-        reward_threshold: if is_standard { breed.target } else { f64::INFINITY },
-        threshold_is_fixed: is_standard,
-        objections,
-        rest_height: robot.model.joints.get(1).map(|it| it.rest),
-        remarks: departure.into_iter().collect(),
-        model_name: (!is_standard).then(|| if is_ours(&name) { String::new() } else { name }),
-        untrained_bonus: f64::from(*healthy_reward) * (1.0 - trained_bonus.unwrap_or(1.0)),
-        ..robot.spec(robot.joint_observations().split_off(hidden), behaviour)
-    };
+    let mut spec = robot.spec(robot.joint_observations().split_off(hidden), behaviour);
+    spec.scoring.reward_threshold = if is_standard { breed.target } else { f64::INFINITY };
+    spec.scoring.threshold_is_fixed = is_standard;
+    spec.notices.objections = objections;
+    spec.physics.rest_height = robot.model.joints.get(1).map(|it| it.rest);
+    spec.notices.remarks = departure.into_iter().collect();
+    spec.display.model_name =
+        (!is_standard).then(|| if is_ours(&name) { String::new() } else { name });
+    spec.scoring.untrained_bonus =
+        f64::from(*healthy_reward) * (1.0 - trained_bonus.unwrap_or(1.0));
     let rules =
         Run { per_second: 1.0 / robot.step_seconds(), config, breed, joints, hidden, start };
     Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
@@ -394,7 +394,7 @@ impl Rules for Run {
         }
     }
 
-    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> Stepped {
+    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult {
         let (running, upright) = (self.running(), &self.config.upright);
         let gains = [Wide::splat(1.0), state[1]].into_iter().chain(after.on_floor.iter().copied());
         state[2 * self.joints..]
@@ -410,10 +410,10 @@ impl Rules for Run {
         let reward = advance * (self.per_second * running.forward_reward_weight)
             - squared(action) * running.ctrl_cost_weight;
         if !self.breed.is_upright {
-            return Stepped { reward, terminated: None };
+            return StepResult { reward, terminated: None };
         }
         let is_healthy = self.is_healthy(state);
-        Stepped {
+        StepResult {
             reward: reward + Wide::splat(upright.healthy_reward).masked(is_healthy),
             terminated: upright.terminate_when_unhealthy.then_some(!is_healthy),
         }

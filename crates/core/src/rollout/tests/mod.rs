@@ -112,7 +112,7 @@ fn starts_time_limits_and_targets_match_gymnasiums() {
     for id in GYMNASIUM {
         let (recorded, task) = (recorded(id), task(&format!("env={id}&policy=linear")));
         assert_eq!(task.horizon(), recorded.time_limit);
-        assert_eq!(task.env.reward_threshold, recorded.reward_threshold.unwrap_or(-200.0));
+        assert_eq!(task.env.scoring.reward_threshold, recorded.reward_threshold.unwrap_or(-200.0));
         let start =
             |episode| plain_trace(&task, &constant(&task, 0.0), episode).next().unwrap().state;
         let starts: Vec<_> = (0..4000).map(start).collect();
@@ -156,7 +156,7 @@ fn each_lane_of_a_batch_has_the_bits_of_its_episode_played_alone() {
                 assert_eq!(record.total_reward(), Some(total.into()), "{id}");
                 // A file's behaviour is noted only when the episode has ended.
                 let is_own = environment.family == crate::env::Family::Own;
-                let size = task.env.state_size - if is_own { task.env.notes } else { 0 };
+                let size = task.env.state.size - if is_own { task.env.state.notes } else { 0 };
                 let last = &trace[trace.len() - 1].next_state;
                 assert_eq!(record.final_state()[..size], last[..size], "{id}");
                 assert_eq!(

@@ -135,7 +135,7 @@ fn the_verdict_counts_the_episodes_that_our_own_limit_cut() {
         let text = format!("env=CartPole&algo=es&lr=0&iterations=1&test=8&horizon={horizon}");
         let mut spec: Spec = format!("{text}&population=2&validation=1").parse().unwrap();
         let (_, mut made) = spec.experiment.with_physics(&[]).unwrap();
-        made.spec.horizon_is_imposed = is_imposed;
+        made.spec.scoring.horizon_is_imposed = is_imposed;
         spec.experiment.task = Task::new(made.spec, made.factory, &spec.values).into();
         let summary = finished(spec).summary().unwrap();
         (summary.cut_episodes, summary.verdict)

@@ -194,6 +194,7 @@ impl Plan {
             Cell::Grid(factors) => spec
                 .task
                 .env
+                .physics
                 .varied_names()
                 .map(|_| Conditions { factors: Some(factors.map(|it| it as f32)), ..plain }),
             Cell::Perturbed(family @ Attack { target, adversarial }, probability) => {

@@ -110,7 +110,7 @@ impl Study {
         let efforts: Vec<f64> = agents.iter().filter_map(|(_, agent)| agent.effort).collect();
         let scores = agents.iter().flat_map(|(_, agent)| agent.scores.iter().zip(&applies));
         let task = &arm.spec.task;
-        let returns = |cells| within(mean_estimate(&over(cells)), task.env.return_range);
+        let returns = |cells| within(mean_estimate(&over(cells)), task.env.scoring.return_range);
         let furthest = |it: &evotab_core::space::Bounds| {
             evotab_math::stats::larger((-it.low).into(), it.high.into())
         };

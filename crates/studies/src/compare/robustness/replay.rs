@@ -5,7 +5,7 @@ use crate::compare::Job;
 use crate::compare::study::Study;
 use evotab_core::policy::Policy;
 use evotab_core::rollout::{Conditions, trace};
-use evotab_core::run::staged::{Actor, StagedEpisodes};
+use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
 use evotab_text::digits::{significant, typeset};
 
 /// A champion and its map's best gait, on the damaged robot.
@@ -25,7 +25,7 @@ impl Study {
         let agent = self.result(job)?.agent.as_ref()?;
         let (recovery, nominal) = (agent.recoveries.get(injury)?, self.staged(job, 0)?);
         let staged = |policy: &Policy, member| StagedEpisodes {
-            actors: vec![Actor::new(policy.clone(), member, false)],
+            actors: vec![StagedPolicy::new(policy.clone(), member, false)],
             conditions: Conditions::default(),
             ..nominal.clone()
         };
@@ -35,7 +35,7 @@ impl Study {
         let champion =
             (staged(&agent.policy, 0), format!("It averaged {whole}, and now {damaged}."));
         let gait = recovery.gait.as_ref().map(|gait| {
-            let places = arm.spec.task.env.behaviour.iter().zip(gait.behaviour);
+            let places = arm.spec.task.env.behaviour.descriptors.iter().zip(gait.behaviour);
             let places =
                 places.map(|(it, share)| format!("{}: {:.2}", it.axis.name, it.axis.at(share)));
             let (score, cell) = (told(recovery.recovered), Vec::from_iter(places).join("; "));
@@ -49,7 +49,7 @@ impl Study {
     pub fn staged(&self, job: Job, cell: usize) -> Option<StagedEpisodes> {
         let (plan, result) = (self.comparison.plan()?, self.result(job)?);
         Some(StagedEpisodes {
-            actors: vec![Actor::new(result.agent.as_ref()?.policy.clone(), job.arm, false)],
+            actors: vec![StagedPolicy::new(result.agent.as_ref()?.policy.clone(), job.arm, false)],
             key: test_key(job),
             episodes: plan.episodes() as u32,
             iteration: result.last().iteration,

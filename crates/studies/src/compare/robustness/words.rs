@@ -285,7 +285,7 @@ impl Comparison {
             plan.episodes(),
         );
         text.extend(self.perturbation_methods(plan));
-        let varied = specs().filter_map(|spec| spec.task.env.varied_names());
+        let varied = specs().filter_map(|spec| spec.task.env.physics.varied_names());
         let varied = either(varied.map(|[first, second]| format!("{first} and the {second}")));
         if plan.has_grid && !varied.is_empty() {
             let names = varied.to_lowercase();

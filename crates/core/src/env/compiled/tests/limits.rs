@@ -5,7 +5,7 @@ use super::{file, refusal, rewards, spec, steps, whole_file, wrapper};
 /// The horizon, and whether it is ours.
 fn limit(source: &str, settings: &str) -> (u32, bool) {
     let spec = spec(source, settings);
-    (spec.task.horizon(), spec.task.env.horizon_is_imposed)
+    (spec.task.horizon(), spec.task.env.scoring.horizon_is_imposed)
 }
 
 fn ending(reset: &str, step: &str, flags: &str) -> String {

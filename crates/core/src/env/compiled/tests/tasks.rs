@@ -176,8 +176,8 @@ fn draw_gives_the_picture_and_behaviour_the_axes() {
     assert_eq!(
         (
             render.scene().x,
-            &*spec.task.env.behaviour[0].axis.name,
-            spec.task.env.behaviour[0].axis.high
+            &*spec.task.env.behaviour.descriptors[0].axis.name,
+            spec.task.env.behaviour.descriptors[0].axis.high
         ),
         ([-2.0, 2.0], "place", 5.0)
     );

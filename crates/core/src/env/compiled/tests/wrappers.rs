@@ -75,7 +75,12 @@ fn a_wrapper_may_change_the_start_the_spaces_and_the_pace() {
 #[test]
 fn the_tasks_target_applies_only_if_nothing_but_the_reward_is_changed() {
     let has_target = |kind, method: &str, base| {
-        spec(&wrapper(kind, method), &format!("base={base}")).task.env.reward_threshold.is_finite()
+        spec(&wrapper(kind, method), &format!("base={base}"))
+            .task
+            .env
+            .scoring
+            .reward_threshold
+            .is_finite()
     };
     let stepping = |lines: &str| {
         format!(
