@@ -2,25 +2,31 @@
 
 import { EMBEDDED, RETURNING, readOptions, specInAddress } from "./address.js";
 import { showBrief } from "./classroom/brief.js";
+import { showMarking } from "./classroom/check.js";
 import { showGuide } from "./classroom/guide.js";
 import { showMaker } from "./classroom/maker.js";
+import { showShelves } from "./classroom/shelves.js";
 import { compiler, core, loadCore } from "./core.js";
 import { Router } from "./router.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
 import { EXPORTED, fetching } from "./files.js";
+import { showActions } from "./inside/actions.js";
 import { showEpisode } from "./inside/episode.js";
+import { showLandscape } from "./inside/landscape.js";
 import { showNetwork } from "./inside/network.js";
 import { showRule } from "./inside/rule.js";
 import { reloadsForThreads } from "./isolation.js";
 import { Journal } from "./journal.js";
-import { Later } from "./later.js";
 import { Library } from "./saved/library.js";
 import { Session } from "./session.js";
 import { showHands } from "./stage/hands.js";
 import { showPhysics } from "./stage/physics.js";
 import { showStages } from "./stage/stages.js";
+import { showComparison } from "./study/comparison.js";
+import { showRobustness } from "./study/robustness.js";
 import { Study } from "./study/study.js";
+import { showStudies } from "./study/view.js";
 import { Pool } from "./training/pool.js";
 import { showCharts } from "./views/charts.js";
 import { element, setText } from "./views/dom.js";
@@ -54,17 +60,12 @@ async function start() {
   const kept = RETURNING ? draftOf("pace") : null;
   if (!kept) keepDraft("pace", pace);
   const session = new Session(pool, kept === "max" || kept === "watch" ? kept : pace);
-  /** @type {Router["later"]} */
-  const later = new Later(async () => {
-    const { showFurther } = await fetching(import("./further.js"));
-    return () => showFurther(router, known, layout, stage);
-  });
   const activities = {
     run: session,
     comparison: new Study(pool, "comparison", FIRST_COMPARISON),
     robustness: new Study(pool, "robustness", known.studies[0][2]),
   };
-  const router = new Router(activities, later);
+  const router = new Router(activities);
   showMenus();
   showFrame(router, known, complaints);
   showUndo(router);
@@ -78,16 +79,14 @@ async function start() {
     robot: showRobotEditor(router, known),
     python: showSource(router, known),
   });
-  showRunControls(router);
   showNotices(router, known);
   const stage = showStages(session, known);
+  showRunControls(router, stage.staging);
   showCharts(session, known, stage);
   showDownloads(session, known, stage);
   const layout = new Layout(session, known);
-  layout.addEventListener("change", () => {
-    if (layout.shows("landscape") || layout.shows("actions")) later.use(() => {});
-  });
-  session.follow(["progress"], () => session.state === "done" && later.fetch());
+  showLandscape(session, layout, stage.staging);
+  showActions(session, layout, stage.stage);
   showEpisode(layout, stage.stage);
   fitFirstScreen(router);
   offerProjector(router);
@@ -95,9 +94,13 @@ async function start() {
   showPhysics(session, layout, stage.stage);
   showNetwork(layout, stage.stage, known);
   showRule(session);
+  showStudies(router, known);
+  showComparison(router);
+  showRobustness(router, known);
+  showShelves(router, known);
   showGuide(router);
   showMaker(router, layout, known, share);
-  showBrief(router, share);
+  showBrief(router, share, showMarking(router));
   await router.prepare(specInAddress());
   if (EMBEDDED) embed(router, specInAddress());
   else await followAddress(router, known);
@@ -129,10 +132,13 @@ function refuse(error) {
   const needs = "It needs WebAssembly with SIMD: Chrome 105, Firefox 121, Safari 16.4 or later.";
   setText("problem", `evotab could not start (${error}). ${needs}`);
   setText("headline", "");
+  setText("home-loading", "");
   element("status").dataset.state = "error";
 }
 
 async function load() {
+  // The start page needs no core to be read. Its buttons wait, and a line says what for.
+  document.body.classList.toggle("home", !specInAddress() && !EMBEDDED);
   if (await reloadsForThreads()) return false;
   await fetching(loadCore(crossOriginIsolated && readOptions(Infinity).threads > 1));
   return true;

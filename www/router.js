@@ -33,7 +33,7 @@ export class Router extends Announcer {
   journal = null;
   /** The last thing that was taken away, and how to get it back. @type {{ text: string, undo: () => void } | null} */
   loss = null;
-  /** Whether the spec in the address waits for more of the page to load, while the last one is still on show. */
+  /** Whether the spec in the address waits for the compiler of Python, while the last one is still on show. */
   isWaiting = false;
   #roomSpec = "";
   /** The views whose activity does not hold their draft, after a reload or a lesson. */
@@ -46,13 +46,9 @@ export class Router extends Announcer {
   /** The last that was asked for. @type {Entry | null} */
   #opening = null;
 
-  /**
-   * @param {Activities} activities
-   * @param {import("./later.js").Later<ReturnType<typeof import("./further.js").showFurther>>} later
-   */
-  constructor(activities, later) {
+  /** @param {Activities} activities */
+  constructor(activities) {
     super();
-    this.later = later;
     this.activities = activities;
     const session = activities.run;
     session.shown = true;
@@ -200,9 +196,7 @@ export class Router extends Announcer {
    * @returns {Promise<unknown> | null} What must load before it can be opened, if anything.
    */
   prepare(spec) {
-    const compiling = () => compiler.neededBy(() => this.describe(spec));
-    if (this.later.views || core.kindOf(spec) === "run") return compiling();
-    return this.later.use(compiling);
+    return compiler.neededBy(() => this.describe(spec));
   }
 
   /**
@@ -232,7 +226,6 @@ export class Router extends Announcer {
       this.isWaiting = false;
     }
     const [kind, before] = [core.kindOf(spec), this.room ?? this.kind];
-    if (kind !== "run" && !this.later.views) return;
     this.#leaveLesson();
     this.#roomSpec = spec;
     if (kind === "lesson") return this.#openLesson(entry);
@@ -264,7 +257,6 @@ export class Router extends Announcer {
    * @returns {Promise<void> | void}
    */
   turnTo(kind) {
-    if (kind !== "run" && !this.later.views) return this.later.use(() => this.turnTo(kind));
     const isRefused = this.activities[kind].refused !== null;
     if (kind === this.kind && !this.room && !this.lesson && !isRefused) return;
     const draft = viewAsLeft(kind);

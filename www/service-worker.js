@@ -9,7 +9,7 @@ const FILES = [];
 
 /** A first run needs none of these, so each is kept only once it has been asked for. */
 const ON_DEMAND =
-  /\/(single|compiler)\/.*\.wasm|\/(unpack|standalone)\/|\/(editor|export|further|module|pdf|zip)[-.]/;
+  /\/(single|compiler)\/.*\.wasm|\/(unpack|standalone)\/|\/(editor|export|module|pdf|zip)[-.]/;
 const HOME = new URL(".", location.href).href;
 const PREFIX = `evotab ${HOME} `;
 

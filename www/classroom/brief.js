@@ -66,8 +66,9 @@ function affordable({ description: { brief, fixed }, progress }) {
 /**
  * @param {import("../router.js").Router} router
  * @param {import("../views/sharing.js").Share} share
+ * @param {(assignment: string) => void} check Opens the Check view.
  */
-export function showBrief(router, share) {
+export function showBrief(router, share, check) {
   const session = router.activities.run;
   const trim = button("trim", () => session.change("iterations", String(affordable(session))));
   const handIn = button("hand-in", () =>
@@ -76,9 +77,7 @@ export function showBrief(router, share) {
       "Hand in the whole link, however long it is.",
     ),
   );
-  const mark = button("mark-class", () =>
-    router.later.use(({ check }) => check(session.assignment || session.address)),
-  );
+  const mark = button("mark-class", () => check(session.assignment || session.address));
   button("whole-page", () => router.offer(core.briefed(session.description.typed, {})));
 
   let listed = "";

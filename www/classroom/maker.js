@@ -116,7 +116,7 @@ export function showMaker(router, layout, catalogue, share) {
       setText("maker-problem", String(error));
     }
   }
-  onSubmit("maker-form", () => router.later.use(() => session.withEdits(makeLink)));
+  onSubmit("maker-form", () => session.withEdits(makeLink));
   button("open-maker", () => {
     router.turnTo("run");
     if (!layout.shows("tools") || router.isHome)

@@ -30,14 +30,7 @@ function seedButtons({ arm, seeds, fresh }, { label }) {
 
 /** @param {import("../router.js").Router} router */
 export function showComparison(router) {
-  const { run: session, comparison: study } = router.activities;
-  function trySeeds() {
-    try {
-      router.visit(core.overSeeds(session.description.typed));
-    } catch (error) {
-      setText("problem", String(error));
-    }
-  }
+  const study = router.activities.comparison;
   const [curves, scores, sweep, seeds] = [
     "median-curves",
     "last-scores",
@@ -113,5 +106,4 @@ export function showComparison(router) {
   });
   darkTheme.addEventListener("change", draw);
   new ResizeObserver(draw).observe(curves);
-  return trySeeds;
 }

@@ -2,15 +2,11 @@
 
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { darkTheme, element, make, setText, typed } from "../views/dom.js";
+import { darkTheme, element, make, typed } from "../views/dom.js";
 import { CellStage } from "./cell-stage.js";
 import { showDamage } from "./damage.js";
 import { GridCard } from "./grid-card.js";
 import { makeMatrix } from "./matrix.js";
-
-/** @typedef {import("../router.js").Router} Router */
-
-const DAMAGE_ALONE = "&test-damage=both&test-perturb=none&grid=off&test-episodes=16";
 
 /**
  * Replaces the options if they differ, and keeps the choice where it can.
@@ -25,36 +21,11 @@ function offerChoices(select, labels, usual = 0) {
 }
 
 /**
- * Tests the run as far as it is on show: paused or rewound, it is not trained to its end.
- * @param {Router} router
- * @param {number | undefined} rewoundTo
- * @param {string} tests Keys for the study.
- */
-async function testTheRun(router, rewoundTo, tests) {
-  const { run: session, robustness: study } = router.activities;
-  const { description, progress, state } = session;
-  const reached = Math.max(1, rewoundTo ?? progress?.main.iteration ?? description.iterations);
-  const shown = core.change(core.briefed(description.typed, {}), "iterations", String(reached));
-  const spec = core.robustnessOf(shown.typed) + tests;
-  // A finished run need not be trained again.
-  const isWhole = state === "done" && reached === description.iterations;
-  const agent = isWhole && (await session.job.ask("agent", spec));
-  if (agent) study.adopt(agent);
-  router.visit(spec);
-}
-
-/**
- * @param {Router} router
+ * @param {import("../router.js").Router} router
  * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- * @param {import("../stage/staging.js").Staging} staging
  */
-export function showRobustness(router, catalogue, staging) {
+export function showRobustness(router, catalogue) {
   const study = router.activities.robustness;
-  /** @param {string} tests */
-  const testing = (tests) => () =>
-    testTheRun(router, staging.choice.iteration, tests).catch((error) =>
-      setText("problem", String(error)),
-    );
   showDamage(router, catalogue);
   const ready = catalogue.studies.map(([name, label, spec]) =>
     make(
@@ -121,5 +92,4 @@ export function showRobustness(router, catalogue, staging) {
     select.addEventListener("change", draw);
   darkTheme.addEventListener("change", draw);
   new ResizeObserver(draw).observe(element("robustness-panels"));
-  return { stressTest: testing(""), damageTest: testing(DAMAGE_ALONE) };
 }

@@ -34,8 +34,6 @@ export class Study extends Activity {
   isSecondHand = false;
   /** Whether pieces from earlier were taken up, so that the link was not trained again in full. */
   hasEarlierPieces = false;
-  /** @type {Description | null} */
-  #description = null;
 
   /**
    * @param {import("../training/pool.js").Pool} pool
@@ -46,15 +44,11 @@ export class Study extends Activity {
     super(pool);
     this.kind = kind;
     this.#spec = firstVisit;
+    this.description = core.describeStudy(firstVisit);
     this.job = new Job(pool, "study", {
       report: (progress) => this.#advance(progress),
       failure: (cause) => this.state !== "idle" && this.fail(cause),
     });
-  }
-
-  /** It is not asked for until the core's studies have loaded. */
-  get description() {
-    return (this.#description ??= core.describeStudy(this.#spec));
   }
 
   get address() {
@@ -153,7 +147,7 @@ export class Study extends Activity {
 
   /** @param {Description} description Of the same work. */
   #relabel(description) {
-    [this.#description, this.#spec] = [description, description.typed];
+    [this.description, this.#spec] = [description, description.typed];
     // The link must not wait for the worker: Copy may come in the same tap.
     if (this.report?.fingerprint) this.report.link = this.#linkTo(this.report.fingerprint);
     this.job.send("relabel", this.#spec);
@@ -224,7 +218,7 @@ export class Study extends Activity {
     if (this.state !== "idle") this.job.stop();
     this.#run++;
     this.#forgetSecondHand();
-    [this.#description, this.#spec, this.report, this.asking] = [description, spec, null, false];
+    [this.description, this.#spec, this.report, this.asking] = [description, spec, null, false];
     this.refused = null;
     this.tell("spec");
     this.enter("idle");

@@ -1,8 +1,11 @@
 // The menus that only a single run has.
 
 import { EMBEDDED } from "../address.js";
-import { button, chosen, element, typed } from "./dom.js";
+import { core } from "../core.js";
+import { button, chosen, element, showProblem, typed } from "./dom.js";
 import { unlessRefused } from "./refusals.js";
+
+const DAMAGE_ALONE = "&test-damage=both&test-perturb=none&grid=off&test-episodes=16";
 
 /** @param {string} id */
 export function unfold(id) {
@@ -18,12 +21,31 @@ export function unfold(id) {
     );
 }
 
-/** @param {import("../router.js").Router} router */
-export function showRunControls(router) {
-  const {
-    activities: { run: session },
-    later,
-  } = router;
+/**
+ * Tests the run as far as it is on show: paused or rewound, it is not trained to its end.
+ * @param {import("../router.js").Router} router
+ * @param {number | undefined} rewoundTo
+ * @param {string} tests Keys for the study.
+ */
+async function testTheRun(router, rewoundTo, tests) {
+  const { run: session, robustness: study } = router.activities;
+  const { description, progress, state } = session;
+  const reached = Math.max(1, rewoundTo ?? progress?.main.iteration ?? description.iterations);
+  const shown = core.change(core.briefed(description.typed, {}), "iterations", String(reached));
+  const spec = core.robustnessOf(shown.typed) + tests;
+  // A finished run need not be trained again.
+  const isWhole = state === "done" && reached === description.iterations;
+  const agent = isWhole && (await session.job.ask("agent", spec));
+  if (agent) study.adopt(agent);
+  router.visit(spec);
+}
+
+/**
+ * @param {import("../router.js").Router} router
+ * @param {import("../stage/staging.js").Staging} staging
+ */
+export function showRunControls(router, staging) {
+  const session = router.activities.run;
   const step = button(
     "step",
     unlessRefused(() => session.step()),
@@ -39,12 +61,17 @@ export function showRunControls(router) {
   const newSeed = button("new-seed", () => session.newSeed());
   if (EMBEDDED) element("adjust-menu").before(step, replay, newSeed, longer);
   for (const each of [step, replay, newSeed, longer]) each.dataset.for = "run";
-  /** @param {"trySeeds" | "stressTest" | "damageTest"} test */
-  const testing = (test) =>
-    unlessRefused(() => session.withEdits(() => later.use((views) => views[test]())));
-  button("try-seeds", testing("trySeeds"));
-  const stress = button("test-robustness", testing("stressTest"));
-  const damage = button("test-damage", testing("damageTest"));
+  /** @param {() => Promise<unknown>} study Opens a study of the run. */
+  const testing = (study) =>
+    unlessRefused(() =>
+      session.withEdits(() => study().catch((error) => showProblem(String(error)))),
+    );
+  const overSeeds = async () => router.visit(core.overSeeds(session.description.typed));
+  const robustness = (tests = "") =>
+    testing(() => testTheRun(router, staging.choice.iteration, tests));
+  button("try-seeds", testing(overSeeds));
+  const stress = button("test-robustness", robustness());
+  const damage = button("test-damage", robustness(DAMAGE_ALONE));
   const cards = { source: "source-card", robot: "robot-card", settings: "settings" };
   const openers = Object.entries(cards).map(([name, id]) => ({
     card: element(id),
