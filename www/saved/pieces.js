@@ -8,24 +8,25 @@ import { database } from "./database.js";
 
 const KEPT_MS = 30 * 86_400_000;
 
-const transact = database("evotab-pieces", 1, (fresh) =>
+const inDatabase = database("evotab-pieces", (fresh) =>
   fresh.createObjectStore("pieces", { keyPath: ["series", "name"] }).createIndex("age", "savedAt"),
 );
 
 /** @param {string} series */
 const stored = (series) =>
-  transact("readonly", (all) =>
-    all.objectStore("pieces").getAll(IDBKeyRange.bound([series], [series, []])),
-  );
+  inDatabase((opened) => opened.getAll("pieces", IDBKeyRange.bound([series], [series, []])));
 
 /** @param {Piece[]} pieces */
 const store = (pieces) =>
-  transact("readwrite", (all) => {
-    const [shelf, savedAt] = [all.objectStore("pieces"), Date.now()];
-    pieces.forEach((piece) => shelf.put({ ...piece, savedAt }));
+  inDatabase(async (opened) => {
+    const [{ store: shelf, done }, savedAt] = [
+      opened.transaction("pieces", "readwrite"),
+      Date.now(),
+    ];
+    const written = pieces.map((piece) => shelf.put({ ...piece, savedAt }));
     const old = shelf.index("age").getAllKeys(IDBKeyRange.upperBound(savedAt - KEPT_MS));
-    old.onsuccess = () => old.result.forEach((key) => shelf.delete(key));
-    return old;
+    const swept = old.then((keys) => Promise.all(keys.map((key) => shelf.delete(key))));
+    await Promise.all([...written, swept, done]);
   });
 
 export class Pieces {

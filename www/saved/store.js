@@ -18,24 +18,29 @@ import { database } from "./database.js";
  * @property {number} savedAt
  */
 
-const inDatabase = database("evotab", 1, (fresh) => {
+/** @typedef {import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">} Store */
+
+const inDatabase = database("evotab", (fresh) => {
   fresh.createObjectStore("runs", { keyPath: "id" });
   fresh.createObjectStore("files");
 });
 
 /**
+ * Resolves once all of it has been written, or none.
  * @template T
- * @param {IDBTransactionMode} mode
- * @param {(runs: IDBObjectStore, files: IDBObjectStore) => IDBRequest<T>} work
+ * @param {(runs: Store, files: Store) => Promise<T>} work
  */
-const transact = (mode, work) =>
-  inDatabase(mode, (all) => work(all.objectStore("runs"), all.objectStore("files")));
+const write = (work) =>
+  inDatabase(async (opened) => {
+    const all = opened.transaction(["runs", "files"], "readwrite");
+    const working = work(all.objectStore("runs"), all.objectStore("files"));
+    return (await Promise.all([working, all.done]))[0];
+  });
 
 /** @returns {Promise<SavedRun[]>} The newest first. */
 export async function listRuns() {
-  return (await transact("readonly", (runs) => runs.getAll())).sort(
-    (a, b) => b.savedAt - a.savedAt,
-  );
+  const runs = await inDatabase((opened) => opened.getAll("runs"));
+  return runs.sort((a, b) => b.savedAt - a.savedAt);
 }
 
 /**
@@ -43,7 +48,7 @@ export async function listRuns() {
  * @returns {Promise<Uint8Array>}
  */
 export async function readRun(id) {
-  const file = await transact("readonly", (_, files) => files.get(id));
+  const file = await inDatabase((opened) => opened.get("files", id));
   if (!file) throw new Error("it has been deleted");
   return file;
 }
@@ -54,33 +59,24 @@ export async function readRun(id) {
  * @param {number | undefined} replacing The `savedAt` that this tab last saw.
  * @returns {Promise<boolean>} False, with nothing written, if another tab has saved the run since.
  */
-export async function writeRun(run, file, replacing) {
-  const isFree = (/** @type {SavedRun | undefined} */ present) =>
-    !present || present.savedAt === replacing;
-  const present = await transact("readwrite", (runs, files) => {
-    const found = runs.get(run.id);
-    found.onsuccess = () => isFree(found.result) && files.put(file, run.id) && runs.put(run);
-    return found;
+export const writeRun = (run, file, replacing) =>
+  write(async (runs, files) => {
+    const present = await runs.get(run.id);
+    if (present && present.savedAt !== replacing) return false;
+    await Promise.all([files.put(file, run.id), runs.put(run)]);
+    return true;
   });
-  return isFree(present);
-}
 
 /**
  * @param {string} id
  * @param {Partial<SavedRun>} facts Other tabs do not take these for a later save.
  */
-export function amendRun(id, facts) {
-  return transact("readwrite", (runs) => {
-    const found = runs.get(id);
-    found.onsuccess = () => found.result && runs.put({ ...found.result, ...facts });
-    return found;
+export const amendRun = (id, facts) =>
+  write(async (runs) => {
+    const present = await runs.get(id);
+    if (present) await runs.put({ ...present, ...facts });
   });
-}
 
 /** @param {string} id */
-export function deleteRun(id) {
-  return transact("readwrite", (runs, files) => {
-    files.delete(id);
-    return runs.delete(id);
-  });
-}
+export const deleteRun = (id) =>
+  write((runs, files) => Promise.all([runs.delete(id), files.delete(id)]));
