@@ -25,6 +25,9 @@
 /** A link that may cost more than this waits for a yes. */
 const FREELY = { seconds: 60, mebibytes: 100 };
 
+/** @param {import("./types.js").State} [state] */
+export const hasStarted = (state) => state === "running" || state === "paused" || state === "done";
+
 export class Announcer extends EventTarget {
   /** @param {Change} change */
   tell(change) {

@@ -1,6 +1,6 @@
 // The single run: the chosen spec, its progress, and the curves of earlier runs.
 
-import { Activity } from "./activity.js";
+import { Activity, hasStarted } from "./activity.js";
 import { changed, lossBetween } from "./changes.js";
 import { core } from "./core.js";
 import { keepDraft } from "./drafts.js";
@@ -220,7 +220,7 @@ export class Session extends Activity {
   change(key, value) {
     try {
       const { description, loss } = changed(this.description, key, value);
-      const started = ["running", "paused", "done"].includes(this.state);
+      const started = hasStarted(this.state);
       if (description.typed === this.description.typed) {
         this.tell("relabel");
         return "";

@@ -4,7 +4,17 @@ import { linkTo } from "../address.js";
 import { compiler, core } from "../core.js";
 import { fillField, keepField } from "../drafts.js";
 import { Job } from "../training/pool.js";
-import { button, download, element, make, onSubmit, setText, typed } from "../views/dom.js";
+import {
+  button,
+  download,
+  element,
+  make,
+  onSubmit,
+  rowHeading,
+  setText,
+  table,
+  typed,
+} from "../views/dom.js";
 import { CHECK } from "./places.js";
 import { showPreview } from "./preview.js";
 
@@ -27,23 +37,16 @@ async function readList(file) {
 
 /** @param {Marks} marks */
 function makeTable({ table: { header, rows }, links }) {
-  const line = (
-    /** @type {string[]} */ [number, name, verdict, ...cells],
-    /** @type {number} */ index,
-  ) => {
+  const lines = rows.map(([number, name, verdict, ...cells], index) => {
     const [href, label] = [links[index], name || "(no name)"];
-    const opening = href ? make("a", { href, target: "_blank", rel: "noopener" }, label) : label;
-    return make(
-      "tr",
-      {},
+    return [
       make("td", {}, number),
-      make("th", { scope: "row" }, opening),
+      rowHeading(href ? make("a", { href, target: "_blank", rel: "noopener" }, label) : label),
       make("td", {}, make("span", { className: `mark ${verdict}` }, verdict)),
       ...cells.map((text) => make("td", {}, text)),
-    );
-  };
-  const head = make("tr", {}, ...header.map((name) => make("th", { scope: "col" }, name)));
-  return make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows.map(line)));
+    ];
+  });
+  return table(header, lines);
 }
 
 /**

@@ -107,7 +107,10 @@ export function showMaker(router, layout, catalogue, share) {
       const link = core.briefed((state === "done" && status.link) || description.typed, fields());
       setText("maker-problem", "");
       if (state === "done")
-        return share(link, noteOn(link, session.progress?.main), { everything: true });
+        return share(link, noteOn(link, session.progress?.main), {
+          everything: true,
+          opens: "brief",
+        });
       usualPace ??= session.pace;
       session.setPace("max");
       if (state === "paused") session.resume();

@@ -4,7 +4,7 @@
 import { core } from "../core.js";
 import { draftOf, keepDraft } from "../drafts.js";
 import { makeTable } from "../study/table.js";
-import { element, make, typed } from "../views/dom.js";
+import { caption, element, make, option, typed, warning } from "../views/dom.js";
 
 /** @typedef {import("../pkg/single/evotab.js").ColumnChoice} ColumnChoice */
 
@@ -16,8 +16,7 @@ const menu = (/** @type {string} */ name) => typed(`list-${name}`, HTMLSelectEle
  * @param {number} chosen
  */
 function fillMenu(name, labels, chosen) {
-  const options = labels.map((label, at) => make("option", { value: String(at) }, label));
-  menu(name).replaceChildren(...options);
+  menu(name).replaceChildren(...labels.map((label, at) => option(String(at), label)));
   menu(name).selectedIndex = chosen;
 }
 
@@ -57,12 +56,10 @@ export function showPreview(field, onChoice) {
     keepDraft("list-doubts", JSON.stringify(doubts));
     keepDraft("list-choice", JSON.stringify(choice));
     const { preview, notices } = read();
-    const notice = (/** @type {string} */ text) => make("p", { className: "notice warning" }, text);
-    element("list-cautions").replaceChildren(...[...doubts, ...notices].map(notice));
+    element("list-cautions").replaceChildren(...[...doubts, ...notices].map(warning));
     // The menus stay after a choice that was refused, so that it can be taken back.
     element("list-columns").hidden = !preview && Object.keys(choice).length === 0;
     if (preview) showColumns(preview);
-    const caption = (/** @type {string} */ text) => make("p", { className: "caption" }, text);
     const heading = make("h2", {}, "Is each link beside the right name?");
     element("preview").replaceChildren(
       ...(preview?.table

@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { Thumbnails } from "../stage/thumbnails.js";
-import { element, make, setText } from "../views/dom.js";
+import { caption, element, make, setText } from "../views/dom.js";
 import { GALLERY } from "./gallery.js";
 import { LESSONS } from "./lessons/index.js";
 import { addressOf } from "./places.js";
@@ -21,7 +21,7 @@ export function showShelves(router, catalogue) {
   /** @type {(words: { title: string, summary: string }, address: string, pictured: string) => HTMLElement} */
   function card({ title, summary }, address, pictured) {
     const canvas = thumbnails.make(() => firstRunOf(pictured));
-    const words = [make("h3", {}, title), make("p", { className: "caption" }, summary)];
+    const words = [make("h3", {}, title), caption(summary)];
     const link = make("a", { href: `#${address}`, className: "card" }, canvas, ...words);
     link.addEventListener("click", (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -1,7 +1,7 @@
 // The action map of the policy on the stage, with a dot that follows its episode.
 
 import { frameOf, place } from "../views/charts.js";
-import { darkTheme, element, make, setText, typed } from "../views/dom.js";
+import { darkTheme, element, options, setText, typed } from "../views/dom.js";
 
 const TRAIL_SPOTS = 90;
 
@@ -28,8 +28,6 @@ export function showActions(session, layout, stage) {
   function build() {
     const { env, handles } = session.description;
     if (!handles || builtFor === (builtFor = env)) return;
-    const options = (/** @type {string[]} */ names) =>
-      names.map((name) => make("option", {}, name));
     [across, up].forEach((select, axis) => {
       select.replaceChildren(...options(handles.state.map(({ name }) => name)));
       select.selectedIndex = handles.plane[axis];

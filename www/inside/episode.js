@@ -1,7 +1,7 @@
 // The panel of the episode's observations, actions and reward.
 
 import { Painter } from "../stage/painter.js";
-import { darkTheme, make, typed } from "../views/dom.js";
+import { darkTheme, options, typed } from "../views/dom.js";
 import { plotSignals, signalsOf } from "./signals.js";
 
 /**
@@ -25,7 +25,7 @@ export function showEpisode(layout, stage) {
     const names = signalsOf(stage.description).map(({ name }) => name);
     if (listed === (listed = names.join())) return;
     axes.forEach((axis, index) => {
-      axis.replaceChildren(...names.map((name) => make("option", {}, name)));
+      axis.replaceChildren(...options(names));
       axis.selectedIndex = 1 - index;
     });
   });

@@ -8,11 +8,12 @@ import {
   download,
   element,
   make,
+  option,
   setText,
   showProblem,
   typed,
 } from "../views/dom.js";
-import { grouped, option } from "../views/pickers.js";
+import { grouped } from "../views/pickers.js";
 import { unlessRefused } from "../views/refusals.js";
 import { PythonField } from "./code-mirror.js";
 import { chosenForFile, suggestedIn, withText } from "./file-settings.js";
@@ -58,8 +59,10 @@ export function showEditor(router, { environments }, draft) {
   function chooseTask() {
     const { env, source } = session.description;
     const [all, name] = [core.classesOf(field.text), classes.selectedOptions[0]?.text];
-    const options = all.map(([id, title]) => option({ id, title }));
-    classes.replaceChildren(option({ id: "", title: "Choose one" }), ...options);
+    classes.replaceChildren(
+      option("", "Choose one"),
+      ...all.map(([id, title]) => option(id, title)),
+    );
     const chosen =
       all.length === 1 ? all[0] : all.find(([, own]) => own === (name ?? source?.class));
     classes.value = all.length > 1 ? (chosen?.[0] ?? "") : "";

@@ -18,7 +18,7 @@ import { database } from "./database.js";
  * @property {number} savedAt
  */
 
-/** @typedef {import("idb").IDBPObjectStore<unknown, string[], string, "readwrite">} Store */
+/** @typedef {import("idb").IDBPObjectStore<unknown, string[], any, "readwrite">} Store */
 
 const inDatabase = database("evotab", (fresh) => {
   fresh.createObjectStore("runs", { keyPath: "id" });

@@ -1,7 +1,7 @@
 // Who is on the main stage when the user has chosen: a member, an archived policy or an earlier iteration.
 
 import { EMBEDDED } from "../address.js";
-import { element, make, typed } from "../views/dom.js";
+import { element, options, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
@@ -141,7 +141,7 @@ export class Staging extends EventTarget {
         : [place === undefined ? "An earlier policy" : "From the archive"];
     const names = [this.following ? "All members" : "Back to the run", ...members, ...chosen];
     if (this.#listed !== (this.#listed = names.join()))
-      this.#cast.replaceChildren(...names.map((name) => make("option", {}, name)));
+      this.#cast.replaceChildren(...options(names));
     const wanted = chosen.length ? names.length - 1 : (member ?? -1) + 1;
     if (this.#cast.selectedIndex !== wanted) this.#cast.selectedIndex = wanted;
     this.#cast.hidden = count < 2 && this.following;

@@ -4,21 +4,23 @@ import { keepField } from "../drafts.js";
 import {
   button,
   darkTheme,
-  paletteOf,
   element,
   make,
   onSubmit,
+  option,
+  options,
+  paletteOf,
   setText,
   typed,
 } from "../views/dom.js";
-import { option } from "../views/pickers.js";
+import { optionFor } from "../views/pickers.js";
 
 const MOST_ARMS = 100;
 
 /**
  * @param {string} letter
  * @param {import("../pkg/single/evotab.js").Named[]} methods
- * @param {(key: string, input: HTMLInputElement | HTMLSelectElement | null) => void} change
+ * @param {(key: string, input: HTMLInputElement | HTMLSelectElement | null, loss?: string) => void} change
  */
 function makeRow(letter, methods, change) {
   const name = `arm ${letter.toUpperCase()}`;
@@ -34,7 +36,7 @@ function makeRow(letter, methods, change) {
     algo: make(
       "select",
       { id: `arm-${letter}-algo`, ariaLabel: `Method of ${name}` },
-      ...methods.map(option),
+      ...methods.map(optionFor),
     ),
     settings: field("settings", `Settings of ${name}`),
     label: field("label", `Label of ${name}`),
@@ -42,12 +44,13 @@ function makeRow(letter, methods, change) {
   for (const [key, input] of Object.entries(parts))
     input.addEventListener("change", () => change(`${letter}.${key}`, input));
   const badge = make("b", {}, letter.toUpperCase());
+  const removed = `Arm ${letter.toUpperCase()} was removed.`;
   // The second half of a double click would hit the arm that has moved up.
   const remove = make(
     "button",
     {
       ariaLabel: `Remove ${name}`,
-      onclick: ({ detail }) => detail < 2 && change(`${letter}.remove`, null),
+      onclick: ({ detail }) => detail < 2 && change(`${letter}.remove`, null, removed),
     },
     "Remove",
   );
@@ -72,9 +75,9 @@ export function showArms(router, catalogue) {
   const hasRefusal = () => rows.some((row) => row.settings.ariaInvalid === "true");
 
   /** @param {string} key @param {HTMLInputElement | HTMLSelectElement | null} input */
-  function change(key, input, value = input?.value ?? "") {
+  function change(key, input, loss = "", value = input?.value ?? "") {
     input?.removeAttribute("aria-invalid");
-    const refusal = router.study?.change(key, value) ?? "";
+    const refusal = router.study?.change(key, value, loss) ?? "";
     // A refused choice is taken back, but what was typed stays to be corrected.
     if (refusal && input instanceof HTMLSelectElement) show();
     input?.setAttribute("aria-invalid", String(Boolean(refusal)));
@@ -83,11 +86,8 @@ export function showArms(router, catalogue) {
   const add = button("add-arm", () => change("add", null));
   onSubmit("sweep", () => {
     const chosen = [first, second].filter(({ key }) => key.value);
-    change(
-      "sweep",
-      first.values,
-      chosen.map(({ key, values }) => `${key.value}=${values.value}`).join("\n"),
-    );
+    const sweep = chosen.map(({ key, values }) => `${key.value}=${values.value}`).join("\n");
+    change("sweep", first.values, "The sweep has replaced the arms.", sweep);
   });
 
   function show() {
@@ -111,10 +111,9 @@ export function showArms(router, catalogue) {
     });
     add.disabled = arms.length === MOST_ARMS;
     const [{ keys }, before] = [arms[0], [first.key.value, second.key.value]];
-    const options = () => keys.map((value) => make("option", { value }, value));
-    first.key.replaceChildren(...options());
+    first.key.replaceChildren(...options(keys));
     first.key.value = [before[0], "sigma"].find((key) => keys.includes(key)) ?? keys[0];
-    second.key.replaceChildren(make("option", { value: "" }, "nothing else"), ...options());
+    second.key.replaceChildren(option("", "nothing else"), ...options(keys));
     second.key.value = keys.includes(before[1]) ? before[1] : "";
     showSecond();
     if (!hasRefusal()) setText("arms-problem", "");

@@ -4,8 +4,8 @@ import { EMBEDDED } from "../address.js";
 import { core } from "../core.js";
 import { REST_MS, animate, makeMotionSwitch } from "../stage/motion.js";
 import { Stage } from "../stage/stage.js";
-import { button, element, make, typed } from "../views/dom.js";
-import { formatReturn } from "../views/format.js";
+import { button, element, option, typed } from "../views/dom.js";
+import { formatReturn, formatScore } from "../views/format.js";
 import { placeInGrid } from "./grid-card.js";
 
 /**
@@ -92,15 +92,11 @@ export class CellStage {
     this.#listed = this.study.report?.profiles[arm].seeds.length ?? 0;
     const scores = await this.study.job.ask("seedsIn", arm, cell);
     if (errand !== this.#errand || !scores?.length) return undefined;
-    const options = scores.map(([seed, score]) =>
-      make(
-        "option",
-        { value: String(seed) },
-        `seed ${seed}: ${score === null ? "diverged" : formatReturn(score)}`,
-      ),
+    const choices = scores.map(([seed, score]) =>
+      option(String(seed), `seed ${seed}: ${formatScore(score)}`),
     );
     const [worst] = scores.reduce((a, b) => ((b[1] ?? -Infinity) < (a[1] ?? -Infinity) ? b : a));
-    this.seeds.replaceChildren(...options);
+    this.seeds.replaceChildren(...choices);
     this.seeds.value = String(wanted ?? worst);
     return wanted ?? worst;
   }

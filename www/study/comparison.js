@@ -3,7 +3,7 @@
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
 import { darkTheme, element, make, setText, typed } from "../views/dom.js";
-import { formatReturn } from "../views/format.js";
+import { formatScore } from "../views/format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Point} Point */
 
@@ -12,14 +12,19 @@ const MOST_SHOWN = 10;
 /**
  * @param {import("../pkg/single/evotab.js").Row} row
  * @param {import("../pkg/single/evotab.js").ArmDescription} arm
+ * @param {(arm: number, seed: number) => void} open
  */
-function seedButtons({ arm, seeds, fresh }, { label }) {
+function seedButtons({ arm, seeds, fresh }, { label }, open) {
   const chips = seeds.map(({ seed, score, solved }) =>
     make(
       "button",
-      { className: solved ? "solved" : "", value: `${arm}-${seed}` },
+      {
+        className: solved ? "solved" : "",
+        value: `${arm}-${seed}`,
+        onclick: () => open(arm, seed),
+      },
       make("small", {}, `seed ${seed}`),
-      `${score === null ? "diverged" : formatReturn(score)}${solved ? " ✓" : ""}`,
+      `${formatScore(score)}${solved ? " ✓" : ""}`,
     ),
   );
   return [
@@ -45,16 +50,10 @@ export function showComparison(router) {
     place(box, core.comparisonChart(spec, rows, chart, points, frameOf(box)));
   }
 
+  let offered = "";
   function offerQuantities() {
     const [names, chosen] = [study.report?.quantities ?? [], plotted.value];
-    if (
-      names.join() ===
-      [...plotted.options]
-        .slice(1)
-        .map((it) => it.value)
-        .join()
-    )
-      return;
+    if (offered === (offered = names.join())) return;
     const options = names.map((value) => make("option", { value }, value.replaceAll("_", " ")));
     plotted.replaceChildren(plotted.options[0], ...options);
     plotted.value = names.includes(chosen) ? chosen : "";
@@ -89,16 +88,15 @@ export function showComparison(router) {
     if (wanted === listed) return;
     listed = wanted;
     seeds.replaceChildren(
-      ...(report?.rows ?? []).flatMap((row) => seedButtons(row, arms[row.arm])),
+      ...(report?.rows ?? []).flatMap((row) => seedButtons(row, arms[row.arm], open)),
     );
   }
 
-  seeds.addEventListener("click", async ({ target }) => {
-    const name = target instanceof Element && target.closest("button")?.value;
-    const [arm, seed] = name ? name.split("-").map(Number) : [];
-    const detail = name && (await study.detail(arm, seed));
+  /** @param {number} arm @param {number} seed */
+  async function open(arm, seed) {
+    const detail = await study.detail(arm, seed);
     if (detail) router.visit(detail.link);
-  });
+  }
   element("seeds-card").addEventListener("toggle", list);
   study.follow(["progress", "relabel", "shown"], () => {
     draw();

@@ -3,7 +3,7 @@
 import { core } from "../core.js";
 import { REST_MS, animate, makeMotionSwitch } from "../stage/motion.js";
 import { Stage } from "../stage/stage.js";
-import { button, element, make, typed } from "../views/dom.js";
+import { button, element, make, option, typed } from "../views/dom.js";
 import { makeTable } from "./table.js";
 
 /**
@@ -21,7 +21,9 @@ export function showDamage(router, catalogue) {
   const agents = typed("damaged-agent", HTMLSelectElement);
   let [injury, errand, listed] = [0, 0, ""];
 
-  const chosenAgent = () => agents.value.split("-").map(Number);
+  /** The arm and the seed of each option. @type {number[][]} */
+  let onOffer = [];
+  const chosenAgent = () => onOffer[agents.selectedIndex];
   const open = button("open-map", async () => {
     const [arm, seed] = chosenAgent();
     const detail = await study.detail(arm, seed);
@@ -63,16 +65,17 @@ export function showDamage(router, catalogue) {
     const { description, report } = study;
     if (listed === (listed = JSON.stringify(report?.damage ?? null))) return;
     element("harms").replaceChildren(report?.damage ? makeTable(report.damage) : "");
-    const options = (report?.profiles ?? []).flatMap(({ seeds, harms }, arm) =>
-      (harms.length ? seeds : []).map((seed) =>
-        make("option", { value: `${arm}-${seed}` }, `${description.arms[arm].label}, seed ${seed}`),
-      ),
+    onOffer = (report?.profiles ?? []).flatMap(({ seeds, harms }, arm) =>
+      harms.length ? seeds.map((seed) => [arm, seed]) : [],
+    );
+    const choices = onOffer.map(([arm, seed]) =>
+      option(`${arm}-${seed}`, `${description.arms[arm].label}, seed ${seed}`),
     );
     const before = agents.value;
-    agents.replaceChildren(...options);
-    open.disabled = options.length === 0;
+    agents.replaceChildren(...choices);
+    open.disabled = choices.length === 0;
     if (before) agents.value = before;
-    else if (options.length) play();
+    else if (choices.length) play();
   });
 
   animate(

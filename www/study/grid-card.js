@@ -1,10 +1,9 @@
 // One arm's heat map over the two varied parameters, on which a cell can be chosen.
 
+import { ARROWS } from "../stage/arrow-keys.js";
 import { element, make, typed } from "../views/dom.js";
 
 const GRID_SIDE = 11;
-/** @type {Record<string, number[]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 /** @param {number} index Among the grid's cells. @returns {number[]} Across and up. */
 export const placeInGrid = (index) => [index % GRID_SIDE, Math.floor(index / GRID_SIDE)];

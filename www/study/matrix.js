@@ -1,6 +1,6 @@
 // Each arm's return at each probability of one family of perturbations, as buttons.
 
-import { make } from "../views/dom.js";
+import { make, rowHeading, table } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
 /**
@@ -33,14 +33,9 @@ export function makeMatrix({ description, report }, family, stage, heat) {
     return make("td", {}, play);
   }
 
-  const head = ["Trained as", ...columns].map((name) => make("th", { scope: "col" }, name));
-  const rows = description.arms.map(({ label }, arm) =>
-    make(
-      "tr",
-      {},
-      make("th", { scope: "row" }, label),
-      ...columns.map((_, column) => makeCell(arm, column)),
-    ),
-  );
-  return make("table", {}, make("thead", {}, make("tr", {}, ...head)), make("tbody", {}, ...rows));
+  const rows = description.arms.map(({ label }, arm) => [
+    rowHeading(label),
+    ...columns.map((_, column) => makeCell(arm, column)),
+  ]);
+  return table(["Trained as", ...columns], rows);
 }

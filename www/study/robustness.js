@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { darkTheme, element, make, typed } from "../views/dom.js";
+import { darkTheme, element, make, options, typed } from "../views/dom.js";
 import { CellStage } from "./cell-stage.js";
 import { showDamage } from "./damage.js";
 import { GridCard } from "./grid-card.js";
@@ -16,7 +16,7 @@ import { makeMatrix } from "./matrix.js";
 function offerChoices(select, labels, usual = 0) {
   if ([...select.options].map(({ text }) => text).join("\n") === labels.join("\n")) return;
   const before = labels.indexOf(select.selectedOptions[0]?.text);
-  select.replaceChildren(...labels.map((label) => make("option", {}, label)));
+  select.replaceChildren(...options(labels));
   select.selectedIndex = before >= 0 ? before : Math.min(usual, labels.length - 1);
 }
 

@@ -1,6 +1,6 @@
 // A comparison or a robustness study: its settings, and what has come of it so far.
 
-import { Activity } from "../activity.js";
+import { Activity, hasStarted } from "../activity.js";
 import { core } from "../core.js";
 import { Pieces } from "../saved/pieces.js";
 import { Job } from "../training/pool.js";
@@ -11,12 +11,6 @@ const WORDS = {
   comparison: { verb: "Compare", piece: "run" },
   robustness: { verb: "Test", piece: "agent" },
 };
-
-/** @param {string} key */
-function removal(key) {
-  if (key === "sweep") return "The sweep has replaced the arms.";
-  return key.endsWith(".remove") ? `Arm ${key.split(".")[0].toUpperCase()} was removed.` : "";
-}
 
 export class Study extends Activity {
   /** @type {import("../pkg/single/evotab.js").StudyReport | null} */
@@ -90,7 +84,7 @@ export class Study extends Activity {
       this.refused = spec;
       return this.enter("error", String(error));
     }
-    const wasStarted = ["running", "paused", "done"].includes(left?.state ?? "");
+    const wasStarted = hasStarted(left?.state);
     this.#trusting = wasStarted;
     this.asking =
       !["done", "paused"].includes(left?.state ?? "") && this.isCostly(this.description.cost);
@@ -119,13 +113,14 @@ export class Study extends Activity {
    * Changes one setting. Work that was under way goes on, with the pieces that still apply.
    * @param {string} key
    * @param {string} value
+   * @param {string} [removed] What the change takes away, in words.
    * @returns {string} Why the change was refused, in which case nothing happened; else empty.
    */
-  change(key, value) {
+  change(key, value, removed = "") {
     try {
       const description = core.changeStudy(this.description.typed, key, value);
-      const started = ["running", "paused", "done"].includes(this.state);
-      const loss = [removal(key), description.sideEffects].filter(Boolean).join(" ");
+      const started = hasStarted(this.state);
+      const loss = [removed, description.sideEffects].filter(Boolean).join(" ");
       if (description.typed === this.description.typed) {
         this.tell("relabel");
       } else if (started && description.identity === this.description.identity) {

@@ -1,6 +1,6 @@
 // A table of the core's, in the document.
 
-import { make } from "../views/dom.js";
+import { make, rowHeading, table } from "../views/dom.js";
 import { withMinus } from "../views/format.js";
 
 /** @param {import("../pkg/single/evotab.js").Table} table */
@@ -16,9 +16,6 @@ export function makeTable({ header, rows }) {
         : [withMinus(text)]),
     );
   }
-  const line = (/** @type {string[]} */ [name, ...cells]) =>
-    make("tr", {}, make("th", { scope: "row" }, name), ...cells.map(cell));
-  const head = make("tr", {}, ...header.map((name) => make("th", { scope: "col" }, name)));
-  const table = make("table", {}, make("thead", {}, head), make("tbody", {}, ...rows.map(line)));
-  return make("div", { className: "scrolls", tabIndex: 0 }, table);
+  const lines = rows.map(([name, ...cells]) => [rowHeading(name), ...cells.map(cell)]);
+  return make("div", { className: "scrolls", tabIndex: 0 }, table(header, lines));
 }

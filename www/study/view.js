@@ -2,7 +2,7 @@
 
 import { compiler, core } from "../core.js";
 import { Controls } from "../views/controls.js";
-import { element, make, setText, typed } from "../views/dom.js";
+import { caption, element, setText, typed } from "../views/dom.js";
 import { withMinus } from "../views/format.js";
 import { checkOf } from "../views/notices.js";
 import { grouped } from "../views/pickers.js";
@@ -46,8 +46,7 @@ function showFindings(router) {
     // Building anew would undo a selection or a scroll.
     if (shown === (shown = JSON.stringify([tables, cautions]))) return;
     element("study-tables-card").hidden = tables.length === 0;
-    const notes = cautions.map((text) => make("p", { className: "caption" }, text));
-    element("study-tables").replaceChildren(...tables.map(makeTable), ...notes);
+    element("study-tables").replaceChildren(...tables.map(makeTable), ...cautions.map(caption));
   });
 }
 

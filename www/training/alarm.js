@@ -10,7 +10,7 @@ const sleepers = [];
 /** Lets the calls that have come in go first. @returns {Promise<void>} */
 export const breathe = () =>
   new Promise((resolve) => {
-    if (IN_NODE) return void setImmediate(resolve);
+    if (IN_NODE) return void globalThis.setImmediate(resolve);
     sleepers.push(resolve);
     port1.onmessage ??= () => sleepers.shift()?.();
     port2.postMessage(null);

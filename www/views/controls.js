@@ -1,6 +1,6 @@
 // Labelled inputs, built from the core's tables of settings.
 
-import { element, make, setText } from "./dom.js";
+import { element, make, options, setText } from "./dom.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Control} Control */
 
@@ -62,7 +62,7 @@ export class Controls {
     /** @type {HTMLInputElement | HTMLSelectElement} */
     const input =
       "options" in kind
-        ? make("select", { id }, ...kind.options.map((value) => make("option", { value }, value)))
+        ? make("select", { id }, ...options(kind.options))
         : make("input", { id, autocomplete: "off", spellcheck: false });
     const refusal = make("p", {
       className: "refusal",

@@ -148,3 +148,28 @@ export function downloadButton(id, produce) {
   });
   return own;
 }
+
+/** @param {string} value @param {string} [label] */
+export const option = (value, label = value) => make("option", { value }, label);
+
+/** @param {string[]} names */
+export const options = (names) => names.map((name) => option(name));
+
+/** @param {string} text */
+export const caption = (text) => make("p", { className: "caption" }, text);
+
+/** @param {string} text */
+export const warning = (text) => make("p", { className: "notice warning" }, text);
+
+/** @param {Node | string} name */
+export const rowHeading = (name) => make("th", { scope: "row" }, name);
+
+/**
+ * @param {string[]} header
+ * @param {HTMLElement[][]} rows The cells of each.
+ */
+export function table(header, rows) {
+  const head = make("tr", {}, ...header.map((name) => make("th", { scope: "col" }, name)));
+  const body = rows.map((cells) => make("tr", {}, ...cells));
+  return make("table", {}, make("thead", {}, head), make("tbody", {}, ...body));
+}

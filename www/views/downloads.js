@@ -3,7 +3,7 @@
 import { core } from "../core.js";
 import { recordClip } from "../stage/clip.js";
 import { chosenAxis, curveGhosts } from "./charts.js";
-import { downloadButton, element, fileNameOf, make, setText, typed } from "./dom.js";
+import { downloadButton, element, fileNameOf, make, option, setText, typed } from "./dom.js";
 
 /** @typedef {import("../session.js").Session} Session */
 
@@ -129,7 +129,7 @@ export function showDownloads(session, { methods }, stage) {
     if (!ready || listedFor === session.description.typed || element("link-box").hidden) return;
     listedFor = session.description.typed;
     chartChoice.replaceChildren(
-      ...allCharts(session, methods).map(({ id, title }) => make("option", { value: id }, title)),
+      ...allCharts(session, methods).map(({ id, title }) => option(id, title)),
     );
   }
   element("link-box").addEventListener("open", show);

@@ -28,6 +28,9 @@ export function formatDuration(seconds) {
 /** @param {number} value To its significant digits, as the command line writes it. */
 export const formatReturn = (value) => core.significant(value, value);
 
+/** @param {number | null} score */
+export const formatScore = (score) => (score === null ? "diverged" : formatReturn(score));
+
 /**
  * @param {import("../pkg/single/evotab.js").Named[]} list
  * @param {string} id

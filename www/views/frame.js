@@ -2,7 +2,7 @@
 
 import { CLASSROOM } from "../classroom/places.js";
 import { EXPORTED } from "../files.js";
-import { button, element, make, setText, typed } from "./dom.js";
+import { button, element, setText, typed, warning } from "./dom.js";
 import { formatCount, formatDuration, formatSeconds, named } from "./format.js";
 import { unlessRefused } from "./refusals.js";
 import { unfold } from "./run-controls.js";
@@ -163,9 +163,7 @@ export function showFrame(router, { environments }, complaints) {
       name ?? `${ownNameOf(router.active) ?? named(environments, env).title}, ${heading}`;
     document.title = router.isHome ? "evotab: evolution in a browser tab" : `${subject} · evotab`;
     const warnings = [...complaints, ...(claim === "edited" ? [EDITED] : [])];
-    element("link-warnings").replaceChildren(
-      ...warnings.map((text) => make("p", { className: "notice warning" }, text)),
-    );
+    element("link-warnings").replaceChildren(...warnings.map(warning));
   });
   router.follow(["progress"], () => showStatus(router, environments));
   followProblem(router);

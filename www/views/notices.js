@@ -1,6 +1,6 @@
 // What the page says of a run in words: warnings, the verdict and the story of two stages.
 
-import { button, element, make, setText } from "./dom.js";
+import { button, element, setText, warning } from "./dom.js";
 import { named, withMinus } from "./format.js";
 
 /** @typedef {import("../session.js").Session} Session */
@@ -99,9 +99,7 @@ export function showNotices(router, catalogue) {
   session.follow(["relabel", "progress"], () => {
     const texts = warnings(session, catalogue);
     if (listed === (listed = texts.join())) return;
-    element("run-warnings").replaceChildren(
-      ...texts.map((text) => make("p", { className: "notice warning" }, text)),
-    );
+    element("run-warnings").replaceChildren(...texts.map(warning));
   });
   session.follow(["progress"], () => {
     const done = session.state === "done";

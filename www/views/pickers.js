@@ -2,7 +2,7 @@
 
 import { changed } from "../changes.js";
 import { compiler } from "../core.js";
-import { element, make, setText, typed } from "./dom.js";
+import { element, make, option, setText, typed } from "./dom.js";
 import { named } from "./format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Named} Named */
@@ -10,7 +10,7 @@ import { named } from "./format.js";
 const MOST_SUITED = 4;
 
 /** @param {Pick<Named, "id" | "title">} item */
-export const option = ({ id, title }) => make("option", { value: id }, title);
+export const optionFor = ({ id, title }) => option(id, title);
 
 /**
  * Options under their groups' headings.
@@ -18,7 +18,7 @@ export const option = ({ id, title }) => make("option", { value: id }, title);
  */
 export function grouped(items) {
   return [...new Set(items.map(({ group }) => group))].map((label) =>
-    make("optgroup", { label }, ...items.filter(({ group }) => group === label).map(option)),
+    make("optgroup", { label }, ...items.filter(({ group }) => group === label).map(optionFor)),
   );
 }
 
@@ -67,9 +67,9 @@ export function showPickers(session, { methods }) {
       make(
         "optgroup",
         { label: "Suited to this task" },
-        ...first.map((id) => option(named(methods, id))),
+        ...first.map((id) => optionFor(named(methods, id))),
       ),
-      make("optgroup", { label: "More" }, ...rest.map(option)),
+      make("optgroup", { label: "More" }, ...rest.map(optionFor)),
     );
     const fixed = description.fixed.includes("algo");
     algo.classList.toggle("fixed", fixed);

@@ -1,5 +1,6 @@
 // A chart's numbers: under the pointer, by the arrow keys, and in its label for a screen reader.
 
+import { ARROWS } from "../stage/arrow-keys.js";
 import { element, make } from "./dom.js";
 import { formatFigure } from "./format.js";
 
@@ -130,15 +131,13 @@ class Reader {
   /** @param {KeyboardEvent} event */
   #key(event) {
     if (event.key === "Escape") return this.#show(null);
-    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[
-      event.key
-    ];
+    const way = ARROWS[event.key];
     if (!way || !this.#figure || (way[1] && this.#figure.readout.alongX)) return;
     event.preventDefault();
     const from = this.#spot && this.#nearest(this.#spot);
     const onward = (/** @type {Row} */ { at }) => {
-      const [x, y] = at.map((pixel, axis) => pixel - (from?.at[axis] ?? 0));
-      const [ahead, aside] = [x * way[0] + y * way[1], Math.abs(x * way[1] + y * way[0])];
+      const [right, down] = at.map((pixel, axis) => pixel - (from?.at[axis] ?? 0));
+      const [ahead, aside] = [right * way[0] - down * way[1], Math.abs(way[0] ? down : right)];
       return ahead > 0.01 ? ahead + 3 * aside : Infinity;
     };
     const row = from ? (this.#least(onward) ?? from) : this.#rows.at(way[0] < 0 ? -1 : 0);

@@ -15,7 +15,7 @@ import {
   typed,
 } from "./dom.js";
 import { FileDraft, STANDARD } from "./file-draft.js";
-import { option } from "./pickers.js";
+import { optionFor } from "./pickers.js";
 import { unlessRefused } from "./refusals.js";
 import { BASES, offerRules } from "./robot-rules.js";
 
@@ -29,7 +29,7 @@ export function showRobotEditor(router, catalogue) {
   const card = typed("robot-card", HTMLDetailsElement);
   const field = typed("robot-text", HTMLTextAreaElement);
   const base = typed("robot-base", HTMLSelectElement);
-  base.append(...BASES.map(option));
+  base.append(...BASES.map(optionFor));
   const painter = new Painter(typed("robot-preview", HTMLCanvasElement));
   const chooseBase = offerRules();
   const draft = new FileDraft(router, card, {

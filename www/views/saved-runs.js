@@ -1,8 +1,10 @@
 // Naming the present run, the list of saved ones, and opening a link or a file.
 
+import { core } from "../core.js";
 import { fillField, keepDraft, keepField } from "../drafts.js";
 import {
   button,
+  caption,
   download,
   element,
   fileNameOf,
@@ -26,8 +28,7 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
  * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
 function makeRow(run, router, library, { environments, methods }) {
-  const settings = new URLSearchParams(run.typed);
-  const [env, algo] = [settings.get("env") ?? "", settings.get("algo") ?? ""];
+  const { env = "", algo = "", seed } = core.pairsOf(run.typed);
   const what = `${run.task ?? named(environments, env).title}, ${named(methods, algo).title}`;
   const name = make("input", {
     value: run.name,
@@ -36,7 +37,7 @@ function makeRow(run, router, library, { environments, methods }) {
     ariaLabel: `Name of the saved run: ${what}`,
   });
   name.addEventListener("change", () => library.rename(run, name.value.trim()));
-  const facts = make("p", { className: "caption" });
+  const facts = caption("");
   const remove = make("button", {}, "Delete");
   remove.addEventListener("blur", () => (remove.textContent = "Delete"));
   remove.addEventListener("click", async ({ detail }) => {
@@ -71,7 +72,7 @@ function makeRow(run, router, library, { environments, methods }) {
     const reached = `iteration ${run.iteration} of ${run.iterations}`;
     facts.textContent = [
       what,
-      `seed ${settings.get("seed")}`,
+      `seed ${seed}`,
       reached,
       when.format(run.savedAt),
       run.bytes < 1e6 ? `${Math.ceil(run.bytes / 1e3)} kB` : `${(run.bytes / 1e6).toFixed(1)} MB`,

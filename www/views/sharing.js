@@ -29,22 +29,25 @@ function showCode(link) {
   );
 }
 
-/** @param {string} link */
-function showOtherWays(link) {
+/**
+ * @param {string} link
+ * @param {Ways["opens"]} opens
+ */
+function showOtherWays(link, opens) {
   const source = link.replaceAll("&", "&amp;").replaceAll('"', "%22");
-  const height = /[#&](lesson|prompt|panels)=/.test(link) ? 800 : 500;
+  const height = opens ? 800 : 500;
   element("embed").textContent =
     `<iframe src="${source}" title="An evotab run" width="100%" height="${height}" style="border: 0" allow="clipboard-write; cross-origin-isolated" loading="lazy"></iframe>`;
   // Double quotes are the ones that cmd.exe has too. Within them, shells still act on these.
   const inert = link.replace(/["$`!\\]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
   element("command").textContent = `evotab verify "${inert}"`;
-  element("command-way").hidden = link.includes("#kind=lesson");
+  element("command-way").hidden = opens === "lesson";
 }
 
 /**
  * Shows a link. With `everything` the other ways are shown too, and it is not copied unless `copies`
- * says so. `playable` is the same link with its policy.
- * @typedef {{ everything?: boolean, playable?: string, copies?: boolean }} Ways
+ * says so. `playable` is the same link with its policy. `opens` says that it shows more than a run.
+ * @typedef {{ everything?: boolean, playable?: string, copies?: boolean, opens?: "lesson" | "brief" }} Ways
  * @typedef {(link: string | null, note: string, ways?: Ways) => Promise<void>} Share
  */
 
@@ -66,6 +69,8 @@ export function showSharing(router) {
   const withPolicy = typed("with-policy", HTMLInputElement);
   /** What is on offer, and the same with its policy. */
   let offered = { link: "", playable: "", note: "" };
+  /** @type {Ways["opens"]} */
+  let opens;
   /** Whether that is the link of the work on show, and so goes on with it. */
   let isFollowing = false;
   /** Whether Share was pressed for an edit, whose first iteration is still to come. */
@@ -94,7 +99,7 @@ export function showSharing(router) {
     if (document.activeElement === field) field.select();
     showCarriedBy(offered.link);
     Object.assign(element("link-open"), { href: field.value });
-    showOtherWays(field.value);
+    showOtherWays(field.value, opens);
     const notes = [
       offered.note,
       field.value.length > LONGEST_ADDRESS ? TOO_LONG : "",
@@ -109,7 +114,7 @@ export function showSharing(router) {
   async function share(link, note, ways = {}) {
     const { everything = false, playable = "", copies = !everything } = ways;
     if (!link) return;
-    [offered, isFollowing] = [{ link, playable, note }, false];
+    [offered, opens, isFollowing] = [{ link, playable, note }, ways.opens, false];
     [box.hidden, opener.ariaExpanded] = [false, "true"];
     element("share-ways").hidden = !everything;
     element("with-policy-row").hidden = !playable;
@@ -157,7 +162,9 @@ export function showSharing(router) {
   /** @param {boolean} copies */
   function shareWork(copies) {
     const { link, linkNote } = router.active.status;
-    share(link, linkNote, { everything: true, playable: playableLink(), copies });
+    const { prompt, panels } = router.activities.run.description.brief;
+    const opens = router.kind === "run" && (prompt || panels) ? "brief" : undefined;
+    share(link, linkNote, { everything: true, playable: playableLink(), copies, opens });
     isFollowing = true;
   }
 
@@ -183,6 +190,7 @@ export function showSharing(router) {
       return share(addressOf(lesson.lesson, lesson.number), "It opens this part of the lesson.", {
         everything: true,
         copies: true,
+        opens: "lesson",
       });
     if (!active.isEdited) return shareWork(true);
     // A link stands for a result, so the editor's text has to be trained first.

@@ -1,5 +1,6 @@
 // The sentence that describes the task on show.
 
+import { core } from "../core.js";
 import { named } from "./format.js";
 
 /**
@@ -10,7 +11,7 @@ import { named } from "./format.js";
 export function summaryOf(environments, description) {
   const hasOwnPayoffs =
     "arms" in description
-      ? description.arms.some(({ settings }) => new URLSearchParams(settings).has("payoffs"))
+      ? description.arms.some(({ settings }) => "payoffs" in core.pairsOf(settings))
       : description.controls.some(({ setting, changed }) => changed && setting.key === "payoffs");
   return hasOwnPayoffs
     ? "The payoffs have been edited, so this may be another kind of game than its name says."
