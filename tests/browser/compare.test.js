@@ -90,7 +90,7 @@ describe("comparisons", needing("chromium"), () => {
     await page.evaluateOnNewDocument(() => {
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (message) {
-        window.given ??= message.order?.order?.pieces?.length;
+        window.given ??= message.args?.[0]?.pieces?.length;
         post.call(this, message);
       };
     });

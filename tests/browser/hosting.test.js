@@ -229,7 +229,8 @@ describe("sharing and hosting", needing("chromium"), () => {
       ),
       LINK,
     );
-    assert.equal(page.workers().filter((each) => each.url().endsWith("api/thread.js")).length, 3);
+    // One worker is the page's own.
+    assert.equal(page.workers().filter((each) => each.url().endsWith("/worker.js")).length, 4);
   });
 
   it("verifies a mangled link, from the address and from the box, and goes back and forward", async () => {

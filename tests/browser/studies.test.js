@@ -59,7 +59,7 @@ describe("a study that is verified", needing("chromium"), () => {
     await page.evaluate(() => {
       const post = Worker.prototype.postMessage;
       Worker.prototype.postMessage = function (message) {
-        self.given ??= message.order?.order?.pieces;
+        self.given ??= message.args?.[0]?.pieces;
         post.call(this, message);
       };
     });

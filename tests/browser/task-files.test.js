@@ -97,8 +97,8 @@ describe("when a part of the page cannot be downloaded", needing("chromium"), ()
     folder() {
       const folder = siteWithout("service-worker.js");
       const release = join(folder, inRelease(""));
-      const parts = readdirSync(release).filter((name) => /^(editor|further|export)-/.test(name));
-      assert.equal(parts.length, 3);
+      const parts = readdirSync(release).filter((name) => /^(editor|export)-/.test(name));
+      assert.equal(parts.length, 2);
       parts.forEach((name) => rmSync(join(release, name)));
       return folder;
     },
@@ -112,12 +112,6 @@ describe("when a part of the page cannot be downloaded", needing("chromium"), ()
     await paste(page, HEATER);
     await untilText(page, "#problem", new RegExp(`^The editor did not load \\(${advice}`));
     await untilInView(page, "#problem");
-    await page.click("#try-seeds");
-    await untilText(
-      page,
-      "#problem",
-      new RegExp(`^This part of the page did not load \\(${advice}`),
-    );
     await page.click("#share");
     assert.ok(!(await isShown(page, "#problem")));
     await press(page, "#save-html");

@@ -239,8 +239,6 @@ class Walk {
 
   async check(expected, story) {
     await new Promise((resolve) => setTimeout(resolve, 30));
-    // The last view stays on show while the next one loads.
-    await this.page.waitForSelector("body:not([aria-busy=true])");
     const [now, wanted] = await this.settled(expected);
     assert.equal(now.addressed, now.shown, `The address opens something else after ${story}`);
     assert.equal(now.shown, wanted, `A draft was lost after ${story}`);
