@@ -8,6 +8,8 @@ import { instantiate } from "./files.js";
  * @type {import("./types.js").Core}
  */
 export let core;
+/** The tasks, the methods and whatever else the core offers. @type {import("./pkg/single/evotab.js").Catalogue} */
+export let catalogue;
 /** @type {Compiler} */
 export let compiler;
 
@@ -16,6 +18,7 @@ async function load(build) {
   const bindings =
     build === "threads" ? import("./pkg/threads/evotab.js") : import("./pkg/single/evotab.js");
   core = await instantiate(await bindings, build);
+  catalogue = core.catalogue();
   compiler = new Compiler(core, () => import("./pkg/compiler/evotab.js"));
 }
 

@@ -6,7 +6,7 @@ import { showMarking } from "./classroom/check.js";
 import { showGuide } from "./classroom/guide.js";
 import { showMaker } from "./classroom/maker.js";
 import { showShelves } from "./classroom/shelves.js";
-import { compiler, core, loadCore } from "./core.js";
+import { catalogue, compiler, loadCore } from "./core.js";
 import { Router } from "./router.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { embed } from "./embedding.js";
@@ -54,8 +54,7 @@ const FIRST_COMPARISON =
   "kind=comparison&env=PointWide&a.algo=dvd&b.algo=nsr-es&c.algo=es&budget=2500000";
 
 async function start() {
-  const known = core.catalogue();
-  const { threads, pace, complaints } = readOptions(known.mostThreads);
+  const { threads, pace, complaints } = readOptions(catalogue.mostThreads);
   const pool = new Pool(threads, { compiles: () => compiler.isLoaded });
   const kept = RETURNING ? draftOf("pace") : null;
   if (!kept) keepDraft("pace", pace);
@@ -63,28 +62,28 @@ async function start() {
   const activities = {
     run: session,
     comparison: new Study(pool, "comparison", FIRST_COMPARISON),
-    robustness: new Study(pool, "robustness", known.studies[0][2]),
+    robustness: new Study(pool, "robustness", catalogue.studies[0][2]),
   };
   const router = new Router(activities);
   showMenus();
-  showFrame(router, known, complaints);
+  showFrame(router, complaints);
   showUndo(router);
   const share = showSharing(router);
-  showPickers(session, known);
-  showTasks(router, known);
-  showHome(router, known);
+  showPickers(session);
+  showTasks(router);
+  showHome(router);
   showSettings(session);
   showPayoffs(session);
   takeTaskFiles(router, {
-    robot: showRobotEditor(router, known),
-    python: showSource(router, known),
+    robot: showRobotEditor(router),
+    python: showSource(router),
   });
-  showNotices(router, known);
-  const stage = showStages(session, known);
+  showNotices(router);
+  const stage = showStages(session);
   showRunControls(router, stage.staging);
-  showCharts(session, known, stage);
-  showDownloads(session, known, stage);
-  const layout = new Layout(session, known);
+  showCharts(session, stage);
+  showDownloads(session, stage);
+  const layout = new Layout(session);
   showLandscape(session, layout, stage.staging);
   showActions(session, layout, stage.stage);
   showEpisode(layout, stage.stage);
@@ -92,33 +91,30 @@ async function start() {
   offerProjector(router);
   showHands(session, layout, stage.stage);
   showPhysics(session, layout, stage.stage);
-  showNetwork(layout, stage.stage, known);
+  showNetwork(layout, stage.stage);
   showRule(session);
-  showStudies(router, known);
+  showStudies(router);
   showComparison(router);
-  showRobustness(router, known);
-  showShelves(router, known);
+  showRobustness(router);
+  showShelves(router);
   showGuide(router);
-  showMaker(router, layout, known, share);
+  showMaker(router, layout, share);
   showBrief(router, share, showMarking(router));
   await router.prepare(specInAddress());
   if (EMBEDDED) embed(router, specInAddress());
-  else await followAddress(router, known);
+  else await followAddress(router);
   // Only now, so that nothing is pressed before the address has been read.
   document.querySelectorAll("[data-waits]").forEach((each) => each.removeAttribute("disabled"));
   document.body.classList.remove("loading");
   router.tell("progress");
 }
 
-/**
- * @param {Router} router
- * @param {import("./pkg/single/evotab.js").Catalogue} known
- */
-async function followAddress(router, known) {
+/** @param {Router} router */
+async function followAddress(router) {
   router.active.pool.start();
   const library = new Library(router.activities.run);
   router.useLibrary(library);
-  showSavedRuns(router, library, known);
+  showSavedRuns(router, library);
   const journal = new Journal((entry) => router.open(entry));
   await library.refresh();
   router.journal = journal;

@@ -4,7 +4,7 @@ import { Announcer } from "./activity.js";
 import { EMBEDDED } from "./address.js";
 import { keepTask, taskAsLeft } from "./changes.js";
 import { addressOf, findStep } from "./classroom/places.js";
-import { compiler, core } from "./core.js";
+import { catalogue, compiler, core } from "./core.js";
 import { draftOf, keepDraft } from "./drafts.js";
 import { addressFor, keepOriginals } from "./originals.js";
 import { MAZE_DEMO } from "./session.js";
@@ -63,7 +63,7 @@ export class Router extends Announcer {
       activity.addEventListener("restart", () => {
         this.#show(/** @type {Kind} */ (kind));
         const together = session.description.cost.mebibytes + activity.description.cost.mebibytes;
-        if (activity !== session && together > core.catalogue().mebibytes) session.drop();
+        if (activity !== session && together > catalogue.mebibytes) session.drop();
       });
     }
     this.follow(["spec", "relabel"], () => this.offerUndo("", () => {}));

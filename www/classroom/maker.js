@@ -1,6 +1,6 @@
 // Turns the run on show into a lesson or homework.
 
-import { core } from "../core.js";
+import { catalogue, core } from "../core.js";
 import { draftOf, fillField, keepDraft, keepField } from "../drafts.js";
 import { button, element, make, onSubmit, setText, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
@@ -69,10 +69,9 @@ function noteOn(link, report) {
 /**
  * @param {import("../router.js").Router} router
  * @param {import("../views/layout.js").Layout} layout
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../views/sharing.js").Share} share
  */
-export function showMaker(router, layout, catalogue, share) {
+export function showMaker(router, layout, share) {
   const session = router.activities.run;
   const card = typed("maker", HTMLDetailsElement);
   const [panels, controls] = [element("maker-panels"), element("maker-controls")];

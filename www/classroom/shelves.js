@@ -1,6 +1,6 @@
 // The classroom: a card for each lesson and each ready run.
 
-import { core } from "../core.js";
+import { catalogue, core } from "../core.js";
 import { Thumbnails } from "../stage/thumbnails.js";
 import { caption, element, make, setText } from "../views/dom.js";
 import { GALLERY } from "./gallery.js";
@@ -11,12 +11,9 @@ import { addressOf } from "./places.js";
 const firstRunOf = (link) =>
   core.kindOf(link) === "run" ? link : core.describeStudy(link).arms[0].typed;
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showShelves(router, catalogue) {
-  const thumbnails = new Thumbnails(catalogue);
+/** @param {import("../router.js").Router} router */
+export function showShelves(router) {
+  const thumbnails = new Thumbnails();
 
   /** @type {(words: { title: string, summary: string }, address: string, pictured: string) => HTMLElement} */
   function card({ title, summary }, address, pictured) {

@@ -1,6 +1,6 @@
 // The network of the policy on the stage, with each unit's value at this very step.
 
-import { darkTheme, paletteOf, setText, typed } from "../views/dom.js";
+import { darkTheme, palette, setText, typed } from "../views/dom.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Wiring} Wiring */
 /** @typedef {import("../pkg/single/evotab.js").PresentStep} Moment */
@@ -108,9 +108,8 @@ function paint(
 /**
  * @param {import("../views/layout.js").Layout} layout
  * @param {import("../stage/stage.js").Stage} stage
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showNetwork(layout, stage, catalogue) {
+export function showNetwork(layout, stage) {
   const canvas = typed("network", HTMLCanvasElement);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   /** @type {{ wiring: Wiring, look: Look } | null} */
@@ -123,7 +122,7 @@ export function showNetwork(layout, stage, catalogue) {
     const [paper, ink, muted] = ["paper", "ink", "muted"].map((name) =>
       style.getPropertyValue(`--${name}`),
     );
-    const [negative, positive] = paletteOf(catalogue);
+    const [negative, positive] = palette();
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
     canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
     context.scale(devicePixelRatio, devicePixelRatio);

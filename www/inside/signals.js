@@ -1,6 +1,6 @@
 // Each signal over the episode on a stage, and two of them against each other.
 
-import { paletteOf } from "../views/dom.js";
+import { palette } from "../views/dom.js";
 import { formatFigure } from "../views/format.js";
 
 const MOST_ROWS = 8;
@@ -56,7 +56,7 @@ export function plotSignals(stage, painter, isShown, plane = () => [1, 0]) {
   function curve([left, top, width, height], across, up) {
     context.fillStyle = painter.colours.ground;
     context.fillRect(left, top, width, height);
-    const body = paletteOf(stage.catalogue)[stage.firstColour];
+    const body = palette()[stage.firstColour];
     context.strokeStyle = context.fillStyle = painter.colours[up.paint] ?? body;
     const spot = (/** @type {number} */ step) =>
       /** @type {const} */ ([

@@ -1,6 +1,6 @@
 // The editor of a task's Python: it is compiled as it is typed, and its problems are marked.
 
-import { core } from "../core.js";
+import { catalogue, core } from "../core.js";
 import { keepDraft } from "../drafts.js";
 import {
   bringIntoView,
@@ -34,14 +34,13 @@ const marksOf = (messages, severity) =>
 
 /**
  * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../views/file-draft.js").FileDraft} draft
  */
-export function showEditor(router, { environments }, draft) {
+export function showEditor(router, draft) {
   const session = router.activities.run;
   const card = typed("source-card", HTMLDetailsElement);
   const [classes, base] = ["class", "base"].map((id) => typed(`source-${id}`, HTMLSelectElement));
-  const bases = environments.filter(({ isGame, isOwn }) => !isGame && !isOwn);
+  const bases = catalogue.environments.filter(({ isGame, isOwn }) => !isGame && !isOwn);
   base.append(...grouped(bases));
   const trainAsShown = unlessRefused(train);
   const field = new PythonField(element("source-text"), { change: edited, submit: trainAsShown });

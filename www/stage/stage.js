@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { plotSignals } from "../inside/signals.js";
-import { darkTheme, paletteOf, element, typed } from "../views/dom.js";
+import { darkTheme, palette, element, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 import { motion } from "./motion.js";
 import { Painter, resize } from "./painter.js";
@@ -71,18 +71,16 @@ export class Stage extends EventTarget {
   /**
    * @param {string} canvas
    * @param {string} prefix Of the ids of its caption and score.
-   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    * @param {import("../pkg/single/evotab.js").Description} description
    * @param {number} [firstColour]
    */
-  constructor(canvas, prefix, catalogue, description, firstColour = 0) {
+  constructor(canvas, prefix, description, firstColour = 0) {
     super();
     this.painter = new Painter(typed(canvas, HTMLCanvasElement));
     this.#backdrop = document.createElement("canvas");
     this.caption = element(`${prefix}-caption`);
     this.score = element(`${prefix}-score`);
     this.#scene = description.scene;
-    this.catalogue = catalogue;
     this.description = description;
     this.firstColour = firstColour;
     const refit = () => (this.#stale = true);
@@ -237,7 +235,7 @@ export class Stage extends EventTarget {
   }
 
   #memberColours() {
-    const colours = paletteOf(this.catalogue);
+    const colours = palette();
     return [...colours.slice(this.firstColour), ...colours.slice(0, this.firstColour)];
   }
 
@@ -247,11 +245,7 @@ export class Stage extends EventTarget {
     painter.clear();
     const { shapes } = this.#scene;
     painter.draw(shapes.filter(({ shape }) => shape === "surface"));
-    if (description.spatial)
-      this.#traces.draw(painter, description, {
-        members: this.#memberColours(),
-        heat: this.catalogue.heat,
-      });
+    if (description.spatial) this.#traces.draw(painter, description, this.#memberColours());
     painter.draw(shapes.filter(({ shape }) => shape !== "surface"));
     this.#traces.drawPaths(painter, this.#memberColours());
     resize(this.#backdrop, painter.canvas.width, painter.canvas.height);

@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { element } from "../views/dom.js";
-import { named } from "../views/format.js";
+import { methodTitle } from "../views/format.js";
 import { Staging } from "./staging.js";
 import { attachMazeEditor } from "./maze-editor.js";
 import { REST_MS, animate, makeMotionSwitch } from "./motion.js";
@@ -60,12 +60,11 @@ function actOf({ staged, ending }, { state, pace }, { company, game, spatial, is
 
 /**
  * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @returns {MainStage}
  */
-export function showStages(session, catalogue) {
-  const main = new Stage("stage", "stage", catalogue, session.description);
-  const rival = new Stage("rival-stage", "rival", catalogue, session.description, 1);
+export function showStages(session) {
+  const main = new Stage("stage", "stage", session.description);
+  const rival = new Stage("rival-stage", "rival", session.description, 1);
   main.score.after(makeMotionSwitch());
   const staging = new Staging(session, main, followRun);
 
@@ -138,8 +137,7 @@ export function showStages(session, catalogue) {
     const other = description.rival ? core.describe(description.rival) : null;
     const heading = (
       /** @type {import("../pkg/single/evotab.js").Description} */ { algo, control },
-    ) =>
-      `${control ? "Seeking novelty" : "Chasing reward"}: ${named(catalogue.methods, algo).title}`;
+    ) => `${control ? "Seeking novelty" : "Chasing reward"}: ${methodTitle(algo)}`;
     staging.reset();
     main.reset(description);
     if (other) rival.reset(other);

@@ -1,7 +1,7 @@
 // Small pictures of tasks.
 
 import { core } from "../core.js";
-import { darkTheme, paletteOf } from "../views/dom.js";
+import { darkTheme, make, palette } from "../views/dom.js";
 import { Painter } from "./painter.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Shape} Shape */
@@ -11,9 +11,6 @@ const POSED_AFTER_STEPS = 12;
 
 /** @param {Shape[]} shapes */
 export const wordless = (shapes) => shapes.filter(({ shape }) => shape !== "label");
-
-/** @param {import("../pkg/single/evotab.js").Catalogue} catalogue */
-export const bodyColour = (catalogue) => paletteOf(catalogue)[0];
 
 /**
  * Without the room that the scene keeps free for labels and for figures to move in.
@@ -69,18 +66,16 @@ export class Thumbnails {
     entries.forEach(({ target, isIntersecting }) => isIntersecting && this.#sizes.observe(target)),
   );
 
-  /** @param {import("../pkg/single/evotab.js").Catalogue} catalogue */
-  constructor(catalogue) {
-    this.catalogue = catalogue;
+  constructor() {
     darkTheme.addEventListener("change", () => this.#pictures.forEach((paint) => paint()));
   }
 
   /** @param {() => string | Promise<string>} spec */
   make(spec) {
-    const canvas = Object.assign(document.createElement("canvas"), { ariaHidden: "true" });
+    const canvas = make("canvas", { ariaHidden: "true" });
     const paint = async () => {
       const own = canvas.clientWidth && (await spec());
-      if (own) paintTask(canvas, own, bodyColour(this.catalogue));
+      if (own) paintTask(canvas, own, palette()[0]);
     };
     this.#pictures.set(canvas, paint);
     this.#views.observe(canvas);

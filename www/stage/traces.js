@@ -1,5 +1,6 @@
 // Where attempts have ended and where learners have been, as shapes under the figures of a task that has a map.
 
+import { catalogue } from "../core.js";
 import { Landings } from "./landings.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
@@ -57,9 +58,10 @@ export class Traces {
   /**
    * @param {import("./painter.js").Painter} painter
    * @param {import("../pkg/single/evotab.js").Description} description
-   * @param {{ members: string[], heat: string[] }} colours
+   * @param {string[]} members Their colours.
    */
-  draw(painter, { axes }, { members, heat }) {
+  draw(painter, { axes }, members) {
+    const { heat } = catalogue;
     const inScene = (/** @type {Spot} */ shares) =>
       /** @type {Spot} */ (axes.map(({ low, high }, axis) => low + shares[axis] * (high - low)));
     /** @type {(at: Spot, pixels: number) => import("../pkg/single/evotab.js").Shape} */

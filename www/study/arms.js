@@ -1,5 +1,6 @@
 // The editor of a study's arms, and the sweep that makes an arm of each value.
 
+import { catalogue } from "../core.js";
 import { keepField } from "../drafts.js";
 import {
   button,
@@ -9,7 +10,7 @@ import {
   onSubmit,
   option,
   options,
-  paletteOf,
+  palette,
   setText,
   typed,
 } from "../views/dom.js";
@@ -19,10 +20,9 @@ const MOST_ARMS = 100;
 
 /**
  * @param {string} letter
- * @param {import("../pkg/single/evotab.js").Named[]} methods
  * @param {(key: string, input: HTMLInputElement | HTMLSelectElement | null, loss?: string) => void} change
  */
-function makeRow(letter, methods, change) {
+function makeRow(letter, change) {
   const name = `arm ${letter.toUpperCase()}`;
   /** @param {string} part @param {string} ariaLabel */
   const field = (part, ariaLabel) =>
@@ -36,7 +36,7 @@ function makeRow(letter, methods, change) {
     algo: make(
       "select",
       { id: `arm-${letter}-algo`, ariaLabel: `Method of ${name}` },
-      ...methods.map(optionFor),
+      ...catalogue.methods.map(optionFor),
     ),
     settings: field("settings", `Settings of ${name}`),
     label: field("label", `Label of ${name}`),
@@ -57,11 +57,8 @@ function makeRow(letter, methods, change) {
   return { ...parts, badge, remove, row: make("li", {}, badge, ...Object.values(parts), remove) };
 }
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showArms(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showArms(router) {
   /** @type {ReturnType<typeof makeRow>[]} */
   const rows = [];
   const [first, second] = ["sweep", "second-sweep"].map((id) => ({
@@ -93,10 +90,10 @@ export function showArms(router, catalogue) {
   function show() {
     if (!router.study) return;
     const { arms } = router.study.description;
-    const colours = paletteOf(catalogue);
+    const colours = palette();
     rows.splice(arms.length).forEach(({ row }) => row.remove());
     arms.forEach((arm, index) => {
-      const own = (rows[index] ??= makeRow(arm.letter, catalogue.methods, change));
+      const own = (rows[index] ??= makeRow(arm.letter, change));
       if (!own.row.isConnected) element("arms").append(own.row);
       own.badge.style.background = arms.length > colours.length ? "var(--muted)" : colours[index];
       own.algo.value = arm.algo;

@@ -37,14 +37,13 @@ export class CellStage {
 
   /**
    * @param {import("../router.js").Router} router
-   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
    * @param {() => void} onChoice
    */
-  constructor(router, catalogue, onChoice) {
+  constructor(router, onChoice) {
     const study = (this.study = router.activities.robustness);
     const untrained = () => core.describe(study.description.arms[0].typed);
     this.onChoice = onChoice;
-    this.stage = new Stage("cell-stage", "cell", catalogue, untrained());
+    this.stage = new Stage("cell-stage", "cell", untrained());
     this.stage.score.after(makeMotionSwitch());
     this.open = button("open-agent", () => router.visit(this.#link));
     this.seeds.addEventListener("change", () => this.#play(Number(this.seeds.value)));

@@ -1,5 +1,6 @@
 // The papers' ready experiments: the choice among them, and the verdict on each claim.
 
+import { catalogue } from "../core.js";
 import { element, make, setText } from "../views/dom.js";
 import { withMinus } from "../views/format.js";
 
@@ -22,16 +23,13 @@ function makeClaim(claim, verdict) {
   );
 }
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showClaims(router, { experiments }) {
+/** @param {import("../router.js").Router} router */
+export function showClaims(router) {
   /** @param {string} spec */
   const offer = (spec) =>
     router.study?.isShowing(spec) ||
     router.offer(spec, "The paper’s experiment has replaced the study.");
-  for (const { title, robots } of experiments) {
+  for (const { title, robots } of catalogue.experiments) {
     const buttons = robots.map(([robot, value]) =>
       make("button", { value, onclick: () => offer(value) }, robot),
     );

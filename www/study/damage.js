@@ -6,16 +6,11 @@ import { Stage } from "../stage/stage.js";
 import { button, element, make, option, typed } from "../views/dom.js";
 import { makeTable } from "./table.js";
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showDamage(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showDamage(router) {
   const study = router.activities.robustness;
   const untrained = () => core.describe(study.description.arms[0].typed);
-  const stages = ["champion", "gait"].map(
-    (side) => new Stage(`${side}-stage`, side, catalogue, untrained()),
-  );
+  const stages = ["champion", "gait"].map((side) => new Stage(`${side}-stage`, side, untrained()));
   stages[0].score.after(makeMotionSwitch());
   const [panels, injuries] = ["damage-panels", "injuries"].map(element);
   const agents = typed("damaged-agent", HTMLSelectElement);

@@ -1,5 +1,6 @@
 // Each arm's return at each probability of one family of perturbations, as buttons.
 
+import { catalogue } from "../core.js";
 import { make, rowHeading, table } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
@@ -7,9 +8,9 @@ import { formatReturn } from "../views/format.js";
  * @param {import("./study.js").Study} study
  * @param {number} family
  * @param {import("./cell-stage.js").CellStage} stage
- * @param {string[]} heat
  */
-export function makeMatrix({ description, report }, family, stage, heat) {
+export function makeMatrix({ description, report }, family, stage) {
+  const { heat } = catalogue;
   const columns = description.tests?.columns ?? [];
   const [low, high] = report?.scale ?? [0, 1];
 

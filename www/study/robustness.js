@@ -1,6 +1,6 @@
 // The Robustness view's own parts: the grids, the scan and the matrix, whose cells can be played.
 
-import { core } from "../core.js";
+import { catalogue, core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
 import { darkTheme, element, make, options, typed } from "../views/dom.js";
 import { CellStage } from "./cell-stage.js";
@@ -20,13 +20,10 @@ function offerChoices(select, labels, usual = 0) {
   select.selectedIndex = before >= 0 ? before : Math.min(usual, labels.length - 1);
 }
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showRobustness(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showRobustness(router) {
   const study = router.activities.robustness;
-  showDamage(router, catalogue);
+  showDamage(router);
   const ready = catalogue.studies.map(([name, label, spec]) =>
     make(
       "button",
@@ -40,7 +37,7 @@ export function showRobustness(router, catalogue) {
   );
   element("ready-studies").append(...ready);
 
-  const stage = new CellStage(router, catalogue, draw);
+  const stage = new CellStage(router, draw);
   const grids = ["first-grid", "second-grid"].map((id) => new GridCard(id, stage));
   const family = typed("family", HTMLSelectElement);
   const [scan, efforts, matrix] = ["scan", "efforts", "matrix"].map(element);
@@ -79,7 +76,7 @@ export function showRobustness(router, catalogue) {
     )
       return;
     const hadFocus = matrix.contains(document.activeElement);
-    matrix.replaceChildren(makeMatrix(study, chosenFamily, stage, catalogue.heat));
+    matrix.replaceChildren(makeMatrix(study, chosenFamily, stage));
     if (hadFocus)
       /** @type {HTMLElement | null} */ (matrix.querySelector("[aria-pressed=true]"))?.focus();
   }

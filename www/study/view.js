@@ -1,6 +1,6 @@
 // What the views of both kinds of study have: a task, settings, a conclusion, tables and an export.
 
-import { compiler, core } from "../core.js";
+import { catalogue, compiler, core } from "../core.js";
 import { Controls } from "../views/controls.js";
 import { caption, element, setText, typed } from "../views/dom.js";
 import { withMinus } from "../views/format.js";
@@ -50,11 +50,8 @@ function showFindings(router) {
   });
 }
 
-/**
- * @param {Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showStudies(router, catalogue) {
+/** @param {Router} router */
+export function showStudies(router) {
   /** @param {string} key @param {string} value */
   const change = (key, value) => router.study?.change(key, value) ?? "";
   const env = typed("study-env", HTMLSelectElement);
@@ -79,7 +76,7 @@ export function showStudies(router, catalogue) {
     if (env.length !== tasks.length) env.replaceChildren(...grouped(tasks));
     env.value = description.env;
     const own = description.ownName && `This study trains on ${description.ownName}.`;
-    setText("study-env-summary", own ?? summaryOf(catalogue.environments, description));
+    setText("study-env-summary", own ?? summaryOf(description));
     controls.show(description.controls);
     element("differences-card").hidden = !differences;
     element("differences").replaceChildren(differences ? makeTable(differences) : "");
@@ -89,8 +86,8 @@ export function showStudies(router, catalogue) {
     setText("figure-caption", description.caption);
     setText("bibtex", description.bibtex);
   });
-  showArms(router, catalogue);
-  showClaims(router, catalogue);
+  showArms(router);
+  showClaims(router);
   showFindings(router);
   offerExports(router);
 }

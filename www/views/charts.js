@@ -2,7 +2,7 @@
 
 import { core } from "../core.js";
 import { chosen, darkTheme, element, make, typeScale } from "./dom.js";
-import { formatControl, named } from "./format.js";
+import { formatControl, methodTitle } from "./format.js";
 import { readOut } from "./readout.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Description} Description */
@@ -42,9 +42,8 @@ export function place(box, figure) {
  * What sets an earlier run apart from the present one.
  * @param {Description} earlier
  * @param {Description} present
- * @param {import("../pkg/single/evotab.js").Named[]} methods
  */
-function difference(earlier, present, methods) {
+function difference(earlier, present) {
   const now = new Map(present.controls.map(({ setting, value }) => [setting.key, value]));
   const differing = earlier.controls.filter(
     ({ setting, value }) => now.has(setting.key) && now.get(setting.key) !== value,
@@ -53,41 +52,34 @@ function difference(earlier, present, methods) {
   const own = differing.filter(
     ({ setting, changed }) => sameMethod || changed || setting.key === "seed",
   );
-  const parts = [
-    ...(sameMethod ? [] : [named(methods, earlier.algo).title]),
-    ...own.map(formatControl),
-  ];
+  const parts = [...(sameMethod ? [] : [methodTitle(earlier.algo)]), ...own.map(formatControl)];
   return `was ${parts.slice(0, 2).join(", ") || "the same"}${parts.length > 2 ? ", …" : ""}`;
 }
 
 /**
  * The other runs that the learning curve shows.
  * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Named[]} methods
  */
-export function curveGhosts({ description, progress, earlier }, methods) {
+export function curveGhosts({ description, progress, earlier }) {
   const ghosts = earlier.map((run) => ({
-    label: difference(run.description, description, methods),
+    label: difference(run.description, description),
     history: run.history,
   }));
   if (progress?.rival && description.rival) {
     ghosts.push({
-      label: named(methods, core.describe(description.rival).algo).title,
+      label: methodTitle(core.describe(description.rival).algo),
       history: progress.rival.history,
     });
   }
   return ghosts;
 }
 
-/**
- * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Named[]} methods
- */
-function drawCurve(session, methods) {
+/** @param {Session} session */
+function drawCurve(session) {
   const [box, history, ghosts] = [
     element("curve"),
     session.progress?.main.history,
-    curveGhosts(session, methods),
+    curveGhosts(session),
   ];
   place(
     box,
@@ -132,10 +124,9 @@ function drawSmallCharts({ description, progress }) {
 
 /**
  * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../stage/stages.js").MainStage} stage
  */
-export function showCharts(session, { methods }, stage) {
+export function showCharts(session, stage) {
   const mapBox = element("map");
   /** @type {Figure | null} */
   let mapFigure = null;
@@ -148,7 +139,7 @@ export function showCharts(session, { methods }, stage) {
     const map = session.description.control ? session.progress?.main.map : null;
     element("map-card").hidden = !map;
     drawSmallCharts(session);
-    drawCurve(session, methods);
+    drawCurve(session);
     mapFigure = map
       ? place(mapBox, core.behaviourMap(session.description.typed, map, frameOf(mapBox)))
       : null;

@@ -1,5 +1,7 @@
 // Small helpers for the document. Text only ever goes in as text.
 
+import { catalogue } from "../core.js";
+
 /** @param {string} id */
 export function element(id) {
   return typed(id, HTMLElement);
@@ -118,11 +120,8 @@ export function bringIntoView(target) {
   scrollBy(0, Math.min(top - margin, Math.max(0, bottom + margin - innerHeight)));
 }
 
-/**
- * The colours of members and arms, in the theme on show.
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export const paletteOf = (catalogue) => catalogue[darkTheme.matches ? "dark" : "light"];
+/** The colours of members and arms, in the theme on show. */
+export const palette = () => catalogue[darkTheme.matches ? "dark" : "light"];
 
 /**
  * A button that downloads what `produce` makes, or says why it could not.

@@ -14,17 +14,16 @@ const PNG_SHARPNESS = 2;
 /**
  * Every chart of the run, as for print.
  * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Named[]} methods
  * @returns {import("../pkg/single/evotab.js").MethodChart[]}
  */
-function allCharts(session, methods) {
+function allCharts(session) {
   if (!session.progress) return [];
   const [{ typed: spec }, { history, map }, axis] = [
     session.description,
     session.progress.main,
     chosenAxis(),
   ];
-  const curve = core.learningCurve(spec, history, curveGhosts(session, methods), axis, FRAME);
+  const curve = core.learningCurve(spec, history, curveGhosts(session), axis, FRAME);
   const path = core.pathChart(spec, history, FRAME);
   return [
     { id: "curve", title: "Learning curve", figure: curve },
@@ -63,10 +62,9 @@ export async function toPng(svg, sharpness) {
 
 /**
  * @param {Session} session
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {import("../stage/stages.js").MainStage} stage
  */
-export function showDownloads(session, { methods }, stage) {
+export function showDownloads(session, stage) {
   const { job } = session;
   const chartChoice = typed("chart-choice", HTMLSelectElement);
 
@@ -91,8 +89,7 @@ export function showDownloads(session, { methods }, stage) {
       const name = `policy${several ? `-member-${staged.actors[0].member + 1}` : ""}-iteration-${staged.iteration}.${extension}`;
       return [name, await job.ask("policyFile", staged, extension)];
     });
-  const svg = () =>
-    allCharts(session, methods).find(({ id }) => id === chartChoice.value)?.figure.svg ?? "";
+  const svg = () => allCharts(session).find(({ id }) => id === chartChoice.value)?.figure.svg ?? "";
   const buttons = [
     ...["json", "npy", "onnx", "py", "h"].map(offerPolicy),
     offer("save-clip", async () => {
@@ -128,9 +125,7 @@ export function showDownloads(session, { methods }, stage) {
     buttons.forEach((each) => (each.disabled = !ready));
     if (!ready || listedFor === session.description.typed || element("link-box").hidden) return;
     listedFor = session.description.typed;
-    chartChoice.replaceChildren(
-      ...allCharts(session, methods).map(({ id, title }) => option(id, title)),
-    );
+    chartChoice.replaceChildren(...allCharts(session).map(({ id, title }) => option(id, title)));
   }
   element("link-box").addEventListener("open", show);
   session.follow(["progress"], show);

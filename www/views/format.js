@@ -1,6 +1,6 @@
 // Numbers and names for people.
 
-import { core } from "../core.js";
+import { catalogue, core } from "../core.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -31,13 +31,14 @@ export const formatReturn = (value) => core.significant(value, value);
 /** @param {number | null} score */
 export const formatScore = (score) => (score === null ? "diverged" : formatReturn(score));
 
-/**
- * @param {import("../pkg/single/evotab.js").Named[]} list
- * @param {string} id
- */
-export function named(list, id) {
-  return list.find((item) => item.id === id) ?? { id, title: id, summary: "" };
-}
+/** @param {string} id */
+export const taskOf = (id) => catalogue.environments.find((task) => task.id === id);
+
+/** A saved run may name one that this release lacks. @param {string} id */
+export const taskTitle = (id) => taskOf(id)?.title ?? id;
+
+/** @param {string} id */
+export const methodTitle = (id) => catalogue.methods.find((it) => it.id === id)?.title ?? id;
 
 /**
  * A setting as `key=value`, or by name alone if its value is long.

@@ -3,7 +3,7 @@
 import { CLASSROOM } from "../classroom/places.js";
 import { EXPORTED } from "../files.js";
 import { button, element, setText, typed, warning } from "./dom.js";
-import { formatCount, formatDuration, formatSeconds, named } from "./format.js";
+import { formatCount, formatDuration, formatSeconds, taskTitle } from "./format.js";
 import { unlessRefused } from "./refusals.js";
 import { unfold } from "./run-controls.js";
 import { summaryOf } from "./task-summary.js";
@@ -48,11 +48,8 @@ function cost({ description, pool }) {
   return `This link asks for a large run: up to ${formatCount(steps)} steps, which may take ${time} here, and up to ${mebibytes} MiB of memory.`;
 }
 
-/**
- * @param {Router} router
- * @param {import("../pkg/single/evotab.js").Named[]} environments
- */
-function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome }, environments) {
+/** @param {Router} router */
+function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome }) {
   const isReady = !typed("train", HTMLButtonElement).disabled;
   document.body.classList.toggle("home", isHome && !isWaiting && (isReady || !location.hash));
   if (isWaiting || !isReady) {
@@ -75,7 +72,7 @@ function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome },
   typed("progress", HTMLProgressElement).value = status.share;
   element("headline").textContent = lesson && state === "idle" ? "Ready to run." : status.headline;
   const isUnstarted = state === "idle" && kind === "run" && !lesson && !pool.limitation;
-  const summary = ownNameOf(activity) ? "" : summaryOf(environments, activity.description);
+  const summary = ownNameOf(activity) ? "" : summaryOf(activity.description);
   element("figures").textContent = isUnstarted ? summary : figures(activity);
   element("cost").hidden = !asking;
   setText("cost-text", asking ? cost(activity) : "");
@@ -102,10 +99,9 @@ function followProblem(router) {
 
 /**
  * @param {Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @param {string[]} complaints About the address's options.
  */
-export function showFrame(router, { environments }, complaints) {
+export function showFrame(router, complaints) {
   const tabs = Object.keys(router.activities).map((kind) => ({
     kind,
     tab: button(`tab-${kind}`, () =>
@@ -159,12 +155,11 @@ export function showFrame(router, { environments }, complaints) {
     tabs.forEach(({ kind, tab }) => (tab.ariaPressed = String(kind === current)));
     setText("title", title ?? "");
     const name = room ? PLACES[room] : (lesson?.lesson.title ?? title);
-    const subject =
-      name ?? `${ownNameOf(router.active) ?? named(environments, env).title}, ${heading}`;
+    const subject = name ?? `${ownNameOf(router.active) ?? taskTitle(env)}, ${heading}`;
     document.title = router.isHome ? "evotab: evolution in a browser tab" : `${subject} · evotab`;
     const warnings = [...complaints, ...(claim === "edited" ? [EDITED] : [])];
     element("link-warnings").replaceChildren(...warnings.map(warning));
   });
-  router.follow(["progress"], () => showStatus(router, environments));
+  router.follow(["progress"], () => showStatus(router));
   followProblem(router);
 }

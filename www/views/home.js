@@ -7,8 +7,8 @@ import { filesIn } from "../originals.js";
 import { MAZE_DEMO } from "../session.js";
 import { motion } from "../stage/motion.js";
 import { Painter } from "../stage/painter.js";
-import { bodyColour, cropped, wordless } from "../stage/thumbnails.js";
-import { button, darkTheme, element } from "./dom.js";
+import { cropped, wordless } from "../stage/thumbnails.js";
+import { button, darkTheme, element, palette } from "./dom.js";
 import { HOPPER, MAZE } from "./door-links.js";
 
 /** The pictures rest after so many seconds, as they have no button to stop them. */
@@ -53,11 +53,8 @@ function makePicture(door, link) {
   };
 }
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showHome(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showHome(router) {
   const session = router.activities.run;
   /** @param {string} spec */
   async function train(spec) {
@@ -88,7 +85,7 @@ export function showHome(router, catalogue) {
     if (isPlaying) requestAnimationFrame(frame);
     if (!router.isHome || element("home").clientWidth === 0) return;
     pictures ??= [HOPPER, MAZE].map((link, index) => makePicture(doors[index], link));
-    pictures.forEach((draw) => draw(Math.min(1, share), bodyColour(catalogue)));
+    pictures.forEach((draw) => draw(Math.min(1, share), palette()[0]));
   }
   function play() {
     if (isPlaying) return;

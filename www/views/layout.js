@@ -1,6 +1,7 @@
 // Which of a run's panels are on show: the usual ones, a lesson's, and those that were asked for.
 
 import { EMBEDDED } from "../address.js";
+import { catalogue } from "../core.js";
 import { element, make } from "./dom.js";
 
 const USUAL = EMBEDDED
@@ -23,14 +24,11 @@ export class Layout extends EventTarget {
   #lessons = "";
   #buttons;
 
-  /**
-   * @param {import("../session.js").Session} session
-   * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
-   */
-  constructor(session, { panels }) {
+  /** @param {import("../session.js").Session} session */
+  constructor(session) {
     super();
     this.session = session;
-    this.#buttons = panels
+    this.#buttons = catalogue.panels
       .filter(([name]) => EXTRAS.has(name))
       .map(([value, label]) =>
         make(

@@ -1,10 +1,9 @@
 // What the page says of a run in words: warnings, the verdict and the story of two stages.
 
 import { button, element, setText, warning } from "./dom.js";
-import { named, withMinus } from "./format.js";
+import { methodTitle, withMinus } from "./format.js";
 
 /** @typedef {import("../session.js").Session} Session */
-/** @typedef {import("../pkg/single/evotab.js").Catalogue} Catalogue */
 
 const BLANK_MAZE = "env=Maze&algo=ns-ga&seed=1&walls=none&beside=ga";
 const UNVERIFIED = [
@@ -14,11 +13,8 @@ const UNVERIFIED = [
 const SWAPPED =
   "Not verified: the link’s policy is not the one that its run trains. The stage now shows the true one.";
 
-/**
- * @param {Session} session
- * @param {Catalogue} catalogue
- */
-function warnings({ description, progress }, { methods }) {
+/** @param {Session} session */
+function warnings({ description, progress }) {
   const { algo, bestAlgo, rates, cautions, controls, fixed } = description;
   const list = [...cautions, ...(progress?.main.provenance ? [progress.main.provenance] : [])];
   const isMeasured =
@@ -26,7 +22,7 @@ function warnings({ description, progress }, { methods }) {
     !progress?.main.ending?.solved;
   const rate = rates.find(({ method }) => method === algo);
   if (isMeasured && fixed.length === 0 && rate && rate.solved < rate.seeds / 2) {
-    const [weak, strong] = [algo, bestAlgo].map((id) => named(methods, id).title);
+    const [weak, strong] = [algo, bestAlgo].map(methodTitle);
     list.push(
       `With its preset, ${weak} solved this task in ${rate.solved} of ${rate.seeds} seeds when we measured it. ${strong} does better here.`,
     );
@@ -88,16 +84,13 @@ export function checkOf(thing, reproduced, fingerprint) {
     : `This ${thing} came out differently from the link: its fingerprint is ${fingerprint}.`;
 }
 
-/**
- * @param {import("../router.js").Router} router
- * @param {Catalogue} catalogue
- */
-export function showNotices(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showNotices(router) {
   const session = router.activities.run;
   const draw = button("draw-wall", () => router.offerTask("Maze", BLANK_MAZE));
   let listed = "";
   session.follow(["relabel", "progress"], () => {
-    const texts = warnings(session, catalogue);
+    const texts = warnings(session);
     if (listed === (listed = texts.join())) return;
     element("run-warnings").replaceChildren(...texts.map(warning));
   });

@@ -1,9 +1,9 @@
 // The choice of method, and lists to choose from.
 
 import { changed } from "../changes.js";
-import { compiler } from "../core.js";
+import { catalogue, compiler } from "../core.js";
 import { element, make, option, setText, typed } from "./dom.js";
-import { named } from "./format.js";
+import { methodTitle } from "./format.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Named} Named */
 
@@ -51,11 +51,9 @@ export function pick(session, key, value) {
   );
 }
 
-/**
- * @param {import("../session.js").Session} session
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showPickers(session, { methods }) {
+/** @param {import("../session.js").Session} session */
+export function showPickers(session) {
+  const { methods } = catalogue;
   const algo = typed("algo", HTMLSelectElement);
   algo.addEventListener("change", () => pick(session, "algo", algo.value));
 
@@ -67,7 +65,7 @@ export function showPickers(session, { methods }) {
       make(
         "optgroup",
         { label: "Suited to this task" },
-        ...first.map((id) => optionFor(named(methods, id))),
+        ...first.map((id) => option(id, methodTitle(id))),
       ),
       make("optgroup", { label: "More" }, ...rest.map(optionFor)),
     );

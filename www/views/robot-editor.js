@@ -7,7 +7,7 @@ import {
   bringIntoView,
   button,
   darkTheme,
-  paletteOf,
+  palette,
   download,
   element,
   setText,
@@ -21,10 +21,9 @@ import { BASES, offerRules } from "./robot-rules.js";
 
 /**
  * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @returns {(mjcf: string) => void} Trains a model, or shows what is wrong with it.
  */
-export function showRobotEditor(router, catalogue) {
+export function showRobotEditor(router) {
   const session = router.activities.run;
   const card = typed("robot-card", HTMLDetailsElement);
   const field = typed("robot-text", HTMLTextAreaElement);
@@ -50,7 +49,7 @@ export function showRobotEditor(router, catalogue) {
       playback.free();
       painter.fit(description.scene);
       painter.clear();
-      const [colour] = paletteOf(catalogue);
+      const [colour] = palette();
       painter.draw([...description.scene.shapes, ...surroundings, ...shapes], colour);
     } catch (error) {
       problem = String(error);

@@ -14,7 +14,7 @@ import {
   showProblem,
   typed,
 } from "./dom.js";
-import { named } from "./format.js";
+import { methodTitle, taskTitle } from "./format.js";
 
 /** @typedef {import("../saved/store.js").SavedRun} SavedRun */
 /** @typedef {import("../saved/library.js").Library} Library */
@@ -25,11 +25,10 @@ const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
  * @param {SavedRun} run
  * @param {import("../router.js").Router} router
  * @param {Library} library
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-function makeRow(run, router, library, { environments, methods }) {
+function makeRow(run, router, library) {
   const { env = "", algo = "", seed } = core.pairsOf(run.typed);
-  const what = `${run.task ?? named(environments, env).title}, ${named(methods, algo).title}`;
+  const what = `${run.task ?? taskTitle(env)}, ${methodTitle(algo)}`;
   const name = make("input", {
     value: run.name,
     placeholder: what,
@@ -84,9 +83,8 @@ function makeRow(run, router, library, { environments, methods }) {
 /**
  * @param {import("../router.js").Router} router
  * @param {Library} library
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  */
-export function showSavedRuns(router, library, catalogue) {
+export function showSavedRuns(router, library) {
   const { session } = library;
   const [name, file, link] = ["run-name", "import-file", "open-link"].map((id) =>
     typed(id, HTMLInputElement),
@@ -139,7 +137,7 @@ export function showSavedRuns(router, library, catalogue) {
       if (runs.every((run) => run.id !== id) && rows.delete(id)) row.remove();
     }
     for (const run of [...runs].reverse()) {
-      const entry = rows.get(run.id) ?? makeRow(run, router, library, catalogue);
+      const entry = rows.get(run.id) ?? makeRow(run, router, library);
       if (!rows.has(run.id)) element("saved-runs").prepend(entry.row);
       rows.set(run.id, entry);
       entry.update(run);

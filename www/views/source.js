@@ -1,6 +1,6 @@
 // The card of a task's Python, or of a wrapper for it. Its editor is loaded when it first opens.
 
-import { compiler } from "../core.js";
+import { catalogue, compiler } from "../core.js";
 import { draftOf, keepDraft } from "../drafts.js";
 import { fetching } from "../files.js";
 import { wrapperFor } from "../python/wrappers.js";
@@ -11,10 +11,9 @@ import { FileDraft } from "./file-draft.js";
 
 /**
  * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
  * @returns {(source: string) => void} Trains a file, or shows what is wrong with it.
  */
-export function showSource(router, catalogue) {
+export function showSource(router) {
   const session = router.activities.run;
   const card = typed("source-card", HTMLDetailsElement);
   const draft = new FileDraft(router, card, {
@@ -33,7 +32,7 @@ export function showSource(router, catalogue) {
    */
   async function withEditor(action) {
     loading ??= Promise.all([fetching(import("../python/editor.js")), compiler.load()]).then(
-      ([{ showEditor }]) => (editor = showEditor(router, catalogue, draft)),
+      ([{ showEditor }]) => (editor = showEditor(router, draft)),
       (error) => {
         loading = null;
         showProblem(`The editor did not load (${error}).`);

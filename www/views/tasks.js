@@ -1,9 +1,9 @@
 // The gallery in which a run's task is chosen.
 
-import { compiler } from "../core.js";
+import { catalogue, compiler } from "../core.js";
 import { Thumbnails } from "../stage/thumbnails.js";
 import { button, element, make, setText, typed } from "./dom.js";
-import { named } from "./format.js";
+import { taskTitle } from "./format.js";
 import { pick } from "./pickers.js";
 import { summaryOf } from "./task-summary.js";
 
@@ -11,13 +11,10 @@ const ORDER = ["Robots", "Classic control", "Deceptive", "Games", "Your own, in 
 /** A robot at rest hides one leg behind the other. */
 const RESTLESS = "&init=lecun&seed=2";
 
-/**
- * @param {import("../router.js").Router} router
- * @param {import("../pkg/single/evotab.js").Catalogue} catalogue
- */
-export function showTasks(router, catalogue) {
+/** @param {import("../router.js").Router} router */
+export function showTasks(router) {
   const session = router.activities.run;
-  const [dialog, thumbnails] = [typed("tasks", HTMLDialogElement), new Thumbnails(catalogue)];
+  const [dialog, thumbnails] = [typed("tasks", HTMLDialogElement), new Thumbnails()];
 
   /** @param {import("../pkg/single/evotab.js").Named} task */
   function card({ id, title, summary, group, isOwn }) {
@@ -54,11 +51,11 @@ export function showTasks(router, catalogue) {
 
   session.follow(["spec"], () => {
     const { env, fixed, ownName } = session.description;
-    const { title } = named(catalogue.environments, env);
+    const title = taskTitle(env);
     Object.assign(chooser, { value: env, ariaDisabled: String(fixed.includes("env")) });
     chooser.classList.toggle("fixed", fixed.includes("env"));
     setText("env-title", title);
     setText("env-name", `${ownName ?? title}.`);
-    setText("env-summary", ownName ? "" : summaryOf(catalogue.environments, session.description));
+    setText("env-summary", ownName ? "" : summaryOf(session.description));
   });
 }
