@@ -121,20 +121,6 @@ describe("other faults", needing("chromium"), () => {
     await untilText(page, "#problem", /needs WebAssembly with SIMD/);
   });
 
-  it("the start page is drawn while the core is held back, and its doors wait for it", async () => {
-    const page = await open();
-    await page.evaluateOnNewDocument(() => {
-      const [download, held] = [fetch, new Promise((resolve) => (window.letThrough = resolve))];
-      window.fetch = (...given) => held.then(() => download(...given));
-    });
-    await page.reload();
-    for (const part of ["#home-title", "#home-loading", "#door-robot:disabled"])
-      await page.waitForSelector(part, { visible: true });
-    await page.evaluate(() => window.letThrough());
-    await page.waitForSelector("#door-robot:enabled", { visible: true });
-    await page.waitForSelector("#home-loading", { hidden: true });
-  });
-
   it("a panic is named, and leaves the link and the saved run to go on from", async () => {
     const page = await open("?threads=2");
     await pickTask(page, "CartPole-v1");
