@@ -46,11 +46,11 @@ export function startTeam(threads, hear, deadline) {
     const workers = [];
     /** @type {"starting" | "ready" | "ended"} */
     let state = "starting";
-    const timer = deadline && setTimeout(() => end(LATE), deadline);
     // A thread that panics can tell of it in no other way.
     const panics = new BroadcastChannel(`evotab-${Math.random()}`);
     panics.onmessage = ({ data }) => end(String(data));
     Reflect.get(panics, "unref")?.call(panics);
+    const timer = deadline && setTimeout(() => end(LATE), deadline);
 
     /** @param {string} cause */
     function end(cause) {

@@ -48,11 +48,14 @@ async function join({ module, memory, receiver }) {
 
 /** @param {MessagePort} port */
 function awaitRole(port) {
-  port.onmessage = (/** @type {MessageEvent<Role>} */ { data: role }) =>
-    // A failure goes the same way as a panic's message, so that it cannot overtake one.
-    (role.shared ? join(role.shared) : lead(port, role)).catch((error) =>
+  port.onmessage = (/** @type {MessageEvent<Role>} */ { data: role }) => {
+    if (!role.shared)
+      return lead(port, role).catch((error) => port.postMessage({ crash: String(error) }));
+    // A thread's failure goes the same way as a panic's message, so that it cannot overtake one.
+    join(role.shared).catch((error) =>
       new BroadcastChannel(role.channel).postMessage(String(error)),
     );
+  };
 }
 
 if (IN_NODE) fromNode("worker_threads").then(({ parentPort }) => awaitRole(parentPort));
