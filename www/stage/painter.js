@@ -160,7 +160,8 @@ export class Painter {
       } else if (shape.shape === "surface") {
         const [left, top] = this.#toPixels([shape.x[0], shape.y[1]]);
         const [right, bottom] = this.#toPixels([shape.x[1], shape.y[0]]);
-        const picture = pictureOf(shape.values, this.colours[shape.paint]);
+        const width = Math.abs(right - left) * devicePixelRatio;
+        const picture = pictureOf(shape.values, this.colours[shape.paint], width);
         context.drawImage(picture, left, top, right - left, bottom - top);
       } else if (shape.shape === "shade") {
         const [left, top] = this.#toPixels([shape.x[0], shape.y[1]]);
