@@ -1,14 +1,21 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { describe, it } from "node:test";
-import axe from "axe-core";
 import { PHONE, needing, overflow, useSite } from "./harness.js";
 import { VIEWS, prefer } from "./views.js";
 
-async function violations(page) {
-  const found = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
-  const grave = found.violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-  return grave.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
-}
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+const violations = (page) =>
+  page.evaluate(async () => {
+    const isGrave = ({ impact }) => ["serious", "critical"].includes(impact);
+    const slight = self.axe._audit.rules.filter((rule) => !isGrave(rule));
+    const rules = Object.fromEntries(slight.map(({ id }) => [id, { enabled: false }]));
+    const { violations, passes } = await self.axe.run({ rules, resultTypes: ["violations"] });
+    if (!passes.some(({ id }) => id === "color-contrast")) return ["No contrast was measured."];
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+  });
 
 /** What sticks out of its card, other than in a box that scrolls. */
 const spills = (page) =>
@@ -31,7 +38,7 @@ describe("access", needing("chromium"), () => {
       const page = await open(`?pace=max#${spec}`);
       await prefer(page, "light");
       await prepare(page);
-      await page.evaluate(axe.source);
+      await page.evaluate(AXE);
       assert.deepEqual(await violations(page), []);
       await prefer(page, "dark");
       await page.setViewport({ width: PHONE.width, height: PHONE.height });

@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { copyLink, downloaded, needing, statusWhen, text, untilText, useSite } from "./harness.js";
+import {
+  copyLink,
+  downloaded,
+  needing,
+  setSetting,
+  statusWhen,
+  text,
+  untilText,
+  useSite,
+} from "./harness.js";
 
 /** Where a spot of the 300 by 200 arena is on the screen. */
 async function onScreen(page, [x, y]) {
@@ -49,6 +58,7 @@ describe("novelty and diversity on the page", needing("chromium"), () => {
       ["150x40x150x160", "200x60"],
     );
 
+    await setSetting(page, "iterations", 4);
     await page.click("#train");
     const done = await statusWhen(page, "done");
     const fresh = await open((await copyLink(page)).replace("#", "?pace=max#"));

@@ -36,7 +36,7 @@ const MOST_CONTROLS = 12;
 /** What of these is not wholly in the first screen, and the controls that are even partly in it. */
 const measure = (page, wanted) =>
   page.evaluate(async (selectors) => {
-    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     const box = (it) => it.getBoundingClientRect();
     const fits = (it) =>
       it.checkVisibility() &&

@@ -53,9 +53,17 @@ function throughMenus(page) {
   }
 }
 
+/** Opens the gallery and chooses in one turn, before it has begun to paint all its pictures. */
 export async function pickTask(page, id) {
-  await page.click((await isShown(page, "#env")) ? "#env" : "#home-tasks");
-  await page.click(`#tasks [value="${id}"]`);
+  const opener = await page.$((await isShown(page, "#env")) ? "#env" : "#home-tasks");
+  await reach(page, opener);
+  await opener.evaluate((opener, id) => {
+    for (const button of [opener, document.querySelector(`#tasks [value="${id}"]`)]) {
+      if (!button.checkVisibility()) throw new Error(`${button.outerHTML} is not on show.`);
+      button.focus();
+      button.click();
+    }
+  }, id);
 }
 
 /** Whoever names a Chromium gets that one. */
@@ -114,11 +122,16 @@ async function startSharedSite() {
 
 /**
  * In the page: makes it behave alike on every machine. It has one thread unless its address asks
- * for more, and none of its deadlines passes until a test says so.
+ * for more, and none of its deadlines passes until a test says so. Its screen is a slow one,
+ * because drawing every frame without a graphics card would cost more than the test itself.
  */
 function makeSteady() {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 1, configurable: true });
-  const [{ setTimeout, clearTimeout }, deadlines] = [self, new Map()];
+  const [{ setTimeout, clearTimeout, requestAnimationFrame }, deadlines] = [self, new Map()];
+  const FRAME_MS = 100;
+  self.requestAnimationFrame = (draw) =>
+    setTimeout(() => requestAnimationFrame(draw), FRAME_MS + 1 - (performance.now() % FRAME_MS));
+  self.cancelAnimationFrame = clearTimeout;
   self.setTimeout = (action, delay, ...given) => {
     if (!(delay >= 4000)) return setTimeout(action, delay, ...given);
     const id = setTimeout(() => {});
@@ -162,7 +175,10 @@ function usePages(start, isChromium = true) {
     page.setDefaultTimeout(PATIENCE_MS);
     await page.setViewport(viewport);
     if (isChromium) await page.evaluateOnNewDocument(makeSteady);
-    const goto = page.goto.bind(page);
+    const [goto, waitForFunction] = [page.goto.bind(page), page.waitForFunction.bind(page)];
+    // By default a wait would look once in each of the slow frames.
+    page.waitForFunction = (holds, options, ...given) =>
+      waitForFunction(holds, { polling: 20, ...options }, ...given);
     page.goto = (address, options) => goto(new URL(address, site.address).href, options);
     return page;
   }

@@ -22,7 +22,7 @@ const frames = (page, count) =>
 /** The step at which the next episode to end does so. */
 async function nextEnding(page) {
   const step = async () => Number((await text(page, "#stage-score")).match(/step (\d+)/)[1]);
-  for (let before = 0; ; await frames(page, 2)) {
+  for (let before = 0; ; await frames(page, 1)) {
     const now = await step();
     if (now < before) return before;
     before = now;
@@ -125,7 +125,7 @@ describe("hands on", needing("chromium"), () => {
     const [page, isUntouched] = await balancing();
     await page.click("#mode-drive");
     await page.click("#rate [value='0.5']");
-    await frames(page, 20);
+    await frames(page, 5);
     assert.match(await text(page, "#stage-score"), /^step 1 /);
     await page.focus("#mode-drive");
     await page.keyboard.down("ArrowLeft");
@@ -154,7 +154,7 @@ describe("hands on", needing("chromium"), () => {
     await statusWhen(page, "done");
     await untilText(page, "#stage-score", /step 500/);
     const still = await picture(page, "#stage");
-    await frames(page, 90);
+    await frames(page, 15);
     assert.equal(await picture(page, "#stage"), still);
     await page.click("#stage-card .motion");
     await untilText(page, "#stage-score", /step \d\d /);

@@ -24,7 +24,8 @@ describe("the page", needing("chromium"), () => {
   it("trains, pauses, resumes, and its copied link is verified when opened afresh", async () => {
     const page = await open("?threads=2");
     await statusWhen(page, "idle");
-    await pickTask(page, "Pendulum-v1");
+    await page.click("#home-tasks");
+    await page.click('#tasks [value="CartPole-v1"]');
     await pressOnce(page, UNDER_WAY, "#train");
     await page.click("#train");
     const paused = await statusWhen(page, "paused");
@@ -33,7 +34,7 @@ describe("the page", needing("chromium"), () => {
     const before = await picture(page);
     await page.waitForFunction(
       (old) => document.querySelector("#stage").toDataURL() !== old,
-      {},
+      { polling: "raf" },
       before,
     );
     assert.deepEqual(await statusWhen(page, "paused"), paused);

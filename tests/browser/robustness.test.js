@@ -57,11 +57,14 @@ describe("robustness", needing("chromium"), () => {
         ` ${goldenMean("a,.*,adversarial process,0.5")} there`,
       ),
     );
-    await page.waitForFunction(() => {
-      const canvas = document.querySelector("#cell-stage");
-      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.some((red, at) => at % 4 === 0 && red === 0xc8 && data[at + 1] === 0x1e);
-    });
+    await page.waitForFunction(
+      () => {
+        const canvas = document.querySelector("#cell-stage");
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        return data.some((red, at) => at % 4 === 0 && red === 0xc8 && data[at + 1] === 0x1e);
+      },
+      { polling: "raf" },
+    );
 
     await page.select("#agent", "seed 2");
     await page.click("#open-agent");
