@@ -14,7 +14,7 @@ export const GYMNASIUM = [
   "MountainCarContinuous-v0",
   "Pendulum-v1",
 ];
-const RATES_FILE = join(ROOT, "src", "registry", "solved_rates.csv");
+const RATES_FILE = join(ROOT, "crates/core/src/registry/solved_rates.csv");
 /** By method, or else by task. @type {Record<string, number>} */
 const SEEDS = { MazeMedium: 20, MazeHard: 20, Maze: 5, ddpg: 5 };
 const LQR_DYNAMICS = [

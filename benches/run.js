@@ -16,7 +16,6 @@ import { node, python } from "./packages.js";
 import { page } from "./page.js";
 import { gaits, papers } from "./papers.js";
 import { ppo } from "./ppo.js";
-import { release } from "./release.js";
 import { mujoco, robots, waits } from "./robots.js";
 import { robustness, trpo } from "./robustness.js";
 import { running } from "./running.js";
@@ -32,7 +31,6 @@ const PARTS = {
   activations,
   threads,
   running,
-  release,
   everywhere,
   targets,
   robots,

@@ -1,4 +1,4 @@
-# Publishes the page. In the repository's settings, choose GitHub Actions as the source of Pages.
+# Tests the page, and then publishes it. In the repository's settings, choose GitHub Actions as the source of Pages.
 name: Pages
 
 on:
@@ -25,6 +25,7 @@ jobs:
         with:
           node-version: 24
       - run: rustup toolchain install 1.96.0 --profile minimal && rustup default 1.96.0
+      - run: npm test
       - id: pages
         uses: actions/configure-pages@v6
       - run: npm run build

@@ -46,10 +46,10 @@ export async function inScratchFolder(body) {
  * @param {string} folder
  * @returns {Promise<Trained>}
  */
-async function trainedBy(command, folder, threads = 1, program = EVOTAB) {
+async function trainedBy(command, folder, threads = 1) {
   const args = [...command, "--json", "--threads", String(threads)];
   // A run that diverged exits with 1, and is a result like any other.
-  const { stdout } = await promisify(execFile)(program, args).catch((error) =>
+  const { stdout } = await promisify(execFile)(EVOTAB, args).catch((error) =>
     error.code === 1 ? error : Promise.reject(error),
   );
   const read = (/** @type {string} */ name) => readFileSync(join(folder, name), "utf8");
@@ -70,10 +70,8 @@ async function trainedBy(command, folder, threads = 1, program = EVOTAB) {
 }
 
 /** @param {string} spec */
-export const train = (spec, threads = 1, program = EVOTAB) =>
-  inScratchFolder((folder) =>
-    trainedBy(["train", spec, "--out", folder], folder, threads, program),
-  );
+export const train = (spec, threads = 1) =>
+  inScratchFolder((folder) => trainedBy(["train", spec, "--out", folder], folder, threads));
 
 /**
  * Trains a stretch at a time, and gives the first row of the history that passes the test.
@@ -158,10 +156,10 @@ export const withChromium = (body) => withBrowser("chromium", body);
  * @param {"chromium" | "firefox"} name
  * @param {(trainInTab: TrainInTab, trainUnseen: TrainUnseen) => Promise<Result>} body
  */
-export async function withBrowser(name, body, site = DIST) {
+export async function withBrowser(name, body) {
   if (!built) await buildSite();
   built = true;
-  const [server, browser] = await Promise.all([serve(site), launch(name)]);
+  const [server, browser] = await Promise.all([serve(DIST), launch(name)]);
   console.log(await browser.version());
   async function open(/** @type {number} */ threads) {
     const page = await browser.newPage();

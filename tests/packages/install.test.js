@@ -147,21 +147,19 @@ print(evotab.train("${LINK}").link)`;
 describe("the crate", () => {
   const sources = {
     "its package": (folder) => {
-      sh(
-        ROOT,
-        "cargo",
-        "package",
-        "--locked",
-        "--no-verify",
-        "--allow-dirty",
-        "--target-dir",
-        folder,
-      );
-      const { version } = JSON.parse(
-        sh(ROOT, "cargo", "metadata", "--no-deps", "--format-version=1"),
-      ).packages.find(({ name }) => name === "evotab");
-      sh(folder, "tar", "xf", join("package", `evotab-${version}.crate`));
-      return ["--path", join(folder, `evotab-${version}`)];
+      const metadata = sh(ROOT, "cargo", "metadata", "--no-deps", "--format-version=1");
+      const crates = JSON.parse(metadata).packages.filter(({ publish }) => publish === null);
+      const chosen = crates.map(({ name }) => `--package=${name}`);
+      const unverified = ["--locked", "--no-verify", "--allow-dirty", "--target-dir", folder];
+      sh(ROOT, "cargo", "package", ...chosen, ...unverified);
+      // None of the crates is in a registry, so each is found where it was unpacked.
+      return crates.map(({ name, version }) => {
+        sh(folder, "tar", "xf", join("package", `${name}-${version}.crate`));
+        const unpacked = join(folder, `${name}-${version}`);
+        return name === "evotab"
+          ? `--path=${unpacked}`
+          : `--config=patch.crates-io.${name}.path=${JSON.stringify(unpacked)}`;
+      });
     },
     "a git URL": () => ["--git", GIT_URL, "evotab"],
   };
@@ -174,7 +172,7 @@ describe("the crate", () => {
         "install",
         "--locked",
         "--debug",
-        "--config=profile.dev.package.evotab.opt-level=0",
+        "--config=profile.dev.opt-level=0",
         "--root",
         folder,
         ...source(folder),

@@ -143,7 +143,7 @@ def check_manual(page, folder):
     assert blocks[2].endswith(f"# {printed}"), printed
 
 
-templates = sorted((ROOT / "src" / "python" / "templates").glob("*.py"))
+templates = sorted((ROOT / "crates/compiler/src/templates").glob("*.py"))
 checks = [(check_classic_file, name) for name in FILES]
 checks += [(check_info, robot) for robot in ROBOTS.split()]
 checks += [(check_export, path) for path in templates if "gym.register" in path.read_text()]

@@ -208,3 +208,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_program_that_only_trains_compiles_no_library_of_the_command_line_or_the_figures() {
+    let libraries = |features: &[&str]| {
+        let tree = ["tree", "--locked", "--package=evotab", "--edges=normal", "--prefix=none"];
+        let output = std::process::Command::new(env!("CARGO")).args(tree).args(features).output();
+        let names = String::from_utf8(output.unwrap().stdout).unwrap();
+        ["clap", "indicatif", "plotters", "resvg", "krilla", "calamine", "zip"]
+            .map(|name| names.lines().any(|line| line.split(' ').next() == Some(name)))
+    };
+    assert_eq!(libraries(&[]), [true; 7]);
+    assert_eq!(libraries(&["--no-default-features"]), [false; 7]);
+}

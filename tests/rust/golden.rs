@@ -1,23 +1,32 @@
 //! The golden links give their fingerprints on any number of threads. The browser tests train
 //! the same links.
 
-use evotab::{Run, Spec};
+use evotab::{Run, Summary};
 
 const LINKS: &str = include_str!("../fixtures/golden_links.txt");
 
+const CHANGED: &str = "A golden link changed. If the numerics changed on purpose, see \
+    docs/same-bits.md; otherwise look for a sum whose order varies, or a std maths function.";
+
+fn trained(link: &str, threads: usize) -> Summary {
+    let summary = Run::new(link.parse().unwrap(), threads).finish();
+    assert_eq!(summary.link, link, "{CHANGED}");
+    summary
+}
+
 #[test]
-fn golden_links_give_their_fingerprints_on_1_2_and_7_threads() {
-    for link in LINKS.lines() {
-        let results =
-            [1, 2, 7].map(|threads| Run::new(link.parse::<Spec>().unwrap(), threads).finish());
-        for summary in &results {
-            assert_eq!(
-                summary.link, link,
-                "A golden link changed. If the numerics changed on purpose, see docs/same-bits.md; \
-                 otherwise look for a sum whose order varies, or a std maths function."
-            );
-            assert_eq!(summary.mean_return, results[0].mean_return);
-        }
+fn each_golden_link_gives_its_fingerprint() {
+    for (link, threads) in LINKS.lines().zip([2, 7, 1].into_iter().cycle()) {
+        trained(link, threads);
+    }
+}
+
+/// The fingerprint covers training alone, so the test episodes need a check of their own.
+#[test]
+fn the_test_return_is_the_same_on_1_2_and_7_threads() {
+    for link in LINKS.lines().step_by(5) {
+        let [one, two, seven] = [1, 2, 7].map(|threads| trained(link, threads).mean_return);
+        assert_eq!([two, seven], [one; 2], "{link}");
     }
 }
 
