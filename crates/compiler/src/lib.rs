@@ -1,174 +1,195 @@
-//! Compiles a Gymnasium file to tapes. docs/compiler.md says how.
+//! Compiles a Gymnasium file to tapes: straight-line code that plays many episodes side by side.
 //!
-//! The file is data: it is traced here, and never given to Python.
+//! The file is data, and is never given to Python. It passes through these modules in order:
+//!
+//! 1. `syntax` parses it.
+//! 2. `task` finds its environment, and has `trace` interpret `__init__`, `reset` and `step`.
+//!    Python's objects live on the `heap`, and the arithmetic that remains goes into the `graph`.
+//! 3. `codegen` turns the live part of the graph into tapes.
+//! 4. `trim` cuts from the source what training does not need, since a link carries the source.
+//!
+//! # One function in each form
+//!
+//! ```python
+//! class Slider(gym.Env):
+//!     action_space = gym.spaces.Discrete(2)
+//!
+//!     def reset(self, seed=None, options=None):
+//!         self.x = 0.0
+//!         return self.x, {}
+//!
+//!     def step(self, action):
+//!         self.x += action * (1 / 4)
+//!         if self.x > 2:
+//!             self.x = 0.0
+//!         return self.x, self.x, False, False, {"unused": open("log.txt")}
+//! ```
+//!
+//! In the graph of `step`, `1 / 4` has been folded and the `if` has become a select. `self.x` is a
+//! phi, which is 0 at first and then the last step's `v5`. `open` gave poison, which is dead. The
+//! outputs are the reward, `terminated`, `truncated` and the observation.
+//!
+//! ```graph
+//! v0 = Action(0)
+//! v1 = Mul(v0, 0.25)
+//! v2 = Phi(0, v5)
+//! v3 = Add(v2, v1)
+//! v4 = Less(2, v3)
+//! v5 = Select(v4, 0, v3)
+//! outputs: v5, 0, 0, v5
+//! ```
+//!
+//! On the tape, the phi is the state in `r0`, and the action is in `r2`. After the reward and the
+//! flags, the outputs are the next state, whose `r1` is only room for the behaviour descriptor.
+//!
+//! ```tape
+//! constants: r5 = 0, r6 = 0.25, r7 = 2
+//! r8 = MulAdd(r2, r6, r0)
+//! r9 = Less(r7, r8)
+//! r9 = Select(r9, r5, r8)
+//! outputs: r9, r5, r5, r9, r1
+//! ```
 
-mod aliases;
-mod arrays;
-mod assemble;
-mod attributes;
-mod branches;
-mod calls;
-mod clocks;
-mod comprehensions;
-mod cycles;
-mod dicts;
-mod emit;
-mod episode;
-mod exceptions;
-mod expressions;
+mod codegen;
+mod diagnostics;
 mod graph;
 mod heap;
-mod horizon;
-mod indexing;
-mod intervals;
-mod intrinsics;
-mod lasting;
-mod layout;
 mod library;
-mod liveness;
-mod loops;
-mod merging;
-mod modules;
-mod names;
-mod notes;
-mod numbers;
-mod operators;
-mod outline;
-mod registration;
-mod script;
-mod seeded;
-mod sequences;
-mod slices;
-mod spaces;
-mod state;
-mod statements;
 mod syntax;
-mod task_intrinsics;
+mod task;
 mod templates;
-mod top_level;
-mod tracer;
+mod trace;
 mod trim;
-mod value;
 
-use assemble::Lines;
+use codegen::assemble;
+use diagnostics::{Lines, Located};
+use heap::Value;
+use task::keys_for;
+use trace::{FUEL, Mode, NEEDS_WINDOW, Stop, Traced, Tracer, WINDOWS};
+use trim::{Coverage, are_equivalent, code_hash};
+
+#[cfg(test)]
+mod tests;
+
 use evotab_tape::program::{Answer, Class, Outline, Problem, Program, Request};
-use notes::Reach;
 use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
-use tracer::{Complaint, FUEL, Reading, Stop, Traced, Tracer};
-use value::Value;
 
 const MOST_PROBLEMS: usize = 50;
-/// For the compilations that check a trimmed file. Each is also charged for its fixed costs.
+/// All compilations that check a trimmed file share this fuel. Each also pays the fixed cost.
 const TRIMMING_FUEL: usize = 8 * FUEL;
 const FIXED_COST: usize = FUEL / 40;
+const UNTRIMMED: &str = "evotab could not tell which parts of this file training needs, so a link would hold all of it. \
+    Take out what training does not use, such as the script and the drawing code.";
 
 /// An answer, before its file is trimmed.
 #[derive(Default)]
 struct Compiled {
     answer: Answer,
     parsed: Option<Parsed<ModModule>>,
-    program: Option<(Program, Reach)>,
-    /// Whether a lenient reading would have gone otherwise.
+    program: Option<(Program, Coverage)>,
     was_strict: bool,
-    /// The fuel that it took.
-    cost: usize,
+    fuel_used: usize,
 }
 
 impl Compiled {
-    /// Those of the task's arguments.
-    fn keys(&self) -> impl Iterator<Item = &String> {
+    fn argument_keys(&self) -> impl Iterator<Item = &String> {
         self.answer.outline.iter().flat_map(|it| &it.arguments).map(|it| &it.key)
     }
 }
 
+/// Runs the pipeline once. It fills in as much of the answer as it gets to, and gives the errors.
 fn attempt<'a>(
     tracer: &mut Tracer<'a>,
-    parsed: &'a Parsed<ModModule>,
+    statements: &'a [Stmt],
     request: &Request,
     Compiled { answer, program, .. }: &mut Compiled,
-) -> Traced<Vec<Complaint>> {
-    let (lines, statements) = (Lines::of(&request.source), &parsed.syntax().body);
-    let module = tracer.load_file(statements)?;
-    let classes = tracer.candidates(module);
-    let names: Vec<String> =
-        classes.iter().map(|&it| tracer.heap[tracer.heap[it].name].to_string()).collect();
-    let class = |((key, name), &class)| Class { key, name, is_wrapper: tracer.is_wrapper(class) };
-    answer.classes =
-        outline::keys_for(&names).into_iter().zip(names).zip(&classes).map(class).collect();
-    let place = match tracer.choose(&classes, &answer.classes, request) {
-        Ok(place) => place,
+) -> Traced<Vec<Located>> {
+    let lines = Lines::of(&request.source);
+    tracer.load_file(statements)?;
+    let (classes, heap) = (tracer.candidates(), &tracer.heap);
+    let names: Vec<String> = classes.iter().map(|&it| heap[heap[it].name].to_string()).collect();
+    let class = |((key, name), &class)| Class { key, name, is_wrapper: heap.is_wrapper(class) };
+    answer.classes = keys_for(&names).into_iter().zip(names).zip(&classes).map(class).collect();
+    let chosen = match tracer.choose(&classes, &answer.classes, request) {
+        Ok(chosen) => chosen,
         Err(message) => {
-            // A class that could not be defined is the likelier cause.
-            let names = statements
+            // If there is no class, the likelier cause is that one could not be defined.
+            let defined = statements
                 .iter()
                 .filter_map(Stmt::as_class_def_stmt)
                 .filter(|_| classes.is_empty());
-            let values: Vec<Value> = names.map(|it| tracer.heap.word(&it.name)).collect();
             let values: Vec<Value> =
-                values.into_iter().map(|name| tracer.heap.get(module, name)).collect();
-            tracer.require_known(&values)?;
+                defined.map(|it| tracer.heap.named(tracer.file, &it.name)).collect();
+            tracer.propagate_poison(&values)?;
             answer.problems.push(Problem { line: 0, message });
             return Ok(Vec::new());
         }
     };
     // A wrapper may go round the file's own environment, and that is the one which is registered.
-    let class = classes[place];
-    let inner = classes.iter().copied().find(|&it| !tracer.is_wrapper(it));
-    let inner = inner.filter(|_| tracer.is_wrapper(class) && request.base.is_none());
+    let class = classes[chosen];
+    let inner = classes.iter().copied().find(|&it| !tracer.heap.is_wrapper(it));
+    let inner = inner.filter(|_| tracer.heap.is_wrapper(class) && request.base.is_none());
     let registration = tracer.registration(inner.unwrap_or(class), &request.id);
     let parameters = tracer.parameters(class, registration.filter(|_| inner.is_none()));
-    let mut arguments: Vec<_> = parameters.iter().map(|it| it.argument.clone()).collect();
-    arguments.iter_mut().for_each(|it| it.line = lines.line(it.line));
+    let arguments: Vec<_> = parameters.iter().map(|it| it.argument.clone()).collect();
     let ids = tracer.rival_ids(inner.unwrap_or(class));
-    answer.outline = Some(Outline { class: place, arguments, ids });
+    let outline =
+        answer.outline.insert(Outline { class: chosen, arguments: arguments.clone(), ids });
+    outline.arguments.iter_mut().for_each(|it| it.line = lines.line(it.line));
     let Some(texts) = &request.arguments else { return Ok(Vec::new()) };
 
-    let arguments = tracer.arguments(&parameters, texts, &request.source)?;
-    let env = tracer.make(class, arguments, inner, registration)?;
+    let values = tracer.arguments(&parameters, texts, &request.source)?;
+    let env = tracer.make(class, values, inner, registration)?;
     let mut episode = tracer.episode(class, env, request.orders_by_space)?;
     episode.registration = registration.filter(|_| inner.is_none());
     tracer.move_to_method(class, "reset");
-    let mut own = match tracer.assemble(&mut episode, &parameters, request, &lines) {
-        Ok(own) => own,
-        Err(complaints) => return Ok(complaints),
-    };
-    let reach = tracer.finished_reach([Some(class), inner], &own);
+    let limit = tracer.time_limit(&episode);
+    tracer.check_fixed_draws(&episode, request.makes_new_objects);
+    let Tracer { graph, diagnostics, .. } = tracer;
+    let mut assembled =
+        match assemble(graph, diagnostics, &mut episode, (&arguments, limit), request) {
+            Ok(assembled) => assembled,
+            Err(errors) => return Ok(errors),
+        };
+    let coverage = tracer.finished_coverage([Some(class), inner], &assembled);
     if !request.makes_new_objects {
-        tracer.object_to_lasting_state(&episode, module);
+        tracer.check_persistent_state(&episode);
     }
-    own.objections = lines.problems(tracer.objections.clone());
-    *program = Some((own, reach));
+    assembled.objections = lines.problems(tracer.diagnostics.objections.clone());
+    *program = Some((assembled, coverage));
     Ok(Vec::new())
 }
 
-fn traced(
-    parsed: &Parsed<ModModule>,
+/// Most lists that grow are only a log, so the first attempt keeps none of their items. If one
+/// proves to be read, further attempts keep the largest window of items that fits the limits.
+fn with_any_window(
+    statements: &[Stmt],
     request: &Request,
-    reading: Reading,
+    mode: Mode,
     fuel: &mut usize,
 ) -> Compiled {
-    // Most lists that grow are only a history, so their items are kept only if they prove to be read.
-    let traced = |window, fuel: &mut usize| {
-        let (mut tracer, mut compiled) =
-            (Tracer::new(request, reading, window, *fuel), Compiled::default());
-        let outcome = attempt(&mut tracer, parsed, request, &mut compiled);
-        let is_too_large = matches!(outcome, Err(Stop::Limit(_))) || tracer.is_too_large;
-        let complaints = outcome.unwrap_or_else(|stop| match stop {
-            Stop::Unknown(unknown) => tracer.problems_behind(vec![unknown.id]),
-            Stop::Dead if !tracer.refusals.is_empty() => tracer.refusals.clone(),
-            _ => vec![tracer.complaint_of(stop)],
+    let with_window = |window, fuel: &mut usize| {
+        let mut tracer = Tracer::new(request, Mode { window, ..mode }, *fuel);
+        let mut compiled = Compiled::default();
+        let outcome = attempt(&mut tracer, statements, request, &mut compiled);
+        let Tracer { graph, diagnostics, budget, mode, .. } = tracer;
+        let is_too_large = matches!(outcome, Err(Stop::Limit(_))) || diagnostics.is_too_large;
+        let errors = outcome.unwrap_or_else(|stop| match stop {
+            Stop::Poison(poison) => diagnostics.causes_behind(&graph, &[poison.id]),
+            Stop::Unreachable if !diagnostics.errors.is_empty() => diagnostics.errors,
+            _ => vec![diagnostics.explain(stop)],
         });
-        (compiled.was_strict, compiled.cost, *fuel) =
-            (tracer.was_strict, *fuel - tracer.fuel, tracer.fuel);
-        let problems = Lines::of(&request.source).problems(complaints);
+        (compiled.was_strict, compiled.fuel_used) = (mode.was_strict, *fuel - budget.fuel);
+        *fuel = budget.fuel;
+        let problems = Lines::of(&request.source).problems(errors);
         compiled.answer.problems.extend(problems.into_iter().take(MOST_PROBLEMS));
         (compiled, is_too_large)
     };
-    let (mut compiled, mut is_too_large) = traced(0, fuel);
-    if compiled.answer.problems.iter().any(|it| it.message.ends_with(sequences::NEEDS_WINDOW)) {
-        for window in layout::WINDOWS {
-            (compiled, is_too_large) = traced(window, &mut (*fuel / 2));
+    let (mut compiled, mut is_too_large) = with_window(0, fuel);
+    if compiled.answer.problems.iter().any(|it| it.message.ends_with(NEEDS_WINDOW)) {
+        for window in WINDOWS {
+            (compiled, is_too_large) = with_window(window, &mut (*fuel / 2));
             if !is_too_large {
                 break;
             }
@@ -179,92 +200,80 @@ fn traced(
 }
 
 /// A wrapper is tried on Gymnasium's `step` of five values, and then on Gym's of four.
-fn with_either_api(parsed: &Parsed<ModModule>, request: &Request, is_strict: bool) -> Compiled {
-    let mut fuel = FUEL;
-    let first = traced(parsed, request, Reading { is_strict, is_old: false }, &mut fuel);
-    let may_be_old = first.program.is_none()
-        && fuel > 0
-        && request.arguments.is_some()
-        && request.base.is_some();
-    may_be_old
-        .then(|| traced(parsed, request, Reading { is_strict, is_old: true }, &mut fuel))
+fn with_either_api(statements: &[Stmt], request: &Request, is_strict: bool) -> Compiled {
+    let (mut fuel, mode) = (FUEL, Mode { is_strict, ..Mode::default() });
+    let first = with_any_window(statements, request, mode, &mut fuel);
+    let wraps = request.arguments.is_some() && request.base.is_some();
+    (wraps && first.program.is_none() && fuel > 0)
+        .then(|| with_any_window(statements, request, Mode { is_old_gym: true, ..mode }, &mut fuel))
         .filter(|it| it.program.is_some())
         .unwrap_or(first)
 }
 
-/// Earlier releases passed over some of what they could not follow. A file that compiles only in
-/// that way still gets its program, for the policies that were stored with it, but with objections.
-fn compiled(parsed: &Parsed<ModModule>, request: &Request) -> Compiled {
-    let strict = with_either_api(parsed, request, request.arguments.is_some());
-    if strict.program.is_some() || !strict.was_strict {
-        return strict;
-    }
-    let mut lenient = with_either_api(parsed, request, false);
-    let Some((program, _)) = &mut lenient.program else { return strict };
-    program.objections = strict.answer.problems;
-    lenient
-}
-
-fn compiled_text(request: &Request) -> Compiled {
-    match syntax::parsed(&request.source) {
-        Ok(parsed) => {
-            let compiled = compiled(&parsed, request);
-            Compiled { parsed: Some(parsed), ..compiled }
+/// Earlier releases ignored some code that they could not compile. A file that compiles only in
+/// that way still gets a program, so that its stored policies play, but it may not be trained.
+fn untrimmed(request: &Request) -> Compiled {
+    let parsed = match syntax::parsed(&request.source) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            let problems = Lines::of(&request.source).problems(vec![error]);
+            return Compiled {
+                answer: Answer { problems, ..Answer::default() },
+                ..Compiled::default()
+            };
         }
-        Err(complaint) => {
-            let problems = Lines::of(&request.source).problems(vec![complaint]);
-            Compiled { answer: Answer { problems, ..Answer::default() }, ..Compiled::default() }
+    };
+    let mut compiled = with_either_api(&parsed.syntax().body, request, request.arguments.is_some());
+    if compiled.program.is_none() && compiled.was_strict {
+        let mut lenient = with_either_api(&parsed.syntax().body, request, false);
+        if let Some((program, _)) = &mut lenient.program {
+            program.objections = compiled.answer.problems;
+            compiled = lenient;
         }
     }
+    Compiled { parsed: Some(parsed), ..compiled }
 }
 
-/// It trims again until nothing changes, so that a link's source gives the same link. It gives the
-/// keys of the arguments that are gone too.
+/// Gives the trimmed source, and the keys of the arguments that it no longer has. It trims until
+/// nothing changes, so that the source in a link gives the same link again.
 fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)> {
     let (mut fuel, mut text, mut shorter) = (TRIMMING_FUEL, request.source.clone(), None);
-    while let Compiled { parsed: Some(parsed), program: Some((program, reach)), .. } =
+    while let Compiled { parsed: Some(parsed), program: Some((program, coverage)), .. } =
         shorter.as_ref().unwrap_or(whole)
     {
         let mut compile = |text: &str| {
             fuel = fuel.checked_sub(FIXED_COST).ok_or(())?;
-            let own = compiled_text(&Request { source: text.to_owned(), ..request.clone() });
-            fuel = fuel.saturating_sub(own.cost);
+            let own = untrimmed(&Request { source: text.to_owned(), ..request.clone() });
+            fuel = fuel.saturating_sub(own.fuel_used);
             // The settings that remain must keep their keys.
-            let keeps_keys = own.keys().all(|key| whole.keys().any(|it| it == key));
-            let is_alike = own.program.as_ref().is_some_and(|it| trim::are_alike(&it.0, program));
-            Ok((keeps_keys && is_alike).then_some(own))
+            let keeps_keys =
+                own.argument_keys().all(|key| whole.argument_keys().any(|it| it == key));
+            let is_same = own.program.as_ref().is_some_and(|it| are_equivalent(&it.0, program));
+            Ok((keeps_keys && is_same).then_some(own))
         };
-        match trim::trimmed(&text, parsed, (program, reach), &mut compile) {
+        match trim::trimmed(&text, parsed, (program, coverage), &mut compile) {
             Ok(Some((less, own))) => (text, shorter) = (less, Some(own)),
             Err(()) if shorter.is_none() => return None,
             _ => break,
         }
     }
-    let is_unused =
-        |key: &&String| shorter.as_ref().is_some_and(|it| it.keys().all(|kept| kept != *key));
-    Some((text.trim_end().to_owned(), whole.keys().filter(is_unused).cloned().collect()))
+    let kept = shorter.as_ref().unwrap_or(whole);
+    let unused = whole.argument_keys().filter(|&key| kept.argument_keys().all(|it| it != key));
+    Some((text.trim_end().to_owned(), unused.cloned().collect()))
 }
 
-/// Without the trimming, which takes most of the time.
-pub fn untrimmed(request: &Request) -> Answer {
-    let Compiled { answer, program, .. } = compiled_text(request);
-    Answer { program: program.map(|it| it.0.into()), ..answer }
-}
-
-/// It recurses deeply, so it needs a stack of 32 MiB.
+/// Answers a request. The tracer recurses deeply, so the thread needs a stack of 32 MiB.
 pub fn compile(request: &Request) -> Answer {
     if let Some(task) = &request.template {
         return Answer { template: templates::text_of(task).to_owned(), ..Answer::default() };
     }
-    let mut whole = compiled_text(request);
-    let (reached, unused) = trimmed(request, &whole).unwrap_or_else(|| {
-        let message = "evotab could not tell which parts of this file training needs, so a link would hold all of it. \
-                       Take out what training does not use, such as the script and the drawing code.";
-        whole.program.iter_mut().filter(|it| it.0.objections.is_empty()).for_each(|it| it.0.objections.push(Problem { line: 0, message: message.to_owned() }));
-        (request.source.clone(), Vec::new())
-    });
-    let complete = |(program, _)| {
-        Program { essence: trim::essence(&reached), reached, unused, ..program }.into()
-    };
-    Answer { program: whole.program.map(complete), ..whole.answer }
+    let whole = untrimmed(request);
+    let trimmed = trimmed(request, &whole);
+    let Some((mut program, _)) = whole.program else { return whole.answer };
+    if trimmed.is_none() && program.objections.is_empty() {
+        program.objections.push(Problem { line: 0, message: UNTRIMMED.to_owned() });
+    }
+    (program.trimmed_source, program.unused) = trimmed.unwrap_or((request.source.clone(), vec![]));
+    program.code_hash = code_hash(&program.trimmed_source);
+    Answer { program: Some(program.into()), ..whole.answer }
 }

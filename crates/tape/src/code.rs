@@ -1,26 +1,26 @@
-//! Straight-line code over registers of lanes. A truth value is 1 or 0.
+//! The instructions of a tape. A boolean is the number 1 or 0.
 
 use serde::{Deserialize, Serialize};
 
 /// The operations that the loops of one step may take in a lane.
 pub(crate) const MOST_LOOP_WORK: u32 = 1_000_000;
-/// From here on, `f32` skips whole numbers.
+/// Above this, `f32` cannot hold every integer.
 pub const EXACT_WHOLES: f32 = 16_777_216.0;
 
-/// The remainder with the sign of the divisor.
+/// Gives the remainder with the sign of the divisor, as Python's `%` does.
 pub fn python_modulo(a: f64, b: f64) -> f64 {
     let rest = libm::fmod(a, b);
     if rest != 0.0 && (rest < 0.0) != (b < 0.0) { rest + b } else { rest.copysign(b) }
 }
 
-/// Operands are registers, unless a variant says otherwise.
+/// An instruction has the operands `a`, `b` and `c`, which are registers unless a variant says not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     Add,
     Sub,
     Mul,
     Div,
-    /// With the sign of the divisor.
+    /// The result has the sign of the divisor.
     Mod,
     Neg,
     Abs,
@@ -52,7 +52,8 @@ pub enum Op {
     Or,
     Select,
     Copy,
-    /// These save a dispatch, and round as their parts do: `a * b + c`, and `min(max(a, b), c)`.
+    /// These are `a * b + c` and `min(max(a, b), c)`. They save a dispatch, and round as their
+    /// parts do.
     MulAdd,
     Clip,
     /// Gives the sine. The cosine goes to the instruction that follows, which is a `Second`.
@@ -74,14 +75,15 @@ pub enum Op {
     /// In `f64` they fail, and in `f32`, which the user has asked for, it warns.
     CheckWhole,
     Loop,
-    /// Goes back by `to`, to instruction number `b`, while `a` holds in any lane. Its site is `c`.
-    /// A lane that is done repeats its last round, and so ends with that round's values.
+    /// Jumps back by `to` instructions, to number `b`, while `a` is true in any lane. Its site is
+    /// `c`. A lane that is done repeats its last iteration, and so ends with that iteration's
+    /// values.
     Again,
     /// These call the wrapped task with the list of registers number `b`.
     BaseReset,
     BaseStep,
     BaseObserve,
-    /// Number `a` of the last such call's results.
+    /// Gives result number `a` of the last call of the wrapped task.
     Result,
 }
 
@@ -107,22 +109,22 @@ pub struct FusedTape {
     pub step_start: usize,
 }
 
-/// A task's tapes. They share their registers: the state, the action, the two varied parameters'
-/// factors, the constants, and then room for working.
+/// A task's tapes. They share their registers, which hold in this order: the state, the action, the
+/// factors of the two varied arguments, the constants and the intermediate results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Code {
     pub state: usize,
     pub action: usize,
     pub is_double: bool,
-    /// As the bits of `f64`, so that equal code compares equal even with a NaN in it.
+    /// These are the bits of `f64`, so that equal code compares equal even with a NaN in it.
     pub constants: Vec<u64>,
     pub registers: usize,
     pub tables: Vec<Vec<u64>>,
     pub lists: Vec<Vec<u32>>,
-    /// Gives the state.
+    /// Its outputs are the state.
     pub reset: Tape,
-    /// Gives the reward, whether it terminates, whether it is truncated, and the state. No output
-    /// is the register of another part of the state.
+    /// Its outputs are the reward, `terminated`, `truncated` and the state. No output is the
+    /// register of another part of the state, so the state can be overwritten in place.
     pub step: Tape,
     pub observe: Tape,
     pub describe: Tape,

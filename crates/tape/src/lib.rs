@@ -1,4 +1,5 @@
-//! Tapes: a user's Python as code for lanes. `python/` writes them, and a machine runs them.
+//! Tapes are compiled Python: straight-line code over registers, with one episode in each SIMD
+//! lane. The crate `evotab-compiler` writes them, and a `Machine` runs them.
 
 pub mod code;
 pub mod double;

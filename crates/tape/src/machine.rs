@@ -9,15 +9,14 @@ use evotab_math::{Mask, Wide};
 /// Lanes that are done repeat their inner loops, so a block may work longer than any one lane.
 const MOST_BLOCK_WORK: usize = 64 * MOST_LOOP_WORK as usize;
 
-/// Takes one of the calls of the wrapped task, its arguments, and room for its results.
+/// The host performs a call of the wrapped task. It takes the arguments and fills in the results.
 pub type Host<'a> = &'a mut dyn FnMut(Op, &[Wide], &mut Vec<Wide>);
 
-/// A loop that is under way.
 #[derive(Clone, Copy)]
-struct Round {
-    /// Differs for each round of it and of the loops round it, and so keys the draws.
+struct Iteration {
+    /// This differs in each iteration of the loop and of its outer loops, and so keys the draws.
     key: Mask,
-    /// The lanes that are not yet done with it.
+    /// The lanes that have not yet left the loop.
     active: Mask,
 }
 
@@ -30,10 +29,10 @@ pub struct Machine<R> {
     pub warning: Option<u32>,
     /// The instructions that loops have repeated.
     pub repeated: usize,
-    loops: Vec<Round>,
-    /// What loops have taken in this run, in each lane and in all.
+    loops: Vec<Iteration>,
+    /// The work that loops have taken in this run of a tape, for each lane and for the whole block.
     work: (Wide, usize),
-    /// The last block of uniform numbers and that of normal ones, with their numbers.
+    /// Draws are made four at a time. These are the last uniform and normal ones, with their index.
     draws: [(Option<u32>, [Wide; 4]); 2],
     arguments: Vec<Wide>,
     results: Vec<Wide>,
@@ -77,12 +76,12 @@ impl<R: Register> Machine<R> {
     ) {
         let next = arithmetic(&mut self.registers, instructions, first);
         if next < instructions.len() {
-            self.go_on(code, instructions, next, &rng(), live, host);
+            self.run_general(code, instructions, next, &rng(), live, host);
         }
     }
 
     #[inline(never)]
-    fn go_on(
+    fn run_general(
         &mut self,
         code: &Code,
         instructions: &[Instruction],
@@ -111,7 +110,7 @@ impl<R: Register> Machine<R> {
     }
 
     fn draw(&mut self, rng: &EpisodeRng, number: u32, is_normal: bool) -> Wide {
-        let key = self.loops.last().map_or(Mask::splat(0), |round| round.key);
+        let key = self.loops.last().map_or(Mask::splat(0), |iteration| iteration.key);
         let (block, numbers) = &mut self.draws[usize::from(is_normal)];
         if block.replace(number / 4) != Some(number / 4) {
             *numbers = rng.for_a_file(number / 4, key, is_normal);
@@ -119,11 +118,11 @@ impl<R: Register> Machine<R> {
         numbers[number as usize % 4]
     }
 
-    /// Whether a loop of this length goes round again.
+    /// Whether a loop with so many instructions runs another iteration.
     fn goes_again(&mut self, wanted: Mask, length: u32, site: u32) -> bool {
-        let Some(mut round) = self.loops.pop() else { return false };
-        round.active = round.active & wanted;
-        self.work.0 = self.work.0 + Wide::splat(length as f32).masked(round.active);
+        let Some(mut iteration) = self.loops.pop() else { return false };
+        iteration.active = iteration.active & wanted;
+        self.work.0 = self.work.0 + Wide::splat(length as f32).masked(iteration.active);
         self.work.1 += length as usize;
         let most = if self.work.1 > MOST_BLOCK_WORK { -1.0 } else { MOST_LOOP_WORK as f32 };
         self.fail(wanted & self.work.0.above(Wide::splat(most)), site);
@@ -131,12 +130,15 @@ impl<R: Register> Machine<R> {
         let going = wanted & !self.failed;
         if going.any() {
             self.repeated += length as usize;
-            self.loops.push(Round { key: round.key.wrapping_add(going & Mask::splat(1)), ..round });
+            self.loops.push(Iteration {
+                key: iteration.key.wrapping_add(going & Mask::splat(1)),
+                ..iteration
+            });
         }
         going.any()
     }
 
-    /// All but arithmetic. It gives the next instruction, if that is not the following one.
+    /// Performs an instruction that is not arithmetic. If that jumps, it gives the target.
     fn perform(
         &mut self,
         code: &Code,
@@ -177,11 +179,11 @@ impl<R: Register> Machine<R> {
             }
             Op::Loop => {
                 let outer =
-                    *self.loops.last().unwrap_or(&Round { key: Mask::splat(0), active: live });
+                    *self.loops.last().unwrap_or(&Iteration { key: Mask::splat(0), active: live });
                 let key = Mask::from_fn(|lane| {
                     (outer.key.lane(lane) ^ 1 << 31).wrapping_mul(0x9e37_79b1)
                 });
-                self.loops.push(Round { key, ..outer });
+                self.loops.push(Iteration { key, ..outer });
                 self.forget_draws();
                 return None;
             }
@@ -203,7 +205,7 @@ impl<R: Register> Machine<R> {
     }
 }
 
-/// Runs from this instruction up to the first that needs more than registers, and gives its number.
+/// Runs until an instruction needs more than registers, and gives that instruction's index.
 #[inline(never)]
 fn arithmetic<R: Register>(
     registers: &mut [R],
@@ -212,7 +214,7 @@ fn arithmetic<R: Register>(
 ) -> usize {
     let mut rest = instructions[first..].iter();
     while let Some(instruction) = rest.next() {
-        // Part by part, since a whole register of `f64` would not fit in the processor's.
+        // This goes part by part, since a whole register of `f64` would not fit in the processor's.
         macro_rules! result {
             (|$($operand:ident),+| $value:expr) => {
                 for part in 0..R::PARTS {

@@ -5,16 +5,16 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
 
-/// In bytes.
+/// A source may have so many bytes.
 pub const LONGEST_SOURCE: usize = 200_000;
 
-/// In steps.
+/// An episode may have so many steps.
 pub const LONGEST_HORIZON: u32 = 1_000_000;
 
 /// Which of the ids that a file registers for its class is the task.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Id {
-    /// They must all make one task.
+pub enum RegisteredId {
+    /// All of the class's ids must make the same task.
     #[default]
     Only,
     First,
@@ -26,8 +26,8 @@ pub struct Request {
     pub source: String,
     pub class: Option<String>,
     pub base: Option<Base>,
-    pub id: Id,
-    /// The key and the value of each of the outline's arguments. Without them, only the outline is made.
+    pub id: RegisteredId,
+    /// The key and the value of each argument. If this is `None`, only the outline is made.
     pub arguments: Option<Vec<(String, String)>>,
     /// The keys of the arguments to vary, if they were chosen.
     pub vary: Vec<String>,
@@ -45,7 +45,7 @@ pub struct Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Base {
     pub id: String,
-    /// With its notes.
+    /// The size of the task's state. Its last `notes` numbers are records, which no push changes.
     pub state: usize,
     pub notes: usize,
     pub observations: usize,
@@ -57,7 +57,7 @@ pub struct Base {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
-    /// Counted from 1; 0 is the file as a whole.
+    /// Lines are counted from 1, and 0 stands for the file as a whole.
     pub line: u32,
     pub message: String,
 }
@@ -73,7 +73,7 @@ impl fmt::Display for Problem {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Answer {
-    /// Those that could be chosen.
+    /// The file's classes that could be the task.
     pub classes: Vec<Class>,
     pub problems: Vec<Problem>,
     pub outline: Option<Outline>,
@@ -90,7 +90,7 @@ pub struct Class {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
-    /// Its place among the classes.
+    /// This is an index into the answer's classes.
     pub class: usize,
     pub arguments: Vec<Argument>,
     /// The class's registered ids, if they make different tasks.
@@ -106,10 +106,10 @@ pub enum ArgumentKind {
     Word,
 }
 
-/// Of `__init__`.
+/// An argument of `__init__`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Argument {
-    /// Without `arg-`.
+    /// The key of its setting is this with `arg-` in front.
     pub key: String,
     pub name: String,
     pub line: u32,
@@ -126,7 +126,7 @@ pub enum ActionSpace {
     Choices(Vec<(i32, usize)>),
 }
 
-/// What Python's own `step` takes, beside its numbers.
+/// The form in which the file's own `step` takes an action.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ActionForm {
@@ -137,7 +137,7 @@ pub enum ActionForm {
     Wholes(Vec<usize>),
 }
 
-/// A stretch of the flat observation.
+/// A run of numbers in the flattened observation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ObservationPart {
     /// The keys and indices that lead to it, each as Python spells it.
@@ -155,14 +155,14 @@ pub struct Quantity {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Figure {
-    /// So many points, and then the width.
+    /// A line has so many points, and then its width.
     Line(usize),
     Polygon(usize),
-    /// The centre and the radius.
+    /// A circle has its centre and its radius.
     Circle,
-    /// The place. Without words, a number follows.
+    /// A text has its position. If it has no words, the number to show follows.
     Text(Option<String>),
-    /// Left, bottom, right and top.
+    /// A view has its left, bottom, right and top edges.
     View,
 }
 
@@ -177,7 +177,7 @@ pub struct Drawn {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     pub code: Code,
-    /// The same with the varied arguments left open, and their places among the arguments.
+    /// The code in which the varied arguments' factors are inputs, and those arguments' indices.
     pub varied: Option<(Code, Vec<usize>)>,
     /// For each argument, whether a multiple of it makes sense.
     pub scalable: Vec<bool>,
@@ -187,10 +187,10 @@ pub struct Program {
     pub parts: Vec<ObservationPart>,
     pub actions: ActionSpace,
     pub action_form: ActionForm,
-    /// Empty if the file has no `behaviour`.
+    /// This is empty if the file has no `behaviour`.
     pub behaviour: Vec<Quantity>,
     pub drawing: Vec<Drawn>,
-    /// From `register` or the file's own count of steps, or else evotab's own.
+    /// This comes from `register` or the file's own count of steps, or else it is a default.
     pub horizon: u32,
     pub has_own_limit: bool,
     /// Why the user must set the horizon, if the file states a limit that cannot be taken.
@@ -201,19 +201,19 @@ pub struct Program {
     pub changes_only_reward: bool,
     pub reward_threshold: Option<f64>,
     pub step_seconds: Option<f32>,
-    /// Whether the wrapped task takes exactly one step in each of the wrapper's, and none else.
+    /// Whether the wrapped task steps exactly once in each of the wrapper's steps, and never else.
     pub is_in_step: bool,
     /// Whether it gives the wrapped task's observation as it is.
     pub sees_as_base: bool,
-    /// What the checks of the tapes mean.
+    /// The message for each check of the tapes, by the check's site.
     pub sites: Vec<Problem>,
     pub cautions: Vec<Problem>,
-    /// Why it may be played but not trained.
+    /// The reasons why the program may be played but not trained.
     pub objections: Vec<Problem>,
-    /// The source without what training does not need, and a hash of that without its comments.
-    pub reached: String,
-    pub essence: u64,
-    /// The keys of the arguments that `reached` no longer has.
+    /// The source without what training does not need. `code_hash` hashes it without its comments.
+    pub trimmed_source: String,
+    pub code_hash: u64,
+    /// The keys of the arguments that the trimmed source no longer has.
     pub unused: Vec<String>,
 }
 

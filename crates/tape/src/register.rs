@@ -38,7 +38,7 @@ pub trait Arithmetic:
 pub trait Register: Copy + Send + Sync + 'static {
     type Part: Arithmetic;
     const PARTS: usize;
-    /// From here on, whole numbers are skipped.
+    /// Above this, the register cannot hold every integer.
     const EXACT_WHOLES: f64;
 
     fn part(&self, index: usize) -> Self::Part;
@@ -47,7 +47,7 @@ pub trait Register: Copy + Send + Sync + 'static {
     fn number(&self, lane: usize) -> f64;
     fn widened(value: Wide) -> Self;
     fn narrowed(&self) -> Wide;
-    /// In `f32`, and finite wherever it is finite here.
+    /// Converts to `f32` so that a finite number stays finite.
     fn shown(&self) -> Wide;
 
     /// Takes `other` in these lanes.
@@ -66,7 +66,7 @@ pub trait Register: Copy + Send + Sync + 'static {
         !(truth.not_above(zero) & truth.not_below(zero))
     }
 
-    /// Shows all its bits as words of 32, which `visit` may change.
+    /// Passes all the register's bits to `visit` as words of 32 bits, which it may change.
     fn visit_words(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
         let bits = |lane| self.number(lane).to_bits();
         let [high, low] = [32, 0].map(|shift| {

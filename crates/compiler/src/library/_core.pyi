@@ -1,4 +1,4 @@
-"""The compiler's intrinsics, which are listed in intrinsics.rs."""
+"""The compiler's intrinsics, which are listed in trace/intrinsics/mod.rs."""
 
 from typing import Any as Any
 

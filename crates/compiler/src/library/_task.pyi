@@ -1,4 +1,4 @@
-"""The intrinsics that concern the episode and the file, which are listed in task_intrinsics.rs."""
+"""The intrinsics that concern the episode and the file, which are listed in trace/intrinsics/task.rs."""
 
 from typing import Any
 

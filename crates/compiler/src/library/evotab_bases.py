@@ -91,7 +91,7 @@ class BuiltIn(gym.Env):
 
     def __setattr__(self, name: Any, value: Any) -> None:
         if name not in _OWN:
-            _core.refuse_outright(f"A wrapper can set state, but not {name}. Use a setting.")
+            _core.error(f"A wrapper can set state, but not {name}. Use a setting.")
         vars(self)[name] = value
 
     @property
@@ -133,7 +133,7 @@ class BuiltIn(gym.Env):
 
     def reset(self, seed: Any = None, options: Any = None) -> Any:
         if options or self._was_reset:
-            _core.refuse_outright(
+            _core.error(
                 "The wrapped task is reset once an episode, and takes no options."
             )
         self._load(_core.base("reset", ()))
@@ -179,7 +179,7 @@ class MjData:
         if name in ("qpos", "qvel", "ctrl"):
             vars(self)[name][:] = value
         else:
-            _core.refuse_outright(
+            _core.error(
                 f"A wrapper can set data.qpos and data.qvel, but not data.{name}."
             )
 
@@ -196,7 +196,7 @@ class Robot(BuiltIn):
 
     @property
     def model(self) -> Any:
-        return _task.unknown_part(self, "unwrapped.model is not supported.")
+        return _task.poison_part(self, "unwrapped.model is not supported.")
 
     def _keep(self, world: Any) -> None:
         self.state[:] = world

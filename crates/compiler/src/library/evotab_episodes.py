@@ -41,11 +41,11 @@ def step_seconds(env: Any) -> Any:
     seconds = None
     rate = getattr(env, "metadata", {}).get("render_fps")
     for own in (
-        1 / rate if _core.is_fixed(rate) and rate else None,
+        1 / rate if _core.is_known(rate) and rate else None,
         getattr(env, "tau", None),
         getattr(env, "dt", None),
     ):
-        seconds = own if _core.is_fixed(own) and 0.001 <= _core.nominal(own) <= 0.5 else seconds
+        seconds = own if _core.is_known(own) and 0.001 <= _core.nominal(own) <= 0.5 else seconds
     return seconds
 
 
@@ -64,7 +64,7 @@ def _choices(space: Any) -> Any:
 
 def actions(env: Any) -> Any:
     space = getattr(env, "action_space", None)
-    if _core.is_unknown(space):
+    if _core.is_poison(space):
         return space
     if isinstance(space, spaces.Box):
         kind = "box" if _core.dtype(space.low) in spaces._REALS else "wholes"
@@ -110,7 +110,7 @@ def start(env: Any) -> Any:
 
 
 def _parts(seen: Any, space: Any, path: Any, name: Any, order: Any) -> Any:
-    if _core.is_unknown(seen):
+    if _core.is_poison(seen):
         return seen
     if seen is None:
         return _core.refuse("reset must return an observation.")
@@ -158,7 +158,7 @@ def _part(seen: Any, space: Any, path: Any, name: Any) -> Any:
 def plan(env: Any, seen: Any, by_space: Any) -> Any:
     """The parts of the flat observation, and whether the space has its keys in another order."""
     space, order = getattr(env, "observation_space", None), {"by_space": by_space, "differs": False}
-    parts = _parts(seen, None if _core.is_unknown(space) else space, (), "", order)
+    parts = _parts(seen, None if _core.is_poison(space) else space, (), "", order)
     # Tuples outlast the undoing of this episode, and lists would not.
     return tuple([(path, one_hot, tuple(own)) for path, one_hot, own in parts]), order["differs"]
 
@@ -173,10 +173,10 @@ def observed(env: Any, parts: Any, seen: Any) -> Any:
         flat = _core.flat(own)
         if one_hot:
             flat = tuple([flat[0] == one_hot[0] + at for at in range(one_hot[1])])
-        if not _core.is_unknown(flat) and len(flat) != len(quantities):
+        if not _core.is_poison(flat) and len(flat) != len(quantities):
             raise ValueError("step's observation does not have the size of reset's")
         numbers = numbers + (
-            flat if _core.is_unknown(flat) else flat[-len(quantities) :] if quantities else ()
+            flat if _core.is_poison(flat) else flat[-len(quantities) :] if quantities else ()
         )
     base = _base(env)
     return numbers if base is None else (*numbers, *base._numbers(), base._earned)
@@ -187,19 +187,19 @@ def advance(env: Any, parts: Any, action: Any) -> Any:
     if base is not None:
         base._begin(action)
     result = env.step(action) if hasattr(env, "step") else env._step(action)
-    if not _core.is_unknown(result) and (result is None or len(result) not in (4, 5)):
+    if not _core.is_poison(result) and (result is None or len(result) not in (4, 5)):
         raise ValueError("step must return observation, reward, terminated, truncated and info")
     flags = bool(result[2]), bool(result[3]) if len(result) == 5 else False
     if base is not None:
         base._finish(flags)
     numbers = observed(env, parts, result[0])
-    return float(result[1]), *flags, *((numbers,) if _core.is_unknown(numbers) else numbers)
+    return float(result[1]), *flags, *((numbers,) if _core.is_poison(numbers) else numbers)
 
 
 def _optional(env: Any, names: Any) -> Any:
     for name in names:
         method = getattr(type(env), name, None)
-        if not _core.is_unknown(method) and callable(method) and not _core.parameters(method):
+        if not _core.is_poison(method) and callable(method) and not _core.parameters(method):
             return method(env)
     return None
 
@@ -234,7 +234,7 @@ def shape(own: Any) -> Any:
     kind, words = kinds[0], None
     paint = own.get("paint", "guide" if kind == "text" else "body")
     is_known = paint in PAINTS
-    if _core.is_fixed(is_known) and not is_known:
+    if _core.is_known(is_known) and not is_known:
         return _core.refuse(f"paint must be one of {', '.join(PAINTS)}.")
     numbers = _core.flat(own["at" if kind == "text" else kind])
     if len(numbers) % 2 or len(numbers) != {"circle": 2, "text": 2, "view": 4}.get(

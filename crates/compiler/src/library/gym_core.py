@@ -23,7 +23,7 @@ def register(
     **of_old_gym: Any,
 ) -> None:
     limit = max_episode_steps or of_old_gym.get("timestep_limit")
-    pairs = kwargs if _core.is_unknown(kwargs) else tuple((kwargs or {}).items())
+    pairs = kwargs if _core.is_poison(kwargs) else tuple((kwargs or {}).items())
     _task.register(id, entry_point, limit, reward_threshold, pairs, additional_wrappers or None)
 
 
@@ -103,9 +103,9 @@ def _reset(env: Any, options: Any) -> Any:
 
 
 def _has_info(result: Any) -> Any:
-    if _core.is_unknown(result) or not isinstance(result, (tuple, list)) or len(result) != 2:
+    if _core.is_poison(result) or not isinstance(result, (tuple, list)) or len(result) != 2:
         return False
-    return _core.is_unknown(result[1]) or result[1] is None or isinstance(result[1], dict)
+    return _core.is_poison(result[1]) or result[1] is None or isinstance(result[1], dict)
 
 
 class ObservationWrapper(Wrapper):

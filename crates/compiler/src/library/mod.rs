@@ -3,7 +3,7 @@
 use ruff_python_ast::ModModule;
 use std::sync::OnceLock;
 
-pub(crate) struct Module {
+pub struct Module {
     /// The first is its own name. Submodules that one file serves follow.
     pub names: &'static [&'static str],
     source: &'static str,
@@ -12,7 +12,7 @@ pub(crate) struct Module {
 
 macro_rules! modules {
     ($($file:literal: $names:expr,)*) => {
-        pub(crate) static MODULES: [Module; [$($file),*].len()] =
+        pub static MODULES: [Module; [$($file),*].len()] =
             [$(Module { names: &$names, source: include_str!($file), parsed: OnceLock::new() }),*];
     };
 }
@@ -42,7 +42,7 @@ modules! {
 }
 
 impl Module {
-    pub(crate) fn syntax(&'static self) -> &'static ModModule {
+    pub fn syntax(&'static self) -> &'static ModModule {
         self.parsed.get_or_init(|| {
             ruff_python_parser::parse_module(self.source)
                 .expect("the library is valid")

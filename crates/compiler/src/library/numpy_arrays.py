@@ -274,13 +274,13 @@ class ndarray(_Methods):
         if len(parts) > 1:
             return _core.refuse("A mask or a list that the episode decides must be the only index.")
         own = array(self)
-        if _core.is_fixed(len(parts[0])):
+        if _core.is_known(len(parts[0])):
             return np._Masked(own, array(parts[0]))
         return np._Selection([own[at] for at in parts[0]], own.ndim)
 
     def _set_masked(self: Any, index: Any, value: Any) -> Any:
         picked = self._masked(index)
-        if _core.is_unknown(picked):
+        if _core.is_poison(picked):
             return picked
         if isinstance(picked, np._Masked):
             self[...] = np.where(picked._spread(), picked._beside(value), self)
@@ -316,7 +316,7 @@ def asarray(a: Any, dtype: Any = None) -> Any:
     made = array(a, dtype)
     # An array that is float32 in some steps only counts as float64, and NumPy would not copy it.
     if (_core.dtype(a), _dtype(dtype)) in (("float64", "float32"), ("int64", "int32")):
-        _core.tangle(made, a)
+        _core.may_alias(made, a)
     return made
 
 

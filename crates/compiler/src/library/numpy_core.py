@@ -27,7 +27,7 @@ def set_printoptions(*args: Any, **kwargs: Any) -> None:
 
 def seterr(*args: Any, **kwargs: Any) -> None:
     if builtins.any([how in ("raise", "call") for how in (*args, *kwargs.values())]):
-        _core.refuse_outright(
+        _core.error(
             "NumPy cannot be made to raise for a division by zero or an overflow."
         )
 

@@ -28,7 +28,7 @@ def vectorize(pyfunc: Any) -> Any:
             return 0
 
         sizes = np.shape(_each(of_items, *operands))
-        if _core.is_unknown(sizes):
+        if _core.is_poison(sizes):
             return sizes
         if not results:
             raise ValueError("a vectorized function needs at least one element")
@@ -227,7 +227,7 @@ def argwhere(a: Any) -> Any:
     if not sizes:
         return _core.refuse("It takes an array with at least one axis.")
     rows = [np.unravel_index(at, sizes) for at, own in enumerate(_core.flat(a)) if own]
-    if _core.is_fixed(len(rows)):
+    if _core.is_known(len(rows)):
         return np.reshape(np.array(rows, np.int64), (len(rows), len(sizes)))
     return np._Rows(rows, 2)
 

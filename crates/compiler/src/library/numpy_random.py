@@ -182,7 +182,7 @@ class Generator:
                 if not replace:
                     weights[places[-1]] = 0.0
         # One real number among the items makes them all real.
-        items = np.array(a) if hasattr(a, "__len__") and _core.is_fixed(count) else a
+        items = np.array(a) if hasattr(a, "__len__") and _core.is_known(count) else a
         drawn = np.array([items[place] if hasattr(a, "__len__") else place for place in places])
         return drawn[0] if size is None else drawn.reshape(np.zeros(size).shape + drawn.shape[1:])
 
@@ -201,7 +201,7 @@ class RandomState(Generator):
 
 
 def default_rng(seed: Any = None) -> Any:
-    is_made = not _core.is_unknown(seed) and isinstance(seed, Generator)
+    is_made = not _core.is_poison(seed) and isinstance(seed, Generator)
     return seed if is_made else Generator(seed)
 
 

@@ -16,7 +16,7 @@ def _values(a: Any) -> Any:
     if isinstance(a, np._Masked):
         return a._items()
     is_listed = _core.is_instance(a, _builtins._Sequence) or isinstance(a, np._Selection)
-    if not is_listed or _core.is_fixed(len(a)):
+    if not is_listed or _core.is_known(len(a)):
         return _core.flat(np._array(a))
     for item in _core.items(a):
         if hasattr(item, "__len__"):
@@ -89,7 +89,7 @@ def _pairwise(items: Any) -> Any:
 
 
 def _total(items: Any, dtype: Any) -> Any:
-    if _core.is_double() and _core.is_fixed(len(items)) and len(items) >= 8 and dtype[0] == "f":
+    if _core.is_double() and _core.is_known(len(items)) and len(items) >= 8 and dtype[0] == "f":
         return _pairwise(items)
     return builtins.sum(items, _wide(0, dtype))
 
@@ -281,7 +281,7 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None) -> Any
         slope = (values[piece + 1] - values[piece]) / (knots[piece + 1] - knots[piece])
         inside = values[piece] + slope * (own - knots[piece])
         # Beside an infinite value, NumPy tries from the other end, and then takes a level piece.
-        if not _core.is_fixed(sum(values)) or not np.isfinite(_core.nominal(sum(values))):
+        if not _core.is_known(sum(values)) or not np.isfinite(_core.nominal(sum(values))):
             backwards = values[piece + 1] + slope * (own - knots[piece + 1])
             inside = _of("where", np.isnan(inside), backwards, inside)
             is_level = (values[piece] == values[piece + 1]) & ~np.isnan(own)

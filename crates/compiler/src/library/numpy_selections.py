@@ -86,7 +86,7 @@ class _Masked(_Selection):
     def _beside(self, other: Any) -> Any:
         if isinstance(other, _Masked) and type(other) is type(self):
             is_same = np.array_equal(self._mask, other._mask)
-            if _core.is_fixed(is_same) and is_same:
+            if _core.is_known(is_same) and is_same:
                 return other._whole
         if isinstance(other, _Selection) or np.ndim(other):
             return _core.refuse(

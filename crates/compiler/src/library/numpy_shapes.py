@@ -214,7 +214,7 @@ def take(a: Any, indices: Any, axis: Any = None) -> Any:
 
 
 def _is_list(nested: Any) -> Any:
-    return not _core.is_unknown(nested) and isinstance(nested, list)
+    return not _core.is_poison(nested) and isinstance(nested, list)
 
 
 def _depth(nested: Any) -> Any:

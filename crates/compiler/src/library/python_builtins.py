@@ -239,8 +239,8 @@ def _in_order(items: Any) -> Any:
 
 def _one_by_one(items: Any) -> Any:
     """For what gives each item a place, so that their order shows."""
-    is_set = not _core.is_unknown(items) and _core.is_instance(items, _Set)
-    if is_set and _core.capacity(items) > 1 and not items._is_in_order() and _core.tightens():
+    is_set = not _core.is_poison(items) and _core.is_instance(items, _Set)
+    if is_set and _core.capacity(items) > 1 and not items._is_in_order() and _core.is_strict_here():
         return _core.refuse("Python's order of a set is not known here. Use sorted(…) of it.")
     return _in_order(items)
 
@@ -351,7 +351,7 @@ class list(_Sequence):
         own = _core.items(self)
         if len(own) == 0:
             raise IndexError("pop from an empty list")
-        if _core.is_fixed(index) and index in (0, -1):
+        if _core.is_known(index) and index in (0, -1):
             rest = own[:-1] if index else own[1:]
         else:
             place = index + len(own) * (index < 0)
@@ -394,13 +394,13 @@ class _Set:
     def _by_hash(self: Any) -> Any:
         """Python's order, if it follows from the members: small integers are their own places."""
         size = len(self)
-        if not _core.is_fixed(size):
+        if not _core.is_known(size):
             return None
         for item in _core.items(self):
-            if not _core.is_fixed(item) or type(item) is not int:
+            if not _core.is_known(item) or type(item) is not int:
                 return None
         order = tuple([at for at in range(max(8, size + 1)) if at in self])
-        return order if _core.is_fixed(len(order)) and len(order) == size else None
+        return order if _core.is_known(len(order)) and len(order) == size else None
 
     def _take(self: Any, items: Any) -> None:
         for item in _core.items(items):
@@ -415,7 +415,7 @@ class _Set:
 
     def _going_through(self) -> None:
         if not self._is_in_order():
-            _core.caution(
+            _core.warn(
                 "A set is gone through in the order it was filled, which is not Python's."
             )
 
@@ -558,7 +558,7 @@ class dict:
         return _Keys(self, lambda key: (key, self[key]))
 
     def update(self: Any, pairs: Any = (), /, **named: Any) -> None:
-        if _core.is_unknown(pairs):
+        if _core.is_poison(pairs):
             self[pairs] = pairs
             return
         for key, value in pairs.items() if isinstance(pairs, dict) else pairs:
@@ -651,8 +651,8 @@ def print(*args: Any, **kwargs: Any) -> None:
 
 
 def isinstance(value: Any, wanted: Any, /) -> Any:
-    if _core.is_unknown(wanted):
-        return wanted(value) if _core.is_unknown(value) else False
+    if _core.is_poison(wanted):
+        return wanted(value) if _core.is_poison(value) else False
     if _core.is_unsure(value):
         numbers = [it for it in _one_or_several(wanted) if issubclass(it, _Number)]
         if numbers and not (int in numbers and float in numbers):
@@ -666,9 +666,9 @@ def isinstance(value: Any, wanted: Any, /) -> Any:
 
 
 def issubclass(own: Any, wanted: Any, /) -> Any:
-    if _core.is_unknown(own):
+    if _core.is_poison(own):
         return False
-    return any([other in _core.lineage(own) for other in _one_or_several(wanted)])
+    return any([other in _core.mro(own) for other in _one_or_several(wanted)])
 
 
 def _is_lacking(owner: Any, name: Any) -> Any:
@@ -747,10 +747,10 @@ def round(number: Any, ndigits: Any = None) -> Any:
     if _core.dtype(ndigits) in _REALS:
         raise TypeError("the digits of round must be a whole number")
     digits, dtype = int(ndigits), _core.dtype(number)
-    if _core.is_fixed(digits) and abs(_core.nominal(digits)) >= 300:
+    if _core.is_known(digits) and abs(_core.nominal(digits)) >= 300:
         return _core.refuse("It takes fewer than 300 digits.")
     is_pythons = not _core.is_numpy(number) and not _core.is_unsure(number)
-    if is_pythons and (_core.is_double() or _core.is_fixed(number * digits)):
+    if is_pythons and (_core.is_double() or _core.is_known(number * digits)):
         rounded = _rounded_exactly(float(number), digits)
     else:
         rounded = _scaled_and_rounded(number, digits)

@@ -52,10 +52,10 @@ class field:
 
 def _fields_of(cls: Any) -> Any:
     found = {}
-    for owner in _core.lineage(cls)[::-1]:
+    for owner in _core.mro(cls)[::-1]:
         for name in vars(owner).get("__annotations__", ()):
             own = getattr(cls, name, field())
-            is_field = not _core.is_unknown(own) and isinstance(own, field)
+            is_field = not _core.is_poison(own) and isinstance(own, field)
             found[name] = own if is_field else field(default=own)
     return found
 
@@ -101,7 +101,7 @@ def _values(own: Any, names: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    if _core.is_unknown(value):
+    if _core.is_poison(value):
         return value
     if hasattr(value, "_field_names"):
         return asdict(value)
@@ -115,7 +115,7 @@ def _plain(value: Any) -> Any:
 
 
 def asdict(obj: Any) -> Any:
-    if _core.is_unknown(obj):
+    if _core.is_poison(obj):
         return obj
     return {name: _plain(getattr(obj, name)) for name in obj._field_names}
 

@@ -61,7 +61,7 @@ class Random:
         return min(place, len(weights) - 1)
 
     def _shuffled(self, count: Any) -> Any:
-        if not (self._is_exact() and _core.is_fixed(count)):
+        if not (self._is_exact() and _core.is_known(count)):
             return self._distinct(count, count)
         places = list(range(count))
         for last in range(count - 1, 0, -1):

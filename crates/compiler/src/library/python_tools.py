@@ -40,7 +40,7 @@ def deepcopy(x: Any) -> Any:
     done: Any = []
 
     def inner(item: Any) -> Any:
-        if _core.is_unknown(item) or isinstance(item, (int, float, str)):
+        if _core.is_poison(item) or isinstance(item, (int, float, str)):
             return item
         if isinstance(item, tuple):
             return _copied(item, inner)

@@ -1,7 +1,7 @@
 //! The files that a user starts from. They are kept here so that a page loads them with the compiler.
 
 /// By the name of its task in the registry.
-pub(super) fn text_of(task: &str) -> &'static str {
+pub fn text_of(task: &str) -> &'static str {
     match task {
         "BallBeam" => include_str!("ball_beam.py"),
         "Drone" => include_str!("drone.py"),

@@ -1,36 +1,42 @@
-//! A file without what training does not need. That is all that a link or a report holds of it.
+//! Program slicing. A link or a report holds only the part of a file that training needs.
 //!
 //! `slice.rs` proposes what to leave out, from the names that the rest reads. The shorter file is
 //! then compiled, and whatever proves to be needed after all is found by bisection and put back.
 
-mod meaning;
+mod coverage;
+mod equivalence;
 mod needs;
-mod reach;
 mod slice;
-pub(super) mod stand_ins;
 mod text;
 
-use super::notes::Reach;
+pub use coverage::Coverage;
+pub use equivalence::are_equivalent;
 use evotab_tape::program::Program;
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 use ruff_text_size::TextRange;
 use slice::Slice;
+pub use text::code_hash;
 
-pub(super) use meaning::are_alike;
-pub(super) use text::essence;
+/// This replaces code that was never traced.
+pub const RAISE: &str =
+    "raise NotImplementedError('left out of the link; ask its sender for the whole file')";
+/// This replaces a value. It is poison, so a task that came to need it would be refused.
+pub const LEFT_OUT: &str = "LEFT_OUT";
+pub const WHY_LEFT_OUT: &str = "This was left out of the link, because the run did not need it. \
+                                       Ask the sender for the whole file.";
 
-/// A shorter text and what `compile` gave for it, if there is one. It fails if nothing can be left out
-/// though something should be. `compile` gives nothing for a
-/// text that is another task, and an error once it has done enough work.
-pub(super) fn trimmed<T>(
+/// Gives a shorter text and what `compile` gave for it, or `None` if there is nothing to cut. It
+/// fails if no proposed slice is equivalent. `compile` gives `None` for a text that is another
+/// task, and an error once its fuel has run out.
+pub fn trimmed<T>(
     source: &str,
     parsed: &Parsed<ModModule>,
-    (program, reach): (&Program, &Reach),
+    (program, coverage): (&Program, &Coverage),
     compile: &mut dyn FnMut(&str) -> Result<Option<T>, ()>,
 ) -> Result<Option<(String, T)>, ()> {
     let slice = |kept: &[TextRange]| {
-        Slice::of(source, parsed, program, reach, &kept.iter().copied().collect())
+        Slice::of(source, parsed, program, coverage, &kept.iter().copied().collect())
     };
     let mut best = Err(());
     let mut works = |kept: &[TextRange]| {

@@ -1,9 +1,9 @@
 //! Whether training seems to need a statement, given what the kept code reads so far.
 
+use super::RAISE;
 use super::slice::{Scope, Slice, all_names, blocks, literal};
-use super::stand_ins::RAISE;
 use crate::library::MODULES;
-use crate::names::{Names, is_among, is_mutator};
+use crate::syntax::{Names, is_among, is_mutator};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -14,7 +14,7 @@ const FOR_SHOW: &str =
     "__repr__ __str__ __del__ __format__ __enter__ __exit__ __getstate__ __setstate__";
 
 impl<'a> Slice<'a> {
-    pub(super) fn survey(&mut self, block: &'a [Stmt]) {
+    pub fn survey(&mut self, block: &'a [Stmt]) {
         let is_foreign = |module: &str| {
             !MODULES.iter().any(|it| it.names.contains(&module)) && !module.starts_with("gym")
         };
@@ -35,8 +35,8 @@ impl<'a> Slice<'a> {
         }
     }
 
-    pub(super) fn was_run(&self, part: impl Ranged) -> bool {
-        self.reach.executed.contains(&part.start().to_u32())
+    pub fn was_run(&self, part: impl Ranged) -> bool {
+        self.coverage.executed.contains(&part.start().to_u32())
     }
 
     fn is_forced(&self, part: impl Ranged) -> bool {
@@ -44,17 +44,17 @@ impl<'a> Slice<'a> {
         self.needed_at.get(next).is_some_and(|&it| it < part.end().to_u32())
     }
 
-    /// Whether the tapes check something on its lines.
-    pub(super) fn is_checked(&self, part: impl Ranged) -> bool {
+    /// Whether the tapes check anything on the lines of this part.
+    pub fn is_checked(&self, part: impl Ranged) -> bool {
         let lines = self.lines.line(part.start().to_u32())..=self.lines.line(part.end().to_u32());
         self.program.sites.iter().any(|it| lines.contains(&it.line))
     }
 
-    /// Whether anything that is kept reads what this assigns to or changes.
-    pub(super) fn is_read(&self, target: &Expr, is_change: bool, scope: Scope) -> bool {
+    /// Whether any kept code reads what is assigned to this target, or changed through it.
+    pub fn is_read(&self, target: &Expr, is_change: bool, scope: Scope) -> bool {
         match target {
             Expr::Name(_) | Expr::Attribute(_)
-                if !is_change && self.reach.never_read.contains(&target.start().to_u32()) =>
+                if !is_change && self.coverage.never_read.contains(&target.start().to_u32()) =>
             {
                 false
             }
@@ -63,7 +63,7 @@ impl<'a> Slice<'a> {
             Expr::Attribute(own) => self.is_name_read(&own.attr),
             Expr::Subscript(own) => {
                 let is_key_read =
-                    |key| self.read.contains(key) || self.reach.keys_read.contains(key);
+                    |key| self.read.contains(key) || self.coverage.keys_read.contains(key);
                 literal(&own.slice).is_none_or(is_key_read) && self.is_read(&own.value, true, scope)
             }
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
@@ -80,14 +80,14 @@ impl<'a> Slice<'a> {
         };
         match &*call.func {
             Expr::Attribute(own)
-                if is_mutator(&own.attr) && !self.reach.inert.contains(&call.range()) =>
+                if is_mutator(&own.attr) && !self.coverage.inert.contains(&call.range()) =>
             {
                 self.is_read(&own.value, true, scope)
             }
-            _ if scope != Scope::Function || self.reach.inert.contains(&call.range()) => false,
+            _ if scope != Scope::Function || self.coverage.inert.contains(&call.range()) => false,
             callee
                 if Names::first(callee).is_some_and(|it| {
-                    it == "print" || self.reach.foreign.contains(it) || self.foreign.contains(it)
+                    it == "print" || self.coverage.foreign.contains(it) || self.foreign.contains(it)
                 }) =>
             {
                 false
@@ -96,7 +96,8 @@ impl<'a> Slice<'a> {
                 let bodies = Names::last(callee).and_then(|it| self.functions.get(it));
                 // Deep down, a call is taken to have an effect, so that recursion ends.
                 let Some(bodies) = bodies.filter(|_| {
-                    !self.reach.library_calls.contains(&call.range()) && self.depth.get() < DEEPEST
+                    !self.coverage.library_calls.contains(&call.range())
+                        && self.depth.get() < DEEPEST
                 }) else {
                     return true;
                 };
@@ -109,7 +110,7 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// Whether a statement of a function does anything needed but work out the function's result.
+    /// Whether a statement of a function has a needed effect besides the function's result.
     fn outlasts_its_call(&self, statement: &Stmt) -> bool {
         match (statement, &blocks(statement)[..]) {
             (Stmt::Return(own), _) => own
@@ -127,7 +128,7 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// A check of values that training needs in any case is kept, for whoever changes an argument.
+    /// A check of values that training needs anyway is kept, for whoever changes an argument.
     fn checks_needed_values(&self, test: &Expr, scope: Scope) -> bool {
         let is_needed = |it: &&str| {
             self.read.contains(it)
@@ -136,7 +137,7 @@ impl<'a> Slice<'a> {
         scope == Scope::Function && all_names(test).iter().all(is_needed)
     }
 
-    pub(super) fn is_needed(&self, statement: &Stmt, scope: Scope) -> bool {
+    pub fn is_needed(&self, statement: &Stmt, scope: Scope) -> bool {
         let is_name_read = |name: &str| self.is_name_read(name);
         let any_needed =
             |scope| blocks(statement).into_iter().flatten().any(|it| self.is_needed(it, scope));
@@ -178,6 +179,6 @@ impl<'a> Slice<'a> {
     }
 
     fn is_name_read(&self, name: &str) -> bool {
-        self.read.contains(name) || self.reach.asked_for.contains(name)
+        self.read.contains(name) || self.coverage.asked_for.contains(name)
     }
 }

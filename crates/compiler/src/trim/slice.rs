@@ -1,11 +1,12 @@
-//! Which parts of a file training seems to need, by the names that the needed parts read.
+//! Proposes a backward slice: the parts of a file that define the names which the needed parts
+//! read.
 //!
 //! The recipient of a link may change an argument, and so reach other code. So code that was never
-//! run gives way to a `raise`, and a value to an unknown one: neither can pass for the original.
+//! traced is replaced by a `raise`, and a value by poison: neither can pass for the original.
 
-use crate::assemble::Lines;
-use crate::names::{Names, is_mutator};
-use crate::notes::Reach;
+use super::coverage::Coverage;
+use crate::diagnostics::Lines;
+use crate::syntax::{Names, is_mutator};
 use evotab_tape::program::{Figure, Program};
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_pattern};
 use ruff_python_ast::{self as ast, ExceptHandler, Expr, ModModule, Stmt};
@@ -15,19 +16,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cut {
+pub enum Cut {
     Statement,
     /// The first of the statements that were never run. It becomes a `raise`.
     Unreached,
     Value,
-    /// Of a dictionary, with its comma.
+    /// An entry of a dictionary is cut with its comma.
     Entry,
-    /// After a parameter that has no default.
+    /// A parameter that has no default is given one that is poison.
     Default,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
+pub enum Scope {
     /// The top level, and what a script would run.
     Top,
     Class {
@@ -36,27 +37,28 @@ pub(super) enum Scope {
     Function,
 }
 
-pub(super) struct Slice<'a> {
+pub struct Slice<'a> {
     pub source: &'a str,
-    pub reach: &'a Reach,
+    pub coverage: &'a Coverage,
     pub program: &'a Program,
-    /// The parts that have proved to be needed, and the places of statements that are.
+    /// These parts have proved to be needed, and so have the statements at `needed_at`.
     forced: &'a FxHashSet<TextRange>,
     pub needed_at: Vec<u32>,
     pub lines: Lines,
-    /// The bodies of the file's functions and methods by name, and how many are being looked through.
+    /// The bodies of the file's functions by name. `depth` counts those that are being searched.
     pub functions: FxHashMap<&'a str, Vec<&'a [Stmt]>>,
     pub depth: Cell<usize>,
     /// The names that are imported anywhere from modules that the library lacks.
     pub foreign: FxHashSet<&'a str>,
-    /// The names, attributes and texts in what is kept, and the names alone in the order of the search.
+    /// The names, attributes and texts that the kept code reads. `names_read` has the names in
+    /// order.
     pub read: FxHashSet<&'a str>,
     names_read: Vec<&'a str>,
     cuts: FxHashMap<TextRange, Cut>,
     left_out: Vec<TextRange>,
 }
 
-pub(super) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
+pub fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
     let all: Vec<&[Stmt]> = match statement {
         Stmt::FunctionDef(own) => vec![&own.body],
         Stmt::ClassDef(own) => vec![&own.body],
@@ -81,12 +83,12 @@ pub(super) fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
     all.into_iter().filter(|it| !it.is_empty()).collect()
 }
 
-pub(super) fn literal(expression: &Expr) -> Option<&str> {
+pub fn literal(expression: &Expr) -> Option<&str> {
     expression.as_string_literal_expr().map(|it| it.value.to_str())
 }
 
-/// Those of `a.b[c].d` are `a`, `b`, `c` and `d`.
-pub(super) fn all_names(expression: &Expr) -> Vec<&str> {
+/// Gives `a`, `b`, `c` and `d` for `a.b[c].d`.
+pub fn all_names(expression: &Expr) -> Vec<&str> {
     struct All<'a>(Vec<&'a str>);
     impl<'a> Visitor<'a> for All<'a> {
         fn visit_expr(&mut self, expression: &'a Expr) {
@@ -100,21 +102,21 @@ pub(super) fn all_names(expression: &Expr) -> Vec<&str> {
 }
 
 impl<'a> Slice<'a> {
-    /// `forced` are parts to keep in any case.
-    pub(super) fn of(
+    /// The `forced` parts are kept in any case.
+    pub fn of(
         source: &'a str,
         parsed: &'a Parsed<ModModule>,
         program: &'a Program,
-        reach: &'a Reach,
+        coverage: &'a Coverage,
         forced: &FxHashSet<TextRange>,
     ) -> Cuts {
         let mut needed_at: Vec<u32> = forced.iter().map(|it| it.start().to_u32()).collect();
-        needed_at.extend(&reach.needed_at);
+        needed_at.extend(&coverage.needed_at);
         needed_at.sort_unstable();
         let (read, names_read, cuts, left_out) = Default::default();
         let mut slice = Slice {
             source,
-            reach,
+            coverage,
             program,
             forced,
             needed_at,
@@ -143,7 +145,7 @@ impl<'a> Slice<'a> {
         self.left_out.push(range);
     }
 
-    /// From the end, since most names are read after they are given.
+    /// Goes backwards, since most names are read after they are assigned.
     fn block(&mut self, block: &'a [Stmt], scope: Scope) {
         let run = block.iter().rposition(|it| self.was_run(it)).map_or(0, |it| it + 1);
         for (index, statement) in block.iter().enumerate().rev() {
@@ -166,7 +168,8 @@ impl<'a> Slice<'a> {
         match statement {
             Stmt::FunctionDef(own) => {
                 own.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
-                // One that only a script calls is kept for a registration in it, and is never run.
+                // A function that only a script calls is kept for a registration in it, and is
+                // never run.
                 let is_script = scope == Scope::Top
                     && !self.read.contains(own.name.as_str())
                     && !self.was_run(&own.body[0]);
@@ -222,7 +225,7 @@ impl<'a> Slice<'a> {
                     .into_iter()
                     .for_each(|it| self.value(it, true));
             }
-            // Its message is never worked out.
+            // An exception's message is never traced.
             Stmt::Raise(own) => own.exc.iter().for_each(|it| {
                 self.read.extend(Names::first(it.as_call_expr().map_or(it, |it| &it.func)))
             }),
@@ -256,13 +259,13 @@ impl<'a> Slice<'a> {
         blocks(statement).into_iter().for_each(|it| self.block(it, scope));
     }
 
-    /// The names that its body reads begin at `first`.
+    /// The names that the function's body reads begin at index `first` of `names_read`.
     fn parameters(&mut self, function: &'a ast::StmtFunctionDef, first: usize) {
         for own in function.parameters.iter_non_variadic_params() {
             let is_unread = !self.names_read[first..].contains(&own.name().as_str());
             let end = TextRange::empty(own.end());
             let is_setting = function.name.as_str() == "__init__"
-                && self.reach.arguments.contains(own.name().as_str());
+                && self.coverage.arguments.contains(own.name().as_str());
             match own.default() {
                 Some(default) => self
                     .value(default, is_unread && (is_setting || !default.is_none_literal_expr())),
@@ -280,11 +283,11 @@ impl<'a> Slice<'a> {
             Expr::List(ast::ExprList { elts, .. }) | Expr::Tuple(ast::ExprTuple { elts, .. }) => {
                 !elts.is_empty() && elts.iter().all(|it| self.is_inert(it))
             }
-            _ => self.reach.inert.contains(&value.range()),
+            _ => self.coverage.inert.contains(&value.range()),
         }
     }
 
-    /// A text that nothing else mentions, or something unknown.
+    /// Whether the value is poison, or a text that nothing else mentions.
     fn is_label(&self, value: &Expr) -> bool {
         let is_drawn = |text| {
             self.program.drawing.iter().any(|it| {
@@ -305,7 +308,7 @@ impl<'a> Slice<'a> {
 
     fn call(&mut self, call: &'a ast::ExprCall) {
         self.visit_expr(&call.func);
-        let is_followed = self.reach.library_calls.contains(&call.range())
+        let is_followed = self.coverage.library_calls.contains(&call.range())
             && !Names::last(&call.func).is_some_and(is_mutator);
         for value in &call.arguments.args {
             self.value(value, !is_followed && self.is_label(value) && !value.is_starred_expr());
@@ -321,15 +324,15 @@ impl<'a> Slice<'a> {
     fn dictionary(&mut self, dict: &'a ast::ExprDict) {
         for (index, item) in dict.items.iter().enumerate() {
             let key = item.key.as_ref().and_then(literal);
-            // One that was merely copied counts as read too, which is not trusted of a text.
+            // An entry that was merely copied counts as read too, so a text needs more proof.
             let is_never_read = item
                 .key
                 .as_ref()
-                .is_some_and(|it| self.reach.never_read.contains(&it.start().to_u32()));
+                .is_some_and(|it| self.coverage.never_read.contains(&it.start().to_u32()));
             let is_unread = |key| {
                 is_never_read
                     || !self.read.contains(key)
-                        && (self.is_label(&item.value) || self.reach.arguments.contains(key))
+                        && (self.is_label(&item.value) || self.coverage.arguments.contains(key))
             };
             let end = dict
                 .items
@@ -338,11 +341,11 @@ impl<'a> Slice<'a> {
             let entry =
                 item.key.as_ref().zip(end).map(|(key, end)| TextRange::new(key.start(), end));
             match (key, entry) {
-                // An argument that is a word may be another key, which must not pass for a missing one.
+                // A text argument may name another key, which must not pass for a missing one.
                 (Some(key), Some(entry))
                     if is_unread(key)
                         && !self.read.contains(key)
-                        && !self.reach.has_words
+                        && !self.coverage.has_text_arguments
                         && !self.forced.iter().any(|it| entry.contains_range(*it)) =>
                 {
                     self.leave_out(entry, Cut::Entry);
@@ -356,10 +359,9 @@ impl<'a> Slice<'a> {
     }
 }
 
-/// What a slice leaves out.
-pub(super) struct Cuts {
+pub struct Cuts {
     pub all: FxHashMap<TextRange, Cut>,
-    /// Those that might be needed after all.
+    /// These cuts might prove to be needed after all.
     pub left_out: Vec<TextRange>,
 }
 

@@ -1,7 +1,7 @@
 //! Writes a file without its cuts. Every line keeps its number, so that errors name the same lines.
 
 use super::slice::{Cut, Cuts, blocks};
-use super::stand_ins::{LEFT_OUT, RAISE};
+use super::{LEFT_OUT, RAISE};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
@@ -34,7 +34,7 @@ impl Writer<'_> {
             .is_empty()
     }
 
-    /// With what follows it on its line, unless that is another statement.
+    /// Cuts a statement, with the rest of its line unless that is another statement.
     fn cut(&mut self, statement: TextRange, instead: &'static str) {
         let rest = TextRange::new(statement.end(), self.line_end(statement.end()));
         let after = self.source[rest].trim_start_matches([' ', '\t']);
@@ -89,7 +89,7 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String {
+pub fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String {
     let mut writer =
         Writer { source, cuts, edits: Vec::new(), starts: Vec::new(), whole: Vec::new() };
     writer.block(&parsed.syntax().body, true, false);
@@ -128,7 +128,7 @@ pub(super) fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> 
 }
 
 /// A hash of a file's code, without its comments and its layout.
-pub(crate) fn essence(source: &str) -> u64 {
+pub fn code_hash(source: &str) -> u64 {
     let (parsed, mut hasher) = (
         ruff_python_parser::parse_unchecked_source(source, ruff_python_ast::PySourceType::Python),
         DefaultHasher::new(),

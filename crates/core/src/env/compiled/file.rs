@@ -9,7 +9,7 @@ use crate::settings::pairs::{ARGUMENT, Pairs};
 use crate::settings::source::{STANDARD, unpacked};
 use crate::settings::{Setting, Value, Values, read_values};
 use crate::space::Actions;
-use evotab_tape::program::{ActionSpace, Base, Id, LONGEST_SOURCE, Program, Request};
+use evotab_tape::program::{ActionSpace, Base, LONGEST_SOURCE, Program, RegisteredId, Request};
 use evotab_text::error::{Error, Result};
 use std::sync::Arc;
 
@@ -95,8 +95,9 @@ pub(super) fn request(
         is_double: is(&PRECISION, "double"),
         makes_new_objects: is(&NEW_OBJECT, "on"),
         orders_by_space: !is(&KEY_ORDER, "returned"),
-        id: word(values, &ID)
-            .map_or(Id::Only, |it| if it == FIRST { Id::First } else { Id::Named(it) }),
+        id: word(values, &ID).map_or(RegisteredId::Only, |it| {
+            if it == FIRST { RegisteredId::First } else { RegisteredId::Named(it) }
+        }),
         template: None,
     };
     Ok((request, base.map(|it| it.1)))
@@ -158,8 +159,8 @@ impl File {
             settings: settings::lasting_table(table),
             text,
             class: answer.classes[outline.class].name.clone(),
-            reached: program.reached.as_str().into(),
-            essence: program.essence,
+            reached: program.trimmed_source.as_str().into(),
+            essence: program.code_hash,
         }))
     }
 }

@@ -1,0 +1,133 @@
+//! What the compiler has to tell the user, and where in the file.
+
+use crate::graph::{Def, Graph, Id, dependencies};
+use crate::heap::Poison;
+use crate::trace::Stop;
+use evotab_tape::program::Problem;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+
+/// A diagnostic at a byte offset in the user's file. It gets its line when it leaves the compiler.
+#[derive(Clone)]
+pub struct Located {
+    pub at: u32,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub struct Diagnostics {
+    /// The offset in the user's file that is being traced. It stays put while the library runs.
+    pub at: u32,
+    /// The function of the library that the file has called there.
+    pub called: Option<Rc<str>>,
+    /// Why each poison node was made. A cause becomes an error only if its node is live.
+    poison_causes: Vec<Located>,
+    /// Poison nodes that are live although no output depends on them.
+    pub live_poison: Vec<Id>,
+    /// The latest poison node in whose place Python might have raised an exception.
+    pub last_raising: Option<Id>,
+    /// Poison that the library's current function has branched on. If that function then refuses
+    /// its arguments, this is the true cause.
+    pub tested_poison: Option<Poison>,
+    /// The message of each check that the tapes make at run time.
+    pub sites: Vec<Located>,
+    /// Any of these fails the compilation, whether or not its code is live.
+    pub errors: Vec<Located>,
+    /// With any of these, the program may be played but not trained.
+    pub objections: Vec<Located>,
+    pub warnings: Vec<Located>,
+    /// Whether the tapes would pass a limit on their size.
+    pub is_too_large: bool,
+    pub bytes: usize,
+}
+
+impl Diagnostics {
+    fn located(&mut self, message: impl Into<String>) -> Located {
+        let message = match &self.called {
+            Some(name) => format!("In {name}: {}", message.into()),
+            None => message.into(),
+        };
+        self.bytes += 2 * message.len() + 64;
+        Located { at: self.at, message }
+    }
+
+    pub fn poison(
+        &mut self,
+        graph: &mut Graph,
+        why: impl Into<String>,
+        is_read_only: bool,
+    ) -> Poison {
+        let cause = self.located(why);
+        let id = graph.add(Def::Poison(self.poison_causes.len() as u32), None, false);
+        self.poison_causes.push(cause);
+        self.last_raising = if is_read_only { self.last_raising } else { Some(id) };
+        Poison { id, is_read_only }
+    }
+
+    /// This is for code that may change anything, which no poison value could stand for.
+    pub fn error(&mut self, message: impl Into<String>) {
+        let error = self.located(message);
+        self.errors.push(error);
+    }
+
+    pub fn object(&mut self, at: u32, message: impl Into<String>) {
+        self.objections.push(Located { at, message: message.into() });
+    }
+
+    pub fn warn(&mut self, message: impl Into<String>) {
+        let message = message.into();
+        if self.warnings.iter().all(|earlier| earlier.message != message) {
+            self.warnings.push(Located { at: self.at, message });
+        }
+    }
+
+    pub fn site(&mut self, message: impl Into<String>) -> u32 {
+        let site = self.located(message);
+        self.sites.push(site);
+        self.sites.len() as u32 - 1
+    }
+
+    /// Explains why tracing stopped at a limit, or why no lane reached the end.
+    pub fn explain(&self, stop: Stop) -> Located {
+        match (stop, self.sites.last()) {
+            (Stop::Limit(message), _) => Located { at: self.at, message: message.to_owned() },
+            (_, Some(site)) => site.clone(),
+            _ => Located { at: self.at, message: "This never returns.".to_owned() },
+        }
+    }
+
+    pub fn causes_among(&self, graph: &Graph, nodes: &FxHashSet<Id>) -> Vec<Located> {
+        let cause = |&id: &Id| match graph[id].def {
+            Def::Poison(number) => Some(self.poison_causes[number as usize].clone()),
+            _ => None,
+        };
+        nodes.iter().filter_map(cause).collect()
+    }
+
+    /// The causes of all poison that these nodes depend on.
+    pub fn causes_behind(&self, graph: &Graph, nodes: &[Id]) -> Vec<Located> {
+        self.causes_among(graph, &dependencies(graph, &[], nodes))
+    }
+}
+
+/// The offsets of a file's line breaks.
+pub struct Lines(Vec<u32>);
+
+impl Lines {
+    pub fn of(source: &str) -> Self {
+        Self(source.match_indices('\n').map(|it| it.0 as u32).collect())
+    }
+
+    pub fn line(&self, at: u32) -> u32 {
+        self.0.partition_point(|&end| end < at) as u32 + 1
+    }
+
+    /// Gives each diagnostic its line, sorts them by it, and removes repeats.
+    pub fn problems(&self, diagnostics: Vec<Located>) -> Vec<Problem> {
+        let problem = |Located { at, message }| Problem { line: self.line(at), message };
+        let mut all: Vec<_> = diagnostics.into_iter().map(problem).collect();
+        all.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
+        all.dedup();
+        all
+    }
+}

@@ -1,0 +1,3 @@
+mod cpython;
+mod example;
+mod recorded;
