@@ -65,11 +65,36 @@ impl<const N: usize> PackBits<N> {
         self.lane(lane) != 0
     }
 
+    #[inline(always)]
+    pub fn from_flags(mut is_set: impl FnMut(usize) -> bool) -> Self {
+        Self::from_fn(|lane| u32::from(is_set(lane)).wrapping_neg())
+    }
+
+    /// The mask of the first `count` lanes.
+    pub fn first(count: usize) -> Self {
+        Self::from_flags(|lane| lane < count)
+    }
+
+    /// A mask as one bit for each lane, with the first lane in the lowest bit.
+    #[inline(always)]
+    fn to_bitmask(self) -> u32 {
+        let mut bits = 0;
+        for (index, four) in self.0.iter().enumerate() {
+            bits |= f32x4::from_bits(*four).to_bitmask() << (4 * index);
+        }
+        bits
+    }
+
+    /// How many vectors, counted from the first, it takes to hold all of a mask's set lanes.
+    #[inline(always)]
+    pub fn vectors_in_use(self) -> usize {
+        (u32::BITS - self.to_bitmask().leading_zeros()).div_ceil(4) as usize
+    }
+
     /// The lanes of a mask that are set, in order.
     #[inline]
     pub fn set_lanes(self) -> impl Iterator<Item = usize> + Clone {
-        let flags = |all, four: &u32x4| all << 4 | f32x4::from_bits(*four).to_bitmask();
-        let mut left: u32 = self.0.iter().rev().fold(0, flags);
+        let mut left = self.to_bitmask();
         std::iter::from_fn(move || {
             let lane = (left != 0).then(|| left.trailing_zeros() as usize)?;
             left &= left - 1;

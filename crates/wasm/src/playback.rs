@@ -95,7 +95,7 @@ impl Playback {
         self.world = self.spec.with_physics(&factors).map_err(told)?;
         for index in 0..self.players.len() {
             let mut trace = self.trace_of(&self.staged.actors[index]);
-            trace.carry_on(&self.players[index].trace);
+            trace.carry_on(&mut self.players[index].trace);
             self.players[index].trace = trace;
         }
         to_js(&self.world.render().scene())

@@ -2,11 +2,11 @@
 
 use super::entry::Environment;
 use super::spec::EnvSpec;
-use super::vector::{StepContext, StepResult, Totals, VectorEnv};
-use crate::policy::{BatchedPolicy, Solo, argmax, squashed};
+use super::vector::{StepContext, StepResult, VectorEnv};
+use crate::policy::{Actor, FeedForward, Linear};
 use crate::render::Render;
-use crate::space::Bounds;
-use evotab_math::lanes::{Bits, Lanes};
+use crate::rollout::{self, StepLoop};
+use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_math::{Mask, Wide};
 use evotab_text::error::Result;
@@ -63,10 +63,13 @@ where
         }
     }
 
+    #[inline(always)]
     fn observe(&mut self, obs: &mut [Wide]) {
-        obs[..OBS].copy_from_slice(&self.dynamics.observe(&self.state));
+        *obs.first_chunk_mut().expect("there is room for each observation") =
+            self.dynamics.observe(&self.state);
     }
 
+    #[inline(always)]
     fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
         let action = action.first_chunk().expect("an action has an item for each output");
         self.dynamics.step(&self.factors, &mut self.state, action, context)
@@ -86,40 +89,20 @@ where
 
     fn play_fused(
         &mut self,
-        policy: &mut BatchedPolicy,
-        context: &StepContext,
-        totals: &mut Totals,
+        policy: FeedForward,
+        step_loop: &mut StepLoop,
         most: u32,
     ) -> Option<(u32, Mask)> {
         if !D::FUSED {
             return None;
         }
-        let (network, solo) = policy.solo()?;
-        if !network.is_linear() {
-            return self.fused(solo, context, totals, most, |inputs| {
-                let mut outputs = [Wide::splat(0.0); OUTPUTS];
-                network.forward(&inputs, &mut outputs, solo.active);
-                outputs
-            });
+        if !policy.network.is_linear() {
+            return Some(self.fuse(policy, step_loop, most));
         }
-        let rows = network.rows::<OBS, OUTPUTS>();
-        self.fused(
-            solo,
-            context,
-            totals,
-            most,
-            #[inline(always)]
-            |inputs| {
-                let mut outputs = [Wide::splat(0.0); OUTPUTS];
-                for (sum, (bias, weights)) in outputs.iter_mut().zip(&rows) {
-                    *sum = *bias;
-                    for (&weight, &input) in weights.iter().zip(&inputs) {
-                        *sum = *sum + weight * input;
-                    }
-                }
-                outputs
-            },
-        )
+        let zero = Wide::splat(0.0);
+        let (mut biases, mut weights) = ([zero; OUTPUTS], [[zero; OBS]; OUTPUTS]);
+        let linear = Linear::new(policy, &mut biases, weights.as_flattened_mut());
+        Some(self.fuse(linear, step_loop, most))
     }
 }
 
@@ -127,48 +110,32 @@ impl<D, const STATE: usize, const OBS: usize, const OUTPUTS: usize> Fixed<D, STA
 where
     D: Dynamics<STATE, OBS, OUTPUTS>,
 {
-    /// Having the whole step in view lets the compiler share work between its parts.
+    /// Plays on a local copy, whose state can stay in registers. Episodes with varied parameters
+    /// are never fused, so the factors are constants that the compiler can drop.
     #[inline(always)]
-    fn fused(
-        &mut self,
-        solo: Solo,
-        context: &StepContext,
-        totals: &mut Totals,
-        most: u32,
-        mut forward: impl FnMut([Wide; OBS]) -> [Wide; OUTPUTS],
-    ) -> Option<(u32, Mask)> {
-        let (mean, scale) = (solo.mean.first_chunk::<OBS>()?, solo.scale.first_chunk::<OBS>()?);
-        let offsets = totals.offsets.first_chunk_mut::<OBS>()?;
-        let squares = totals.squares.first_chunk_mut::<OBS>()?;
-        let (is_discrete, clip) = (solo.head.actions.is_discrete(), solo.head.clip);
-        let bounds: Option<[Bounds; OUTPUTS]> = solo.head.actions.bounds().try_into().ok();
-        let (dynamics, factors) = (self.dynamics.clone(), [Wide::splat(1.0); 2]);
-        let (mut state, mut reward) = (self.state, totals.reward);
-        let (mut taken, mut ended) = (0, Mask::splat(0));
-        while taken < most {
-            let mut inputs = dynamics.observe(&state);
-            for (index, input) in inputs.iter_mut().enumerate() {
-                let offset = *input - mean[index];
-                offsets[index] = offsets[index] + offset;
-                squares[index] = squares[index] + offset * offset;
-                *input = offset * scale[index];
-            }
-            let mut action = forward(inputs);
-            if is_discrete {
-                argmax(&mut action);
-            } else if let Some(bounds) = &bounds {
-                for (output, bounds) in action.iter_mut().zip(bounds) {
-                    *output = bounds.rescale(squashed(*output, clip));
-                }
-            }
-            let step = dynamics.step(&factors, &mut state, &action, &context.after(taken));
-            (reward, taken) = (reward + step.reward, taken + 1);
-            if let Some(lanes) = step.terminated.map(|it| it & context.live).filter(|it| it.any()) {
-                ended = lanes;
-                break;
-            }
-        }
-        (self.state, totals.reward) = (state, reward);
-        Some((taken, ended))
+    fn fuse(&mut self, mut actor: impl Actor, step_loop: &mut StepLoop, most: u32) -> (u32, Mask) {
+        let (zero, factors) = (Wide::splat(0.0), [Wide::splat(1.0); 2]);
+        let mut local = Self { dynamics: self.dynamics.clone(), state: self.state, factors };
+        let (mut obs, mut inputs, mut action) = ([zero; OBS], [zero; OBS], [zero; OUTPUTS]);
+        let played =
+            step_loop.run(&mut local, &mut actor, [&mut obs, &mut inputs, &mut action], most);
+        self.state = local.state;
+        played
+    }
+}
+
+impl<D, const STATE: usize, const OBS: usize, const OUTPUTS: usize> rollout::StepKernel
+    for Fixed<D, STATE, OBS, OUTPUTS>
+where
+    D: Dynamics<STATE, OBS, OUTPUTS>,
+{
+    #[inline(always)]
+    fn observe(&mut self, obs: &mut [Wide], _: &StepContext) {
+        VectorEnv::observe(self, obs);
+    }
+
+    #[inline(always)]
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
+        VectorEnv::step(self, action, context)
     }
 }

@@ -26,8 +26,8 @@ pub use common::horizon;
 use common::{PARAMETERS, Visibility, gravity, length, mass, strength};
 pub use entry::{EnvEntry, Environment, Family};
 use fixed::Dynamics;
-use spec::StateSpace;
+pub(crate) use spec::StateSpace;
 pub use spec::{
     Descriptor, EnvSpec, EpisodeEnd, Interface, Notices, Observed, RuntimeProblems, observed,
 };
-pub use vector::{Factory, StepContext, StepResult, Totals, VectorEnv, Weakness};
+pub use vector::{Factory, StepContext, StepResult, VectorEnv};

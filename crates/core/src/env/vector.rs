@@ -1,6 +1,7 @@
 //! Episodes in progress, one in each lane, after Gymnasium's `VectorEnv`.
 
-use crate::policy::BatchedPolicy;
+use crate::policy::FeedForward;
+use crate::rollout::StepLoop;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::EpisodeRng;
 use evotab_math::{Mask, Wide};
@@ -41,17 +42,6 @@ pub struct StepResult {
     pub terminated: Option<Mask>,
 }
 
-/// Each lane's sums over its episode.
-pub struct Totals {
-    pub reward: Wide,
-    /// Of each observation's offset from the filter's mean, and of that offset's square.
-    pub offsets: Vec<Wide>,
-    pub squares: Vec<Wide>,
-}
-
-/// From an observation, to the gradient with respect to it of what an adversary raises.
-pub type Weakness<'a> = &'a mut dyn FnMut(&[Wide], &mut [Wide]);
-
 /// Each thread makes its own.
 pub type Factory = Arc<dyn Fn() -> Box<dyn VectorEnv> + Send + Sync>;
 
@@ -91,26 +81,10 @@ pub trait VectorEnv: Send + Sync {
     /// Sets the two varied parameters to these multiples of their settings.
     fn vary(&mut self, _factors: [Wide; 2]) {}
 
-    /// For a wrapper: changes the world or the observation before a step, and says in which lanes.
-    fn perturb(&mut self, _tick: &StepContext, _obs: &mut [Wide], _weakness: Weakness) -> Mask {
-        Mask::splat(0)
-    }
-
-    /// What a wrapper has set the varied parameters to.
-    fn factors(&self) -> [Wide; 2] {
-        [Wide::splat(1.0); 2]
-    }
-
-    /// A shortcut for a single agent's likeliest actions, where the benchmark shows that it
-    /// pays. It takes `most` steps, or stops after one that terminates a live lane. It gives
-    /// their number and those lanes, or none if there is no shortcut.
-    fn play_fused(
-        &mut self,
-        _policy: &mut BatchedPolicy,
-        _tick: &StepContext,
-        _totals: &mut Totals,
-        _most: u32,
-    ) -> Option<(u32, Mask)> {
+    /// Runs the loop for up to `most` steps with this environment and the policy inlined, and
+    /// returns what [`StepLoop::run`] does. Only environments with very cheap steps gain from that.
+    /// The others return none, and are played a step at a time.
+    fn play_fused(&mut self, _: FeedForward, _: &mut StepLoop, _most: u32) -> Option<(u32, Mask)> {
         None
     }
 }

@@ -30,7 +30,7 @@ pub fn chosen<L: Lanes>(choices: &[(i32, usize)], mut outputs: Vec<L>) -> Vec<L>
 
 /// Leaves the lowest index of the largest output in the first item.
 #[inline(always)]
-pub fn argmax<L: Lanes>(outputs: &mut [L]) {
+pub(super) fn argmax<L: Lanes>(outputs: &mut [L]) {
     let (mut largest, mut choice) = (outputs[0], L::splat(0.0));
     for (index, &output) in outputs.iter().enumerate().skip(1) {
         choice = L::select(output.above(largest), L::splat(index as f32), choice);
@@ -39,46 +39,63 @@ pub fn argmax<L: Lanes>(outputs: &mut [L]) {
     outputs[0] = choice;
 }
 
-/// To within ±1.
 #[inline(always)]
-pub fn squashed<L: Lanes>(output: L, clip: bool) -> L {
+pub(super) fn is_index<L: Lanes>(choice: L, index: usize) -> L::Bits {
+    (choice - index as f32).magnitude().below(L::splat(0.5))
+}
+
+/// Brings an output to within ±1.
+#[inline(always)]
+fn squashed<L: Lanes>(output: L, clip: bool) -> L {
     if clip { output.within(L::splat(1.0)) } else { tanh(output) }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Head {
-    /// Each agent's.
+    /// In a game, every agent has this action space.
     pub actions: Actions,
     /// Whether bounded outputs are clipped to ±1, or squashed by tanh.
     pub clip: bool,
 }
 
 impl Head {
-    /// Turns outputs into the action in place. A discrete action is left in the first item.
-    #[inline(always)]
+    /// Turns one or more agents' outputs into their actions, in place.
+    #[inline]
     pub fn act<L: Lanes>(&self, outputs: &mut [L]) {
-        self.act_unscaled(outputs);
-        self.actions.rescale(outputs);
+        for own in outputs.chunks_mut(self.actions.outputs()) {
+            match self.actions {
+                Actions::Simplex(_) => softmax(own),
+                _ => self.choose_or_bound(own),
+            }
+        }
     }
 
+    /// [`Self::act`] for one agent whose actions are not a simplex, as only games' are. It makes no
+    /// call, so that a fused loop can keep the outputs in registers.
     #[inline(always)]
-    fn act_unscaled<L: Lanes>(&self, outputs: &mut [L]) {
-        match self.actions {
+    pub(super) fn choose_or_bound<L: Lanes>(&self, outputs: &mut [L]) {
+        match &self.actions {
             Actions::Discrete(_) => argmax(outputs),
-            Actions::Box(_) => outputs.iter_mut().for_each(|it| *it = squashed(*it, self.clip)),
-            Actions::Unbounded(_) => {}
-            Actions::Simplex(size) => outputs.chunks_mut(size).for_each(softmax),
+            Actions::Box(bounds) => {
+                let bounds = &bounds[..outputs.len()];
+                for (output, bounds) in outputs.iter_mut().zip(bounds) {
+                    *output = bounds.rescale(squashed(*output, self.clip));
+                }
+            }
+            Actions::Unbounded(_) | Actions::Simplex(_) => {}
         }
     }
 
     /// Like [`Self::act`], but on a scale fit for distances: within ±1, or one-hot.
     pub(crate) fn act_on_unit_scale<L: Lanes>(&self, outputs: &mut [L]) {
-        self.act_unscaled(outputs);
+        if let Actions::Box(_) = self.actions {
+            return outputs.iter_mut().for_each(|it| *it = squashed(*it, self.clip));
+        }
+        self.act(outputs);
         if self.actions.is_discrete() {
             let choice = outputs[0];
             for (index, output) in outputs.iter_mut().enumerate() {
-                let chosen = (choice - index as f32).magnitude().below(L::splat(0.5));
-                *output = L::splat(1.0).masked(chosen);
+                *output = L::splat(1.0).masked(is_index(choice, index));
             }
         }
     }

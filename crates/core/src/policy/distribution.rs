@@ -1,7 +1,7 @@
 //! The distribution that an exploring policy draws its action from. Its parameters are the
 //! networks' outputs: a logit for each choice, or the means and then the log standard deviations.
 
-use super::action::LEAST_LOGIT;
+use super::action::{LEAST_LOGIT, argmax, is_index};
 use evotab_math::Wide;
 use evotab_math::elementary::{exp, ln};
 use evotab_math::lanes::Lanes;
@@ -18,10 +18,6 @@ pub enum Distribution {
     Categorical,
     /// Of this many independent actions.
     Gaussian(usize),
-}
-
-fn is_index<L: Lanes>(choice: L, index: usize) -> L::Bits {
-    (choice - index as f32).magnitude().below(L::splat(0.5))
 }
 
 /// Each choice's log-probability.
@@ -154,14 +150,12 @@ impl Distribution {
     /// The gradient of what an adversary raises: ‖mean‖ + ‖std‖ (Mandlekar et al., 2017), or
     /// minus the log-probability of the likeliest choice (Huang et al., 2017).
     /// The standard deviations may be absent.
-    pub(crate) fn adversarys_grads<L: Lanes>(self, parameters: &[L], grads: &mut [L]) {
+    pub(crate) fn attack_grads<L: Lanes>(self, parameters: &[L], grads: &mut [L]) {
         let zero = L::splat(0.0);
         let Self::Gaussian(actions) = self else {
-            let (mut best, mut choice) = (parameters[0], zero);
-            for (index, &logit) in parameters.iter().enumerate() {
-                choice = L::select(logit.above(best), L::splat(index as f32), choice);
-                best = best.at_least(logit);
-            }
+            grads.copy_from_slice(parameters);
+            argmax(grads);
+            let choice = grads[0];
             for (index, log) in log_softmax(parameters).enumerate() {
                 grads[index] = exp(log).masked(!is_index(choice, index));
             }

@@ -1,5 +1,7 @@
 //! The running observation filter of Mania, Guy and Recht (2018).
 
+use evotab_math::Wide;
+use evotab_math::lanes::Lanes;
 use evotab_math::stats::larger;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -15,6 +17,29 @@ impl Scaling {
     pub fn apply(&self, observation: &mut [f32]) {
         for ((value, mean), scale) in observation.iter_mut().zip(&self.mean).zip(&self.scale) {
             *value = (*value - mean) * scale;
+        }
+    }
+}
+
+/// A [`Scaling`] in each lane.
+pub struct BatchedScaling {
+    pub mean: Vec<Wide>,
+    pub scale: Vec<Wide>,
+}
+
+impl BatchedScaling {
+    pub fn new(size: usize) -> Self {
+        Self { mean: vec![Wide::splat(0.0); size], scale: vec![Wide::splat(0.0); size] }
+    }
+
+    pub fn load(&mut self, lane: usize, scaling: &Scaling) {
+        self.mean.iter_mut().zip(&scaling.mean).for_each(|(own, &it)| own.set_lane(lane, it));
+        self.scale.iter_mut().zip(&scaling.scale).for_each(|(own, &it)| own.set_lane(lane, it));
+    }
+
+    pub fn apply(&self, obs: &[Wide], inputs: &mut [Wide]) {
+        for (index, (input, &value)) in inputs.iter_mut().zip(obs).enumerate() {
+            *input = (value - self.mean[index]) * self.scale[index];
         }
     }
 }

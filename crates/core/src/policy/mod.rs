@@ -1,6 +1,7 @@
 //! Policies: from an observation, through a filter and a network, to an action.
 
 mod action;
+mod actor;
 mod architecture;
 mod batched;
 pub mod dense;
@@ -11,11 +12,12 @@ pub mod mlp;
 mod network;
 mod settings;
 
-pub use action::{Head, LEAST_LOGIT, argmax, chosen, softmax, squashed};
+pub use action::{Head, LEAST_LOGIT, chosen, softmax};
+pub use actor::{Actor, FeedForward, GivenAction, Linear};
 pub use architecture::Architecture;
-pub use batched::{BatchedPolicy, Solo};
+pub use batched::{ActionMode, BatchedPolicy};
 pub use distribution::Distribution;
-pub use filter::{Filter, ObservationSums, Policy, Scaling};
-pub use network::Arrivals;
+pub use filter::{BatchedScaling, Filter, ObservationSums, Policy, Scaling};
+pub use network::NewWeights;
 pub use settings::{ACTIVATION, Exploration, HIDDEN, Init, NetworkConfig, PolicyConfig, WIDTHS};
 pub use settings::{Team, TeamsConfig};

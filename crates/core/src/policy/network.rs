@@ -5,8 +5,8 @@ use super::mlp::{Mlp, blocks};
 use evotab_math::lanes::{Lanes, Register};
 use evotab_math::{Vector, Wide};
 
-/// A flat weight vector for each lane that is to get another.
-pub type Arrivals<'a> = [Option<&'a [f32]>; Wide::WIDTH];
+/// A flat weight vector for each lane that changes its policy.
+pub type NewWeights<'a> = [Option<&'a [f32]>; Wide::WIDTH];
 
 /// Unused vectors at both ends of what is written at every step, for the reason that lanes are aligned.
 const PADDING: usize = 4;
@@ -58,14 +58,17 @@ impl Network {
         Self { mlp, sources, values, flat: Vec::new(), grads: Default::default() }
     }
 
+    #[inline]
     pub fn inputs(&self) -> usize {
         self.mlp.layers[0].inputs
     }
 
+    #[inline]
     pub fn outputs(&self) -> usize {
         self.mlp.layers[self.mlp.layers.len() - 1].outputs
     }
 
+    #[inline]
     pub(crate) fn is_linear(&self) -> bool {
         self.mlp.layers.len() == 1
     }
@@ -84,9 +87,9 @@ impl Network {
         }
     }
 
-    pub fn load(&mut self, arrivals: &Arrivals) {
+    pub fn load(&mut self, weights: &NewWeights) {
         let Self { mlp, sources, flat, .. } = self;
-        for (group, policies) in arrivals.as_chunks::<4>().0.iter().enumerate() {
+        for (group, policies) in weights.as_chunks::<4>().0.iter().enumerate() {
             if let [Some(a), Some(b), Some(c), Some(d)] = *policies {
                 side_by_side([a, b, c, d], flat);
                 Self::each_layer(mlp, sources, group, |weights, sources| {
@@ -108,7 +111,7 @@ impl Network {
     }
 
     /// In the first `active` groups of lanes. The others' outputs stay as they are.
-    #[inline]
+    #[inline(always)]
     pub fn forward(&mut self, inputs: &[Wide], outputs: &mut [Wide], active: usize) {
         let (groups, end) = (self.mlp.groups, self.values.len() - PADDING);
         let (given, units) = self.values[PADDING..end].split_at_mut(inputs.len() * groups);
@@ -127,35 +130,19 @@ impl Network {
         }
     }
 
-    /// Of a single layer: each output's bias and weights.
+    /// Copies out a linear network's biases, and its weights with a row for each output.
     #[inline(always)]
-    pub fn rows<const INPUTS: usize, const OUTPUTS: usize>(
-        &self,
-    ) -> [(Wide, [Wide; INPUTS]); OUTPUTS] {
-        let mut rows = [(Wide::splat(0.0), [Wide::splat(0.0); INPUTS]); OUTPUTS];
-        for (group, own) in self.mlp.weights.chunks_exact((INPUTS + 1) * OUTPUTS).enumerate() {
-            for (first, size) in blocks(OUTPUTS) {
-                for (unit, (bias, weights)) in rows[first..first + size].iter_mut().enumerate() {
-                    let at = |row: usize| own[(INPUTS + 1) * first + row * size + unit];
-                    bias.registers_mut()[group] = at(0);
-                    for (input, weight) in weights.iter_mut().enumerate() {
+    pub(super) fn copy_layer(&self, biases: &mut [Wide], weights: &mut [Wide]) {
+        let (inputs, outputs) = (weights.len() / biases.len(), biases.len());
+        for (group, own) in self.mlp.weights.chunks_exact((inputs + 1) * outputs).enumerate() {
+            for (first, size) in blocks(outputs) {
+                for unit in 0..size {
+                    let at = |row: usize| own[(inputs + 1) * first + row * size + unit];
+                    biases[first + unit].registers_mut()[group] = at(0);
+                    let row = &mut weights[(first + unit) * inputs..][..inputs];
+                    for (input, weight) in row.iter_mut().enumerate() {
                         weight.registers_mut()[group] = at(input + 1);
                     }
-                }
-            }
-        }
-        rows
-    }
-
-    /// Like [`Self::rows`] for any sizes: each output's bias, and then its weights.
-    pub(crate) fn copy_rows(&self, rows: &mut Vec<Wide>) {
-        let (width, outputs) = (self.inputs() + 1, self.outputs());
-        rows.resize(width * outputs, Wide::splat(0.0));
-        for (group, own) in self.mlp.weights.chunks_exact(width * outputs).enumerate() {
-            for (first, size) in blocks(outputs) {
-                for (index, &weight) in own[width * first..][..width * size].iter().enumerate() {
-                    rows[(first + index % size) * width + index / size].registers_mut()[group] =
-                        weight;
                 }
             }
         }

@@ -1,179 +1,203 @@
-//! An episode in each lane, each with a clock of its own. Every step of any run is taken here.
+//! An episode in each lane: its start, its time limit, its sums, and its move to another lane.
 
-use super::perturbed::Perturbed;
-use super::{Conditions, Task};
-use crate::env::{StepContext, Totals, VectorEnv};
-use crate::policy::BatchedPolicy;
+use super::perturber::Perturber;
+use super::{Conditions, StepKernel, StepLoop, Task};
+use crate::env::{StepContext, StepResult, VectorEnv};
+use crate::policy::{Actor, BatchedScaling};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key};
 use evotab_math::{Mask, Wide};
 
 /// An `f32` sum of more terms loses too much: a million times 0.1 comes to 100,958.
 const LONGEST_PLAIN_SUM: u32 = 10_000;
-/// Under a longer horizon, an episode is summed in stretches of this many steps.
-const STRETCH: u32 = 1000;
+/// Under a longer horizon, an episode is summed in segments of this many steps.
+const SEGMENT: u32 = 1000;
 
 pub(super) struct Episodes {
     pub env: Box<dyn VectorEnv>,
-    pub context: StepContext,
-    /// Of the stretch under way.
-    pub totals: Totals,
-    /// Those of the earlier stretches, in the order of [`sums`]. Empty under a short horizon.
+    pub perturber: Option<Perturber>,
+    /// Its sums cover the segment that is under way.
+    pub step_loop: StepLoop,
+    /// The sums of the earlier segments. It is empty under a short horizon.
     earlier: Vec<Wide>,
-    /// As it was last observed.
+    /// The last observation, the same after normalising, and the last action.
     pub obs: Vec<Wide>,
+    pub inputs: Vec<Wide>,
+    pub action: Vec<Wide>,
 }
 
-/// Of the lanes that took a step.
+/// The lanes whose episodes a step has ended. They are no longer live.
 #[derive(Clone, Copy)]
-pub(super) struct Endings {
+pub(super) struct Dones {
     pub terminated: Mask,
-    /// Terminated, or truncated by the task or the time limit. They are no longer live.
-    pub over: Mask,
+    /// These were terminated, or truncated by the task or the time limit.
+    pub done: Mask,
+}
+
+/// One step of any environment. It has been observed already, so that an adversary could change
+/// the observation or the state first.
+struct SingleStep<'a> {
+    env: &'a mut dyn VectorEnv,
+    reward: Wide,
+}
+
+impl StepKernel for SingleStep<'_> {
+    #[inline(always)]
+    fn observe(&mut self, _: &mut [Wide], _: &StepContext) {}
+
+    #[inline(always)]
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
+        let result = self.env.step(action, context);
+        self.reward = result.reward;
+        result
+    }
+}
+
+pub(super) fn in_lane(values: &[Wide], lane: usize) -> impl Iterator<Item = f32> {
+    values.iter().map(move |value| value.lane(lane))
 }
 
 pub(super) fn first_lane(values: &[Wide]) -> Vec<f32> {
-    values.iter().map(|value| value.lane(0)).collect()
-}
-
-fn sums(totals: &mut Totals) -> impl Iterator<Item = &mut Wide> {
-    [&mut totals.reward].into_iter().chain(&mut totals.offsets).chain(&mut totals.squares)
+    in_lane(values, 0).collect()
 }
 
 impl Episodes {
-    /// With no lane live.
+    /// No lane is live until [`Self::start`].
     pub(super) fn new(task: &Task, key: Key, conditions: Conditions) -> Self {
-        let (zero, nobody) = (Wide::splat(0.0), Mask::splat(0));
-        let obs = vec![zero; task.observations()];
-        let rng = EpisodeRng::new(key, nobody);
+        let (zero, nobody, size) = (Wide::splat(0.0), Mask::splat(0), task.observations());
+        let (rng, horizon) = (EpisodeRng::new(key, nobody), task.horizon());
         Self {
-            env: Perturbed::around((task.factory)(), &task.env, conditions),
-            context: StepContext { rng, steps: zero, horizon: task.horizon(), live: nobody },
-            totals: Totals { reward: zero, offsets: obs.clone(), squares: obs.clone() },
-            earlier: vec![
-                zero;
-                if task.horizon() > LONGEST_PLAIN_SUM { 1 + 2 * obs.len() } else { 0 }
-            ],
-            obs,
+            env: (task.factory)(),
+            perturber: Perturber::new(&task.env, conditions),
+            step_loop: StepLoop {
+                context: StepContext { rng, steps: zero, horizon, live: nobody },
+                scaling: BatchedScaling::new(size),
+                returns: zero,
+                offsets: vec![zero; size],
+                squares: vec![zero; size],
+            },
+            earlier: vec![zero; if horizon > LONGEST_PLAIN_SUM { 1 + 2 * size } else { 0 }],
+            obs: vec![zero; size],
+            inputs: vec![zero; size],
+            action: vec![zero; task.architecture().outputs()],
         }
     }
 
-    /// This episode, in the first lane.
+    /// Starts the episode with this number in the first lane.
     pub(super) fn single(task: &Task, key: Key, episode: u32) -> Self {
         let mut episodes = Self::new(task, key, Conditions::default());
-        episodes.start(
-            Mask::from_fn(|lane| if lane == 0 { u32::MAX } else { 0 }),
-            Mask::splat(episode),
-        );
+        episodes.start(Mask::first(1), Mask::splat(episode));
         episodes
     }
 
-    /// Starts in each of these lanes the episode with that number.
+    #[inline(always)]
+    pub(super) fn live(&self) -> Mask {
+        self.step_loop.context.live
+    }
+
+    /// Starts in each of these lanes the episode with that lane's number.
     pub(super) fn start(&mut self, lanes: Mask, numbers: Mask) {
-        let Self { env, context, totals, earlier, .. } = self;
-        let fresh = |new: Mask, old: Mask| new & lanes | old & !lanes;
-        context.rng.episode = fresh(numbers, context.rng.episode);
-        context.rng.step = fresh(Mask::splat(1), context.rng.step);
+        let context = &mut self.step_loop.context;
+        context.rng.episode = numbers & lanes | context.rng.episode & !lanes;
+        context.rng.step = Mask::splat(1) & lanes | context.rng.step & !lanes;
+        context.steps = context.steps.masked(!lanes);
         context.live = context.live | lanes;
-        env.reset(lanes, &EpisodeRng::new(context.rng.key, context.rng.episode));
-        let counts = sums(totals).chain(earlier).chain([&mut context.steps]);
-        counts.for_each(|sum| *sum = sum.masked(!lanes));
+        let rng = EpisodeRng::new(context.rng.key, context.rng.episode);
+        if let Some(perturber) = &mut self.perturber {
+            perturber.reset(&mut *self.env, lanes, &rng);
+        }
+        self.env.reset(lanes, &rng);
+        self.step_loop.sums().chain(&mut self.earlier).for_each(|sum| *sum = sum.masked(!lanes));
     }
 
-    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
-        let Self { env, context, totals, earlier, .. } = self;
-        env.visit_memory(visit);
-        let mut drawn = Wide::from_bits(context.rng.step);
-        sums(totals).chain(earlier).chain([&mut context.steps, &mut drawn]).for_each(visit);
-        context.rng.step = drawn.to_bits();
-    }
-
-    /// Frees a lane, and gives what its episode needs to go on.
-    pub(super) fn pause(&mut self, lane: usize) -> Vec<f32> {
-        let mut memory = Vec::with_capacity(8 * self.obs.len());
-        self.visit_memory(&mut |value| memory.push(value.lane(lane)));
-        self.context.live.set_lane(lane, 0);
-        memory
-    }
-
-    /// In a lane that has just started the same episode afresh.
-    pub(super) fn resume(&mut self, lane: usize, memory: &[f32]) {
-        let mut memory = memory.iter();
-        self.visit_memory(&mut |value| {
-            memory.next().into_iter().for_each(|&it| value.set_lane(lane, it))
-        });
+    /// Visits all that an episode needs to go on in another lane, apart from its actor's memory.
+    pub(super) fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
+        self.env.visit_memory(visit);
+        self.perturber.iter_mut().flat_map(Perturber::memory).for_each(&mut *visit);
+        self.step_loop.sums().chain(&mut self.earlier).for_each(&mut *visit);
+        let context = &mut self.step_loop.context;
+        let mut counter = Wide::from_bits(context.rng.step);
+        visit(&mut context.steps);
+        visit(&mut counter);
+        context.rng.step = counter.to_bits();
     }
 
     pub(super) fn set_state(&mut self, state: &[f32]) {
         self.env.state_mut().iter_mut().zip(state).for_each(|(own, &it)| *own = Wide::splat(it));
     }
 
+    #[inline]
     pub(super) fn observe(&mut self) -> &[Wide] {
-        self.env.observe(&mut self.obs);
+        match &self.perturber {
+            Some(perturber) => perturber.observe(&mut *self.env, &mut self.obs),
+            None => self.env.observe(&mut self.obs),
+        }
         &self.obs
     }
 
-    #[inline(always)]
-    fn count(&mut self, steps: u32, terminated: Mask) -> Endings {
-        let context = &mut self.context;
-        context.rng.step = context.rng.step.wrapping_add(Mask::splat(steps));
-        context.steps = context.steps + steps as f32;
-        let over = (terminated | context.steps.not_below(Wide::splat(context.horizon as f32)))
-            & context.live;
-        context.live = context.live & !over;
-        if !self.earlier.is_empty() {
-            self.close_stretches(over);
-        }
-        Endings { terminated: terminated & over, over }
+    /// Observes, and then perturbs the world or the observation. Returns the perturbed lanes.
+    #[inline]
+    pub(super) fn observe_and_perturb(&mut self, actor: &mut dyn Actor) -> Mask {
+        self.observe();
+        let Some(perturber) = &mut self.perturber else { return Mask::splat(0) };
+        perturber.perturb(&mut *self.env, actor, &self.step_loop, &mut self.obs)
     }
 
-    /// Sets the totals aside where a stretch is complete, and makes them whole where an episode is.
+    /// Takes one step from the last observation, and returns its rewards.
+    pub(super) fn step(&mut self, actor: &mut dyn Actor) -> (Wide, Dones) {
+        let mut kernel = SingleStep { env: &mut *self.env, reward: Wide::splat(0.0) };
+        let buffers = [&mut self.obs[..], &mut self.inputs, &mut self.action];
+        let (_, ended) = self.step_loop.run(&mut kernel, actor, buffers, 1);
+        let reward = kernel.reward;
+        let terminated = if ended.any() { ended & !self.env.truncated() } else { ended };
+        (reward, Dones { terminated, done: self.count(1, ended) })
+    }
+
+    /// Takes up to `most` steps in one call, but none past a time limit or the end of a segment.
+    /// Returns their number and the lanes that are done, or none if this rollout cannot be fused.
+    pub(super) fn play_fused(&mut self, actor: &mut dyn Actor, most: u32) -> Option<(u32, Mask)> {
+        let policy = actor.feed_forward().filter(|_| self.perturber.is_none())?;
+        let StepContext { steps, horizon, live, .. } = self.step_loop.context;
+        let segment = if self.earlier.is_empty() { horizon } else { SEGMENT };
+        let room = |taken: u32| (horizon - taken).min(segment - taken % segment);
+        let most = live.set_lanes().map(|lane| room(steps.lane(lane) as u32)).min()?.min(most);
+        let (taken, ended) = self.env.play_fused(policy, &mut self.step_loop, most)?;
+        Some((taken, self.count(taken, ended)))
+    }
+
+    /// Moves the context on by these steps, and returns the lanes that are done.
+    #[inline(always)]
+    fn count(&mut self, steps: u32, ended: Mask) -> Mask {
+        let context = &mut self.step_loop.context;
+        *context = context.after(steps);
+        let timed_out = context.steps.not_below(Wide::splat(context.horizon as f32));
+        let done = (ended | timed_out) & context.live;
+        context.live = context.live & !done;
+        if !self.earlier.is_empty() {
+            self.close_segments(done);
+        }
+        done
+    }
+
+    /// Sets the sums aside where a segment is complete, and totals them where an episode is done.
     #[cold]
-    fn close_stretches(&mut self, over: Mask) {
-        let Self { context, totals, earlier, .. } = self;
-        let is_due = |lane| (context.steps.lane(lane) as u32).is_multiple_of(STRETCH);
-        let due = Mask::from_fn(|lane| if is_due(lane) { u32::MAX } else { 0 }) & context.live;
-        if (due | over).any() {
-            for (sum, earlier) in sums(totals).zip(earlier) {
-                *earlier = Wide::select(due | over, *earlier + *sum, *earlier);
-                *sum = Wide::select(over, *earlier, sum.masked(!due));
+    fn close_segments(&mut self, done: Mask) {
+        let StepContext { steps, live, .. } = self.step_loop.context;
+        let due = Mask::from_flags(|lane| (steps.lane(lane) as u32).is_multiple_of(SEGMENT)) & live;
+        if (due | done).any() {
+            for (sum, earlier) in self.step_loop.sums().zip(&mut self.earlier) {
+                *earlier = Wide::select(due | done, *earlier + *sum, *earlier);
+                *sum = Wide::select(done, *earlier, sum.masked(!due));
             }
         }
     }
 
-    /// Gives the rewards too.
-    #[inline(always)]
-    pub(super) fn step(&mut self, action: &[Wide]) -> (Wide, Endings) {
-        let stepped = self.env.step(action, &self.context);
-        self.totals.reward = self.totals.reward + stepped.reward;
-        let mut endings = self.count(1, stepped.terminated.unwrap_or(Mask::splat(0)));
-        if endings.terminated.any() {
-            endings.terminated = endings.terminated & !self.env.truncated();
-        }
-        (stepped.reward, endings)
-    }
-
-    /// As [`VectorEnv::play_fused`], up to the first time limit or end of a stretch. Gives the
-    /// steps, and the lanes whose episodes are over.
-    pub(super) fn play_fused(
-        &mut self,
-        policy: &mut BatchedPolicy,
-        most: u32,
-    ) -> Option<(u32, Mask)> {
-        let StepContext { steps, horizon, live, .. } = self.context;
-        let stretch = if self.earlier.is_empty() { horizon } else { STRETCH };
-        let room = |taken: u32| (horizon - taken).min(stretch - taken % stretch);
-        let most = live.set_lanes().map(|lane| room(steps.lane(lane) as u32)).min()?.min(most);
-        let (taken, ended) = self.env.play_fused(policy, &self.context, &mut self.totals, most)?;
-        Some((taken, self.count(taken, ended).over))
-    }
-
-    /// Adds a lane's [`Record`](super::Record) to these.
+    /// Appends a lane's [`Record`](super::Record).
     pub(super) fn record(&self, lane: usize, records: &mut Vec<f32>) {
-        let Totals { reward, offsets, squares } = &self.totals;
-        records.extend([reward.lane(lane), self.context.steps.lane(lane)]);
+        let StepLoop { context, returns, offsets, squares, .. } = &self.step_loop;
+        records.extend([returns.lane(lane), context.steps.lane(lane)]);
         for part in [self.env.state(), offsets, squares] {
-            records.extend(part.iter().map(|value| value.lane(lane)));
+            records.extend(in_lane(part, lane));
         }
     }
 }

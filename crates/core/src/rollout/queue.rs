@@ -34,16 +34,16 @@ impl Queue {
         Self { next: slots.start.into(), end: slots.end, ..Self::default() }
     }
 
-    fn unbegun(&self) -> usize {
+    fn fresh(&self) -> usize {
         self.end.saturating_sub(self.next.load(Relaxed))
     }
 
     pub(super) fn left(&self) -> usize {
-        self.unbegun() + self.paused_count.load(Relaxed)
+        self.fresh() + self.paused_count.load(Relaxed)
     }
 
-    pub(super) fn take_unbegun(&self, most: usize) -> Range<usize> {
-        let first = if self.unbegun() > 0 { self.next.fetch_add(most, Relaxed) } else { self.end };
+    pub(super) fn take_fresh(&self, most: usize) -> Range<usize> {
+        let first = if self.fresh() > 0 { self.next.fetch_add(most, Relaxed) } else { self.end };
         first.min(self.end)..self.end.min(first + most)
     }
 
@@ -63,12 +63,12 @@ impl Queue {
         taken
     }
 
-    pub(super) fn open_slice(&mut self) {
+    pub(super) fn open(&mut self) {
         *self.is_closed.get_mut() = false;
     }
 
     /// The first thread to use up its share ends the slice, so that none waits for a slower one.
-    pub(super) fn close_slice(&self) {
+    pub(super) fn close(&self) {
         self.is_closed.store(true, Relaxed);
     }
 
@@ -82,7 +82,7 @@ impl Queue {
         self.present.fetch_sub(1, Relaxed);
     }
 
-    pub(super) fn is_wanted(&self) -> bool {
+    pub(super) fn has_idle_worker(&self) -> bool {
         self.waiting.load(Relaxed) > 0 && self.left() == 0
     }
 

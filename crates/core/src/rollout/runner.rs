@@ -1,90 +1,81 @@
-//! Episodes, with the policy that plays each lane.
+//! Episodes together with the actor that plays them.
 
-use super::episodes::{Endings, Episodes};
-use super::perturbed::EXPLORATION;
-use super::{Conditions, PolicyBatch, Task};
-use crate::policy::{Arrivals, BatchedPolicy};
-use crate::space::Actions;
+use super::episodes::Episodes;
+use super::perturber::EXPLORATION;
+use super::{PolicyBatch, Task};
+use crate::policy::{ActionMode, Actor, BatchedPolicy, NewWeights};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::{Mask, Wide};
 
+/// Makes the actor for a batch's policies, in the first so many lanes.
+pub(super) type NewActor = fn(&Task, &PolicyBatch, usize) -> Box<dyn Actor>;
+
+pub(super) fn policy_actor(task: &Task, batch: &PolicyBatch, lanes: usize) -> Box<dyn Actor> {
+    let mode = match batch.conditions.exploring {
+        Some(stream) => ActionMode::Stochastic(EXPLORATION + stream),
+        None if batch.conditions.is_random => ActionMode::Random(EXPLORATION),
+        None => ActionMode::Deterministic,
+    };
+    Box::new(BatchedPolicy::new(task.architecture(), lanes, mode))
+}
+
 pub(super) struct EnvRunner {
     pub episodes: Episodes,
-    pub policy: BatchedPolicy,
-    conditions: Conditions,
-    /// For random actions.
-    drawn_from: Option<Actions>,
+    pub actor: Box<dyn Actor>,
     /// The slot that each lane plays, or last played.
     pub slots: [Option<usize>; Wide::WIDTH],
 }
 
 impl EnvRunner {
-    /// For the first so many lanes.
-    pub(super) fn new(task: &Task, batch: &PolicyBatch, lanes: usize) -> Self {
-        Self {
-            episodes: Episodes::new(task, batch.key, batch.conditions),
-            policy: BatchedPolicy::new(task.architecture(), lanes),
-            conditions: batch.conditions,
-            drawn_from: batch.conditions.is_random.then(|| task.env.actions.clone()),
-            slots: [None; Wide::WIDTH],
-        }
+    pub(super) fn new(task: &Task, batch: &PolicyBatch, actor: Box<dyn Actor>) -> Self {
+        let episodes = Episodes::new(task, batch.key, batch.conditions);
+        Self { episodes, actor, slots: [None; Wide::WIDTH] }
     }
 
-    /// Starts each slot in its lane.
+    /// Starts an episode for each pair of a lane and a slot. A lane keeps its weights and its
+    /// filter if they are already the right ones.
     pub(super) fn start(
         &mut self,
         batch: &PolicyBatch,
         slots: &mut dyn Iterator<Item = (usize, usize)>,
     ) {
         let (mut lanes, mut numbers) = (Mask::splat(0), Mask::splat(0));
-        let mut arrivals: Arrivals = [None; Wide::WIDTH];
+        let mut weights: NewWeights = [None; Wide::WIDTH];
         for (lane, slot) in slots {
             let policy = slot / batch.episodes;
             let before = self.slots[lane].replace(slot).map(|slot| slot / batch.episodes);
-            arrivals[lane] = (before != Some(policy)).then(|| batch.weights.row(policy));
+            weights[lane] = (before != Some(policy)).then(|| batch.weights.row(policy));
             if before.is_none_or(|before| batch.members[before] != batch.members[policy]) {
-                self.policy.load_filter(lane, batch.scaling(policy));
+                self.episodes.step_loop.scaling.load(lane, batch.scaling(policy));
             }
             lanes.set_lane(lane, u32::MAX);
             numbers.set_lane(lane, (slot % batch.episodes) as u32);
         }
         if lanes.any() {
-            self.policy.load_weights(&arrivals);
+            self.actor.load(&weights);
+            self.actor.reset(lanes);
             self.episodes.start(lanes, numbers);
         }
-        self.policy.attend_to(self.episodes.context.live);
     }
 
-    /// The first half of a step: perturbs, and observes. Gives the lanes that were perturbed.
-    pub(super) fn observe(&mut self) -> Mask {
-        let Self { episodes: Episodes { env, context, totals, obs, .. }, policy, .. } = self;
-        env.observe(obs);
-        let perturbed = match self.conditions.perturbation {
-            Some(_) => env.perturb(context, obs, &mut |obs, found| policy.weakness(obs, found)),
-            None => Mask::splat(0),
-        };
-        let sums = totals.offsets.iter_mut().zip(&mut totals.squares);
-        let filters = policy.mean.iter().zip(&policy.scale);
-        for (((input, &value), (sum, squares)), (&mean, &scale)) in
-            policy.inputs.iter_mut().zip(&*obs).zip(sums).zip(filters)
-        {
-            let offset = value - mean;
-            (*sum, *squares, *input) = (*sum + offset, *squares + offset * offset, offset * scale);
-        }
-        perturbed
+    fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
+        self.episodes.visit_memory(visit);
+        self.actor.visit_memory(visit);
     }
 
-    /// The second half: acts, and steps. Gives the rewards too.
-    #[inline(always)]
-    pub(super) fn act(&mut self) -> (Wide, Endings) {
-        match self.conditions.exploring {
-            Some(name) => self.policy.explore(self.episodes.context.rng.apart(EXPLORATION + name)),
-            None => match &self.drawn_from {
-                Some(space) => space
-                    .draw(self.episodes.context.rng.apart(EXPLORATION), &mut self.policy.action),
-                None => self.policy.act(),
-            },
-        }
-        self.episodes.step(&self.policy.action)
+    /// Frees a lane, and returns all that its episode needs to go on.
+    pub(super) fn pause(&mut self, lane: usize) -> Vec<f32> {
+        let mut memory = Vec::with_capacity(8 * self.episodes.obs.len());
+        self.visit_memory(&mut |value| memory.push(value.lane(lane)));
+        self.episodes.step_loop.context.live.set_lane(lane, 0);
+        memory
+    }
+
+    /// The lane must have just started the same episode afresh.
+    pub(super) fn resume(&mut self, lane: usize, memory: Vec<f32>) {
+        let mut memory = memory.into_iter();
+        self.visit_memory(&mut |value| {
+            value.set_lane(lane, memory.next().expect("every lane has the same memory"));
+        });
     }
 }

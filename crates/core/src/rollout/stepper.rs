@@ -2,7 +2,7 @@
 
 use super::Task;
 use super::episodes::{Episodes, first_lane};
-use evotab_math::Wide;
+use crate::policy::GivenAction;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::Key;
 use serde::{Deserialize, Serialize};
@@ -27,15 +27,14 @@ pub struct JointOutcome {
 }
 
 fn take(episode: &mut Episodes, task: &Task, action: &[f32]) -> JointOutcome {
-    let action: Vec<Wide> = action.iter().copied().map(Wide::splat).collect();
-    let (reward, endings) = episode.step(&action);
+    let (reward, dones) = episode.step(&mut GivenAction(action));
     let rewards = match task.game() {
         Some(game) => first_lane(game.rewards(episode.env.state())),
         None => vec![reward.lane(0)],
     };
     let next_obs = first_lane(episode.observe());
     let finite = rewards.iter().chain(&next_obs).all(|value| value.is_finite());
-    let (terminated, over) = (endings.terminated.is_set(0), endings.over.is_set(0) || !finite);
+    let (terminated, over) = (dones.terminated.is_set(0), dones.done.is_set(0) || !finite);
     JointOutcome { rewards, next_obs, terminated, over, finite }
 }
 

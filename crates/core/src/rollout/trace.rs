@@ -2,15 +2,15 @@
 
 use super::conditions::{Conditions, Target};
 use super::episodes::{Episodes, first_lane};
-use super::runner::EnvRunner;
+use super::runner::{EnvRunner, policy_actor};
 use super::{PolicyBatch, Task};
-use crate::policy::Policy;
-use evotab_math::Wide;
+use crate::policy::{Actor, GivenAction, Policy};
 use evotab_math::lanes::Lanes;
 use evotab_math::random::{Key, Purpose};
+use std::collections::VecDeque;
 
 /// One step of an episode.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Transition {
     pub state: Vec<f32>,
     pub observation: Vec<f32>,
@@ -37,6 +37,7 @@ impl Transition {
 pub struct Trace {
     runner: EnvRunner,
     target: Option<Target>,
+    action_size: usize,
 }
 
 pub fn trace(
@@ -48,9 +49,10 @@ pub fn trace(
 ) -> Trace {
     let slot = episode as usize;
     let batch = PolicyBatch::of(std::slice::from_ref(policy), key, slot + 1).under(conditions);
-    let mut runner = EnvRunner::new(task, &batch, 1);
+    let mut runner = EnvRunner::new(task, &batch, policy_actor(task, &batch, 1));
     runner.start(&batch, &mut [(0, slot)].into_iter());
-    Trace { runner, target: conditions.perturbation.map(|how| how.target) }
+    let target = conditions.perturbation.map(|how| how.target);
+    Trace { runner, target, action_size: task.architecture().distribution().draw_size() }
 }
 
 impl Trace {
@@ -63,37 +65,42 @@ impl Trace {
     }
 
     /// Goes on from where the same episode stands in other physics.
-    pub fn carry_on(&mut self, other: &Self) {
+    pub fn carry_on(&mut self, other: &mut Self) {
         self.put(&other.state());
-        self.runner.episodes.context = other.runner.episodes.context;
+        self.runner.episodes.step_loop.context = other.runner.episodes.step_loop.context;
+        let mut memory = VecDeque::new();
+        other.runner.actor.visit_memory(&mut |value| memory.push_back(*value));
+        self.runner.actor.visit_memory(&mut |value| *value = memory.pop_front().unwrap_or(*value));
     }
 
-    /// With this action in place of the policy's, if one is given. None once the episode is over.
+    /// Takes a step with this action, or else the policy's. Returns none once the episode is over.
     pub fn step(&mut self, action: Option<&[f32]>) -> Option<Transition> {
-        let before = self.runner.episodes.context.live.is_set(0).then(|| self.state())?;
-        let struck = self.runner.observe().is_set(0);
-        let (state, runner) = (self.state(), &mut self.runner);
-        let is_last = runner.episodes.context.is_last();
-        let (reward, endings) = match action {
-            Some(given) => {
-                let own = &mut runner.policy.action;
-                own.iter_mut().zip(given).for_each(|(own, &given)| *own = Wide::splat(given));
-                runner.episodes.step(own)
-            }
-            None => runner.act(),
+        let EnvRunner { episodes, actor, .. } = &mut self.runner;
+        let before = episodes.live().is_set(0).then(|| first_lane(episodes.env.state()))?;
+        let is_perturbed = episodes.observe_and_perturb(&mut **actor).is_set(0);
+        let step = match action {
+            Some(given) => transition(episodes, &mut GivenAction(given), self.action_size),
+            None => transition(episodes, &mut **actor, self.action_size),
         };
-        let EnvRunner { episodes, policy, .. } = runner;
-        Some(Transition {
-            state,
-            observation: first_lane(&episodes.obs),
-            action: first_lane(&policy.action[..policy.drawn.len()]),
-            reward: reward.lane(0),
-            next_state: first_lane(episodes.env.state()),
-            terminated: endings.terminated.is_set(0),
-            truncated: (is_last | endings.over & !endings.terminated).is_set(0),
-            perturbed: self.target.filter(|_| struck).map(|target| (target, before)),
-            factors: episodes.env.factors().map(|factor| factor.lane(0)),
-        })
+        let perturbed = self.target.filter(|_| is_perturbed).map(|target| (target, before));
+        Some(Transition { perturbed, ..step })
+    }
+}
+
+/// Takes a step in the first lane, from its last observation.
+fn transition(episodes: &mut Episodes, actor: &mut dyn Actor, action_size: usize) -> Transition {
+    let (state, is_last) = (first_lane(episodes.env.state()), episodes.step_loop.context.is_last());
+    let (reward, dones) = episodes.step(actor);
+    Transition {
+        state,
+        observation: first_lane(&episodes.obs),
+        action: first_lane(&episodes.action[..action_size]),
+        reward: reward.lane(0),
+        next_state: first_lane(episodes.env.state()),
+        terminated: dones.terminated.is_set(0),
+        truncated: (is_last | dones.done & !dones.terminated).is_set(0),
+        perturbed: None,
+        factors: episodes.perturber.as_ref().map_or([1.0; 2], |it| it.factors.map(|it| it.lane(0))),
     }
 }
 
@@ -112,19 +119,9 @@ impl Task {
     pub fn step_from(&self, state: &[f32], action: &[f32]) -> Transition {
         let mut episodes = Episodes::single(self, Key::new(0, Purpose::Rollout), 0);
         episodes.set_state(state);
-        let observation = first_lane(episodes.observe());
-        let mut padded: Vec<Wide> = action.iter().copied().map(Wide::splat).collect();
-        padded.resize(self.architecture().outputs(), Wide::splat(0.0));
-        let (reward, endings) = episodes.step(&padded);
-        Transition {
-            state: state.to_vec(),
-            observation,
-            action: action.to_vec(),
-            reward: reward.lane(0),
-            next_state: first_lane(episodes.env.state()),
-            terminated: endings.terminated.is_set(0),
-            ..Transition::default()
-        }
+        episodes.observe();
+        let action_size = self.architecture().distribution().draw_size();
+        transition(&mut episodes, &mut GivenAction(action), action_size)
     }
 }
 

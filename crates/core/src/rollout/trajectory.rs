@@ -1,11 +1,11 @@
 //! An episode with every step kept, for a method that learns from steps.
 
-use super::Record;
-use super::episodes::Endings;
-use super::runner::EnvRunner;
+use super::episodes::{Dones, Episodes, in_lane};
+use super::workers::Workers;
+use super::{Budget, PolicyBatch, Record, Task};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::stats::smaller;
-use evotab_math::{Mask, Wide};
+use evotab_math::{Vector, Wide};
 
 /// Its steps follow each other, row after row.
 #[derive(Clone, Default)]
@@ -52,33 +52,66 @@ impl Trajectory {
     }
 }
 
-fn of_lane(values: &[Wide], lane: usize) -> impl Iterator<Item = f32> {
-    values.iter().map(move |value| value.lane(lane))
-}
-
 /// Adds the step that was just taken to each lane's trajectory.
 pub(super) fn keep_step(
     all: &mut [Trajectory],
-    runner: &mut EnvRunner,
+    episodes: &mut Episodes,
+    samples: &[Wide],
     reward: Wide,
-    endings: Endings,
+    dones: Dones,
 ) {
-    let EnvRunner { episodes, policy, .. } = runner;
-    for lane in (episodes.context.live | endings.over).set_lanes() {
+    for lane in (episodes.live() | dones.done).set_lanes() {
         let own = &mut all[lane];
-        own.inputs.extend(of_lane(&policy.inputs, lane));
-        own.drawn.extend(of_lane(&policy.drawn, lane));
+        own.inputs.extend(in_lane(&episodes.inputs, lane));
+        own.drawn.extend(in_lane(samples, lane));
         own.rewards.push(reward.lane(lane));
         own.effort +=
-            of_lane(&policy.action, lane).map(|it| f64::from(it) * f64::from(it)).sum::<f64>();
+            in_lane(&episodes.action, lane).map(|it| f64::from(it) * f64::from(it)).sum::<f64>();
     }
-    let truncated: Mask = endings.over & !endings.terminated;
+    let truncated = dones.done & !dones.terminated;
     if truncated.any() {
-        policy.filter(episodes.observe());
+        episodes.observe();
+        episodes.step_loop.scaling.apply(&episodes.obs, &mut episodes.inputs);
         for lane in truncated.set_lanes() {
             let own = &mut all[lane];
-            own.final_inputs = of_lane(&policy.inputs, lane).collect();
-            own.is_cut_short = own.rewards.len() < episodes.context.horizon as usize;
+            own.final_inputs = in_lane(&episodes.inputs, lane).collect();
+            own.is_cut_short = own.rewards.len() < episodes.step_loop.context.horizon as usize;
         }
+    }
+}
+
+/// What the episodes may keep if all of them last to the horizon.
+const MOST_NUMBERS: usize = 1 << 22;
+
+/// Some of one policy's episodes with every step kept, played as far as each budget reaches.
+pub struct Sampling {
+    policies: PolicyBatch,
+    first: usize,
+    trajectories: Vec<Trajectory>,
+    workers: Workers,
+}
+
+impl Sampling {
+    /// Of the first policy's episodes from the `first` on: about as many as are `wanted`, but at
+    /// least one, and fewer if the memory asks for that.
+    pub fn new(task: &Task, policies: PolicyBatch, first: usize, wanted: usize) -> Self {
+        let of_a_step = task.observations() + task.architecture().outputs() + 1;
+        let affordable = (MOST_NUMBERS / of_a_step / task.horizon() as usize).max(1);
+        let count = wanted
+            .clamp(1, affordable)
+            .next_multiple_of(task.env.lanes.min(Vector::WIDTH).min(affordable))
+            .min(policies.episodes - first);
+        let workers = Workers::new(first..first + count, true);
+        Self { policies, first, trajectories: vec![Trajectory::default(); count], workers }
+    }
+
+    /// Plays on, and gives the episodes once all have ended.
+    pub fn play(&mut self, task: &Task, budget: &mut Budget) -> Option<Vec<Trajectory>> {
+        let Self { policies, first, trajectories, workers } = self;
+        let keep = &mut |slot: usize, record: &[f32], steps: Option<Trajectory>| {
+            trajectories[slot - *first] =
+                Trajectory { record: record.to_vec(), ..steps.unwrap_or_default() };
+        };
+        workers.play(task, policies, budget, keep).then(|| std::mem::take(trajectories))
     }
 }

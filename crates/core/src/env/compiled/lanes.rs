@@ -1,7 +1,8 @@
 //! A compiled file as an environment, and the task that it may wrap.
 
-use crate::env::{Factory, RuntimeProblems, StepContext, StepResult, Totals, VectorEnv};
-use crate::policy::BatchedPolicy;
+use crate::env::{Factory, RuntimeProblems, StepContext, StepResult, VectorEnv};
+use crate::policy::{FeedForward, Linear};
+use crate::rollout::{StepKernel, StepLoop};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key, Purpose};
 use evotab_math::{Mask, Wide};
@@ -10,11 +11,12 @@ use evotab_tape::double::Double;
 use evotab_tape::machine::Machine;
 use evotab_tape::program::Program;
 use evotab_tape::register::Register;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Keeps a behaviour's numbers from failing an episode that is otherwise sound.
 const LARGEST: f32 = 1e30;
-/// A linear policy with more is summed where it lies.
+/// Copying the weights of a larger linear policy would cost more than it saves.
 const MOST_COPIED_WEIGHTS: usize = 24;
 
 #[derive(Clone)]
@@ -25,7 +27,7 @@ pub(super) struct Wrapped {
     pub horizon: u32,
 }
 
-struct Inner {
+struct BaseEnv {
     env: Box<dyn VectorEnv>,
     about: Wrapped,
     action: Vec<Wide>,
@@ -48,13 +50,13 @@ pub(super) fn compiled(
     problems: Arc<RuntimeProblems>,
 ) -> Box<dyn Compiled> {
     if program.code.is_double {
-        Box::new(Episodes::<Double>::new(program, wrapped, problems))
+        Box::new(CompiledEnv::<Double>::new(program, wrapped, problems))
     } else {
-        Box::new(Episodes::<Wide>::new(program, wrapped, problems))
+        Box::new(CompiledEnv::<Wide>::new(program, wrapped, problems))
     }
 }
 
-struct Episodes<R> {
+struct CompiledEnv<R> {
     program: Arc<Program>,
     machine: Machine<R>,
     /// The state in `f32`, which is what the rest of evotab reads and pushes.
@@ -65,13 +67,13 @@ struct Episodes<R> {
     /// The lanes that the last step truncated, and did not terminate.
     truncated: Mask,
     is_varied: bool,
-    inner: Option<Inner>,
+    inner: Option<BaseEnv>,
     problems: Arc<RuntimeProblems>,
-    /// For [`VectorEnv::play_fused`]: the policy's inputs, its outputs, and a linear one's weights.
-    room: [Vec<Wide>; 3],
+    /// Room for a fused loop's three buffers, and for a linear policy's biases and weights.
+    room: [Vec<Wide>; 5],
 }
 
-impl Inner {
+impl BaseEnv {
     fn call(
         &mut self,
         op: Op,
@@ -109,47 +111,81 @@ fn code_of(program: &Program, is_varied: bool) -> &Code {
     program.varied.as_ref().filter(|_| is_varied).map_or(&program.code, |it| &it.0)
 }
 
-/// Keeps the new state. Gives the rewards, the lanes that end, and those of them that are only
-/// truncated.
+#[inline(always)]
+fn load_action<R: Register>(machine: &mut Machine<R>, code: &Code, action: &[Wide]) {
+    for (own, &given) in machine.registers[code.state..][..code.action].iter_mut().zip(action) {
+        *own = R::widened(given);
+    }
+}
+
+/// Reads a step's results from these registers, and moves the new state to the first registers.
 #[inline(always)]
 fn finish_step<R: Register>(
     machine: &mut Machine<R>,
     outputs: &[u32],
-    is_last: Mask,
-) -> (Wide, Mask, Mask) {
+    context: &StepContext,
+    truncated: &mut Mask,
+) -> StepResult {
     let Machine { registers, failed, .. } = machine;
     let reward = registers[outputs[0] as usize].narrowed();
     let terminated = registers[outputs[1] as usize].holds() | *failed;
-    let truncated = registers[outputs[2] as usize].holds() & !is_last & !terminated;
+    *truncated = registers[outputs[2] as usize].holds() & !context.is_last() & !terminated;
     for (own, &output) in outputs[3..].iter().enumerate().filter(|it| it.0 != *it.1 as usize) {
         for part in 0..R::PARTS {
             let value = registers[output as usize].part(part);
             registers[own].set_part(part, value);
         }
     }
-    (Wide::select(*failed, Wide::splat(f32::NAN), reward), terminated | truncated, truncated)
+    let reward = Wide::select(*failed, Wide::splat(f32::NAN), reward);
+    StepResult { reward, terminated: Some(terminated | *truncated) }
 }
 
-/// In the order of a network's own sums.
-#[inline(always)]
-fn linear(mut rows: &[Wide], inputs: &[Wide], outputs: &mut [Wide]) {
-    for output in outputs {
-        let Some([bias, weights @ ..]) = rows.split_off(..inputs.len() + 1) else { return };
-        let mut sum = *bias;
-        for (&weight, &input) in weights.iter().zip(inputs) {
-            sum = sum + weight * input;
-        }
-        *output = sum;
+/// The fused tape, which observes, pauses for the actor and then steps.
+struct FusedKernel<'a, R> {
+    machine: &'a mut Machine<R>,
+    code: &'a Code,
+    fused: &'a FusedTape,
+    /// The registers that hold the step's results, and those that hold the observation.
+    outputs: &'a [u32],
+    observed: &'a [u32],
+    truncated: &'a mut Mask,
+}
+
+impl<R: Register> FusedKernel<'_, R> {
+    #[inline(always)]
+    fn run(&mut self, range: Range<usize>, context: &StepContext) {
+        let instructions = &self.fused.tape.instructions[..range.end];
+        let (rng, no_base) = (|| context.rng, &mut |_, _: &[Wide], _: &mut Vec<Wide>| ());
+        self.machine.run_from(self.code, instructions, range.start, rng, context.live, no_base);
     }
 }
 
-impl<R: Register> Episodes<R> {
+impl<R: Register> StepKernel for FusedKernel<'_, R> {
+    #[inline(always)]
+    fn observe(&mut self, obs: &mut [Wide], context: &StepContext) {
+        if self.fused.step_start > 0 {
+            self.run(0..self.fused.step_start, context);
+        }
+        for (own, &register) in obs.iter_mut().zip(self.observed) {
+            *own = self.machine.registers[register as usize].narrowed();
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
+        load_action(self.machine, self.code, action);
+        self.run(self.fused.step_start..self.fused.tape.instructions.len(), context);
+        finish_step(self.machine, self.outputs, context, self.truncated)
+    }
+}
+
+impl<R: Register> CompiledEnv<R> {
     fn new(
         program: Arc<Program>,
         wrapped: Option<Wrapped>,
         problems: Arc<RuntimeProblems>,
     ) -> Self {
-        let inner = wrapped.map(|about| Inner {
+        let inner = wrapped.map(|about| BaseEnv {
             env: (about.factory)(),
             action: vec![Wide::splat(0.0); about.outputs],
             forgets: !program.is_in_step,
@@ -188,9 +224,11 @@ impl<R: Register> Episodes<R> {
         let all = self.machine.registers.iter_mut().zip(self.unpushed.iter().flatten());
         for ((own, unpushed), &shown) in all.zip(&self.shown) {
             let (before, after) = (unpushed.shown().to_bits(), shown.to_bits());
-            let differs = |lane| u32::from(before.lane(lane) != after.lane(lane)).wrapping_neg();
             *own = *unpushed;
-            own.replace(Mask::from_fn(differs), &R::widened(shown));
+            own.replace(
+                Mask::from_flags(|lane| before.lane(lane) != after.lane(lane)),
+                &R::widened(shown),
+            );
         }
     }
 
@@ -216,7 +254,7 @@ impl<R: Register> Episodes<R> {
     }
 }
 
-impl<R: Register> Compiled for Episodes<R> {
+impl<R: Register> Compiled for CompiledEnv<R> {
     fn draw(&mut self) -> Vec<Wide> {
         // A picture that cannot be drawn stops no run.
         let failed = std::mem::replace(&mut self.machine.failed, Mask::splat(0));
@@ -236,7 +274,7 @@ impl<R: Register> Compiled for Episodes<R> {
     }
 }
 
-impl<R: Register> VectorEnv for Episodes<R> {
+impl<R: Register> VectorEnv for CompiledEnv<R> {
     fn reset(&mut self, lanes: Mask, rng: &EpisodeRng) {
         self.machine.failed = self.machine.failed & !lanes;
         let (registers, outputs) = self.run(|code| &code.reset, rng, lanes);
@@ -255,17 +293,12 @@ impl<R: Register> VectorEnv for Episodes<R> {
     }
 
     fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
-        let Code { state, action: size, .. } = self.program.code;
-        self.machine.registers[state..][..size]
-            .iter_mut()
-            .zip(action)
-            .for_each(|(own, given)| *own = R::widened(*given));
+        load_action(&mut self.machine, &self.program.code, action);
         self.run(|code| &code.step, &context.rng, context.live);
         let outputs = &code_of(&self.program, self.is_varied).step.outputs;
-        let (reward, ends, truncated) = finish_step(&mut self.machine, outputs, context.is_last());
-        self.truncated = truncated;
+        let result = finish_step(&mut self.machine, outputs, context, &mut self.truncated);
         self.show();
-        StepResult { reward, terminated: Some(ends) }
+        result
     }
 
     fn truncated(&self) -> Mask {
@@ -274,61 +307,32 @@ impl<R: Register> VectorEnv for Episodes<R> {
 
     fn play_fused(
         &mut self,
-        policy: &mut BatchedPolicy,
-        context: &StepContext,
-        totals: &mut Totals,
+        mut policy: FeedForward,
+        step_loop: &mut StepLoop,
         most: u32,
     ) -> Option<(u32, Mask)> {
         self.take_pushes();
-        let Self { program, machine, truncated, room: [inputs, action, rows], .. } = self;
-        let (code, zero) = (&program.code, Wide::splat(0.0));
-        let FusedTape { tape, step_start: middle } =
-            code.fused.as_ref().filter(|_| self.inner.is_none() && !self.is_varied)?;
-        let ((network, solo), (outputs, seen)) =
-            (policy.solo()?, tape.outputs.split_at(3 + code.state));
-        inputs.resize(seen.len(), zero);
-        action.resize(network.outputs(), zero);
-        if network.is_linear() && inputs.len() * action.len() <= MOST_COPIED_WEIGHTS {
-            network.copy_rows(rows);
-        }
+        let Self { program, machine, truncated, room, .. } = self;
+        let code = &program.code;
+        let fused = code.fused.as_ref().filter(|_| self.inner.is_none() && !self.is_varied)?;
+        let (outputs, observed) = fused.tape.outputs.split_at(3 + code.state);
         // The state ends with the behaviour, which no step changes.
         let outputs = &outputs[..outputs.len() - code.describe.outputs.len()];
-        let (mut taken, mut ended) = (0, Mask::splat(0));
-        while taken < most && !ended.any() {
-            let (rng, host) =
-                (|| context.after(taken).rng, &mut |_, _: &[Wide], _: &mut Vec<Wide>| ());
-            if *middle > 0 {
-                machine.run_from(code, &tape.instructions[..*middle], 0, rng, context.live, host);
-            }
-            let sums = totals.offsets.iter_mut().zip(&mut totals.squares);
-            let filters = solo.mean.iter().zip(solo.scale);
-            for (((input, &register), (sum, squares)), (&mean, &scale)) in
-                inputs.iter_mut().zip(seen).zip(sums).zip(filters)
-            {
-                let offset = machine.registers[register as usize].narrowed() - mean;
-                (*sum, *squares, *input) =
-                    (*sum + offset, *squares + offset * offset, offset * scale);
-            }
-            if rows.is_empty() {
-                network.forward(inputs, action, solo.active);
-            } else {
-                linear(rows, inputs, action);
-            }
-            solo.head.act(action);
-            for (own, given) in
-                machine.registers[code.state..][..code.action].iter_mut().zip(&*action)
-            {
-                *own = R::widened(*given);
-            }
-            machine.run_from(code, &tape.instructions, *middle, rng, context.live, host);
-            let (reward, ends, cut) = finish_step(machine, outputs, context.after(taken).is_last());
-            *truncated = cut;
-            (totals.reward, ended, taken) =
-                (totals.reward + reward, ends & context.live, taken + 1);
-        }
+        let kernel = &mut FusedKernel { machine, code, fused, outputs, observed, truncated };
+        let (ins, outs) = (observed.len(), policy.network.outputs());
+        let is_copied = policy.network.is_linear() && ins * outs <= MOST_COPIED_WEIGHTS;
+        let sizes = [ins, ins, outs, outs, if is_copied { ins * outs } else { 0 }];
+        room.iter_mut().zip(sizes).for_each(|(own, size)| own.resize(size, Wide::splat(0.0)));
+        let [obs, inputs, action, biases, weights] = room;
+        let buffers = [&mut obs[..], inputs, action];
+        let played = if is_copied {
+            step_loop.run(kernel, &mut Linear::new(policy, biases, weights), buffers, most)
+        } else {
+            step_loop.run(kernel, &mut policy, buffers, most)
+        };
         self.report_problems();
         self.show();
-        Some((taken, ended))
+        Some(played)
     }
 
     fn conclude(&mut self, lanes: Mask) {

@@ -40,7 +40,8 @@ pub struct LayerShape {
 }
 
 impl LayerShape {
-    /// Its weights and biases.
+    /// The number of its weights and biases.
+    #[inline]
     pub fn size(&self) -> usize {
         (self.inputs + 1) * self.outputs
     }
@@ -109,6 +110,7 @@ impl Unit for Block {
 }
 
 /// The first unit and the size of each block of vectors that are summed in registers together.
+#[inline(always)]
 pub(super) fn blocks(units: usize) -> impl Iterator<Item = (usize, usize)> {
     let mut first = 0;
     std::iter::from_fn(move || {

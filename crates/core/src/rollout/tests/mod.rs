@@ -1,3 +1,4 @@
+mod memory;
 mod perturbations;
 
 use super::{Batch, Budget, PolicyBatch, Task, Transition, probe_actions};

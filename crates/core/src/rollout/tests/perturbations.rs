@@ -1,12 +1,12 @@
 use super::{constant, key, random_policies};
-use crate::policy::{BatchedPolicy, Policy, dense::Dense};
+use crate::policy::{ActionMode, Actor, BatchedPolicy, BatchedScaling, Policy, dense::Dense};
 use crate::rollout::conditions::Target;
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch, Transition, trace};
 use crate::settings::config::Choice;
 use crate::spec::Spec;
-use evotab_math::Wide;
 use evotab_math::lanes::Lanes;
 use evotab_math::stats::mean;
+use evotab_math::{Mask, Wide};
 
 fn spec(text: &str) -> Spec {
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
@@ -59,11 +59,13 @@ fn the_gradient_for_inputs_matches_finite_differences_in_every_lane() {
         let observations = key().member(2).normal_rows(Wide::WIDTH, size).map(|it| 0.3 * it);
         let obs: Vec<_> =
             (0..size).map(|i| Wide::from_fn(|lane| observations.row(lane)[i])).collect();
-        let mut found = obs.clone();
-        let mut batched = BatchedPolicy::new(spec.task.architecture(), policies.len());
-        batched.load_weights(&std::array::from_fn(|lane| Some(&policies.get(lane)?.weights[..])));
-        policies.iter().enumerate().for_each(|(lane, it)| batched.load_filter(lane, &it.scaling));
-        batched.weakness(&obs, &mut found);
+        let (architecture, lanes) = (spec.task.architecture(), policies.len());
+        let mut batched = BatchedPolicy::new(architecture, lanes, ActionMode::Deterministic);
+        batched.load(&std::array::from_fn(|lane| Some(&policies.get(lane)?.weights[..])));
+        let mut scaling = BatchedScaling::new(size);
+        policies.iter().enumerate().for_each(|(lane, it)| scaling.load(lane, &it.scaling));
+        let mut found = vec![Wide::splat(0.0); size];
+        batched.attack_grads(&obs, &scaling, &mut found, Mask::first(lanes));
         for (lane, policy) in policies.iter().enumerate() {
             for (index, found) in found.iter().map(|grad| f64::from(grad.lane(lane))).enumerate() {
                 let [above, below] = [0.002, -0.002].map(|by| {
