@@ -1,4 +1,4 @@
-// docs/extending.md, followed to the letter in a copy of the crate.
+// docs/extending.md, followed to the letter in a copy of the workspace.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -9,7 +9,8 @@ import { ROOT } from "../../scripts/lib/shell.js";
 import { scratchFolder } from "../browser/harness.js";
 
 const MANUAL = readFileSync(join(ROOT, "docs", "extending.md"), "utf8");
-const STEP = /Write `(\S+)`:\s+```rust\n([^]*?)```\s+Add `(.*)` to the list in `(\S+)`/g;
+const STEP =
+  /Write `(\S+)`:\s+```rust\n([^]*?)```\s+Add `(.*)` to `(\S+)`, and `(.*)` to `(\w+)` in\s+`(\S+)`/g;
 
 describe("the manual's task and method", () => {
   const folder = scratchFolder();
@@ -17,22 +18,32 @@ describe("the manual's task and method", () => {
   const edit = (path, change) =>
     writeFileSync(join(folder, path), change(readFileSync(join(folder, path), "utf8")));
   const cargo = (...args) =>
-    spawnSync("cargo", ["--config=profile.dev.package.evotab.opt-level=0", ...args], {
+    spawnSync("cargo", ["--config=profile.dev.package.evotab-core.opt-level=0", ...args], {
       cwd: folder,
       encoding: "utf8",
       env: { ...process.env, CARGO_TARGET_DIR: join(ROOT, "target") },
     });
 
   before(() => {
-    for (const name of ["Cargo.toml", "Cargo.lock", "src"])
+    for (const name of [
+      "Cargo.toml",
+      "Cargo.lock",
+      "src",
+      "crates",
+      "fuzz",
+      "tests/released-program",
+    ])
       cpSync(join(ROOT, name), join(folder, name), { recursive: true });
-    for (const [, path, code, line, list] of steps) {
+    for (const [, path, code, declaration, parent, entry, list, registry] of steps) {
       writeFileSync(join(folder, path), code);
-      edit(list, (text) => text.replace(/\}\);\s*$/, `${line}\n});\n`));
+      edit(parent, (text) => `${text}${declaration}\n`);
+      edit(registry, (text) =>
+        text.replace(new RegExp(`const ${list}:.*`), (head) => head + entry),
+      );
     }
   });
 
-  it("each take one file and one line, and the one solves the other", () => {
+  it("each take one file and two lines, and the one solves the other", () => {
     const [, spec] = /cargo run -- train '(.*)'/.exec(MANUAL);
     const { stdout, stderr } = cargo("run", "--quiet", "--", "train", spec, "--json");
     assert.equal(steps.length, 2);
@@ -45,7 +56,7 @@ describe("the manual's task and method", () => {
     const misspell = (typos) => {
       steps.forEach(([, path, code]) => writeFileSync(join(folder, path), code));
       typos.forEach(([path, right, wrong]) => edit(path, (text) => text.replace(right, wrong)));
-      const { status, stderr } = cargo("check", "--lib", "--message-format=short");
+      const { status, stderr } = cargo("check", "--package=evotab-core", "--message-format=short");
       assert.notEqual(status, 0);
       typos.forEach(([, , , said]) => assert.match(stderr, said));
     };

@@ -159,7 +159,7 @@ impl Doubles {
         (self.0[0] & self.0[1] & (self.0[2] & self.0[3])).all()
     }
 
-    /// As `Lanes::at_least`, whose comment says why the targets differ.
+    /// The targets need different instructions, for the reason that `Vector::at_least` gives.
     #[inline(always)]
     pub fn at_least(self, floor: Self) -> Self {
         if cfg!(target_feature = "simd128") {

@@ -71,7 +71,7 @@ fn student(freedom: usize) -> f64 {
     [12.7062, 4.3027, 3.1824, 2.7764].get(freedom - 1).copied().unwrap_or(series)
 }
 
-/// With Student's interval; none of no values.
+/// Returns the mean with Student's interval, or none if there are no values.
 pub fn mean_estimate(values: &[f64]) -> Option<Estimate> {
     let (freedom, value) = (values.len().checked_sub(1)?, mean(values));
     let reach = (freedom > 0).then(|| student(freedom) * std_dev(values) / (freedom as f64).sqrt());
@@ -96,7 +96,7 @@ fn score_interval(seen: f64, variance: impl Fn(f64) -> f64) -> Estimate {
     Estimate { value: seen, interval: Some([end(0.0), end(1.0)]) }
 }
 
-/// With Wilson's interval.
+/// Returns the proportion with Wilson's interval.
 pub fn proportion(successes: usize, trials: usize) -> Estimate {
     score_interval(successes as f64 / trials as f64, |p| p * (1.0 - p) / trials as f64)
 }

@@ -92,7 +92,7 @@ pub trait Lanes:
         self.masked(Self::Bits::splat(0x7fff_ffff))
     }
 
-    /// 1, -1, or 0 for zero and NaN.
+    /// Returns 1 or -1, or 0 for zero and NaN.
     #[inline(always)]
     fn sign(self) -> Self {
         let (zero, one) = (Self::splat(0.0), Self::splat(1.0));
@@ -128,7 +128,7 @@ pub(super) use with_scalars;
 
 /// Lanes that fill one register: four, or in the reference just the first of four.
 pub trait Register: Lanes + bytemuck::Pod {
-    /// From four values of each lane, to a register for each of the values.
+    /// Transposes four values of each lane into a register for each of the values.
     fn from_rows(rows: [[f32; 4]; 4]) -> [Self; 4];
     fn to_rows(registers: [Self; 4]) -> [[f32; 4]; 4];
 }

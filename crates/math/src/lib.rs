@@ -24,5 +24,5 @@ pub use pack::Vector;
 pub type Wide = pack::Pack<4>;
 /// For each of a batch's lanes, a whole number or a flag.
 pub type Mask = pack::PackBits<4>;
-/// Samples of one gradient. Unlike the others, its width does fix the order of sums.
+/// The samples of a gradient, one in each lane. Its width fixes the order of sums, and so the bits.
 pub type Block = pack::Pack<8>;

@@ -85,7 +85,7 @@ fn wait_a_moment() {
     }
 }
 
-/// For a wait that is shorter than waking from sleep. It gives up on a long one.
+/// Spins, for a wait that is shorter than waking from sleep would be. It gives up on a long wait.
 pub fn wait_while(holds: impl Fn() -> bool) {
     for _ in (0..PATIENCE * 10).take_while(|_| holds()) {
         wait_a_moment();

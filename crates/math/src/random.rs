@@ -154,7 +154,7 @@ pub struct EpisodeRng {
 }
 
 impl EpisodeRng {
-    /// For the start states of these episodes.
+    /// Starts at step 0, whose numbers make the start states of these episodes.
     #[inline]
     pub fn new(key: Key, episode: Mask) -> Self {
         Self { key, episode, step: Mask::splat(0) }

@@ -36,7 +36,7 @@ pub fn sort(values: &mut [f64]) {
     values.iter_mut().zip(ordinals).for_each(|(to, it)| *to = f64::from_bits(flipped(it) as u64));
 }
 
-/// In order, from zero.
+/// Adds the terms in order, starting from zero.
 #[inline]
 pub fn sum<L: Lanes>(terms: impl IntoIterator<Item = L>) -> L {
     terms.into_iter().fold(L::splat(0.0), |sum, term| sum + term)

@@ -31,7 +31,7 @@ mod native {
         result
     }
 
-    /// Those in which one thread worked and the others had nothing to do.
+    /// The seconds in which one thread worked and the others had nothing to do.
     pub fn serial_seconds() -> f64 {
         let [whole, shared] = NANOSECONDS.each_ref().map(|it| it.load(Relaxed));
         whole.saturating_sub(shared) as f64 * 1e-9

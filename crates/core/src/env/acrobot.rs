@@ -2,10 +2,9 @@
 
 use super::motion::runge_kutta;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
-use super::{gravity, length, mass, strength};
+use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, disc, label, line, towards, twist};
 use crate::render::{Moment, Render};

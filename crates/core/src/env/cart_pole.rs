@@ -1,10 +1,9 @@
 //! Gymnasium's `CartPole-v1`, after Barto, Sutton and Anderson (1983).
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
-use super::{gravity, length, mass, strength};
+use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::cart;
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Scene, Shape};
@@ -40,7 +39,7 @@ pub(crate) const CART_POLE: EnvEntry = EnvEntry {
     make,
 };
 
-/// From its middle to each end.
+/// The distance from the middle of the rail to each end.
 const RAIL: f32 = 2.4;
 const DT: f32 = 0.02;
 const STEEPEST: f32 = 12.0 * std::f32::consts::PI / 180.0;

@@ -16,7 +16,7 @@ choice! {
     }
 }
 
-/// For an environment with two [`Role::Varied`] parameters.
+/// An environment with two [`Role::Varied`] parameters offers this setting.
 pub(super) const PARAMETERS: Setting = Setting::choice("Varied parameters")
     .help("Whether the policy also sees by what share the two varied parameters are off.");
 

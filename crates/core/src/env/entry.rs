@@ -23,7 +23,7 @@ impl Family {
     pub const IDS: &[&str] =
         &["Control", "Deceptive", "Robot", "Own", "Differential", "Matrix", "Crowd"];
 
-    /// As presets name it.
+    /// The name by which presets refer to the family.
     pub const fn id(self) -> &'static str {
         Self::IDS[self as usize]
     }

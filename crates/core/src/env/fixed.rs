@@ -21,7 +21,7 @@ pub(super) trait Dynamics<const STATE: usize, const OBS: usize, const OUTPUTS: u
 
     fn reset(&self, rng: &EpisodeRng) -> [Wide; STATE];
     fn observe(&self, state: &[Wide; STATE]) -> [Wide; OBS];
-    /// `factors` multiply the two varied parameters, in the order of the settings.
+    /// `factors` are each episode's multipliers of the two varied parameters, in the settings' order.
     fn step(
         &self,
         factors: &[Wide; 2],

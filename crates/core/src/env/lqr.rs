@@ -1,15 +1,14 @@
 //! The linear quadratic regulator of Mania, Guy and Recht (2018), from Dean et al. (2017):
 //! three coupled, slightly unstable quantities that are cheap to let drift and dear to steer.
 
-use super::horizon;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
+use super::{horizon, observed};
 use crate::render::handles::{Handles, names, slide};
 use crate::render::scene::{Paint, Scene, Shape, arrow, disc, label, line};
 use crate::render::{Moment, Render};
-use crate::settings::Setting;
-use crate::settings::{Role, Values, config};
+use crate::settings::{Role, Setting, Values, config};
 use crate::space::{Actions, Axis};
 use evotab_math::Wide;
 use evotab_math::lanes::Lanes;

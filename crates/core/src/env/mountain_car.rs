@@ -1,14 +1,13 @@
 //! Gymnasium's `MountainCar-v0` and `MountainCarContinuous-v0`, after Moore (1990).
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
+use super::{PARAMETERS, Visibility, horizon, observed};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, line};
 use crate::render::{Moment, Render};
-use crate::settings::Setting;
-use crate::settings::{Role, Values, config, defaults};
+use crate::settings::{Role, Setting, Values, config, defaults};
 use crate::space::{Actions, Axis, Bounds};
 use evotab_math::Wide;
 use evotab_math::elementary::sin_cos;

@@ -189,7 +189,7 @@ impl<E: Env> VectorEnv for OneAtATime<E> {
     }
 
     fn truncated(&self) -> Mask {
-        Mask::splat(if self.is_truncated { u32::MAX } else { 0 })
+        Mask::from_flags(|_| self.is_truncated)
     }
 
     fn state(&self) -> &[Wide] {

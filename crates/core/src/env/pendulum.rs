@@ -1,10 +1,9 @@
 //! Gymnasium's `Pendulum-v1`.
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
-use super::{gravity, length, mass, strength};
+use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, disc, effort, label, line, towards, twist};
 use crate::render::{Moment, Render};

@@ -1,11 +1,10 @@
 //! The deceptive Point task of Parker-Holder et al. (2020): a cup-shaped wall stands between a
 //! ball and its goal. This is a planar model of their MuJoCo body, without its idle yaw.
 
-use super::mass;
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
+use super::{PARAMETERS, Visibility, horizon, mass, observed};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, label, rectangle};
 use crate::render::{Moment, Render};
@@ -53,7 +52,7 @@ pub(crate) const WIDE: EnvEntry = EnvEntry {
     ..ORIGINAL
 };
 
-/// Half a step.
+/// An action lasts for two of these time steps.
 const DT: f32 = 0.02;
 const RADIUS: f32 = 0.5;
 const GOAL: [f32; 2] = [25.0, 0.0];
@@ -64,7 +63,7 @@ type WallBox = [[f32; 2]; 2];
 #[derive(Clone)]
 struct Point {
     config: Config,
-    blocks: [WallBox; 3],
+    walls: [WallBox; 3],
 }
 
 impl Point {
@@ -75,9 +74,9 @@ impl Point {
         let (from, across, speed) = (state[axis], state[1 - axis], state[2 + axis]);
         let free = from + speed * DT + acceleration * (0.5 * DT * DT);
         let mut to = free;
-        for block in &self.blocks {
+        for wall in &self.walls {
             let ([low, high], [near, far]) =
-                (block[axis].map(L::splat), block[1 - axis].map(L::splat));
+                (wall[axis].map(L::splat), wall[1 - axis].map(L::splat));
             let in_line = across.above(near) & across.below(far);
             to = L::select(in_line & from.not_above(low), to.at_most(low), to);
             to = L::select(in_line & from.not_below(high), to.at_least(high), to);
@@ -107,7 +106,7 @@ fn make(values: &Values) -> Result<Environment> {
     spec.physics.shows_parameters = config.parameters == Visibility::Shown;
     spec.state.can_be_pushed = false;
     spec.display.step_seconds = 2.0 * DT;
-    Point { config, blocks: [back, arm(half), arm(-half)] }.environment(spec)
+    Point { config, walls: [back, arm(half), arm(-half)] }.environment(spec)
 }
 
 impl Dynamics<4, 4, 2> for Point {
@@ -166,11 +165,11 @@ impl Render for Point {
     fn scene(&self) -> Scene {
         let shrunk = |[low, high]: [f32; 2]| [low + RADIUS, high - RADIUS];
         let mut shapes =
-            self.blocks.map(|[x, y]| rectangle(shrunk(x), shrunk(y), Paint::Wall)).to_vec();
+            self.walls.map(|[x, y]| rectangle(shrunk(x), shrunk(y), Paint::Wall)).to_vec();
         shapes.extend([disc(GOAL, 1.1, Paint::Goal), label([GOAL[0], -2.3], "goal", Paint::Goal)]);
         shapes
             .extend([disc([0.0, 0.0], 0.2, Paint::Wall), label([0.0, -1.7], "start", Paint::Wall)]);
-        let reach = (self.blocks[1][1][1] + 3.0).at_least(12.5);
+        let reach = (self.walls[1][1][1] + 3.0).at_least(12.5);
         Scene { x: [-4.0, 33.0], y: [-reach, reach], shapes }
     }
 

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone, Debug)]
 pub struct Observed {
     pub name: String,
-    /// The size that is typical of it.
+    /// Its typical magnitude.
     pub scale: f32,
 }
 
@@ -67,7 +67,7 @@ impl Descriptor {
 pub struct Interface {
     pub observation: Vec<ObservationPart>,
     pub action: ActionForm,
-    /// For several choices at once: the lowest value and the count of each.
+    /// A `MultiDiscrete` action has the lowest value and the count of each choice.
     #[serde(skip)]
     pub choices: Vec<(i32, usize)>,
 }

@@ -2,10 +2,9 @@
 //! states and limits that David Ha's estool gives it.
 
 use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult, observed,
+    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
 };
-use super::{PARAMETERS, Visibility, horizon};
-use super::{gravity, length, mass, strength};
+use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::cart;
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Scene, Shape};
@@ -45,7 +44,7 @@ pub(crate) const SWING_UP: EnvEntry = EnvEntry {
     make,
 };
 
-/// From its middle to each end.
+/// The distance from the middle of the rail to each end.
 const RAIL: f32 = 2.4;
 const DT: f32 = 0.01;
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[derive(Clone, Copy)]
 pub struct StepContext {
     pub rng: EpisodeRng,
-    /// Those taken so far.
+    /// The number of steps taken so far.
     pub steps: Wide,
     pub horizon: u32,
     /// The other lanes may hold anything, and nothing of theirs is read.
@@ -38,11 +38,11 @@ impl StepContext {
 
 pub struct StepResult {
     pub reward: Wide,
-    /// The lanes whose episode ends here; none at all if only the time limit ends one.
+    /// The lanes whose episodes end here. It is `None` for a task that only the time limit ends.
     pub terminated: Option<Mask>,
 }
 
-/// Each thread makes its own.
+/// Makes an environment. Each thread needs one of its own.
 pub type Factory = Arc<dyn Fn() -> Box<dyn VectorEnv> + Send + Sync>;
 
 /// A lane's result must depend neither on the other lanes nor on its own earlier episodes.
@@ -55,14 +55,14 @@ pub trait VectorEnv: Send + Sync {
     fn state(&self) -> &[Wide];
     fn state_mut(&mut self) -> &mut [Wide];
 
-    /// Among the lanes that the last step ended, those that the task itself truncated. Their
+    /// Returns the lanes that the task itself truncated in the last step. Their
     /// episodes could have gone on, so a critic bootstraps from their last observation.
     fn truncated(&self) -> Mask {
         Mask::splat(0)
     }
 
-    /// Visits all that it keeps of its episodes between steps, so that they can change lanes, or
-    /// else says no. That pays where steps are costly, and idle vectors are skipped.
+    /// Visits all that it keeps of an episode, which is its state and any constants of its own, and
+    /// returns true. Episodes can then change lanes, which pays if a step skips idle vectors.
     fn visit_memory(&mut self, _visit: &mut dyn FnMut(&mut Wide)) -> bool {
         false
     }

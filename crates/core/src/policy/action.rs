@@ -4,7 +4,7 @@ use crate::space::Actions;
 use evotab_math::elementary::{exp, tanh};
 use evotab_math::lanes::Lanes;
 
-/// Keeps the shares' products with weights where they are normal numbers.
+/// Logits are floored here, so that products with probabilities never become slow subnormal numbers.
 pub const LEAST_LOGIT: f32 = -30.0;
 
 #[inline(never)]
@@ -18,7 +18,7 @@ pub fn softmax<L: Lanes>(logits: &mut [L]) {
     logits.iter_mut().for_each(|share| *share = *share / total);
 }
 
-/// For each choice, given its lowest value and how many outputs it has: the value that is chosen.
+/// Decodes a `MultiDiscrete` action. Each choice has its lowest value and its number of outputs.
 pub fn chosen<L: Lanes>(choices: &[(i32, usize)], mut outputs: Vec<L>) -> Vec<L> {
     let chosen = |&(low, count): &(i32, usize)| {
         let mut own: Vec<L> = outputs.drain(..count).collect();

@@ -56,9 +56,9 @@ impl Layer {
 
 #[derive(Clone, Debug)]
 pub struct Architecture {
-    /// None in a joint policy.
+    /// A joint policy has no layers of its own.
     pub layers: Vec<Layer>,
-    /// After each hidden layer.
+    /// This follows each hidden layer.
     pub activation: Activation,
     pub head: Head,
     /// What gives the logarithm of each action's standard deviation, if the policy explores with Gaussian
@@ -157,7 +157,7 @@ impl Architecture {
         self.networks().flat_map(Self::agents).flat_map(|network| &network.layers)
     }
 
-    /// Of a network that is not joint.
+    /// The network must not be joint.
     pub fn shapes(&self) -> Vec<LayerShape> {
         let shape = |(depth, &Layer { inputs, outputs, .. })| {
             let activation = (depth < self.layers.len()).then_some(self.activation);

@@ -8,7 +8,7 @@ use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_math::stats::sum;
 
-/// ln 1e-6.
+/// This is ln 1e-6.
 const LEAST_LOG_STD: f32 = -13.815_511;
 /// Half of ln 2π.
 const HALF_LOG_TAU: f32 = 0.918_938_5;
@@ -16,7 +16,7 @@ const HALF_LOG_TAU: f32 = 0.918_938_5;
 #[derive(Clone, Copy, Debug)]
 pub enum Distribution {
     Categorical,
-    /// Of this many independent actions.
+    /// It has this many independent actions.
     Gaussian(usize),
 }
 

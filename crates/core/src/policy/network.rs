@@ -8,13 +8,13 @@ use evotab_math::{Vector, Wide};
 /// A flat weight vector for each lane that changes its policy.
 pub type NewWeights<'a> = [Option<&'a [f32]>; Wide::WIDTH];
 
-/// Unused vectors at both ends of what is written at every step, for the reason that lanes are aligned.
+/// Unused vectors at both ends of the values keep two threads from writing to one cache line.
 const PADDING: usize = 4;
 
 pub struct Network {
     /// Each group is one vector of lanes.
     mlp: Mlp<Vector>,
-    /// For each weight of a policy, in that order, its index in a flat vector; past the end for zero.
+    /// Each of the network's weights comes from this index of a flat vector, or is zero if there is none.
     sources: Vec<usize>,
     /// The inputs, and then the units.
     values: Vec<Vector>,
@@ -38,7 +38,7 @@ fn side_by_side(policies: [&[f32]; 4], flat: &mut Vec<Vector>) {
 }
 
 impl Network {
-    /// For the first so many lanes.
+    /// It has room for weights in the first `lanes` lanes.
     pub fn new(architecture: &Architecture, lanes: usize) -> Self {
         let mut sources = Vec::with_capacity(architecture.connections());
         for layer in &architecture.layers {
@@ -110,7 +110,7 @@ impl Network {
         }
     }
 
-    /// In the first `active` groups of lanes. The others' outputs stay as they are.
+    /// Computes the first `active` groups of lanes. The other lanes' outputs stay as they are.
     #[inline(always)]
     pub fn forward(&mut self, inputs: &[Wide], outputs: &mut [Wide], active: usize) {
         let (groups, end) = (self.mlp.groups, self.values.len() - PADDING);
@@ -148,7 +148,7 @@ impl Network {
         }
     }
 
-    /// After a forward pass: given a gradient for each output, adds each input's to `found`.
+    /// Backpropagates the outputs' gradients through the last forward pass, and adds the inputs' to `found`.
     pub(crate) fn add_input_grads(&mut self, outputs: &[Wide], found: &mut [Wide], active: usize) {
         let Self { mlp: Mlp { layers, groups, weights }, values, grads: [upper, lower], .. } = self;
         for group in 0..active {

@@ -2,7 +2,7 @@
 
 use super::scene::{Paint, Scene, Shape, arrow, disc, line, rectangle, towards};
 
-/// From the middle of the rail to each end.
+/// The distance from the middle of the rail to each end.
 pub(crate) const RAIL: f32 = 2.4;
 const FLOOR: f32 = -0.26;
 

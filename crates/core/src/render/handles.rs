@@ -13,7 +13,7 @@ pub struct Grip {
     pub strength: f32,
 }
 
-/// From the arrow keys, as right and up between -1 and 1, the state and the steps taken.
+/// Chooses an action from the arrow keys (right and up, within ±1), the state and the steps taken.
 type Steering = fn([f32; 2], &[f32], u32) -> Vec<f32>;
 
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ pub fn names(all: &[&str]) -> Vec<String> {
 }
 
 impl Handles {
-    /// With its angles within half a turn.
+    /// Returns the state with its angles brought to within ±pi.
     pub fn wrapped(&self, state: &[f32]) -> Vec<f32> {
         let wrap = |(axis, &value): (&Axis, &f32)| {
             if axis.high == PI { evotab_math::elementary::wrap_angle(value) } else { value }

@@ -13,9 +13,9 @@ use scene::{Scene, Shape, Spot};
 pub struct Moment<'a> {
     pub before: &'a [f32],
     pub after: &'a [f32],
-    /// From 0 to 1.
+    /// How far the step has come, from 0 to 1.
     pub fraction: f32,
-    /// Empty if none is being taken.
+    /// It is empty if no action is being taken.
     pub action: &'a [f32],
 }
 
@@ -28,7 +28,7 @@ impl<'a> Moment<'a> {
         self.before[index] + self.fraction * (self.after[index] - self.before[index])
     }
 
-    /// For a part of the state that is kept within ±pi.
+    /// Interpolates an angle that is kept within ±pi, the short way round.
     pub(crate) fn wrapped_angle(&self, index: usize) -> f32 {
         self.before[index] + self.fraction * wrap_angle(self.after[index] - self.before[index])
     }
@@ -44,7 +44,7 @@ pub trait Render: Send + Sync {
     /// The parts that move.
     fn figure(&self, moment: &Moment) -> Vec<Shape>;
 
-    /// If so, the stage plots the observations, the action and the reward.
+    /// For a blank picture, the stage plots the observations, the action and the reward instead.
     fn is_blank(&self) -> bool {
         false
     }
@@ -64,7 +64,7 @@ pub trait Render: Send + Sync {
         Vec::new()
     }
 
-    /// If a person can push its body and steer it.
+    /// None unless a person can push the body and steer it.
     fn handles(&self) -> Option<Handles> {
         None
     }
@@ -80,7 +80,7 @@ pub trait Render: Send + Sync {
     }
 }
 
-/// For an environment without a picture.
+/// Stands in for the picture of an environment that has none.
 pub struct Blank;
 
 impl Render for Blank {

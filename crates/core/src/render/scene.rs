@@ -37,7 +37,7 @@ pub enum Paint {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "shape", rename_all = "kebab-case")]
 pub enum Shape {
-    /// With round ends. A width of zero is a hairline at any scale.
+    /// A line has round ends. A width of zero is a hairline at any scale.
     Line {
         points: Vec<Spot>,
         width: f32,
@@ -68,7 +68,7 @@ pub enum Shape {
     Surface {
         x: [f32; 2],
         y: [f32; 2],
-        /// At the points of a square grid that includes the edges, row by row from the bottom.
+        /// They lie on a square grid that includes the edges, row by row from the bottom.
         values: Vec<f32>,
         paint: Paint,
     },
@@ -144,7 +144,7 @@ pub(crate) fn body_spot(figure: &[Shape]) -> Option<Spot> {
 }
 
 impl Shape {
-    /// As a camera at this spot sees it.
+    /// Moves the shape to where a camera at this spot sees it.
     pub(crate) fn seen_from(mut self, camera: Spot) -> Self {
         let spots = match &mut self {
             Self::Line { points, .. } | Self::Polygon { points, .. } => &mut points[..],

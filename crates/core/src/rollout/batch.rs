@@ -130,15 +130,15 @@ impl Batch {
         self.worst_returns(1.0, 0.0)
     }
 
-    /// Like [`Self::mean_returns`], over this share of each policy's episodes: its worst.
-    /// Each step counts for `less` less.
+    /// Works like [`Self::mean_returns`], but on the worst `share` of each policy's episodes.
+    /// `less` is taken off the reward of every step.
     pub(crate) fn worst_returns(&self, share: f64, less: f64) -> Option<Vec<(f64, bool)>> {
         self.means_of(share, &|record| {
             Some(record.total_reward()? - less * f64::from(record.steps()))
         })
     }
 
-    /// Like [`Self::mean_returns`], of the returns that a target is set for.
+    /// Works like [`Self::mean_returns`], but on the returns that the task's target is set for.
     pub(crate) fn judged_returns(&self, task: &Task) -> Option<Vec<(f64, bool)>> {
         self.means_of(1.0, &|record| task.judged_return(record))
     }

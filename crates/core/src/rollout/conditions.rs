@@ -156,7 +156,7 @@ pub struct Conditions {
     pub perturbation: Option<Perturbation>,
     /// What the two varied parameters are multiplied by.
     pub factors: Option<[f32; 2]>,
-    /// If actions are drawn from the policy's distribution: a number that names the draws.
+    /// If this is set, actions are sampled from the policy's distribution, with this random stream.
     pub exploring: Option<u32>,
     /// Whether actions are drawn from the whole space, whatever the policy.
     #[serde(skip)]

@@ -15,15 +15,15 @@ pub(super) struct Paused {
     pub trajectory: Trajectory,
 }
 
-/// Those that have not begun come first.
+/// Episodes that have not begun are handed out before paused ones.
 #[derive(Default)]
 pub(super) struct Queue {
     next: AtomicUsize,
     end: usize,
     paused: Mutex<VecDeque<Paused>>,
-    /// Their number, which every step reads.
+    /// Every step reads this number, so it is kept outside the lock.
     paused_count: AtomicUsize,
-    /// The threads that are in this slice, and those of them that have nothing to play.
+    /// How many workers are at work, and how many of them have nothing to play.
     present: AtomicUsize,
     waiting: AtomicUsize,
     is_closed: AtomicBool,
@@ -67,7 +67,7 @@ impl Queue {
         *self.is_closed.get_mut() = false;
     }
 
-    /// The first thread to use up its share ends the slice, so that none waits for a slower one.
+    /// The first worker to use up its budget stops them all, so that none waits for a slower one.
     pub(super) fn close(&self) {
         self.is_closed.store(true, Relaxed);
     }

@@ -1,4 +1,4 @@
-//! What is kept of each episode of a batch, as a stretch of `f32`.
+//! What is kept of each episode of a batch, as a slice of `f32`.
 
 /// The return, the step count, the final state, and two sums for each observation.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ impl<'a> Record<'a> {
     }
 
     /// Whether all but the return was finite.
-    pub(super) fn has_finite_course(self) -> bool {
+    pub(super) fn has_finite_states(self) -> bool {
         self.values[1..].iter().all(|value| value.is_finite())
     }
 

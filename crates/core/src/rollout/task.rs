@@ -11,11 +11,11 @@ pub struct Task {
     pub env: EnvSpec,
     pub(super) factory: Factory,
     architecture: Architecture,
-    /// For a search: the agents of each population.
+    /// The agents that each population of a search controls.
     populations: Vec<Range<usize>>,
 }
 
-/// Runs of these sizes, one after another.
+/// Returns consecutive ranges of these sizes.
 fn runs(sizes: &[usize]) -> Vec<Range<usize>> {
     let run = |end: &mut usize, size| Some(std::mem::replace(end, *end + size)..*end);
     sizes.iter().scan(0, run).collect()
@@ -72,7 +72,7 @@ impl Task {
         self.architecture.connections() as u64 + self.env.step_cost
     }
 
-    /// For a search: the agents and the weights of each population.
+    /// The agents and the range of weights that each population of a search controls.
     pub(crate) fn populations(&self) -> Vec<(Range<usize>, Range<usize>)> {
         let span = |agent: usize| self.architecture.agents()[agent].span();
         let weights = |agents: &Range<usize>| span(agents.start).start..span(agents.end - 1).end;

@@ -21,7 +21,7 @@ pub struct Transition {
     pub terminated: bool,
     /// Whether the time limit falls on this step, or the task itself cut the episode short.
     pub truncated: bool,
-    /// What was perturbed just before it, and the state until then.
+    /// What was perturbed just before this step, and the state before that perturbation.
     pub perturbed: Option<(Target, Vec<f32>)>,
     /// What the varied parameters are multiplied by.
     pub factors: [f32; 2],
@@ -115,7 +115,7 @@ impl Task {
         }
     }
 
-    /// One step from any state.
+    /// Takes one step from any state.
     pub fn step_from(&self, state: &[f32], action: &[f32]) -> Transition {
         let mut episodes = Episodes::single(self, Key::new(0, Purpose::Rollout), 0);
         episodes.set_state(state);

@@ -15,7 +15,7 @@ pub struct Trajectory {
     /// What an exploring policy drew, before any limit.
     pub drawn: Vec<f32>,
     pub rewards: Vec<f32>,
-    /// What it would have been given next, if the episode was truncated; else empty.
+    /// The inputs after the last step, from which a critic bootstraps. It is empty unless truncated.
     pub final_inputs: Vec<f32>,
     /// Whether it was the task that truncated it, before the time limit.
     pub is_cut_short: bool,
@@ -38,11 +38,11 @@ impl Trajectory {
     /// Gives a value to the rewards that are not finite, in episodes where all else is. Each
     /// counts as the lowest reward of all, and its episode as no better than any finite one.
     pub(crate) fn mend_rewards(all: &mut [Self]) {
-        let sound = || all.iter().filter(|it| it.record().has_finite_course());
+        let sound = || all.iter().filter(|it| it.record().has_finite_states());
         let rewards = sound().flat_map(|it| &it.rewards).filter(|it| it.is_finite());
         let Some(lowest) = rewards.map(|&it| f64::from(it)).reduce(smaller) else { return };
         let lowest_return = sound().filter_map(|it| it.record().total_reward()).reduce(smaller);
-        for own in all.iter_mut().filter(|it| it.record().has_finite_course()) {
+        for own in all.iter_mut().filter(|it| it.record().has_finite_states()) {
             let Some(first) = own.rewards.iter().position(|it| !it.is_finite()) else { continue };
             own.rewards.iter_mut().filter(|it| !it.is_finite()).for_each(|it| *it = lowest as f32);
             let total: f64 = own.rewards.iter().map(|&it| f64::from(it)).sum();
@@ -80,7 +80,7 @@ pub(super) fn keep_step(
     }
 }
 
-/// What the episodes may keep if all of them last to the horizon.
+/// The episodes keep at most this many numbers, even if all of them last to the horizon.
 const MOST_NUMBERS: usize = 1 << 22;
 
 /// Some of one policy's episodes with every step kept, played as far as each budget reaches.
@@ -92,7 +92,7 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// Of the first policy's episodes from the `first` on: about as many as are `wanted`, but at
+    /// Plays the first policy's episodes from the `first` on: about as many as are `wanted`, but at
     /// least one, and fewer if the memory asks for that.
     pub fn new(task: &Task, policies: PolicyBatch, first: usize, wanted: usize) -> Self {
         let of_a_step = task.observations() + task.architecture().outputs() + 1;

@@ -32,7 +32,7 @@ fn figure_at(render: &dyn Render, state: &[f32]) -> Vec<Shape> {
     render.figure(&Moment::still(state))
 }
 
-/// From a spot of the scene to the world, through which a camera may move.
+/// Converts a spot of the scene to the world's coordinates, which differ if a camera moves.
 fn in_the_world(render: &dyn Render, state: &[f32], spot: Spot) -> Spot {
     let camera = render.camera(&Moment::still(state)).unwrap_or_default();
     [spot[0] + camera[0], spot[1] + camera[1]]
@@ -75,7 +75,7 @@ impl Hand {
         })
     }
 
-    /// Of the points that can move.
+    /// Finds the nearest of the points that a grip can move.
     fn nearest(&self, render: &dyn Render, state: &[f32], spot: Spot) -> Option<usize> {
         let ways: Vec<_> =
             self.handles.grips.iter().map(|grip| directions(render, state, grip)).collect();
@@ -101,7 +101,7 @@ impl Hand {
         self.tapped = Some(keys).filter(|keys| *keys != [0.0; 2]).or(self.tapped);
     }
 
-    /// In the scene, whose y may grow downwards.
+    /// Converts the keys to a direction in the scene, whose y may grow downwards.
     fn push(render: &dyn Render, [right, up]: [f32; 2]) -> Spot {
         let [bottom, top] = render.scene().y;
         [right, if top > bottom { up } else { -up }]
@@ -146,7 +146,7 @@ impl Hand {
         trace.next()
     }
 
-    /// What it is doing to this figure.
+    /// Draws the drag or the push on this figure.
     pub fn shapes(&self, render: &dyn Render, figure: &[Shape]) -> Option<Vec<Shape>> {
         let (scene, paint) = (render.scene(), Paint::Push);
         if let Some((point, to)) = self.held {

@@ -25,7 +25,7 @@ pub struct Performer {
     /// Each step's observation, action and reward, until they are taken.
     pub signals: Vec<f32>,
     /// The last step that was perturbed, and its number.
-    struck: Option<(Transition, u32)>,
+    last_perturbed: Option<(Transition, u32)>,
     member: usize,
     ghost: bool,
 }
@@ -52,7 +52,7 @@ pub struct Pose<'a> {
     meddled: bool,
 }
 
-/// Of the numbers that an episode's plots show.
+/// Names each number of an action, for an episode's plots.
 pub fn action_names(spec: &Spec) -> Vec<String> {
     let (own, agents) = (spec.task.env.actions.numbered(), spec.task.env.agents());
     if agents == 1 {
@@ -89,7 +89,7 @@ impl Performer {
             trail: Vec::new(),
             stances: Vec::new(),
             signals: Vec::new(),
-            struck: None,
+            last_perturbed: None,
             member,
             ghost,
         }
@@ -120,7 +120,7 @@ impl Performer {
             self.taken += 1;
             self.earned += step.reward;
             if step.perturbed.is_some() && !self.ghost {
-                self.struck = Some((step.clone(), self.taken));
+                self.last_perturbed = Some((step.clone(), self.taken));
             }
             self.step = Some(step);
         }
@@ -128,7 +128,8 @@ impl Performer {
 
     /// A recent perturbation, drawn on this figure.
     fn mark(&self, figure: &[Shape], spec: &Spec) -> Option<Vec<Shape>> {
-        let (step, _) = self.struck.as_ref().filter(|(_, at)| self.taken < at + MARK_STEPS)?;
+        let (step, _) =
+            self.last_perturbed.as_ref().filter(|(_, at)| self.taken < at + MARK_STEPS)?;
         let ((target, before), spot) = (step.perturbed.as_ref()?, body_spot(figure)?);
         Some(match target {
             Target::Process => spec.render().scene().push_at(spot, drift(spec, step, before)?),
@@ -141,7 +142,7 @@ impl Performer {
         Some(moment(self.step.as_ref()?, if self.over { 1.0 } else { time.fract() }))
     }
 
-    /// As a camera that follows `lead` sees it.
+    /// Draws the figure as a camera that follows `lead` sees it.
     pub fn pose(&self, time: f32, spec: &Spec, lead: &Self) -> Pose<'_> {
         let render = spec.render();
         let camera = lead.moment(time).and_then(|moment| render.camera(&moment));

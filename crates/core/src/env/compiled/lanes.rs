@@ -31,7 +31,7 @@ struct BaseEnv {
     env: Box<dyn VectorEnv>,
     about: Wrapped,
     action: Vec<Wide>,
-    /// Whether it must forget its earlier steps, which other lanes would otherwise have a say in.
+    /// Whether it is reset before each step, because its memory would otherwise depend on other lanes.
     forgets: bool,
 }
 
@@ -232,7 +232,7 @@ impl<R: Register> CompiledEnv<R> {
         }
     }
 
-    /// After the registers of the state have changed.
+    /// Brings the `f32` state up to date, after its registers have changed.
     fn show(&mut self) {
         self.unpushed = None;
         self.shown.iter_mut().zip(&self.machine.registers).for_each(|(own, it)| *own = it.shown());
@@ -248,7 +248,7 @@ impl<R: Register> CompiledEnv<R> {
         }
     }
 
-    /// For a tape that only looks at the state. It gives the same in every episode.
+    /// Runs a tape that only reads the state. Its random numbers are the same in every episode.
     fn look(&mut self, tape: fn(&Code) -> &Tape, live: Mask) -> (&mut [R], &[u32]) {
         self.run(tape, &EpisodeRng::new(Key::new(0, Purpose::Rollout), Mask::splat(0)), live)
     }

@@ -33,7 +33,7 @@ pub(super) struct World {
     pub landmarks: usize,
     /// How far from the centre a landmark may be placed.
     pub scatter: f32,
-    /// Their radius, if landmarks are in the way.
+    /// The landmarks' radius, if agents collide with them.
     pub solid: Option<f32>,
 }
 

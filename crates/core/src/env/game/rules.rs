@@ -30,7 +30,7 @@ pub struct Rules {
     pub observations: Vec<Vec<String>>,
     /// The sizes of the teams, whose agents follow each other and want the same.
     pub teams: Vec<usize>,
-    /// Each agent's.
+    /// Every agent has this action space.
     pub actions: Actions,
     pub state: usize,
     /// Whether an episode is a single play, after which nothing follows.
@@ -45,7 +45,7 @@ impl Rules {
     }
 }
 
-/// For games in which each agent sees nothing but a constant.
+/// The observations of a game in which each agent sees nothing but a constant.
 pub(super) fn blind(agents: usize) -> Vec<Vec<String>> {
     vec![vec!["constant 1".to_owned()]; agents]
 }
@@ -57,7 +57,7 @@ pub struct GameSpec {
     pub rules: Rules,
     /// Whether each agent gets the sum of everyone's rewards.
     pub global: bool,
-    /// For a matrix game: the payoffs as the players get them, and the actions' names.
+    /// A matrix game has the payoffs as the players get them, and the actions' names.
     pub table: Option<(Payoffs, &'static [&'static str])>,
 }
 

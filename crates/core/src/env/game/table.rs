@@ -27,7 +27,7 @@ pub(super) const REWARD: Setting =
 pub(super) trait Game: Send + Sync + 'static {
     fn rules(&self) -> Rules;
 
-    /// The state is all zero before.
+    /// Draws the start state into `state`, which is all zero.
     fn start(&self, _rng: &EpisodeRng, _state: &mut [Wide]) {}
 
     fn observe(&self, _state: &[Wide], obs: &mut [Wide]) {

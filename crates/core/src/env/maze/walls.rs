@@ -2,7 +2,7 @@
 
 use evotab_math::lanes::{Bits, Lanes};
 
-/// The robot's, and the distance from the goal at which it has arrived.
+/// The robot's radius, and the distance from the goal at which it has arrived.
 pub(super) const RADIUS: f32 = 8.0;
 pub(super) const ARRIVAL: f32 = 5.0;
 /// How far a ray reaches.
@@ -94,12 +94,12 @@ pub(super) fn may_connect(walls: &[Wall], start: [f32; 2], goal: [f32; 2], size:
     const CELL: f32 = 2.0;
     const SLACK: f32 = 1.5;
     let [columns, rows] = size.map(|extent| (extent / CELL) as usize + 1);
-    let mut obs = vec![false; columns * rows];
+    let mut visited = vec![false; columns * rows];
     let mut open = vec![start.map(|value| (value / CELL + 0.5) as usize)];
     while let Some([column, row]) = open.pop() {
         if column >= columns
             || row >= rows
-            || std::mem::replace(&mut obs[row * columns + column], true)
+            || std::mem::replace(&mut visited[row * columns + column], true)
         {
             continue;
         }

@@ -20,7 +20,7 @@ impl Payoffs {
         Self { size: cells.len().isqrt(), cells }
     }
 
-    /// As if each player got the sum of both numbers.
+    /// The table in which each player gets the sum of both payoffs.
     pub(super) fn pooled(&self) -> Self {
         Self { size: self.size, cells: self.cells.iter().map(|[a, b]| [a + b; 2]).collect() }
     }
@@ -81,7 +81,7 @@ impl Payoffs {
         cells.filter(|&[row, column]| stays(0, row, column) && stays(1, column, row)).collect()
     }
 
-    /// Between two actions: the chances of the first at which each leaves the other indifferent.
+    /// In a game of two actions, finds the mixes at which each player leaves the other indifferent.
     pub(in crate::env::game) fn mixed_equilibrium(&self) -> Option<[f32; 2]> {
         let chances = [1, 0].map(|other| {
             let [against_first, against_second] =
