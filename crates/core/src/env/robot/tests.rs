@@ -198,6 +198,7 @@ fn an_edited_model_has_no_target_and_may_name_its_feet() {
             .task
             .env
             .behaviour
+            .descriptors
             .iter()
             .map(|it| it.axis.name.clone())
             .collect::<Vec<_>>()
