@@ -82,7 +82,7 @@ async function start() {
   const stage = showStages(session);
   showRunControls(router, stage.staging);
   showCharts(session, stage);
-  showDownloads(session, stage);
+  showDownloads(session, stage.stage);
   const layout = new Layout(session);
   showLandscape(session, layout, stage.staging);
   showActions(session, layout, stage.stage);

@@ -318,6 +318,7 @@ export class Router extends Announcer {
    */
   describe(spec) {
     const kind = core.kindOf(spec);
-    return kind === "lesson" || kind === "check" ? null : this.activities[kind].describe(spec);
+    if (kind === "lesson" || kind === "check") return null;
+    return kind === "run" ? core.describe(spec) : core.describeStudy(spec);
   }
 }

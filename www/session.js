@@ -168,11 +168,6 @@ export class Session extends Activity {
     if (halt !== undefined && this.#spec && !this.asking && !isUnread) this.#start(halt);
   }
 
-  /** @param {string} spec */
-  describe(spec) {
-    return core.describe(spec);
-  }
-
   /** A lesson or homework is to be read before it is trained. */
   get waits() {
     const { prompt, controls } = this.description.brief;

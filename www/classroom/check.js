@@ -8,6 +8,7 @@ import {
   button,
   download,
   element,
+  fileButton,
   make,
   onSubmit,
   rowHeading,
@@ -60,7 +61,6 @@ export function showMarking(router) {
     typed("assignment", HTMLInputElement),
     typed("class-list", HTMLTextAreaElement),
   ];
-  const file = typed("list-file", HTMLInputElement);
   [assignment, list].forEach(keepField);
   const preview = showPreview(list, () => stop(false));
   /** @type {Marks | null} */
@@ -153,11 +153,7 @@ export function showMarking(router) {
     compiler.after(() => core.describeAssignment(assignment.value), showRules);
   assignment.addEventListener("input", readRules);
   [assignment, list].forEach((field) => field.addEventListener("input", () => stop(false)));
-  button("choose-list", () => file.click());
-  file.addEventListener("change", async () => {
-    await take(file.files?.[0]);
-    file.value = "";
-  });
+  fileButton("choose-list", "list-file", take);
   list.addEventListener(
     "drop",
     (event) => take(event.dataTransfer?.files[0]) && event.preventDefault(),

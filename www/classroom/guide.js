@@ -45,7 +45,7 @@ export function showGuide(router) {
   function begin(place) {
     const { lesson, number, step } = place;
     [guess, revealed, judged] = [null, false, false];
-    original = router.active.describe(step.spec).typed;
+    original = router.describe(step.spec)?.typed ?? "";
     setText("guide-title", lesson.title);
     const steps = lesson.steps.map((_, index) =>
       make(

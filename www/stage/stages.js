@@ -10,14 +10,12 @@ import { nearest } from "./picking.js";
 import { Stage } from "./stage.js";
 
 /** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
-/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
 /** @typedef {import("../session.js").Session} Session */
 
 /**
  * @typedef {object} MainStage
  * @property {Stage} stage
  * @property {Staging} staging
- * @property {() => StagedEpisodes | null} staged
  * @property {(at: Spot, reach: Spot) => void} pickNear Both as shares of the behaviour axes.
  * @property {(by: number) => void} pickNext
  */
@@ -170,7 +168,6 @@ export function showStages(session) {
   return {
     stage: main,
     staging,
-    staged: () => main.staged,
     pickNear,
     pickNext(by) {
       const marks = session.progress?.main.map?.marks ?? [];

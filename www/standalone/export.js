@@ -41,8 +41,7 @@ export async function exportPage({ active, activities, study, lesson }, link) {
   const pieces = isResult && study ? study.results : [];
   if (isResult && !study) link = String(await activities.run.job.ask("linkForAFile"));
   const site = core.isLocal(linkTo("")) ? "" : linkTo("").slice(0, -1);
-  const { description } = active;
-  const task = fileNameOf(("ownName" in description && description.ownName) || description.env);
+  const task = fileNameOf(active.description.ownName ?? active.description.env);
   const name = lesson ? `lesson-${lesson.lesson.id}` : `${task}-${core.kindOf(link)}`;
   const files = Object.fromEntries(await Promise.all(FILES.map(packed)));
   const contents = JSON.stringify({ link, site, pieces, files }).replaceAll("<", "\\u003c");

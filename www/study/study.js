@@ -97,16 +97,10 @@ export class Study extends Activity {
     this.#choose(this.description, this.#spec);
   }
 
-  /** @param {string} spec */
-  describe(spec) {
-    return core.describeStudy(spec);
-  }
-
   /** Whether this spec has just the settings that are on show. @param {string} spec */
   isShowing(spec) {
-    return (
-      this.shown && this.refused === null && this.describe(spec).typed === this.description.typed
-    );
+    if (!this.shown || this.refused !== null) return false;
+    return core.describeStudy(spec).typed === this.description.typed;
   }
 
   /**
@@ -144,14 +138,10 @@ export class Study extends Activity {
   #relabel(description) {
     [this.description, this.#spec] = [description, description.typed];
     // The link must not wait for the worker: Copy may come in the same tap.
-    if (this.report?.fingerprint) this.report.link = this.#linkTo(this.report.fingerprint);
+    if (this.report?.fingerprint)
+      this.report.link = core.studyLink(this.#spec, this.report.fingerprint);
     this.job.send("relabel", this.#spec);
     this.tell("relabel");
-  }
-
-  /** @param {string} fingerprint */
-  #linkTo(fingerprint) {
-    return core.studyLink(this.#spec, fingerprint);
   }
 
   /**
@@ -238,8 +228,8 @@ export class Study extends Activity {
   #advance({ run, state, report, pieces }) {
     this.#pieces.keep(pieces);
     if (run !== this.#run) return;
-    [this.report, this.state] = [report, state];
-    if (report.fingerprint) report.link = this.#linkTo(report.fingerprint);
+    this.report = report;
+    if (report.fingerprint) report.link = core.studyLink(this.#spec, report.fingerprint);
     this.enter(state);
     this.tell("report");
   }

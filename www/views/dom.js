@@ -111,6 +111,20 @@ export function onSubmit(id, action) {
 }
 
 /**
+ * @param {string} id A button's, which opens the file input.
+ * @param {string} inputId
+ * @param {(file: File) => unknown} take Is awaited for each chosen file in turn.
+ */
+export function fileButton(id, inputId, take) {
+  const input = typed(inputId, HTMLInputElement);
+  button(id, () => input.click());
+  input.addEventListener("change", async () => {
+    for (const file of input.files ?? []) await take(file);
+    input.value = "";
+  });
+}
+
+/**
  * Scrolls this document alone. `scrollIntoView` would move an embed's host too.
  * @param {Element} target
  */

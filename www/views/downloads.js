@@ -25,17 +25,12 @@ function allCharts(session) {
   ];
   const curve = core.learningCurve(spec, history, curveGhosts(session), axis, FRAME);
   const path = core.pathChart(spec, history, FRAME);
+  const behaviours = map?.members.length && core.behaviourMap(spec, map, FRAME);
   return [
     { id: "curve", title: "Learning curve", figure: curve },
     ...(path ? [{ id: "path", title: "The learners' path", figure: path }] : []),
-    ...(map?.members.length
-      ? [
-          {
-            id: "behaviours",
-            title: "Behaviour descriptors",
-            figure: core.behaviourMap(spec, map, FRAME),
-          },
-        ]
+    ...(behaviours
+      ? [{ id: "behaviours", title: "Behaviour descriptors", figure: behaviours }]
       : []),
     ...core.methodCharts(spec, history, new Float64Array(map?.distances ?? []), axis, FRAME),
   ];
@@ -62,7 +57,7 @@ export async function toPng(svg, sharpness) {
 
 /**
  * @param {Session} session
- * @param {import("../stage/stages.js").MainStage} stage
+ * @param {import("../stage/stage.js").Stage} stage
  */
 export function showDownloads(session, stage) {
   const { job } = session;
@@ -83,7 +78,7 @@ export function showDownloads(session, stage) {
   /** @param {string} extension */
   const offerPolicy = (extension) =>
     offer(`save-${extension}`, async () => {
-      const staged = stage.staged();
+      const { staged } = stage;
       if (!staged) return ["", null];
       const several = (session.progress?.main.map?.members.length ?? 1) > 1;
       const name = `policy${several ? `-member-${staged.actors[0].member + 1}` : ""}-iteration-${staged.iteration}.${extension}`;
@@ -99,7 +94,7 @@ export function showDownloads(session, stage) {
       };
       say(true);
       element("close-share").click();
-      const clip = await recordClip(stage.stage).finally(() => say(false));
+      const clip = await recordClip(stage).finally(() => say(false));
       return [clip.type.includes("mp4") ? "clip.mp4" : "clip.webm", clip];
     }),
     offer("save-svg", async () => [`${chartChoice.value}.svg`, svg()]),

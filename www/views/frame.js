@@ -22,9 +22,6 @@ const EDITED =
   "This link was edited after it was shared, so this is another run and there is nothing to check it against.";
 
 /** @param {Router["active"]} activity */
-const ownNameOf = ({ description }) => ("ownName" in description ? description.ownName : null);
-
-/** @param {Router["active"]} activity */
 function figures({ status: { steps, seconds }, pool, description }) {
   const parts = [];
   if ("pieces" in description) {
@@ -72,7 +69,7 @@ function showStatus({ active: activity, kind, lesson, room, isWaiting, isHome })
   typed("progress", HTMLProgressElement).value = status.share;
   element("headline").textContent = lesson && state === "idle" ? "Ready to run." : status.headline;
   const isUnstarted = state === "idle" && kind === "run" && !lesson && !pool.limitation;
-  const summary = ownNameOf(activity) ? "" : summaryOf(activity.description);
+  const summary = activity.description.ownName ? "" : summaryOf(activity.description);
   element("figures").textContent = isUnstarted ? summary : figures(activity);
   element("cost").hidden = !asking;
   setText("cost-text", asking ? cost(activity) : "");
@@ -148,14 +145,14 @@ export function showFrame(router, complaints) {
 
   router.follow(["spec", "relabel"], () => {
     const { room, lesson } = router;
-    const { title, env, heading, claim } = router.active.description;
+    const { title, env, ownName, heading, claim } = router.active.description;
     document.body.dataset.view = room ?? router.kind;
     const current = room || lesson ? "classroom" : router.isHome ? "home" : router.kind;
     setText("place", PLACES[room ?? (lesson ? "classroom" : router.kind)]);
     tabs.forEach(({ kind, tab }) => (tab.ariaPressed = String(kind === current)));
     setText("title", title ?? "");
     const name = room ? PLACES[room] : (lesson?.lesson.title ?? title);
-    const subject = name ?? `${ownNameOf(router.active) ?? taskTitle(env)}, ${heading}`;
+    const subject = name ?? `${ownName ?? taskTitle(env)}, ${heading}`;
     document.title = router.isHome ? "evotab: evolution in a browser tab" : `${subject} · evotab`;
     const warnings = [...complaints, ...(claim === "edited" ? [EDITED] : [])];
     element("link-warnings").replaceChildren(...warnings.map(warning));

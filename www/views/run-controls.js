@@ -46,18 +46,11 @@ async function testTheRun(router, rewoundTo, tests) {
  */
 export function showRunControls(router, staging) {
   const session = router.activities.run;
-  const step = button(
-    "step",
-    unlessRefused(() => session.step()),
-  );
-  const replay = button(
-    "replay",
-    unlessRefused(() => session.train()),
-  );
-  const longer = button(
-    "longer",
-    unlessRefused(() => session.trainLonger()),
-  );
+  /** @type {(id: string, action: () => void) => HTMLButtonElement} */
+  const training = (id, action) => button(id, unlessRefused(action));
+  const step = training("step", () => session.step());
+  const replay = training("replay", () => session.train());
+  const longer = training("longer", () => session.trainLonger());
   const newSeed = button("new-seed", () => session.newSeed());
   if (EMBEDDED) element("adjust-menu").before(step, replay, newSeed, longer);
   for (const each of [step, replay, newSeed, longer]) each.dataset.for = "run";

@@ -3,10 +3,10 @@
 import { core } from "../core.js";
 import { fillField, keepDraft, keepField } from "../drafts.js";
 import {
-  button,
   caption,
   download,
   element,
+  fileButton,
   fileNameOf,
   make,
   onSubmit,
@@ -86,9 +86,7 @@ function makeRow(run, router, library) {
  */
 export function showSavedRuns(router, library) {
   const { session } = library;
-  const [name, file, link] = ["run-name", "import-file", "open-link"].map((id) =>
-    typed(id, HTMLInputElement),
-  );
+  const [name, link] = ["run-name", "open-link"].map((id) => typed(id, HTMLInputElement));
   /** @type {Map<string, ReturnType<typeof makeRow>>} */
   const rows = new Map();
 
@@ -115,11 +113,7 @@ export function showSavedRuns(router, library) {
       setText("link-problem", String(error));
     }
   }
-  button("import", () => file.click());
-  file.addEventListener("change", async () => {
-    for (const chosen of file.files ?? []) await library.import(chosen, () => router.turnToSaved());
-    file.value = "";
-  });
+  fileButton("import", "import-file", (file) => library.import(file, () => router.turnToSaved()));
 
   function show() {
     setText("storage-notice", library.notice);

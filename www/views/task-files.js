@@ -1,7 +1,7 @@
 // A robot or a Gymnasium file that is dropped, pasted or opened anywhere on the page.
 
 import { EMBEDDED } from "../address.js";
-import { button, showProblem, typed } from "./dom.js";
+import { fileButton, showProblem } from "./dom.js";
 
 /** The core's limit. A longer file is not even read, since it would only stall an editor. */
 const MOST_BYTES = 200_000;
@@ -56,14 +56,7 @@ export function takeTaskFiles(router, take) {
     else showProblem(`${name} is not ${KINDS}.`);
   }
 
-  for (const editor of ["source", "robot"]) {
-    const picker = typed(`${editor}-file`, HTMLInputElement);
-    button(`${editor}-open`, () => picker.click());
-    picker.addEventListener("change", async () => {
-      for (const file of picker.files ?? []) await open(file);
-      picker.value = "";
-    });
-  }
+  for (const editor of ["source", "robot"]) fileButton(`${editor}-open`, `${editor}-file`, open);
 
   const takesFiles = () => !EMBEDDED && !router.room;
   addEventListener("dragover", (event) => {
