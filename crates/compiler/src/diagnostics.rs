@@ -3,7 +3,7 @@
 use crate::graph::{Def, Graph, Id, dependencies};
 use crate::heap::Poison;
 use crate::trace::Stop;
-use evotab_tape::program::Problem;
+use evotab_text::error::Diagnostic;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
@@ -123,8 +123,8 @@ impl Lines {
     }
 
     /// Gives each diagnostic its line, sorts them by it, and removes repeats.
-    pub fn problems(&self, diagnostics: Vec<Located>) -> Vec<Problem> {
-        let problem = |Located { at, message }| Problem { line: self.line(at), message };
+    pub fn problems(&self, diagnostics: Vec<Located>) -> Vec<Diagnostic> {
+        let problem = |Located { at, message }| Diagnostic::at(self.line(at), message);
         let mut all: Vec<_> = diagnostics.into_iter().map(problem).collect();
         all.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
         all.dedup();

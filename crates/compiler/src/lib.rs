@@ -71,7 +71,7 @@ use trim::{Coverage, are_equivalent, code_hash};
 #[cfg(test)]
 mod tests;
 
-use evotab_tape::program::{Answer, Class, Outline, Problem, Program, Request};
+use evotab_tape::program::{Answer, Class, Outline, Program, Request};
 use ruff_python_ast::{ModModule, Stmt};
 use ruff_python_parser::Parsed;
 
@@ -122,7 +122,7 @@ fn attempt<'a>(
             let values: Vec<Value> =
                 defined.map(|it| tracer.heap.named(tracer.file, &it.name)).collect();
             tracer.propagate_poison(&values)?;
-            answer.problems.push(Problem { line: 0, message });
+            answer.problems.push(message.into());
             return Ok(Vec::new());
         }
     };
@@ -271,7 +271,7 @@ pub fn compile(request: &Request) -> Answer {
     let trimmed = trimmed(request, &whole);
     let Some((mut program, _)) = whole.program else { return whole.answer };
     if trimmed.is_none() && program.objections.is_empty() {
-        program.objections.push(Problem { line: 0, message: UNTRIMMED.to_owned() });
+        program.objections.push(UNTRIMMED.into());
     }
     (program.trimmed_source, program.unused) = trimmed.unwrap_or((request.source.clone(), vec![]));
     program.code_hash = code_hash(&program.trimmed_source);

@@ -1,8 +1,8 @@
 //! What the compiler is asked, and what it answers. In a browser they cross between two modules.
 
 use super::code::Code;
+use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 use std::sync::Arc;
 
 /// A source may have so many bytes.
@@ -55,27 +55,11 @@ pub struct Base {
     pub settings: Vec<(String, f64)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Problem {
-    /// Lines are counted from 1, and 0 stands for the file as a whole.
-    pub line: u32,
-    pub message: String,
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.line > 0 {
-            write!(out, "Line {}: ", self.line)?;
-        }
-        out.write_str(&self.message)
-    }
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Answer {
     /// The file's classes that could be the task.
     pub classes: Vec<Class>,
-    pub problems: Vec<Problem>,
+    pub problems: Vec<Diagnostic>,
     pub outline: Option<Outline>,
     pub program: Option<Arc<Program>>,
     pub template: String,
@@ -194,7 +178,7 @@ pub struct Program {
     pub horizon: u32,
     pub has_own_limit: bool,
     /// Why the user must set the horizon, if the file states a limit that cannot be taken.
-    pub unclear_limit: Option<Problem>,
+    pub unclear_limit: Option<Diagnostic>,
     /// Whether `reset` gives the observation's keys in another order than its space has them.
     pub is_reordered: bool,
     /// Whether it is a wrapper that leaves all else of its task as it is.
@@ -206,10 +190,10 @@ pub struct Program {
     /// Whether it gives the wrapped task's observation as it is.
     pub sees_as_base: bool,
     /// The message for each check of the tapes, by the check's site.
-    pub sites: Vec<Problem>,
-    pub cautions: Vec<Problem>,
+    pub sites: Vec<Diagnostic>,
+    pub cautions: Vec<Diagnostic>,
     /// The reasons why the program may be played but not trained.
-    pub objections: Vec<Problem>,
+    pub objections: Vec<Diagnostic>,
     /// The source without what training does not need. `code_hash` hashes it without its comments.
     pub trimmed_source: String,
     pub code_hash: u64,

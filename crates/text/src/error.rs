@@ -1,11 +1,50 @@
 //! The one error type.
 
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Why a spec, link or file was refused. The message names the cause and is fit to show.
+/// One thing that is wrong or doubtful, with the facts that an editor needs to point at it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Diagnostic {
+    /// The line of the user's Python, counted from 1. It is 0 if no line is at fault.
+    pub line: u32,
+    pub message: String,
+    /// The key of the setting whose value is at fault.
+    pub setting: Option<String>,
+    /// Keys and values, any one of which would get round it.
+    pub remedies: Vec<(String, String)>,
+}
+
+impl Diagnostic {
+    pub fn at(line: u32, message: impl Into<String>) -> Self {
+        Self { line, message: message.into(), ..Self::default() }
+    }
+
+    pub fn about(self, key: &str) -> Self {
+        Self { setting: Some(key.to_owned()), ..self }
+    }
+}
+
+impl<T: Into<String>> From<T> for Diagnostic {
+    fn from(message: T) -> Self {
+        Self::at(0, message)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.line > 0 {
+            write!(formatter, "Line {}: ", self.line)?;
+        }
+        formatter.write_str(&self.message)
+    }
+}
+
+/// Why a spec, link or file was refused. It displays as a line for each diagnostic, fit to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    message: String,
+    pub diagnostics: Vec<Diagnostic>,
     pub cause: Cause,
 }
 
@@ -22,12 +61,16 @@ pub enum Cause {
 }
 
 impl Error {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self::of(Cause::Other, message)
+    pub fn new(why: impl Into<Diagnostic>) -> Self {
+        Self::of(Cause::Other, why)
     }
 
-    pub fn of(cause: Cause, message: impl Into<String>) -> Self {
-        Self { message: message.into(), cause }
+    pub fn of(cause: Cause, why: impl Into<Diagnostic>) -> Self {
+        Self { diagnostics: vec![why.into()], cause }
+    }
+
+    pub fn listing(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, cause: Cause::Other }
     }
 
     pub fn newer(thing: &str, version: u32, known: u32) -> Self {
@@ -40,11 +83,20 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.message)
+        let lines: Vec<String> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+        formatter.write_str(&lines.join("\n"))
     }
 }
 
 impl std::error::Error for Error {}
+
+/// JavaScript gets a plain string, because a thrown `Error` can get lost in Firefox's workers.
+#[cfg(target_arch = "wasm32")]
+impl From<Error> for wasm_bindgen::JsValue {
+    fn from(error: Error) -> Self {
+        error.to_string().into()
+    }
+}
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -280,7 +280,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
             .map(|&(id, label, _)| Preset { id, label, active: is_active(id) })
             .collect(),
         rates: METHODS.iter().filter_map(|method| rate(method.id)).collect(),
-        cautions: spec.cautions(),
+        cautions: spec.cautions().iter().map(ToString::to_string).collect(),
         control: spec.method.control,
         rival: rival.as_ref().map(Spec::typed),
         cost: Cost {

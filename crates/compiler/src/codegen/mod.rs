@@ -13,9 +13,8 @@ use crate::graph::{Def, Graph, poisoned};
 use crate::task::{Episode, MOST_SCALED, TimeLimit};
 use emit::emit;
 use evotab_tape::code::{Code, Op, Tape};
-use evotab_tape::program::{
-    Argument, ArgumentKind, Problem, Program, Quantity, Request, are_alike,
-};
+use evotab_tape::program::{Argument, ArgumentKind, Program, Quantity, Request, are_alike};
+use evotab_text::error::Diagnostic;
 use induction::correct_induction_variables;
 use rustc_hash::FxHashMap;
 use state::TapePlan;
@@ -149,7 +148,12 @@ pub fn assemble(
 }
 
 /// Most checks are dead, so only the messages of those in the code are `kept` in the program.
-fn renumber_sites(mut code: Code, all: &[Located], kept: &mut Vec<Problem>, lines: &Lines) -> Code {
+fn renumber_sites(
+    mut code: Code,
+    all: &[Located],
+    kept: &mut Vec<Diagnostic>,
+    lines: &Lines,
+) -> Code {
     let mut numbers = FxHashMap::default();
     let tapes = [&mut code.reset, &mut code.step, &mut code.describe, &mut code.draw];
     let tapes = tapes.into_iter().chain(code.fused.as_mut().map(|it| &mut it.tape));
@@ -161,7 +165,7 @@ fn renumber_sites(mut code: Code, all: &[Located], kept: &mut Vec<Problem>, line
         };
         let Located { at, message } = &all[*site as usize];
         *site = *numbers.entry((lines.line(*at), message)).or_insert_with_key(|&(line, _)| {
-            kept.push(Problem { line, message: message.clone() });
+            kept.push(Diagnostic::at(line, message));
             kept.len() as u32 - 1
         });
     }

@@ -8,8 +8,9 @@ use evotab_math::random::{EpisodeRng, Key, Purpose};
 use evotab_tape::code::{Code, Tape};
 use evotab_tape::double::Double;
 use evotab_tape::machine::Machine;
-use evotab_tape::program::{Problem, Program, Request};
+use evotab_tape::program::{Program, Request};
 use evotab_tape::register::Register;
+use evotab_text::error::Diagnostic;
 use serde::Deserialize;
 
 /// Of a longer episode, only these first steps and the last are recorded.
@@ -49,7 +50,7 @@ struct Player<'a> {
 }
 
 impl Player<'_> {
-    fn run(&mut self, tape: fn(&Code) -> &Tape, live: u32) -> Result<Vec<f64>, Problem> {
+    fn run(&mut self, tape: fn(&Code) -> &Tape, live: u32) -> Result<Vec<f64>, Diagnostic> {
         let (code, machine) = (&self.program.code, &mut self.machine);
         let rng = EpisodeRng::new(Key::new(0, Purpose::Rollout), Mask::splat(0));
         machine.run(code, tape(code), &rng, Mask::splat(live), &mut |_, _, _| ());
@@ -66,11 +67,11 @@ impl Player<'_> {
         }
     }
 
-    fn observe(&mut self) -> Result<(), Problem> {
+    fn observe(&mut self) -> Result<(), Diagnostic> {
         self.run(|code| &code.observe, 0).map(|seen| self.values.extend(seen))
     }
 
-    fn play_twice(&mut self, recorded: &Recorded) -> Result<(), Problem> {
+    fn play_twice(&mut self, recorded: &Recorded) -> Result<(), Diagnostic> {
         let mut actions = recorded.actions.iter().cycle();
         for _ in 0..2 {
             let state = self.run(|code| &code.reset, u32::MAX)?;
@@ -98,14 +99,14 @@ impl Player<'_> {
 }
 
 /// Whether it says that Python raises.
-fn is_exception(problem: &Problem) -> bool {
+fn is_exception(problem: &Diagnostic) -> bool {
     let word = |it: &str| it.trim_end_matches('.').to_owned();
     let mut words = problem.message.split(": ").map(word).filter(|it| !it.contains(' '));
     words.any(|it| it.ends_with("Error") || it == "StopIteration")
 }
 
 impl Recorded {
-    fn compiled(&self) -> Result<Program, Vec<Problem>> {
+    fn compiled(&self) -> Result<Program, Vec<Diagnostic>> {
         let source = self.source.clone();
         let mut request =
             Request { source, is_double: true, orders_by_space: true, ..Request::default() };

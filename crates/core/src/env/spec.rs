@@ -5,6 +5,7 @@ use crate::space::{Actions, Axis, Bounds};
 use evotab_math::Wide;
 use evotab_math::lanes::Lanes;
 use evotab_tape::program::{ActionForm, ObservationPart};
+use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -75,12 +76,12 @@ pub struct Interface {
 /// The first exception that a file has raised in any episode, and its first warning.
 #[derive(Default)]
 pub struct RuntimeProblems {
-    pub failure: OnceLock<String>,
-    pub warning: OnceLock<String>,
+    pub failure: OnceLock<Diagnostic>,
+    pub warning: OnceLock<Diagnostic>,
 }
 
 impl RuntimeProblems {
-    pub fn note(&self, failure: Option<String>, warning: Option<String>) {
+    pub fn note(&self, failure: Option<Diagnostic>, warning: Option<Diagnostic>) {
         failure.into_iter().for_each(|it| _ = self.failure.set(it));
         warning.into_iter().for_each(|it| _ = self.warning.set(it));
     }
@@ -163,10 +164,10 @@ pub struct Behaviour {
 #[derive(Clone, Default)]
 pub struct Notices {
     /// What the user should know of these settings before training.
-    pub cautions: Vec<String>,
+    pub cautions: Vec<Diagnostic>,
     /// Why this task may not be trained, though an earlier release trained it. It is built all the
     /// same, so that a policy which was stored with it still plays and exports.
-    pub objections: Vec<String>,
+    pub objections: Vec<Diagnostic>,
     /// Sentences on how the task was simulated, which belong beside every result.
     pub remarks: Vec<String>,
     pub runtime: Arc<RuntimeProblems>,

@@ -165,12 +165,12 @@ mod tests {
             ("env=CartPole&perturb=process&stages=9", "after iteration 100, too late"),
         ] {
             assert!(
-                spec(text).cautions().concat().contains(caution),
+                spec(text).cautions().iter().any(|it| it.message.contains(caution)),
                 "{:?}",
                 spec(text).cautions()
             );
         }
-        assert_eq!(spec("env=CartPole&horizon=50&gravity=3").cautions(), [""; 0]);
+        assert_eq!(spec("env=CartPole&horizon=50&gravity=3").cautions(), []);
     }
 
     #[test]
@@ -179,7 +179,7 @@ mod tests {
             let Ok(spec) = format!("env={}&algo={}", env.id, method.id).parse::<Spec>() else {
                 continue;
             };
-            assert_eq!(spec.cautions(), [""; 0], "{spec}");
+            assert_eq!(spec.cautions(), [], "{spec}");
             if let Some(floor) = spec.values.get("floor").filter(|_| spec.file.is_none()) {
                 assert_eq!(
                     floor.to_string(),

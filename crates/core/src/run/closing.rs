@@ -144,7 +144,7 @@ impl Closing {
         }
         let finite: Vec<f64> = batch.episodes_of(0).filter_map(Record::total_reward).collect();
         let diverged = batch.policies.episodes - finite.len();
-        let error = task.env.notices.runtime.failure.get().cloned();
+        let error = task.env.notices.runtime.failure.get().map(ToString::to_string);
         let standard_error = if finite.len() > 1 {
             std_dev(&finite) / (finite.len() as f64 - 1.0).sqrt()
         } else {

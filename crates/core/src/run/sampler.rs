@@ -122,7 +122,7 @@ impl Learner for Sampler {
             key: spec.key(Purpose::Replay).iteration(index),
         };
         if rollout.trajectories.is_empty() {
-            spec.task.env.notices.runtime.note(None, Some(NO_UPDATE.to_owned()));
+            spec.task.env.notices.runtime.note(None, Some(NO_UPDATE.into()));
         }
         let readings = self.method.update(&rollout, budget)?;
         budget.spend(self.steps as u64 * spec.task.step_cost() + 20_000);

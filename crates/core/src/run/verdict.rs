@@ -36,7 +36,7 @@ impl Evaluation {
             .chain(unstable)
             .chain(self.cut.filter(|cut| *cut > 0).map(|cut| cut_in_words(spec, cut)))
             .chain(env.notices.remarks.iter().cloned())
-            .chain(env.notices.runtime.warning.get().cloned());
+            .chain(env.notices.runtime.warning.get().map(ToString::to_string));
         sentences.collect::<Vec<_>>().join(" ")
     }
 

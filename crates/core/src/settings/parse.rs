@@ -3,7 +3,7 @@
 use super::pairs::Pairs;
 use super::setting::{Kind, Setting};
 use super::value::{Value, Values};
-use evotab_text::error::{Error, Result, quoted, suggestion};
+use evotab_text::error::{Diagnostic, Error, Result, quoted, suggestion};
 
 /// Takes `2.5e6` too, but not `1.000` or `1,000`, which people read in two ways.
 fn whole(text: &str, min: u32, max: u32) -> Option<u32> {
@@ -84,7 +84,8 @@ impl Setting {
                 _ => String::new(),
             };
             let (key, allowed) = (self.key, self.kind.describe());
-            Error::new(format!("{key} must be {allowed}, not {}.{hint}", quoted(text)))
+            let message = format!("{key} must be {allowed}, not {}.{hint}", quoted(text));
+            Error::new(Diagnostic::from(message).about(key))
         })
     }
 }

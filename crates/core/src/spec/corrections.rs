@@ -111,5 +111,5 @@ pub(super) fn rescoring(version: u32, run: &Experiment, is_chosen_anew: bool) ->
 /// An error in the file or the model of an earlier release's link, which is not its sender's fault.
 pub(crate) fn outdated(error: &Error) -> Error {
     let lead = "This was made by an earlier release of evotab, whose task this release refuses.";
-    Error::of(Cause::Outdated, format!("{lead} \n{error}"))
+    Error { diagnostics: [&[lead.into()], &error.diagnostics[..]].concat(), cause: Cause::Outdated }
 }

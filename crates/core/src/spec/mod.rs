@@ -23,6 +23,7 @@ use crate::render::{Blank, Render};
 use crate::settings::{pairs, setting};
 use brief::Brief;
 pub use corrections::Stake;
+use evotab_text::error::Diagnostic;
 pub use kind::LinkKind;
 pub use link::{Claim, Seal, is_local, sealed};
 pub use parse::{in_version, other_keys};
@@ -95,18 +96,22 @@ impl Spec {
     }
 
     /// Those that do not depend on the run's length.
-    pub fn world_cautions(&self) -> Vec<String> {
+    pub fn world_cautions(&self) -> Vec<Diagnostic> {
+        let objections = self.check_trainable().err().map(|error| error.diagnostics);
         let of_target = self.target_caution().filter(|_| self.brief.target.is_none());
         let Notices { cautions, runtime, .. } = &self.task.env.notices;
-        let of_file = [&runtime.failure, &runtime.warning].map(|it| it.get().cloned());
-        let others = [of_target, self.horizon_caution()].into_iter().chain(of_file).flatten();
-        self.objection().into_iter().chain(cautions.iter().cloned()).chain(others).collect()
+        let mut all = [objections.unwrap_or_default(), cautions.clone()].concat();
+        all.extend(of_target.into_iter().chain(self.horizon_caution()).map(Diagnostic::from));
+        all.extend(runtime.failure.get().into_iter().chain(runtime.warning.get()).cloned());
+        all
     }
 
     /// What the user should know before training.
-    pub fn cautions(&self) -> Vec<String> {
-        let world = self.provenance().into_iter().chain(self.world_cautions());
-        world.chain(self.schedule_cautions()).chain(self.weights_caution()).collect()
+    pub fn cautions(&self) -> Vec<Diagnostic> {
+        let world =
+            self.provenance().map(Diagnostic::from).into_iter().chain(self.world_cautions());
+        let others = self.schedule_cautions().chain(self.weights_caution());
+        world.chain(others.map(Diagnostic::from)).collect()
     }
 
     /// What affects only how the run is shown, as `key=value`.

@@ -125,7 +125,7 @@ impl Spec {
         }
         match &spec.task.env.notices.objections[..] {
             [] => Ok(spec),
-            lines => Err(Error::of(Cause::Objection, lines.join("\n"))),
+            all => Err(Error { diagnostics: all.to_vec(), cause: Cause::Objection }),
         }
     }
 

@@ -58,19 +58,13 @@ impl Spec {
         })
     }
 
-    /// Why a task that is open only for its stored policy cannot be trained.
-    pub(super) fn objection(&self) -> Option<String> {
-        let objections = &self.task.env.notices.objections;
-        (!objections.is_empty()).then(|| {
-            format!(
-                "This task cannot be trained, because it would not run as its author meant it to. A \
-                 policy that an earlier release trained on it still plays and exports.\n{}",
-                objections.join("\n")
-            )
-        })
-    }
-
+    /// Refuses a task that is open only for its stored policy.
     pub fn check_trainable(&self) -> Result<()> {
-        self.objection().map_or(Ok(()), |why| Err(Error::new(why)))
+        let lead = "This task cannot be trained, because it would not run as its author meant it to. A \
+                    policy that an earlier release trained on it still plays and exports.";
+        match &self.task.env.notices.objections[..] {
+            [] => Ok(()),
+            objections => Err(Error::listing([&[lead.into()], objections].concat())),
+        }
     }
 }

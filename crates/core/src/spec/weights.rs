@@ -111,7 +111,13 @@ mod tests {
         let run = trained("env=CartPole&algo=ars&iterations=2&test=2");
         for word in ["", "00", "zz", &"vv".repeat(56), &"0".repeat(20_000)] {
             let damaged = trained(&run.link().replace("&fp=", &format!("&weights={word}&fp=")));
-            assert!(damaged.spec.cautions().concat().contains("weights is not played"));
+            assert!(
+                damaged
+                    .spec
+                    .cautions()
+                    .iter()
+                    .any(|it| it.message.contains("weights is not played"))
+            );
             assert_eq!((damaged.fingerprint, damaged.reproduced()), (run.fingerprint, Some(false)));
         }
     }

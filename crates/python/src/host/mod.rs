@@ -85,7 +85,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 /// What the user should know before it trains.
 pub fn cautions(spec: &Spec) -> Vec<String> {
     let edited = (spec.claim == Claim::Edited).then(|| cli::EDITED.to_owned());
-    edited.into_iter().chain(spec.cautions()).collect()
+    edited.into_iter().chain(spec.cautions().iter().map(ToString::to_string)).collect()
 }
 
 /// The iterations that it is to have.

@@ -124,7 +124,7 @@ impl Comparison {
         }
         for Arm { spec, threshold, .. } in &self.arms {
             if threshold.is_none() {
-                cautions.extend(spec.world_cautions());
+                cautions.extend(spec.world_cautions().iter().map(ToString::to_string));
             }
             cautions.extend(spec.task.env.notices.remarks.iter().cloned());
             let may_be_cut =

@@ -44,7 +44,7 @@ impl Submission {
                 Err((Status::Cut, "Ask for it again.".to_owned()))
             }
             Some(Err(error)) => {
-                let text = error.to_string();
+                let text = error.diagnostics.first().map(ToString::to_string).unwrap_or_default();
                 let cause = text.split_inclusive(". ").next().unwrap_or_default();
                 let is_outdated = error.cause == Cause::Outdated;
                 let status = if is_outdated { Status::Outdated } else { Status::Unreadable };

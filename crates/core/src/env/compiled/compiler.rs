@@ -1,6 +1,6 @@
 //! Asks the compiler, and remembers its answers: a page reads one spec many times over.
 
-use evotab_tape::program::{Answer, Problem, Request};
+use evotab_tape::program::{Answer, Request};
 use evotab_text::error::{Error, Result};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -59,9 +59,4 @@ fn compile(request: &Request) -> Result<Answer> {
 pub fn ask(request: Request) -> Result<Arc<Answer>> {
     static ANSWERS: Memory<Request, Arc<Answer>> = Memory::new();
     ANSWERS.recall(request, |request| compile(request).map(Arc::new))
-}
-
-/// One line for each. The page's editor marks the lines that it finds here.
-pub(super) fn refusal(problems: &[Problem]) -> Error {
-    Error::new(problems.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))
 }

@@ -1,6 +1,6 @@
 //! A spec's source, and the settings that it brings.
 
-use super::compiler::{ask, refusal};
+use super::compiler::ask;
 use super::settings::{
     self, AUTOMATIC, CLASS, FIRST, HORIZON, ID, KEY_ORDER, NEW_OBJECT, PRECISION, SOURCE, VARY,
 };
@@ -43,7 +43,7 @@ fn word(values: &Values, setting: &Setting) -> Option<String> {
 
 pub(super) fn program_for(request: Request) -> Result<Arc<Program>> {
     let answer = ask(request)?;
-    answer.program.clone().ok_or_else(|| refusal(&answer.problems))
+    answer.program.clone().ok_or_else(|| Error::listing(answer.problems.clone()))
 }
 
 fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Base {
@@ -130,7 +130,8 @@ impl File {
         let mut table = vec![SOURCE, CLASS, ID, PRECISION, NEW_OBJECT, KEY_ORDER];
         let (first, _) = request(entry, &text, &with(&table)?)?;
         let answer = ask(Request { arguments: None, ..first.clone() })?;
-        let outline = answer.outline.as_ref().ok_or_else(|| refusal(&answer.problems))?;
+        let outline =
+            answer.outline.as_ref().ok_or_else(|| Error::listing(answer.problems.clone()))?;
         // A link may hold only the class and the id that were chosen, and still says which those were.
         let has_choice = |key| match key {
             "class" => answer.classes.len() > 1 || pairs.get(key).is_some(),
@@ -144,7 +145,7 @@ impl File {
             request(entry, &text, &with(&[&table[..], &arguments, &[VARY]].concat())?)?;
         let program = program_for(whole.clone())?;
         if let (Some(problem), None) = (&program.unclear_limit, pairs.get(HORIZON.key)) {
-            return Err(Error::new(problem.to_string()));
+            return Err(Error::new(problem.clone()));
         }
         settings::complete(&mut arguments, &program, whole.base.is_some());
         table.retain(|it| it.key != KEY_ORDER.key || program.is_reordered);

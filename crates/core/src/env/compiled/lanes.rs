@@ -240,7 +240,7 @@ impl<R: Register> CompiledEnv<R> {
 
     fn report_problems(&mut self) {
         if self.machine.failure.or(self.machine.warning).is_some() {
-            let message = |site: u32| self.program.sites[site as usize].to_string();
+            let message = |site: u32| self.program.sites[site as usize].clone();
             self.problems.note(
                 self.machine.failure.take().map(message),
                 self.machine.warning.take().map(message),

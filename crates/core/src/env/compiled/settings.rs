@@ -8,7 +8,7 @@ use crate::settings::{Kind, Role, Setting};
 use evotab_tape::program::{
     Argument, ArgumentKind, LONGEST_HORIZON, LONGEST_SOURCE, Program, are_alike,
 };
-use evotab_text::error::{Error, Result, quoted};
+use evotab_text::error::{Diagnostic, Error, Result, quoted};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
@@ -138,12 +138,15 @@ pub(super) fn of_arguments(arguments: &[Argument], pairs: &Pairs) -> Result<Vec<
         .iter()
         .zip(&table)
         .filter(|it| it.0.default.is_none() && pairs.get(it.1.key).is_none());
-    let lines: Vec<String> = lacking
+    let lines: Vec<Diagnostic> = lacking
         .map(|(Argument { line, name, .. }, own)| {
-            format!("Line {line}: {name} has no default. Give it one, or set {}.", own.key)
+            Diagnostic::at(
+                *line,
+                format!("{name} has no default. Give it one, or set {}.", own.key),
+            )
         })
         .collect();
-    if lines.is_empty() { Ok(table) } else { Err(Error::new(lines.join("\n"))) }
+    if lines.is_empty() { Ok(table) } else { Err(Error::listing(lines)) }
 }
 
 /// Gives the arguments their roles, and adds what only a compiled file has.

@@ -15,7 +15,7 @@ use crate::render::Render;
 use crate::settings::Values;
 use crate::settings::config::Field;
 use crate::space::{Actions, Axis, Bounds};
-use evotab_tape::program::{ActionSpace, Problem, Program, Quantity, Request};
+use evotab_tape::program::{ActionSpace, Program, Quantity, Request};
 use evotab_text::error::Result;
 use std::sync::{Arc, Mutex};
 
@@ -116,7 +116,7 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
     let overflow = probe.overflows.then(|| {
         "Random actions reach a reward that is not finite. A reward must stay below 3e38. Look for a \
          division by zero, or a root or a logarithm of a negative number."
-            .to_owned()
+            .into()
     });
     let mut spec = EnvSpec::new(
         program.observations.iter().zip(&probe.observations).map(observed).collect(),
@@ -129,9 +129,8 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
     spec.state.can_be_pushed = !program.pushed.is_empty();
     spec.scoring.reward_threshold = program.reward_threshold.unwrap_or(f64::INFINITY);
     spec.scoring.poor_return = (2.0 * probe.cost).into();
-    spec.notices.cautions =
-        program.cautions.iter().map(Problem::to_string).chain(overflow).collect();
-    spec.notices.objections = program.objections.iter().map(Problem::to_string).collect();
+    spec.notices.cautions = program.cautions.iter().cloned().chain(overflow).collect();
+    spec.notices.objections = program.objections.clone();
     spec.scoring.horizon_is_imposed = !program.has_own_limit;
     spec.step_cost = (INSTRUCTION * work) as u64;
     spec.display.step_seconds = program.step_seconds.unwrap_or(spec.display.step_seconds);

@@ -51,7 +51,7 @@ impl Maze {
         let mut spec = EnvSpec::new(observations, Actions::within(1.0, 2), behaviour, horizon);
         spec.scoring.reward_threshold = f64::from(PERFECT - ARRIVAL);
         spec.scoring.return_range = [0.0, PERFECT.into()];
-        spec.notices.cautions = (!is_open).then(|| caution.to_owned()).into_iter().collect();
+        spec.notices.cautions = (!is_open).then(|| caution.into()).into_iter().collect();
         spec.behaviour.spatial = true;
         spec.state.can_be_pushed = false;
         spec.display.step_seconds = 1.0 / 60.0;

@@ -322,7 +322,7 @@ fn make(values: &Values, breed: Breed) -> Result<Environment> {
         )));
     }
     let objections = objection.iter().map(ToString::to_string);
-    let objections = objections.chain(misfits(&model, &config, breed)).collect();
+    let objections = objections.chain(misfits(&model, &config, breed)).map(Into::into).collect();
     model.gravity = model.gravity.times(legged.gravity.map_or(1.0, |it| it / EARTHS_GRAVITY));
     let (feet, second) =
         (feet(&model, &legged.feet)?, if drag.is_some() { Scale::Drag } else { Scale::Friction });

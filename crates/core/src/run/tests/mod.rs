@@ -293,7 +293,7 @@ fn novelty_search_gets_through_the_hard_maze_where_reward_sticks() {
 #[test]
 fn a_maze_with_no_way_through_is_flagged_and_ends_unsolved() {
     let run = trained("env=Maze&walls=150x0x150x200&iterations=10");
-    assert!(run.spec.task.env.notices.cautions[0].contains("no way through"));
+    assert!(run.spec.task.env.notices.cautions[0].message.contains("no way through"));
     assert!(run.evaluation().unwrap().verdict(&run.spec).starts_with("Not solved"));
     for open in ["Maze", "MazeMedium", "MazeHard"] {
         assert_eq!(

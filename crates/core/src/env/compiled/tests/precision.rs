@@ -29,7 +29,9 @@ fn a_whole_number_is_exact_or_stops_the_run() {
     assert_eq!(rewards(&spec(&counting("2**40"), ""), &[0.0; 2]), [1.0, 0.0]);
     assert!(refusal(&counting("2**53"), "").starts_with("Line 14: A whole number here"));
     assert!(
-        spec(&counting("2**24"), "precision=single").cautions()[0].contains("reaches 16,777,216")
+        spec(&counting("2**24"), "precision=single").cautions()[0]
+            .message
+            .contains("reaches 16,777,216")
     );
 }
 

@@ -123,6 +123,6 @@ fn an_exception_that_only_training_meets_stops_the_run_with_its_line() {
 fn a_picture_that_cannot_be_drawn_is_only_a_caution() {
     let source = file("", "") + "    def draw(self):\n        return [{'blob': 1}]";
     assert!(
-        matches!(&spec(&source, "").cautions()[..], [only] if only.contains("draw is not shown"))
+        matches!(&spec(&source, "").cautions()[..], [only] if only.message.contains("draw is not shown"))
     );
 }
