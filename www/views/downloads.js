@@ -7,7 +7,7 @@ import { downloadButton, element, fileNameOf, make, option, setText, typed } fro
 
 /** @typedef {import("../session.js").Session} Session */
 
-/** @type {import("../pkg/single/evotab.js").Frame} */
+/** @type {import("../pkg/single/evotab.js").Canvas} */
 const FRAME = { width: 720, height: 420, theme: "light" };
 const PNG_SHARPNESS = 2;
 

@@ -9,11 +9,11 @@ use clap::{Args, ValueEnum};
 use evotab_core::export::{TrainedPolicy, history_csv};
 use evotab_core::run::Run;
 use evotab_core::run::best::BestPolicy;
-use evotab_studies::plot::{self, Frame, Theme, XAxis};
+use evotab_studies::plot::{self, Canvas, Theme, XAxis};
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-const FRAME: Frame = Frame { width: 720.0, height: 420.0, theme: Theme::Light };
+const CANVAS: Canvas = Canvas { width: 720.0, height: 420.0, theme: Theme::Light };
 const FORMATS: [&str; 9] = ["json", "npy", "onnx", "py", "h", "csv", "svg", "png", "pdf"];
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -73,12 +73,12 @@ pub(super) fn chart_svg(run: &Run, chart: Chart) -> CliResult<String> {
     let name =
         chart.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
     let figure = match chart {
-        Chart::Curve => Some(plot::learning_curve(spec, &history, &[], XAxis::Iterations, FRAME)),
-        Chart::Behaviours => Some(plot::behaviour_map(spec, &map, FRAME)),
-        Chart::Path => plot::path_chart(spec, &history, FRAME),
+        Chart::Curve => Some(plot::learning_curve(spec, &history, &[], XAxis::Iterations, CANVAS)),
+        Chart::Behaviours => Some(plot::behaviour_map(spec, &map, CANVAS)),
+        Chart::Path => plot::path_chart(spec, &history, CANVAS),
         _ => {
             let mut charts =
-                plot::method_charts(spec, &history, &map.distances, XAxis::Iterations, FRAME)
+                plot::method_charts(spec, &history, &map.distances, XAxis::Iterations, CANVAS)
                     .into_iter();
             charts.find(|chart| chart.id == name).map(|chart| chart.figure)
         }

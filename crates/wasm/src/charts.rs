@@ -15,20 +15,20 @@ pub fn learning_curve(
     #[wasm_bindgen(unchecked_param_type = "History | undefined")] history: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Ghost[]")] ghosts: JsValue,
     #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
     let history = from_js::<Option<History>>(history)?.unwrap_or_default();
     let ghosts: Vec<Ghost> = from_js(ghosts)?;
-    to_js(&plot::learning_curve(&parse(spec)?, &history, &ghosts, from_js(axis)?, from_js(frame)?))
+    to_js(&plot::learning_curve(&parse(spec)?, &history, &ghosts, from_js(axis)?, from_js(canvas)?))
 }
 
 #[wasm_bindgen(js_name = behaviourMap, unchecked_return_type = "Figure")]
 pub fn behaviour_map(
     spec: &str,
     #[wasm_bindgen(unchecked_param_type = "BehaviourMap")] map: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
-    to_js(&plot::behaviour_map(&parse(spec)?, &from_js::<BehaviourMap>(map)?, from_js(frame)?))
+    to_js(&plot::behaviour_map(&parse(spec)?, &from_js::<BehaviourMap>(map)?, from_js(canvas)?))
 }
 
 #[wasm_bindgen(js_name = methodCharts, unchecked_return_type = "MethodChart[]")]
@@ -37,14 +37,14 @@ pub fn method_charts(
     #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
     distances: &[f64],
     #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
     to_js(&plot::method_charts(
         &parse(spec)?,
         &from_js(history)?,
         distances,
         from_js(axis)?,
-        from_js(frame)?,
+        from_js(canvas)?,
     ))
 }
 
@@ -52,9 +52,9 @@ pub fn method_charts(
 pub fn path_chart(
     spec: &str,
     #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
-    to_js(&plot::path_chart(&parse(spec)?, &from_js(history)?, from_js(frame)?))
+    to_js(&plot::path_chart(&parse(spec)?, &from_js(history)?, from_js(canvas)?))
 }
 
 /// An SVG; none if the text is too long for a QR code.

@@ -27,9 +27,9 @@ pub fn landscape_chart(
     spec: &str,
     #[wasm_bindgen(unchecked_param_type = "Landscape")] found: JsValue,
     with_step: bool,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
-    to_js(&plot::landscape(&parse(spec)?, &from_js(found)?, with_step, from_js(frame)?))
+    to_js(&plot::landscape(&parse(spec)?, &from_js(found)?, with_step, from_js(canvas)?))
 }
 
 #[derive(Serialize, tsify::Tsify)]
@@ -96,8 +96,8 @@ impl Playback {
         across: usize,
         up: usize,
         output: usize,
-        #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
     ) -> Answer {
-        to_js(&plot::action_map(&self.spec, self.policy(), [across, up], output, from_js(frame)?))
+        to_js(&plot::action_map(&self.spec, self.policy(), [across, up], output, from_js(canvas)?))
     }
 }

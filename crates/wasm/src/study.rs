@@ -237,15 +237,15 @@ pub fn comparison_chart(
     #[wasm_bindgen(unchecked_param_type = "Row[]")] rows: JsValue,
     chart: &str,
     #[wasm_bindgen(unchecked_param_type = "Point[][]")] curves: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
-    let (comparison, rows, frame) = (read(spec)?, from_js::<Vec<Row>>(rows)?, from_js(frame)?);
+    let (comparison, rows, canvas) = (read(spec)?, from_js::<Vec<Row>>(rows)?, from_js(canvas)?);
     let curves: Vec<Vec<Point>> = from_js(curves)?;
     let quantity = (!curves.is_empty()).then_some((chart, &curves[..]));
     to_js(&match chart {
-        "scores" => plot::last_scores(&comparison, &rows, frame),
-        "sweep" => plot::sweep_chart(&comparison, &rows, frame),
-        _ => plot::median_curves(&comparison, &rows, quantity, frame),
+        "scores" => plot::last_scores(&comparison, &rows, canvas),
+        "sweep" => plot::sweep_chart(&comparison, &rows, canvas),
+        _ => plot::median_curves(&comparison, &rows, quantity, canvas),
     })
 }
 
@@ -256,13 +256,13 @@ pub fn robustness_chart(
     #[wasm_bindgen(unchecked_param_type = "Profile[]")] profiles: JsValue,
     chart: &str,
     index: usize,
-    #[wasm_bindgen(unchecked_param_type = "Frame")] frame: JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
 ) -> Answer {
-    let (study, profiles, frame) =
-        (read(spec)?, from_js::<Vec<Profile>>(profiles)?, from_js(frame)?);
+    let (study, profiles, canvas) =
+        (read(spec)?, from_js::<Vec<Profile>>(profiles)?, from_js(canvas)?);
     to_js(&match chart {
-        "scan" => plot::scan(&study, &profiles, index, frame),
-        "grid" => plot::grids(&study, &profiles, &[index.min(study.arms.len() - 1)], frame),
-        _ => plot::efforts(&study, &profiles, frame),
+        "scan" => plot::scan(&study, &profiles, index, canvas),
+        "grid" => plot::grids(&study, &profiles, &[index.min(study.arms.len() - 1)], canvas),
+        _ => plot::efforts(&study, &profiles, canvas),
     })
 }

@@ -7,7 +7,7 @@ use crate::compare::findings::Findings;
 use crate::compare::letter;
 use crate::compare::study::Study;
 use crate::compare::table::{Point, Row};
-use crate::plot::{self, Frame};
+use crate::plot::{self, Canvas};
 use evotab_core::spec::is_local;
 use evotab_math::inference::Estimate;
 use evotab_text::words::{Table, plain_markdown, shell_word};
@@ -73,16 +73,16 @@ impl Study {
         let labels = rows.iter().zip(labels).filter(|(row, _)| shown.contains(&row.arm));
         let labels: Vec<String> = labels.map(|(_, label)| label).collect();
         let curves = |quantity: Option<(&str, &[Vec<Point>])>| {
-            let draw = |frame| plot::median_curves(comparison, rows, quantity, frame);
-            Frame::printed(width, |width| plot::curves_height(width, &labels), draw)
+            let draw = |canvas| plot::median_curves(comparison, rows, quantity, canvas);
+            Canvas::printed(width, |width| plot::curves_height(width, &labels), draw)
         };
-        let draw = |frame| plot::last_scores(comparison, rows, frame);
-        let scores = Frame::printed(width, |width| plot::scores_height(width, &labels), draw);
+        let draw = |canvas| plot::last_scores(comparison, rows, canvas);
+        let scores = Canvas::printed(width, |width| plot::scores_height(width, &labels), draw);
         let mut files =
             vec![("figure.svg".to_owned(), curves(None)), ("scores.svg".to_owned(), scores)];
         if !comparison.sweep().is_empty() {
-            let draw = |frame| plot::sweep_chart(comparison, rows, frame);
-            let chart = Frame::printed(width, |width| plot::curves_height(width, &[]), draw);
+            let draw = |canvas| plot::sweep_chart(comparison, rows, canvas);
+            let chart = Canvas::printed(width, |width| plot::curves_height(width, &[]), draw);
             files.push(("sweep.svg".to_owned(), chart));
         }
         for name in self.quantities().iter().filter(|name| deserves_figure(name)) {

@@ -5,7 +5,7 @@ use crate::compare::result::RunResult;
 use crate::compare::robustness::{Cell, Harm, Plan, Profile};
 use crate::compare::study::Study;
 use crate::compare::{Job, letter};
-use crate::plot::{self, Frame};
+use crate::plot::{self, Canvas};
 use evotab_text::words::Table;
 
 const CELL_COLUMNS: [&str; 4] = ["test", "probability", "factor_1", "factor_2"];
@@ -26,38 +26,38 @@ impl Study {
         let (width, labels) = (f64::from(study.presentation.figure_width), study.labels());
         let with_grid: Vec<usize> = (0..arms).filter(|&arm| profiles[arm].grid.is_some()).collect();
         if !with_grid.is_empty() {
-            let draw = |frame| plot::grids(study, profiles, &with_grid, frame);
+            let draw = |canvas| plot::grids(study, profiles, &with_grid, canvas);
             files.push((
                 "grid.svg".to_owned(),
-                Frame::printed(width, |width| plot::grids_height(width, study, &with_grid), draw),
+                Canvas::printed(width, |width| plot::grids_height(width, study, &with_grid), draw),
             ));
         }
         for family in (0..plan.families.len())
             .filter(|&family| profiles.iter().any(|it| it.families[family].is_some()))
         {
             let name = plan.families[family].name().replace(' ', "-");
-            let scan = |frame| plot::scan(study, profiles, family, frame);
+            let scan = |canvas| plot::scan(study, profiles, family, canvas);
             files.push((
                 format!("scan-{name}.svg"),
-                Frame::printed(width, |width| plot::curves_height(width, &labels), scan),
+                Canvas::printed(width, |width| plot::curves_height(width, &labels), scan),
             ));
-            let matrix = |frame| plot::matrix(study, profiles, family, frame);
+            let matrix = |canvas| plot::matrix(study, profiles, family, canvas);
             files.push((
                 format!("matrix-{name}.svg"),
-                Frame::printed(width, |width| plot::matrix_height(width, &labels), matrix),
+                Canvas::printed(width, |width| plot::matrix_height(width, &labels), matrix),
             ));
         }
         let strips = plot::damage_labels(study, profiles);
         if !strips.is_empty() {
-            let draw = |frame| plot::damage(study, profiles, frame);
-            let figure = Frame::printed(width, |width| plot::scores_height(width, &strips), draw);
+            let draw = |canvas| plot::damage(study, profiles, canvas);
+            let figure = Canvas::printed(width, |width| plot::scores_height(width, &strips), draw);
             files.push(("damage.svg".to_owned(), figure));
         }
         if profiles.iter().any(|profile| profile.effort.is_some()) {
-            let draw = |frame| plot::efforts(study, profiles, frame);
+            let draw = |canvas| plot::efforts(study, profiles, canvas);
             files.push((
                 "effort.svg".to_owned(),
-                Frame::printed(width, |width| plot::scores_height(width, &labels), draw),
+                Canvas::printed(width, |width| plot::scores_height(width, &labels), draw),
             ));
         }
         files

@@ -1,6 +1,6 @@
 //! What a policy would do in each state of a plane, with the state's other coordinates at zero.
 
-use super::axes::{Axes, Figure, Frame, safe_range};
+use super::axes::{Axes, Canvas, Figure, safe_range};
 use super::field::{bands, fill_above, grid_place};
 use super::heat::{BAR_MARGIN, named_bar};
 use super::legend::legend;
@@ -21,11 +21,11 @@ pub fn action_map(
     policy: &TrainedPolicy,
     plane: [usize; 2],
     output: usize,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Option<Figure> {
     let (handles, architecture) = (spec.render().handles()?, spec.task.architecture());
     let (across, up) = (handles.state.get(plane[0])?, handles.state.get(plane[1])?);
-    let (name, theme) = (handles.actions.get(output)?.as_str(), frame.theme);
+    let (name, theme) = (handles.actions.get(output)?.as_str(), canvas.theme);
     let [x, y] = [across, up].map(|axis| f64::from(axis.low)..f64::from(axis.high));
     // The map of a maze runs the way that the stage's does.
     let downwards = spec.task.env.behaviour.spatial
@@ -56,7 +56,7 @@ pub fn action_map(
     let choices = handles.actions.len();
     let colour =
         |choice: usize| theme.diverging(0.12 + 0.76 * choice as f64 / (choices - 1) as f64);
-    let figure = frame.figure(|sheet, frame| {
+    let figure = canvas.figure(|sheet, canvas| {
         let key = |(choice, label): (usize, &String)| Line {
             label: label.clone(),
             points: Vec::new(),
@@ -65,7 +65,7 @@ pub fn action_map(
         };
         let keys: Vec<Line> =
             handles.actions.iter().enumerate().filter(|_| is_discrete).map(key).rev().collect();
-        let margins = [legend(sheet, frame, &keys)?, if is_discrete { 18.0 } else { BAR_MARGIN }];
+        let margins = [legend(sheet, canvas, &keys)?, if is_discrete { 18.0 } else { BAR_MARGIN }];
         let axes = Axes { x, y, x_name: &across.name, y_name: &up.name, margins };
         let edges = axes.draw(sheet, theme)?.plotting_area().get_pixel_range();
         if !is_discrete {

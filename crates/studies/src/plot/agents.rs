@@ -1,7 +1,7 @@
 //! Curves for each agent, of a game or of a learner that acts step by step.
 
 use super::XAxis;
-use super::axes::Frame;
+use super::axes::Canvas;
 use super::axes::MethodChart;
 use super::line::{Line, Look, points};
 use super::theme::Theme;
@@ -50,9 +50,9 @@ pub(super) fn agent_charts(
     spec: &Spec,
     history: &History,
     x_axis: XAxis,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Vec<MethodChart> {
-    let (x, theme, mut charts) = (x_axis.values(history), frame.theme, Vec::new());
+    let (x, theme, mut charts) = (x_axis.values(history), canvas.theme, Vec::new());
     let line = |label: &str, column: &str, series: usize| {
         let points = points(&x, &history.column(column));
         Line { label: label.to_owned(), points, colour: theme.series(series), look: Look::Bold }
@@ -65,7 +65,7 @@ pub(super) fn agent_charts(
         charts.push(MethodChart {
             id: "measure",
             title: game.rules.measure.title,
-            figure: chart.figure(frame),
+            figure: chart.figure(canvas),
         });
     }
     // With one member, the learning curve itself has a line for each agent.
@@ -76,7 +76,7 @@ pub(super) fn agent_charts(
         let mut chart = x_axis.chart(spec, history, y_name);
         chart.lines = agent_lines(spec, history, prefix, x_axis, theme);
         if !chart.lines.is_empty() {
-            charts.push(MethodChart { id, title, figure: chart.figure(frame) });
+            charts.push(MethodChart { id, title, figure: chart.figure(canvas) });
         }
     }
     if history.latest("updates").is_some_and(|updates| updates > 0.0) {
@@ -87,7 +87,7 @@ pub(super) fn agent_charts(
         charts.push(MethodChart {
             id: "time",
             title: "Where the time goes",
-            figure: chart.figure(frame),
+            figure: chart.figure(canvas),
         });
     }
     charts

@@ -22,7 +22,7 @@ pub(super) type Plot<'a, 'b> =
 /// A chart's size in pixels, and its colours.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Frame {
+pub struct Canvas {
     pub width: f64,
     pub height: f64,
     pub theme: Theme,
@@ -123,7 +123,7 @@ pub(super) fn tick_labels(range: &Range<f64>) -> impl Fn(&f64) -> String + use<>
     move |value| tick_label(if value.abs() < noise { 0.0 } else { *value })
 }
 
-impl Frame {
+impl Canvas {
     /// An SVG for paper, this many millimetres wide, with text of 8 points. `height` takes the
     /// width, both in pixels.
     pub fn printed(
@@ -147,17 +147,19 @@ impl Frame {
     ) -> Figure {
         let usable =
             |size: f64| if size.is_finite() { size.clamp(140.0, 100_000.0).round() } else { 400.0 };
-        let frame = Self { width: usable(self.width), height: usable(self.height), ..self };
-        let size = (fine(frame.width) as u32, fine(frame.height) as u32);
+        let canvas = Self { width: usable(self.width), height: usable(self.height), ..self };
+        let size = (fine(canvas.width) as u32, fine(canvas.height) as u32);
         let mut svg = String::new();
         let drawn = {
             let sheet = Svg(SVGBackend::with_string(&mut svg, size)).into_drawing_area();
-            sheet.fill(&frame.theme.paper()).and_then(|()| draw(&sheet, frame))
+            sheet.fill(&canvas.theme.paper()).and_then(|()| draw(&sheet, canvas))
         };
         let (x, y) = drawn.expect("writing to a string cannot fail");
         let fine_size = format!(r#"width="{}" height="{}""#, size.0, size.1);
-        let real_size =
-            format!(r#"width="{}" height="{}" stroke-linejoin="round""#, frame.width, frame.height);
+        let real_size = format!(
+            r#"width="{}" height="{}" stroke-linejoin="round""#,
+            canvas.width, canvas.height
+        );
         let area = [x.start, y.start, x.end, y.end].map(|edge| f64::from(edge) / FINE);
         Figure { svg: svg.replacen(&fine_size, &real_size, 1), area, readout: Readout::default() }
     }
@@ -178,9 +180,9 @@ const LABEL_ROOM: [f64; 2] = [62.0, 40.0];
 
 impl Axes<'_> {
     /// The middle of the sheet, in which the plot comes out this many times as wide as high.
-    pub(super) fn shaped<'a>(&self, sheet: &Sheet<'a>, frame: Frame, aspect: f64) -> Sheet<'a> {
-        let width = frame.width - LABEL_ROOM[0] - self.margins[1];
-        let height = frame.height - LABEL_ROOM[1] - self.margins[0];
+    pub(super) fn shaped<'a>(&self, sheet: &Sheet<'a>, canvas: Canvas, aspect: f64) -> Sheet<'a> {
+        let width = canvas.width - LABEL_ROOM[0] - self.margins[1];
+        let height = canvas.height - LABEL_ROOM[1] - self.margins[0];
         let spare = [width - height * aspect, height - width / aspect];
         let [aside, above] = spare.map(|spare| fine(larger(0.0, spare) / 2.0));
         sheet.margin(above, above, aside, aside)

@@ -1,6 +1,6 @@
 //! The map of the behaviours that a search has found.
 
-use super::axes::{Axes, Figure, Frame, Plot, safe_range, stroke, text};
+use super::axes::{Axes, Canvas, Figure, Plot, safe_range, stroke, text};
 use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::Readout;
 use super::sheet::{Drawn, fine};
@@ -16,8 +16,8 @@ use std::ops::Range;
 
 /// Archive points or elite cells over the two behaviour axes, coloured by return, with the
 /// walls where behaviour is a place. The vertical axis runs the way that the stage's does.
-pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
-    let (task, theme) = (&spec.task, frame.theme);
+pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, canvas: Canvas) -> Figure {
+    let (task, theme) = (&spec.task, canvas.theme);
     let [x, y] =
         task.env.behaviour.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
     let scene = Some(spec.render().scene()).filter(|_| spec.has_map());
@@ -46,12 +46,13 @@ pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, frame: Frame) -> Figure {
     for mark in map.marks.iter().step_by(Readout::stride(map.marks.len())) {
         readout.add(on_show(mark.at), [spot(mark.at).0, spot(mark.at).1, mark.score].map(Some));
     }
-    let figure = frame.figure(|whole, frame| {
+    let figure = canvas.figure(|whole, canvas| {
         let [x_name, y_name] = task.env.behaviour.map_axes().map(|axis| axis.name.as_str());
         let y_shown = if downwards { y.end..y.start } else { y.clone() };
         let axes = Axes { x: x.clone(), y: y_shown, x_name, y_name, margins: [8.0, BAR_MARGIN] };
         let aspect = (x.end - x.start) / (y.end - y.start);
-        let sheet = if scene.is_some() { axes.shaped(whole, frame, aspect) } else { whole.clone() };
+        let sheet =
+            if scene.is_some() { axes.shaped(whole, canvas, aspect) } else { whole.clone() };
         let plot = axes.draw(&sheet, theme)?;
         let area = plot.plotting_area();
         for mark in &map.marks {

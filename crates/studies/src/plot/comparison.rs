@@ -1,6 +1,6 @@
 //! A comparison's figures of its arms: the curves over the budget, and the scores at its end.
 
-use super::axes::{Figure, Frame};
+use super::axes::{Canvas, Figure};
 use super::legend::legend_height;
 use super::line::{Line, Look};
 use super::lines::LineChart;
@@ -48,7 +48,7 @@ pub(super) fn banded(
     (curves, shown, wider): (&[Curve], &[usize], &[Curve]),
     x_axis: (&str, f64),
     quantity: Option<&str>,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Figure {
     let (labels, mut lines) = (comparison.labels(), Vec::new());
     let at = |curve: &[(f64, [f64; 3])], part: usize| {
@@ -58,13 +58,13 @@ pub(super) fn banded(
         let points = at(curve, 0).into_iter().chain(at(curve, 2).into_iter().rev()).collect();
         Line { label: String::new(), points, colour, look: Look::Band }
     };
-    let mut bands = Vec::from_iter(wider.iter().map(|curve| band(curve, frame.theme.series(0))));
+    let mut bands = Vec::from_iter(wider.iter().map(|curve| band(curve, canvas.theme.series(0))));
     for (series, &arm) in shown.iter().enumerate().rev() {
         let curve = curves.get(arm).map_or(&[][..], Vec::as_slice);
         if curve.is_empty() && quantity.is_some() {
             continue;
         }
-        let colour = frame.theme.series(series);
+        let colour = canvas.theme.series(series);
         bands.push(band(curve, colour));
         let (label, look) = (labels[arm].clone(), Look::Marked(series));
         lines.push(Line { label, points: at(curve, 1), colour, look });
@@ -90,7 +90,7 @@ pub(super) fn banded(
         floor,
         target: threshold.map(named),
     }
-    .figure(frame)
+    .figure(canvas)
 }
 
 /// Of the score, or else of a `quantity` with this name and these curves.
@@ -98,7 +98,7 @@ pub fn median_curves(
     comparison: &Comparison,
     rows: &[Row],
     quantity: Option<(&str, &[Vec<Point>])>,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Figure {
     let curve = |points: &Vec<Point>| points.iter().map(|at| (at.used, at.quartiles)).collect();
     let curves: Vec<Curve> = match quantity {
@@ -115,10 +115,10 @@ pub fn median_curves(
         [0, 1].map(band)
     });
     let lines = (&curves[..], &comparison.shown_arms(rows)[..], &Vec::from_iter(wider)[..]);
-    banded(comparison, lines, (&name, budget.into()), quantity.map(|it| it.0), frame)
+    banded(comparison, lines, (&name, budget.into()), quantity.map(|it| it.0), canvas)
 }
 
-pub fn last_scores(comparison: &Comparison, rows: &[Row], frame: Frame) -> Figure {
+pub fn last_scores(comparison: &Comparison, rows: &[Row], canvas: Canvas) -> Figure {
     let shown = comparison.shown_arms(rows);
     let strip = |(row, label): (&Row, String)| {
         Some(Strip {
@@ -130,5 +130,5 @@ pub fn last_scores(comparison: &Comparison, rows: &[Row], frame: Frame) -> Figur
         })
     };
     let all: Vec<Strip> = rows.iter().zip(comparison.row_labels(rows)).filter_map(strip).collect();
-    strips(&all, &comparison.score_name(), comparison.chart_floor(), frame)
+    strips(&all, &comparison.score_name(), comparison.chart_floor(), canvas)
 }

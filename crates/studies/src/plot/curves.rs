@@ -1,7 +1,7 @@
 //! The learning curve.
 
 use super::agents::agent_lines;
-use super::axes::{Figure, Frame};
+use super::axes::{Canvas, Figure};
 use super::line::{Line, Look, points};
 use super::smoothing::{reach_for, smoothed};
 use super::theme::mixed;
@@ -26,13 +26,13 @@ pub fn learning_curve(
     history: &History,
     ghosts: &[Ghost],
     x_axis: XAxis,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Figure {
-    let (theme, x) = (frame.theme, x_axis.values(history));
+    let (theme, x) = (canvas.theme, x_axis.values(history));
     let column = |name: &str| points(&x, &history.column(name));
     let line =
         |label: &str, points, colour, look| Line { label: label.to_owned(), points, colour, look };
-    let is_small = frame.height < LEAST_ROOMY;
+    let is_small = canvas.height < LEAST_ROOMY;
     let is_fitness = spec.method.search().is_some() && !is_small;
     let y_name = if is_fitness { "fitness (return)" } else { "return" };
     let mut chart = x_axis.chart(spec, history, y_name);
@@ -114,5 +114,5 @@ pub fn learning_curve(
     }
     let named = || (target, format!("target {}", typeset(&significant(target))));
     chart.target = target.is_finite().then(named);
-    chart.figure(frame)
+    chart.figure(canvas)
 }

@@ -3,7 +3,7 @@
 use super::XAxis;
 use super::agents::agent_charts;
 use super::axes::MethodChart;
-use super::axes::{Figure, Frame, text};
+use super::axes::{Canvas, Figure, text};
 use super::line::{Line, Look, points};
 use super::lines::LineChart;
 use super::readout::Readout;
@@ -39,7 +39,7 @@ pub fn method_charts(
     history: &History,
     distances: &[f64],
     x_axis: XAxis,
-    frame: Frame,
+    canvas: Canvas,
 ) -> Vec<MethodChart> {
     let x = x_axis.values(history);
     let logged = READINGS.iter().filter(|reading| history.latest(reading.3[0].0).is_some());
@@ -48,9 +48,9 @@ pub fn method_charts(
         for (index, (column, label)) in columns.iter().enumerate() {
             let main = index + 1 == columns.len();
             let (colour, look) = if main {
-                (frame.theme.series(0), Look::Bold)
+                (canvas.theme.series(0), Look::Bold)
             } else {
-                (frame.theme.muted(), Look::Thin)
+                (canvas.theme.muted(), Look::Thin)
             };
             chart.lines.push(Line {
                 label: (*label).to_owned(),
@@ -60,16 +60,16 @@ pub fn method_charts(
             });
         }
         chart.y_includes = if title.starts_with("Weight") { vec![0.0, 1.0] } else { vec![0.0] };
-        MethodChart { id, title, figure: chart.figure(frame) }
+        MethodChart { id, title, figure: chart.figure(canvas) }
     };
     let others = [
-        ("distances", "Distances between members", distance_matrix(distances, frame)),
-        ("bandit", "The bandit's beliefs", posteriors(history, frame)),
+        ("distances", "Distances between members", distance_matrix(distances, canvas)),
+        ("bandit", "The bandit's beliefs", posteriors(history, canvas)),
     ];
     let others = others
         .into_iter()
         .filter_map(|(id, title, figure)| Some(MethodChart { id, title, figure: figure? }));
-    agent_charts(spec, history, x_axis, frame)
+    agent_charts(spec, history, x_axis, canvas)
         .into_iter()
         .chain(logged.map(chart))
         .chain(others)
@@ -83,7 +83,7 @@ pub(super) fn beta_density(a: f64, b: f64, x: f64) -> f64 {
 }
 
 /// What the bandit believes of each arm; none if the run has no bandit.
-fn posteriors(history: &History, frame: Frame) -> Option<Figure> {
+fn posteriors(history: &History, canvas: Canvas) -> Option<Figure> {
     let mut lines = Vec::new();
     for (index, (arm, label)) in
         [("diversity", "with diversity"), ("reward", "reward alone")].into_iter().enumerate()
@@ -96,7 +96,7 @@ fn posteriors(history: &History, frame: Frame) -> Option<Figure> {
         lines.push(Line {
             label: label.to_owned(),
             points: points.collect(),
-            colour: frame.theme.series(index),
+            colour: canvas.theme.series(index),
             look: Look::Bold,
         });
     }
@@ -111,12 +111,12 @@ fn posteriors(history: &History, frame: Frame) -> Option<Figure> {
             floor: None,
             target: None,
         }
-        .figure(frame),
+        .figure(canvas),
     )
 }
 
 /// The distance between each two members; none unless there are two.
-fn distance_matrix(distances: &[f64], frame: Frame) -> Option<Figure> {
+fn distance_matrix(distances: &[f64], canvas: Canvas) -> Option<Figure> {
     let members = Some(distances.len().isqrt()).filter(|members| *members > 1)?;
     let farthest = distances.iter().copied().fold(f64::MIN_POSITIVE, larger);
     let mut readout = Readout::new(["distance"]);
@@ -131,21 +131,21 @@ fn distance_matrix(distances: &[f64], frame: Frame) -> Option<Figure> {
             );
         }
     }
-    let figure = frame.figure(|sheet, frame| {
+    let figure = canvas.figure(|sheet, canvas| {
         const HEAD: f64 = 20.0;
-        let cell = [frame.width, frame.height].map(|size| (size - HEAD - 4.0) / members as f64);
+        let cell = [canvas.width, canvas.height].map(|size| (size - HEAD - 4.0) / members as f64);
         let at =
             |column: f64, row: f64| (fine(HEAD + column * cell[0]), fine(HEAD + row * cell[1]));
         for member in 0..members {
             let (name, middle) = ((member + 1).to_string(), member as f64 + 0.5);
-            let style = text(frame.theme.series(member), HPos::Center);
+            let style = text(canvas.theme.series(member), HPos::Center);
             sheet.draw_text(&name, &style, (at(middle, 0.0).0, fine(HEAD / 2.0)))?;
             sheet.draw_text(&name, &style, (fine(HEAD / 2.0), at(0.0, middle).1))?;
         }
         for (place, &distance) in distances.iter().enumerate() {
             let (column, row, share) =
                 ((place % members) as f64, (place / members) as f64, distance / farthest);
-            let colour = if column == row { frame.theme.grid() } else { heat(share) };
+            let colour = if column == row { canvas.theme.grid() } else { heat(share) };
             sheet.draw(&Rectangle::new(
                 [at(column + 0.02, row + 0.03), at(column + 0.98, row + 0.97)],
                 colour.filled(),

@@ -1,7 +1,7 @@
 //! Returns over a grid of two physical parameters, with the worlds that failed crossed out.
 
 use super::Theme;
-use super::axes::{Figure, Frame, stroke, text};
+use super::axes::{Canvas, Figure, stroke, text};
 use super::heat::{colour_bar, shades};
 use super::readout::Readout;
 use super::robustness::scale_over;
@@ -45,7 +45,7 @@ pub fn grids_height(width: f64, study: &Comparison, arms: &[usize]) -> f64 {
 }
 
 /// These arms' returns over the two varied parameters. The figure's area is the last one's cells.
-pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], frame: Frame) -> Figure {
+pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], canvas: Canvas) -> Figure {
     let places = study.plan().map_or(0..0, |plan| plan.grid());
     let (scale, labels) = (scale_over(study, profiles, places.clone()), study.labels());
     let mut readout = Readout::default();
@@ -68,7 +68,7 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], frame: Fr
             readout.add(at, [across, up, found.map(|it| it[0])]);
         }
     }
-    let figure = frame.figure(|sheet, Frame { width, height, theme }| {
+    let figure = canvas.figure(|sheet, Canvas { width, height, theme }| {
         let [left, _, right, bottom] = MARGINS;
         let GridLayout { abreast, rows, side: widest, top } = GridLayout::new(width, &labels, arms);
         let side = smaller(widest, height / rows - top - bottom);
@@ -150,9 +150,9 @@ impl GridPlot {
         }
         let nominal = GRID_SIDE * GRID_SIDE / 2;
         let [(left, top), (right, bottom)] = self.square(nominal);
-        let frame =
+        let canvas =
             [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (right, top)];
-        sheet.draw(&PathElement::new(frame, stroke(shades(nominal).1, 1.25)))
+        sheet.draw(&PathElement::new(canvas, stroke(shades(nominal).1, 1.25)))
     }
 
     fn draw_words(&self, sheet: &Sheet, title: &[String], names: [&str; 2]) -> Drawn {

@@ -1,6 +1,6 @@
 //! One iteration on the landscape of returns.
 
-use super::axes::{Axes, Figure, Frame, safe_range, stroke, text};
+use super::axes::{Axes, Canvas, Figure, safe_range, stroke, text};
 use super::field::{bands, evenly, grid_place};
 use super::heat::{BAR_MARGIN, colour_bar, only_score};
 use super::readout::{Readout, share};
@@ -87,7 +87,7 @@ fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
 }
 
 /// Without the step, it is the moment before the method has made up its mind.
-pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: Frame) -> Figure {
+pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas) -> Figure {
     let ranges =
         found.centre.map(|centre| safe_range([centre - found.reach, centre + found.reach], 0.0));
     let floor = spec.task.env.display.chart_floor.unwrap_or(f64::NEG_INFINITY);
@@ -99,13 +99,13 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: Frame) 
     let values: Vec<f64> = found.returns.iter().map(level).collect();
     let ([x, y], [x_name, y_name]) = (ranges.clone(), &found.names);
     let flat = only_score(found.returns.iter().copied());
-    let has_bar = frame.width >= NARROW && flat.is_none();
+    let has_bar = canvas.width >= NARROW && flat.is_none();
     let above = if flat.is_some() { 24.0 } else { 8.0 };
     let axes =
         Axes { x, y, x_name, y_name, margins: [above, if has_bar { BAR_MARGIN } else { 12.0 }] };
-    let figure = frame.figure(|whole, frame| {
-        let sheet = axes.shaped(whole, frame, 1.0);
-        let plot = axes.draw(&sheet, frame.theme)?;
+    let figure = canvas.figure(|whole, canvas| {
+        let sheet = axes.shaped(whole, canvas, 1.0);
+        let plot = axes.draw(&sheet, canvas.theme)?;
         let edges = plot.plotting_area().get_pixel_range();
         let pixel = |at: Place| {
             let [x, y] = [0, 1].map(|axis| at[axis].clamp(ranges[axis].start, ranges[axis].end));
@@ -147,9 +147,9 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, frame: Frame) 
         if let Some(score) = &flat {
             let place = ((edges.0.start + edges.0.end) / 2, edges.1.start - fine(12.0));
             let note = format!("Every policy here scores {score}.");
-            whole.draw_text(&note, &text(frame.theme.ink(), HPos::Center), place)?;
+            whole.draw_text(&note, &text(canvas.theme.ink(), HPos::Center), place)?;
         } else if has_bar {
-            colour_bar(whole, &edges, &scale, frame.theme)?;
+            colour_bar(whole, &edges, &scale, canvas.theme)?;
         }
         Ok(edges)
     });

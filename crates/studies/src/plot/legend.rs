@@ -1,7 +1,7 @@
 //! The legend above a plot.
 
 use super::Theme;
-use super::axes::{Frame, text};
+use super::axes::{Canvas, text};
 use super::backend::text_width;
 use super::line::{Line, Look, MARKER};
 use super::markers::draw_marker;
@@ -22,29 +22,29 @@ fn label_lines(label: &str, width: f64) -> Vec<String> {
 }
 
 /// Where each label's key starts when they flow over as many rows as they need, and their height.
-fn flowed<'a>(labels: impl Iterator<Item = &'a String>, frame: Frame) -> (Vec<(f64, f64)>, f64) {
-    let (row, gap) = if frame.theme == Theme::Print { (LINE, 4.0) } else { (ROW, 12.0) };
+fn flowed<'a>(labels: impl Iterator<Item = &'a String>, canvas: Canvas) -> (Vec<(f64, f64)>, f64) {
+    let (row, gap) = if canvas.theme == Theme::Print { (LINE, 4.0) } else { (ROW, 12.0) };
     let (mut x, mut y, mut places) = (LEFT, row / 2.0, Vec::new());
     for label in labels {
         let width = KEY + 5.0 + text_width(label) * TEXT_SIZE;
-        if x > LEFT && x + width > frame.width {
+        if x > LEFT && x + width > canvas.width {
             (x, y) = (LEFT, y + row);
         }
         places.push((x, y));
-        (x, y) = (x + width + gap, y + LINE * (label_lines(label, frame.width).len() - 1) as f64);
+        (x, y) = (x + width + gap, y + LINE * (label_lines(label, canvas.width).len() - 1) as f64);
     }
     (places, if x > LEFT { y + ROW } else { 8.0 })
 }
 
 /// What these labels take on paper, with a row to spare for a threshold's.
 pub(super) fn legend_height(labels: &[String], width: f64) -> f64 {
-    flowed(labels.iter(), Frame { width, height: 0.0, theme: Theme::Print }).1 + LINE
+    flowed(labels.iter(), Canvas { width, height: 0.0, theme: Theme::Print }).1 + LINE
 }
 
 /// Draws the labels, last first, and returns the height that they took.
-pub(super) fn legend(sheet: &Sheet, frame: Frame, lines: &[Line]) -> Drawn<f64> {
+pub(super) fn legend(sheet: &Sheet, canvas: Canvas, lines: &[Line]) -> Drawn<f64> {
     let listed = lines.iter().rev().filter(|line| !line.label.is_empty());
-    let (places, height) = flowed(listed.clone().map(|line| &line.label), frame);
+    let (places, height) = flowed(listed.clone().map(|line| &line.label), canvas);
     for (line, (x, y)) in listed.zip(places) {
         let at = |right: f64, down: f64| (fine(x + right), fine(y + down));
         let key = [at(0.0, 0.0), at(KEY, 0.0)];
@@ -58,10 +58,10 @@ pub(super) fn legend(sheet: &Sheet, frame: Frame, lines: &[Line]) -> Drawn<f64> 
             _ => sheet.draw(&PathElement::new(key, line.style()))?,
         }
         if let Look::Marked(series) = line.look {
-            draw_marker(sheet, frame.theme, series, at(KEY / 2.0, 0.0), MARKER)?;
+            draw_marker(sheet, canvas.theme, series, at(KEY / 2.0, 0.0), MARKER)?;
         }
-        let rows = label_lines(&line.label, frame.width);
-        draw_lines(sheet, &rows, &text(frame.theme.muted(), HPos::Left), at(KEY + 5.0, 0.0))?;
+        let rows = label_lines(&line.label, canvas.width);
+        draw_lines(sheet, &rows, &text(canvas.theme.muted(), HPos::Left), at(KEY + 5.0, 0.0))?;
     }
-    Ok(evotab_math::stats::smaller(height, frame.height - LEAST_PLOT))
+    Ok(evotab_math::stats::smaller(height, canvas.height - LEAST_PLOT))
 }

@@ -1,6 +1,6 @@
 //! A line chart with a band, a target and a legend.
 
-use super::axes::{Axes, Figure, Frame, ticked_range};
+use super::axes::{Axes, Canvas, Figure, ticked_range};
 use super::legend::legend;
 use super::line::{Line, Look, MARKER};
 use super::markers::draw_marker;
@@ -27,17 +27,17 @@ pub(super) struct LineChart<'a> {
 }
 
 impl LineChart<'_> {
-    pub(super) fn figure(mut self, frame: Frame) -> Figure {
+    pub(super) fn figure(mut self, canvas: Canvas) -> Figure {
         let (x, x_ticks) = ticked_range(
             self.lines.iter().flat_map(|line| &line.points).map(|p| p.0).chain([0.0, self.x_end]),
             0.0,
-            frame.theme,
+            canvas.theme,
         );
         if let Some((level, label)) = self.target.take() {
             let points = vec![(x.start, level), (x.end, level)];
             // One of many series has nearly the goal's colour.
             let has_series = self.lines.iter().any(|line| matches!(line.look, Look::Marked(_)));
-            let colour = if has_series { frame.theme.ink() } else { frame.theme.goal() };
+            let colour = if has_series { canvas.theme.ink() } else { canvas.theme.goal() };
             self.lines.insert(0, Line { label, points, colour, look: Look::Dashed });
         }
         let solid =
@@ -46,14 +46,14 @@ impl LineChart<'_> {
         let (y, y_ticks) = ticked_range(
             levels.map(|level| self.floor.map_or(level, |floor| larger(floor, level))),
             0.06,
-            frame.theme,
+            canvas.theme,
         );
         let readout = self.readout(&x);
-        let figure = frame.figure(|sheet, frame| {
-            let top = legend(sheet, frame, &self.lines)?;
+        let figure = canvas.figure(|sheet, canvas| {
+            let top = legend(sheet, canvas, &self.lines)?;
             let axes =
                 Axes { x, y, x_name: self.x_name, y_name: self.y_name, margins: [top, 18.0] };
-            let plot = axes.draw_ticked(sheet, frame.theme, [x_ticks, y_ticks])?;
+            let plot = axes.draw_ticked(sheet, canvas.theme, [x_ticks, y_ticks])?;
             let (area, mut markers) = (plot.plotting_area(), Vec::new());
             for line in &self.lines {
                 let inside = |&(x, y): &(f64, f64)| {
@@ -78,7 +78,7 @@ impl LineChart<'_> {
                 }
             }
             for (series, at) in markers {
-                draw_marker(sheet, frame.theme, series, at, MARKER)?;
+                draw_marker(sheet, canvas.theme, series, at, MARKER)?;
             }
             Ok(area.get_pixel_range())
         });

@@ -31,7 +31,7 @@ mod wrapping;
 mod x_axis;
 
 pub use actions::action_map;
-pub use axes::Frame;
+pub use axes::Canvas;
 pub use behaviours::behaviour_map;
 pub use comparison::{curves_height, last_scores, median_curves};
 pub use curves::{Ghost, learning_curve};

@@ -1,6 +1,6 @@
 //! The learners' path over a two-player game's rewards, for print. The page draws it on the stage.
 
-use super::axes::{Axes, Figure, Frame, safe_range, stroke};
+use super::axes::{Axes, Canvas, Figure, safe_range, stroke};
 use super::field::{bands, evenly};
 use super::heat::{BAR_MARGIN, colour_bar};
 use super::sheet::fine;
@@ -11,7 +11,7 @@ use evotab_core::spec::Spec;
 use plotters::prelude::*;
 
 /// The colours, if any, are agent 1's reward. None unless it is a two-player game on a square.
-pub fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option<Figure> {
+pub fn path_chart(spec: &Spec, history: &History, canvas: Canvas) -> Option<Figure> {
     spec.task.game().filter(|_| spec.task.env.behaviour.spatial)?;
     let surface = spec.render().scene().shapes.into_iter().find_map(|shape| match shape {
         Shape::Surface { values, .. } => Some(values),
@@ -23,18 +23,18 @@ pub fn path_chart(spec: &Spec, history: &History, frame: Frame) -> Option<Figure
         spec.task.env.behaviour.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
     let [x_name, y_name] = spec.task.env.behaviour.map_axes().map(|axis| axis.name.as_str());
     let axes = Axes { x, y, x_name, y_name, margins: [8.0, BAR_MARGIN] };
-    Some(frame.figure(|whole, frame| {
-        let sheet = axes.shaped(whole, frame, 1.0);
-        let plot = axes.draw(&sheet, frame.theme)?;
+    Some(canvas.figure(|whole, canvas| {
+        let sheet = axes.shaped(whole, canvas, 1.0);
+        let plot = axes.draw(&sheet, canvas.theme)?;
         let area = plot.plotting_area();
         let edges = area.get_pixel_range();
         if !values.is_empty() {
             bands(whole, &edges, &values, &evenly(&scale), &heat)?;
-            colour_bar(whole, &edges, &scale, frame.theme)?;
+            colour_bar(whole, &edges, &scale, canvas.theme)?;
         }
         for (member, path) in history.paths().into_iter().enumerate() {
             let (path, colour): (Vec<_>, _) =
-                (path.into_iter().map(|[x, y]| (x, y)).collect(), frame.theme.series(member));
+                (path.into_iter().map(|[x, y]| (x, y)).collect(), canvas.theme.series(member));
             area.draw(&PathElement::new(path.clone(), stroke(WHITE, 3.5)))?;
             area.draw(&PathElement::new(path.clone(), stroke(colour, 1.75)))?;
             for &end in path.last().into_iter() {

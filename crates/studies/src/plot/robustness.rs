@@ -1,6 +1,6 @@
 //! A robustness study's figures.
 
-use super::axes::{Figure, Frame, safe_range, text};
+use super::axes::{Canvas, Figure, safe_range, text};
 use super::comparison::{Curve, banded};
 use super::heat::shades;
 use super::sheet::fine;
@@ -39,9 +39,9 @@ pub fn heat_scale(study: &Comparison, profiles: &[Profile]) -> Range<f64> {
 }
 
 /// Return against the probability of one family's perturbation.
-pub fn scan(study: &Comparison, profiles: &[Profile], family: usize, frame: Frame) -> Figure {
+pub fn scan(study: &Comparison, profiles: &[Profile], family: usize, canvas: Canvas) -> Figure {
     let Some(plan) = study.plan().filter(|plan| family < plan.families.len()) else {
-        return banded(study, (&[], &[], &[]), ("probability", 1.0), None, frame);
+        return banded(study, (&[], &[], &[]), ("probability", 1.0), None, canvas);
     };
     let curve = |profile: &Profile| {
         let cells = plan.probabilities.iter().zip(&profile.cells[plan.scan(family)]);
@@ -54,10 +54,10 @@ pub fn scan(study: &Comparison, profiles: &[Profile], family: usize, frame: Fram
     let end = plan.probabilities[plan.probabilities.len() - 1];
     let curves: Vec<Curve> = profiles.iter().map(curve).collect();
     let shown = shown_among((0..study.arms.len()).map(|arm| Some(curves.get(arm)?.last()?.1[1])));
-    banded(study, (&curves, &shown, &[]), (&name, end), None, frame)
+    banded(study, (&curves, &shown, &[]), (&name, end), None, canvas)
 }
 
-pub fn efforts(study: &Comparison, profiles: &[Profile], frame: Frame) -> Figure {
+pub fn efforts(study: &Comparison, profiles: &[Profile], canvas: Canvas) -> Figure {
     let strip = |(series, (label, profile)): (usize, (String, &Profile))| Strip {
         label,
         series,
@@ -66,7 +66,7 @@ pub fn efforts(study: &Comparison, profiles: &[Profile], frame: Frame) -> Figure
         level: None,
     };
     let all: Vec<_> = study.labels().into_iter().zip(profiles).enumerate().map(strip).collect();
-    strips(&all, "control effort: mean squared action", None, frame)
+    strips(&all, "control effort: mean squared action", None, canvas)
 }
 
 /// For each arm, its champions' mean over the injuries, and that of its maps' best gaits.
@@ -88,8 +88,8 @@ pub fn damage_labels(study: &Comparison, profiles: &[Profile]) -> Vec<String> {
     damage_strips(study, profiles).into_iter().map(|strip| strip.label).collect()
 }
 
-pub fn damage(study: &Comparison, profiles: &[Profile], frame: Frame) -> Figure {
-    strips(&damage_strips(study, profiles), "test return with a damaged motor", None, frame)
+pub fn damage(study: &Comparison, profiles: &[Profile], canvas: Canvas) -> Figure {
+    strips(&damage_strips(study, profiles), "test return with a damaged motor", None, canvas)
 }
 
 pub fn matrix_height(width: f64, labels: &[String]) -> f64 {
@@ -97,9 +97,9 @@ pub fn matrix_height(width: f64, labels: &[String]) -> f64 {
 }
 
 /// A row for each arm and a column for each of a family's probabilities, with figures where they fit.
-pub fn matrix(study: &Comparison, profiles: &[Profile], family: usize, frame: Frame) -> Figure {
+pub fn matrix(study: &Comparison, profiles: &[Profile], family: usize, canvas: Canvas) -> Figure {
     let (scale, plan) = (heat_scale(study, profiles), study.plan());
-    frame.figure(|sheet, Frame { width, theme, .. }| {
+    canvas.figure(|sheet, Canvas { width, theme, .. }| {
         let Some(plan) = plan else { return Ok((0..0, 0..0)) };
         let (columns, muted) = (plan.columns(), text(theme.muted(), HPos::Center));
         let cell = (width - 8.0) / columns.len() as f64;

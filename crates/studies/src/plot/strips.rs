@@ -1,6 +1,6 @@
 //! A strip for each group: a marker for each of its values, over an estimate with its interval.
 
-use super::axes::{Figure, Frame, stroke, text, tick_labels, ticked_range};
+use super::axes::{Canvas, Figure, stroke, text, tick_labels, ticked_range};
 use super::markers::draw_marker;
 use super::readout::{Readout, share};
 use super::sheet::fine;
@@ -36,7 +36,7 @@ fn scattered(order: usize) -> f64 {
 }
 
 /// The axis goes no lower than the `floor`.
-pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, frame: Frame) -> Figure {
+pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, canvas: Canvas) -> Figure {
     let values =
         || strips.iter().flat_map(|strip| strip.values.iter().chain(&strip.level)).copied();
     let floor = floor.filter(|floor| values().any(|value| value < *floor));
@@ -44,10 +44,10 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, frame: Fr
     let (x, ticks) = ticked_range(
         values().chain(ends).map(|value| floor.map_or(value, |floor| larger(floor, value))),
         0.05,
-        frame.theme,
+        canvas.theme,
     );
     let labels: Vec<String> = strips.iter().map(|strip| strip.label.clone()).collect();
-    let above = overhang(&labels, larger(140.0, frame.width) - ASIDE);
+    let above = overhang(&labels, larger(140.0, canvas.width) - ASIDE);
     let lowered = |down: f64| (above + STRIP * down) / (above + STRIP);
     let mut readout = Readout::new([name]);
     for (index, strip) in strips.iter().enumerate() {
@@ -56,7 +56,7 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, frame: Fr
             readout.add_named(strip.label.clone(), [share(value, &x), up], [Some(value)]);
         }
     }
-    let figure = frame.figure(|sheet, Frame { theme, width, height }| {
+    let figure = canvas.figure(|sheet, Canvas { theme, width, height }| {
         let name =
             wrapped(&format!("{name}{}", floor.map_or("", |_| ", cut off below")), width - ASIDE);
         let below = LINE * (name.len() - 1) as f64;

@@ -1,6 +1,6 @@
 //! The last scores of a sweep: against its one setting, or as a heat map over its two.
 
-use super::axes::{Axes, Figure, Frame, safe_range, stroke, text, ticked_range};
+use super::axes::{Axes, Canvas, Figure, safe_range, stroke, text, ticked_range};
 use super::backend::text_width;
 use super::field::Edges;
 use super::heat::{BAR_MARGIN, named_bar, shades};
@@ -18,12 +18,12 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 /// Blank, if the arms are no sweep.
-pub fn sweep_chart(comparison: &Comparison, rows: &[Row], frame: Frame) -> Figure {
+pub fn sweep_chart(comparison: &Comparison, rows: &[Row], canvas: Canvas) -> Figure {
     let rows = &rows[..rows.len().min(comparison.arms.len())];
     match &comparison.sweep()[..] {
-        [only] => against(comparison, only, rows, frame),
-        [across, up] => heat_map(comparison, [across, up], rows, frame),
-        _ => frame.figure(|_, _| Ok((0..0, 0..0))),
+        [only] => against(comparison, only, rows, canvas),
+        [across, up] => heat_map(comparison, [across, up], rows, canvas),
+        _ => canvas.figure(|_, _| Ok((0..0, 0..0))),
     }
 }
 
@@ -65,12 +65,12 @@ impl Swept {
     }
 }
 
-fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], frame: Frame) -> Figure {
+fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], canvas: Canvas) -> Figure {
     let (threshold, floor) = (comparison.common_threshold(), comparison.chart_floor());
     let scores = || rows.iter().flat_map(|row| &row.seeds).filter_map(|seed| seed.score);
     let floor = floor.filter(|floor| scores().any(|score| score < *floor));
     let raised = |score: f64| floor.map_or(score, |floor| larger(floor, score));
-    let (y, ticks) = ticked_range(scores().chain(threshold).map(raised), 0.06, frame.theme);
+    let (y, ticks) = ticked_range(scores().chain(threshold).map(raised), 0.06, canvas.theme);
     let y_name = comparison.score_name() + floor.map_or("", |_| ", cut off below");
     let mut estimates: Vec<_> = rows.iter().filter_map(|row| Some((row.arm, row.iqm?))).collect();
     estimates.sort_by_key(|(arm, _)| swept.places[*arm]);
@@ -83,7 +83,7 @@ fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], frame: Frame) -
             [Some(estimate.value)],
         );
     }
-    let figure = frame.figure(|sheet, Frame { theme, .. }| {
+    let figure = canvas.figure(|sheet, Canvas { theme, .. }| {
         let axes =
             Axes { x: 0.0..1.0, y, x_name: &swept.key, y_name: &y_name, margins: [10.0, 12.0] };
         let plot = axes.draw_ticked(sheet, theme, [Some(0), ticks])?;
@@ -113,7 +113,7 @@ fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], frame: Frame) -
     figure.reading(readout)
 }
 
-fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], frame: Frame) -> Figure {
+fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], canvas: Canvas) -> Figure {
     let scores: Vec<_> = rows.iter().filter_map(|row| Some((row.arm, row.iqm?.value))).collect();
     let floor = comparison.chart_floor().unwrap_or(f64::NEG_INFINITY);
     let scale = safe_range(scores.iter().map(|it| larger(floor, it.1)), 0.0);
@@ -123,7 +123,7 @@ fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], frame: Fr
         let name = swept.map(|it| format!("{}={}", it.key, it.levels[it.places[arm]])).join(" ");
         readout.add_named(name, swept.map(|it| it.middle(arm)), [Some(score)]);
     }
-    let figure = frame.figure(|sheet, Frame { width, height, theme }| {
+    let figure = canvas.figure(|sheet, Canvas { width, height, theme }| {
         let [across, up] = swept;
         let left = (up.widest() + LINE + 10.0).clamp(0.0, width / 3.0);
         let edges = (fine(left)..fine(width - BAR_MARGIN), fine(4.0)..fine(height - 40.0));

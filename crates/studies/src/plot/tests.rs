@@ -1,6 +1,6 @@
 use super::axes::{safe_range, tick_label};
 use super::diversity::beta_density;
-use super::{Frame, Ghost, Theme, XAxis, learning_curve};
+use super::{Canvas, Ghost, Theme, XAxis, learning_curve};
 use evotab_core::registry::METHODS;
 use evotab_core::run::Run;
 use evotab_core::run::history::History;
@@ -41,9 +41,9 @@ fn a_curve_is_drawn_at_any_size_and_its_labels_stay_text() {
     {
         for size in [0.0, 500.0, f64::NAN] {
             let ghosts = [Ghost { label: "<b>&".to_owned(), history: history(values) }];
-            let frame = Frame { width: size, height: size, theme: Theme::Dark };
+            let canvas = Canvas { width: size, height: size, theme: Theme::Dark };
             let svg =
-                learning_curve(&spec, &history(values), &ghosts, XAxis::Iterations, frame).svg;
+                learning_curve(&spec, &history(values), &ghosts, XAxis::Iterations, canvas).svg;
             assert!(
                 svg.contains("&lt;b&gt;&amp;")
                     && svg.contains("target −200")
@@ -56,10 +56,10 @@ fn a_curve_is_drawn_at_any_size_and_its_labels_stay_text() {
 #[test]
 fn a_label_with_control_characters_leaves_well_formed_xml() {
     let spec = "env=Pendulum".parse().unwrap();
-    let frame = Frame { width: 500.0, height: 300.0, theme: Theme::Light };
+    let canvas = Canvas { width: 500.0, height: 300.0, theme: Theme::Light };
     for odd in ('\0'..' ').chain(['\u{7f}', '\u{fffe}', '\u{ffff}']) {
         let ghosts = [Ghost { label: format!("left{odd}right"), history: history(&[1.0]) }];
-        let svg = learning_curve(&spec, &history(&[2.0]), &ghosts, XAxis::Iterations, frame).svg;
+        let svg = learning_curve(&spec, &history(&[2.0]), &ghosts, XAxis::Iterations, canvas).svg;
         let document = roxmltree::Document::parse(&svg).unwrap();
         let mut texts = document.descendants().filter_map(|node| node.text());
         assert!(texts.any(|text| text.contains("left right")), "{odd:?}");
@@ -71,16 +71,16 @@ fn a_colour_bars_long_number_ends_within_the_sheet() {
     use super::sheet::{FINE, fine};
     /// Of "−1742" in DejaVu Sans, which the page's PDFs embed.
     const PIXELS: f64 = 40.6;
-    let frame = Frame { width: 300.0, height: 300.0, theme: Theme::Print };
-    let figure = frame.figure(|sheet, frame| {
-        let edges = (0..fine(frame.width - 62.0), 0..fine(frame.height));
-        super::heat::colour_bar(sheet, &edges, &(-1742.0..-200.0), frame.theme).map(|()| edges)
+    let canvas = Canvas { width: 300.0, height: 300.0, theme: Theme::Print };
+    let figure = canvas.figure(|sheet, canvas| {
+        let edges = (0..fine(canvas.width - 62.0), 0..fine(canvas.height));
+        super::heat::colour_bar(sheet, &edges, &(-1742.0..-200.0), canvas.theme).map(|()| edges)
     });
     let document = roxmltree::Document::parse(&figure.svg).unwrap();
     let is_lowest = |node: &roxmltree::Node| node.text().is_some_and(|it| it.trim() == "−1742");
     let label = document.descendants().find(is_lowest).unwrap();
     let start: f64 = label.attribute("x").unwrap().parse().unwrap();
-    assert!(start / FINE + PIXELS < frame.width);
+    assert!(start / FINE + PIXELS < canvas.width);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn the_tick_at_zero_says_zero() {
     assert_eq!(super::axes::tick_labels(&(0.0..4e-16))(&1e-16), "1e−16");
 }
 
-const FRAME: Frame = Frame { width: 600.0, height: 400.0, theme: Theme::Light };
+const CANVAS: Canvas = Canvas { width: 600.0, height: 400.0, theme: Theme::Light };
 
 fn trained(spec: Spec) -> Run {
     let mut run = Run::new(spec, 1);
@@ -118,7 +118,7 @@ fn every_method_has_a_landscape_that_can_be_drawn() {
         let run = trained(text.parse().unwrap());
         let mut survey = run.survey(0, false).unwrap();
         let landscape = std::iter::repeat_with(|| survey.advance().cloned()).flatten().next();
-        let figure = super::landscape(&run.spec, &landscape.unwrap(), true, FRAME);
+        let figure = super::landscape(&run.spec, &landscape.unwrap(), true, CANVAS);
         assert!(figure.svg.contains("<circle") && !figure.svg.contains("NaN"), "{text}");
     }
 }
@@ -141,8 +141,8 @@ fn the_charts_of_a_run_that_diverges_have_no_nan() {
         let runs: Vec<Run> = texts.filter_map(|text| text.parse().ok()).map(trained).collect();
         assert!(!runs.is_empty(), "{}", method.id);
         for run in runs {
-            let curve = learning_curve(&run.spec, &run.history, &[], XAxis::Steps, FRAME);
-            for chart in [curve, super::behaviour_map(&run.spec, &run.behaviour_map(), FRAME)] {
+            let curve = learning_curve(&run.spec, &run.history, &[], XAxis::Steps, CANVAS);
+            for chart in [curve, super::behaviour_map(&run.spec, &run.behaviour_map(), CANVAS)] {
                 assert!(!chart.svg.contains("NaN") && !chart.svg.contains("inf"), "{}", run.spec);
             }
         }
