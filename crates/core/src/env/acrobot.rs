@@ -1,9 +1,7 @@
 //! Gymnasium's `Acrobot-v1`, with the equations of Sutton and Barto's book.
 
 use super::motion::runge_kutta;
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, disc, label, line, towards, twist};
@@ -51,8 +49,8 @@ const INERTIA: f32 = 1.0;
 
 /// The state's rate of change.
 #[inline(always)]
-fn rates(env: &Acrobot, factors: &[Wide; 2], state: &[Wide; 4], torque: Wide) -> [Wide; 4] {
-    let [mass_1, mass_2] = [factors[0] * env.mass_1, factors[1] * env.mass_2];
+fn rates(env: &Acrobot, episode: Episode, state: &[Wide; 4], torque: Wide) -> [Wide; 4] {
+    let [mass_1, mass_2] = episode.varied([env.mass_1, env.mass_2]);
     let Acrobot { gravity, length_1, centre_1, centre_2, .. } = *env;
     let [shoulder, elbow, spin_1, spin_2] = *state;
     let ((sin_1, cos_1), (sin_2, cos_2)) = (sin_cos(shoulder), sin_cos(elbow));
@@ -113,19 +111,13 @@ impl Dynamics<4, 6, 3> for Acrobot {
     }
 
     #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 4],
-        action: &[Wide; 3],
-        _: &StepContext,
-    ) -> StepResult {
+    fn step(&self, state: &mut [Wide; 4], action: &[Wide; 3], episode: Episode) -> StepResult {
         let torque = (action[0] - 1.0) * self.torque;
         let next = runge_kutta(
             state,
             DT,
             #[inline(always)]
-            |state| rates(self, factors, state, torque),
+            |state| rates(self, episode, state, torque),
         );
         let spins = [next[2].within(Wide::splat(4.0 * PI)), next[3].within(Wide::splat(9.0 * PI))];
         *state = [wrap_angle(next[0]), wrap_angle(next[1]), spins[0], spins[1]];

@@ -1,8 +1,6 @@
 //! Gymnasium's `CartPole-v1`, after Barto, Sutton and Anderson (1983).
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::cart;
 use crate::render::handles::{Handles, grip, names};
@@ -73,19 +71,8 @@ impl Dynamics<4, 4, 2> for CartPole {
     }
 
     #[inline(always)]
-    fn observe(&self, state: &[Wide; 4]) -> [Wide; 4] {
-        *state
-    }
-
-    #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 4],
-        action: &[Wide; 2],
-        _: &StepContext,
-    ) -> StepResult {
-        let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
+    fn step(&self, state: &mut [Wide; 4], action: &[Wide; 2], episode: Episode) -> StepResult {
+        let [cart_mass, pole_mass] = episode.varied([self.cart_mass, self.pole_mass]);
         let [gravity, pole_length, force] =
             [self.gravity, self.pole_length, self.force].map(Wide::splat);
         let [x, speed, angle, spin] = *state;

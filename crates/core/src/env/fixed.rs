@@ -12,6 +12,22 @@ use evotab_math::{Mask, Wide};
 use evotab_text::error::Result;
 use std::sync::Arc;
 
+/// What a step may read of each lane's episode, beside its state.
+#[derive(Clone, Copy)]
+pub(super) struct Episode<'a> {
+    /// The multipliers of the two varied parameters, in the order of the settings.
+    factors: &'a [Wide; 2],
+    pub context: &'a StepContext,
+}
+
+impl Episode<'_> {
+    /// Returns each episode's own values of the two varied parameters, given their settings.
+    #[inline(always)]
+    pub fn varied(self, [first, second]: [f32; 2]) -> [Wide; 2] {
+        [self.factors[0] * first, self.factors[1] * second]
+    }
+}
+
 /// Physics on lanes, for a state, an observation and a policy's outputs of these sizes.
 pub(super) trait Dynamics<const STATE: usize, const OBS: usize, const OUTPUTS: usize>:
     Clone + Send + Sync + 'static
@@ -20,15 +36,14 @@ pub(super) trait Dynamics<const STATE: usize, const OBS: usize, const OUTPUTS: u
     const FUSED: bool = false;
 
     fn reset(&self, rng: &EpisodeRng) -> [Wide; STATE];
-    fn observe(&self, state: &[Wide; STATE]) -> [Wide; OBS];
-    /// `factors` are each episode's multipliers of the two varied parameters, in the settings' order.
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; STATE],
-        action: &[Wide; OUTPUTS],
-        context: &StepContext,
-    ) -> StepResult;
+    fn step(&self, state: &mut [Wide; STATE], action: &[Wide; OUTPUTS], _: Episode) -> StepResult;
+
+    /// By default, the observation is the state.
+    #[inline(always)]
+    fn observe(&self, state: &[Wide; STATE]) -> [Wide; OBS] {
+        const { assert!(OBS == STATE, "an observation of another size needs its own observe") };
+        *state.first_chunk().expect("the sizes are equal")
+    }
 
     fn environment(self, mut spec: EnvSpec) -> Result<Environment>
     where
@@ -72,7 +87,7 @@ where
     #[inline(always)]
     fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
         let action = action.first_chunk().expect("an action has an item for each output");
-        self.dynamics.step(&self.factors, &mut self.state, action, context)
+        self.dynamics.step(&mut self.state, action, Episode { factors: &self.factors, context })
     }
 
     fn state(&self) -> &[Wide] {

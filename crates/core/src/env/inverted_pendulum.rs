@@ -2,9 +2,7 @@
 //! Mandlekar et al. (2017) used. The pole is a thin rod, and the rail ends in dead stops.
 
 use super::motion::runge_kutta;
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::cart;
 use crate::render::handles::{Handles, grip, names};
@@ -80,19 +78,8 @@ impl Dynamics<4, 4, 1> for InvertedPendulum {
     }
 
     #[inline(always)]
-    fn observe(&self, state: &[Wide; 4]) -> [Wide; 4] {
-        *state
-    }
-
-    #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 4],
-        action: &[Wide; 1],
-        _: &StepContext,
-    ) -> StepResult {
-        let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
+    fn step(&self, state: &mut [Wide; 4], action: &[Wide; 1], episode: Episode) -> StepResult {
+        let [cart_mass, pole_mass] = episode.varied([self.cart_mass, self.pole_mass]);
         let [gravity, pole_length, motor, damping] =
             [self.gravity, self.pole_length, self.force, self.damping].map(Wide::splat);
         let (force, total_mass) =

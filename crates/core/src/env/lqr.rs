@@ -1,9 +1,7 @@
 //! The linear quadratic regulator of Mania, Guy and Recht (2018), from Dean et al. (2017):
 //! three coupled, slightly unstable quantities that are cheap to let drift and dear to steer.
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{horizon, observed};
 use crate::render::handles::{Handles, names, slide};
 use crate::render::scene::{Paint, Scene, Shape, arrow, disc, label, line};
@@ -92,22 +90,11 @@ impl Dynamics<3, 3, 3> for Lqr {
     }
 
     #[inline(always)]
-    fn observe(&self, state: &[Wide; 3]) -> [Wide; 3] {
-        *state
-    }
-
-    #[inline(always)]
-    fn step(
-        &self,
-        _: &[Wide; 2],
-        state: &mut [Wide; 3],
-        action: &[Wide; 3],
-        context: &StepContext,
-    ) -> StepResult {
+    fn step(&self, state: &mut [Wide; 3], action: &[Wide; 3], episode: Episode) -> StepResult {
         let (&Self { growth, coupling, noise, .. }, [a, b, c]) = (self, *state);
         let squared = |[x, y, z]: [Wide; 3]| x * x + y * y + z * z;
         let reward = -(squared(*state) * STATE_COST + squared(*action));
-        let push = context.rng.normal();
+        let push = episode.context.rng.normal();
         *state = [
             a * growth + b * coupling + action[0] + push[0] * noise,
             b * growth + (a + c) * coupling + action[1] + push[1] * noise,

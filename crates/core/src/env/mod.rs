@@ -25,7 +25,7 @@ mod vector;
 pub use common::horizon;
 use common::{PARAMETERS, Visibility, gravity, length, mass, strength};
 pub use entry::{EnvEntry, Environment, Family};
-use fixed::Dynamics;
+use fixed::{Dynamics, Episode};
 pub(crate) use spec::StateSpace;
 pub use spec::{
     Descriptor, EnvSpec, EpisodeEnd, Interface, Notices, Observed, RuntimeProblems, observed,

@@ -1,8 +1,6 @@
 //! Gymnasium's `MountainCar-v0` and `MountainCarContinuous-v0`, after Moore (1990).
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, horizon, observed};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, line};
@@ -108,19 +106,13 @@ impl<const OUTPUTS: usize> Dynamics<2, 2, OUTPUTS> for MountainCar<OUTPUTS> {
     }
 
     #[inline(always)]
-    fn observe(&self, state: &[Wide; 2]) -> [Wide; 2] {
-        *state
-    }
-
-    #[inline(always)]
     fn step(
         &self,
-        factors: &[Wide; 2],
         state: &mut [Wide; 2],
         action: &[Wide; OUTPUTS],
-        _: &StepContext,
+        episode: Episode,
     ) -> StepResult {
-        let [gravity, force] = [factors[0] * self.0.gravity, factors[1] * self.0.force];
+        let [gravity, force] = episode.varied([self.0.gravity, self.0.force]);
         let [x, speed] = *state;
         let zero = Wide::splat(0.0);
         let gained = Self::push(action[0]) * force - sin_cos(x * 3.0).1 * gravity;

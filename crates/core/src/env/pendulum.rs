@@ -1,8 +1,6 @@
 //! Gymnasium's `Pendulum-v1`.
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, disc, effort, label, line, towards, twist};
@@ -75,14 +73,8 @@ impl Dynamics<2, 3, 1> for Pendulum {
     }
 
     #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 2],
-        action: &[Wide; 1],
-        _: &StepContext,
-    ) -> StepResult {
-        let [mass, length] = [factors[0] * self.mass, factors[1] * self.length];
+    fn step(&self, state: &mut [Wide; 2], action: &[Wide; 1], episode: Episode) -> StepResult {
+        let [mass, length] = episode.varied([self.mass, self.length]);
         let [gravity, strongest] = [self.gravity, self.torque].map(Wide::splat);
         let [angle, spin] = *state;
         let torque = action[0].within(strongest);

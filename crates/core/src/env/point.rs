@@ -1,9 +1,7 @@
 //! The deceptive Point task of Parker-Holder et al. (2020): a cup-shaped wall stands between a
 //! ball and its goal. This is a planar model of their MuJoCo body, without its idle yaw.
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, horizon, mass, observed};
 use crate::render::handles::{Handles, grip, names};
 use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, label, rectangle};
@@ -116,19 +114,8 @@ impl Dynamics<4, 4, 2> for Point {
     }
 
     #[inline(always)]
-    fn observe(&self, state: &[Wide; 4]) -> [Wide; 4] {
-        *state
-    }
-
-    #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 4],
-        action: &[Wide; 2],
-        _: &StepContext,
-    ) -> StepResult {
-        let [mass, force] = [factors[0] * self.config.mass, factors[1] * self.config.force];
+    fn step(&self, state: &mut [Wide; 4], action: &[Wide; 2], episode: Episode) -> StepResult {
+        let [mass, force] = episode.varied([self.config.mass, self.config.force]);
         let thrust = |axis: usize| action[axis].within(Wide::splat(1.0)) * (force / mass);
         let (along_x, along_y) = (thrust(0), thrust(1));
         for _ in 0..2 {

@@ -1,9 +1,7 @@
 //! The cart-pole swing-up of PILCO (Deisenroth and Rasmussen, 2011), with the reward, start
 //! states and limits that David Ha's estool gives it.
 
-use super::{
-    Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Family, StepContext, StepResult,
-};
+use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::cart;
 use crate::render::handles::{Handles, grip, names};
@@ -84,14 +82,8 @@ impl Dynamics<4, 5, 1> for SwingUp {
     }
 
     #[inline(always)]
-    fn step(
-        &self,
-        factors: &[Wide; 2],
-        state: &mut [Wide; 4],
-        action: &[Wide; 1],
-        _: &StepContext,
-    ) -> StepResult {
-        let [cart_mass, pole_mass] = [factors[0] * self.cart_mass, factors[1] * self.pole_mass];
+    fn step(&self, state: &mut [Wide; 4], action: &[Wide; 1], episode: Episode) -> StepResult {
+        let [cart_mass, pole_mass] = episode.varied([self.cart_mass, self.pole_mass]);
         let [gravity, pole_length, force, friction] =
             [self.gravity, self.pole_length, self.force, self.friction].map(Wide::splat);
         let [x, speed, angle, spin] = *state;

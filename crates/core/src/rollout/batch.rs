@@ -56,6 +56,9 @@ impl PolicyBatch {
     }
 }
 
+/// Scores an episode, or returns none if it was not finite.
+type Score<'a> = &'a dyn Fn(Record) -> Option<f64>;
+
 pub struct Batch {
     pub policies: PolicyBatch,
     records: Vec<f32>,
@@ -143,24 +146,16 @@ impl Batch {
         self.means_of(1.0, &|record| task.judged_return(record))
     }
 
-    fn means_of(
-        &self,
-        share: f64,
-        total: &dyn Fn(Record) -> Option<f64>,
-    ) -> Option<Vec<(f64, bool)>> {
+    fn means_of(&self, share: f64, total: Score) -> Option<Vec<(f64, bool)>> {
         let totals: Vec<_> = self.records(0..self.policies.len()).map(total).collect();
         let lowest = totals.iter().flatten().copied().reduce(smaller)?;
         let mut filled: Vec<f64> = totals.iter().map(|total| total.unwrap_or(lowest)).collect();
-        let (episodes, kept) =
-            (self.policies.episodes, share_rounded_up(self.policies.episodes, share));
+        let episodes = self.policies.episodes;
+        let kept = share_rounded_up(episodes, share);
         if kept < episodes {
             filled.chunks_mut(episodes).for_each(stats::sort);
         }
-        let policies = filled.chunks(episodes).zip(totals.chunks(episodes));
-        Some(
-            policies
-                .map(|(filled, totals)| (mean(&filled[..kept]), totals.contains(&None)))
-                .collect(),
-        )
+        let means = filled.chunks(episodes).map(|own| mean(&own[..kept]));
+        Some(means.zip(totals.chunks(episodes).map(|own| own.contains(&None))).collect())
     }
 }

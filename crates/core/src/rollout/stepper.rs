@@ -63,11 +63,11 @@ impl Stepper {
     }
 
     pub fn step(&mut self, task: &Task, key: Key, action: Vec<f32>) -> JointOutcome {
-        let stepped = take(self.open(task, key), task, &action);
+        let outcome = take(self.open(task, key), task, &action);
         self.actions.push(action);
-        if stepped.over {
+        if outcome.over {
             *self = Self { episodes: self.episodes + 1, ..Self::default() };
         }
-        stepped
+        outcome
     }
 }

@@ -62,10 +62,6 @@ pub fn action_names(spec: &Spec) -> Vec<String> {
     (1..=agents).flat_map(of_agent).collect()
 }
 
-fn moment(step: &Transition, fraction: f32) -> Moment<'_> {
-    Moment { before: &step.state, after: &step.next_state, fraction, action: &step.action }
-}
-
 /// Which way a push moves the body in the scene, given the state before it.
 fn drift(spec: &Spec, step: &Transition, before: &[f32]) -> Option<Spot> {
     // A push may change only a speed, which takes a step or two to show.
@@ -102,17 +98,16 @@ impl Performer {
                 None => self.trace.next(),
             };
             let Some(step) = step.filter(Transition::is_finite) else {
-                self.trail.extend(
-                    self.step.as_ref().and_then(|last| spec.render().position(&last.next_state)),
-                );
+                let end = self.step.as_ref().map(|last| &last.next_state);
+                self.trail.extend(end.and_then(|state| spec.render().position(state)));
                 self.over = true;
                 return;
             };
             if self.taken.is_multiple_of(spec.task.horizon().div_ceil(TRAIL_SPOTS)) {
                 self.trail.extend(spec.render().position(&step.state));
             }
-            self.stances.extend((!self.ghost).then(|| spec.render().stance(&step.next_state)));
             if !self.ghost {
+                self.stances.push(spec.render().stance(&step.next_state));
                 let env = &spec.task.env;
                 let action = &step.action[..env.agents() * env.actions.numbers()];
                 self.signals.extend([&step.observation, action, &[step.reward]].concat());
@@ -139,7 +134,8 @@ impl Performer {
     }
 
     fn moment(&self, time: f32) -> Option<Moment<'_>> {
-        Some(moment(self.step.as_ref()?, if self.over { 1.0 } else { time.fract() }))
+        let Transition { state: before, next_state: after, action, .. } = self.step.as_ref()?;
+        Some(Moment { before, after, fraction: if self.over { 1.0 } else { time.fract() }, action })
     }
 
     /// Draws the figure as a camera that follows `lead` sees it.
@@ -151,21 +147,16 @@ impl Performer {
         if let Some(camera) = camera {
             shapes = shapes.into_iter().map(|shape| shape.seen_from(camera)).collect();
         }
-        shapes.extend(
-            self.hand
-                .as_ref()
-                .and_then(|hand| hand.shapes(spec.render(), &shapes))
-                .into_iter()
-                .flatten(),
-        );
+        let of_hand = self.hand.as_ref().and_then(|hand| hand.shapes(render, &shapes));
+        shapes.extend(of_hand.unwrap_or_default());
         let Self { member, ghost, over, taken: steps, earned, .. } = *self;
         let rivals = spec.task.game().filter(|game| !game.is_common()).zip(self.step.as_ref());
         let teams = rivals.map(|(game, step)| game.teams_returns(&step.next_state));
         let own_camera = camera.filter(|_| std::ptr::eq(self, lead));
+        let surroundings = own_camera.map(|it| render.surroundings(it, &self.stances));
+        let in_state = |place: usize| self.step.as_ref().map_or(0.0, |it| it.next_state[place]);
         Pose {
-            surroundings: own_camera
-                .map(|it| render.surroundings(it, &self.stances))
-                .unwrap_or_default(),
+            surroundings: surroundings.unwrap_or_default(),
             shapes,
             teams: teams.unwrap_or_default(),
             factors: self.step.as_ref().map_or([1.0; 2], |step| step.factors),
@@ -175,12 +166,7 @@ impl Performer {
             over,
             steps,
             earned,
-            base: spec
-                .task
-                .env
-                .scoring
-                .base_return
-                .map(|place| self.step.as_ref().map_or(0.0, |it| it.next_state[place])),
+            base: spec.task.env.scoring.base_return.map(in_state),
             meddled: self.hand.as_ref().is_some_and(|hand| hand.meddled),
         }
     }

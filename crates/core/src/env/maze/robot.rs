@@ -1,7 +1,7 @@
 //! The robot in a maze: its senses, its motion and its picture.
 
 use super::walls::{self, ARRIVAL, RADIUS, SIGHT, Wall};
-use crate::env::{Descriptor, Dynamics, EnvSpec, Environment, StepContext, StepResult, observed};
+use crate::env::{Descriptor, Dynamics, EnvSpec, Environment, Episode, StepResult, observed};
 use crate::render::handles::{Handles, names, slide};
 use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label, line, towards};
 use crate::render::{Moment, Render};
@@ -91,13 +91,7 @@ impl Dynamics<5, 10, 2> for Maze {
     }
 
     #[inline(always)]
-    fn step(
-        &self,
-        _: &[Wide; 2],
-        state: &mut [Wide; 5],
-        action: &[Wide; 2],
-        context: &StepContext,
-    ) -> StepResult {
+    fn step(&self, state: &mut [Wide; 5], action: &[Wide; 2], episode: Episode) -> StepResult {
         let [top_speed, top_turn] = [self.top_speed, self.top_turn].map(Wide::splat);
         let [x, y, heading, speed, turn] = *state;
         let turn = (turn + action[0].within(Wide::splat(1.0)) * 0.5).within(top_turn);
@@ -111,7 +105,10 @@ impl Dynamics<5, 10, 2> for Maze {
         let distance = (gap_x * gap_x + gap_y * gap_y).sqrt();
         let arrived = distance.below(Wide::splat(ARRIVAL));
         let score = (Wide::splat(PERFECT) - distance).at_least(Wide::splat(0.1));
-        StepResult { reward: score.masked(arrived | context.is_last()), terminated: Some(arrived) }
+        StepResult {
+            reward: score.masked(arrived | episode.context.is_last()),
+            terminated: Some(arrived),
+        }
     }
 }
 
