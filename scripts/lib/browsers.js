@@ -63,14 +63,17 @@ export function installChromiumIfPossible() {
 
 /**
  * @param {BrowserName} name
- * @param {{ offline?: boolean, flags?: string[] }} [options] Offline, no host can be reached. Only Chromium takes flags.
+ * @param {object} [options]
+ * @param {boolean} [options.offline] Whether no host can be reached.
+ * @param {boolean} [options.networkEnabled] Whether pages tell of their requests, which slows them.
+ * @param {string[]} [options.flags] More of Chromium's flags.
  */
-export async function launch(name, { offline = false, flags = [] } = {}) {
+export async function launch(name, { offline = false, networkEnabled = true, flags = [] } = {}) {
   const executablePath = findBrowser(name);
   if (!executablePath) throw new Stop(lacking(name));
   const { default: puppeteer } = await import("puppeteer-core");
   // Waiting for a long run is one call of the protocol, and has a limit of its own.
-  const options = { executablePath, timeout: 120_000, protocolTimeout: 3_600_000 };
+  const options = { executablePath, networkEnabled, timeout: 120_000, protocolTimeout: 3_600_000 };
   const extraPrefsFirefox = offline ? { "network.dns.disabled": true } : {};
   if (name === "firefox")
     return puppeteer.launch({ ...options, browser: "firefox", extraPrefsFirefox });

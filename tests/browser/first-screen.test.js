@@ -94,19 +94,17 @@ describe("the first screen", needing("chromium"), () => {
 
   it("shows the doors before the core has arrived", async () => {
     const page = await open.newPage();
-    await page.setBypassServiceWorker(true);
-    await page.setRequestInterception(true);
-    const held = new Promise((resolve) =>
-      page.on("request", (it) => (it.url().endsWith(".wasm") ? resolve(it) : it.continue())),
-    );
+    const session = await page.createCDPSession();
+    const held = new Promise((resolve) => session.once("Fetch.requestPaused", resolve));
+    await session.send("Fetch.enable", { patterns: [{ urlPattern: "*.wasm" }] });
     await page.goto("", { waitUntil: "domcontentloaded" });
-    const core = await held;
+    await held;
     await page.waitForFunction(() => performance.getEntriesByName("first-contentful-paint")[0]);
     for (const door of ["#door-robot", "#door-novelty", "#door-own"]) {
       assert.ok(await isShown(page, `${door}:disabled b`), door);
       assert.ok(await (await page.$(door)).isIntersectingViewport(), door);
     }
-    await core.continue();
+    await session.send("Fetch.disable");
     await page.waitForSelector("#door-robot:enabled");
   });
 
@@ -134,10 +132,10 @@ describe("the first screen", needing("chromium"), () => {
     await untilText(page, "#stage-caption", /first to reach the goal/);
     await setClockRate(page, 10);
     await statusWhen(page, "done");
-    const [, held, next] = /Novelty breaks out, at iteration (\d+)\nTraining\D*(\d+)/.exec(
-      (await headlines()).join("\n"),
-    );
-    assert.ok(Number(next) >= Number(held));
+    // A run that went on would break out at one iteration after another.
+    const lingering = (await headlines()).filter((it) => /breaks out, at iteration/.test(it));
+    assert.equal(lingering.length, 1);
+    assert.ok((await headlines()).join("\n").includes(`${lingering[0]}\nTraining`));
   });
 
   it("is at most 2 MB with gzip until the first iteration, with or without threads", async () => {

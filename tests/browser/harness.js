@@ -78,10 +78,11 @@ const FLAGS = [
 
 const [browsers, servers] = [new Map(), []];
 
-/** A test file launches each browser once, when it first needs it. */
+/** A test file launches each browser once, when it first needs it. Only an offline one tells of requests. */
 export function browserNamed(name, offline = false) {
   const key = `${name} ${offline}`;
-  if (!browsers.has(key)) browsers.set(key, launch(name, { offline, flags: FLAGS }));
+  if (!browsers.has(key))
+    browsers.set(key, launch(name, { offline, networkEnabled: offline, flags: FLAGS }));
   return browsers.get(key);
 }
 
@@ -104,9 +105,12 @@ export const inRelease = (path) =>
 /** An address of the site that runs none of its scripts. */
 export const BLANK = "api/evotab.js";
 
-/** The built site, with a blank page that keeps the process and its compiled wasm alive between tests. */
+/**
+ * The built site, with a blank page that keeps the process and its compiled wasm alive between
+ * tests. The service worker would slow every visit, so it is left to the suites with their own site.
+ */
 async function startSharedSite() {
-  const site = await startSite(CHROMIUM, DIST);
+  const site = await startSite(CHROMIUM, siteWithout("service-worker.js"));
   const blank = await site.browser.newPage();
   await blank.goto(site.address + BLANK);
   await blank.evaluate(

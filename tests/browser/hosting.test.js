@@ -157,11 +157,13 @@ describe("sharing and hosting", needing("chromium"), () => {
   it("gets threads on a host with no headers, under a sub-path, with one reload", async (test) => {
     const { address } = await host(test, DIST, "127.0.0.1", { isolated: false, base: "/a/b/" });
     const page = await open.newPage();
-    let loads = 0;
-    page.on("request", (request) => (loads += Number(request.isNavigationRequest())));
+    await page.evaluateOnNewDocument(() => {
+      if (location.host) sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1;
+    });
     await page.goto(`${address}?threads=2&pace=max#${LINK}`);
     await untilFingerprint(page, FINGERPRINT);
-    assert.deepEqual([(await statusWhen(page, "done")).threads, loads], ["2", 2]);
+    const loads = await page.evaluate(() => sessionStorage.loads);
+    assert.deepEqual([(await statusWhen(page, "done")).threads, loads], ["2", "2"]);
   });
 
   it("serves on the address that --host names", async (test) => {
@@ -261,14 +263,13 @@ describe("sharing and hosting", needing("chromium"), () => {
       `https://elsewhere.example/%23${LINK}`,
       LINK,
     ]) {
-      // A refused link would leave the last run on show, and that one is verified too.
-      await openInPlace(page, "env=CartPole&prompt=wait");
-      await statusWhen(page, "idle");
       await page.$eval(
         "#open-link",
         (input, value) => ((input.value = value), input.form.requestSubmit()),
         link,
       );
+      // A refused link leaves the last run on show, and that one is verified too.
+      assert.equal(await text(page, "#link-problem"), "", link);
       await verified(link);
     }
     await openInPlace(page, GOLDEN_LINKS[1]);

@@ -23,7 +23,8 @@ describe("a Gymnasium file of one's own", needing("chromium"), () => {
   it("is pasted with a mistake, marked, mended, trained, and verified in a fresh tab", async () => {
     const page = await open("?pace=max#env=CartPole-v1&iterations=1");
     await statusWhen(page, "done");
-    assert.doesNotMatch(await loaded(page), /pkg\/compiler|python\//);
+    const ON_DEMAND = [/pkg\/compiler\/\w+\.wasm/, /\/editor-/];
+    for (const part of ON_DEMAND) assert.doesNotMatch(await loaded(page), part);
     await paste(
       page,
       SOURCE.replace("force / self.mass * self.dt", "force / self.mass * self.dtt"),
@@ -33,6 +34,7 @@ describe("a Gymnasium file of one's own", needing("chromium"), () => {
       "#source-problem",
       /Line 25: AttributeError: Parking has no attribute dtt/,
     );
+    for (const part of ON_DEMAND) assert.match(await loaded(page), part);
     await reload(page);
     await page.waitForSelector(".cm-lintRange-error");
     assert.match(await text(page, ".cm-lintRange-error"), /^self\.speed \+=/);

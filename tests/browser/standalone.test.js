@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { pathToFileURL } from "node:url";
 import { CHROMIUM, PATIENCE_MS, browserNamed } from "./harness.js";
-import { downloaded, needing, statusWhen, text, untilText, useSite } from "./harness.js";
+import { downloaded, needing, statusWhen, text, untilText, useOwnSite } from "./harness.js";
 
 const SUBJECTS = {
   run: "env=BallBeam&seed=1&iterations=12&hidden=32x32&test=20&title=-.3c-.2fscript-.3e",
@@ -18,7 +18,7 @@ for (const name of ["chromium", "firefox"]) {
     `an exported page, from disk in ${name}`,
     needing("chromium").skip ? needing("chromium") : needing(name),
     () => {
-      const open = useSite();
+      const open = useOwnSite();
 
       async function exportOf(spec) {
         const source = await open(`?pace=max#${spec}`);

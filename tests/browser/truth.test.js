@@ -138,6 +138,7 @@ describe("a run's page", needing("chromium"), () => {
     );
     await (await page.$("#list-file")).uploadFile(path);
     await untilText(page, "#preview", /Łukasz….*fp=.*Bobno link/);
+    assert.equal(await page.evaluate(isLoaded), true);
     await page.click("#check-start");
     await untilText(page, "#tally", /^1 of 2 passed/);
     assert.doesNotMatch(await text(page, "#marks"), /handed out/);
