@@ -17,11 +17,11 @@ config! {
     pub struct DamageConfig {
         damage: Damage = Setting::choice("Damage")
             .help("A weak motor has less force. A locked one holds its joint where the model stands."),
-        damaged_motor: usize = Setting::whole("Damaged motor", 1, MOST_JOINTS as u32)
+        damaged_motor: Option<usize> = Setting::whole("Damaged motor", 1, MOST_JOINTS as u32)
             .default("1")
             .only_when("damage", &["weak", "locked"])
             .help("Its place among the actions, from 1."),
-        strength_left: f32 = Setting::real("Strength left", 0.001, 1.0)
+        strength_left: Option<f32> = Setting::real("Strength left", 0.001, 1.0)
             .default("0.2")
             .only_when("damage", &["weak"])
             .help("The share of its force that the weak motor keeps."),
@@ -31,16 +31,17 @@ config! {
 impl DamageConfig {
     /// Gives the damaged joint, if there is one.
     pub(super) fn apply(&self, model: &mut Model) -> Result<Option<usize>> {
-        let (wanted, motors) = (self.damaged_motor, model.actuators.len());
-        match self.damage {
-            Damage::None => return Ok(None),
-            _ if wanted > motors => {
-                return Err(Error::new(format!(
-                    "damaged-motor must be at most {motors} for this robot, not {wanted}."
-                )));
-            }
-            Damage::Weak => model.weaken(wanted - 1, self.strength_left),
-            Damage::Locked => model.lock(wanted - 1),
+        let (Some(wanted), motors) = (self.damaged_motor, model.actuators.len()) else {
+            return Ok(None);
+        };
+        if wanted > motors {
+            return Err(Error::new(format!(
+                "damaged-motor must be at most {motors} for this robot, not {wanted}."
+            )));
+        }
+        match self.strength_left.filter(|_| self.damage == Damage::Weak) {
+            Some(share) => model.weaken(wanted - 1, share),
+            None => model.lock(wanted - 1),
         }
         Ok(Some(model.actuators[wanted - 1].joint))
     }

@@ -8,7 +8,7 @@ use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multi
 use super::source;
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult};
 use crate::settings::source::STANDARD;
-use crate::settings::{Circumstances, Kind, Role, Setting, Values, choice, config, defaults};
+use crate::settings::{Circumstances, Kind, Role, Setting, choice, config, defaults};
 use crate::space::Axis;
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::EpisodeRng;
@@ -49,20 +49,26 @@ config! {
 config! {
     struct Swimming {
         running: Running,
-        drag: Option<f32> = multiple("Drag", 0.0, "Times the fluid's density and viscosity.").role(Role::Varied),
+        drag: f32 = multiple("Drag", 0.0, "Times the fluid's density and viscosity.").role(Role::Varied),
     }
 }
 
 const LEAVES: &str = "leaves";
 
 config! {
-    struct Legged {
-        running: Running,
-        gravity: Option<f32> = GRAVITY.help("In m/s². A model's own gravity is multiplied by this over 9.81."),
-        friction: Option<f32> = multiple("Friction", 0.001, "Times the model's, on the floor.").role(Role::Varied),
+    struct Legs {
+        gravity: f32 = GRAVITY.help("In m/s². A model's own gravity is multiplied by this over 9.81."),
+        friction: f32 = multiple("Friction", 0.001, "Times the model's, on the floor.").role(Role::Varied),
         feet: String = Setting::new("Feet", Kind::Word { longest: 400 })
             .default(LEAVES)
             .help("The bodies whose time on the ground is the behaviour, joined by dots. The leaves are those that carry no other."),
+    }
+}
+
+config! {
+    struct Legged {
+        running: Running,
+        legs: Legs,
     }
 }
 
@@ -76,8 +82,7 @@ const fn limit(label: &'static str, default: &'static str, help: &'static str) -
 }
 
 config! {
-    struct Upright {
-        legged: Legged,
+    struct Health {
         healthy_reward: f32 = weight("Bonus for health", "1", "For each step that ends within the healthy ranges."),
         trained_bonus: Option<f64> = Setting::real("Bonus in training", 0.0, 1.0)
             .default("1")
@@ -94,9 +99,45 @@ config! {
 }
 
 config! {
+    struct Upright {
+        legged: Legged,
+        health: Health,
+    }
+}
+
+config! {
     struct Hopping {
         upright: Upright,
-        healthy_state: Option<f32> = limit("Healthy state", "100", "No angle or speed may be further than this from zero."),
+        healthy_state: f32 = limit("Healthy state", "100", "No angle or speed may be further than this from zero."),
+    }
+}
+
+/// The settings of any of the four tasks. A task lacks those that mean nothing to its robot.
+#[derive(Clone)]
+struct Config {
+    running: Running,
+    drag: Option<f32>,
+    legs: Option<Legs>,
+    /// Only a robot that can fall has these, and the speeds that it sees are clipped.
+    health: Option<Health>,
+    healthy_state: Option<f32>,
+}
+
+impl Config {
+    fn swimming(Swimming { running, drag }: Swimming) -> Self {
+        Self { running, drag: Some(drag), legs: None, health: None, healthy_state: None }
+    }
+
+    fn legged(Legged { running, legs }: Legged) -> Self {
+        Self { running, drag: None, legs: Some(legs), health: None, healthy_state: None }
+    }
+
+    fn upright(Upright { legged, health }: Upright) -> Self {
+        Self { health: Some(health), ..Self::legged(legged) }
+    }
+
+    fn hopping(Hopping { upright, healthy_state }: Hopping) -> Self {
+        Self { healthy_state: Some(healthy_state), ..Self::upright(upright) }
     }
 }
 
@@ -107,17 +148,14 @@ struct Breed {
     target: f64,
     /// How many of the first positions are the place.
     hidden: usize,
-    /// Whether it can fall, in which case the speeds that it sees are clipped.
-    is_upright: bool,
+
     has_normal_noise: bool,
 }
 
-const PLAIN: Breed =
-    Breed { mjcf: "", target: 0.0, hidden: 1, is_upright: false, has_normal_noise: false };
+const PLAIN: Breed = Breed { mjcf: "", target: 0.0, hidden: 1, has_normal_noise: false };
 const SWIMMERS: Breed =
     Breed { mjcf: include_str!("models/swimmer.xml"), target: 325.0, hidden: 2, ..PLAIN };
-const HOPPERS: Breed =
-    Breed { mjcf: include_str!("models/hopper.xml"), target: 3120.0, is_upright: true, ..PLAIN };
+const HOPPERS: Breed = Breed { mjcf: include_str!("models/hopper.xml"), target: 3120.0, ..PLAIN };
 const WALKERS: Breed = Breed { mjcf: include_str!("models/walker.xml"), target: 4390.0, ..HOPPERS };
 const CHEETAHS: Breed = Breed {
     mjcf: include_str!("models/cheetah.xml"),
@@ -134,7 +172,7 @@ pub const SWIMMER: EnvEntry = EnvEntry {
     settings: defaults!(Swimming, ctrl_cost_weight = "0.0001"),
     method: "cma-es",
     preset: "policy=linear&squash=clip&bias=none&sigma=0.1&population=46&episodes=1&iterations=200&validation=16&test=100&floor=-100",
-    make: |values| make(values, SWIMMERS),
+    make: |values| make(Config::swimming(Swimming::read(values)), SWIMMERS),
 };
 
 pub const HOPPER: EnvEntry = EnvEntry {
@@ -152,7 +190,7 @@ pub const HOPPER: EnvEntry = EnvEntry {
     ),
     method: "ars",
     preset: "policy=linear&squash=clip&sigma=0.025&population=30&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0",
-    make: |values| make(values, HOPPERS),
+    make: |values| make(Config::hopping(Hopping::read(values)), HOPPERS),
 };
 
 pub const WALKER: EnvEntry = EnvEntry {
@@ -163,7 +201,7 @@ pub const WALKER: EnvEntry = EnvEntry {
     settings: defaults!(Upright, reset_noise_scale = "0.005"),
     method: "ppo",
     preset: "policy=linear&squash=clip&sigma=0.05&population=94&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0.3",
-    make: |values| make(values, WALKERS),
+    make: |values| make(Config::upright(Upright::read(values)), WALKERS),
 };
 
 pub const CHEETAH: EnvEntry = EnvEntry {
@@ -174,7 +212,7 @@ pub const CHEETAH: EnvEntry = EnvEntry {
     settings: defaults!(Legged, ctrl_cost_weight = "0.1", frame_skip = "5"),
     method: "ars",
     preset: "policy=linear&squash=clip&bias=none&sigma=0.05&population=94&episodes=1&iterations=400&validation=16&test=100&floor=-1000",
-    make: |values| make(values, CHEETAHS),
+    make: |values| make(Config::legged(Legged::read(values)), CHEETAHS),
 };
 
 /// The tasks that a user's model may be given.
@@ -196,7 +234,7 @@ pub fn check_base(name: &str) -> Result<&'static str> {
 
 /// The MJCF of a run's robot, if it is one that a user may change.
 #[cfg(target_arch = "wasm32")]
-pub fn mjcf_of(id: &str, values: &Values) -> Option<String> {
+pub fn mjcf_of(id: &str, values: &crate::settings::Values) -> Option<String> {
     BASES.into_iter().find(|base| base.0 == id)?.1.text(&Running::read(values).model).ok()
 }
 
@@ -209,7 +247,7 @@ impl Breed {
 /// Its notes are the steps, the sum of the heights, and each foot's steps on the ground.
 #[derive(Clone)]
 struct Run {
-    config: Hopping,
+    config: Config,
     breed: Breed,
     joints: usize,
     hidden: usize,
@@ -219,7 +257,7 @@ struct Run {
 
 fn feet(model: &Model, names: &str) -> Result<Vec<usize>> {
     let frames = 0..model.links.len();
-    if names == LEAVES || names.is_empty() {
+    if names == LEAVES {
         let is_leaf = |&frame: &usize| model.links[1..].iter().all(|link| link.parent != frame);
         return Ok(frames.filter(|frame| model.has_floor && is_leaf(frame)).collect());
     }
@@ -275,20 +313,19 @@ fn mean_speed(robot: &Robot) -> Descriptor {
 }
 
 /// Why training this model by these rules would mean nothing.
-fn misfits(model: &Model, config: &Hopping, breed: Breed) -> Vec<String> {
-    let upright = &config.upright;
-    let is_paid = upright.legged.running.forward_reward_weight != 0.0;
+fn misfits(model: &Model, config: &Config) -> Vec<String> {
+    let is_paid = config.running.forward_reward_weight != 0.0;
     let mut all =
         vec![fit::paid_for_rising(model).filter(|_| is_paid), fit::under_the_floor(model)];
-    if breed.is_upright && upright.terminate_when_unhealthy {
+    if let Some(health) = config.health.as_ref().filter(|it| it.terminate_when_unhealthy) {
         let height = Healthy {
             joint: 1,
-            range: [upright.healthy_z_min, upright.healthy_z_max],
+            range: [health.healthy_z_min, health.healthy_z_max],
             keys: "healthy-z-min and healthy-z-max",
         };
         let angle = Healthy {
             joint: 2,
-            range: [upright.healthy_angle_min, upright.healthy_angle_max],
+            range: [health.healthy_angle_min, health.healthy_angle_max],
             keys: "healthy-angle-min and healthy-angle-max",
         };
         let calm = config.healthy_state.into_iter().flat_map(|most| {
@@ -300,13 +337,12 @@ fn misfits(model: &Model, config: &Hopping, breed: Breed) -> Vec<String> {
     all.into_iter().flatten().collect()
 }
 
-fn make(values: &Values, breed: Breed) -> Result<Environment> {
-    let (config, drag) = (Hopping::read(values), Swimming::read(values).drag);
-    let Upright { legged, healthy_reward, trained_bonus, .. } = &config.upright;
-    let running = &legged.running;
+fn make(config: Config, breed: Breed) -> Result<Environment> {
+    let (running, drag) = (&config.running, config.drag);
+    let (legs, health) = (config.legs.as_ref(), config.health.as_ref());
     let mjcf::Reading { mut model, name, objection, departure } =
         mjcf::reading(&breed.text(&running.model)?)?;
-    let (joints, fewest) = (model.joints.len(), if breed.is_upright { 3 } else { breed.hidden });
+    let (joints, fewest) = (model.joints.len(), if health.is_some() { 3 } else { breed.hidden });
     if model.slides.is_empty() {
         return Err(Error::new(format!(
             "This task pays for the speed of the model's first joint, and {} is a hinge. Put \
@@ -315,24 +351,24 @@ fn make(values: &Values, breed: Breed) -> Result<Environment> {
         )));
     }
     if joints < fewest {
-        let read = if breed.is_upright { "x, height and angle" } else { "x and y" };
+        let read = if health.is_some() { "x, height and angle" } else { "x and y" };
         return Err(Error::new(format!(
             "This task takes the model's first {fewest} joints for the torso's {read}, but the \
              model has only {joints}. Add the others, or choose HalfCheetah-v5 as the base."
         )));
     }
     let objections = objection.iter().map(ToString::to_string);
-    let objections = objections.chain(misfits(&model, &config, breed)).map(Into::into).collect();
-    model.gravity = model.gravity.times(legged.gravity.map_or(1.0, |it| it / EARTHS_GRAVITY));
-    let (feet, second) =
-        (feet(&model, &legged.feet)?, if drag.is_some() { Scale::Drag } else { Scale::Friction });
+    let objections = objections.chain(misfits(&model, &config)).map(Into::into).collect();
+    model.gravity = model.gravity.times(legs.map_or(1.0, |it| it.gravity / EARTHS_GRAVITY));
+    let feet = feet(&model, legs.map_or(LEAVES, |it| &it.feet))?;
+    let second = if drag.is_some() { Scale::Drag } else { Scale::Friction };
     let (damaged, start) = (running.damage.apply(&mut model)?, model.joints[0].rest);
     let mut robot = Robot::new(model, running.common.clone(), [Scale::TorsoMass, second]);
     (robot.notes, robot.feet, robot.damaged) = (2 + feet.len(), feet, damaged);
     robot.scales[Scale::TorsoMass] = running.mass * running.torso_mass;
     robot.scales[Scale::LimbMass] = running.mass;
     robot.scales[Scale::Motor] = running.motor;
-    robot.scales[second] = drag.or(legged.friction).unwrap_or(1.0);
+    robot.scales[second] = drag.or(legs.map(|it| it.friction)).unwrap_or(1.0);
 
     let hidden = if running.exclude_current_positions_from_observation { breed.hidden } else { 0 };
     let is_standard = running.model == STANDARD;
@@ -347,21 +383,17 @@ fn make(values: &Values, breed: Breed) -> Result<Environment> {
     spec.notices.remarks = departure.into_iter().collect();
     spec.display.model_name =
         (!is_standard).then(|| if is_ours(&name) { String::new() } else { name });
-    spec.scoring.untrained_bonus =
-        f64::from(*healthy_reward) * (1.0 - trained_bonus.unwrap_or(1.0));
+    spec.scoring.untrained_bonus = health
+        .map_or(0.0, |it| f64::from(it.healthy_reward) * (1.0 - it.trained_bonus.unwrap_or(1.0)));
     let rules =
         Run { per_second: 1.0 / robot.step_seconds(), config, breed, joints, hidden, start };
     Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
 }
 
 impl Run {
-    fn running(&self) -> &Running {
-        &self.config.upright.legged.running
-    }
-
-    fn is_healthy(&self, state: &[Wide]) -> Mask {
-        let Upright { healthy_z_min, healthy_z_max, healthy_angle_min, healthy_angle_max, .. } =
-            self.config.upright;
+    fn is_healthy(&self, health: &Health, state: &[Wide]) -> Mask {
+        let Health { healthy_z_min, healthy_z_max, healthy_angle_min, healthy_angle_max, .. } =
+            *health;
         let between =
             |value: Wide, low, high| value.above(Wide::splat(low)) & value.below(Wide::splat(high));
         let is_calm = self.config.healthy_state.map_or(Mask::splat(u32::MAX), |most| {
@@ -379,13 +411,18 @@ impl Run {
 impl Rules for Run {
     fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
         let halves = state[..2 * self.joints].split_at_mut(self.joints);
-        shake(rng, halves.into(), self.running().reset_noise_scale, self.breed.has_normal_noise);
+        shake(
+            rng,
+            halves.into(),
+            self.config.running.reset_noise_scale,
+            self.breed.has_normal_noise,
+        );
     }
 
     fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
         const FASTEST_SEEN: f32 = 10.0;
         for (index, seen) in (self.hidden..2 * self.joints).zip(obs) {
-            let is_clipped = self.breed.is_upright && index >= self.joints;
+            let is_clipped = self.config.health.is_some() && index >= self.joints;
             *seen = state[index].within(Wide::splat(if is_clipped {
                 FASTEST_SEEN
             } else {
@@ -395,7 +432,7 @@ impl Rules for Run {
     }
 
     fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult {
-        let (running, upright) = (self.running(), &self.config.upright);
+        let running = &self.config.running;
         let gains = [Wide::splat(1.0), state[1]].into_iter().chain(after.on_floor.iter().copied());
         state[2 * self.joints..]
             .iter_mut()
@@ -409,13 +446,13 @@ impl Rules for Run {
         }
         let reward = advance * (self.per_second * running.forward_reward_weight)
             - squared(action) * running.ctrl_cost_weight;
-        if !self.breed.is_upright {
+        let Some(health) = &self.config.health else {
             return StepResult { reward, terminated: None };
-        }
-        let is_healthy = self.is_healthy(state);
+        };
+        let is_healthy = self.is_healthy(health, state);
         StepResult {
-            reward: reward + Wide::splat(upright.healthy_reward).masked(is_healthy),
-            terminated: upright.terminate_when_unhealthy.then_some(!is_healthy),
+            reward: reward + Wide::splat(health.healthy_reward).masked(is_healthy),
+            terminated: health.terminate_when_unhealthy.then_some(!is_healthy),
         }
     }
 }
