@@ -1,25 +1,18 @@
-//! Planar robots with MuJoCo's physics (Todorov, Erez and Tassa, 2012), a robot in each lane.
+//! Robots with MuJoCo's physics (Todorov, Erez and Tassa, 2012), one robot in each lane. Whatever
+//! MuJoCo has a name for has that name here.
 //!
-//! MuJoCo's acceleration minimises a convex, piecewise quadratic cost (Todorov, 2014), so any
-//! solver that converges gives its answer. docs/robots.md describes this one.
+//! [`mjcf`] reads a file into a [`model::Model`], which is three-dimensional and suits any engine.
+//! A task simulates it through [`Engine`]. Behind that is [`planar`], whose comment explains the method.
 
-mod actuators;
-mod blocks;
-mod dense;
-mod few;
-mod floor;
-pub mod frames;
-mod group;
-mod integrate;
-mod limits;
+mod constraint;
+mod engine;
 pub mod mjcf;
 pub mod model;
-mod pairs;
-mod rows;
-pub mod scales;
-mod simulation;
-mod solver;
-mod sweep;
-pub mod xy;
+mod multipliers;
+pub mod planar;
+mod refusal;
+mod spatial;
 
-pub use simulation::{Aftermath, Simulation};
+pub use engine::{Engine, StepOutputs};
+pub use multipliers::{Multipliers, Param};
+pub use planar::Simulation;

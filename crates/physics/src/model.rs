@@ -1,226 +1,196 @@
-//! A robot as the engine takes it.
+//! A robot in three dimensions, after MuJoCo's `mjModel`. It knows neither XML nor an engine.
 //!
-//! Up to two slides move a carriage, which is frame 0 and carries a tree of hinges. Each hinge
-//! turns a further frame. Places in a frame are measured from its hinge, as the model stands at rest.
+//! Unlike MuJoCo's, its positions and directions are all in the world's axes, at `qpos0`.
 
-use super::xy::Xy;
+use crate::constraint::SolverParams;
+use crate::refusal::Source;
+use crate::spatial::{Pose, Vec3, dot};
 use evotab_math::bounds::Bounds;
 
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub timestep: f32,
-    pub integrator: Integrator,
-    pub gravity: Xy<f32>,
-    /// Where the carriage is at rest, with the floor at a height of zero.
-    pub origin: Xy<f32>,
-    pub has_floor: bool,
-    /// The direction of each.
-    pub slides: Vec<Xy<f32>>,
-    /// One for each frame, parents first.
-    pub links: Vec<Link>,
-    /// In the order of `qpos`: the slides, and then the hinges.
+    pub opt: Opt,
+    /// The world comes first, and parents come before their children.
+    pub bodies: Vec<Body>,
+    /// They are in the order of their bodies, which is also the order of `qpos` and `qvel`.
     pub joints: Vec<Joint>,
     pub actuators: Vec<Actuator>,
-    pub drags: Vec<Drag>,
-    pub capsules: Vec<Capsule>,
-    /// Those that can touch the floor. A capsule has one at each end.
-    pub spheres: Vec<Sphere>,
-    /// The capsules that can touch each other.
-    pub pairs: Vec<Pair>,
-    /// The world's axes, as x, y and depth. They fix the directions of a friction pyramid.
-    pub world_axes: [[f32; 3]; 3],
+    /// The spheres and capsules that move.
+    pub geoms: Vec<Geom>,
+    /// The height of the floor, if any geom can touch it.
+    pub floor: Option<f64>,
+    /// The geoms that can touch the floor.
+    pub floor_contacts: Vec<(usize, ContactParams)>,
+    /// The geoms that can touch each other.
+    pub(crate) pairs: Vec<([usize; 2], ContactParams)>,
+    /// The body of a model that only slides, if MuJoCo takes a short cut to its `invweight0`.
+    pub(crate) simple_slider: Option<usize>,
+}
+
+/// MuJoCo's `mjOption`. The density and the viscosity are those of the surrounding fluid.
+#[derive(Clone, Copy, Debug)]
+pub struct Opt {
+    pub timestep: f64,
+    pub(crate) integrator: Integrator,
+    pub(crate) gravity: Vec3,
+    pub(crate) density: f64,
+    pub(crate) viscosity: f64,
+    pub(crate) impratio: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Integrator {
-    /// With the joints' damping taken implicitly.
+pub(crate) enum Integrator {
+    /// It takes the joints' damping implicitly.
     Euler,
-    /// The servos' damping too.
+    /// It takes the servos' damping implicitly too.
     ImplicitFast,
-    RungeKutta,
+    Rk4,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Link {
-    /// Of the bodies that are welded into it.
-    pub names: Vec<String>,
+pub struct Body {
+    pub name: Option<String>,
     pub parent: usize,
-    /// Its hinge, in its parent's frame.
-    pub anchor: Xy<f32>,
-    /// 1 if its joint counts anticlockwise, or else -1.
-    pub sign: f32,
-    pub mass: f32,
-    /// Of mass.
-    pub centre: Xy<f32>,
-    /// About its hinge.
-    pub inertia: f32,
+    /// The nearest body with a joint, from itself upwards. It is 0 for what is fixed to the world.
+    pub weld: usize,
+    pub(crate) inertia: Inertia,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Inertia {
+    pub mass: f64,
+    /// The centre of mass and the principal axes.
+    pub pose: Pose,
+    /// The moments of inertia about those axes.
+    pub moments: Vec3,
+    /// Whether the axes were worked out. MuJoCo then orders them by their moments, largest first.
+    pub is_derived: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Joint {
     pub name: String,
-    /// Its position as the model stands, `qpos0`.
-    pub rest: f32,
-    pub armature: f32,
-    pub damping: f32,
-    pub stiffness: f32,
-    pub spring_rest: f32,
-    pub limit: Option<Limit>,
-    /// Of the limit that holds it if it is locked.
-    pub lock: Softness,
+    pub(crate) source: Source,
+    pub(crate) body: usize,
+    pub kind: JointKind,
+    pub axis: Vec3,
+    pub(crate) anchor: Vec3,
+    pub qpos0: f32,
+    pub(crate) armature: f64,
+    pub(crate) damping: f32,
+    pub(crate) stiffness: f32,
+    pub(crate) springref: f32,
+    pub limit: Option<(Bounds, SolverParams)>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Limit {
-    pub range: Bounds,
-    pub softness: Softness,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum JointKind {
+    Slide,
+    Hinge,
 }
 
-/// Its force is `gain` × control − `kp` × length − `kv` × speed, where length is `gear` × position.
+/// A motor, or a position servo if it has a `kp` or a `kv`.
 #[derive(Clone, Debug)]
 pub struct Actuator {
     pub name: String,
     pub joint: usize,
-    pub gear: f32,
-    pub gain: f32,
-    pub kp: f32,
-    pub kv: f32,
-    /// The range of its action.
-    pub control: Bounds,
-    /// What a control is clamped to: that range, or nothing if `ctrllimited` is false.
-    pub clamp: Bounds,
-    pub force: Bounds,
+    pub(crate) gear: f32,
+    pub(crate) gain: f32,
+    pub(crate) kp: f32,
+    pub(crate) kv: f32,
+    pub ctrlrange: Bounds,
+    /// It is `ctrlrange`, or unbounded if `ctrllimited` is false.
+    pub(crate) ctrl_clamp: Bounds,
+    pub(crate) forcerange: Bounds,
 }
 
-/// A body in a fluid, as the box with its inertia.
+/// A capsule along the z of its pose. A sphere is one without length.
 #[derive(Clone, Debug)]
-pub struct Drag {
-    pub frame: usize,
-    pub centre: Xy<f32>,
-    pub viscous: f32,
-    /// The normals of the box's faces as far as they lie in the plane, each with its quadratic drag.
-    pub faces: Vec<(Xy<f32>, f32)>,
-    pub viscous_spin: f32,
-    pub quadratic_spin: f32,
+pub struct Geom {
+    pub(crate) source: Source,
+    pub body: usize,
+    pub(crate) pose: Pose,
+    pub(crate) radius: f64,
+    pub(crate) half_length: f64,
 }
 
-/// A sphere is one without length.
-#[derive(Clone, Debug)]
-pub struct Capsule {
-    pub frame: usize,
-    pub centre: Xy<f32>,
-    /// From the centre to one end.
-    pub half: Xy<f32>,
-    /// Of those two, towards the viewer.
-    pub depths: [f32; 2],
-    pub radius: f32,
+#[derive(Clone, Copy, Debug)]
+pub struct ContactParams {
+    /// 1 has no friction, 3 has sliding friction, 4 adds torsional, and 6 adds rolling.
+    pub(crate) condim: u8,
+    /// The sliding, torsional and rolling coefficients.
+    pub(crate) friction: [f64; 3],
+    pub(crate) solver: SolverParams,
 }
 
-#[derive(Clone, Debug)]
-pub struct Sphere {
-    pub frame: usize,
-    pub centre: Xy<f32>,
-    pub radius: f32,
-    pub contact: Contact,
+impl Opt {
+    pub(crate) fn has_fluid(&self) -> bool {
+        self.density > 0.0 || self.viscosity > 0.0
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Pair {
-    pub capsules: [usize; 2],
-    /// The squared distance between their centres beyond which they cannot touch.
-    pub reach: f32,
-    pub contact: Contact,
+impl Inertia {
+    /// The moment of inertia about an axis through the centre of mass.
+    pub(crate) fn about(&self, axis: Vec3) -> f64 {
+        let along = self.pose.rotation.map(|own| dot(own, axis));
+        dot(self.moments, along.map(|cosine| cosine * cosine))
+    }
 }
 
-#[derive(Clone, Debug)]
-pub struct Contact {
-    /// 1 has no friction, 3 has sliding friction, 4 adds torsional, and 6 rolling.
-    pub condim: u8,
-    /// Sliding, torsional and rolling.
-    pub friction: [f32; 3],
-    pub softness: Softness,
-}
-
-/// How a constraint gives way, from MuJoCo's `solref` and `solimp`.
-#[derive(Clone, Debug)]
-pub struct Softness {
-    pub margin: f32,
-    pub stiffness: f32,
-    pub damping: f32,
-    /// The impedance at first touch, and what it gains by the full width.
-    pub least: f32,
-    pub gain: f32,
-    pub per_width: f32,
-    pub midpoint: f32,
-    pub power: f32,
-    /// The factors of the curve's two halves.
-    pub halves: [f32; 2],
-    /// The mass that it acts on, as MuJoCo estimates it at rest.
-    pub mass: f32,
-}
-
-/// A copy of what the passes along the tree ask of a link, so that their inner loops need not read it.
-#[derive(Clone, Copy)]
-pub struct Hinge {
-    pub frame: usize,
-    pub parent: usize,
-    pub joint: usize,
-    pub anchor: Xy<f32>,
-    pub sign: f32,
+impl Geom {
+    /// The heights of its lowest and its highest point.
+    pub fn z_range(&self) -> [f64; 2] {
+        let reach = self.pose.rotation[2][2].abs() * self.half_length + self.radius;
+        [self.pose.pos[2] - reach, self.pose.pos[2] + reach]
+    }
 }
 
 impl Model {
-    /// Parents first.
-    #[inline(always)]
-    pub fn hinges(&self) -> impl DoubleEndedIterator<Item = Hinge> {
-        let first = self.hinge_of(1);
-        self.links[1..].iter().enumerate().map(
-            move |(index, &Link { parent, anchor, sign, .. })| Hinge {
-                frame: index + 1,
-                parent,
-                joint: first + index,
-                anchor,
-                sign,
-            },
-        )
+    /// The length of `qpos`.
+    #[inline]
+    pub fn nq(&self) -> usize {
+        self.joints.len()
     }
 
-    /// The joint that turns a frame other than the carriage.
-    #[inline(always)]
-    pub fn hinge_of(&self, frame: usize) -> usize {
-        self.slides.len() + frame - 1
+    /// The length of `qvel`. It equals `nq` only while no joint has a quaternion.
+    #[inline]
+    pub fn nv(&self) -> usize {
+        self.joints.len()
     }
 
-    /// The first frame with any mass.
-    #[inline(always)]
-    pub fn torso(&self) -> usize {
-        self.links.iter().position(|link| link.mass > 0.0).unwrap_or(0)
+    pub fn qpos0(&self) -> impl Iterator<Item = f32> {
+        self.joints.iter().map(|joint| joint.qpos0)
     }
 
-    /// A frame and those that carry it, without the carriage.
-    pub fn chain(&self, frame: usize) -> impl Iterator<Item = usize> + Clone {
-        let parent = |&frame: &usize| Some(self.links[frame].parent);
-        std::iter::successors(Some(frame), parent).take_while(|&frame| frame > 0)
+    /// Where the first hinge is, or else the centre of mass of the body that slides.
+    pub fn root_pos(&self) -> Vec3 {
+        let hinge = self.joints.iter().find(|joint| joint.kind == JointKind::Hinge);
+        hinge.map_or(self.bodies[self.joints[0].body].inertia.pose.pos, |joint| joint.anchor)
     }
 
-    /// Holds a motor's joint where the model stands, and turns the motor off.
-    pub fn lock(&mut self, motor: usize) {
-        self.actuators[motor].gear = 0.0;
-        let joint = &mut self.joints[self.actuators[motor].joint];
-        let range = Bounds { low: joint.rest, high: joint.rest };
-        joint.limit = Some(Limit { range, softness: joint.lock.clone() });
+    /// The names of the bodies that move as one with this body.
+    pub fn welded_names(&self, body: usize) -> impl Iterator<Item = &str> {
+        let weld = self.bodies[body].weld;
+        self.bodies.iter().filter(move |it| it.weld == weld).filter_map(|it| it.name.as_deref())
     }
 
-    /// Leaves a motor this share of its force.
-    pub fn weaken(&mut self, motor: usize, share: f32) {
-        let Actuator { gain, kp, kv, force, .. } = &mut self.actuators[motor];
-        [gain, kp, kv, &mut force.low, &mut force.high].into_iter().for_each(|it| *it *= share);
+    /// The product is taken in `f32`, because its bits are part of released fingerprints.
+    pub fn scale_gravity(&mut self, factor: f32) {
+        self.opt.gravity = self.opt.gravity.map(|part| f64::from(part as f32 * factor));
     }
 
-    /// Roughly the multiplications in one time step.
-    pub fn cost(&self) -> u64 {
-        let solves = if self.integrator == Integrator::RungeKutta { 4 } else { 2 };
-        let size = self.joints.len() + self.drags.len() / 2 + self.spheres.len() / 4;
-        (solves * (60 * size + 10 * self.pairs.len())) as u64
+    /// Holds an actuator's joint at `qpos0`, and turns the actuator off.
+    pub fn lock(&mut self, actuator: usize) {
+        self.actuators[actuator].gear = 0.0;
+        let joint = &mut self.joints[self.actuators[actuator].joint];
+        let range = Bounds { low: joint.qpos0, high: joint.qpos0 };
+        joint.limit = Some((range, SolverParams::NEARLY_RIGID));
+    }
+
+    /// Leaves an actuator this share of its force.
+    pub fn weaken(&mut self, actuator: usize, share: f32) {
+        let Actuator { gain, kp, kv, forcerange: Bounds { low, high }, .. } =
+            &mut self.actuators[actuator];
+        [gain, kp, kv, low, high].into_iter().for_each(|it| *it *= share);
     }
 }

@@ -4,9 +4,9 @@ use super::defaults::Defaults;
 use super::element::Element;
 use super::limits::MOST_JOINTS;
 use super::options::Options;
-use super::refusal::Result;
 use super::tree::Tree;
 use crate::model::{Actuator, Integrator};
+use crate::refusal::Result;
 use evotab_math::bounds::Bounds;
 
 const UNBOUNDED: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -25,17 +25,17 @@ fn gains(servo: &Element) -> Result<(f64, f64)> {
 
 fn actuator(element: &Element, tree: &Tree, options: &Options) -> Result<Actuator> {
     let name = element.text("joint").ok_or_else(|| element.refusal("names no joint"))?;
-    let joint = tree.joints.iter().position(|joint| joint.element.name() == Some(name));
-    let control = bounds(element.all("ctrlrange", [0.0; 2])?);
-    if control.low >= control.high {
+    let joint = tree.joints.iter().position(|joint| joint.source.name.as_deref() == Some(name));
+    let ctrlrange = bounds(element.all("ctrlrange", [0.0; 2])?);
+    if ctrlrange.low >= ctrlrange.high {
         return Err(
             element.refusal("needs a ctrlrange from low to high, which is the range of its action")
         );
     }
     let (kp, kv) = if element.tag() == "position" { gains(element)? } else { (0.0, 0.0) };
     let is_clamped = element.text("ctrllimited").is_none_or(|it| it.trim() != "false");
-    let force = element.range("forcerange", "forcelimited")?;
-    if kv > 0.0 && force.is_some() && options.integrator == Integrator::ImplicitFast {
+    let forcerange = element.range("forcerange", "forcelimited")?;
+    if kv > 0.0 && forcerange.is_some() && options.opt.integrator == Integrator::ImplicitFast {
         return Err(element.bad("forcerange", "which beside kv needs the integrator Euler or RK4"));
     }
     Ok(Actuator {
@@ -45,9 +45,9 @@ fn actuator(element: &Element, tree: &Tree, options: &Options) -> Result<Actuato
         gain: if element.tag() == "position" { kp as f32 } else { 1.0 },
         kp: kp as f32,
         kv: kv as f32,
-        control,
-        clamp: if is_clamped { control } else { bounds(UNBOUNDED) },
-        force: bounds(force.unwrap_or(UNBOUNDED)),
+        ctrlrange,
+        ctrl_clamp: if is_clamped { ctrlrange } else { bounds(UNBOUNDED) },
+        forcerange: bounds(forcerange.unwrap_or(UNBOUNDED)),
     })
 }
 

@@ -2,8 +2,8 @@
 //! MuJoCo refuses nearly all of them too.
 
 use super::element::Element;
-use super::refusal::Result;
-use super::space::ORIENTATIONS;
+use super::pose::ORIENTATIONS;
+use crate::refusal::Result;
 use evotab_text::error::quoted;
 use std::collections::BTreeSet;
 

@@ -1,109 +1,87 @@
 //! Which geoms can touch, and how softly.
 
 use super::element::Element;
-use super::geoms::Geom;
-use super::options::Options;
-use super::refusal::Result;
+use super::geoms::{Geom, GeomType};
 use super::tree::Tree;
-use crate::model::{Contact, Softness};
+use crate::constraint::SolverParams;
+use crate::model::{ContactParams, Model};
+use crate::refusal::Result;
 use evotab_math::stats::{larger, smaller};
 use std::array::from_fn;
 
-/// MuJoCo's `solref`, `solimp` and margin.
-#[derive(Clone, Copy)]
-pub(super) struct Solution {
-    reference: [f64; 2],
-    impedance: [f64; 5],
-    pub margin: f64,
-}
-
-impl Solution {
-    pub(super) const NEARLY_RIGID: Self =
-        Self { reference: [0.02, 1.0], impedance: [0.99, 0.99, 0.001, 0.5, 2.0], margin: 0.0 };
-
-    /// A joint's keys end in `limit`.
-    pub(super) fn read(element: &Element, ending: &str) -> Result<Self> {
-        let key = format!("solref{ending}");
-        let reference = element.numbers(&key, [0.02, 1.0])?;
-        if (reference[0] > 0.0) != (reference[1] > 0.0) {
-            return Err(element.bad(&key, "but needs two numbers above zero, or none"));
-        }
-        let impedance =
-            element.numbers(&format!("solimp{ending}"), [0.9, 0.95, 0.001, 0.5, 2.0])?;
-        Ok(Self { reference, impedance, margin: element.number("margin", 0.0)? })
+/// A joint's keys end in `limit`.
+pub(super) fn solver_params(element: &Element, ending: &str) -> Result<SolverParams> {
+    let key = format!("solref{ending}");
+    let solref = element.numbers(&key, [0.02, 1.0])?;
+    if (solref[0] > 0.0) != (solref[1] > 0.0) {
+        return Err(element.bad(&key, "but needs two numbers above zero, or none"));
     }
+    let solimp = element.numbers(&format!("solimp{ending}"), [0.9, 0.95, 0.001, 0.5, 2.0])?;
+    Ok(SolverParams { solref, solimp, margin: element.number("margin", 0.0)? })
+}
 
-    /// For a constraint whose acceleration under a unit force is `inverse_mass`.
-    pub(super) fn softness(&self, inverse_mass: f64, options: &Options) -> Softness {
-        let [least, most, width, midpoint, power] = self.impedance;
-        let [least, most, midpoint] =
-            [least, most, midpoint].map(|share| share.clamp(0.0001, 0.9999));
-        let (power, is_flat) = (larger(power, 1.0), width <= 1e-15);
-        let (stiffness, damping) = match self.reference {
-            [time, ratio] if time > 0.0 => {
-                let time = most * larger(time, 2.0 * options.timestep);
-                (1.0 / (time * ratio * time * ratio), 2.0 / time)
-            }
-            [stiffness, damping] => (-stiffness / (most * most), -damping / most),
-        };
-        Softness {
-            margin: self.margin as f32,
-            stiffness: stiffness as f32,
-            damping: damping as f32,
-            least: if is_flat { 0.5 * (least + most) } else { least } as f32,
-            gain: if is_flat { 0.0 } else { most - least } as f32,
-            per_width: if is_flat { 0.0 } else { 1.0 / width } as f32,
-            midpoint: midpoint as f32,
-            power: power as f32,
-            halves: [midpoint, 1.0 - midpoint].map(|share| libm::pow(share, 1.0 - power) as f32),
-            mass: (1.0 / larger(inverse_mass, 1e-15)) as f32,
-        }
+/// A geom's own parameters, and its priority.
+fn geom_params(Geom { element, .. }: &Geom) -> Result<(ContactParams, f64)> {
+    let params = ContactParams {
+        solver: solver_params(element, "")?,
+        condim: element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0',
+        friction: element.numbers("friction", [1.0, 0.005, 0.0001])?,
+    };
+    Ok((params, element.number("priority", 0.0)?))
+}
+
+/// Mixes two geoms' parameters as MuJoCo does.
+fn contact_params(first: &Geom, second: &Geom) -> Result<ContactParams> {
+    let ((a, priority_a), (b, priority_b)) = (geom_params(first)?, geom_params(second)?);
+    let margin = a.solver.margin + b.solver.margin;
+    if priority_a != priority_b {
+        let higher = if priority_a > priority_b { a } else { b };
+        return Ok(ContactParams { solver: SolverParams { margin, ..higher.solver }, ..higher });
     }
+    let are_times = a.solver.solref[0] > 0.0 && b.solver.solref[0] > 0.0;
+    let mix = if are_times { f64::midpoint } else { smaller };
+    let solref = from_fn(|at| mix(a.solver.solref[at], b.solver.solref[at]));
+    let solimp = from_fn(|at| f64::midpoint(a.solver.solimp[at], b.solver.solimp[at]));
+    Ok(ContactParams {
+        condim: a.condim.max(b.condim),
+        friction: from_fn(|at| larger(a.friction[at], b.friction[at])),
+        solver: SolverParams { solref, solimp, margin },
+    })
 }
 
-struct Surface {
-    solution: Solution,
-    condim: u8,
-    friction: [f64; 3],
-    priority: f64,
-}
-
-impl Surface {
-    fn of(Geom { element, .. }: &Geom) -> Result<Self> {
-        Ok(Self {
-            solution: Solution::read(element, "")?,
-            condim: element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0',
-            friction: element.numbers("friction", [1.0, 0.005, 0.0001])?,
-            priority: element.number("priority", 0.0)?,
+/// Gives a model its geoms, its floor and its contacts.
+pub(super) fn add_to(model: &mut Model, root: &Element, tree: &Tree) -> Result<()> {
+    let (mut indices, mut floor) = (Vec::new(), None);
+    for geom in &tree.geoms {
+        let moving = geom.capsule().filter(|it| tree.bodies[it.body].weld != 0);
+        indices.push(moving.is_some().then_some(model.geoms.len()));
+        model.geoms.extend(moving);
+    }
+    let index_in_model = |index: usize| {
+        let geom = &tree.geoms[index];
+        indices[index].ok_or_else(|| match geom.kind {
+            GeomType::Capsule { .. } => geom
+                .element
+                .refusal("is fixed to the world and can be touched, which only a floor may be"),
+            _ => geom.wrong_type(),
         })
-    }
-
-    fn meeting(self, other: Self) -> Self {
-        let (a, b) = (self.solution, other.solution);
-        let margin = a.margin + b.margin;
-        if self.priority != other.priority {
-            let first = if self.priority > other.priority { self } else { other };
-            return Self { solution: Solution { margin, ..first.solution }, ..first };
+    };
+    for [a, b] in touching(root, tree)? {
+        let [a, b] = if tree.geoms[b].kind == GeomType::Plane { [b, a] } else { [a, b] };
+        let first = &tree.geoms[a];
+        let (params, second) = (contact_params(first, &tree.geoms[b])?, index_in_model(b)?);
+        if first.kind != GeomType::Plane {
+            model.pairs.push(([index_in_model(a)?, second], params));
+            continue;
         }
-        let mixed = f64::midpoint;
-        let are_times = a.reference[0] > 0.0 && b.reference[0] > 0.0;
-        let joined = |a, b| if are_times { mixed(a, b) } else { smaller(a, b) };
-        let solution = Solution {
-            reference: from_fn(|index| joined(a.reference[index], b.reference[index])),
-            impedance: from_fn(|index| mixed(a.impedance[index], b.impedance[index])),
-            margin,
-        };
-        let friction = from_fn(|index| larger(self.friction[index], other.friction[index]));
-        Self { solution, condim: self.condim.max(other.condim), friction, ..self }
+        let is_tilted = first.pose.rotation[2][2] < 1.0 - 1e-9;
+        if is_tilted || tree.bodies[first.body].weld != 0 || *floor.get_or_insert(a) != a {
+            return Err(first.wrong_type());
+        }
+        model.floor = Some(first.pose.pos[2]);
+        model.floor_contacts.push((second, params));
     }
-}
-
-/// `inverse_mass` is the sum of the two bodies'.
-pub(super) fn contact([a, b]: [&Geom; 2], inverse_mass: f64, options: &Options) -> Result<Contact> {
-    let Surface { solution, condim, friction, .. } = Surface::of(a)?.meeting(Surface::of(b)?);
-    let inverse_mass = inverse_mass / if condim == 1 { 1.0 } else { options.impratio };
-    let friction = friction.map(|friction| larger(friction, 1e-5) as f32);
-    Ok(Contact { condim, friction, softness: solution.softness(inverse_mass, options) })
+    Ok(())
 }
 
 /// The pairs of geoms that can touch, by their places in the tree.
@@ -112,9 +90,9 @@ pub(super) fn touching(root: &Element, tree: &Tree) -> Result<Vec<[usize; 2]>> {
     for section in root.children_named("contact") {
         for element in section.children_named("exclude") {
             let body = |key| {
-                let named = element
-                    .text(key)
-                    .and_then(|name| tree.bodies.iter().position(|body| body.name == Some(name)));
+                let named = element.text(key).and_then(|name| {
+                    tree.bodies.iter().position(|body| body.name.as_deref() == Some(name))
+                });
                 named.ok_or_else(|| element.bad(key, "but no body has that name"))
             };
             excluded.push([body("body1")?, body("body2")?]);

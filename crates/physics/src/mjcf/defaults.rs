@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use super::options::Strictness;
-use super::refusal::Result;
+use crate::refusal::Result;
 use evotab_text::error::quoted;
 use roxmltree::Node;
 

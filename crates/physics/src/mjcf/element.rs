@@ -1,6 +1,6 @@
 //! An element's attributes, over those that it inherits from `default` classes.
 
-use super::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result, Source};
 use evotab_text::error::quoted;
 use roxmltree::Node;
 
@@ -10,15 +10,8 @@ const LARGEST: f64 = 1e9;
 #[derive(Clone)]
 pub(super) struct Element<'a> {
     node: Node<'a, 'a>,
-    /// From the most general default to the element itself.
+    /// They run from the most general default to the element itself.
     layers: Vec<Node<'a, 'a>>,
-}
-
-fn refusal(node: Node, why: &str) -> Refusal {
-    let line = node.document().text_pos_at(node.range().start).row;
-    let name = node.attribute("name").map(|name| format!(" {}", quoted(name))).unwrap_or_default();
-    let tag: String = node.tag_name().name().chars().take(40).collect();
-    Refusal { line: Some(line), why: format!("<{tag}>{name} {why}.") }
 }
 
 impl<'a> Element<'a> {
@@ -77,16 +70,23 @@ impl<'a> Element<'a> {
         Self { node: layers.last().copied().unwrap_or(self.node), layers }
     }
 
+    pub(super) fn source(&self) -> Source {
+        let line = self.node.document().text_pos_at(self.node.range().start).row;
+        let tag = self.tag().chars().take(40).collect();
+        Source { line, tag, name: self.name().map(str::to_owned) }
+    }
+
     /// `why` completes a sentence about the element.
     pub(super) fn refusal(&self, why: &str) -> Refusal {
-        refusal(self.node, why)
+        self.source().refusal(why)
     }
 
     /// Names the line that the attribute is on, which may be a default's.
     pub(super) fn bad(&self, key: &str, why: &str) -> Refusal {
         let node = self.layers.iter().rfind(|node| node.has_attribute(key)).unwrap_or(&self.node);
         let key: String = key.chars().take(40).collect();
-        refusal(*node, &format!("has {key}={}, {why}", quoted(self.text(&key).unwrap_or_default())))
+        let value = quoted(self.text(&key).unwrap_or_default());
+        Self::bare(*node).refusal(&format!("has {key}={value}, {why}"))
     }
 
     pub(super) fn text(&self, key: &str) -> Option<&'a str> {

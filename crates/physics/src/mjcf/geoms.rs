@@ -1,14 +1,15 @@
 //! The shapes of bodies.
 
 use super::element::Element;
-use super::inertia::Inertia;
 use super::options::Options;
-use super::refusal::{Refusal, Result};
-use super::space::{Pose, length, plus, towards, unit};
+use super::pose;
+use crate::model::{self, Inertia};
+use crate::refusal::{Refusal, Result};
+use crate::spatial::{Pose, add_scaled, norm, normalized, sub, z_to};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    /// Along its z. A sphere is one without length.
+pub(super) enum GeomType {
+    /// It lies along its z. A sphere is one without length.
     Capsule {
         radius: f64,
         half_length: f64,
@@ -22,45 +23,58 @@ pub(super) struct Geom<'a> {
     pub element: Element<'a>,
     pub body: usize,
     pub pose: Pose,
-    pub form: Form,
-    /// `contype` and `conaffinity`.
-    kinds: [u32; 2],
+    pub kind: GeomType,
+    contype: u32,
+    conaffinity: u32,
 }
 
 impl<'a> Geom<'a> {
     pub(super) fn read(
         element: Element<'a>,
         body: usize,
-        frame: &Pose,
+        body_pose: &Pose,
         options: &Options,
     ) -> Result<Self> {
-        let mut local = Pose::read(&element, options)?;
+        let mut local = pose::read(&element, options)?;
         let [radius, mut half_length, _] = element.numbers("size", [0.0; 3])?;
         if element.text("fromto").is_some() {
             let [a, b, c, d, e, f] = element.all("fromto", [0.0; 6])?;
-            let along = plus([a, b, c], -1.0, [d, e, f]);
-            let z = unit(along).ok_or_else(|| element.bad("fromto", "whose ends are the same"))?;
-            (local, half_length) =
-                (Pose { at: plus([d, e, f], 0.5, along), turn: towards(z) }, length(along) / 2.0);
+            let along = sub([a, b, c], [d, e, f]);
+            let z = normalized(along)
+                .ok_or_else(|| element.bad("fromto", "whose ends are the same"))?;
+            (local, half_length) = (
+                Pose { pos: add_scaled([d, e, f], 0.5, along), rotation: z_to(z) },
+                norm(along) / 2.0,
+            );
         }
-        let form = match element.text("type").map_or("sphere", str::trim) {
-            _ if element.text("mesh").is_some() => Form::Other,
-            "plane" => Form::Plane,
-            "sphere" if radius >= 1e-6 => Form::Capsule { radius, half_length: 0.0 },
+        let kind = match element.text("type").map_or("sphere", str::trim) {
+            _ if element.text("mesh").is_some() => GeomType::Other,
+            "plane" => GeomType::Plane,
+            "sphere" if radius >= 1e-6 => GeomType::Capsule { radius, half_length: 0.0 },
             "capsule" if radius >= 1e-6 && half_length > 0.0 => {
-                Form::Capsule { radius, half_length }
+                GeomType::Capsule { radius, half_length }
             }
             "sphere" | "capsule" => {
                 return Err(element.bad("size", "but its sizes must be above zero"));
             }
-            _ => Form::Other,
+            _ => GeomType::Other,
         };
-        let kinds =
-            [element.amount("contype", 1.0)? as u32, element.amount("conaffinity", 1.0)? as u32];
-        Ok(Self { element, body, pose: frame.carrying(&local), form, kinds })
+        let contype = element.amount("contype", 1.0)? as u32;
+        let conaffinity = element.amount("conaffinity", 1.0)? as u32;
+        Ok(Self { element, body, pose: body_pose.compose(&local), kind, contype, conaffinity })
     }
 
-    pub(super) fn wrong_form(&self) -> Refusal {
+    /// None unless it is a sphere or a capsule.
+    pub(super) fn capsule(&self) -> Option<model::Geom> {
+        let (GeomType::Capsule { radius, half_length }, &Self { body, pose, .. }) =
+            (self.kind, self)
+        else {
+            return None;
+        };
+        Some(model::Geom { source: self.element.source(), body, pose, radius, half_length })
+    }
+
+    pub(super) fn wrong_type(&self) -> Refusal {
         let key = if self.element.text("mesh").is_some() { "mesh" } else { "type" };
         self.element
             .bad(key, "but only spheres and capsules may weigh or touch, beside one level floor")
@@ -73,8 +87,8 @@ impl<'a> Geom<'a> {
         if self.element.amount("mass", density)? == 0.0 || !is_weighed {
             return Ok(None);
         }
-        let Form::Capsule { radius, half_length } = self.form else {
-            return Err(self.wrong_form());
+        let GeomType::Capsule { radius, half_length } = self.kind else {
+            return Err(self.wrong_type());
         };
         let mass =
             self.element.amount("mass", density * Inertia::capsule_volume(radius, half_length))?;
@@ -82,6 +96,6 @@ impl<'a> Geom<'a> {
     }
 
     pub(super) fn has_affinity_for(&self, other: &Self) -> bool {
-        self.kinds[0] & other.kinds[1] != 0 || self.kinds[1] & other.kinds[0] != 0
+        self.contype & other.conaffinity != 0 || self.conaffinity & other.contype != 0
     }
 }

@@ -1,37 +1,33 @@
-//! Reads MuJoCo's MJCF, for models that move in one plane. `schema.rs` lists what is read and what
-//! is known to leave the motion alone. Anything else is refused by name and line.
+//! Reads MuJoCo's MJCF into a [`Model`]. `schema.rs` lists what is read and what is known to leave
+//! the motion alone. Anything else is refused by name and line.
 
 mod actuators;
 mod conflicts;
 mod contacts;
 mod defaults;
 mod element;
-mod flatten;
 mod geoms;
 mod inertia;
 mod limits;
 mod options;
 mod parts;
-mod plane;
-mod refusal;
+mod pose;
 mod schema;
-mod space;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod trim;
-mod weights;
 mod xml;
 
-use super::model::Model;
+use crate::model::Model;
+pub use crate::refusal::Refusal;
+use crate::refusal::Result;
 use defaults::Defaults;
 use element::Element;
 pub use limits::{LONGEST, MOST_JOINTS};
 use options::Strictness;
 use parts::Parts;
-pub use refusal::Refusal;
-use refusal::Result;
 use survey::Survey;
 pub use xml::Xml;
 

@@ -1,8 +1,8 @@
 //! The sections `compiler` and `option`.
 
 use super::element::Element;
-use super::refusal::Result;
-use crate::model::Integrator;
+use crate::model::{Integrator, Opt};
+use crate::refusal::Result;
 use evotab_text::error::quoted;
 use evotab_text::words::listed;
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ pub(super) enum Strictness {
 pub(super) struct Options<'a> {
     /// The section `option`.
     pub element: Element<'a>,
-    /// In one of the file's units of angle.
+    /// The radians in the file's unit of angle.
     pub radians: f64,
     pub euler_order: [u8; 3],
     /// `auto`, `true` or `false`.
@@ -26,12 +26,7 @@ pub(super) struct Options<'a> {
     /// The groups whose geoms count towards a body's inertia.
     pub weighed_groups: RangeInclusive<f64>,
     pub total_mass: Option<f64>,
-    pub timestep: f64,
-    pub integrator: Integrator,
-    pub gravity: [f64; 3],
-    pub density: f64,
-    pub viscosity: f64,
-    pub impratio: f64,
+    pub opt: Opt,
 }
 
 /// The values with which MuJoCo's solver works at least as hard as it does by default.
@@ -63,16 +58,18 @@ impl<'a> Options<'a> {
                 Strictness::Forgiving => f64::NEG_INFINITY..=5.0,
             },
             total_mass: Some(compiler.number("settotalmass", -1.0)?).filter(|mass| *mass > 0.0),
-            timestep: within("timestep", 0.002, 0.000_01, 1.0)?,
-            integrator: match option.choice("integrator", &["Euler", "RK4", "implicitfast"])? {
-                "Euler" => Integrator::Euler,
-                "RK4" => Integrator::RungeKutta,
-                _ => Integrator::ImplicitFast,
+            opt: Opt {
+                timestep: within("timestep", 0.002, 0.000_01, 1.0)?,
+                integrator: match option.choice("integrator", &["Euler", "RK4", "implicitfast"])? {
+                    "Euler" => Integrator::Euler,
+                    "RK4" => Integrator::Rk4,
+                    _ => Integrator::ImplicitFast,
+                },
+                gravity: option.all("gravity", [0.0, 0.0, -9.81])?,
+                density: option.amount("density", 0.0)?,
+                viscosity: option.amount("viscosity", 0.0)?,
+                impratio: within("impratio", 1.0, 0.001, 1000.0)?,
             },
-            gravity: option.all("gravity", [0.0, 0.0, -9.81])?,
-            density: option.amount("density", 0.0)?,
-            viscosity: option.amount("viscosity", 0.0)?,
-            impratio: within("impratio", 1.0, 0.001, 1000.0)?,
             element: option,
         })
     }
@@ -97,9 +94,5 @@ impl<'a> Options<'a> {
                 listed(settings.into_iter())
             )
         })
-    }
-
-    pub(super) fn has_fluid(&self) -> bool {
-        self.density > 0.0 || self.viscosity > 0.0
     }
 }

@@ -1,7 +1,7 @@
 //! Every element and attribute that a model may have. Whatever is not listed here is refused, so
 //! a part of MJCF that we have never heard of cannot be passed over.
 
-use super::space::ORIENTATIONS;
+use super::pose::ORIENTATIONS;
 
 /// What one kind of element may have. Each list is of words with spaces between them.
 pub(super) struct Rule {

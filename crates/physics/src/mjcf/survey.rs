@@ -3,8 +3,8 @@
 use super::conflicts;
 use super::defaults::Defaults;
 use super::element::Element;
-use super::refusal::Refusal;
 use super::schema::{Rule, lists};
+use crate::refusal::Refusal;
 use roxmltree::Node;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,40 +1,27 @@
-//! The bodies, joints and geoms of `worldbody`, each where it stands in the world at rest.
+//! The bodies, joints and geoms of `worldbody`, each where it stands in the world at `qpos0`.
 
+use super::actuators::bounds;
+use super::contacts::solver_params;
 use super::defaults::Defaults;
 use super::element::Element;
 use super::geoms::Geom;
-use super::inertia::Inertia;
 use super::limits::{MOST_BODIES, MOST_GEOMS, MOST_JOINTS};
 use super::options::Options;
-use super::refusal::Result;
-use super::space::{Pose, Vector, turned, unit};
+use super::pose;
+use crate::model::{Body, Inertia, Joint, JointKind};
+use crate::refusal::Result;
+use crate::spatial::{Pose, is_along_an_axis, normalized, rotate};
 use roxmltree::Node;
 
-pub(super) struct Body<'a> {
-    pub node: Node<'a, 'a>,
-    pub name: Option<&'a str>,
-    pub pose: Pose,
-    pub parent: usize,
-    /// The nearest body with a joint, from itself upwards. It is 0 for what is fixed to the world.
-    pub weld: usize,
-    /// The engine's frame that it is part of, if it moves.
-    pub frame: usize,
-    pub inertia: Inertia,
-}
-
-pub(super) struct Joint<'a> {
-    pub element: Element<'a>,
-    pub body: usize,
-    pub axis: Vector,
-    /// For a hinge: its place, and the frame that carries it.
-    pub hinge: Option<(Vector, usize)>,
-}
-
+#[derive(Default)]
 pub(super) struct Tree<'a> {
-    /// The world comes first.
-    pub bodies: Vec<Body<'a>>,
-    pub joints: Vec<Joint<'a>>,
+    pub bodies: Vec<Body>,
+    /// Each body's element and pose.
+    pub nodes: Vec<(Node<'a, 'a>, Pose)>,
+    pub joints: Vec<Joint>,
     pub geoms: Vec<Geom<'a>>,
+    /// Whether any joint does more than slide from its body's origin along one of the body's axes.
+    has_general_joint: bool,
 }
 
 fn check_room(element: &Element, taken: usize, most: usize, things: &str) -> Result<()> {
@@ -57,19 +44,15 @@ impl<'a> Tree<'a> {
         defaults: &Defaults<'a>,
         options: &Options<'a>,
     ) -> Result<Self> {
-        let world = Body {
-            node: root.node(),
-            name: Some("world"),
-            pose: Pose::WORLD,
-            parent: 0,
-            weld: 0,
-            frame: 0,
-            inertia: Inertia::NONE,
+        let world = Body { name: Some("world".to_owned()), ..Body::default() };
+        let tree = Self {
+            bodies: vec![world],
+            nodes: vec![(root.node(), Pose::default())],
+            ..Self::default()
         };
-        let tree = Self { bodies: vec![world], joints: Vec::new(), geoms: Vec::new() };
         let mut reader = Reader { tree, defaults, options };
         for section in root.children_named("worldbody") {
-            reader.contents(&section, 0, &Pose::WORLD, None)?;
+            reader.contents(&section, 0, &Pose::default(), None)?;
         }
         let mut tree = reader.tree;
         if tree.joints.is_empty() {
@@ -86,34 +69,55 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    pub(super) fn slides(&self) -> usize {
-        self.joints.iter().filter(|joint| joint.hinge.is_none()).count()
+    pub(super) fn simple_slider(&self) -> Option<usize> {
+        let index = self.joints[0].body;
+        let body = &self.bodies[index];
+        let is_simple = body.inertia.mass > 0.0
+            && self.bodies[body.parent].parent == 0
+            && self.bodies.iter().all(|other| other.parent != index)
+            && self.joints.iter().all(|joint| joint.body == index)
+            && body.inertia.has_frame(&self.nodes[index].1)
+            && !self.has_general_joint;
+        is_simple.then_some(index)
     }
 }
 
 impl<'a> Reader<'a, '_> {
-    fn joint(&mut self, element: Element<'a>, body: usize, pose: &Pose) -> Result<()> {
-        let (slides, Tree { bodies, joints, .. }) = (self.tree.slides(), &mut self.tree);
-        check_room(&element, joints.len(), MOST_JOINTS, "joints")?;
-        let is_slide = element.choice("type", &["hinge", "slide"])? == "slide";
-        let axis = unit(element.all("axis", [0.0, 0.0, 1.0])?)
-            .ok_or_else(|| element.bad("axis", "which gives no direction"))?;
-        if is_slide
-            && (slides == 2 || joints.iter().any(|it| it.hinge.is_some() || it.body != body))
-        {
-            return Err(element
-                .refusal("is a slide, but only the first two joints may be, and in one body"));
-        }
-        let own = &mut bodies[body];
-        if slides > 0 && own.weld == 0 {
-            return Err(
-                element.refusal("starts a second robot, which the first one's slides do not carry")
-            );
-        }
-        let hinge =
-            (!is_slide).then_some((pose.place_of(element.all("pos", [0.0; 3])?), own.frame));
-        joints.push(Joint { element, body, axis: turned(&pose.turn, axis), hinge });
-        (own.weld, own.frame) = (body, if is_slide { 0 } else { joints.len() - slides });
+    fn joint(&mut self, element: &Element, body: usize, pose: &Pose) -> Result<()> {
+        let Tree { bodies, joints, has_general_joint, .. } = &mut self.tree;
+        check_room(element, joints.len(), MOST_JOINTS, "joints")?;
+        let (kind, unit) = match element.choice("type", &["hinge", "slide"])? {
+            "hinge" => (JointKind::Hinge, self.options.radians),
+            _ => (JointKind::Slide, 1.0),
+        };
+        let (axis, pos) = (element.all("axis", [0.0, 0.0, 1.0])?, element.all("pos", [0.0; 3])?);
+        *has_general_joint |=
+            kind != JointKind::Slide || pos != [0.0; 3] || !is_along_an_axis(axis);
+        let axis =
+            normalized(axis).ok_or_else(|| element.bad("axis", "which gives no direction"))?;
+        let limit = |range: [f64; 2]| {
+            let (solver, range) = (solver_params(element, "limit")?, range.map(|end| end * unit));
+            if 2.0 * solver.margin > range[1] - range[0] {
+                return Err(element.bad("margin", "which is over half its range"));
+            }
+            Ok((bounds(range), solver))
+        };
+        let numbered = || format!("joint {}", joints.len() + 1);
+        joints.push(Joint {
+            name: element.name().map_or_else(numbered, str::to_owned),
+            source: element.source(),
+            body,
+            kind,
+            axis: rotate(&pose.rotation, axis),
+            anchor: pose.transform(pos),
+            qpos0: (element.number("ref", 0.0)? * unit) as f32,
+            armature: element.amount("armature", 0.0)?,
+            damping: element.amount("damping", 0.0)? as f32,
+            stiffness: element.number("stiffness", 0.0)? as f32,
+            springref: (element.number("springref", 0.0)? * unit) as f32,
+            limit: element.range("range", "limited")?.map(limit).transpose()?,
+        });
+        bodies[body].weld = body;
         Ok(())
     }
 
@@ -121,27 +125,22 @@ impl<'a> Reader<'a, '_> {
         &mut self,
         element: &Element<'a>,
         parent: usize,
-        frame: &Pose,
+        parent_pose: &Pose,
         class: Option<&'a str>,
     ) -> Result<()> {
-        let (index, above) = (self.tree.bodies.len(), &self.tree.bodies[parent]);
+        let (index, weld) = (self.tree.bodies.len(), self.tree.bodies[parent].weld);
         check_room(element, index - 1, MOST_BODIES, "bodies")?;
-        let local = Pose::read(element, self.options)?;
-        let (pose, class) = (frame.carrying(&local), element.text("childclass").or(class));
-        self.tree.bodies.push(Body {
-            node: element.node(),
-            name: element.name(),
-            pose,
-            parent,
-            inertia: Inertia::NONE,
-            ..*above
-        });
+        let local = pose::read(element, self.options)?;
+        let (pose, class) = (parent_pose.compose(&local), element.text("childclass").or(class));
+        let name = element.name().map(str::to_owned);
+        self.tree.bodies.push(Body { name, parent, weld, inertia: Inertia::default() });
+        self.tree.nodes.push((element.node(), pose));
         for joint in element.children_named("joint") {
-            self.joint(self.defaults.apply(&joint, class)?, index, &pose)?;
+            self.joint(&self.defaults.apply(&joint, class)?, index, &pose)?;
         }
         self.contents(element, index, &pose, class)?;
         // MuJoCo gives a body without mass its own `pos` as the centre, so that offset counts twice.
-        let massless = Inertia::massless(pose.carrying(&local));
+        let massless = Inertia { pose: pose.compose(&local), ..Inertia::default() };
         self.tree.bodies[index].inertia = self.inertia(element, index, &pose)?.unwrap_or(massless);
         Ok(())
     }
@@ -160,7 +159,7 @@ impl<'a> Reader<'a, '_> {
         let parts: Vec<_> = geoms
             .filter_map(|geom| geom.inertia(self.options).transpose())
             .collect::<Result<_>>()?;
-        Ok(if parts.is_empty() { given } else { Some(Inertia::of_parts(&parts, &pose.turn)) })
+        Ok(if parts.is_empty() { given } else { Some(Inertia::of_parts(&parts, &pose.rotation)) })
     }
 
     fn contents(
@@ -172,12 +171,8 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<()> {
         for geom in element.children_named("geom") {
             check_room(&geom, self.tree.geoms.len(), MOST_GEOMS, "geoms")?;
-            self.tree.geoms.push(Geom::read(
-                self.defaults.apply(&geom, class)?,
-                body,
-                pose,
-                self.options,
-            )?);
+            let geom = self.defaults.apply(&geom, class)?;
+            self.tree.geoms.push(Geom::read(geom, body, pose, self.options)?);
         }
         element.children_named("body").try_for_each(|child| self.body(&child, body, pose, class))
     }

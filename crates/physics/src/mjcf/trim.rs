@@ -2,11 +2,11 @@
 
 use super::contacts;
 use super::element::Element;
-use super::geoms::{Form, Geom};
+use super::geoms::{Geom, GeomType};
 use super::parts::Parts;
-use super::refusal::Result;
 use super::schema::{Rule, lists};
 use super::survey::Survey;
+use crate::refusal::Result;
 use roxmltree::{Attribute, Node};
 use std::collections::BTreeSet;
 
@@ -75,12 +75,13 @@ pub(super) fn trimmed<'a>(
     let counts =
         |body: usize| tree.bodies[body].weld != 0 || body != 0 && options.total_mass.is_some();
     let bodies = tree.bodies.iter().enumerate().filter(|(index, body)| {
-        counts(*index) || body.name.is_some_and(|name| excluded.contains(&name))
+        counts(*index) || body.name.as_deref().is_some_and(|name| excluded.contains(&name))
     });
-    let bodies: Vec<_> = bodies.map(|(_, body)| body.node).collect();
+    let bodies: Vec<_> = bodies.map(|(index, _)| tree.nodes[index].0).collect();
     let touching = contacts::touching(root, tree)?.concat();
     let is_used = |(index, geom): &(usize, &Geom)| {
-        touching.contains(index) || counts(geom.body) && matches!(geom.form, Form::Capsule { .. })
+        touching.contains(index)
+            || counts(geom.body) && matches!(geom.kind, GeomType::Capsule { .. })
     };
     let geoms: Vec<_> =
         tree.geoms.iter().enumerate().filter(is_used).map(|it| it.1.element.node()).collect();

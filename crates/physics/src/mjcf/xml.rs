@@ -1,7 +1,7 @@
 //! XML as MuJoCo takes it. Its parser lets pass much that the standard forbids, and ours does not.
 
 use super::limits::{LONGEST, MOST_NODES};
-use super::refusal::{Refusal, Result};
+use crate::refusal::{Refusal, Result};
 use roxmltree::{Document, ParsingOptions};
 
 /// A model's text in standard XML, with everything on the line that it was on.

@@ -1,6 +1,6 @@
 //! One pole, or two, on a cart.
 
-use super::lanes::{Robot, Rules, shake, tip};
+use super::env::{Robot, Rules, State, add_reset_noise};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
@@ -10,12 +10,8 @@ use evotab_math::Wide;
 use evotab_math::elementary::sin_cos;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
-use evotab_physics::model::Model;
-use evotab_physics::scales::Scale;
-use evotab_physics::xy::Xy;
-use evotab_physics::{Aftermath, mjcf};
+use evotab_physics::{Engine, Param, StepOutputs, mjcf};
 use evotab_text::error::Result;
-use std::sync::Arc;
 
 config! {
     struct Balancing {
@@ -60,11 +56,12 @@ pub const DOUBLE_PENDULUM: EnvEntry = EnvEntry {
 impl Balancing {
     fn robot(&self, mjcf: &str) -> Result<Robot> {
         let mut model = mjcf::read(mjcf)?;
-        model.gravity = model.gravity.times(self.gravity / EARTHS_GRAVITY);
-        let mut robot = Robot::new(model, self.common.clone(), [Scale::TorsoMass, Scale::LimbMass]);
-        robot.scales[Scale::TorsoMass] = self.cart_mass;
-        robot.scales[Scale::LimbMass] = self.pole_mass;
-        robot.scales[Scale::Motor] = self.motor;
+        model.scale_gravity(self.gravity / EARTHS_GRAVITY);
+        let mut robot =
+            Robot::new(model, self.common.clone(), [Param::TorsoMass, Param::LimbMass])?;
+        robot.multipliers[Param::TorsoMass] = self.cart_mass;
+        robot.multipliers[Param::LimbMass] = self.pole_mass;
+        robot.multipliers[Param::Motor] = self.motor;
         Ok(robot)
     }
 }
@@ -94,28 +91,26 @@ fn make_single(values: &Values) -> Result<Environment> {
 }
 
 impl Rules for Balancing {
-    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
-        shake(rng, state.split_at_mut(2).into(), self.reset_noise_scale, false);
+    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
+        add_reset_noise(engine, rng, state, self.reset_noise_scale, false);
     }
 
-    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
-        obs[..4].copy_from_slice(&state[..4]);
+    fn observe(&self, _: &Engine, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
+        obs[..4].copy_from_slice(&[qpos[0], qpos[1], qvel[0], qvel[1]]);
     }
 
-    fn judge(&self, state: &mut [Wide], _: &[Wide], _: &Aftermath) -> StepResult {
-        let fallen = state[1].magnitude().above(Wide::splat(0.2));
+    fn reward(&self, _: &Engine, state: State, _: &[Wide], _: &StepOutputs) -> StepResult {
+        let fallen = state.qpos[1].magnitude().above(Wide::splat(0.2));
         StepResult { reward: Wide::splat(1.0).masked(!fallen), terminated: Some(fallen) }
     }
 }
 
-/// Its note is the force of the rail's end on the cart.
-#[derive(Clone)]
-struct Double(TwoPoles, Arc<Model>);
-
 fn make_double(values: &Values) -> Result<Environment> {
     let config = TwoPoles::read(values);
-    let robot =
-        Robot { notes: 1, ..config.balancing.robot(include_str!("models/double_pendulum.xml"))? };
+    let robot = Robot {
+        nuserdata: 1,
+        ..config.balancing.robot(include_str!("models/double_pendulum.xml"))?
+    };
     let observations = observed(&[
         ("position", 0.5),
         ("sin lower angle", 0.2),
@@ -129,30 +124,38 @@ fn make_double(values: &Values) -> Result<Environment> {
     ]);
     let mut spec = robot.spec(observations, behaviour());
     spec.scoring.reward_threshold = 9100.0;
-    let rules = Double(config, robot.model.clone());
-    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Rail)))
+    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
 }
 
-impl Rules for Double {
-    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
-        shake(rng, state[..6].split_at_mut(3).into(), self.0.balancing.reset_noise_scale, true);
+/// The `userdata` is the force of the rail's end on the cart.
+impl Rules for TwoPoles {
+    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
+        add_reset_noise(engine, rng, state, self.balancing.reset_noise_scale, true);
     }
 
-    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
-        obs[0] = state[0];
-        ((obs[1], obs[3]), (obs[2], obs[4])) = (sin_cos(state[1]), sin_cos(state[2]));
-        for (seen, value) in obs[5..].iter_mut().zip(&state[3..7]) {
+    fn observe(&self, _: &Engine, State { qpos, qvel, userdata }: State, obs: &mut [Wide]) {
+        obs[0] = qpos[0];
+        ((obs[1], obs[3]), (obs[2], obs[4])) = (sin_cos(qpos[1]), sin_cos(qpos[2]));
+        for (seen, value) in obs[5..].iter_mut().zip(qvel.iter().chain(&*userdata)) {
             *seen = value.within(Wide::splat(10.0));
         }
     }
 
-    fn judge(&self, state: &mut [Wide], _: &[Wide], after: &Aftermath) -> StepResult {
-        state[6] = after.limit_force;
-        let Xy { x, y } = tip(&self.1, &after.last_stage, Xy { x: 0.0, y: 0.6 });
-        let fallen = y.not_above(Wide::splat(1.0));
-        let astray = x * x * 0.01 + (y - 2.0) * (y - 2.0);
-        let spinning = state[4] * state[4] * 1e-3 + state[5] * state[5] * 5e-3;
-        let bonus = Wide::splat(self.0.healthy_reward).masked(!fallen);
-        StepResult { reward: bonus - astray - spinning, terminated: Some(fallen) }
+    fn reward(
+        &self,
+        engine: &Engine,
+        state: State,
+        _: &[Wide],
+        outputs: &StepOutputs,
+    ) -> StepResult {
+        const UPPER_POLE: usize = 3;
+        let State { qvel, userdata, .. } = state;
+        userdata[0] = outputs.limit_force;
+        let [x, _, z] = engine.site_xpos(&outputs.forward_qpos, UPPER_POLE, [0.0, 0.0, 0.6]);
+        let fallen = z.not_above(Wide::splat(1.0));
+        let dist_penalty = x * x * 0.01 + (z - 2.0) * (z - 2.0);
+        let vel_penalty = qvel[1] * qvel[1] * 1e-3 + qvel[2] * qvel[2] * 5e-3;
+        let bonus = Wide::splat(self.healthy_reward).masked(!fallen);
+        StepResult { reward: bonus - dist_penalty - vel_penalty, terminated: Some(fallen) }
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::render::scene::{Paint, Shape, Spot, disc, line};
 use evotab_math::lanes::Lanes;
-use evotab_physics::frames::{self, Frame};
-use evotab_physics::model::{Capsule, Model};
-use evotab_physics::xy::Xy;
+use evotab_physics::Engine;
+use evotab_physics::model::Actuator;
+use evotab_physics::planar::{Capsule, LinkState, Model, Vec2};
 
 /// A sphere this near the floor is drawn as on it.
 const TOUCHING: f32 = 0.004;
@@ -12,36 +12,38 @@ const TOUCHING: f32 = 0.004;
 /// A model in one position.
 pub(super) struct Posed<'a> {
     model: &'a Model,
-    frames: Vec<Frame<f32>>,
-    carriage: f32,
+    actuators: &'a [Actuator],
+    links: Vec<LinkState<f32>>,
+    root_x: f32,
 }
 
 /// Whether a limb lies behind its twin: an earlier one on the same hinge, or one nearer the viewer.
 fn is_far(model: &Model, capsule: &Capsule) -> bool {
-    let has_twin = |frame: usize| {
-        let own = &model.links[frame];
-        model.links[1..frame]
+    let has_twin = |link: usize| {
+        let own = &model.links[link];
+        model.links[1..link]
             .iter()
             .any(|other| other.parent == own.parent && other.anchor == own.anchor)
     };
     let depth = capsule.depths[0] - model.capsules[0].depths[0];
-    if depth.abs() > 1e-3 { depth < 0.0 } else { model.chain(capsule.frame).any(has_twin) }
+    if depth.abs() > 1e-3 { depth < 0.0 } else { model.chain(capsule.link).any(has_twin) }
 }
 
 impl<'a> Posed<'a> {
-    pub(super) fn new(model: &'a Model, positions: &[f32]) -> Self {
-        let mut frames = vec![Frame::still(); model.links.len()];
-        Self { carriage: frames::place(model, positions, &mut frames), model, frames }
+    pub(super) fn new(engine: &'a Engine, qpos: &[f32]) -> Self {
+        let (model, actuators) = (engine.planar(), &engine.model.actuators);
+        let links = (0..model.links.len()).map(|link| model.link_at(qpos, link)).collect();
+        Self { model, actuators, links, root_x: model.root_pos(qpos).x }
     }
 
-    fn spot(&self, frame: usize, local: Xy<f32>) -> Spot {
-        let Xy { x, y } = self.frames[frame].place_of(local);
-        [self.carriage + x, y]
+    fn spot(&self, link: usize, local: Vec2<f32>) -> Spot {
+        let Vec2 { x, y } = self.links[link].transform(local);
+        [self.root_x + x, y]
     }
 
     fn ends(&self, capsule: &Capsule) -> [Spot; 2] {
         [capsule.centre + capsule.half, capsule.centre - capsule.half]
-            .map(|end| self.spot(capsule.frame, end))
+            .map(|end| self.spot(capsule.link, end))
     }
 
     pub(super) fn centre_of_mass(&self) -> Spot {
@@ -49,7 +51,7 @@ impl<'a> Posed<'a> {
         let mass = links().map(|(_, link)| link.mass).sum::<f32>().at_least(f32::MIN_POSITIVE);
         [0, 1].map(|axis| {
             links()
-                .map(|(frame, link)| link.mass / mass * self.spot(frame, link.centre)[axis])
+                .map(|(index, link)| link.mass / mass * self.spot(index, link.centre_of_mass)[axis])
                 .sum()
         })
     }
@@ -69,33 +71,34 @@ impl<'a> Posed<'a> {
         })
     }
 
-    /// The frame and the x of each sphere on the floor.
+    /// The link and the x of each sphere on the floor.
     pub(super) fn contacts(&self) -> impl Iterator<Item = (usize, f32)> {
         self.model.spheres.iter().filter_map(|sphere| {
-            let [x, y] = self.spot(sphere.frame, sphere.centre);
-            (y - sphere.radius < TOUCHING).then_some((sphere.frame, x))
+            let [x, y] = self.spot(sphere.link, sphere.centre);
+            (y - sphere.radius < TOUCHING).then_some((sphere.link, x))
         })
     }
 
     /// A dot on a hinge, with a halo that grows with its motor's effort.
-    fn hinge(&self, frame: usize, action: &[f32]) -> [Shape; 2] {
+    fn hinge(&self, link: usize, action: &[f32]) -> [Shape; 2] {
         let model = self.model;
-        let own = model.capsules.iter().filter(|it| it.frame == frame);
+        let own = model.capsules.iter().filter(|it| it.link == link);
         let radius = own.map(|it| it.radius).reduce(f32::at_most).unwrap_or(0.0);
         let motors =
-            model.actuators.iter().zip(action).filter(|(it, _)| it.joint == model.hinge_of(frame));
+            self.actuators.iter().zip(action).filter(|(it, _)| it.joint == model.joint_of(link));
         let effort = motors
-            .map(|(it, &action)| ((action - it.control.middle()) / it.control.radius()).abs());
-        let (at, effort) = (self.spot(frame, Xy::default()), effort.fold(0.0, f32::at_least));
+            .map(|(it, &action)| ((action - it.ctrlrange.middle()) / it.ctrlrange.radius()).abs());
+        let (at, effort) = (self.spot(link, Vec2::default()), effort.fold(0.0, f32::at_least));
         [
             disc(at, radius * (0.36 + 0.6 * effort.at_most(1.0)), Paint::Force),
             disc(at, 0.4 * radius, Paint::Joint),
         ]
     }
 
-    /// On a joint; a slide's is on the carriage.
+    /// A cross on a joint. A slide's is on the root.
     pub(super) fn cross(&self, joint: usize, reach: f32) -> [Shape; 2] {
-        let [x, y] = self.spot((joint + 1).saturating_sub(self.model.slides.len()), Xy::default());
+        let [x, y] =
+            self.spot((joint + 1).saturating_sub(self.model.slides.len()), Vec2::default());
         [reach, -reach]
             .map(|up| line([x - reach, y - up], [x + reach, y + up], 0.5 * reach, Paint::Push))
     }
@@ -116,10 +119,10 @@ impl<'a> Posed<'a> {
                     }
                 }));
             }
-            let is_shown = |&frame: &usize| frame != torso && own().any(|it| it.frame == frame);
+            let is_shown = |&link: &usize| link != torso && own().any(|it| it.link == link);
             let hinges = (1..model.links.len())
-                .filter(|frame| is_shown(frame) || model.slides.is_empty() && !far);
-            shapes.extend(hinges.flat_map(|frame| self.hinge(frame, action)));
+                .filter(|link| is_shown(link) || model.slides.is_empty() && !far);
+            shapes.extend(hinges.flat_map(|link| self.hinge(link, action)));
         }
         shapes
     }

@@ -1,13 +1,12 @@
 //! Whether a model starts as its task assumes. If it does not, training would only measure that.
 
-use evotab_math::lanes::Lanes;
-use evotab_physics::frames::{self, Frame};
+use evotab_math::stats::larger;
 use evotab_physics::model::Model;
 use evotab_text::digits::significant;
 use evotab_text::error::quoted;
 
 /// The share of its height that a robot may start under the floor, as one that stands on it does.
-const DEEPEST: f32 = 0.02;
+const DEEPEST: f64 = 0.02;
 
 /// The open range that a joint's position must keep to, and the settings that give it.
 pub(super) struct Healthy {
@@ -17,18 +16,16 @@ pub(super) struct Healthy {
 }
 
 pub(super) fn under_the_floor(model: &Model) -> Option<String> {
-    let rests: Vec<_> = model.joints.iter().map(|joint| joint.rest).collect();
-    let mut frames = vec![Frame::still(); model.links.len()];
-    frames::place(model, &rests, &mut frames);
-    let spans = model.spheres.iter().map(|sphere| {
-        let middle = frames[sphere.frame].place_of(sphere.centre).y;
-        (sphere.frame, middle - sphere.radius, middle + sphere.radius)
+    let floor = model.floor?;
+    let spans = model.floor_contacts.iter().map(|&(geom, _)| {
+        let [low, high] = model.geoms[geom].z_range();
+        (model.geoms[geom].body, low - floor, high - floor)
     });
-    let (frame, bottom, _) = spans.clone().min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let top = spans.map(|span| span.2).fold(model.origin.y, f32::at_least);
+    let (body, bottom, _) = spans.clone().min_by(|a, b| a.1.total_cmp(&b.1))?;
+    let top = spans.map(|span| span.2).fold(model.root_pos()[2] - floor, larger);
     (-bottom > DEEPEST * (top - bottom)).then(|| {
-        let depth = significant(f64::from(-bottom));
-        let body = model.links[frame].names.first().map(|it| format!("'s body {}", quoted(it)));
+        let depth = significant(-bottom);
+        let body = model.welded_names(body).next().map(|it| format!("'s body {}", quoted(it)));
         format!(
             "The robot{} starts {depth} m under the floor, which would throw it out. Add {depth} \
              or more to the last number of pos in the model's outermost <body>.",
@@ -37,10 +34,9 @@ pub(super) fn under_the_floor(model: &Model) -> Option<String> {
     })
 }
 
-/// Gymnasium pays for the first joint's speed, whichever way that joint points.
+/// Gymnasium pays for the first joint's velocity, whichever way that joint points.
 pub(super) fn paid_for_rising(model: &Model) -> Option<String> {
-    let (slide, [up_x, up_y, _]) = (model.slides[0], model.world_axes[2]);
-    ((slide.x * up_x + slide.y * up_y).abs() > 0.9).then(|| {
+    (model.joints[0].axis[2].abs() > 0.9).then(|| {
         format!(
             "This task pays for the speed of the model's first joint, and {} slides up and down. \
              Put the joint that slides forwards first. If the robot should not run, set \
@@ -52,11 +48,11 @@ pub(super) fn paid_for_rising(model: &Model) -> Option<String> {
 
 pub(super) fn unhealthy(model: &Model, Healthy { joint, range, keys }: Healthy) -> Option<String> {
     let own = &model.joints[joint];
-    (own.rest <= range[0] || own.rest >= range[1]).then(|| {
-        let [rest, low, high] = [own.rest, range[0], range[1]].map(|it| significant(it.into()));
+    (own.qpos0 <= range[0] || own.qpos0 >= range[1]).then(|| {
+        let [start, low, high] = [own.qpos0, range[0], range[1]].map(|it| significant(it.into()));
         format!(
             "Every episode would end at its first step. The robot counts as fallen unless its \
-             joint {} is between {low} and {high}, and that joint starts at {rest}. Change \
+             joint {} is between {low} and {high}, and that joint starts at {start}. Change \
              {keys}, or give the joint a ref in that range, which is the value that it starts at.",
             quoted(&own.name)
         )

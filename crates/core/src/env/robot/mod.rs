@@ -1,10 +1,11 @@
-//! Gymnasium's planar MuJoCo tasks (Towers et al., 2024), as models and rules for one engine.
+//! Gymnasium's MuJoCo tasks (Towers et al., 2024), each as a model and its rules. The rules reach the
+//! physics only through `Engine`. Only the picture knows that these robots are planar.
 
 mod balancing;
 pub mod damage;
+mod env;
 mod figure;
 mod fit;
-mod lanes;
 mod picture;
 mod reacher;
 mod running;

@@ -1,7 +1,7 @@
 //! A robot on the stage.
 
+use super::env::{Robot, with_spaces};
 use super::figure::Posed;
-use super::lanes::{Robot, spoken};
 use super::surroundings::{self, OVERHANG};
 use crate::render::handles::{Handles, grip};
 use crate::render::scene::{Paint, Scene, Shape, Spot, arrow, disc, effort, line, rectangle};
@@ -9,13 +9,14 @@ use crate::render::{Moment, Render};
 use crate::space::Axis;
 use evotab_math::lanes::Lanes;
 use evotab_physics::mjcf::MOST_JOINTS;
+use evotab_physics::planar::link_of;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scenery {
     /// The camera follows, over a floor or through a fluid.
     Track,
     Rail,
-    /// With the place of the target's x in the state.
+    /// It has the index of the target's x in the state.
     Table {
         target: usize,
     },
@@ -34,22 +35,20 @@ impl Picture {
         Self { robot: robot.clone(), scenery }
     }
 
-    fn posed(&self, moment: &Moment) -> Posed<'_> {
-        let model = &self.robot.model;
-        Posed::new(
-            model,
-            &(0..model.joints.len()).map(|index| moment.state(index)).collect::<Vec<_>>(),
-        )
+    fn posed(&self, &Moment { before, after, fraction, .. }: &Moment) -> Posed<'_> {
+        let engine = &self.robot.engine;
+        Posed::new(engine, &engine.interpolate(before, after, fraction))
     }
 
-    /// The width and the top of the robot at rest.
+    fn has_floor(&self) -> bool {
+        self.robot.engine.can_touch_floor()
+    }
+
+    /// The width and the top of the robot at `qpos0`.
     fn size(&self) -> [f32; 2] {
-        let rests: Vec<_> = self.robot.model.joints.iter().map(|joint| joint.rest).collect();
-        let [[left, right], [low, high]] = self.posed(&Moment::still(&rests)).extent();
-        [
-            right - left,
-            if self.robot.model.has_floor { high.at_least(high - low) } else { high - low },
-        ]
+        let qpos0: Vec<_> = self.robot.engine.model.qpos0().collect();
+        let [[left, right], [low, high]] = Posed::new(&self.robot.engine, &qpos0).extent();
+        [right - left, if self.has_floor() { high.at_least(high - low) } else { high - low }]
     }
 }
 
@@ -57,7 +56,7 @@ impl Render for Picture {
     fn scene(&self) -> Scene {
         let [width, height] = self.size();
         match self.scenery {
-            Scenery::Track if self.robot.model.has_floor => {
+            Scenery::Track if self.has_floor() => {
                 let top = (1.38 * height).at_least(1.1 * width);
                 let far = OVERHANG * top;
                 let shapes = vec![
@@ -90,29 +89,20 @@ impl Render for Picture {
     }
 
     fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        let (posed, model) = (self.posed(moment), &self.robot.model);
+        let (posed, model) = (self.posed(moment), &self.robot.engine.model);
         let mut shapes = match self.scenery {
             Scenery::Track => {
                 let reach = 0.035 * self.size()[1];
-                let mark = |(_, x): (usize, f32)| {
-                    line(
-                        [x - reach, -0.2 * reach],
-                        [x + reach, -0.2 * reach],
-                        0.6 * reach,
-                        Paint::Goal,
-                    )
-                };
-                return posed
-                    .shapes(moment.action)
-                    .into_iter()
-                    .chain(posed.contacts().map(mark))
-                    .chain(
-                        self.robot.damaged.into_iter().flat_map(|it| posed.cross(it, 2.0 * reach)),
-                    )
-                    .collect();
+                let (mut shapes, y) = (posed.shapes(moment.action), -0.2 * reach);
+                let mark = |(_, x)| line([x - reach, y], [x + reach, y], 0.6 * reach, Paint::Goal);
+                shapes.extend(posed.contacts().map(mark));
+                shapes.extend(
+                    self.robot.damaged_joint.iter().flat_map(|&it| posed.cross(it, 2.0 * reach)),
+                );
+                return shapes;
             }
             Scenery::Rail => {
-                let push = 0.5 * effort(moment.action(0), model.actuators[0].control.high);
+                let push = 0.5 * effort(moment.action(0), model.actuators[0].ctrlrange.high);
                 arrow([moment.state(0), -0.18], [push, 0.0], 0.02)
             }
             Scenery::Table { target } => {
@@ -126,48 +116,45 @@ impl Render for Picture {
     fn camera(&self, moment: &Moment) -> Option<Spot> {
         let [x, y] =
             (self.scenery == Scenery::Track).then(|| self.posed(moment).centre_of_mass())?;
-        Some([x, if self.robot.model.has_floor { 0.0 } else { y }])
+        Some([x, if self.has_floor() { 0.0 } else { y }])
     }
 
     fn stance(&self, state: &[f32]) -> u32 {
-        let posed = self.posed(&Moment::still(state));
-        let down = |foot: &usize| posed.contacts().any(|(frame, _)| frame == *foot);
+        let (posed, model) = (Posed::new(&self.robot.engine, state), &self.robot.engine.model);
+        let down = |&foot: &usize| posed.contacts().any(|(link, _)| link == link_of(model, foot));
         self.robot.feet.iter().rev().fold(0, |bits, foot| bits << 1 | u32::from(down(foot)))
     }
 
     fn surroundings(&self, camera: Spot, stances: &[u32]) -> Vec<Shape> {
-        let (scene, model) = (self.scene(), &self.robot.model);
-        if !model.has_floor {
+        let (scene, model) = (self.scene(), &self.robot.engine.model);
+        if !self.has_floor() {
             return surroundings::water(camera, &scene);
         }
-        let name = |&foot: &usize| {
-            model.links[foot].names.first().map(|it| spoken(it)).unwrap_or_default()
-        };
+        let name = |&foot: &usize| with_spaces(model.welded_names(foot).next().unwrap_or_default());
         let names: Vec<_> = self.robot.feet.iter().map(name).collect();
         let footfalls = surroundings::footfalls(&names, stances, self.robot.step_seconds(), &scene);
         [surroundings::ground(camera, &scene), footfalls].concat()
     }
 
     fn handles(&self) -> Option<Handles> {
-        let Robot { model, coordinates, .. } = &self.robot;
+        let Robot { engine, nq, .. } = &self.robot;
+        let (model, slides) = (&engine.model, engine.planar().slides.len());
         let joints = model.joints.iter().map(|joint| {
-            let (low, high) = joint
-                .limit
-                .as_ref()
-                .map_or((joint.rest - 1.0, joint.rest + 1.0), |it| (it.range.low, it.range.high));
-            Axis { name: spoken(&joint.name), low, high }
+            let around = (joint.qpos0 - 1.0, joint.qpos0 + 1.0);
+            let (low, high) = joint.limit.map_or(around, |(range, _)| (range.low, range.high));
+            Axis { name: with_spaces(&joint.name), low, high }
         });
         let targets = ["target x", "target y"].map(|name| Axis::within(name, 0.2));
-        let positions: Vec<_> = joints.chain(targets).take(*coordinates).collect();
-        let speeds =
+        let positions: Vec<_> = joints.chain(targets).take(*nq).collect();
+        let velocities =
             positions.iter().map(|axis| Axis::within(format!("{} velocity", axis.name), 5.0));
         // Past the slides comes the torso's own hinge, or the first pole's.
-        let first_hinge = model.slides.len().min(model.joints.len() - 1);
-        let held = if model.slides.is_empty() { model.joints.len() } else { first_hinge + 1 };
+        let first_hinge = slides.min(model.joints.len() - 1);
+        let held = if slides == 0 { model.joints.len() } else { first_hinge + 1 };
         Some(Handles {
-            state: positions.iter().cloned().chain(speeds).collect(),
-            plane: [first_hinge, coordinates + first_hinge],
-            actions: model.actuators.iter().map(|it| spoken(&it.name)).collect(),
+            state: positions.iter().cloned().chain(velocities).collect(),
+            plane: [first_hinge, nq + first_hinge],
+            actions: model.actuators.iter().map(|it| with_spaces(&it.name)).collect(),
             keys: match model.actuators.len() {
                 1 => "Left and right drive the motor.",
                 _ => {
@@ -176,7 +163,7 @@ impl Render for Picture {
             },
             vertical: model.actuators.len() > 1,
             grips: (0..held)
-                .map(|joint| grip(joint, coordinates + joint, SHOVE * self.robot.step_seconds()))
+                .map(|joint| grip(joint, nq + joint, SHOVE * self.robot.step_seconds()))
                 .collect(),
             steer: |keys, _, _| keys.repeat(MOST_JOINTS / 2),
         })

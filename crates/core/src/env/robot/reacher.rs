@@ -1,6 +1,6 @@
 //! An arm of two links that must touch a target.
 
-use super::lanes::{Robot, Rules, squared, tip};
+use super::env::{Robot, Rules, State, sum_of_squares};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, MOTOR, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
@@ -10,13 +10,9 @@ use evotab_math::Wide;
 use evotab_math::elementary::sin_cos;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
-use evotab_physics::model::Model;
-use evotab_physics::scales::Scale;
-use evotab_physics::xy::Xy;
-use evotab_physics::{Aftermath, mjcf};
+use evotab_physics::{Engine, Param, StepOutputs, mjcf};
 use evotab_text::error::Result;
 use std::f32::consts::{PI, TAU};
-use std::sync::Arc;
 
 config! {
     struct Reaching {
@@ -40,21 +36,16 @@ pub const REACHER: EnvEntry = EnvEntry {
 };
 
 const FURTHEST_TARGET: f32 = 0.2;
-/// The state has both angles and the target's x and y, and then the speeds of those four.
+/// As in Gymnasium, the target's x and y follow both angles in `qpos`, and have velocities in `qvel`.
 const TARGET: usize = 2;
-const SPINS: usize = 4;
-/// The notes: how far the integrator's last stage, where Gymnasium sees the fingertip, was from each angle.
-const LAGS: usize = 8;
-
-#[derive(Clone)]
-struct Reach(Reaching, Arc<Model>);
+const FOREARM: usize = 2;
 
 fn make(values: &Values) -> Result<Environment> {
     let (config, model) = (Reaching::read(values), mjcf::read(include_str!("models/reacher.xml"))?);
-    let mut robot = Robot::new(model, config.common.clone(), [Scale::Motor, Scale::Damping]);
-    (robot.coordinates, robot.notes) = (SPINS, 2);
-    robot.scales[Scale::Motor] = config.motor;
-    robot.scales[Scale::Damping] = config.damping;
+    let mut robot = Robot::new(model, config.common.clone(), [Param::Motor, Param::Damping])?;
+    (robot.nq, robot.nv, robot.nuserdata) = (robot.nq + 2, robot.nv + 2, 2);
+    robot.multipliers[Param::Motor] = config.motor;
+    robot.multipliers[Param::Damping] = config.damping;
     let observations = observed(&[
         ("cos shoulder", 1.0),
         ("cos elbow", 1.0),
@@ -74,43 +65,50 @@ fn make(values: &Values) -> Result<Environment> {
     let mut spec = robot.spec(observations, behaviour);
     spec.scoring.reward_threshold = -5.0;
     spec.display.chart_floor = Some(-30.0);
-    let rules = Reach(config, robot.model.clone());
-    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Table { target: TARGET })))
+    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Table { target: TARGET })))
 }
 
-impl Reach {
-    fn miss(&self, state: &[Wide]) -> Xy<Wide> {
-        let angles = [state[0] + state[LAGS], state[1] + state[LAGS + 1]];
-        tip(&self.1, &angles, Xy { x: 0.11, y: 0.0 })
-            - Xy { x: state[TARGET], y: state[TARGET + 1] }
-    }
+/// Gymnasium sees the fingertip where the last forward pass had it. The `userdata` is how far each
+/// angle was from `qpos` then, so that the fingertip follows when a push changes `qpos`.
+fn target_to_fingertip(engine: &Engine, State { qpos, userdata, .. }: &State) -> [Wide; 2] {
+    let mut angles = [qpos[0], qpos[1]];
+    engine.displace(&mut angles, userdata.iter().copied());
+    let [x, y, _] = engine.site_xpos(&angles, FOREARM, [0.11, 0.0, 0.0]);
+    [x - qpos[TARGET], y - qpos[TARGET + 1]]
 }
 
-impl Rules for Reach {
-    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
-        let [shoulder, elbow, shoulder_spin, elbow_spin] = rng.symmetric();
-        (state[0], state[1]) = (shoulder * 0.1, elbow * 0.1);
-        (state[SPINS], state[SPINS + 1]) = (shoulder_spin * 0.005, elbow_spin * 0.005);
+impl Rules for Reaching {
+    fn reset(&self, engine: &Engine, rng: &EpisodeRng, State { qpos, qvel, .. }: State) {
+        let noise = rng.symmetric();
+        engine.displace(qpos, [noise[0] * 0.1, noise[1] * 0.1]);
+        (qvel[0], qvel[1]) = (noise[2] * 0.005, noise[3] * 0.005);
         let mut further = rng.uniforms().skip(4);
-        if let Some((area, turn)) = further.next().zip(further.next()) {
-            let (radius, (sin, cos)) = (area.sqrt() * FURTHEST_TARGET, sin_cos(turn * TAU));
-            (state[TARGET], state[TARGET + 1]) = (radius * cos, radius * sin);
+        if let Some((area, turns)) = further.next().zip(further.next()) {
+            let (radius, (sin, cos)) = (area.sqrt() * FURTHEST_TARGET, sin_cos(turns * TAU));
+            (qpos[TARGET], qpos[TARGET + 1]) = (radius * cos, radius * sin);
         }
     }
 
-    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
-        ((obs[2], obs[0]), (obs[3], obs[1])) = (sin_cos(state[0]), sin_cos(state[1]));
-        (obs[4], obs[5]) = (state[TARGET], state[TARGET + 1]);
-        (obs[6], obs[7]) = (state[SPINS], state[SPINS + 1]);
-        Xy { x: obs[8], y: obs[9] } = self.miss(state);
+    fn observe(&self, engine: &Engine, state: State, obs: &mut [Wide]) {
+        let State { qpos, qvel, .. } = &state;
+        ((obs[2], obs[0]), (obs[3], obs[1])) = (sin_cos(qpos[0]), sin_cos(qpos[1]));
+        obs[4..8].copy_from_slice(&[qpos[TARGET], qpos[TARGET + 1], qvel[0], qvel[1]]);
+        [obs[8], obs[9]] = target_to_fingertip(engine, &state);
     }
 
-    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult {
-        (state[LAGS], state[LAGS + 1]) =
-            (after.last_stage[0] - state[0], after.last_stage[1] - state[1]);
-        let miss = self.miss(state);
-        let cost = miss.dot(miss).sqrt() * self.0.reward_dist_weight
-            + squared(action) * self.0.reward_control_weight;
+    fn reward(
+        &self,
+        engine: &Engine,
+        state: State,
+        action: &[Wide],
+        outputs: &StepOutputs,
+    ) -> StepResult {
+        for joint in 0..2 {
+            state.userdata[joint] = outputs.forward_qpos[joint] - state.qpos[joint];
+        }
+        let [x, y] = target_to_fingertip(engine, &state);
+        let cost = (x * x + y * y).sqrt() * self.reward_dist_weight
+            + sum_of_squares(action) * self.reward_control_weight;
         StepResult { reward: -cost, terminated: None }
     }
 }

@@ -1,8 +1,8 @@
 //! The robots that are paid for their speed along x. Each may be given another model.
 
 use super::damage::DamageConfig;
+use super::env::{Robot, Rules, State, add_reset_noise, sum_of_squares, with_spaces};
 use super::fit::{self, Healthy};
-use super::lanes::{Robot, Rules, shake, spoken, squared};
 use super::picture::{Picture, Scenery};
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use super::source;
@@ -10,12 +10,11 @@ use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult};
 use crate::settings::source::STANDARD;
 use crate::settings::{Circumstances, Kind, Role, Setting, choice, config, defaults};
 use crate::space::Axis;
-use evotab_math::lanes::{Bits, Lanes};
+use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_math::{Mask, Wide};
-use evotab_physics::model::Model;
-use evotab_physics::scales::Scale;
-use evotab_physics::{Aftermath, mjcf};
+use evotab_physics::model::{JointKind, Model};
+use evotab_physics::{Engine, Param, StepOutputs, mjcf};
 use evotab_text::error::{Error, Result, quoted};
 
 choice! {
@@ -118,7 +117,7 @@ struct Config {
     running: Running,
     drag: Option<f32>,
     legs: Option<Legs>,
-    /// Only a robot that can fall has these, and the speeds that it sees are clipped.
+    /// Only a robot that can fall has these, and the velocities that it sees are clipped.
     health: Option<Health>,
     healthy_state: Option<f32>,
 }
@@ -143,25 +142,26 @@ impl Config {
 
 /// What tells the four tasks apart, beside their settings.
 #[derive(Clone, Copy)]
-struct Breed {
+struct Base {
     mjcf: &'static str,
     target: f64,
-    /// How many of the first positions are the place.
+    /// How many numbers at the start of `qpos` say how far it has come.
     hidden: usize,
-
     has_normal_noise: bool,
 }
 
-const PLAIN: Breed = Breed { mjcf: "", target: 0.0, hidden: 1, has_normal_noise: false };
-const SWIMMERS: Breed =
-    Breed { mjcf: include_str!("models/swimmer.xml"), target: 325.0, hidden: 2, ..PLAIN };
-const HOPPERS: Breed = Breed { mjcf: include_str!("models/hopper.xml"), target: 3120.0, ..PLAIN };
-const WALKERS: Breed = Breed { mjcf: include_str!("models/walker.xml"), target: 4390.0, ..HOPPERS };
-const CHEETAHS: Breed = Breed {
+const COMMON_BASE: Base = Base { mjcf: "", target: 0.0, hidden: 1, has_normal_noise: false };
+const SWIMMER_BASE: Base =
+    Base { mjcf: include_str!("models/swimmer.xml"), target: 325.0, hidden: 2, ..COMMON_BASE };
+const HOPPER_BASE: Base =
+    Base { mjcf: include_str!("models/hopper.xml"), target: 3120.0, ..COMMON_BASE };
+const WALKER_BASE: Base =
+    Base { mjcf: include_str!("models/walker.xml"), target: 4390.0, ..HOPPER_BASE };
+const CHEETAH_BASE: Base = Base {
     mjcf: include_str!("models/cheetah.xml"),
     target: 3430.0,
     has_normal_noise: true,
-    ..PLAIN
+    ..COMMON_BASE
 };
 
 pub const SWIMMER: EnvEntry = EnvEntry {
@@ -172,7 +172,7 @@ pub const SWIMMER: EnvEntry = EnvEntry {
     settings: defaults!(Swimming, ctrl_cost_weight = "0.0001"),
     method: "cma-es",
     preset: "policy=linear&squash=clip&bias=none&sigma=0.1&population=46&episodes=1&iterations=200&validation=16&test=100&floor=-100",
-    make: |values| make(Config::swimming(Swimming::read(values)), SWIMMERS),
+    make: |values| make(Config::swimming(Swimming::read(values)), SWIMMER_BASE),
 };
 
 pub const HOPPER: EnvEntry = EnvEntry {
@@ -190,7 +190,7 @@ pub const HOPPER: EnvEntry = EnvEntry {
     ),
     method: "ars",
     preset: "policy=linear&squash=clip&sigma=0.025&population=30&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0",
-    make: |values| make(Config::hopping(Hopping::read(values)), HOPPERS),
+    make: |values| make(Config::hopping(Hopping::read(values)), HOPPER_BASE),
 };
 
 pub const WALKER: EnvEntry = EnvEntry {
@@ -201,7 +201,7 @@ pub const WALKER: EnvEntry = EnvEntry {
     settings: defaults!(Upright, reset_noise_scale = "0.005"),
     method: "ppo",
     preset: "policy=linear&squash=clip&sigma=0.05&population=94&episodes=1&iterations=500&validation=16&test=100&trained-bonus=0.3",
-    make: |values| make(Config::upright(Upright::read(values)), WALKERS),
+    make: |values| make(Config::upright(Upright::read(values)), WALKER_BASE),
 };
 
 pub const CHEETAH: EnvEntry = EnvEntry {
@@ -212,12 +212,16 @@ pub const CHEETAH: EnvEntry = EnvEntry {
     settings: defaults!(Legged, ctrl_cost_weight = "0.1", frame_skip = "5"),
     method: "ars",
     preset: "policy=linear&squash=clip&bias=none&sigma=0.05&population=94&episodes=1&iterations=400&validation=16&test=100&floor=-1000",
-    make: |values| make(Config::legged(Legged::read(values)), CHEETAHS),
+    make: |values| make(Config::legged(Legged::read(values)), CHEETAH_BASE),
 };
 
 /// The tasks that a user's model may be given.
-const BASES: [(&str, Breed); 4] =
-    [(SWIMMER.id, SWIMMERS), (HOPPER.id, HOPPERS), (WALKER.id, WALKERS), (CHEETAH.id, CHEETAHS)];
+const BASES: [(&str, Base); 4] = [
+    (SWIMMER.id, SWIMMER_BASE),
+    (HOPPER.id, HOPPER_BASE),
+    (WALKER.id, WALKER_BASE),
+    (CHEETAH.id, CHEETAH_BASE),
+];
 
 #[cfg(not(target_arch = "wasm32"))]
 pub const USUAL_BASE: &str = CHEETAH.id;
@@ -238,74 +242,77 @@ pub fn mjcf_of(id: &str, values: &crate::settings::Values) -> Option<String> {
     BASES.into_iter().find(|base| base.0 == id)?.1.text(&Running::read(values).model).ok()
 }
 
-impl Breed {
+impl Base {
     fn text(&self, model: &str) -> Result<String> {
         if model == STANDARD { Ok(self.mjcf.to_owned()) } else { source::unpacked(model) }
     }
 }
 
-/// Its notes are the steps, the sum of the heights, and each foot's steps on the ground.
+/// The places in the `userdata` of the count of steps and of the sum of the heights. Each foot's
+/// count of steps on the ground follows them.
+const STEPS: usize = 0;
+const HEIGHTS: usize = 1;
+const FEET: usize = 2;
+
 #[derive(Clone)]
-struct Run {
+struct RunningRules {
     config: Config,
-    breed: Breed,
-    joints: usize,
+    has_normal_noise: bool,
+    /// How many numbers at the start of `qpos` the policy does not see.
     hidden: usize,
-    per_second: f32,
-    start: f32,
+    steps_per_second: f32,
 }
 
-fn feet(model: &Model, names: &str) -> Result<Vec<usize>> {
-    let frames = 0..model.links.len();
+/// The bodies that the setting `feet` names.
+fn feet(engine: &Engine, names: &str) -> Result<Vec<usize>> {
+    let bodies = &engine.model.bodies;
+    let jointed = (1..bodies.len()).filter(|&body| bodies[body].weld == body);
     if names == LEAVES {
-        let is_leaf = |&frame: &usize| model.links[1..].iter().all(|link| link.parent != frame);
-        return Ok(frames.filter(|frame| model.has_floor && is_leaf(frame)).collect());
+        let carries = |body| jointed.clone().any(|it| bodies[bodies[it].parent].weld == body);
+        return Ok(jointed
+            .clone()
+            .filter(|&it| engine.can_touch_floor() && !carries(it))
+            .collect());
     }
     let spelled = |name: &str| name.to_lowercase().replace(['_', ' '], "-");
-    let frame = |name: &str| {
-        let is_named =
-            |&frame: &usize| model.links[frame].names.iter().any(|it| spelled(it) == spelled(name));
-        frames.clone().find(is_named).ok_or_else(|| {
-            let known: Vec<_> =
-                model.links.iter().flat_map(|link| &link.names).map(|it| spelled(it)).collect();
-            Error::new(format!(
-                "feet cannot have {}. The bodies are: {}.",
-                quoted(name),
-                known.join(", ")
-            ))
-        })
+    let names_of = |body| engine.model.welded_names(body).map(spelled);
+    let body = |name: &str| {
+        jointed.clone().find(|&body| names_of(body).any(|it| it == spelled(name))).ok_or_else(
+            || {
+                let known = jointed.clone().flat_map(names_of).collect::<Vec<_>>().join(", ");
+                Error::new(format!("feet cannot have {}. The bodies are: {known}.", quoted(name)))
+            },
+        )
     };
-    names.split('.').take(mjcf::MOST_JOINTS).map(frame).collect()
+    names.split('.').take(mjcf::MOST_JOINTS).map(body).collect()
 }
 
 fn behaviour(robot: &Robot) -> Vec<Descriptor> {
-    let (model, notes) = (&robot.model, 2 * robot.coordinates);
-    let mean = |note: usize, name: String, low, high| {
+    let (model, userdata) = (&robot.engine.model, robot.nq + robot.nv);
+    let mean = |sum: usize, name: String, low, high| {
         Descriptor::new(Axis { name, low, high }, move |end| {
-            end.state[notes + note] / end.state[notes]
+            end.state[userdata + sum] / end.state[userdata + STEPS]
         })
     };
     if robot.feet.is_empty() {
-        let ends =
-            [("final x", 20.0), ("final y", 10.0)].into_iter().enumerate().take(model.joints.len());
+        let ends = [("final x", 20.0), ("final y", 10.0)].into_iter().enumerate().take(robot.nq);
         return ends
             .map(|(index, (name, reach))| Descriptor::final_state(index, Axis::within(name, reach)))
             .collect();
     }
     let share = |(index, &foot): (usize, &usize)| {
-        let name = model.links[foot].names.first().map_or("foot".to_owned(), |name| spoken(name));
-        mean(2 + index, format!("{name}, share of time on the ground"), 0.0, 1.0)
+        let name = with_spaces(model.welded_names(foot).next().unwrap_or("foot"));
+        mean(FEET + index, format!("{name}, share of time on the ground"), 0.0, 1.0)
     };
     let mut all: Vec<_> = robot.feet.iter().enumerate().map(share).collect();
-    if let ([_], [_, height, ..]) = (&all[..], &model.joints[..]) {
-        all.push(mean(1, "mean height".to_owned(), height.rest - 0.45, height.rest + 0.45));
+    if let ([_], Some(height)) = (&all[..], model.qpos0().nth(1)) {
+        all.push(mean(HEIGHTS, "mean height".to_owned(), height - 0.45, height + 0.45));
     }
     all
 }
 
-/// Backwards is negative.
-fn mean_speed(robot: &Robot) -> Descriptor {
-    let (start, steps) = (robot.model.joints[0].rest, 2 * robot.coordinates);
+fn mean_velocity(robot: &Robot) -> Descriptor {
+    let (start, steps) = (robot.engine.model.joints[0].qpos0, robot.nq + robot.nv + STEPS);
     let step_seconds = robot.step_seconds();
     Descriptor::new(Axis::within("mean velocity", 10.0), move |end| {
         (end.state[0] - start) / (end.state[steps] * step_seconds)
@@ -328,22 +335,24 @@ fn misfits(model: &Model, config: &Config) -> Vec<String> {
             range: [health.healthy_angle_min, health.healthy_angle_max],
             keys: "healthy-angle-min and healthy-angle-max",
         };
-        let calm = config.healthy_state.into_iter().flat_map(|most| {
+        let others = config.healthy_state.into_iter().flat_map(|most| {
             let keys = "healthy-state";
             (2..model.joints.len()).map(move |joint| Healthy { joint, range: [-most, most], keys })
         });
-        all.push([height, angle].into_iter().chain(calm).find_map(|it| fit::unhealthy(model, it)));
+        all.push(
+            [height, angle].into_iter().chain(others).find_map(|it| fit::unhealthy(model, it)),
+        );
     }
     all.into_iter().flatten().collect()
 }
 
-fn make(config: Config, breed: Breed) -> Result<Environment> {
+fn make(config: Config, base: Base) -> Result<Environment> {
     let (running, drag) = (&config.running, config.drag);
     let (legs, health) = (config.legs.as_ref(), config.health.as_ref());
     let mjcf::Reading { mut model, name, objection, departure } =
-        mjcf::reading(&breed.text(&running.model)?)?;
-    let (joints, fewest) = (model.joints.len(), if health.is_some() { 3 } else { breed.hidden });
-    if model.slides.is_empty() {
+        mjcf::reading(&base.text(&running.model)?)?;
+    let (joints, fewest) = (model.joints.len(), if health.is_some() { 3 } else { base.hidden });
+    if model.joints[0].kind != JointKind::Slide {
         return Err(Error::new(format!(
             "This task pays for the speed of the model's first joint, and {} is a hinge. Put \
              <joint type=\"slide\" axis=\"1 0 0\"/> before it.",
@@ -359,97 +368,84 @@ fn make(config: Config, breed: Breed) -> Result<Environment> {
     }
     let objections = objection.iter().map(ToString::to_string);
     let objections = objections.chain(misfits(&model, &config)).map(Into::into).collect();
-    model.gravity = model.gravity.times(legs.map_or(1.0, |it| it.gravity / EARTHS_GRAVITY));
-    let feet = feet(&model, legs.map_or(LEAVES, |it| &it.feet))?;
-    let second = if drag.is_some() { Scale::Drag } else { Scale::Friction };
-    let (damaged, start) = (running.damage.apply(&mut model)?, model.joints[0].rest);
-    let mut robot = Robot::new(model, running.common.clone(), [Scale::TorsoMass, second]);
-    (robot.notes, robot.feet, robot.damaged) = (2 + feet.len(), feet, damaged);
-    robot.scales[Scale::TorsoMass] = running.mass * running.torso_mass;
-    robot.scales[Scale::LimbMass] = running.mass;
-    robot.scales[Scale::Motor] = running.motor;
-    robot.scales[second] = drag.or(legs.map(|it| it.friction)).unwrap_or(1.0);
+    model.scale_gravity(legs.map_or(1.0, |it| it.gravity / EARTHS_GRAVITY));
+    let damaged_joint = running.damage.apply(&mut model)?;
+    let second = if drag.is_some() { Param::Drag } else { Param::Friction };
+    let mut robot = Robot::new(model, running.common.clone(), [Param::TorsoMass, second])?;
+    robot.feet = feet(&robot.engine, legs.map_or(LEAVES, |it| &it.feet))?;
+    (robot.nuserdata, robot.damaged_joint) = (FEET + robot.feet.len(), damaged_joint);
+    robot.multipliers[Param::TorsoMass] = running.mass * running.torso_mass;
+    robot.multipliers[Param::LimbMass] = running.mass;
+    robot.multipliers[Param::Motor] = running.motor;
+    robot.multipliers[second] = drag.or(legs.map(|it| it.friction)).unwrap_or(1.0);
 
-    let hidden = if running.exclude_current_positions_from_observation { breed.hidden } else { 0 };
+    let hidden = if running.exclude_current_positions_from_observation { base.hidden } else { 0 };
     let is_standard = running.model == STANDARD;
     let is_ours = |name: &str| [SWIMMER, HOPPER, WALKER, CHEETAH].iter().any(|it| it.title == name);
-    let speed = (running.direction == Direction::Either).then(|| mean_speed(&robot));
-    let behaviour = speed.into_iter().chain(behaviour(&robot)).collect();
+    let velocity = (running.direction == Direction::Either).then(|| mean_velocity(&robot));
+    let behaviour = velocity.into_iter().chain(behaviour(&robot)).collect();
     let mut spec = robot.spec(robot.joint_observations().split_off(hidden), behaviour);
-    spec.scoring.reward_threshold = if is_standard { breed.target } else { f64::INFINITY };
+    spec.scoring.reward_threshold = if is_standard { base.target } else { f64::INFINITY };
     spec.scoring.threshold_is_fixed = is_standard;
     spec.notices.objections = objections;
-    spec.physics.rest_height = robot.model.joints.get(1).map(|it| it.rest);
+    spec.physics.rest_height = robot.engine.model.qpos0().nth(1);
     spec.notices.remarks = departure.into_iter().collect();
     spec.display.model_name =
         (!is_standard).then(|| if is_ours(&name) { String::new() } else { name });
     spec.scoring.untrained_bonus = health
         .map_or(0.0, |it| f64::from(it.healthy_reward) * (1.0 - it.trained_bonus.unwrap_or(1.0)));
-    let rules =
-        Run { per_second: 1.0 / robot.step_seconds(), config, breed, joints, hidden, start };
+    let (has_normal_noise, steps_per_second) = (base.has_normal_noise, 1.0 / robot.step_seconds());
+    let rules = RunningRules { config, has_normal_noise, hidden, steps_per_second };
     Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
 }
 
-impl Run {
-    fn is_healthy(&self, health: &Health, state: &[Wide]) -> Mask {
-        let Health { healthy_z_min, healthy_z_max, healthy_angle_min, healthy_angle_max, .. } =
-            *health;
+impl RunningRules {
+    fn is_healthy(&self, health: &Health, qpos: &[Wide], qvel: &[Wide]) -> Mask {
         let between =
             |value: Wide, low, high| value.above(Wide::splat(low)) & value.below(Wide::splat(high));
-        let is_calm = self.config.healthy_state.map_or(Mask::splat(u32::MAX), |most| {
-            let all = state[2..2 * self.joints].iter();
-            all.fold(Mask::splat(u32::MAX), |all, value| {
-                all & value.magnitude().below(Wide::splat(most))
-            })
-        });
-        between(state[1], healthy_z_min, healthy_z_max)
-            & between(state[2], healthy_angle_min, healthy_angle_max)
-            & is_calm
+        let is_upright = between(qpos[1], health.healthy_z_min, health.healthy_z_max)
+            & between(qpos[2], health.healthy_angle_min, health.healthy_angle_max);
+        let Some(most) = self.config.healthy_state.map(Wide::splat) else { return is_upright };
+        qpos[2..].iter().chain(qvel).fold(is_upright, |all, it| all & it.magnitude().below(most))
     }
 }
 
-impl Rules for Run {
-    fn start(&self, rng: &EpisodeRng, state: &mut [Wide]) {
-        let halves = state[..2 * self.joints].split_at_mut(self.joints);
-        shake(
-            rng,
-            halves.into(),
-            self.config.running.reset_noise_scale,
-            self.breed.has_normal_noise,
-        );
+impl Rules for RunningRules {
+    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
+        let scale = self.config.running.reset_noise_scale;
+        add_reset_noise(engine, rng, state, scale, self.has_normal_noise);
     }
 
-    fn observe(&self, state: &[Wide], obs: &mut [Wide]) {
-        const FASTEST_SEEN: f32 = 10.0;
-        for (index, seen) in (self.hidden..2 * self.joints).zip(obs) {
-            let is_clipped = self.config.health.is_some() && index >= self.joints;
-            *seen = state[index].within(Wide::splat(if is_clipped {
-                FASTEST_SEEN
-            } else {
-                f32::INFINITY
-            }));
-        }
+    fn observe(&self, _: &Engine, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
+        let (positions, velocities) = obs.split_at_mut(qpos.len() - self.hidden);
+        positions.copy_from_slice(&qpos[self.hidden..]);
+        let clip = Wide::splat(if self.config.health.is_some() { 10.0 } else { f32::INFINITY });
+        velocities.iter_mut().zip(qvel).for_each(|(seen, qvel)| *seen = qvel.within(clip));
     }
 
-    fn judge(&self, state: &mut [Wide], action: &[Wide], after: &Aftermath) -> StepResult {
-        let running = &self.config.running;
-        let gains = [Wide::splat(1.0), state[1]].into_iter().chain(after.on_floor.iter().copied());
-        state[2 * self.joints..]
-            .iter_mut()
-            .zip(gains)
-            .for_each(|(note, gain)| *note = *note + gain);
-        let mut advance = after.advance;
+    fn reward(
+        &self,
+        engine: &Engine,
+        state: State,
+        action: &[Wide],
+        outputs: &StepOutputs,
+    ) -> StepResult {
+        let (State { qpos, qvel, userdata }, running) = (state, &self.config.running);
+        let height = qpos.get(1).copied().unwrap_or(Wide::splat(0.0));
+        let terms = [Wide::splat(1.0), height].into_iter().chain(outputs.on_floor.iter().copied());
+        userdata.iter_mut().zip(terms).for_each(|(sum, term)| *sum = *sum + term);
+        let mut forward = outputs.displacement;
         if running.direction == Direction::Either {
             // Judged at the middle of the step, shaking about the start earns nothing.
-            let is_behind = (state[0] - advance * 0.5).below(Wide::splat(self.start));
-            advance = Wide::select(is_behind, advance * -1.0, advance);
+            let start = Wide::splat(engine.model.joints[0].qpos0);
+            forward = Wide::select((qpos[0] - forward * 0.5).below(start), forward * -1.0, forward);
         }
-        let reward = advance * (self.per_second * running.forward_reward_weight)
-            - squared(action) * running.ctrl_cost_weight;
+        let reward = forward * (self.steps_per_second * running.forward_reward_weight)
+            - sum_of_squares(action) * running.ctrl_cost_weight;
         let Some(health) = &self.config.health else {
             return StepResult { reward, terminated: None };
         };
-        let is_healthy = self.is_healthy(health, state);
+        let is_healthy = self.is_healthy(health, qpos, qvel);
         StepResult {
             reward: reward + Wide::splat(health.healthy_reward).masked(is_healthy),
             terminated: health.terminate_when_unhealthy.then_some(!is_healthy),

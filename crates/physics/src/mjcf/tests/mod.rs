@@ -24,6 +24,15 @@ const LEG: &str = r#"<mujoco>
   <actuator><motor joint="hip" ctrlrange="-1 1"/></actuator>
 </mujoco>"#;
 
+const SECOND: &str = r#"<body pos="2 0 1"><joint axis="0 1 0"/><geom size="0.1"/></body>"#;
+
+/// All of a model that reaches its steps, its picture and its names.
+fn substance(model: Model) -> String {
+    let moving = model.bodies.iter().filter(|body| body.weld != 0).map(|body| body.name.clone());
+    let names: Vec<_> = moving.chain(model.joints.iter().map(|it| Some(it.name.clone()))).collect();
+    format!("{names:?} {:?}", crate::Engine::new(model).unwrap().planar())
+}
+
 fn with(mark: &str, text: &str) -> String {
     LEG.replace(&format!("<!-- {mark} -->"), text)
 }
@@ -35,6 +44,10 @@ fn what_would_change_the_physics_is_refused_by_name_and_line() {
         (with("INSIDE", r#"<joint name="socket" type="ball"/>"#), ["\"socket\"", "\"ball\""]),
         (with("INSIDE", r#"<joint axis="1 0 0"/>"#), ["Line 12", "out of the plane"]),
         (with("INSIDE", r#"<joint type="slide" axis="1 0 0"/>"#), ["Line 12", "slide"]),
+        (
+            LEG.replace("</worldbody>", &format!("{SECOND}</worldbody>")),
+            ["Line 15", "starts a second robot"],
+        ),
         (with("INSIDE", r#"<geom type="box" size="1 1 1"/>"#), ["Line 12", "\"box\""]),
         (with("INSIDE", r#"<geom type="mesh" mesh="m" mass="0"/>"#), ["Line 12", "mesh"]),
         (with("INSIDE", r#"<geom size="0,1"/>"#), ["Line 12", "size=\"0,1\""]),
@@ -70,7 +83,7 @@ fn what_would_change_the_physics_is_refused_by_name_and_line() {
 
 #[test]
 fn looks_and_sensors_change_nothing() {
-    let plain = format!("{:?}", read(LEG).unwrap());
+    let plain = substance(read(LEG).unwrap());
     let top = r#"<asset><mesh name="m" file="m.stl"/></asset><visual/><tendon/><sensor><jointpos joint="hip"/></sensor>"#;
     let inside = r#"<site size="1"/><camera/><geom type="mesh" mesh="m" density="0" contype="0" conaffinity="0"/>"#;
     for mjcf in [
@@ -78,7 +91,7 @@ fn looks_and_sensors_change_nothing() {
         with("INSIDE", inside),
         LEG.replace("size=\"0.1\"", "size=\" +1e-1 \" rgba=\"1 0 0 1\""),
     ] {
-        assert_eq!(format!("{:?}", read(&mjcf).unwrap()), plain);
+        assert_eq!(substance(read(&mjcf).unwrap()), plain);
     }
 }
 

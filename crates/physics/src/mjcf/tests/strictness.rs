@@ -68,7 +68,7 @@ fn an_unknown_or_ambiguous_part_is_an_objection_beside_a_model_that_can_be_playe
         assert!(objection.line.is_some() && objection.why.contains(cause), "{objection}");
         assert_eq!(read(&mjcf).unwrap_err(), objection);
         let [whole, short] = [&mjcf, &trimmed(&mjcf).unwrap()].map(|it| reading(it).unwrap().model);
-        assert_eq!(format!("{whole:?}"), format!("{short:?}"), "{cause}");
+        assert_eq!(substance(whole), substance(short), "{cause}");
     }
 }
 
@@ -81,7 +81,7 @@ fn an_unsupported_default_does_no_harm_where_it_is_overridden() {
 
 #[test]
 fn xml_that_mujoco_loads_is_read_and_keeps_its_lines() {
-    let plain = format!("{:?}", read(LEG).unwrap());
+    let plain = substance(read(LEG).unwrap());
     for mjcf in [
         with("TOP", "<!-- ---- the legs ---- -->"),
         with("TOP", "<!--- <freejoint/> --->"),
@@ -92,7 +92,7 @@ fn xml_that_mujoco_loads_is_read_and_keeps_its_lines() {
         format!("<!DOCTYPE mujoco [<!ENTITY a \"b\">]>{LEG}"),
         LEG.replace("\" axis", "\"axis"),
     ] {
-        assert_eq!(format!("{:?}", read(&mjcf).unwrap()), plain, "{mjcf}");
+        assert_eq!(substance(read(&mjcf).unwrap()), plain, "{mjcf}");
         let wrong = format!("\n{}", mjcf.replace("<!-- INSIDE -->", "<freejoint/>"));
         assert_eq!(read(&wrong).unwrap_err().line, Some(13));
     }

@@ -44,7 +44,7 @@ fn checked(mjcf: &str) -> String {
     let short = trimmed(mjcf).unwrap();
     let [before, after] = [mjcf, &short].map(|text| {
         let Reading { model, name, objection, departure } = reading(text).unwrap();
-        format!("{model:?} {name} {} {departure:?}", objection.is_some())
+        format!("{} {name} {} {departure:?}", substance(model), objection.is_some())
     });
     assert_eq!(before, after, "{short}");
     assert_eq!(trimmed(&short).unwrap(), short);

@@ -4,46 +4,46 @@ use evotab_math::lanes::Lanes;
 use std::ops::{Add, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Xy<L> {
+pub struct Vec2<L> {
     pub x: L,
     pub y: L,
 }
 
-impl<L: Lanes> Xy<L> {
+impl<L: Lanes> Vec2<L> {
     #[inline(always)]
-    pub fn splat(Xy { x, y }: Xy<f32>) -> Self {
+    pub(super) fn splat(Vec2 { x, y }: Vec2<f32>) -> Self {
         Self { x: L::splat(x), y: L::splat(y) }
     }
 
     #[inline(always)]
-    pub fn zero() -> Self {
-        Self::splat(Xy::default())
+    pub(super) fn zero() -> Self {
+        Self::splat(Vec2::default())
     }
 
     #[inline(always)]
-    pub fn times(self, factor: L) -> Self {
+    pub(super) fn times(self, factor: L) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> L {
+    pub(super) fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y
     }
 
     /// The moment of a force at this arm.
     #[inline(always)]
-    pub fn cross(self, force: Self) -> L {
+    pub(super) fn cross(self, force: Self) -> L {
         self.x * force.y - self.y * force.x
     }
 
-    /// From the speed or acceleration of a frame's origin, to that of the point at this arm.
+    /// Adds angular × arm, which takes a velocity or an acceleration to the end of the arm.
     #[inline(always)]
-    pub fn carried(self, turning: L, arm: Self) -> Self {
-        Self { x: self.x - turning * arm.y, y: self.y + turning * arm.x }
+    pub(super) fn plus_cross(self, angular: L, arm: Self) -> Self {
+        Self { x: self.x - angular * arm.y, y: self.y + angular * arm.x }
     }
 }
 
-impl<L: Lanes> Add for Xy<L> {
+impl<L: Lanes> Add for Vec2<L> {
     type Output = Self;
 
     #[inline(always)]
@@ -52,7 +52,7 @@ impl<L: Lanes> Add for Xy<L> {
     }
 }
 
-impl<L: Lanes> Sub for Xy<L> {
+impl<L: Lanes> Sub for Vec2<L> {
     type Output = Self;
 
     #[inline(always)]
