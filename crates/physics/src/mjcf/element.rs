@@ -24,7 +24,7 @@ impl<'a> Element<'a> {
         Self { node: self.node, layers: inherited.chain([self.node]).collect() }
     }
 
-    /// Without the defaults that an element with this tag follows in their own class.
+    /// Drops each default that is followed, in its own class, by an element with this tag.
     pub(super) fn cleared_by(&self, tag: &str) -> Self {
         // The outermost sections are all one class, which needs no name.
         let class = |node: &Node<'a, 'a>| {
@@ -93,7 +93,7 @@ impl<'a> Element<'a> {
         self.layers.iter().rev().find_map(|node| node.attribute(key))
     }
 
-    /// Of these attributes, the one that is given nearest to the element.
+    /// Finds which of these attributes is given nearest to the element.
     pub(super) fn nearest<'k>(&self, keys: &[&'k str]) -> Option<&'k str> {
         self.layers
             .iter()
@@ -130,7 +130,7 @@ impl<'a> Element<'a> {
         Ok(numbers)
     }
 
-    /// Like [`Self::numbers`], for an attribute that is given whole or not at all.
+    /// Reads an attribute that must have all its numbers if it is given.
     pub(super) fn all<const N: usize>(&self, key: &str, default: [f64; N]) -> Result<[f64; N]> {
         if self.text(key).is_some_and(|text| text.split_whitespace().count() != N) {
             return Err(self.bad(key, &format!("but takes {N} numbers, with spaces between them")));

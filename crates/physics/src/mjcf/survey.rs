@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(super) struct Survey<'a> {
     /// The elements that are read, each with what it inherits, in the file's order.
     pub known: Vec<Element<'a>>,
-    /// Those that are neither read nor known to be harmless.
+    /// The elements that are neither read nor known to be harmless.
     pub unknown: BTreeSet<Node<'a, 'a>>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Survey<'a> {
         Self { known, unknown }
     }
 
-    /// Of the things that are not understood, that on the earliest line.
+    /// Refuses the earliest line that is not understood, if there is one.
     pub(super) fn objection(&self) -> Option<Refusal> {
         let element = self.unknown.first();
         let element = element.map(|&node| Element::bare(node).refusal("is not supported"));

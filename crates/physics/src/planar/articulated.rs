@@ -2,7 +2,8 @@
 //! Featherstone's articulated-body algorithm.
 //!
 //! A link's acceleration is a + S α, where a is its parent's at the hinge, S is (0, 0, 1), and α is
-//! sign qacc. Let K and f be the cost of the link with all its descendants. Then
+//! its hinge's `qacc`, counted anticlockwise by the link's sign. Let K and f be the cost (`cost.rs`)
+//! of the link with all its descendants, and let joint be its hinge's cost. Then
 //!
 //! ```text
 //! U = K S      d = Sᵀ K S + joint.inertia      u = Sᵀ f + sign joint.force

@@ -1,6 +1,7 @@
 //! Where each link is and how it moves, from the root to the leaves.
 //!
-//! A link's hinge lies at the arm r from that of its parent p, and ω is an angular velocity:
+//! A link's hinge lies at the arm r from that of its parent p. ω is an angular velocity, and sign
+//! is 1 for a hinge that counts anticlockwise, or else −1. The root's apparent gravity is gravity.
 //!
 //! ```text
 //! angle = angle_p + sign (qpos − qpos0)     pos = pos_p + r

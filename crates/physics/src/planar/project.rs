@@ -12,12 +12,9 @@ use std::f64::consts::PI;
 
 /// The link that a body is part of. The root stands for what is fixed to the world, too.
 pub fn link_of(model: &model::Model, body: usize) -> usize {
-    let (weld, mut link, mut hinges) = (model.bodies[body].weld, 0, 0);
-    for joint in model.joints.iter().filter(|joint| joint.kind == JointKind::Hinge) {
-        hinges += 1;
-        link = if joint.body == weld { hinges } else { link };
-    }
-    link
+    let hinges = model.joints.iter().filter(|joint| joint.kind == JointKind::Hinge);
+    let own = hinges.zip(1..).filter(|(joint, _)| joint.body == model.bodies[body].weld);
+    own.last().map_or(0, |(_, link)| link)
 }
 
 struct Projection<'a> {
@@ -63,7 +60,7 @@ impl Model {
 }
 
 impl Projection<'_> {
-    /// From a link's hinge to a point of the world.
+    /// The vector from a link's hinge to a point of the world.
     fn arm(&self, link: usize, point: Vec3) -> Vec3 {
         sub(point, if link == 0 { self.source.root_pos() } else { self.hinges[link - 1].anchor })
     }

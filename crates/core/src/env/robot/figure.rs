@@ -103,7 +103,7 @@ impl<'a> Posed<'a> {
             .map(|up| line([x - reach, y - up], [x + reach, y + up], 0.5 * reach, Paint::Push))
     }
 
-    /// From the far limbs to the torso, each with a rim that parts it from what lies behind.
+    /// Draws the far limbs first and the torso last, each with a rim that parts it from what lies behind.
     pub(super) fn shapes(&self, action: &[f32]) -> Vec<Shape> {
         let (model, mut shapes) = (self.model, Vec::new());
         let torso = model.torso();

@@ -1,4 +1,4 @@
-//! The robots that are paid for their speed along x. Each may be given another model.
+//! The robots that are paid for their velocity along x. Each may be given another model.
 
 use super::damage::DamageConfig;
 use super::env::{Robot, Rules, State, add_reset_noise, sum_of_squares, with_spaces};
