@@ -3,13 +3,13 @@
 //! A candidate plays beside the other sides' current policies, so that all candidates of an
 //! iteration meet the same opponents, and is judged by its own side's return.
 
-use super::persist::{Persist, Restored, Written, decode, require_fit};
+use super::persist::{Persist, Restored, Written, decode, encode, require_fit};
 use super::{Embedding, Method, Outcome, Population};
 use crate::rollout::PolicyBatch;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
 use evotab_math::stats::mean;
-use rmp::encode::ValueWriteError;
+
 use serde_bytes::ByteBuf;
 use std::io::Write;
 use std::ops::Range;
@@ -115,12 +115,10 @@ impl Method for Coevolution {
 }
 
 impl Persist for Coevolution {
-    fn save(&self) -> Vec<u8> {
-        self.sides.iter().map(|side| ByteBuf::from(side.method.save())).collect::<Vec<_>>().save()
-    }
-
     fn write(&self, out: &mut dyn Write) -> Written {
-        out.write_all(&self.save()).map_err(|error| ValueWriteError::InvalidDataWrite(error).into())
+        let sides: Vec<_> =
+            self.sides.iter().map(|side| ByteBuf::from(side.method.save())).collect();
+        encode(&sides, out)
     }
 
     fn restore(&mut self, bytes: &[u8]) -> Restored {

@@ -1,28 +1,27 @@
 //! A method's whole state as bytes. Its fields' names are part of the `.evotab` format.
 
+pub(crate) use rmp_serde::from_slice as decode;
 use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::io::Write;
 use xxhash_rust::xxh64::xxh64;
 
-pub type Restored = Result<(), erased_serde::Error>;
+pub type Restored = Result<(), rmp_serde::decode::Error>;
 pub type Written = Result<(), rmp_serde::encode::Error>;
 
 pub trait Persist {
-    fn save(&self) -> Vec<u8>;
-    /// The same bytes, without holding them all.
     fn write(&self, out: &mut dyn Write) -> Written;
     /// Takes the state of another that was made from the same settings.
     fn restore(&mut self, bytes: &[u8]) -> Restored;
-}
 
-impl<T: Serialize + DeserializeOwned> Persist for T {
     fn save(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write(&mut bytes).expect("writing to memory cannot fail");
         bytes
     }
+}
 
+impl<T: Serialize + DeserializeOwned> Persist for T {
     fn write(&self, out: &mut dyn Write) -> Written {
         encode(self, out)
     }
@@ -34,15 +33,9 @@ impl<T: Serialize + DeserializeOwned> Persist for T {
     }
 }
 
-/// As MessagePack. This and [`decode`] erase the type: compiled for each one, they would be a
-/// quarter of the wasm module.
-pub(crate) fn encode(value: &dyn erased_serde::Serialize, mut out: &mut dyn Write) -> Written {
+/// As MessagePack. There is one type of writer, so that each state's code is compiled once.
+pub(crate) fn encode(value: &impl Serialize, mut out: &mut dyn Write) -> Written {
     rmp_serde::encode::write_named(&mut out, value)
-}
-
-pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, erased_serde::Error> {
-    let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut reader))
 }
 
 pub(crate) fn require_fit(fits: bool) -> Restored {
@@ -61,7 +54,7 @@ pub fn changing<S: Serializer>(field: &impl Serialize, out: S) -> Result<S::Ok, 
 struct StateShape(u64);
 
 impl StateShape {
-    fn of(state: &dyn erased_serde::Serialize) -> Result<Self, erased_serde::Error> {
+    fn of(state: &impl Serialize) -> Result<Self, rmp_serde::decode::Error> {
         let mut writer =
             rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
         state.serialize(&mut writer).map_err(de::Error::custom)?;

@@ -4,8 +4,8 @@ use super::checkpoint::header;
 use super::learner::Learned;
 use super::{Phase, Run};
 use crate::method::persist::{Written, encode};
-use erased_serde::Serialize;
 use rmp::encode::{write_bin_len, write_map_len};
+use serde::Serialize;
 use serde_bytes::Bytes;
 use std::io::{self, BufWriter, Write};
 use xxhash_rust::xxh64::Xxh64;
@@ -37,7 +37,7 @@ impl Write for Counted {
     }
 }
 
-fn field(out: &mut impl Write, name: &str, value: &dyn Serialize) -> Written {
+fn field(out: &mut dyn Write, name: &str, value: &impl Serialize) -> Written {
     encode(&name, out)?;
     encode(value, out)
 }
