@@ -1,7 +1,7 @@
 //! Defaults that depend on other settings. They follow those, or else there is a caution.
 
 use super::Experiment;
-use crate::method::agents::settings::AgentsConfig;
+use crate::method::agents::settings::ReplayConfig;
 use crate::registry::presets;
 use crate::rollout::conditions::RobustnessConfig;
 use crate::settings::pairs::Pairs;
@@ -88,7 +88,7 @@ impl Experiment {
         let (preset, usual) = (presets::for_pair(self.entry, self.method.id), self.usual_horizon());
         let is_tuned = |key: &&str| {
             let tuned = preset_of(&preset, key).and_then(|it| it.parse().ok());
-            tuned.is_some() && tuned == self.values.get(key).map(Value::number)
+            tuned.is_some() && tuned == self.values.get(key).and_then(Value::number)
         };
         let tuned = listed(
             self.with_role(Role::TunedToHorizon)
@@ -103,26 +103,25 @@ impl Experiment {
     }
 
     pub(crate) fn schedule_cautions(&self) -> impl Iterator<Item = String> {
-        let RobustnessConfig { stages, stage_length, worst_after, .. } =
-            RobustnessConfig::read(&self.values);
-        let warm_up = self.agents_config().map_or(0, |config| config.warm_up / config.epoch);
+        let robustness = self.resolved.robustness.as_ref();
+        let last_stage =
+            robustness.and_then(|it| Some(u64::from(it.stages? + 1) * u64::from(it.stage_length?)));
+        let worst_after = robustness.and_then(|it| it.worst_after).map(u64::from);
+        let warm_up = self
+            .agents_config()
+            .and_then(|it| Some(it.learners.replay.as_ref()?.warm_up / it.learners.epoch));
         let starts = [
-            (
-                "The curriculum's last stage",
-                f64::from(stages + 1) * f64::from(stage_length),
-                setting!(RobustnessConfig::stage_length).key,
-            ),
+            ("The curriculum's last stage", last_stage, setting!(RobustnessConfig::stage_length)),
             (
                 "Learning from the worst episodes",
-                worst_after.unwrap_or(0).into(),
-                setting!(RobustnessConfig::worst_after).key,
+                worst_after,
+                setting!(RobustnessConfig::worst_after),
             ),
-            ("Learning", warm_up as f64, setting!(AgentsConfig::warm_up).key),
+            ("Learning", warm_up, setting!(ReplayConfig::warm_up)),
         ];
-        let late = starts.into_iter().filter(|start| start.1 >= self.iterations().into());
-        late.map(|(what, start, key)| {
-            let start = grouped(start);
-            format!("{what} starts after iteration {start}, too late for this run. Lower {key}, or train longer.")
+        starts.into_iter().filter_map(|(what, start, Setting { key, .. })| {
+            let start = grouped(start.filter(|start| *start >= self.iterations().into())? as f64);
+Some(format!("{what} starts after iteration {start}, too late for this run. Lower {key}, or train longer."))
         })
     }
 }
@@ -139,9 +138,7 @@ mod tests {
 
     #[test]
     fn the_floor_follows_the_world_unless_it_is_given() {
-        let floor = |text: &str| {
-            spec(&format!("algo=cma-mae&{text}")).values.get("floor").unwrap().number()
-        };
+        let floor = |text: &str| spec(&format!("algo=cma-mae&{text}")).values.typed::<f64>("floor");
         assert_eq!(floor("env=Pendulum"), -2000.0);
         assert!((-2000.0..-200.0).contains(&floor("env=Python")));
         assert_eq!(floor("env=Pendulum&horizon=1000"), -10_000.0);
@@ -149,10 +146,7 @@ mod tests {
         assert!(floor("env=MountainCar&horizon=999") < -999.0);
         assert_eq!(floor("env=PrisonersDilemma&payoffs=1x1x-900x0x0x-900x0x0"), -900.0);
         let longer = spec("env=Pendulum&algo=map-elites").changed("horizon", "400").unwrap();
-        assert_eq!(
-            longer.changed("horizon", "600").unwrap().values.get("floor").unwrap().number(),
-            -6000.0
-        );
+        assert_eq!(longer.changed("horizon", "600").unwrap().values.typed::<f64>("floor"), -6000.0);
         assert!(!longer.typed().contains("floor"));
     }
 

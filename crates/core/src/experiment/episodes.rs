@@ -1,8 +1,8 @@
 //! The episodes that a spec trains on, and how episodes are scored.
 
 use super::Experiment;
-use super::table::{ScoringConfig, Starts};
-use crate::rollout::conditions::{Perturbation, RobustnessConfig, Target};
+use super::table::Starts;
+use crate::rollout::conditions::{Perturbation, Target};
 use crate::rollout::{Batch, Conditions};
 use evotab_math::random::{Key, Purpose};
 
@@ -15,7 +15,7 @@ fn sound(batch: &Batch, means: Option<Vec<(f64, bool)>>) -> Vec<Option<f64>> {
 impl Experiment {
     /// `index` counts the iterations from 0, here and below.
     pub(crate) fn training_key(&self, index: u32) -> Key {
-        let is_fixed = ScoringConfig::read(&self.values).starts == Starts::Fixed;
+        let is_fixed = self.resolved.scoring.as_ref().is_some_and(|it| it.starts == Starts::Fixed);
         self.key(Purpose::Training).iteration(if is_fixed { 0 } else { index })
     }
 
@@ -25,9 +25,9 @@ impl Experiment {
         self.task.env.scoring.horizon_is_imposed && self.task.horizon() > LONGEST_USUAL
     }
 
-    /// That each candidate plays.
+    /// The episodes that each candidate plays. Agents that learn step by step play one at a time.
     pub fn episodes(&self) -> u32 {
-        ScoringConfig::read(&self.values).episodes.max(1)
+        self.resolved.scoring.as_ref().map_or(1, |it| it.episodes)
     }
 
     /// For each policy of a batch: its mean return, or minus the measure of a game that is solved
@@ -79,16 +79,15 @@ impl Experiment {
     }
 
     pub(crate) fn training_conditions(&self, index: u32) -> Conditions {
-        Conditions {
-            perturbation: Perturbation::in_training(&RobustnessConfig::read(&self.values), index),
-            ..Conditions::default()
-        }
+        let perturbation =
+            self.resolved.robustness.as_ref().and_then(|it| Perturbation::in_training(it, index));
+        Conditions { perturbation, ..Conditions::default() }
     }
 
     /// The share of the episodes that is learned from.
     pub(crate) fn worst_share(&self, index: u32) -> f64 {
-        let RobustnessConfig { worst, worst_after, .. } = RobustnessConfig::read(&self.values);
-        worst.filter(|_| worst_after.is_some_and(|after| index >= after)).unwrap_or(1.0)
+        let epopt = self.resolved.robustness.as_ref().and_then(|it| it.worst.zip(it.worst_after));
+        epopt.filter(|&(_, after)| index >= after).map_or(1.0, |(share, _)| share)
     }
 
     /// Why this perturbation is not applicable to this task and policy, if it is not.

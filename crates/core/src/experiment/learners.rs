@@ -1,27 +1,20 @@
 //! Which learners suit a task, and how they are laid out.
 
 use super::Experiment;
-use crate::method::agents::{AgentKind, AgentsLayout};
+use crate::method::agents::AgentsLayout;
 use crate::method::{Embedding, Learning, MethodEntry};
 use crate::registry::METHODS;
 use crate::rollout::Task;
-use crate::settings::config::Choice;
+
 use evotab_text::error::{Error, Result, quoted};
 use evotab_text::words::listed;
 
 /// Why a learner cannot play a task, if it cannot.
 fn why_unsuited(learning: Learning, task: &Task) -> Option<&'static str> {
-    let is_bounded = !task.env.actions.bounds().is_empty();
-    match (learning, task.game()) {
-        (Learning::OnPolicy(_), Some(_)) => Some("it trains a single agent"),
-        (Learning::Agents(AgentKind::Pr2Q | AgentKind::Ascent), game) => {
-            game.and_then(|game| game.table.as_ref()).is_none().then_some("it needs a payoff table")
-        }
-        (Learning::Agents(AgentKind::Ddpg), None) => {
-            (!is_bounded).then_some("it needs continuous actions with a range")
-        }
-        (Learning::Agents(_), None) => Some("it needs several agents"),
-        _ => None,
+    match learning {
+        Learning::Search(_) => None,
+        Learning::OnPolicy(_) => task.game().map(|_| "it trains a single agent"),
+        Learning::Agents(agent) => (agent.why_unsuited)(task),
     }
 }
 
@@ -31,11 +24,8 @@ impl Experiment {
     }
 
     pub(super) fn check_learners(&self) -> Result<()> {
-        let partners =
-            self.kinds().into_iter().skip(1).map(|kind| (kind.id(), Learning::Agents(kind)));
-        let all = [(self.method.id, self.method.learning)].into_iter().chain(partners);
-        for (agent, (id, learning)) in all.enumerate() {
-            let Some(why) = why_unsuited(learning, &self.task) else { continue };
+        for (agent, MethodEntry { id, learning, .. }) in self.methods().into_iter().enumerate() {
+            let Some(why) = why_unsuited(*learning, &self.task) else { continue };
             let suited =
                 self.suited_methods().filter(|method| agent == 0 || method.agent().is_some());
             let suited: Vec<_> = suited.map(|method| method.id).collect();
@@ -52,7 +42,8 @@ impl Experiment {
                 "embedding must be behaviour or actions here, since the players see only a constant.",
             ));
         }
-        if self.agents_config().is_some_and(|config| config.min_pool > config.capacity) {
+        let replay = self.agents_config().and_then(|config| config.learners.replay.as_ref());
+        if replay.is_some_and(|config| config.min_pool > config.capacity) {
             return Err(Error::new(
                 "min-pool must be at most capacity, or no update would ever begin.",
             ));
@@ -83,15 +74,15 @@ impl Experiment {
         )))
     }
 
-    /// Each agent's learner; none unless they learn step by step.
-    pub(super) fn kinds(&self) -> Vec<AgentKind> {
-        let chosen = self.method.agent().zip(self.agents_config());
-        chosen
-            .map(|(first, config)| config.kinds(first, self.task.env.agents()))
-            .unwrap_or_default()
+    /// Each agent's method if they learn step by step, and otherwise the run's one method.
+    fn methods(&self) -> Vec<&'static MethodEntry> {
+        let each = self.agents_config().map(|it| it.methods(self.method, self.task.env.agents()));
+        each.unwrap_or_else(|| vec![self.method])
     }
 
-    pub fn layout(&self) -> Option<AgentsLayout> {
-        Some(AgentsLayout::new(self.kinds(), self.task.architecture(), &self.agents_config()?))
+    pub(crate) fn layout(&self) -> Option<AgentsLayout> {
+        let replay = self.agents_config()?.learners.replay.clone();
+        let methods = self.methods().iter().filter_map(|method| method.agent()).collect();
+        Some(AgentsLayout::new(methods, &self.task, replay))
     }
 }

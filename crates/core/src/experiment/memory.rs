@@ -44,8 +44,9 @@ impl Experiment {
     pub fn size(&self) -> Size {
         let size = (self.method.size)(&self.values, &self.workload());
         if let Some((layout, config)) = self.layout().zip(self.agents_config()) {
+            let (epoch, replay) = (config.learners.epoch, config.learners.replay.as_ref());
             let updates =
-                (config.epoch * u64::from(config.updates)).div_ceil(config.update_every.max(1));
+                replay.map_or(0, |it| (epoch * u64::from(it.updates)).div_ceil(it.update_every));
             let update_cost = layout.update_cost().saturating_mul(updates).min(u64::MAX / 2);
             return Size { stored_bytes: layout.stored_bytes(), update_cost, ..size };
         }
@@ -107,7 +108,7 @@ impl Experiment {
     /// The most training steps that the run can take.
     pub fn most_steps(&self) -> f64 {
         if let Some(config) = self.agents_config() {
-            return f64::from(self.iterations()) * config.epoch as f64;
+            return f64::from(self.iterations()) * config.learners.epoch as f64;
         }
         let factors = [self.iterations(), self.episodes(), self.task.horizon()];
         self.size().candidates as f64 * factors.map(f64::from).iter().product::<f64>()

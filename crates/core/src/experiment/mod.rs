@@ -13,12 +13,12 @@ use crate::env::EnvEntry;
 use crate::env::compiled::File;
 use crate::method::MethodEntry;
 use crate::method::agents::settings::AgentsConfig;
-use crate::policy::{Init, NetworkConfig, Policy, PolicyConfig, Scaling, init};
+use crate::policy::{Init, NetworkConfig, Policy, Scaling, init};
 use crate::rollout::Task;
 use crate::settings::{Role, Setting, Value, Values, setting};
 use evotab_math::random::{Key, Purpose};
 use std::sync::Arc;
-use table::{HeldOut, RunConfig};
+use table::{HeldOut, Resolved, RunConfig};
 
 /// Public only so that a spec can dereference to it. It has no public parts, and no public name.
 #[derive(Clone)]
@@ -28,6 +28,7 @@ pub struct Experiment {
     pub values: Values,
     pub file: Option<File>,
     pub task: Arc<Task>,
+    resolved: Resolved,
 }
 
 impl Experiment {
@@ -38,6 +39,10 @@ impl Experiment {
 
     pub fn groups(&self) -> [(&'static str, &'static [Setting]); 7] {
         table::groups(self.entry, self.method, self.file.as_ref().map_or(&[], |file| file.settings))
+    }
+
+    pub fn method_settings(&self) -> &'static [Setting] {
+        table::of_method(self.method)
     }
 
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &'static Setting> + use<> {
@@ -56,35 +61,35 @@ impl Experiment {
     }
 
     pub fn seed(&self) -> u32 {
-        RunConfig::read(&self.values).seed
+        self.resolved.run.seed
     }
 
     pub fn iterations(&self) -> u32 {
-        RunConfig::read(&self.values).iterations
+        self.resolved.run.iterations
     }
 
     pub(crate) fn set_run(&mut self, seed: u32, iterations: u32) {
+        self.resolved.run = RunConfig { seed, iterations };
         self.values.set(setting!(RunConfig::seed).key, Value::Whole(seed));
         self.values.set(setting!(RunConfig::iterations).key, Value::Whole(iterations));
     }
 
     pub fn held_out(&self) -> HeldOut {
-        HeldOut::read(&self.values)
+        self.resolved.held_out.clone()
     }
 
     /// None unless its agents learn step by step.
-    pub(crate) fn agents_config(&self) -> Option<AgentsConfig> {
-        self.method.agent().map(|_| AgentsConfig::read(&self.values))
+    pub(crate) fn agents_config(&self) -> Option<&AgentsConfig> {
+        self.resolved.agents.as_ref()
     }
 
     pub fn has_filter(&self) -> bool {
-        PolicyConfig::read(&self.values).filter
+        self.resolved.filter == Some(true)
     }
 
-    /// The standard deviation of a search's first changes to the weights; 0 if it has none.
-    pub fn sigma(&self) -> f32 {
-        let value = self.with_role(Role::Sigma).find_map(|setting| self.values.get(setting.key));
-        value.map_or(0.0, Value::number) as f32
+    /// The standard deviation of a search's first changes to the weights. Only a search has one.
+    pub(crate) fn sigma(&self) -> f32 {
+        self.values.typed(self.with_role(Role::Sigma).next().expect("every search has a sigma").key)
     }
 
     pub fn key(&self, purpose: Purpose) -> Key {
@@ -94,7 +99,7 @@ impl Experiment {
     pub fn first_weights(&self, member: usize) -> Vec<f32> {
         let (architecture, key) =
             (self.task.architecture(), self.key(Purpose::InitialWeights).member(member));
-        if member > 0 && NetworkConfig::read(&self.values).init == Init::Zero {
+        if member > 0 && NetworkConfig::of_run(&self.values).init == Init::Zero {
             // Among identical members, mirrored candidates are equally diverse and nothing moves.
             let (noise, sigma) = (key.normal_rows(1, architecture.parameters()), self.sigma());
             return noise.values().iter().map(|noise| sigma * noise).collect();

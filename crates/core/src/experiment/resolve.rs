@@ -1,6 +1,7 @@
 //! From pairs and presets to an experiment that can be run.
 
-use super::{Experiment, memory, table};
+use super::table::{self, Resolved};
+use super::{Experiment, memory};
 use crate::env::EnvSpec;
 use crate::env::compiled::File;
 use crate::env::{EnvEntry, Environment};
@@ -30,13 +31,13 @@ fn named_preset(method: &MethodEntry, name: &str) -> Result<&'static str> {
 
 fn circumstances<'a>(
     env: &'a EnvSpec,
-    method: &MethodEntry,
+    method: &'static MethodEntry,
     values: &'a Values,
 ) -> Circumstances<'a> {
     let rules = env.game.as_ref().map(|game| &game.rules);
     Circumstances {
         values,
-        algo: method.id,
+        method,
         is_search: matches!(method.learning, Learning::Search(_)),
         actions: &env.actions,
         agents: env.agents(),
@@ -74,14 +75,15 @@ impl Experiment {
         let file = File::read(entry, pairs, &presets, &mut values)?;
         let mut made = environment(entry, make, file.as_ref(), &values)?;
         let run = circumstances(&made.spec, method, &values);
-        let idle: Vec<_> = table.filter(|it| (it.why_idle)(&run).is_some()).collect();
+        let idle: Vec<_> = table.filter(|it| it.why_idle(&run).is_some()).collect();
         idle.iter().for_each(|setting| values.remove(setting.key));
         if idle.iter().any(|idle| entry.settings.iter().any(|own| own.key == idle.key)) {
             // A link leaves idle settings out, so they must not shape even the observation.
             made = environment(entry, make, file.as_ref(), &values)?;
         }
         let task = Arc::new(Task::new(made.spec.clone(), made.factory.clone(), &values));
-        let mut experiment = Self { entry, method, values, file, task };
+        let resolved = Resolved::read(method, &values);
+        let mut experiment = Self { entry, method, values, file, task, resolved };
         if typed {
             experiment.follow_the_world(pairs, &presets);
         }
@@ -90,7 +92,7 @@ impl Experiment {
 
     /// Why a setting has no effect here, beyond what its `only_when` says.
     pub(crate) fn why_idle(&self, setting: &Setting) -> Option<&'static str> {
-        (setting.why_idle)(&circumstances(&self.task.env, self.method, &self.values))
+        setting.why_idle(&circumstances(&self.task.env, self.method, &self.values))
     }
 
     /// With each physical parameter multiplied, as far as its range allows.
@@ -98,13 +100,10 @@ impl Experiment {
         let mut values = self.values.clone();
         for (parameter, &factor) in self.task.env.physics.parameters.iter().zip(factors) {
             if let Some(setting) = self.settings().find(|it| it.key == parameter.key)
-                && let (Kind::Real { min, max }, Some(value)) =
+                && let (Kind::Real { min, max }, Some(Value::Real(value))) =
                     (setting.kind, values.get(setting.key))
             {
-                values.set(
-                    setting.key,
-                    Value::Real((value.number() * f64::from(factor)).clamp(min, max)),
-                );
+                values.set(setting.key, Value::Real((value * f64::from(factor)).clamp(min, max)));
             }
         }
         let made = environment(self.entry, &self.entry.make, self.file.as_ref(), &values)?;
@@ -116,7 +115,7 @@ impl Experiment {
             ));
         }
         let task = Arc::new(Task::new(made.spec.clone(), made.factory.clone(), &values));
-        Ok((Self { values, task, file: self.file.clone(), ..*self }, made))
+        Ok((Self { values, task, ..self.clone() }, made))
     }
 
     /// Refuses what cannot be run.

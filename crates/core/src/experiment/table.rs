@@ -1,10 +1,11 @@
 //! The settings that every run has, and the whole table for one environment and method.
 
 use crate::env::EnvEntry;
-use crate::method::{MethodEntry, agents};
+use crate::method::MethodEntry;
+use crate::method::agents::settings::{self as agents, AgentsConfig};
 use crate::policy::{PolicyConfig, TeamsConfig};
 use crate::rollout::conditions::RobustnessConfig;
-use crate::settings::{Setting, choice, config};
+use crate::settings::{Setting, Values, choice, config, setting};
 
 pub const MOST_ITERATIONS: u32 = 10_000_000;
 
@@ -48,6 +49,32 @@ config! {
     }
 }
 
+/// A run's settings beyond its environment's and its method's own, as typed values.
+#[derive(Clone)]
+pub(super) struct Resolved {
+    pub run: RunConfig,
+    pub held_out: HeldOut,
+    /// None for agents that learn step by step, which have `agents` instead.
+    pub scoring: Option<ScoringConfig>,
+    pub agents: Option<AgentsConfig>,
+    /// Games and those agents have neither of these two.
+    pub robustness: Option<RobustnessConfig>,
+    pub filter: Option<bool>,
+}
+
+impl Resolved {
+    pub(super) fn read(method: &MethodEntry, values: &Values) -> Self {
+        Self {
+            run: RunConfig::read(values),
+            held_out: HeldOut::read(values),
+            scoring: ScoringConfig::read_if_present(values),
+            agents: method.agent().map(|_| AgentsConfig::read(values)),
+            robustness: RobustnessConfig::read_if_present(values),
+            filter: values.typed(setting!(PolicyConfig::filter).key),
+        }
+    }
+}
+
 /// The tables that belong to no one environment or method.
 pub(super) const SHARED: &[&[Setting]] = &[
     PolicyConfig::SETTINGS,
@@ -57,6 +84,11 @@ pub(super) const SHARED: &[&[Setting]] = &[
     RobustnessConfig::SETTINGS,
 ];
 
+/// Agents that learn step by step also choose their partners.
+pub(super) fn of_method(method: &MethodEntry) -> &'static [Setting] {
+    method.agent().map_or(method.settings, |_| AgentsConfig::SETTINGS)
+}
+
 /// The tables in the order of a link, each under its heading.
 pub fn groups(
     env: &EnvEntry,
@@ -64,13 +96,13 @@ pub fn groups(
     of_file: &'static [Setting],
 ) -> [(&'static str, &'static [Setting]); 7] {
     let (policy, scoring, robustness): (_, _, &[_]) = match method.agent() {
-        Some(_) => (agents::settings::POLICY, HeldOut::SETTINGS, &[]),
+        Some(_) => (agents::POLICY, HeldOut::SETTINGS, &[]),
         None if env.family.is_game() => (TeamsConfig::SETTINGS, ScoringConfig::SETTINGS, &[]),
         None => (PolicyConfig::SETTINGS, ScoringConfig::SETTINGS, RobustnessConfig::SETTINGS),
     };
     [
         ("Run", RunConfig::SETTINGS),
-        ("Method", method.settings),
+        ("Method", of_method(method)),
         ("Policy", policy),
         ("Scoring", scoring),
         ("World", env.settings),

@@ -1,6 +1,6 @@
 //! A method's entry in the registry.
 
-use super::agents::AgentKind;
+use super::agents::AgentMethod;
 use super::gradient::BuildOnPolicy;
 use super::paper::Paper;
 use super::search::{FirstWeights, Method};
@@ -33,7 +33,7 @@ pub enum Learning {
     /// From whole episodes of one policy that explores.
     OnPolicy(BuildOnPolicy),
     /// From single steps, each agent for itself.
-    Agents(AgentKind),
+    Agents(&'static AgentMethod),
 }
 
 pub type Rule = &'static [(&'static str, &'static str)];
@@ -49,7 +49,7 @@ impl MethodEntry {
         matches!(self.learning, Learning::OnPolicy(_))
     }
 
-    pub fn agent(&self) -> Option<AgentKind> {
-        if let Learning::Agents(kind) = self.learning { Some(kind) } else { None }
+    pub fn agent(&self) -> Option<&'static AgentMethod> {
+        if let Learning::Agents(agent) = self.learning { Some(agent) } else { None }
     }
 }

@@ -2,6 +2,7 @@
 //! `agents` learn from episodes' steps. None sees an environment, and everything maximises.
 
 pub mod agents;
+mod backprop;
 mod champion;
 pub mod coevolution;
 mod common;

@@ -91,7 +91,10 @@ fn stacked(widths: &[usize], mut start: usize, toeplitz: bool, biases: usize) ->
 impl Architecture {
     pub fn new(values: &Values, inputs: usize, actions: &Actions) -> Self {
         let NetworkConfig { policy, hidden, activation, bias, squash, .. } =
-            NetworkConfig::read(values);
+            NetworkConfig::of_run(values);
+        // A linear policy has no activation of its own, but the network of its `log_std` needs one.
+        let (hidden, activation) =
+            (hidden.unwrap_or_default(), activation.unwrap_or(Activation::Tanh));
         let through = |hidden: &[usize]| [&[inputs], hidden, &[actions.outputs()]].concat();
         let biases = match bias {
             Biases::All => hidden.len() + 1,
@@ -99,7 +102,7 @@ impl Architecture {
             Biases::None => 0,
         };
         let layers = stacked(&through(&hidden), 0, policy == Form::Toeplitz, biases);
-        let head = Head { actions: actions.clone(), clip: squash == Squash::Clip };
+        let head = Head { actions: actions.clone(), clip: squash == Some(Squash::Clip) };
         let log_std = Exploration::read(values).std_from.map(|source| {
             let widths = match source {
                 StdFrom::Nothing => vec![0, actions.outputs()],

@@ -11,13 +11,13 @@ use std::f64::consts::SQRT_2;
 pub(crate) fn initial_weights(architecture: &Architecture, values: &Values, key: Key) -> Vec<f32> {
     /// Keeps the first actions near zero, or the choices near even.
     const POLICY_GAIN: f64 = 0.01;
-    let mut weights = match NetworkConfig::read(values).init {
+    let mut weights = match NetworkConfig::of_run(values).init {
         Init::Orthogonal => orthogonal(architecture, POLICY_GAIN, key),
         init => independent(architecture, init, key),
     };
-    if architecture.log_std.is_some() {
+    if let Some(std) = Exploration::read(values).std {
         let last_biases = architecture.parameters() - architecture.outputs();
-        weights[last_biases..].fill(libm::log(Exploration::read(values).std) as f32);
+        weights[last_biases..].fill(libm::log(std) as f32);
     }
     weights
 }

@@ -1,7 +1,7 @@
 //! The settings that shape a policy.
 
 use super::mlp::Activation;
-use crate::settings::{Circumstances, Kind, Setting, choice, config};
+use crate::settings::{Circumstances, Kind, Setting, Values, choice, config};
 use crate::space::Actions;
 
 pub const WIDTHS: Kind = Kind::List { min: 1, max: 256, group: 1, fewest: 1, most: 4 };
@@ -68,16 +68,30 @@ config! {
         policy: Form = Setting::choice("Policy").help(
             "One matrix, a network, or a network whose matrices repeat along their diagonals.",
         ),
-        hidden: Vec<usize> = HIDDEN.only_when("policy", &["mlp", "toeplitz"]),
-        activation: Activation = ACTIVATION.only_when("policy", &["mlp", "toeplitz"]),
+        hidden: Option<Vec<usize>> = HIDDEN.only_when("policy", &["mlp", "toeplitz"]),
+        activation: Option<Activation> = ACTIVATION.only_when("policy", &["mlp", "toeplitz"]),
         bias: Biases = Setting::choice("Biases").help("Which layers add a learned constant."),
-        squash: Squash = Setting::choice("Action limit")
+        squash: Option<Squash> = Setting::choice("Action limit")
             .help("How an output is kept within the range of a continuous action.")
             .idle(unless_bounded),
         init: Init = Setting::choice("Initialisation").help(
             "The first weights: all zero; normal with variance 1/inputs (lecun) or 1/(inputs × outputs) (small); uniform \
              with variance 2/(inputs + outputs) (glorot); or orthogonal, with a last layer near zero.",
         ),
+    }
+}
+
+impl NetworkConfig {
+    /// Agents that learn step by step have no settings of a network but its hidden layers.
+    pub fn of_run(values: &Values) -> Self {
+        Self::read_if_present(values).unwrap_or_else(|| Self {
+            policy: Form::Mlp,
+            hidden: values.typed(HIDDEN.key),
+            activation: values.typed(ACTIVATION.key),
+            bias: Biases::All,
+            squash: Some(Squash::Tanh),
+            init: Init::Zero,
+        })
     }
 }
 
@@ -111,7 +125,7 @@ config! {
                  32x32 network.",
             )
             .idle(if_discrete),
-        std: f64 = Setting::real("Initial standard deviation", 1e-4, 100.0)
+        std: Option<f64> = Setting::real("Initial standard deviation", 1e-4, 100.0)
             .default("1")
             .help("The standard deviation of each action at the start, as a share of its limit.")
             .idle(if_discrete),

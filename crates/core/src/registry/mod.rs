@@ -1,13 +1,88 @@
-//! Finds environments and methods by name, and their presets.
+//! Every environment and method, in the order in which they are offered.
 
-mod lists;
 pub mod presets;
 pub mod solved_rates;
 
-use crate::env::EnvEntry;
-use crate::method::MethodEntry;
+use crate::env::{self, EnvEntry, game};
+use crate::method::{MethodEntry, agents, diversity, evolution, gradient};
 use evotab_text::error::{Result, unknown};
-pub use lists::{ENVIRONMENTS, METHODS};
+
+// These are statics, since a constant would compile every entry again in each crate that names it.
+pub static ENVIRONMENTS: &[&EnvEntry] = &[
+    &env::cart_pole::CART_POLE,
+    &env::pendulum::PENDULUM,
+    &env::acrobot::ACROBOT,
+    &env::mountain_car::DISCRETE,
+    &env::mountain_car::CONTINUOUS,
+    &env::swing_up::SWING_UP,
+    &env::inverted_pendulum::INVERTED_PENDULUM,
+    &env::lqr::LQR,
+    &env::point::ORIGINAL,
+    &env::point::WIDE,
+    &env::maze::MEDIUM,
+    &env::maze::HARD,
+    &env::maze::DRAWN,
+    &env::robot::HOPPER,
+    &env::robot::CHEETAH,
+    &env::robot::WALKER,
+    &env::robot::SWIMMER,
+    &env::robot::REACHER,
+    &env::robot::PENDULUM,
+    &env::robot::DOUBLE_PENDULUM,
+    &env::compiled::PYTHON,
+    &env::compiled::BALL_BEAM,
+    &env::compiled::DRONE,
+    &env::compiled::LANDER,
+    &env::compiled::WATER_TANK,
+    &env::compiled::GRID_WORLD,
+    &env::compiled::SHAPED_CAR,
+    &game::differential::TWO_QUADRATICS,
+    &game::differential::ZERO_SUM,
+    &game::differential::SMOOTH_PENNIES,
+    &game::differential::TRIGONOMETRIC,
+    &game::differential::ROTATIONAL,
+    &game::matrix::CYCLING,
+    &game::matrix::MATCHING_PENNIES,
+    &game::matrix::ZERO_SUM,
+    &game::matrix::PRISONERS_DILEMMA,
+    &game::matrix::STAG_HUNT,
+    &game::matrix::CHICKEN,
+    &game::matrix::HARMONY,
+    &game::matrix::COORDINATION,
+    &game::matrix::PREFERENCE,
+    &game::matrix::CLIMBING,
+    &game::matrix::PENALTY,
+    &game::beauty::BEAUTY_CONTEST,
+    &game::spread::SPREAD,
+    &game::tag::TAG,
+];
+
+pub static METHODS: &[&MethodEntry] = &[
+    &evolution::es::ES,
+    &evolution::ars::ARS,
+    &evolution::cma_es::CMA_ES,
+    &evolution::sep_cma_es::SEP_CMA_ES,
+    &evolution::pgpe::PGPE,
+    &evolution::snes::SNES,
+    &evolution::ga::GA,
+    &evolution::random::RANDOM,
+    &diversity::dvd::DVD,
+    &diversity::ns_es::NS_ES,
+    &diversity::ns_es::NSR_ES,
+    &diversity::ns_es::NSRA_ES,
+    &diversity::ns_ga::NS_GA,
+    &diversity::map_elites::MAP_ELITES,
+    &diversity::cma_mae::CMA_MAE,
+    &gradient::trpo::TRPO,
+    &gradient::ppo::PPO,
+    &agents::ddpg::DDPG,
+    &agents::ddpg::MADDPG,
+    &agents::ddpg::DDPG_OM,
+    &agents::masql::MASQL,
+    &agents::pr2_ac::PR2_AC,
+    &agents::pr2_q::PR2_Q,
+    &agents::ascent::GRADIENT_ASCENT,
+];
 
 /// Letter case and the `-vN` are optional. Of two with one short name, the first listed has it.
 pub fn task(key: &str, name: &str) -> Result<&'static EnvEntry> {

@@ -34,31 +34,31 @@ config! {
     pub struct RobustnessConfig {
         perturb: Perturb = Setting::choice("Perturb")
             .help("In training, push the state, mislead the senses, or change two physical parameters."),
-        attack: Direction = Setting::choice("Direction")
+        attack: Option<Direction> = Setting::choice("Direction")
             .only_when("perturb", ANY)
             .help("By chance, or along the gradient that most changes what the policy does."),
         norm: Option<Norm> = Setting::choice("Size")
             .only_when("perturb", ANY)
             .help("The strength itself in each coordinate, or the strength times the gradient.")
             .idle(if_random_dynamics),
-        strength: f32 = Setting::real("Strength", 0.0, 1000.0)
+        strength: Option<f32> = Setting::real("Strength", 0.0, 1000.0)
             .default("0.05")
             .only_when("perturb", ANY)
             .help("In the units of what is perturbed; for a parameter, as a share of it.")
             .idle(if_random_dynamics),
-        probability: f32 = Setting::real("Probability", 0.0, 1.0)
+        probability: Option<f32> = Setting::real("Probability", 0.0, 1.0)
             .default("0.1")
             .only_when("perturb", ANY)
             .help("The chance of a perturbation before each step. 0 means just one, at the start."),
-        range: f32 = Setting::real("Range", 0.0, 0.95)
+        range: Option<f32> = Setting::real("Range", 0.0, 0.95)
             .default("0.5")
             .only_when("perturb", &["dynamics"])
             .help("The share by which each parameter may be off, up or down."),
-        stages: u32 = Setting::whole("Curriculum stages", 0, 100)
+        stages: Option<u32> = Setting::whole("Curriculum stages", 0, 100)
             .default("0")
             .only_when("perturb", ANY)
             .help("Start unperturbed, and rise to the probability in this many stages. 0 is no curriculum."),
-        stage_length: u32 = Setting::whole("Stage length", 1, 1_000_000)
+        stage_length: Option<u32> = Setting::whole("Stage length", 1, 1_000_000)
             .default("10")
             .only_when("perturb", ANY)
             .help("The iterations after which the next stage joins the earlier ones.")
@@ -77,13 +77,12 @@ config! {
 
 fn if_random_dynamics(run: &Circumstances) -> Option<&'static str> {
     let RobustnessConfig { perturb, attack, .. } = RobustnessConfig::read(run.values);
-    ((perturb, attack) == (Perturb::Dynamics, Direction::Random))
+    ((perturb, attack) == (Perturb::Dynamics, Some(Direction::Random)))
         .then_some("to random dynamics, which are drawn from the whole range")
 }
 
 fn without_stages(run: &Circumstances) -> Option<&'static str> {
-    let RobustnessConfig { perturb, stages, .. } = RobustnessConfig::read(run.values);
-    (perturb != Perturb::None && stages == 0).then_some("while stages is 0")
+    (RobustnessConfig::read(run.values).stages == Some(0)).then_some("while stages is 0")
 }
 
 fn without_worst(run: &Circumstances) -> Option<&'static str> {
@@ -124,16 +123,18 @@ pub struct Perturbation {
 impl Perturbation {
     /// What a run's settings ask for in the iteration with this index.
     pub(crate) fn in_training(config: &RobustnessConfig, index: u32) -> Option<Self> {
-        let &RobustnessConfig { strength, probability, range, stages, stage_length, .. } = config;
-        let open = || (index / stage_length).min(stages + 1) + 1;
+        let curriculum = config.stages.zip(config.stage_length).map(|(stages, length)| {
+            Curriculum { stages, open: (index / length).min(stages + 1) + 1 }
+        });
         Some(Self {
             target: Target::with_id(config.perturb.id())?,
-            adversarial: config.attack == Direction::Adversarial,
+            adversarial: config.attack? == Direction::Adversarial,
             max_norm: config.norm == Some(Norm::Max),
-            strength,
-            probability,
-            range,
-            curriculum: (stages > 0).then(|| Curriculum { stages, open: open() }),
+            // Random dynamics use no strength, and only dynamics use a range. Saved runs have 0 there.
+            strength: config.strength.unwrap_or(0.0),
+            range: config.range.unwrap_or(0.0),
+            probability: config.probability?,
+            curriculum,
         })
     }
 

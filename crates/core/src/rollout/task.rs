@@ -27,7 +27,7 @@ impl Task {
             let architecture = Architecture::new(values, env.observations.len(), &env.actions);
             return Self { env, factory, architecture, populations: runs(&[1]) };
         };
-        let team = TeamsConfig::read(values).team;
+        let team = TeamsConfig::read_if_present(values).and_then(|config| config.team);
         let apart = team == Some(Team::Separate);
         let populations =
             if apart { runs(&vec![1; game.agents()]) } else { runs(&game.rules.teams) };

@@ -7,7 +7,7 @@ use super::learner::MOST_COUNTED;
 use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
-use crate::method::agents::settings::AgentsConfig;
+use crate::method::agents::settings::LearnersConfig;
 use crate::method::agents::{AgentsLayout, CriticStats, JointStep, MultiAgent, Tuning};
 use crate::method::persist::{Persist, Restored, decode, require_fit};
 use crate::policy::{Policy, Scaling};
@@ -47,19 +47,19 @@ struct Progress {
 }
 
 impl Progress {
-    fn fits(&self, spec: &Experiment, config: &AgentsConfig) -> bool {
+    fn fits(&self, spec: &Experiment, config: &LearnersConfig) -> bool {
         let counters = [self.steps, self.updates, self.ended, self.stepper.episodes];
         [self.earnings.len(), self.readings.len()] == [spec.task.env.agents(); 2]
             && counters.iter().all(|&count| count < MOST_COUNTED)
             && self.diverged <= self.ended
-            && self.updates_due <= config.updates
+            && self.updates_due <= config.replay.as_ref().map_or(0, |it| it.updates)
             && self.stepper.fits(&spec.task)
     }
 }
 
 pub(super) struct Epochs {
     learners: MultiAgent,
-    config: AgentsConfig,
+    config: LearnersConfig,
     progress: Progress,
     scaling: Arc<Scaling>,
     update_cost: u64,
@@ -71,12 +71,12 @@ impl Epochs {
     pub(super) fn new(
         spec: &Experiment,
         layout: AgentsLayout,
-        config: AgentsConfig,
+        config: LearnersConfig,
         now: fn() -> f64,
     ) -> Self {
         let (update_cost, agents) = (layout.update_cost(), spec.task.env.agents());
-        let payoffs = spec.task.game().and_then(|game| game.table.as_ref()).map(|table| &table.0);
-        let learners = MultiAgent::new(layout, payoffs, spec.key(Purpose::InitialWeights));
+
+        let learners = MultiAgent::new(layout, spec.key(Purpose::InitialWeights));
         // A running filter would leave what is remembered on an outdated scale.
         let scale = spec.task.env.observations.iter().map(|it| 1.0 / it.scale).collect();
         let scaling = Arc::new(Scaling { mean: vec![0.0; spec.task.observations()], scale });
@@ -96,7 +96,7 @@ impl Epochs {
         let mut obs = stepper.obs(task, key);
         scaling.apply(&mut obs);
         let draws = spec.key(Purpose::Exploration).iteration(stepper.episodes as u32);
-        let warming = progress.steps < config.warm_up;
+        let warming = config.replay.as_ref().is_some_and(|it| progress.steps < it.warm_up);
         let actions = learners.act(&obs, draws, stepper.t(), warming, tuning);
         let mut rescaled = actions.clone();
         task.env.actions.rescale(&mut rescaled);
@@ -122,11 +122,11 @@ impl Epochs {
         }
         progress.ended += u64::from(step.over);
         progress.diverged += u64::from(!step.finite);
-        if config.updates > 0
-            && learners.remembered() >= config.min_pool
-            && progress.steps.is_multiple_of(config.update_every)
+        if let Some(replay) = &config.replay
+            && learners.remembered() >= replay.min_pool
+            && progress.steps.is_multiple_of(replay.update_every)
         {
-            progress.updates_due = config.updates;
+            progress.updates_due = replay.updates;
         }
     }
 

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 pub(super) fn learner_for(spec: &Experiment, now: fn() -> f64) -> Box<dyn Learner> {
     if let Some((layout, config)) = spec.layout().zip(spec.agents_config()) {
-        return Box::new(Epochs::new(spec, layout, config, now));
+        return Box::new(Epochs::new(spec, layout, config.learners.clone(), now));
     }
     if let Learning::OnPolicy(build) = spec.method.learning {
         return Box::new(Sampler::new(spec, build));

@@ -38,7 +38,8 @@ impl Experiment {
         if self.entry.id == SHAPED_CAR.id {
             return CONTINUOUS.id.to_owned();
         }
-        let unwrapped = Self { file: None, ..self.clone() };
+        let mut unwrapped = self.clone();
+        unwrapped.file = None;
         unwrapped.task_name()
     }
 

@@ -7,39 +7,58 @@ use super::value::Value;
 ///
 /// A field is `name: Type = setting`, and its key is its name with `-` for `_`. A field without a
 /// setting is another such struct, whose settings come in its place.
+///
+/// A setting that does not always apply, because of `only_when` or `idle`, needs an `Option`.
+/// The exception is a struct whose settings all come and go with its first. Such a struct is read
+/// by `read_if_present`, or nested as `name: Type as Option`.
 #[macro_export]
 macro_rules! config {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($field:ident: $type:ty $(= $setting:expr)?,)*
+        $($field:ident: $type:ty $(as $option:ident)? $(= $setting:expr)?,)*
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug)]
-        $vis struct $name { $($vis $field: $type,)* }
+        $vis struct $name { $($vis $field: $crate::settings::config!(@type $type $(as $option)?),)* }
 
         impl $name {
             $vis const SETTINGS: &[$crate::settings::Setting] = {
                 use $crate::settings::config::{joined, total};
                 const PARTS: &[&[$crate::settings::Setting]] =
                     &[$($crate::settings::config!(@table $field: $type $(= $setting)?),)*];
+                $($crate::settings::config!(@check PARTS, $type $(= $setting)?);)*
                 &joined::<{ total(PARTS) }>(PARTS)
             };
 
+            /// It panics if a setting has no value and its field is no `Option`.
             $vis fn read(values: &$crate::settings::Values) -> Self {
                 let config = Self {
-                    $($field: $crate::settings::config!(@read values $field: $type $(= $setting)?),)*
+                    $($field: $crate::settings::config!(@read values $field: $type $(as $option)? $(= $setting)?),)*
                 };
                 $($crate::settings::config!(@excuse config.$field $(= $setting)?);)*
                 config
             }
+
+            /// None for a run that does not have the first of these settings.
+            #[allow(dead_code, reason = "most tables belong to every run that reads them")]
+            $vis fn read_if_present(values: &$crate::settings::Values) -> Option<Self> {
+                values.get(Self::SETTINGS[0].key).map(|_| Self::read(values))
+            }
         }
+    };
+    (@type $type:ty) => { $type };
+    (@type $type:ty as Option) => { Option<$type> };
+    (@check $parts:ident, $type:ty) => {};
+    (@check $parts:ident, $type:ty = $setting:expr) => {
+        $crate::settings::config::check_absence::<$type>(&$setting, &$parts[0][0])
     };
     (@table $field:ident: $type:ty) => { <$type>::SETTINGS };
     (@table $field:ident: $type:ty = $setting:expr) => {
         &[$crate::settings::config::typed::<$type>($setting.named($crate::settings::config!(@key $field)))]
     };
     (@read $values:ident $field:ident: $type:ty) => { <$type>::read($values) };
+    (@read $values:ident $field:ident: $type:ty as Option) => { <$type>::read_if_present($values) };
     (@read $values:ident $field:ident: $type:ty = $setting:expr) => {
-        $crate::settings::config::Field::read($values.get($crate::settings::config!(@key $field)))
+        $values.typed($crate::settings::config!(@key $field))
     };
     // The compiler reports a setting that nothing reads. A nested struct may be read elsewhere.
     (@excuse $config:ident.$field:ident) => { let _ = &$config.$field; };
@@ -96,7 +115,7 @@ pub trait Choice: Copy + PartialEq + 'static {
     const IDS: &[&str];
 
     fn id(self) -> &'static str {
-        Self::IDS[Self::ALL.iter().position(|it| *it == self).unwrap_or(0)]
+        Self::IDS[Self::ALL.iter().position(|it| *it == self).expect("ALL has every option")]
     }
 
     fn with_id(id: &str) -> Option<Self> {
@@ -115,19 +134,21 @@ pub enum Holds {
     Word,
 }
 
-/// A type of a [`config!`]'s field. A setting that does not apply reads as `None`, or else as
-/// zero, `false`, empty or the first option.
-pub trait Field {
+/// A type that a setting's value can be read as.
+pub trait Field: Sized {
     const HOLDS: Holds;
-    fn read(value: Option<&Value>) -> Self;
+    /// What it reads as when the setting has no value. Only an `Option` has such a reading.
+    const ABSENT: Option<Self> = None;
+    /// None for a value of another kind.
+    fn of(value: &Value) -> Option<Self>;
 }
 
 macro_rules! numbers {
-    ($holds:ident: $($type:ty),*) => {$(
+    ($kind:ident: $($type:ty),*) => {$(
         impl Field for $type {
-            const HOLDS: Holds = Holds::$holds;
-            fn read(value: Option<&Value>) -> Self {
-                value.map_or(0.0, Value::number) as Self
+            const HOLDS: Holds = Holds::$kind;
+            fn of(value: &Value) -> Option<Self> {
+                if let Value::$kind(number) = value { Some(*number as Self) } else { None }
             }
         }
     )*};
@@ -137,46 +158,45 @@ numbers!(Real: f32, f64);
 
 impl Field for bool {
     const HOLDS: Holds = Holds::Switch;
-    fn read(value: Option<&Value>) -> Self {
-        value == Some(&Value::Choice("on"))
+    fn of(value: &Value) -> Option<Self> {
+        if let Value::Choice(id @ ("on" | "off")) = value { Some(*id == "on") } else { None }
     }
 }
 
 impl<T: Choice> Field for T {
     const HOLDS: Holds = Holds::Choice(T::IDS);
-    fn read(value: Option<&Value>) -> Self {
-        let chosen = if let Some(Value::Choice(id)) = value { T::with_id(id) } else { None };
-        chosen.unwrap_or(T::ALL[0])
+    fn of(value: &Value) -> Option<Self> {
+        if let Value::Choice(id) = value { T::with_id(id) } else { None }
     }
 }
 
 impl Field for Vec<usize> {
     const HOLDS: Holds = Holds::List;
-    fn read(value: Option<&Value>) -> Self {
-        let items = if let Some(Value::List(items)) = value { &items[..] } else { &[] };
-        items.iter().map(|&item| item as usize).collect()
+    fn of(value: &Value) -> Option<Self> {
+        let Value::List(items) = value else { return None };
+        Some(items.iter().map(|&item| item as usize).collect())
     }
 }
 
 impl Field for Vec<f64> {
     const HOLDS: Holds = Holds::Payoffs;
-    fn read(value: Option<&Value>) -> Self {
-        if let Some(Value::Reals(items)) = value { items.clone() } else { Vec::new() }
+    fn of(value: &Value) -> Option<Self> {
+        if let Value::Reals(items) = value { Some(items.clone()) } else { None }
     }
 }
 
 impl Field for String {
     const HOLDS: Holds = Holds::Word;
-
-    fn read(value: Option<&Value>) -> Self {
-        value.map(Value::to_string).unwrap_or_default()
+    fn of(value: &Value) -> Option<Self> {
+        if let Value::Word(word) = value { Some(word.to_string()) } else { None }
     }
 }
 
 impl<T: Field> Field for Option<T> {
     const HOLDS: Holds = T::HOLDS;
-    fn read(value: Option<&Value>) -> Self {
-        value.map(|_| T::read(value))
+    const ABSENT: Option<Self> = Some(None);
+    fn of(value: &Value) -> Option<Self> {
+        T::of(value).map(Some)
     }
 }
 
@@ -259,6 +279,17 @@ pub const fn typed<T: Field>(mut setting: Setting) -> Setting {
     setting
 }
 
+/// `first` is the first setting of the same struct.
+pub const fn check_absence<T: Field>(setting: &Setting, first: &Setting) {
+    let reading = T::ABSENT;
+    assert!(
+        reading.is_some() || !setting.is_conditional() || first.is_conditional(),
+        "a setting that does not always apply needs an Option"
+    );
+    // A constant function cannot drop a generic value.
+    std::mem::forget(reading);
+}
+
 pub const fn total(parts: &[&[Setting]]) -> usize {
     match parts {
         [] => 0,
@@ -332,5 +363,19 @@ mod tests {
         let other = defaults!(Outer, side_length = "7");
         assert_eq!(read(other, "shape=two-sided"), (Shape::TwoSided, Some(7.0), true));
         assert_eq!(setting!(Outer::side_length).label, "Side");
+    }
+
+    #[test]
+    #[should_panic(expected = "is-solid has no value")]
+    fn a_setting_that_the_run_lacks_is_never_a_default() {
+        let values = Values::of(Inner::SETTINGS, "");
+        assert!(Inner::read_if_present(&Values::default()).is_none());
+        Outer::read(&values);
+    }
+
+    #[test]
+    #[should_panic(expected = "shape is round")]
+    fn a_setting_is_never_read_as_another_type() {
+        Values::of(Inner::SETTINGS, "").typed::<Option<f32>>("shape");
     }
 }

@@ -1,5 +1,6 @@
 //! Reading settings' values from text.
 
+use super::config::Field;
 use super::pairs::Pairs;
 use super::setting::{Kind, Setting};
 use super::value::{Value, Values};
@@ -49,8 +50,7 @@ impl Kind {
             }
             Self::Payoffs { largest, most_rows } => {
                 let each = Self::Real { min: -largest, max: largest };
-                let parts =
-                    text.split(['x', '×']).map(|part| Some(each.read(part.trim())?.number()));
+                let parts = text.split(['x', '×']).map(|part| each.read(part.trim())?.number());
                 let items: Vec<f64> = parts.collect::<Option<_>>()?;
                 (2..=most_rows)
                     .any(|rows| items.len() == 2 * rows * rows)
@@ -75,6 +75,11 @@ impl Kind {
 }
 
 impl Setting {
+    /// Like [`Self::parse`], for a setting that belongs to no table. `T` must suit its kind.
+    pub fn parse_as<T: Field>(&self, text: &str) -> Result<T> {
+        Ok(T::of(&self.parse(text)?).expect("the type suits the setting"))
+    }
+
     /// Reads a value from lower-case text.
     pub fn parse(&self, text: &str) -> Result<Value> {
         self.kind.read(text).ok_or_else(|| {

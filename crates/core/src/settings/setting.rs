@@ -1,6 +1,7 @@
 //! What a setting is.
 
 use super::value::{Value, Values};
+use crate::method::MethodEntry;
 use crate::space::Actions;
 use serde::Serialize;
 
@@ -75,7 +76,7 @@ pub enum Role {
 /// What may leave a setting without effect.
 pub struct Circumstances<'a> {
     pub values: &'a Values,
-    pub algo: &'a str,
+    pub method: &'static MethodEntry,
     pub is_search: bool,
     pub actions: &'a Actions,
     pub agents: usize,
@@ -103,7 +104,7 @@ pub struct Setting {
     #[serde(skip)]
     pub only_when: Option<(&'static str, &'static [&'static str])>,
     #[serde(skip)]
-    pub why_idle: WhyIdle,
+    pub why_idle: Option<WhyIdle>,
     #[serde(skip)]
     pub role: Option<Role>,
 }
@@ -111,8 +112,16 @@ pub struct Setting {
 impl Setting {
     /// Its key is its field's name in [`config!`](super::config!), or is [`Self::named`].
     pub const fn new(label: &'static str, kind: Kind) -> Self {
-        let why_idle = |_: &Circumstances| None;
-        Self { key: "", label, kind, default: "", help: "", only_when: None, why_idle, role: None }
+        Self {
+            key: "",
+            label,
+            kind,
+            default: "",
+            help: "",
+            only_when: None,
+            why_idle: None,
+            role: None,
+        }
     }
 
     pub const fn whole(label: &'static str, min: u32, max: u32) -> Self {
@@ -143,7 +152,7 @@ impl Setting {
     }
 
     pub const fn idle(self, why_idle: WhyIdle) -> Self {
-        Self { why_idle, ..self }
+        Self { why_idle: Some(why_idle), ..self }
     }
 
     pub const fn default(self, default: &'static str) -> Self {
@@ -156,6 +165,14 @@ impl Setting {
 
     pub const fn only_when(self, key: &'static str, is: &'static [&'static str]) -> Self {
         Self { only_when: Some((key, is)), ..self }
+    }
+
+    pub(super) const fn is_conditional(&self) -> bool {
+        self.only_when.is_some() || self.why_idle.is_some()
+    }
+
+    pub(crate) fn why_idle(&self, run: &Circumstances) -> Option<&'static str> {
+        self.why_idle.and_then(|why| why(run))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Settings' values, and their one canonical spelling.
 
+use super::config::Field;
 use super::pairs::is_same_key;
 use std::fmt;
 
@@ -36,13 +37,19 @@ impl fmt::Display for Value {
 }
 
 impl Value {
-    /// Zero for what is no number.
-    pub fn number(&self) -> f64 {
+    pub fn number(&self) -> Option<f64> {
         match self {
-            Self::Whole(number) => f64::from(*number),
-            Self::Real(number) => *number,
-            Self::Choice(_) | Self::List(_) | Self::Reals(_) | Self::Word(_) => 0.0,
+            Self::Whole(number) => Some(f64::from(*number)),
+            Self::Real(number) => Some(*number),
+            Self::Choice(_) | Self::List(_) | Self::Reals(_) | Self::Word(_) => None,
         }
+    }
+}
+
+fn misread(key: &str, found: Option<&Value>) -> ! {
+    match found {
+        Some(value) => panic!("the setting {key} is {value}, and was read as another type"),
+        None => panic!("the setting {key} has no value in this run, and was read"),
     }
 }
 
@@ -65,6 +72,16 @@ impl Values {
 
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.0.iter().find(|(name, _)| is_same_key(name, key)).map(|(_, value)| value)
+    }
+
+    /// It panics if the value is of another kind, or is missing and `T` is no `Option`. The tables
+    /// decide both, so either is a mistake in evotab's code and never in a user's text.
+
+    pub fn typed<T: Field>(&self, key: &str) -> T {
+        match self.get(key) {
+            Some(value) => T::of(value).unwrap_or_else(|| misread(key, Some(value))),
+            None => T::ABSENT.unwrap_or_else(|| misread(key, None)),
+        }
     }
 
     pub fn joined(&self, others: &Self) -> Self {

@@ -3,7 +3,7 @@
 use crate::env::compiled::is_files_key;
 use crate::experiment::table;
 use crate::registry::{ENVIRONMENTS, METHODS};
-use crate::settings::config::{Choice, Field, typed};
+use crate::settings::config::{Choice, typed};
 use crate::settings::pairs::{Pairs, encode_free_text, is_same_key};
 use crate::settings::{Setting, Value, choice};
 use evotab_text::error::{Error, Result, quoted, suggestion};
@@ -132,20 +132,19 @@ fn ungrouped(text: &str) -> String {
 
 impl Brief {
     pub fn read(pairs: &Pairs) -> Result<Self> {
-        let value =
-            |setting: Setting| pairs.get(setting.key).map(|it| setting.parse(it)).transpose();
-        let budget = pairs.get(BUDGET.key).map(|it| BUDGET.parse(&ungrouped(it))).transpose()?;
-        let unit = value(typed::<BudgetUnit>(UNIT))?;
+        let budget = pairs.get(BUDGET.key).map(|it| BUDGET.parse_as(&ungrouped(it))).transpose()?;
+        let unit =
+            pairs.get(UNIT.key).map(|it| typed::<BudgetUnit>(UNIT).parse_as(it)).transpose()?;
         if budget.is_none() && unit.is_some() {
             return Err(Error::new("unit applies only when there is a budget."));
         }
-        let unit = BudgetUnit::read(unit.as_ref()).id();
+        let unit = unit.unwrap_or(BudgetUnit::Steps).id();
         let brief = Self {
             prompt: pairs.paragraphs("prompt", LONGEST_PROMPT)?,
             controls: names(pairs, "controls", control_names)?,
             panels: names(pairs, "panels", || PANELS.iter().map(|it| it.0.to_owned()).collect())?,
-            budget: budget.map(|budget| (budget.number() as u32, unit)),
-            target: value(TARGET)?.map(|target| target.number()),
+            budget: budget.map(|budget| (budget, unit)),
+            target: pairs.get(TARGET.key).map(|it| TARGET.parse_as(it)).transpose()?,
         };
         Ok(if brief.is_homework() { brief.with_rules() } else { brief })
     }

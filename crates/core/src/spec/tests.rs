@@ -270,10 +270,7 @@ fn a_lesson_keeps_what_it_fixes() {
     for (key, value) in [("algo", "ga"), ("reset", ""), ("sigma", "2")] {
         let changed = spec.changed(key, value).unwrap();
         assert_eq!((&changed.title, &changed.brief), (&spec.title, &spec.brief));
-        assert_eq!(
-            (changed.values.get("population").unwrap().number() as u32, changed.iterations()),
-            (10, 300)
-        );
+        assert_eq!((changed.values.typed::<u32>("population"), changed.iterations()), (10, 300));
     }
     assert!(spec.changed("gravity", "1").unwrap_err().to_string().contains("is fixed"));
 }

@@ -103,8 +103,8 @@ impl Comparison {
                 let hardened = self.plan().and_then(|_| {
                     let tried = ["process", "dynamics", "observation"].into_iter();
                     let mut unused = tried.filter(|it| {
-                        arms.iter()
-                            .all(|arm| RobustnessConfig::read(&arm.spec.values).perturb.id() != *it)
+                        let own = |arm: &Arm| RobustnessConfig::read_if_present(&arm.spec.values);
+                        arms.iter().filter_map(own).all(|own| own.perturb.id() != *it)
                     });
                     unused.find_map(|target| arms[0].spec.changed("perturb", target).ok())
                 });

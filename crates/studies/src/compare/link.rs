@@ -108,7 +108,7 @@ impl Arm {
         own.take(THRESHOLD.key);
         let spec = Spec::resolve(&all, typed)?.using_all(&own)?;
         let threshold = match all.get(THRESHOLD.key).filter(|text| *text != THRESHOLD.default) {
-            Some(text) => Some(THRESHOLD.parse(text)?.number()),
+            Some(text) => Some(THRESHOLD.parse_as::<f64>(text)?),
             None => None,
         };
         Ok(Self { threshold: threshold.filter(|level| *level != spec.score_target()), spec, label })
@@ -215,7 +215,7 @@ impl Comparison {
             title: pairs.free_text("title", LONGEST_TITLE)?,
             x_label: pairs.free_text("x-label", LONGEST_LABEL)?,
             y_label: pairs.free_text("y-label", LONGEST_LABEL)?,
-            figure_width: FIGURE_WIDTH.parse(width)?.number() as u32,
+            figure_width: FIGURE_WIDTH.parse_as(width)?,
             ready,
         };
         let arms = arms.collect::<Result<_>>()?;

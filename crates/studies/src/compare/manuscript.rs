@@ -75,7 +75,7 @@ impl Comparison {
         let mut text = format!(
             " We ran {}{cited}{count} with {}. Its policies were {}",
             in_a_sentence(method.title),
-            set_to(&arms, method.settings.iter()),
+            set_to(&arms, arms[0].spec.method_settings().iter()),
             either(arms.iter().map(|arm| arm.policy_in_words())),
         );
         if method.search().is_some() {

@@ -56,7 +56,7 @@ choice! {
 
 config! {
     pub struct CheckpointsConfig {
-        checkpoints: Option<usize> = Setting::whole("Checkpoints", 1, 100)
+        checkpoints: usize = Setting::whole("Checkpoints", 1, 100)
             .default("20")
             .help("How often a run is scored, at even shares of the budget."),
         score: Score = Setting::choice("Score")
@@ -177,9 +177,14 @@ impl Comparison {
         TrainingConfig::read(&self.values)
     }
 
+    /// None in a robustness study.
+    fn scoring(&self) -> Option<CheckpointsConfig> {
+        CheckpointsConfig::read_if_present(&self.values)
+    }
+
     /// Whether a run's score is the mean over its members, and not the best one's.
     pub(crate) fn scores_the_mean(&self) -> bool {
-        CheckpointsConfig::read(&self.values).score == Score::Mean
+        self.scoring().is_some_and(|it| it.score == Score::Mean)
     }
 
     /// None unless it is a robustness study.
@@ -199,7 +204,7 @@ impl Comparison {
     /// The seeds on which the winner is scored again; empty if it is not.
     pub fn fresh_seeds(&self) -> Range<u32> {
         let seeds = self.seeds();
-        let rescored = CheckpointsConfig::read(&self.values).rescore && self.arms.len() > 1;
+        let rescored = self.scoring().is_some_and(|it| it.rescore) && self.arms.len() > 1;
         seeds.end..seeds.end + if rescored { seeds.len() as u32 } else { 0 }
     }
 
@@ -233,7 +238,7 @@ impl Comparison {
 
     /// A robustness study scores a run only at its end.
     fn checkpoints(&self) -> usize {
-        CheckpointsConfig::read(&self.values).checkpoints.unwrap_or(1)
+        self.scoring().map_or(1, |it| it.checkpoints)
     }
 
     /// The job with this name, if some outcome of the comparison needs it.

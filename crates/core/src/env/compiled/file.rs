@@ -49,7 +49,7 @@ pub(super) fn program_for(request: Request) -> Result<Arc<Program>> {
 fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Base {
     let setting = |it: &Setting| match values.get(it.key)? {
         Value::Choice(id) => Some((format!("{}={id}", it.key), 1.0)),
-        value => Some((it.key.to_owned(), value.number())),
+        value => Some((it.key.to_owned(), value.number()?)),
     };
     Base {
         id: id.to_owned(),

@@ -13,7 +13,7 @@ use crate::env::{
 };
 use crate::render::Render;
 use crate::settings::Values;
-use crate::settings::config::Field;
+
 use crate::space::{Actions, Axis, Bounds};
 use evotab_tape::program::{ActionSpace, Program, Quantity, Request};
 use evotab_text::error::Result;
@@ -45,7 +45,7 @@ impl File {
         // Under a wrapper, the setting is the limit of the wrapped task, which the wrapper may outlast.
         let least = if base.is_some() && program.has_own_limit { program.horizon } else { 0 };
         let (actions, horizon) =
-            (actions_of(&program.actions), u32::read(values.get(HORIZON.key)).max(least));
+            (actions_of(&program.actions), values.typed::<u32>(HORIZON.key).max(least));
         let new = |problems| compiled(program.clone(), wrapped.clone(), problems);
         let world =
             values.only(|key| key == HORIZON.key || entry.settings.iter().any(|it| it.key == key));
@@ -57,7 +57,7 @@ impl File {
 
         let mut spec = own_spec(&program, &probe, actions, horizon);
         spec.physics.shows_parameters =
-            Visibility::read(values.get(SHOWN.key)) == Visibility::Shown;
+            values.typed::<Option<_>>(SHOWN.key) == Some(Visibility::Shown);
         spec.notices.runtime.note(None, met.warning.get().cloned());
         // The compiler's own objections say more than a failure that follows from them.
         spec.notices

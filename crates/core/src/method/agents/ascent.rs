@@ -1,29 +1,57 @@
 //! Gradient ascent on the mix itself: Singh, Kearns and Mansour, "Nash convergence of gradient
 //! dynamics in general-sum games" (2000), with Zinkevich's (2003) projection for more actions.
 
-use super::mixer::{MixUpdate, Mixer};
-use super::{AgentShape, Tuning};
+use super::ddpg::DDPG;
+use super::mixer::{MixUpdate, Mixer, unless_payoff_table};
+use super::{AgentMethod, AgentShape, Pool, Reads, Tuning};
 use crate::env::game::matrix::Payoffs;
+use crate::method::paper::{Paper, Venue};
+use crate::method::{Learning, MethodEntry};
 use evotab_math::lanes::Lanes;
 use evotab_math::random::Draw;
 use serde::{Deserialize, Serialize};
 
+pub(crate) const GRADIENT_ASCENT: MethodEntry = MethodEntry {
+    id: "gradient-ascent",
+    title: "Gradient ascent",
+    summary: "Each agent shifts its mix towards whatever pays best against the other's mix right now.",
+    rule: &[
+        ("v(a) = Σ q(b) · payoff(a, b)", "What each action pays against the other's mix q."),
+        ("p ← p + `ascent-rate` · v", "Then back to the nearest mix p that sums to 1."),
+    ],
+    papers: &[Paper {
+        authors: "Singh, Satinder and Kearns, Michael and Mansour, Yishay",
+        year: 2000,
+        title: "Nash Convergence of Gradient Dynamics in General-Sum Games",
+        venue: Venue::Conference("Conference on Uncertainty in Artificial Intelligence"),
+        doi: "10.48550/arXiv.1301.3892",
+    }],
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Ascent::agent(shape)),
+        pool: Pool::Joint,
+        passes: 0,
+        reads: &[Reads::AscentRate],
+        why_unsuited: unless_payoff_table,
+    }),
+    ..DDPG
+};
+
 /// It is the one learner that is told the payoffs.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Ascent {
+struct Ascent {
     payoffs: Payoffs,
     agent: usize,
 }
 
 impl Ascent {
     /// It starts by leaning to a random action, since an even mix is often an equilibrium already.
-    pub(super) fn agent(sizes: &AgentShape, payoffs: &Payoffs, agent: usize) -> Mixer<Self> {
-        let mut draws = sizes.key.stream(0);
+    fn agent(sizes: &AgentShape) -> Mixer<Self> {
+        let (mut draws, payoffs) = (sizes.key.stream(0), sizes.payoffs());
         let mut weights = vec![1.0; payoffs.size];
         weights[draws.index(payoffs.size)] += 1.0 + draws.uniform() as f32;
         let total: f32 = weights.iter().sum();
         let mix = weights.iter().map(|weight| weight / total).collect();
-        Mixer::new(sizes, mix, Self { payoffs: payoffs.clone(), agent })
+        Mixer::new(sizes, mix, Self { payoffs: payoffs.clone(), agent: sizes.agent })
     }
 }
 
@@ -47,7 +75,7 @@ impl MixUpdate for Ascent {
 
     fn revise(&mut self, mix: &mut [f32], [_, other]: [&[f32]; 2], _: f32, tuning: &Tuning) {
         let grads = self.payoffs.values(self.agent, other);
-        mix.iter_mut().zip(grads).for_each(|(chance, grad)| *chance += tuning.ascent_rate * grad);
+        mix.iter_mut().zip(grads).for_each(|(chance, grad)| *chance += tuning.ascent_rate() * grad);
         project(mix);
     }
 }

@@ -37,7 +37,9 @@ pub(super) fn soft_mean(values: &[Block], temperature: f32) -> Block {
 impl Critic {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let inputs = sizes.situation + sizes.policy[sizes.policy.len() - 1] + sizes.others;
-        let widths = [&[inputs], sizes.critic, &[1]].concat();
+        let widths =
+            [&[inputs], sizes.critic.expect("a learner with a critic reads the replay"), &[1]]
+                .concat();
         Self {
             net: Net::new(widths, Activation::Relu, sizes.key.member(1)),
             situation: sizes.situation,
@@ -83,10 +85,13 @@ impl Critic {
     /// What each step should be worth.
     pub(super) fn targets(minibatch: &Minibatch, future: Future) -> Vec<Block> {
         let target = |chunk: &Samples| {
-            let reward = chunk.step.reward * minibatch.tuning.reward_scale;
-            let Some((own, others)) = &chunk.next else { return reward };
-            reward
-                + (-chunk.step.done + 1.0) * minibatch.tuning.discount * future(chunk, own, others)
+            let reward = chunk.step.reward * minibatch.tuning.replay().reward_scale;
+            let Some(((own, others), discount)) =
+                chunk.next.as_ref().zip(minibatch.tuning.discount())
+            else {
+                return reward;
+            };
+            reward + (-chunk.step.done + 1.0) * discount * future(chunk, own, others)
         };
         minibatch.batch.iter().map(target).collect()
     }
@@ -97,7 +102,7 @@ impl Critic {
         for (chunk, &target) in batch.iter().zip(targets) {
             let judged = self.judge(chunk.step.situation, chunk.step.action, &chunk.step.others);
             let value = judged.outputs()[0];
-            self.net.add_grads(&judged, &[(target - value) * chunk.weight], &mut sums);
+            self.net.backward(&judged, &[(target - value) * chunk.weight], &mut sums);
             found.loss += chunk.mean((target - value) * (target - value)) / 2.0;
             found.mean += chunk.mean(value);
             square += chunk.mean(value * value);
@@ -108,7 +113,7 @@ impl Critic {
 
     pub(super) fn fit(&mut self, minibatch: &Minibatch, targets: &[Block]) -> CriticStats {
         let (readings, gradient) = self.loss(&minibatch.batch, targets);
-        self.net.climb(gradient, minibatch.tuning.critic_rate, minibatch.tuning);
+        self.net.climb(gradient, minibatch.tuning.replay().critic_lr, minibatch.tuning);
         readings
     }
 }

@@ -5,12 +5,106 @@ use super::critic::Critic;
 use super::minibatch::{Minibatch, Samples};
 use super::net::Net;
 use super::noisy_actor::NoisyActor;
-use super::{Agent, AgentShape, CriticStats, Tuning};
+use super::pr2_ac::PR2_PAPERS;
+use super::settings::LearnersConfig;
+use super::{
+    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
+};
+use crate::method::paper::{ICLR, NEURIPS, Paper};
+use crate::method::{Learning, MethodEntry, Size};
 use crate::policy::mlp::Activation;
 use evotab_math::Block;
 use evotab_math::random::Stream;
 use evotab_math::stats::sum;
 use serde::{Deserialize, Serialize};
+
+pub(crate) const DDPG: MethodEntry = MethodEntry {
+    id: "ddpg",
+    title: "DDPG",
+    summary: "Not evolution: each agent learns what its actions are worth, and moves them uphill. It ignores any others.",
+    rule: &[
+        (
+            "Q(s, a) → r + `discount` · Q′(s′, μ′(s′))",
+            "The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
+        ),
+        ("θ ← θ + `lr` · ∇ Q(s, μ(s))", "The policy μ moves its action uphill."),
+        ("Q′, μ′ follow by `target-rate`", "Slow copies keep the TD target steady."),
+    ],
+    papers: &[Paper {
+        authors: "Lillicrap, Timothy P. and Hunt, Jonathan J. and Pritzel, Alexander and Heess, Nicolas and Erez, Tom and Tassa, Yuval and Silver, David and Wierstra, Daan",
+        year: 2016,
+        title: "Continuous Control with Deep Reinforcement Learning",
+        venue: ICLR,
+        doi: "10.48550/arXiv.1509.02971",
+    }],
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Ddpg::new(shape, false)),
+        pool: Pool::Own,
+        passes: PASSES,
+        reads: &[Reads::Replay, Reads::Actor],
+        why_unsuited: |task| {
+            let has_no_range = task.game().is_none() && task.env.actions.bounds().is_empty();
+            has_no_range.then_some("it needs continuous actions with a range")
+        },
+    }),
+    settings: LearnersConfig::SETTINGS,
+    presets: &[],
+    control: None,
+    size: |_, _| Size::ONE_POLICY,
+};
+
+pub(crate) const MADDPG: MethodEntry = MethodEntry {
+    id: "maddpg",
+    title: "MADDPG",
+    summary: "Like DDPG, but in training each agent's critic is told what everyone saw and did.",
+    rule: &[
+        (
+            "Q(S, a, b) → r + `discount` · Q′(S′, a′, b′)",
+            "S is all that anyone sees, and b the others' actions. The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
+        ),
+        ("θ ← θ + `lr` · ∇ Q(S, μ(s), b)", "The policy μ moves its action uphill."),
+    ],
+    papers: &[Paper {
+        authors: "Lowe, Ryan and Wu, Yi and Tamar, Aviv and Harb, Jean and Abbeel, Pieter and Mordatch, Igor",
+        year: 2017,
+        title: "Multi-Agent Actor-Critic for Mixed Cooperative-Competitive Environments",
+        venue: NEURIPS,
+        doi: "10.48550/arXiv.1706.02275",
+    }],
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Ddpg::new(shape, false)),
+        pool: Pool::Central,
+        passes: PASSES,
+        reads: &[Reads::Replay, Reads::Actor],
+        why_unsuited: unless_several_agents,
+    }),
+    ..DDPG
+};
+
+pub(crate) const DDPG_OM: MethodEntry = MethodEntry {
+    id: "ddpg-om",
+    title: "DDPG with opponent model",
+    summary: "Like DDPG, but each agent values the joint action, and learns to predict the others' part.",
+    rule: &[
+        ("m(s) → b", "A model learns to predict the others' actions b."),
+        (
+            "Q(s, a, b) → r + `discount` · Q′(s′, μ′(s′), m(s′))",
+            "The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
+        ),
+        ("θ ← θ + `lr` · ∇ Q(s, μ(s), b)", "The policy μ moves its action uphill."),
+    ],
+    papers: PR2_PAPERS,
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Ddpg::new(shape, true)),
+        pool: Pool::Joint,
+        passes: PASSES,
+        reads: &[Reads::Replay, Reads::Actor, Reads::LatestSteps],
+        why_unsuited: unless_several_agents,
+    }),
+    ..DDPG
+};
+
+const PASSES: usize = 6;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ddpg {
@@ -61,7 +155,7 @@ impl Ddpg {
             let mut grads: Vec<Block> =
                 errors().map(|error| error * chunk.weight / count).collect();
             space.pull_back(&predicted, &mut grads);
-            model.add_grads(&pass, &grads, &mut sums);
+            model.backward(&pass, &grads, &mut sums);
         }
         Some((gain, model.gradient(sums)))
     }
@@ -83,10 +177,10 @@ impl Agent for Ddpg {
     fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {
         let tuning = minibatch.tuning;
         if let (Some((_, gradient)), Some(model)) = (self.models_gain(minibatch), &mut self.model) {
-            model.climb(gradient, tuning.critic_rate, tuning);
+            model.climb(gradient, tuning.replay().critic_lr, tuning);
         }
         let readings = self.critic.fit(minibatch, &self.targets(minibatch));
-        self.actor.net.climb(self.actors_gain(minibatch).1, tuning.rate, tuning);
+        self.actor.net.climb(self.actors_gain(minibatch).1, tuning.replay().lr, tuning);
         Some(readings)
     }
 }

@@ -2,14 +2,50 @@
 //! draws its own action and the others', and plays the first.
 
 use super::critic::Critic;
+use super::ddpg::DDPG;
 use super::minibatch::{Minibatch, Samples};
-use super::svgd::{Density, Svgd};
-use super::{Agent, AgentShape, CriticStats, Tuning};
+use super::svgd::{Density, PARTICLES, Svgd};
+use super::{
+    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
+};
+use crate::method::paper::{Paper, Venue};
+use crate::method::{Learning, MethodEntry};
 use crate::policy::Architecture;
 use evotab_math::Block;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::{Draw, Stream};
 use serde::{Deserialize, Serialize};
+
+pub(crate) const MASQL: MethodEntry = MethodEntry {
+    id: "masql",
+    title: "Soft Q-learning (MASQL)",
+    summary: "Each agent draws a whole joint action, the better ones more often, and plays its own part of it.",
+    rule: &[
+        (
+            "Q(s, a, b) → r + `discount` · soft max Q′(s′, ·, ·)",
+            "b is the others' actions. The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
+        ),
+        (
+            "π(a, b | s) → exp(Q / `temperature`), scaled",
+            "The policy learns to draw joint actions, and plays a.",
+        ),
+    ],
+    papers: &[Paper {
+        authors: "Wei, Ermo and Wicke, Drew and Freelan, David and Luke, Sean",
+        year: 2018,
+        title: "Multiagent Soft Q-Learning",
+        venue: Venue::Arxiv("1804.09817"),
+        doi: "10.48550/arXiv.1804.09817",
+    }],
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Masql::new(shape)),
+        pool: Pool::Joint,
+        passes: 4 * PARTICLES,
+        reads: &[Reads::Replay, Reads::Temperature],
+        why_unsuited: unless_several_agents,
+    }),
+    ..DDPG
+};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Masql {
@@ -43,7 +79,7 @@ impl Masql {
             self.critic.soft_value(
                 [step.next_obs, &[]],
                 joint,
-                minibatch.tuning.temperature,
+                minibatch.tuning.temperature(),
                 &minibatch.draws,
             )
         })
@@ -88,7 +124,7 @@ impl Agent for Masql {
     fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {
         let readings = self.critic.fit(minibatch, &self.targets(minibatch));
         let gradient = self.with_density(|density| self.sampler.gradient(minibatch, density));
-        self.sampler.net.climb(gradient, minibatch.tuning.rate, minibatch.tuning);
+        self.sampler.net.climb(gradient, minibatch.tuning.replay().lr, minibatch.tuning);
         Some(readings)
     }
 }

@@ -4,11 +4,16 @@ use super::replay::Experience;
 use super::{Agent, AgentShape, Tuning};
 use crate::env::game::matrix::Payoffs;
 use crate::policy::Architecture;
+use crate::rollout::Task;
 use evotab_math::Block;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::{Draw, Stream};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+pub(super) fn unless_payoff_table(task: &Task) -> Option<&'static str> {
+    task.game().and_then(|game| game.table.as_ref()).is_none().then_some("it needs a payoff table")
+}
 
 /// How a mix is learned.
 pub(super) trait MixUpdate: Send + Sync + Serialize + DeserializeOwned {

@@ -1,41 +1,28 @@
 //! All the agents of a run, with their one replay.
 
-use super::ascent::Ascent;
-use super::ddpg::Ddpg;
-use super::masql::Masql;
 use super::minibatch::{Draws, Minibatch, Rows, Samples, open_uniform};
-use super::pr2_ac::Pr2Ac;
-use super::pr2_q::Pr2Q;
+
 use super::replay::{JointStep, Pool, Replay};
-use super::{Agent, AgentKind, AgentsLayout, CriticStats, Tuning};
-use crate::env::game::matrix::Payoffs;
+use super::{Agent, AgentsLayout, CriticStats, Reads, Tuning};
+
 use crate::method::persist::{Restored, require_fit};
 use evotab_math::random::{Draw, Key, Purpose};
 use evotab_math::{Block, parallel};
 use serde_bytes::ByteBuf;
 
-pub struct MultiAgent {
+pub(crate) struct MultiAgent {
     pub(super) layout: AgentsLayout,
     agents: Vec<Box<dyn Agent>>,
     pub(super) replay: Replay,
 }
 
 impl MultiAgent {
-    /// `payoffs` are the game's, if it has a table. The learners must suit the game.
-    pub fn new(layout: AgentsLayout, payoffs: Option<&Payoffs>, key: Key) -> Self {
-        let build = |(agent, kind): (usize, &AgentKind)| -> Box<dyn Agent> {
-            let (sizes, table) = (layout.sizes(agent, key), || payoffs.expect("a matrix game"));
-            match kind {
-                AgentKind::Ddpg | AgentKind::Maddpg => Box::new(Ddpg::new(&sizes, false)),
-                AgentKind::DdpgOm => Box::new(Ddpg::new(&sizes, true)),
-                AgentKind::Masql => Box::new(Masql::new(&sizes)),
-                AgentKind::Pr2Ac => Box::new(Pr2Ac::new(&sizes)),
-                AgentKind::Pr2Q => Box::new(Pr2Q::agent(&sizes, table().size)),
-                AgentKind::Ascent => Box::new(Ascent::agent(&sizes, table(), agent)),
-            }
-        };
-        let agents = layout.kinds.iter().enumerate().map(build).collect();
-        Self { agents, replay: Replay::new(layout.shape, layout.capacity), layout }
+    /// The learners must suit the task.
+    pub fn new(layout: AgentsLayout, key: Key) -> Self {
+        let methods = layout.methods.iter().enumerate();
+        let agents =
+            methods.map(|(agent, method)| (method.build)(&layout.sizes(agent, key))).collect();
+        Self { agents, replay: Replay::new(layout.shape, layout.capacity()), layout }
     }
 
     /// The weights of the joint policy without noise.
@@ -53,10 +40,10 @@ impl MultiAgent {
         warming: bool,
         tuning: &Tuning,
     ) -> Vec<f32> {
-        let AgentsLayout { seats, kinds, space, .. } = &self.layout;
+        let AgentsLayout { seats, methods, space, .. } = &self.layout;
         let each = self.agents.iter_mut().zip(seats).flat_map(|(agent, seat)| {
             let mut draws = key.agent(seat.agent).stream(t);
-            if warming && kinds[seat.agent].replays() {
+            if warming && methods[seat.agent].reads(Reads::Replay) {
                 return space
                     .uniform(seat.action.clone().map(|_| open_uniform(&mut draws)).collect());
             }
@@ -67,10 +54,10 @@ impl MultiAgent {
 
     pub(crate) fn remember(&mut self, row: &JointStep<f32>, tuning: &Tuning) {
         self.replay.push(row);
-        for ((agent, seat), kind) in
-            self.agents.iter_mut().zip(&self.layout.seats).zip(&self.layout.kinds)
+        for ((agent, seat), method) in
+            self.agents.iter_mut().zip(&self.layout.seats).zip(&self.layout.methods)
         {
-            agent.notice(&row.view(seat, kind.pool()), tuning);
+            agent.notice(&row.view(seat, method.pool), tuning);
         }
     }
 
@@ -92,13 +79,13 @@ impl MultiAgent {
 
     pub(super) fn replayed(&self, key: Key, tuning: &Tuning) -> Replayed {
         let (mut draws, count) = (key.stream(0), self.replay.len());
-        let ages: Vec<usize> = (0..tuning.batch).map(|_| draws.index(count)).collect();
-        let models = self.layout.kinds.contains(&AgentKind::DdpgOm);
-        let latest: Vec<usize> =
-            (count.saturating_sub(tuning.batch)..count).filter(|_| models).collect();
+        let size = tuning.replay().batch;
+        let ages: Vec<usize> = (0..size).map(|_| draws.index(count)).collect();
+        let models = self.layout.methods.iter().any(|method| method.reads(Reads::LatestSteps));
+        let latest: Vec<usize> = (count.saturating_sub(size)..count).filter(|_| models).collect();
         let batch = Rows::gather(&self.replay, &ages);
         let mut next_actions =
-            vec![Vec::new(); if tuning.discount > 0.0 { batch.len() } else { 0 }];
+            vec![Vec::new(); if tuning.discount().is_some() { batch.len() } else { 0 }];
         parallel::fill(&mut next_actions, 1, |index, joint| {
             let obs = self.layout.shape.split(&batch[index].columns).next_obs;
             for (agent, seat) in self.agents.iter().zip(&self.layout.seats) {
@@ -122,7 +109,7 @@ impl MultiAgent {
     }
 }
 
-/// What all agents' lessons of one update are views of.
+/// What all agents' minibatches of one update are views of.
 pub(super) struct Replayed {
     batch: Vec<Rows>,
     latest: Vec<Rows>,
@@ -138,7 +125,7 @@ impl Replayed {
         key: Key,
         tuning: &'a Tuning,
     ) -> Minibatch<'a> {
-        let (seat, pool) = (&layout.seats[agent], layout.kinds[agent].pool());
+        let (seat, pool) = (&layout.seats[agent], layout.methods[agent].pool);
         let chunk = |rows: &'a Rows, next: Option<&'a Vec<Block>>| Samples {
             step: layout.shape.split(&rows.columns).view(seat, pool),
             weight: rows.weight,

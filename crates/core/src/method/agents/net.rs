@@ -1,8 +1,8 @@
 //! A network that learns by Adam, with a target copy that follows it.
 
-use super::settings::Tuning;
+use super::settings::{ReplayConfig, Tuning};
+use crate::method::backprop::Backprop;
 use crate::method::evolution::adam::{Adam, TRICKLE};
-use crate::policy::dense::{Dense, add_gradient};
 use crate::policy::mlp::Activation;
 use crate::policy::{Architecture, Init, init};
 use evotab_math::lanes::Lanes;
@@ -20,7 +20,7 @@ pub(super) struct Net {
     target: Vec<f32>,
     /// The weights and the target's, laid out for passes once they are needed.
     #[serde(skip)]
-    dense: [OnceLock<Dense>; 2],
+    laid_out: [OnceLock<Backprop>; 2],
 }
 
 /// A forward pass, with a sample in each lane.
@@ -36,15 +36,12 @@ impl ForwardPass {
     }
 }
 
-/// Each connection's gradient, summed over passes.
-pub(super) struct GradientSums(Vec<Vector>);
-
 impl Net {
     pub(super) fn new(widths: Vec<usize>, activation: Activation, key: Key) -> Self {
         let weights =
             init::independent(&Architecture::plain(&widths, activation), Init::Glorot, key);
         let target = weights.clone();
-        Self { widths, activation, adam: Adam::new(weights), target, dense: Default::default() }
+        Self { widths, activation, adam: Adam::new(weights), target, laid_out: Default::default() }
     }
 
     pub(super) fn architecture(&self) -> Architecture {
@@ -57,7 +54,7 @@ impl Net {
 
     #[cfg(test)]
     pub(super) fn weights_mut(&mut self) -> &mut [f32] {
-        self.dense[0].take();
+        self.laid_out[0].take();
         &mut self.adam.weights
     }
 
@@ -65,16 +62,16 @@ impl Net {
         self.widths[self.widths.len() - 1]
     }
 
-    fn dense(&self, target: bool) -> &Dense {
+    fn network(&self, target: bool) -> &Backprop {
         let weights = if target { &self.target } else { &self.adam.weights };
-        let build = || Dense::new(&self.architecture(), weights);
-        self.dense[usize::from(target)].get_or_init(build)
+        self.laid_out[usize::from(target)]
+            .get_or_init(|| Backprop::new(&self.architecture(), weights))
     }
 
     fn pass(&self, target: bool, inputs: &[&[Block]]) -> ForwardPass {
-        let (dense, inputs) = (self.dense(target), inputs.concat());
-        let mut units = vec![Block::splat(0.0); dense.units()];
-        dense.forward(&inputs, &mut units);
+        let (network, inputs) = (self.network(target), inputs.concat());
+        let mut units = network.new_units();
+        network.forward(&inputs, &mut units);
         ForwardPass { inputs, units, outputs: self.outputs() }
     }
 
@@ -88,57 +85,57 @@ impl Net {
     }
 
     pub(super) fn answer(&self, inputs: &[f32]) -> Vec<f32> {
-        self.dense(false).outputs_for(inputs)
+        self.network(false).dense().outputs_for(inputs)
     }
 
-    fn backward(&self, pass: &ForwardPass, outputs: &[Block], sums: &mut [Vector]) -> Vec<Block> {
-        let mut grads = vec![Block::splat(0.0); pass.units.len() - outputs.len()];
-        grads.extend(outputs);
-        let (inputs, units) = (&pass.inputs, &pass.units);
-        self.dense(false).backward(inputs, units, &mut grads, sums);
+    pub(super) fn sums(&self) -> Vec<Vector> {
+        self.network(false).new_sums()
+    }
+
+    /// Takes the outputs' gradients, adds the connections' to `sums`, and gives every unit's.
+    pub(super) fn backward(
+        &self,
+        pass: &ForwardPass,
+        output_grads: &[Block],
+        sums: &mut [Vector],
+    ) -> Vec<Block> {
+        let network = self.network(false);
+        let mut grads = network.new_units();
+        network.backward(&pass.inputs, &pass.units, output_grads, &mut grads, sums);
         grads
-    }
-
-    pub(super) fn sums(&self) -> GradientSums {
-        GradientSums(vec![Vector::splat(0.0); self.target.len()])
-    }
-
-    /// `grads` are the outputs'.
-    pub(super) fn add_grads(&self, pass: &ForwardPass, grads: &[Block], sums: &mut GradientSums) {
-        self.backward(pass, grads, &mut sums.0);
     }
 
     /// The gradient of a single output, for each of these inputs.
     pub(super) fn input_grads(&self, pass: &ForwardPass, inputs: Range<usize>) -> Vec<Block> {
         let grads = self.backward(pass, &[Block::splat(1.0)], &mut []);
         let mut found = vec![Block::splat(0.0); inputs.len()];
-        self.dense(false).add_input_grads(&grads, inputs.start, &mut found);
+        self.network(false).dense().add_input_grads(&grads, inputs.start, &mut found);
         found
     }
 
-    pub(super) fn gradient(&self, sums: GradientSums) -> Vec<f32> {
-        let mut gradient = vec![0.0; self.target.len()];
-        add_gradient(&self.architecture(), &sums.0, &mut gradient);
-        gradient
+    pub(super) fn gradient(&self, sums: Vec<Vector>) -> Vec<f32> {
+        self.network(false).gradient(&sums)
     }
 
     /// Steps up the gradient, unless it is not finite, and lets the target follow.
     pub(super) fn climb(&mut self, mut gradient: Vec<f32>, rate: f64, tuning: &Tuning) {
+        let &ReplayConfig { gradient_clip: clip, target_rate, .. } = tuning.replay();
         for tensor in self.architecture().layers.iter().flat_map(|layer| layer.tensors()) {
             let grads = &mut gradient[tensor];
             let norm = squared_length(grads).sqrt();
             if !norm.is_finite() {
                 return;
             }
-            let kept =
-                if tuning.clip > 0.0 && norm > tuning.clip { tuning.clip / norm } else { 1.0 };
+            let kept = if clip > 0.0 && norm > clip { clip / norm } else { 1.0 };
             grads.iter_mut().for_each(|grad| *grad = *grad * kept + TRICKLE);
         }
         self.adam.climb(&gradient, rate, 0.0);
-        for (target, weight) in self.target.iter_mut().zip(&self.adam.weights) {
-            *target += tuning.target_rate * (weight - *target);
+        if let Some(rate) = target_rate {
+            for (target, weight) in self.target.iter_mut().zip(&self.adam.weights) {
+                *target += rate * (weight - *target);
+            }
         }
-        self.dense = Default::default();
+        self.laid_out = Default::default();
     }
 }
 

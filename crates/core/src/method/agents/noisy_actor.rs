@@ -44,7 +44,7 @@ impl NoisyActor {
         let mut actions = self.space.squashed(&outputs);
         for (action, drift) in actions.iter_mut().zip(&mut self.drift) {
             *drift = if fresh { 0.0 } else { 0.85 * *drift } + 0.3 * draws.normal();
-            *action = (*action + tuning.noise * *drift).within(1.0);
+            *action = (*action + tuning.noise() * *drift).within(1.0);
         }
         actions
     }
@@ -60,7 +60,7 @@ impl NoisyActor {
     /// The mean worth of its actions less the cost of its outputs, and the gradient of that.
     pub(super) fn gain(&self, minibatch: &Minibatch, worth: Worth) -> (f64, Vec<f32>) {
         let (mut sums, mut gain) = (self.net.sums(), 0.0);
-        let cost = minibatch.tuning.output_cost / self.drift.len() as f32;
+        let cost = minibatch.tuning.output_cost() / self.drift.len() as f32;
         for (index, chunk) in minibatch.batch.iter().enumerate() {
             let pass = self.net.forward(&[chunk.step.obs]);
             let action = self.space.squashed(pass.outputs());
@@ -69,7 +69,7 @@ impl NoisyActor {
             for (grad, &output) in grads.iter_mut().zip(pass.outputs()) {
                 *grad = (*grad - output * (2.0 * cost)) * chunk.weight;
             }
-            self.net.add_grads(&pass, &grads, &mut sums);
+            self.net.backward(&pass, &grads, &mut sums);
             gain += chunk
                 .mean(value - sum(pass.outputs().iter().map(|&output| output * output)) * cost);
         }

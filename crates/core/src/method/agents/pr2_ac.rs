@@ -4,17 +4,59 @@
 //! gradient, and is left out.
 
 use super::critic::{Critic, DRAWS, soft_mean};
+use super::ddpg::DDPG;
 use super::minibatch::{Minibatch, Samples};
 use super::net::ForwardPass;
 use super::noisy_actor::NoisyActor;
-use super::svgd::{Density, Svgd};
-use super::{Agent, AgentShape, CriticStats, Tuning};
+use super::svgd::{Density, PARTICLES, Svgd};
+use super::{
+    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
+};
+use crate::method::paper::{ICLR, Paper};
+use crate::method::{Learning, MethodEntry};
 use crate::policy::mlp::Activation;
 use crate::policy::softmax;
 use evotab_math::Block;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::Stream;
 use serde::{Deserialize, Serialize};
+
+pub(super) const PR2_PAPERS: &[Paper] = &[Paper {
+    authors: "Wen, Ying and Yang, Yaodong and Luo, Rui and Wang, Jun and Pan, Wei",
+    year: 2019,
+    title: "Probabilistic Recursive Reasoning for Multi-Agent Reinforcement Learning",
+    venue: ICLR,
+    doi: "10.48550/arXiv.1901.09207",
+}];
+
+pub(crate) const PR2_AC: MethodEntry = MethodEntry {
+    id: "pr2-ac",
+    title: "Recursive reasoning (PR2-AC)",
+    summary: "Each agent imagines how the others would answer its action, and chooses it with that in mind.",
+    rule: &[
+        (
+            "Q(s, a, b) → r + `discount` · soft max Q′(s′, a′, ·)",
+            "b is the others' actions. The critic learns from `batch` replayed steps, at the rate `critic-lr`.",
+        ),
+        (
+            "ρ(b | s, a) → exp(Q / `temperature`), scaled",
+            "A model learns how the others would best answer a.",
+        ),
+        (
+            "θ ← θ + `lr` · ∇ soft mean of Q(s, μ(s), b), b ∼ ρ",
+            "The policy climbs with those answers in mind.",
+        ),
+    ],
+    papers: PR2_PAPERS,
+    learning: Learning::Agents(&AgentMethod {
+        build: |shape| Box::new(Pr2Ac::new(shape)),
+        pool: Pool::Joint,
+        passes: 4 * PARTICLES + 2 * DRAWS,
+        reads: &[Reads::Replay, Reads::Actor, Reads::Temperature],
+        why_unsuited: unless_several_agents,
+    }),
+    ..DDPG
+};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Pr2Ac {
@@ -47,7 +89,7 @@ impl Pr2Ac {
             self.critic.soft_value(
                 [step.next_obs, own],
                 others,
-                minibatch.tuning.temperature,
+                minibatch.tuning.temperature(),
                 &minibatch.draws,
             )
         })
@@ -77,7 +119,7 @@ impl Pr2Ac {
 
     /// An action is worth the soft mean of its values beside these answers.
     pub(super) fn actors_gain(&self, minibatch: &Minibatch, answers: &Answers) -> (f64, Vec<f32>) {
-        let temperature = minibatch.tuning.temperature;
+        let temperature = minibatch.tuning.temperature();
         self.actor.gain(minibatch, &|index, chunk, action| {
             let judge = |others: &Vec<Block>| self.critic.judge(chunk.step.obs, action, others);
             let judged: Vec<ForwardPass> = answers[index].iter().map(judge).collect();
@@ -114,10 +156,10 @@ impl Agent for Pr2Ac {
         let tuning = minibatch.tuning;
         let readings = self.critic.fit(minibatch, &self.targets(minibatch));
         let gradient = self.with_density(|density| self.model.gradient(minibatch, density));
-        self.model.net.climb(gradient, tuning.critic_rate, tuning);
+        self.model.net.climb(gradient, tuning.replay().critic_lr, tuning);
         self.actor.net.climb(
             self.actors_gain(minibatch, &self.imagined(minibatch)).1,
-            tuning.rate,
+            tuning.replay().lr,
             tuning,
         );
         Some(readings)

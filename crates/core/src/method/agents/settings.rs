@@ -1,26 +1,18 @@
 //! The settings of these learners. There is one table, since they may play side by side.
 
-use super::kind::{AgentKind, Partner};
+use super::Reads;
+use crate::method::{Learning, MethodEntry};
 use crate::policy::mlp::Activation;
 use crate::policy::{ACTIVATION, HIDDEN, WIDTHS};
-use crate::settings::config::{Choice, typed};
-use crate::settings::{Circumstances, Role, Setting, config};
+use crate::registry::METHODS;
+use crate::settings::config::{Field, Holds, typed};
+use crate::settings::{Circumstances, Role, Setting, Value, config};
 use crate::space::Actions;
+use evotab_math::stats::larger;
 
 config! {
-    pub struct AgentsConfig {
-        agent_2: Partner = Setting::choice("Agent 2")
-            .help("Its learner, if it differs from agent 1's.")
-            .idle(without_agent::<2>),
-        agent_3: Partner = Setting::choice("Agent 3")
-            .help("Its learner, if it differs from agent 1's.")
-            .idle(without_agent::<3>),
-        agent_4: Partner = Setting::choice("Agent 4")
-            .help("Likewise, and also for any further agents.")
-            .idle(without_agent::<4>),
-        epoch: u64 = Setting::whole("Epoch", 1, 1_000_000)
-            .default("1000")
-            .help("The steps in an iteration, after which the policies are evaluated without noise."),
+    /// Only for a run in which some agent learns from replay.
+    pub struct ReplayConfig {
         warm_up: u64 = Setting::whole("Warm-up", 0, 100_000_000)
             .default("1000")
             .help("The first steps, in which actions are uniformly random.")
@@ -61,12 +53,12 @@ config! {
             .default("0.5")
             .help("The largest norm of each matrix's or bias vector's gradient. 0 is no limit.")
             .idle(unless_replaying),
-        discount: f32 = Setting::real("Discount", 0.0, 1.0)
+        discount: Option<f32> = Setting::real("Discount", 0.0, 1.0)
             .default("0.95")
             .help("What a reward is worth for coming one step later.")
             .idle(without_future)
             .role(Role::TunedToHorizon),
-        target_rate: f32 = Setting::real("Target rate", 0.0, 1.0)
+        target_rate: Option<f32> = Setting::real("Target rate", 0.0, 1.0)
             .default("0.01")
             .help("The share of the way that the target networks follow in each update.")
             .idle(without_future),
@@ -75,30 +67,55 @@ config! {
             .help("What the critic's rewards are multiplied by.")
             .idle(unless_replaying)
             .role(Role::TunedToHorizon),
-        output_cost: f32 = Setting::real("Output cost", 0.0, 1000.0)
+        output_cost: Option<f32> = Setting::real("Output cost", 0.0, 1000.0)
             .default("0.001")
             .help("A cost on the square of the policy's outputs, which keeps actions from sticking at a limit.")
             .idle(without_actor),
-        noise: f64 = Setting::real("Noise standard deviation", 0.0, 100.0)
+        noise: Option<f64> = Setting::real("Noise standard deviation", 0.0, 100.0)
             .default("0.5")
             .help("The size of the drifting noise on each action, as a share of its limit.")
             .idle(without_noise),
-        noise_decay: f64 = Setting::real("Noise decay", 0.0, 1.0)
+        noise_decay: Option<f64> = Setting::real("Noise decay", 0.0, 1.0)
             .default("0")
             .help("The share of the noise that is lost after each iteration.")
             .idle(without_noise),
-        temperature: f64 = Setting::real("Temperature", LEAST_TEMPERATURE, 10_000.0)
+    }
+}
+
+config! {
+    pub struct LearnersConfig {
+        epoch: u64 = Setting::whole("Epoch", 1, 1_000_000)
+            .default("1000")
+            .help("The steps in an iteration, after which the policies are evaluated without noise."),
+        replay: ReplayConfig as Option,
+        temperature: Option<f64> = Setting::real("Temperature", LEAST_TEMPERATURE, 10_000.0)
             .default("1")
             .help("The difference in value that makes one action e times as likely as another.")
             .idle(unless_soft),
-        temperature_decay: f64 = Setting::real("Temperature decay", 0.0, 1.0)
+        temperature_decay: Option<f64> = Setting::real("Temperature decay", 0.0, 1.0)
             .default("0")
             .help("The share of the temperature that is lost after each iteration, down to 0.001.")
             .idle(unless_soft),
-        ascent_rate: f32 = Setting::real("Ascent's learning rate", 0.0, 1000.0)
+        ascent_rate: Option<f32> = Setting::real("Ascent's learning rate", 0.0, 1000.0)
             .default("0.01")
             .help("How far gradient ascent moves its mix, for each unit of gradient.")
             .idle(unless_ascending),
+    }
+}
+
+config! {
+    /// The options of its own settings come from the registry, so an entry there cannot hold them.
+    pub struct AgentsConfig {
+        agent_2: Option<Partner> = Setting::choice("Agent 2")
+            .help("Its learner, if it differs from agent 1's.")
+            .idle(without_agent::<2>),
+        agent_3: Option<Partner> = Setting::choice("Agent 3")
+            .help("Its learner, if it differs from agent 1's.")
+            .idle(without_agent::<3>),
+        agent_4: Option<Partner> = Setting::choice("Agent 4")
+            .help("Likewise, and also for any further agents.")
+            .idle(without_agent::<4>),
+        learners: LearnersConfig,
     }
 }
 
@@ -108,11 +125,44 @@ const LEAST_TEMPERATURE: f64 = 0.001;
 pub(crate) const POLICY: &[Setting] =
     &[HIDDEN.idle(unless_replaying), typed::<Activation>(ACTIVATION).idle(unless_replaying)];
 
+/// A further agent's learner. None is the first agent's.
+#[derive(Clone, Copy, Debug)]
+pub struct Partner(Option<&'static MethodEntry>);
+
+/// `same`, and then the id of each of these learners. It also gives how many options that makes.
+const fn partner_options() -> ([&'static str; 1 + METHODS.len()], usize) {
+    let (mut options, mut count, mut index) = (["same"; _], 1, 0);
+    while index < METHODS.len() {
+        if let Learning::Agents(_) = METHODS[index].learning {
+            (options[count], count) = (METHODS[index].id, count + 1);
+        }
+        index += 1;
+    }
+    (options, count)
+}
+
+impl Field for Partner {
+    const HOLDS: Holds = {
+        const OPTIONS: &([&str; 1 + METHODS.len()], usize) = &partner_options();
+        Holds::Choice(OPTIONS.0.split_at(OPTIONS.1).0)
+    };
+
+    fn of(value: &Value) -> Option<Self> {
+        let Value::Choice(id) = value else { return None };
+        Some(Self(METHODS.iter().copied().find(|method| method.id == *id)))
+    }
+}
+
 impl AgentsConfig {
-    /// Each agent's learner, given the first's.
-    pub fn kinds(&self, first: AgentKind, agents: usize) -> Vec<AgentKind> {
-        let chosen = [Partner(None), self.agent_2, self.agent_3, self.agent_4];
-        (0..agents).map(|agent| chosen[agent.min(chosen.len() - 1)].0.unwrap_or(first)).collect()
+    /// Each agent's method, given the first's.
+    pub(crate) fn methods(
+        &self,
+        first: &'static MethodEntry,
+        agents: usize,
+    ) -> Vec<&'static MethodEntry> {
+        let chosen = [None, self.agent_2, self.agent_3, self.agent_4];
+        let own = |agent: usize| chosen[agent.min(chosen.len() - 1)]?.0;
+        (0..agents).map(|agent| own(agent).unwrap_or(first)).collect()
     }
 }
 
@@ -122,13 +172,14 @@ fn without_agent<const NUMBER: usize>(run: &Circumstances) -> Why {
     (NUMBER > run.agents).then_some("where there is no such agent")
 }
 
-fn unless_any(run: &Circumstances, reads_it: fn(AgentKind) -> bool) -> Why {
-    let kinds = AgentsConfig::read(run.values).kinds(AgentKind::with_id(run.algo)?, run.agents);
-    (!kinds.into_iter().any(reads_it)).then_some("to any of these agents' learners")
+fn unless_any(run: &Circumstances, what: Reads) -> Why {
+    let methods = AgentsConfig::read(run.values).methods(run.method, run.agents);
+    let is_read = methods.iter().filter_map(|it| it.agent()).any(|agent| agent.reads(what));
+    (!is_read).then_some("to any of these agents' learners")
 }
 
 fn unless_replaying(run: &Circumstances) -> Why {
-    unless_any(run, AgentKind::replays)
+    unless_any(run, Reads::Replay)
 }
 
 fn without_future(run: &Circumstances) -> Why {
@@ -136,7 +187,7 @@ fn without_future(run: &Circumstances) -> Why {
 }
 
 fn without_actor(run: &Circumstances) -> Why {
-    unless_any(run, |kind| kind.replays() && kind != AgentKind::Masql)
+    unless_any(run, Reads::Actor)
 }
 
 fn without_noise(run: &Circumstances) -> Why {
@@ -145,45 +196,59 @@ fn without_noise(run: &Circumstances) -> Why {
 }
 
 fn unless_soft(run: &Circumstances) -> Why {
-    unless_any(run, |kind| matches!(kind, AgentKind::Masql | AgentKind::Pr2Ac | AgentKind::Pr2Q))
+    unless_any(run, Reads::Temperature)
 }
 
 fn unless_ascending(run: &Circumstances) -> Why {
-    unless_any(run, |kind| kind == AgentKind::Ascent)
+    unless_any(run, Reads::AscentRate)
 }
 
-/// The numbers that learners read, as they stand in one iteration.
-#[derive(Clone, Copy, Debug)]
-pub struct Tuning {
-    pub(super) batch: usize,
-    pub(super) rate: f64,
-    pub(super) critic_rate: f64,
-    pub(super) clip: f32,
-    pub(super) discount: f32,
-    pub(super) target_rate: f32,
-    pub(super) reward_scale: f32,
-    pub(super) output_cost: f32,
-    pub(super) noise: f32,
-    pub(super) temperature: f32,
-    pub(super) ascent_rate: f32,
+/// The numbers that learners read, as they stand in one iteration. A learner may ask only for
+/// those that its entry says it reads.
+pub(crate) struct Tuning {
+    config: LearnersConfig,
+    noise: Option<f32>,
+    temperature: Option<f32>,
 }
+
+const UNDECLARED: &str = "a learner read a setting that its entry does not list";
 
 impl Tuning {
-    pub fn new(config: &AgentsConfig, index: u32) -> Self {
-        let decayed = |first: f64, lost: f64| first * libm::pow(1.0 - lost, index.into());
+    pub(crate) fn new(config: &LearnersConfig, index: u32) -> Self {
+        let decayed = |first: Option<f64>, lost: Option<f64>| {
+            Some(first? * libm::pow(1.0 - lost?, index.into()))
+        };
+        let noise = config.replay.as_ref().and_then(|it| decayed(it.noise, it.noise_decay));
         let temperature = decayed(config.temperature, config.temperature_decay);
         Self {
-            batch: config.batch,
-            rate: config.lr,
-            critic_rate: config.critic_lr,
-            clip: config.gradient_clip,
-            discount: config.discount,
-            target_rate: config.target_rate,
-            reward_scale: config.reward_scale,
-            output_cost: config.output_cost,
-            noise: decayed(config.noise, config.noise_decay) as f32,
-            temperature: evotab_math::stats::larger(temperature, LEAST_TEMPERATURE) as f32,
-            ascent_rate: config.ascent_rate,
+            config: config.clone(),
+            noise: noise.map(|it| it as f32),
+            temperature: temperature.map(|it| larger(it, LEAST_TEMPERATURE) as f32),
         }
+    }
+
+    pub(super) fn replay(&self) -> &ReplayConfig {
+        self.config.replay.as_ref().expect(UNDECLARED)
+    }
+
+    /// None where the future counts for nothing, as in a game of one round.
+    pub(super) fn discount(&self) -> Option<f32> {
+        self.replay().discount.filter(|discount| *discount > 0.0)
+    }
+
+    pub(super) fn output_cost(&self) -> f32 {
+        self.replay().output_cost.expect(UNDECLARED)
+    }
+
+    pub(super) fn noise(&self) -> f32 {
+        self.noise.expect(UNDECLARED)
+    }
+
+    pub(super) fn temperature(&self) -> f32 {
+        self.temperature.expect(UNDECLARED)
+    }
+
+    pub(super) fn ascent_rate(&self) -> f32 {
+        self.config.ascent_rate.expect(UNDECLARED)
     }
 }

@@ -113,7 +113,7 @@ impl Svgd {
             let (fixed, moved) = passes.split_at(PARTICLES);
             let scored = |pass: &ForwardPass| {
                 let score =
-                    self.score(pass.outputs(), chunk, density, minibatch.tuning.temperature);
+                    self.score(pass.outputs(), chunk, density, minibatch.tuning.temperature());
                 (pass.outputs().to_vec(), score)
             };
             let fixed: Vec<_> = fixed.iter().map(scored).collect();
@@ -121,7 +121,7 @@ impl Svgd {
             let weight = chunk.weight / PARTICLES as f32;
             for (pass, mut grads) in moved.iter().zip(directions(&fixed, &places)) {
                 grads.iter_mut().for_each(|grad| *grad = *grad * weight);
-                self.net.add_grads(pass, &grads, &mut sums);
+                self.net.backward(pass, &grads, &mut sums);
             }
         }
         self.net.gradient(sums)

@@ -38,8 +38,8 @@ impl Archive {
         Self { entries: Vec::new(), embeddings: Vec::new(), next: 0, capacity, neighbours }
     }
 
-    pub(super) fn bytes(capacity: usize, probes: usize, work: &Workload) -> u64 {
-        let embedding = if probes > 0 { probes as u64 * work.outputs } else { work.inputs };
+    pub(super) fn bytes(capacity: usize, probes: Option<usize>, work: &Workload) -> u64 {
+        let embedding = probes.map_or(work.inputs, |probes| probes as u64 * work.outputs);
         capacity as u64 * (elite_bytes(work.parameters) + 4 * embedding)
     }
 

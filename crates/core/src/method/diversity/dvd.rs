@@ -51,7 +51,7 @@ config! {
             .help("Lets a bandit choose between 0 and lambda in each iteration, by the rule of the \
              paper or of its released code."),
         embedding: Compared = EMBEDDING.default("actions"),
-        probes: usize = PROBES,
+        probes: Option<usize> = PROBES,
         kernel: KernelConfig,
     }
 }

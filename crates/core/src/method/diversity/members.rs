@@ -45,10 +45,12 @@ pub(super) const PROBES: Setting = Setting::whole("Probe states", 1, 200)
     .help("Visited states in which the policies' actions are compared.");
 
 impl Compared {
-    pub(super) fn embedding(self, probes: usize, redraw: bool) -> Embedding {
+    pub(super) fn embedding(self, probes: Option<usize>, redraw: bool) -> Embedding {
         match self {
             Self::Behaviour => Embedding::Behaviour,
-            Self::Actions => Embedding::Actions { probes, redraw },
+            Self::Actions => {
+                Embedding::Actions { probes: probes.expect("actions have probes"), redraw }
+            }
             Self::FinalState => Embedding::FinalState,
             Self::MeanState => Embedding::MeanState,
         }

@@ -46,7 +46,7 @@ config! {
              recent return and its distance from the others.",
         ),
         embedding: Compared = EMBEDDING,
-        probes: usize = PROBES,
+        probes: Option<usize> = PROBES,
         neighbours: usize = neighbours("10"),
         archive: usize = CAPACITY.default("250"),
     }

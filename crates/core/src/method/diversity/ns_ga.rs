@@ -23,7 +23,7 @@ config! {
             .help("The share of each generation, most novel first, that has children."),
         elites: usize = ELITES,
         embedding: Compared = EMBEDDING,
-        probes: usize = PROBES,
+        probes: Option<usize> = PROBES,
         neighbours: usize = neighbours("15"),
         additions: usize = Setting::whole("Archived each time", 0, 1000)
             .default("5")
@@ -65,7 +65,8 @@ pub(crate) const NS_GA: MethodEntry = MethodEntry {
         Size {
             stored_bytes: Archive::bytes(archive, probes, work),
             // Each child is measured against the others and the archive, in lanes.
-            update_cost: (population * (population + archive)) as u64 * (2 * probes as u64).max(1),
+            update_cost: (population * (population + archive)) as u64
+                * probes.map_or(1, |it| 2 * it as u64),
             embedding: Some(embedding.embedding(probes, false)),
             ..Size::of_population(population)
         }

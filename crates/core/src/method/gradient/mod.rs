@@ -1,7 +1,7 @@
 //! On-policy methods: they learn from the steps of the episodes that their own policy just played.
 
 mod advantage;
-mod backprop;
+
 mod on_policy;
 pub mod ppo;
 mod surrogate;

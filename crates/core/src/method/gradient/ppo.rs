@@ -1,11 +1,10 @@
 //! Proximal policy optimisation: Schulman, Wolski, Dhariwal, Radford and Klimov (2017), with the
 //! choices of Stable-Baselines3 (Raffin et al., 2021).
 
-mod hyperparameters;
 mod samples;
 
-use super::backprop::{Backprop, columns};
 use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
+use crate::method::backprop::{Backprop, columns};
 use crate::method::evolution::adam::{Adam, TRICKLE};
 use crate::method::paper::{Paper, Venue};
 use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, Workload, learning_rate};
@@ -21,7 +20,7 @@ use evotab_math::matrix::norm;
 use evotab_math::random::Key;
 use evotab_math::stats::smaller;
 use evotab_math::{Block, parallel};
-use hyperparameters::Hyperparameters;
+
 use samples::{Minibatches, Sample, SampleBlock, in_blocks, with_advantages};
 use serde::{Deserialize, Serialize};
 
@@ -117,6 +116,20 @@ fn size(values: &Values, work: &Workload) -> Size {
     Size { stored_bytes: size.stored_bytes + 32 * weights, ..size }
 }
 
+/// The settings that an update reads, as a saved run holds them.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Hyperparameters {
+    batch_size: usize,
+    epochs: usize,
+    discount: f64,
+    gae: f64,
+    clip_range: f32,
+    normalises: bool,
+    entropy_weight: f32,
+    value_weight: f32,
+    longest_gradient: f64,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Ppo {
     actor: Adam,
@@ -190,10 +203,13 @@ impl Trainee {
     fn as_actor(&mut self, batch: &[SampleBlock], config: &Hyperparameters) {
         let (zero, one) = (Block::splat(0.0), Block::splat(1.0));
         let distribution = self.architecture.distribution();
-        let mut network = Backprop::new(&self.architecture, &self.adam.weights);
+        let network = Backprop::new(&self.architecture, &self.adam.weights);
+        let (mut units, mut grads, mut sums) =
+            (network.new_units(), network.new_units(), network.new_sums());
         for block in batch {
             let SampleBlock { ref inputs, ref actions, advantage, share, .. } = *block;
-            let outputs = network.forward(inputs);
+            network.forward(inputs, &mut units);
+            let outputs = network.outputs(&units);
             let log_ratio = (distribution.log_probability(&outputs, actions)
                 - block.log_probability)
                 .within(Block::splat(LARGEST_LOG_RATIO));
@@ -212,20 +228,24 @@ impl Trainee {
             let figures =
                 [ratio - 1.0 - log_ratio, distribution.entropy(&outputs), one.masked(is_outside)];
             self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
-            network.backward(inputs, &gradients);
+            network.backward(inputs, &units, &gradients, &mut grads, &mut sums);
         }
-        self.gradient = network.gradient();
+        self.gradient = network.gradient(&sums);
     }
 
     /// Finds the gradient of minus the weighted squared error.
     fn as_critic(&mut self, batch: &[SampleBlock], config: &Hyperparameters) {
-        let mut network = Backprop::new(&self.architecture, &self.adam.weights);
+        let network = Backprop::new(&self.architecture, &self.adam.weights);
+        let (mut units, mut grads, mut sums) =
+            (network.new_units(), network.new_units(), network.new_sums());
         for &SampleBlock { ref inputs, target, share, .. } in batch {
-            let error = target - network.forward(inputs)[0];
+            network.forward(inputs, &mut units);
+            let error = target - network.outputs(&units)[0];
             self.totals[0] += total(error * error * share);
-            network.backward(inputs, &[error * share * (2.0 * config.value_weight)]);
+            let grad = error * share * (2.0 * config.value_weight);
+            network.backward(inputs, &units, &[grad], &mut grads, &mut sums);
         }
-        self.gradient = network.gradient();
+        self.gradient = network.gradient(&sums);
     }
 }
 
@@ -275,16 +295,19 @@ impl Update {
             budget.affordable(self.cost(1) / Block::WIDTH as u64, self.samples.len() - first);
         budget.spend(self.cost(count));
         let networks =
-            || self.trainees.each_ref().map(|it| Backprop::new(&it.architecture, &it.adam.weights));
+            self.trainees.each_ref().map(|it| Backprop::new(&it.architecture, &it.adam.weights));
         let distribution = self.trainees[0].architecture.distribution();
         parallel::fill_with(
             &mut self.samples[first..first + count],
             Block::WIDTH,
-            networks,
-            |networks, _, chunk| {
+            || networks.each_ref().map(Backprop::new_units),
+            |units, _, chunk| {
                 let inputs = columns(chunk, |it| it.inputs(trajectories));
                 let actions = columns(chunk, |it| it.action(trajectories));
-                let [outputs, values] = networks.each_mut().map(|network| network.forward(&inputs));
+                let [outputs, values] = [0, 1].map(|index| {
+                    networks[index].forward(&inputs, &mut units[index]);
+                    networks[index].outputs(&units[index])
+                });
                 let logs = distribution.log_probability(&outputs, &actions);
                 for (lane, sample) in chunk.iter_mut().enumerate() {
                     (sample.log_probability, sample.value) =

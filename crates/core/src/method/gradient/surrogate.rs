@@ -1,16 +1,15 @@
 //! Passes over a batch of steps, for the surrogate gain: the mean of each step's advantage times
 //! the ratio of its action's new probability to its old.
 
-use super::backprop::{column, columns, networks};
+use crate::method::backprop::{Backprop, column, columns};
 use crate::policy::Architecture;
-use crate::policy::dense::{Dense, across_lanes, across_vectors, add_gradient};
+use crate::policy::dense::{across_lanes, across_vectors};
 use crate::rollout::{Budget, Trajectory};
 use evotab_math::Vector;
 use evotab_math::cholesky::add_scaled;
 use evotab_math::elementary::exp;
 use evotab_math::lanes::Lanes;
 use evotab_math::{Block, parallel};
-use std::ops::Range;
 
 /// Chunks whose sums are taken in `f32`. The shares' sums are then added in `f64`, in order.
 const SHARE: usize = 8;
@@ -20,9 +19,9 @@ pub(super) enum Pass {
     /// The gain's gradient, then the gain, then the entropy. It comes before any other pass.
     Gradient,
     /// The Fisher matrix times this direction.
-    Fisher(Vec<Dense>),
+    Fisher(Backprop),
     /// The gain and the KL divergence of these weights.
-    Trial(Vec<Dense>),
+    Trial(Backprop),
 }
 
 /// A block of steps, one in each lane.
@@ -41,16 +40,9 @@ struct Share {
     found: Vec<f32>,
 }
 
-/// The old policy, and where each of its networks has its units and its connections.
-struct Old {
-    architecture: Architecture,
-    networks: Vec<(Dense, Range<usize>, Range<usize>)>,
-    /// The units that are the distribution's parameters.
-    outputs: Vec<usize>,
-}
-
 pub(super) struct Surrogate {
-    old: Old,
+    /// The policy that played the steps.
+    old: Backprop,
     shares: Vec<Share>,
     steps: usize,
     /// Of the pass under way: the shares that are done, and their sum.
@@ -83,15 +75,7 @@ impl Surrogate {
         trajectories: &[&Trajectory],
         advantages: &[f64],
     ) -> Self {
-        let (mut units, mut connections, mut outputs) = (0..0, 0..0, Vec::new());
-        let placed =
-            architecture.networks().zip(networks(architecture, weights)).map(|(network, dense)| {
-                units = units.end..units.end + dense.units();
-                connections = connections.end..connections.end + network.connections();
-                outputs.extend(units.end - network.outputs()..units.end);
-                (dense, units.clone(), connections.clone())
-            });
-        let networks = placed.collect();
+        let old = Backprop::new(architecture, weights);
         let steps: Vec<_> = trajectories
             .iter()
             .flat_map(|&trajectory| (0..trajectory.rewards.len()).map(move |t| (trajectory, t)))
@@ -100,7 +84,8 @@ impl Surrogate {
             .chunks(SHARE * Block::WIDTH)
             .map(|_| Share { chunks: Vec::new(), found: Vec::new() })
             .collect();
-        let sizes = [architecture.inputs(), architecture.distribution().draw_size(), units.end];
+        let sizes =
+            [architecture.inputs(), architecture.distribution().draw_size(), old.new_units().len()];
         // Released runs pad to pairs of blocks, and padding that overflows shortens a step.
         let padded = steps.len().next_multiple_of(2 * Block::WIDTH);
         parallel::fill(&mut shares, 1, |index, share| {
@@ -110,7 +95,7 @@ impl Surrogate {
             share[0].chunks =
                 own.map(|own| chunk(&steps[own.clone()], &advantages[own], sizes)).collect();
         });
-        let old = Old { architecture: architecture.clone(), networks, outputs };
+
         Self { old, shares, steps: steps.len(), done: 0, total: Vec::new() }
     }
 
@@ -129,8 +114,8 @@ impl Surrogate {
         parallel::fill_with(
             group,
             1,
-            || Scratch::new(old),
-            |scratch, _, share| old.measure(pass, &mut share[0], scratch),
+            || Scratch { other_units: old.new_units(), sums: old.new_sums() },
+            |scratch, _, share| measure(old, pass, &mut share[0], scratch),
         );
         for Share { found, .. } in group {
             total.resize(found.len(), 0.0);
@@ -147,94 +132,49 @@ impl Surrogate {
 }
 
 struct Scratch {
-    /// Other units, their changes or their gradients.
+    /// Another policy's units, the old one's changes, or their gradients.
     other_units: Vec<Block>,
     sums: Vec<Vector>,
-    /// The old distribution's parameters, and others in their shape.
-    old: Vec<Block>,
-    other: Vec<Block>,
 }
 
-impl Scratch {
-    fn new(old: &Old) -> Self {
-        let zeros = |count| vec![Block::splat(0.0); count];
-        Self {
-            other_units: zeros(old.outputs[old.outputs.len() - 1] + 1),
-            sums: vec![Vector::splat(0.0); old.connections()],
-            old: zeros(old.outputs.len()),
-            other: zeros(old.outputs.len()),
+/// Leaves the sums of a pass over the share's steps in its `found`.
+fn measure(network: &Backprop, pass: &Pass, share: &mut Share, scratch: &mut Scratch) {
+    let Scratch { other_units, sums } = scratch;
+    let (distribution, mut totals) = (network.architecture.distribution(), [Block::splat(0.0); 2]);
+    sums.fill(Vector::splat(0.0));
+    for Chunk { inputs, drawn, advantage, live, units } in &mut share.chunks {
+        match pass {
+            Pass::Gradient => network.forward(inputs, units),
+            Pass::Fisher(direction) => network.tangent(direction, inputs, units, other_units),
+            Pass::Trial(new) => new.forward(inputs, other_units),
         }
-    }
-}
-
-impl Old {
-    fn connections(&self) -> usize {
-        self.networks[self.networks.len() - 1].2.end
-    }
-
-    fn measure(&self, pass: &Pass, share: &mut Share, scratch: &mut Scratch) {
-        let mut totals = [Block::splat(0.0); 2];
-        scratch.sums.fill(Vector::splat(0.0));
-        for chunk in &mut share.chunks {
-            self.forward(pass, chunk, &mut scratch.other_units);
-            let found = self.at_outputs(pass, chunk, scratch);
-            totals = [0, 1].map(|index| totals[index] + found[index] * chunk.live);
-            for (network, units, sums) in
-                self.networks.iter().filter(|_| !matches!(pass, Pass::Trial(_)))
-            {
-                let (grads, sums) =
-                    (&mut scratch.other_units[units.clone()], &mut scratch.sums[sums.clone()]);
-                network.backward(&chunk.inputs, &chunk.units[units.clone()], grads, sums);
-            }
-        }
-        if !matches!(pass, Pass::Trial(_)) {
-            share.found.resize(self.architecture.parameters(), 0.0);
-            for (network, (_, _, sums)) in self.architecture.networks().zip(&self.networks) {
-                add_gradient(network, &scratch.sums[sums.clone()], &mut share.found);
-            }
-        }
-        if !matches!(pass, Pass::Fisher(_)) {
-            share.found.extend(totals.map(across_vectors).map(across_lanes));
-        }
-    }
-
-    fn forward(&self, pass: &Pass, chunk: &mut Chunk, other_units: &mut [Block]) {
-        for (index, (network, units, _)) in self.networks.iter().enumerate() {
-            let (own, other) = (&mut chunk.units[units.clone()], &mut other_units[units.clone()]);
-            match pass {
-                Pass::Gradient => network.forward(&chunk.inputs, own),
-                Pass::Fisher(direction) => {
-                    network.tangent(&direction[index], &chunk.inputs, own, other)
-                }
-                Pass::Trial(new) => new[index].forward(&chunk.inputs, other),
-            }
-        }
-    }
-
-    /// Leaves the outputs' gradients among the scratch units, and gives the pass's two other figures.
-    fn at_outputs(&self, pass: &Pass, chunk: &Chunk, scratch: &mut Scratch) -> [Block; 2] {
-        let Scratch { other_units, old, other, .. } = scratch;
-        for (index, &unit) in self.outputs.iter().enumerate() {
-            (old[index], other[index]) = (chunk.units[unit], other_units[unit]);
-        }
-        let drawn = &chunk.drawn;
-        let (distribution, advantage) = (self.architecture.distribution(), chunk.advantage);
+        // These are the parameters of the old distribution, and others in their shape.
+        let (old, mut other) = (network.outputs(units), network.outputs(other_units));
         let (weight, figures) = match pass {
             Pass::Gradient => {
-                distribution.score(old, drawn, other);
-                (advantage, [advantage, distribution.entropy(old)])
+                distribution.score(&old, drawn, &mut other);
+                (Some(*advantage), [*advantage, distribution.entropy(&old)])
             }
             Pass::Fisher(_) => {
-                distribution.fisher(old, other);
-                (chunk.live, [Block::splat(0.0); 2])
+                distribution.fisher(&old, &mut other);
+                (Some(*live), [Block::splat(0.0); 2])
             }
             Pass::Trial(_) => {
                 let [before, after] =
-                    [&*old, &*other].map(|it| distribution.log_probability(it, drawn));
-                return [advantage * exp(after - before), distribution.divergence(old, other)];
+                    [&old, &other].map(|it| distribution.log_probability(it, drawn));
+                (None, [*advantage * exp(after - before), distribution.divergence(&old, &other)])
             }
         };
-        self.outputs.iter().zip(other).for_each(|(&unit, grad)| other_units[unit] = *grad * weight);
-        figures
+        totals = [0, 1].map(|index| totals[index] + figures[index] * *live);
+        if let Some(weight) = weight {
+            other.iter_mut().for_each(|grad| *grad = *grad * weight);
+            network.backward(inputs, units, &other, other_units, sums);
+        }
+    }
+    if !matches!(pass, Pass::Trial(_)) {
+        share.found = network.gradient(sums);
+    }
+    if !matches!(pass, Pass::Fisher(_)) {
+        share.found.extend(totals.map(across_vectors).map(across_lanes));
     }
 }

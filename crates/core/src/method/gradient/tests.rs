@@ -1,6 +1,6 @@
 use super::advantage::Baseline;
-use super::backprop::networks;
 use super::surrogate::{Pass, Surrogate};
+use crate::method::backprop::Backprop;
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Budget, Conditions, PolicyBatch, Sampling, Trajectory};
 use crate::run::Run;
@@ -74,7 +74,7 @@ impl Trial {
     fn moved(&mut self, direction: &[f32], by: f32) -> Vec<f64> {
         let weights: Vec<f32> =
             self.weights.iter().zip(direction).map(|(it, way)| it + by * way).collect();
-        self.pass(Pass::Trial(networks(self.spec.task.architecture(), &weights)))
+        self.pass(Pass::Trial(Backprop::new(self.spec.task.architecture(), &weights)))
     }
 }
 
@@ -103,7 +103,8 @@ fn fisher_products_match_the_curvature_of_the_divergence() {
         trial.pass(Pass::Gradient);
         for pair in 0..4 {
             let [u, v] = [2, 3].map(|name| normals(name + 2 * pair, trial.weights.len()));
-            let product = trial.pass(Pass::Fisher(networks(trial.spec.task.architecture(), &v)));
+            let product =
+                trial.pass(Pass::Fisher(Backprop::new(trial.spec.task.architecture(), &v)));
             // u'Fv is a quarter of the curvature along u + v less that along u - v.
             let [along_sum, along_difference] = [1.0, -1.0].map(|sign| {
                 let direction: Vec<f32> = u.iter().zip(&v).map(|(u, v)| u + sign * v).collect();

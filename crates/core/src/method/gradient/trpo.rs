@@ -2,9 +2,9 @@
 //! the choices of rllab (Duan et al., 2016).
 
 use super::advantage::Baseline;
-use super::backprop::networks;
 use super::surrogate::{Pass, Surrogate};
 use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
+use crate::method::backprop::Backprop;
 use crate::method::paper::{ICML, Paper};
 use crate::method::persist::changing;
 use crate::method::{Learning, MethodEntry, Size, Workload};
@@ -197,7 +197,7 @@ impl TrustRegionStep {
 
     fn ask_for_product(&mut self) -> Option<StepTaken> {
         let direction: Vec<f32> = self.direction.iter().map(|&value| value as f32).collect();
-        self.pass = Pass::Fisher(networks(self.surrogate.architecture(), &direction));
+        self.pass = Pass::Fisher(Backprop::new(self.surrogate.architecture(), &direction));
         None
     }
 
@@ -230,7 +230,7 @@ impl TrustRegionStep {
         if self.passes == TRIALS || !self.candidate.iter().all(|weight| weight.is_finite()) {
             return self.ended(0.0, self.passes);
         }
-        self.pass = Pass::Trial(networks(self.surrogate.architecture(), &self.candidate));
+        self.pass = Pass::Trial(Backprop::new(self.surrogate.architecture(), &self.candidate));
         None
     }
 

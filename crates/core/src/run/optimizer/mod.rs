@@ -7,6 +7,7 @@ use crate::experiment::table::RunConfig;
 use crate::method::{Method, Outcome};
 use crate::policy::Filter;
 use crate::rollout::PolicyBatch;
+use crate::settings::setting;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::{Key, Purpose};
 use evotab_math::stats::{larger, smaller};
@@ -72,7 +73,7 @@ impl Optimizer {
         Ok(Self {
             method: build(&values, &|_| start.iter().map(|value| value / unit).collect()),
             unit,
-            key: Key::new(RunConfig::read(&values).seed, Purpose::Perturbation),
+            key: Key::new(values.typed(setting!(RunConfig::seed).key), Purpose::Perturbation),
             told: 0,
             asked: None,
             current: start.to_vec(),

@@ -86,7 +86,7 @@ impl Settings {
 
         let found = |values: &Values, role| {
             let key = table.iter().find(|setting| setting.role == Some(role))?.key;
-            Some((key, values.get(key)?.number()))
+            Some((key, values.typed::<f64>(key)))
         };
         let usual = read_values(&table, &Pairs::default(), &[])?;
         let sigmas = found(&values, Role::Sigma).zip(found(&usual, Role::Sigma));

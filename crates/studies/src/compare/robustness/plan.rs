@@ -46,10 +46,10 @@ config! {
     pub struct TestsConfig {
         test_perturb: Perturbs = Setting::choice("Perturb")
             .help("What the tests perturb: the state, the senses, or two physical parameters."),
-        test_attack: Directions = Setting::choice("Direction")
+        test_attack: Option<Directions> = Setting::choice("Direction")
             .only_when("test-perturb", ANY)
             .help("An adversary uses the gradient of the policy that it is testing."),
-        test_norm: Norm = Setting::choice("Size")
+        test_norm: Option<Norm> = Setting::choice("Size")
             .only_when("test-perturb", ANY)
             .help("The same for every policy, or as in the paper in proportion to its gradient."),
         test_strength: Option<f64> = Setting::real("Strength", 0.0, 1000.0)
@@ -60,11 +60,11 @@ config! {
             .default("0.5")
             .only_when("test-perturb", &["all", "dynamics"])
             .help("How far an adversary moves the parameters that were drawn, as a share of them."),
-        test_probability: f64 = Setting::real("Highest probability", 0.001, 1.0)
+        test_probability: Option<f64> = Setting::real("Highest probability", 0.001, 1.0)
             .default("0.5")
             .only_when("test-perturb", ANY)
             .help("The chance of a perturbation before each step, in the hardest test."),
-        test_levels: u32 = Setting::whole("Probabilities", 2, 21)
+        test_levels: Option<u32> = Setting::whole("Probabilities", 2, 21)
             .default("6")
             .only_when("test-perturb", ANY)
             .help("How many are tried, evenly from 0, which means just one perturbation at the start."),
@@ -137,12 +137,15 @@ impl Plan {
             let direction =
                 if family.adversarial { Directions::Adversarial } else { Directions::Random };
             (config.test_perturb == Perturbs::All || config.test_perturb.id() == family.target.id())
-                && [Directions::Both, direction].contains(&config.test_attack)
+                && [Some(Directions::Both), Some(direction)].contains(&config.test_attack)
         };
-        let levels = config.test_levels;
-        let probability = |level| {
-            (config.test_probability * f64::from(level) / f64::from(levels - 1) * 1e6).round() / 1e6
-        };
+        let probabilities = config.test_probability.zip(config.test_levels).into_iter().flat_map(
+            |(highest, levels)| {
+                (0..levels).map(move |level| {
+                    (highest * f64::from(level) / f64::from(levels - 1) * 1e6).round() / 1e6
+                })
+            },
+        );
         let own = TestsConfig::SETTINGS
             .iter()
             .filter_map(|it| Some(format!("&{}={}", it.key, values.get(it.key)?)))
@@ -150,7 +153,7 @@ impl Plan {
             .filter(|part| part != "&test-damage=none");
         Self {
             families: all.filter(is_chosen).collect(),
-            probabilities: (0..levels).map(probability).collect(),
+            probabilities: probabilities.collect(),
             has_grid: config.grid,
             tests: own.collect(),
             config,
@@ -206,7 +209,7 @@ impl Plan {
                 let perturbation = Some(Perturbation {
                     target,
                     adversarial,
-                    max_norm: self.config.test_norm == Norm::Max,
+                    max_norm: self.config.test_norm? == Norm::Max,
                     strength: strength? as f32,
                     probability: probability as f32,
                     range: RANGE,

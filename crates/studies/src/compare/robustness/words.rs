@@ -261,7 +261,7 @@ impl Comparison {
             )),
             _ => Some(format!("strength {}", Value::Real(config.test_strength?))),
         };
-        let norm = format!("the {} norm", config.test_norm.id());
+        let norm = format!("the {} norm", config.test_norm?.id());
         Some(format!(
             " Perturbations ({}) follow Mandlekar et al. (2017), with {}. Each kind's score is the \
              mean over {} probabilities from 0, meaning once at the start, to {highest}.",

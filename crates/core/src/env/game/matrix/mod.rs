@@ -31,7 +31,7 @@ config! {
             .default("1")
             .role(Role::Horizon)
             .help("How often the game is played in an episode."),
-        memory: bool = Setting::switch("Memory", false)
+        memory: Option<bool> =  Setting::switch("Memory", false)
             .help("Whether the players see what both did in the last round.")
             .idle(|run| run.one_shot.then_some("to a game of one round")),
         reward: Reward = REWARD,
@@ -55,7 +55,7 @@ impl MatrixGame {
             sought: if reward == Reward::Global { payoffs.pooled() } else { payoffs.clone() },
             names: if names.len() == payoffs.size { names } else { &LETTERS[..payoffs.size] },
             one_shot: horizon == 1,
-            remembers: memory,
+            remembers: memory == Some(true),
             payoffs,
         };
         game.environment(reward, horizon).with_step_seconds(0.2)

@@ -89,7 +89,7 @@ fn check_sampler(
     minibatches: Lessons,
 ) {
     let (minibatch, space) = (minibatches(), sampler.space);
-    let (chunk, temperature) = (&minibatch.batch[0], minibatch.tuning.temperature);
+    let (chunk, temperature) = (&minibatch.batch[0], minibatch.tuning.temperature());
     let log_density = |at: &[Block]| {
         let actions = space.squashed(at);
         let stretch = match space {
@@ -224,7 +224,7 @@ fn masql_plays_the_leading_part_of_its_joint_policy() {
 fn a_sampler_comes_to_draw_from_its_density() {
     in_both_games("masql", |sizes, minibatches| {
         let tuning = minibatches().tuning;
-        let bell = |_: &Samples, at: &[Block]| vec![(at[0] - 0.3) * (-tuning.temperature / 0.01)];
+        let bell = |_: &Samples, at: &[Block]| vec![(at[0] - 0.3) * (-tuning.temperature() / 0.01)];
         let flat = |_: &Samples, at: &[Block]| vec![Block::splat(0.0); at.len()];
         type Slopes<'a> = &'a dyn Fn(&Samples, &[Block]) -> Vec<Block>;
         let cases: &[(UnitSpace, usize, Slopes, [f64; 2])] = match sizes.space {

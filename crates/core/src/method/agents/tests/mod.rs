@@ -15,11 +15,8 @@ fn key() -> Key {
 
 fn agents_of(spec: &str) -> (MultiAgent, Tuning) {
     let spec: Spec = spec.parse().unwrap();
-    let payoffs = spec.task.game().unwrap().table.as_ref().map(|table| &table.0);
-    (
-        MultiAgent::new(spec.layout().unwrap(), payoffs, key()),
-        Tuning::new(&spec.agents_config().unwrap(), 0),
-    )
+    let tuning = Tuning::new(&spec.agents_config().unwrap().learners, 0);
+    (MultiAgent::new(spec.layout().unwrap(), key()), tuning)
 }
 
 /// A step of three agents, in which every number says which step it belongs to.

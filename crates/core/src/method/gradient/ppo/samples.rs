@@ -1,7 +1,7 @@
 //! The steps that an update learns from, and their minibatches.
 
-use super::hyperparameters::Hyperparameters;
-use crate::method::gradient::backprop::{column, columns};
+use super::Hyperparameters;
+use crate::method::backprop::{column, columns};
 use crate::rollout::Trajectory;
 use evotab_math::Block;
 use evotab_math::lanes::Lanes;
