@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
 const FORMAT: &str = "evotab-policy";
-/// A file has the lowest version that can express its policy.
+/// Each version only added to the one before it, so one reader takes them all.
 const VERSION: u32 = 4;
 
 #[derive(Deserialize)]
@@ -151,7 +151,7 @@ fn broken(cause: impl std::fmt::Display) -> Error {
 impl PolicyFile {
     /// Leaves its link out, unless that is known to hold no source and no model.
     fn keep_files_out(&mut self) {
-        let pairs = Pairs::read(&self.link).ok();
+        let pairs = Pairs::written(&self.link).ok();
         if pairs.as_ref().is_none_or(|it| it.iter().any(|(key, value)| is_own_file(key, value))) {
             let seal = pairs.as_ref().and_then(|it| it.get("fp")?.split_once('-'));
             (self.link, self.fingerprint) = (String::new(), seal.map(|it| it.1.to_owned()));
@@ -253,15 +253,10 @@ impl TrainedPolicy {
             Actions::Unbounded(_) => Action::Identity,
             &Actions::Simplex(size) => Action::Softmax { size },
         };
-        let version = match action {
-            _ if architecture.activation == Activation::Relu => 4,
-            Action::Choices { .. } => 3,
-            Action::Tanh(Limits::Each { .. }) | Action::Clip(Limits::Each { .. }) => 2,
-            _ => 1,
-        };
+
         let mut exported = Self::of(PolicyFile {
             format: FORMAT.to_owned(),
-            version,
+            version: VERSION,
             link,
             run: None,
             fingerprint: None,
@@ -396,7 +391,7 @@ impl TrainedPolicy {
                  that. Give its run.evotab instead, or put the policy in that file's folder.",
             ));
         }
-        self.on_task(Spec::stored(&self.link)?)
+        self.on_task(Spec::in_file(&self.link)?)
     }
 
     /// The spec, and its weights as that task plays them.

@@ -75,7 +75,7 @@ pub fn spec_of(file: &[u8]) -> Result<Spec> {
         unvalidated: Option<IgnoredAny>,
     }
     let Saved { link, iteration, unvalidated } = decode(payload(file)?).map_err(damaged)?;
-    let spec = Spec::stored(&link)?.saved();
+    let spec = Spec::in_file(&link)?.saved();
     match (spec.check_trainable(), iteration.saturating_add(unvalidated.is_some().into())) {
         (Ok(()), _) => Ok(spec),
         (Err(refusal), 0) => Err(refusal),

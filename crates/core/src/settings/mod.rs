@@ -5,6 +5,7 @@ pub mod config;
 mod idle;
 pub mod pairs;
 mod parse;
+pub mod pasted;
 mod setting;
 pub mod source;
 mod value;

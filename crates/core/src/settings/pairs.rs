@@ -1,7 +1,9 @@
-//! From whatever was pasted or typed to `key=value` pairs, and the spelling of free text.
+//! From text to `key=value` pairs, and the spelling of free text.
 
+use super::pasted::repaired;
 use evotab_text::error::{Error, Result, quoted};
 use percent_encoding::percent_decode_str;
+use std::fmt;
 
 pub const LONGEST: usize = 8000;
 /// The page's address comes before it.
@@ -30,14 +32,7 @@ pub fn is_same_key(a: &str, b: &str) -> bool {
         && (a == b || are_arguments() && letters(a) == letters(b))
 }
 
-/// What mail, chat and analytics tools add to links.
-const TRACKING: &[&str] = &[
-    "fbclid", "gclid", "gbraid", "wbraid", "dclid", "msclkid", "yclid", "twclid", "ttclid",
-    "igshid", "igsh", "si", "mc-cid", "mc-eid", "mkt-tok", "-ga", "-gl", "-hsenc", "-hsmi", "ref",
-    "ref-src",
-];
-
-/// Lower-case pairs, in the order given.
+/// Pairs in the order given. Those that a spec is resolved from are in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Pairs {
     pairs: Vec<(String, String)>,
@@ -45,49 +40,42 @@ pub struct Pairs {
     stray: Option<String>,
 }
 
-/// Undoes what an HTML sanitiser makes of a link. HTML reads `&para` and `&cent` as entities even
-/// without a semicolon, and two of our keys start so.
-pub fn without_entities(text: &str) -> String {
-    // An ampersand is often escaped once more than the rest.
-    let decoded =
-        html_escape::decode_html_entities(&text.replace("&amp;", "&")).replace('\u{a0}', " ");
-    decoded.replace("¶meters", "&parameters").replace("¢re-", "&centre-")
+fn check_size(text: &str) -> Result<()> {
+    if size_without_files(text) > LONGEST || text.len() > LONGEST_WITH_FILES {
+        let size = text.len();
+        return Err(Error::new(format!("The link has {size} characters; the limit is {LONGEST}.")));
+    }
+    Ok(())
 }
 
-/// The spec within a whole link, with the wear of being passed around undone.
-fn unwrapped(text: &str) -> String {
-    let mut text = text.to_owned();
-    // Redirecting services encode a link again, and so do some editors.
-    for _ in 0..3 {
-        text = without_entities(&percent_decode_str(&text).decode_utf8_lossy().to_lowercase());
+impl fmt::Display for Pairs {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = self.iter().map(|(key, value)| format!("{key}={value}"));
+        out.write_str(&parts.chain(self.stray.clone()).collect::<Vec<_>>().join("&"))
     }
-    text.retain(|c| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'));
-    let spec = match (text.rsplit_once('#'), text.split_once('?')) {
-        (Some((_, fragment)), _) => fragment,
-        (None, Some((address, query))) if !address.contains('=') => query,
-        _ => &text,
-    };
-    let wrapping = |c: char| c.is_whitespace() || "<>()[]{}\"'`“”‘’«»*_.,;:!?/。".contains(c);
-    spec.trim_matches(wrapping).to_owned()
 }
 
 impl Pairs {
+    /// From what a user pasted or typed, which may be a whole link that was damaged on its way.
     pub fn read(text: &str) -> Result<Self> {
-        if size_without_files(text) > LONGEST || text.len() > LONGEST_WITH_FILES {
-            let size = text.len();
-            return Err(Error::new(format!(
-                "The link has {size} characters; the limit is {LONGEST}."
-            )));
-        }
-        let spec = unwrapped(text);
-        // A shared link's checksum makes it safe to close up the gaps that wrapping left in it.
-        // In a typed spec, that would silently turn `hidden=8 8` into 88.
-        let closed: String = spec.split_whitespace().collect();
-        let shared = closed.split('&').any(|part| part.starts_with("v="));
+        check_size(text)?;
+        Self::verbatim(&repaired(text))
+    }
+
+    /// From a text that evotab wrote, which needs no repair.
+    pub fn written(text: &str) -> Result<Self> {
+        check_size(text)?;
+        Self::verbatim(&text.to_lowercase())
+    }
+
+    /// Splits at `&` alone. It trims the values, and leaves them otherwise as they are.
+    pub fn verbatim(text: &str) -> Result<Self> {
         let mut read = Self::default();
-        for part in if shared { &closed } else { &spec }.split(['&', '?']).map(str::trim) {
+        for part in text.split('&').map(str::trim) {
             match part.split_once('=') {
-                Some((key, value)) => read.add(key.trim().replace('_', "-"), value.trim())?,
+                Some((key, value)) => {
+                    read.add(key.trim().to_lowercase().replace('_', "-"), value.trim())?
+                }
                 None if part.is_empty() => {}
                 None => _ = read.stray.get_or_insert_with(|| part.to_owned()),
             }
@@ -97,7 +85,6 @@ impl Pairs {
 
     fn add(&mut self, key: String, value: &str) -> Result<()> {
         match self.get(&key) {
-            _ if key.starts_with("utm-") || TRACKING.contains(&key.as_str()) => {}
             Some(earlier) if earlier != value => {
                 let (key, first, second) = (quoted(&key), quoted(earlier), quoted(value));
                 return Err(Error::new(format!(

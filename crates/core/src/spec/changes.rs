@@ -32,7 +32,7 @@ impl Spec {
         if fixed.iter().any(|(other, _)| *other == key) {
             return Err(Error::new(format!("{key} is fixed in this lesson.")));
         }
-        let mut pairs = Pairs::read(&self.typed())?;
+        let mut pairs = Pairs::written(&self.typed())?;
         let of_file = self.file.iter().flat_map(|file| file.settings);
         let world = self.entry.settings.iter().chain(RobustnessConfig::SETTINGS).chain(of_file);
         let in_world = |key: &str| world.clone().any(|setting| setting.key == key);
@@ -73,7 +73,7 @@ impl Spec {
             return Err(Error::new("source is fixed in this lesson."));
         }
         let moved = if env == self.entry.id { self.clone() } else { self.changed("env", env)? };
-        let mut pairs = Pairs::read(&moved.typed())?;
+        let mut pairs = Pairs::written(&moved.typed())?;
         pairs.clone().keys().filter(|key| is_files_key(key)).for_each(|key| _ = pairs.take(key));
         Pairs::read(settings)?.iter().for_each(|(key, value)| pairs.set(key, value));
         pairs.set(SOURCE.key, source);

@@ -23,7 +23,7 @@ impl FromStr for Spec {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let spec = Self::read(text, Self::resolve)?;
+        let spec = Self::read(Pairs::read(text)?, Self::resolve)?;
         // Only the page can tell a student whether a run keeps to the rules.
         if spec.brief.is_homework() && cfg!(not(target_arch = "wasm32")) {
             refuse_idle_keys(text)?;
@@ -46,11 +46,15 @@ impl Spec {
     /// Like parsing, but it also opens a task that may not be trained, so that a policy which was
     /// stored with it plays and exports. Whoever would train it asks [`Self::check_trainable`].
     pub fn stored(text: &str) -> Result<Self> {
-        Self::read(text, Self::resolve_any)
+        Self::read(Pairs::read(text)?, Self::resolve_any)
     }
 
-    fn read(text: &str, resolve: fn(&Pairs, bool) -> Result<Self>) -> Result<Self> {
-        let mut pairs = Pairs::read(text)?;
+    /// Likewise, for the link that evotab wrote into a file.
+    pub(crate) fn in_file(link: &str) -> Result<Self> {
+        Self::read(Pairs::written(link)?, Self::resolve_any)
+    }
+
+    fn read(mut pairs: Pairs, resolve: fn(&Pairs, bool) -> Result<Self>) -> Result<Self> {
         let seal = Seal::take(&mut pairs)?;
         let claim_version = seal.as_ref().map_or(VERSION, |seal| seal.version);
         let word = pairs.take(weights::KEY);

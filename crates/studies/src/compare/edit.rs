@@ -57,7 +57,7 @@ impl Comparison {
                 self.arms.len()
             )));
         }
-        self.typed().parse()
+        Self::read(Pairs::written(&self.typed())?)
     }
 
     /// Other seeds or another budget still test the paper's claims. Other arms or tests do not.
@@ -158,7 +158,7 @@ impl Comparison {
     }
 
     fn with_pair(&self, key: &str, value: &str) -> Result<Self> {
-        let mut pairs = Pairs::read(&self.typed())?;
+        let mut pairs = Pairs::written(&self.typed())?;
         let value = value.trim();
         if key == "title" || key.ends_with("label") {
             pairs.set(key, &encode_free_text(value));
@@ -190,7 +190,7 @@ impl Arm {
 
     /// Its spec with these changes. What else was chosen for it stays, as far as it applies.
     pub(super) fn with_all(&self, changes: &Pairs) -> Result<Spec> {
-        let mut pairs = Pairs::read(&self.typed())?;
+        let mut pairs = Pairs::written(&self.typed())?;
         if changes.get("env").is_some() {
             pairs.clone().keys().filter(|it| is_files_key(it)).for_each(|it| _ = pairs.take(it));
         }

@@ -31,7 +31,12 @@ impl FromStr for Comparison {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut pairs = Pairs::read(text)?;
+        Self::read(Pairs::read(text)?)
+    }
+}
+
+impl Comparison {
+    pub(super) fn read(mut pairs: Pairs) -> Result<Self> {
         let seal = Seal::take(&mut pairs)?;
         let pairs = Ready::expand(pairs)?;
         let version = seal.as_ref().map_or(VERSION, |seal| seal.version);
@@ -192,7 +197,7 @@ impl Comparison {
     /// later, and has the behaviour from before.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn from_full(text: &str) -> Result<Self> {
-        Self::resolve(&Pairs::read(text)?, false)
+        Self::resolve(&Pairs::written(text)?, false)
     }
 
     pub(super) fn resolve(pairs: &Pairs, typed: bool) -> Result<Self> {

@@ -78,7 +78,7 @@ fn refuse_twins(arms: &[Arm], changes: &[Pairs]) -> Result<()> {
 impl Arm {
     /// With the preset's values for these settings.
     fn without(&self, keys: &[String]) -> Result<Self> {
-        let mut pairs = Pairs::read(&self.typed())?;
+        let mut pairs = Pairs::written(&self.typed())?;
         keys.iter().for_each(|key| _ = pairs.take(key));
         Ok(Self { spec: Spec::resolve(&pairs, true)?, ..self.clone() })
     }

@@ -2,7 +2,7 @@
 //! link.
 
 use super::links::{self, has_link};
-use evotab_core::settings::pairs::without_entities;
+use evotab_core::settings::pasted::without_entities;
 use evotab_text::error::{Error, Result, quoted};
 
 const SEPARATORS: [u8; 4] = *b"\t;,|";

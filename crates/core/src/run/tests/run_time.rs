@@ -33,7 +33,7 @@ fn its_export_has_a_bound_for_each_action_and_acts_as_in_training() {
         let run = trained(&spec(algo, 10));
         let json = run.best_policy().unwrap().to_json();
         let file: serde_json::Value = serde_json::from_str(&json).unwrap();
-        assert_eq!((&file["version"], &file["observation"][7]), (&2.into(), &"total".into()));
+        assert_eq!((&file["version"], &file["observation"][7]), (&4.into(), &"total".into()));
         let policy = TrainedPolicy::from_json(&json).unwrap();
         let (task, key) = (&run.spec.task, run.spec.key(Purpose::Test));
         let best = &run.evaluation().unwrap().best.policy;

@@ -65,8 +65,8 @@ impl Ready {
     fn pairs(self, is_full: bool) -> Result<Pairs> {
         let (seeds, budget) = self.size(is_full);
         let mut pairs =
-            Pairs::read(&format!("seeds={seeds}&budget={budget}&{}", self.design.settings))?;
-        Pairs::read(self.robot.settings)?.iter().for_each(|(key, value)| pairs.set(key, value));
+            Pairs::written(&format!("seeds={seeds}&budget={budget}&{}", self.design.settings))?;
+        Pairs::written(self.robot.settings)?.iter().for_each(|(key, value)| pairs.set(key, value));
         if let Some(checkpoints) = self.design.full_checkpoints.filter(|_| is_full) {
             pairs.set("checkpoints", &checkpoints.to_string());
         }
