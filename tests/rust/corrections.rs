@@ -157,6 +157,15 @@ fn a_study_verifies_or_says_why_not_and_its_folder_needs_no_training() {
 }
 
 #[test]
+fn a_study_whose_task_is_refused_opens_and_is_not_trained() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = fs::read_to_string(released("robot-study/comparison.txt")).unwrap();
+    let fallen = settings.replace("healthy-angle-min=-0.2", "healthy-angle-min=0.1");
+    fs::write(folder.path().join("comparison.txt"), fallen).unwrap();
+    fails(&["compare", text(folder.path())], 2, "This task cannot be trained");
+}
+
+#[test]
 fn a_student_is_not_failed_for_a_correction() {
     let folder = tempfile::tempdir().unwrap();
     let list = folder.path().join("class.csv");

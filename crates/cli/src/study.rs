@@ -24,6 +24,9 @@ fn train(
     wanted: impl Fn(&Study) -> Vec<Job>,
 ) -> CliResult {
     let comparison = &study.comparison;
+    if !wanted(study).is_empty() {
+        comparison.check_trainable()?;
+    }
     let iterations = comparison.arms.iter().map(|arm| arm.spec.with_run(0, 1).most_seconds());
     let left = wanted(study).len() as f64 / comparison.runs() as f64;
     progress::warn_of_time(comparison.cost().1 * left, iterations.fold(0.0, larger), threads);
@@ -55,6 +58,7 @@ fn print_jobs(
     threads: Option<u16>,
     out: &mut dyn Write,
 ) -> CliResult {
+    study.comparison.check_trainable()?;
     let program = std::env::args_os().next().unwrap_or_else(|| "evotab".into());
     let (program, settings) = (program.to_string_lossy(), study.comparison.in_full());
     for job in study.missing() {

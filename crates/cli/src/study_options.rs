@@ -90,7 +90,7 @@ impl StudyOptions {
     ) -> CliResult<Comparison> {
         let whole = match arguments {
             [only] if is_path(only) => Some(study_folder::read_settings(Path::new(only))?),
-            [only] if LinkKind::of(only).is_study() => Some(only.parse::<Comparison>()?),
+            [only] if LinkKind::of(only).is_study() => Some(Comparison::stored(only)?),
             [only] if only.contains('-') && !only.contains(['=', '%']) => {
                 let (ready, is_full) = Ready::named(&only.to_lowercase())?;
                 Some(ready.spec(is_full).parse()?)

@@ -87,7 +87,7 @@ struct StudyDescription {
 }
 
 pub(super) fn read(spec: &str) -> Answer<Comparison> {
-    spec.parse().map_err(told)
+    Comparison::stored(spec).map_err(told)
 }
 
 fn controls(comparison: &Comparison) -> Vec<Control> {

@@ -80,11 +80,21 @@ impl StudyWork {
         self.study.missing().is_empty()
     }
 
+    /// False for a task that this release refuses. Such a study only shows what it has stored.
+    #[wasm_bindgen(getter)]
+    pub fn trainable(&self) -> bool {
+        self.study.comparison.check_trainable().is_ok()
+    }
+
     /// Works for a moment, and gives the pieces that it finished.
     #[wasm_bindgen(unchecked_return_type = "Piece[]")]
     pub fn advance(&mut self) -> Answer {
         let study = &mut self.study;
-        let finished = study.advance(&study.missing());
+        let missing = study.missing();
+        if !missing.is_empty() {
+            study.comparison.check_trainable().map_err(told)?;
+        }
+        let finished = study.advance(&missing);
         let piece = |&job: &Job| Some(Piece::new(&study.comparison, job, study.result(job)?));
         to_js(&finished.iter().filter_map(piece).collect::<Vec<_>>())
     }

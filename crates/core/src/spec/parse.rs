@@ -50,7 +50,7 @@ impl Spec {
     }
 
     /// Likewise, for the link that evotab wrote into a file.
-    pub(crate) fn in_file(link: &str) -> Result<Self> {
+    pub fn in_file(link: &str) -> Result<Self> {
         Self::read(Pairs::written(link)?, Self::resolve_any)
     }
 
@@ -133,7 +133,8 @@ impl Spec {
         }
     }
 
-    fn resolve_any(pairs: &Pairs, typed: bool) -> Result<Self> {
+    /// Like [`Self::resolve`], but it also opens a task that may not be trained.
+    pub fn resolve_any(pairs: &Pairs, typed: bool) -> Result<Self> {
         pairs.check_form()?;
         let kind = LinkKind::named_in(pairs)?;
         if kind != LinkKind::Run {

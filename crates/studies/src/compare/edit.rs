@@ -57,7 +57,7 @@ impl Comparison {
                 self.arms.len()
             )));
         }
-        Self::read(Pairs::written(&self.typed())?)
+        Self::read(Pairs::written(&self.typed())?, Spec::resolve)
     }
 
     /// Other seeds or another budget still test the paper's claims. Other arms or tests do not.
@@ -168,7 +168,7 @@ impl Comparison {
         if key == THRESHOLD.key {
             letters().for_each(|letter| _ = pairs.take(&format!("{letter}.{key}")));
         }
-        let mut changed = Self::resolve(&pairs, true)?;
+        let mut changed = Self::resolve(&pairs, true, Spec::resolve)?;
         changed.refuse_idle([key].into_iter())?;
         if changed.unit() != self.unit() {
             // The same amount of training, in the other unit.

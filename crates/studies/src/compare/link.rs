@@ -26,21 +26,36 @@ const PRESENTATION: [&str; 6] =
 pub(super) const NOT_AN_ARMS: [&str; 3] = ["seed", "iterations", "beside"];
 
 pub(super) type Parts = Vec<(String, String)>;
+/// [`Spec::resolve`], or [`Spec::resolve_any`] for a study that only has to open.
+type ResolveArm = fn(&Pairs, bool) -> Result<Spec>;
 
 impl FromStr for Comparison {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::read(Pairs::read(text)?)
+        Self::read(Pairs::read(text)?, Spec::resolve)
     }
 }
 
 impl Comparison {
-    pub(super) fn read(mut pairs: Pairs) -> Result<Self> {
+    /// Like parsing, but it also opens a study whose task may not be trained, so that its design
+    /// and its stored results can be shown. Whoever would train it asks [`Self::check_trainable`].
+    pub fn stored(text: &str) -> Result<Self> {
+        Self::read(Pairs::read(text)?, Spec::resolve_any)
+    }
+
+    pub fn check_trainable(&self) -> Result<()> {
+        let mut arms = self.arms.iter().zip(letters());
+        arms.try_for_each(|(arm, letter)| {
+            arm.spec.check_trainable().map_err(|error| of_letter(&letter, error))
+        })
+    }
+
+    pub(super) fn read(mut pairs: Pairs, resolve_arm: ResolveArm) -> Result<Self> {
         let seal = Seal::take(&mut pairs)?;
         let pairs = Ready::expand(pairs)?;
         let version = seal.as_ref().map_or(VERSION, |seal| seal.version);
-        let mut comparison = Self::resolve(&pairs, seal.is_none())
+        let mut comparison = Self::resolve(&pairs, seal.is_none(), resolve_arm)
             .map_err(|error| in_version(version, &pairs, error))?;
         comparison.arms.iter_mut().for_each(|arm| arm.spec.claim_version = version);
         comparison.refuse_idle(pairs.keys())?;
@@ -61,6 +76,11 @@ impl Comparison {
         }
         Ok(comparison)
     }
+}
+
+/// Says which arm an error is about.
+fn of_letter(letter: &str, error: Error) -> Error {
+    Error::of(error.cause, format!("Arm {letter}: {error}"))
 }
 
 fn joined(parts: Parts) -> Vec<String> {
@@ -94,7 +114,7 @@ fn factored(arms: &[Parts]) -> Parts {
 
 impl Arm {
     /// `pairs` are the arm's own, and `shared` those for every arm.
-    fn resolve(mut own: Pairs, shared: &Pairs, typed: bool) -> Result<Self> {
+    fn resolve(mut own: Pairs, shared: &Pairs, typed: bool, resolve: ResolveArm) -> Result<Self> {
         let label = own.free_text("label", LONGEST_LABEL)?;
         own.take("label");
         let mut all = shared.clone();
@@ -111,7 +131,7 @@ impl Arm {
             )));
         }
         own.take(THRESHOLD.key);
-        let spec = Spec::resolve(&all, typed)?.using_all(&own)?;
+        let spec = resolve(&all, typed)?.using_all(&own)?;
         let threshold = match all.get(THRESHOLD.key).filter(|text| *text != THRESHOLD.default) {
             Some(text) => Some(THRESHOLD.parse_as::<f64>(text)?),
             None => None,
@@ -197,10 +217,10 @@ impl Comparison {
     /// later, and has the behaviour from before.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn from_full(text: &str) -> Result<Self> {
-        Self::resolve(&Pairs::written(text)?, false)
+        Self::resolve(&Pairs::written(text)?, false, Spec::resolve_any)
     }
 
-    pub(super) fn resolve(pairs: &Pairs, typed: bool) -> Result<Self> {
+    pub(super) fn resolve(pairs: &Pairs, typed: bool, resolve_arm: ResolveArm) -> Result<Self> {
         pairs.check_form()?;
         let kind = LinkKind::named_in(pairs)?;
         if !kind.is_study() {
@@ -212,8 +232,8 @@ impl Comparison {
         settings_of(kind).for_each(|setting| _ = shared.take(setting.key));
         let ready = Ready::named_in(pairs)?;
         let arms = own.into_iter().zip(letters()).map(|(own, letter)| {
-            Arm::resolve(own, &shared, typed)
-                .map_err(|error| Error::of(error.cause, format!("Arm {letter}: {error}")))
+            Arm::resolve(own, &shared, typed, resolve_arm)
+                .map_err(|error| of_letter(&letter, error))
         });
         let width = pairs.get(FIGURE_WIDTH.key).unwrap_or(FIGURE_WIDTH.default);
         let presentation = Presentation {

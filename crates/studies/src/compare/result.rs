@@ -206,7 +206,7 @@ impl RunResult {
 
     /// The jobs that this is the result of, which are several if arms are alike.
     pub(super) fn jobs_in(&self, comparison: &Comparison) -> Result<Vec<Job>> {
-        let spec: Spec = self.link.parse()?;
+        let spec = Spec::in_file(&self.link)?;
         let seed = spec.seed();
         let is_same = |arm: &usize| comparison.arms[*arm].spec.with_run(seed, 1).is_same_run(&spec);
         let arms: Vec<usize> = (0..comparison.arms.len()).filter(is_same).collect();

@@ -128,3 +128,24 @@ fn an_argument_of_a_file_can_be_swept() {
     let swept = Comparison::of_run(&spec).unwrap().swept(&["arg-drag=1, 2"]).unwrap();
     assert_eq!(swept.labels(), ["arg-drag=1", "arg-drag=2"]);
 }
+
+#[test]
+fn a_study_whose_task_is_refused_opens_with_its_results_and_says_why_it_cannot_train() {
+    let fallen =
+        format!("kind=comparison&env=Hopper&healthy-angle-min=0.1&{SMALL}&budget=1&threshold=5");
+    // This stands in for the release that still trained it.
+    let earlier = finished(Comparison::stored(&fallen).unwrap(), 1);
+    let link = earlier.link().unwrap();
+    assert!(link.parse::<Comparison>().unwrap_err().to_string().contains("earlier release"));
+    for opened in [Comparison::stored(&link), Comparison::from_full(&earlier.comparison.in_full())]
+    {
+        let mut study = Study::new(opened.unwrap(), 1, system_time);
+        let refusal = study.comparison.check_trainable().unwrap_err().to_string();
+        assert!(refusal.contains("cannot be trained") && refusal.contains("healthy-angle-min"));
+        for job in earlier.jobs() {
+            study.accept(earlier.result(job).unwrap().clone()).unwrap();
+        }
+        assert_eq!(study.fingerprint(), earlier.fingerprint());
+        assert!(exported(&study).contains("cannot be trained"));
+    }
+}
