@@ -164,8 +164,7 @@ mod tests {
     use super::*;
     use crate::rollout::Budget;
     use crate::run::tests::of_whole_episodes;
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
+    use evotab_math::random::{Draw, Key, Purpose};
 
     #[test]
     fn saving_and_loading_in_any_phase_changes_nothing_for_any_method() {
@@ -217,30 +216,82 @@ mod tests {
         }
     }
 
-    fn small_file() -> Vec<u8> {
-        let mut run = Run::new("env=CartPole&population=2&iterations=2&test=1".parse().unwrap(), 1);
+    fn small_file(spec: &str) -> Vec<u8> {
+        let mut run = Run::new(
+            format!("{spec}&horizon=3&iterations=2&validation=1&test=1").parse().unwrap(),
+            1,
+        );
         run.finish();
         run.save()
     }
 
     #[test]
     fn a_newer_or_foreign_file_says_so() {
-        let mut newer = [MAGIC, &2_u32.to_le_bytes(), b"anything"].concat();
-        newer.extend(xxh64(&newer, 0).to_le_bytes());
+        let newer = sealed([MAGIC, &2_u32.to_le_bytes(), b"anything"].concat());
         assert!(Run::load(&newer, 1).err().unwrap().to_string().contains("newer release"));
         assert!(Run::load(b"{}", 1).err().unwrap().to_string().contains("not an .evotab file"));
     }
 
-    proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    fn sealed(mut contents: Vec<u8>) -> Vec<u8> {
+        contents.extend(xxh64(&contents, 0).to_le_bytes());
+        contents
+    }
 
-        #[test]
-        fn no_mutation_of_a_file_loads(place: prop::sample::Index, cut in prop_oneof![0..4_usize, Just(usize::MAX)], put in prop::collection::vec(any::<u8>(), 0..4)) {
-            let original = small_file();
-            let mut file = original.clone();
-            let place = place.index(file.len());
-            file.splice(place..file.len().min(place.saturating_add(cut)), put);
-            prop_assert_eq!(Run::load(&file, 1).is_ok(), file == original);
+    /// Changes one byte by a little, replaces it, or removes it.
+    fn mutated(bytes: &[u8], draws: &mut impl Draw) -> Vec<u8> {
+        let (mut bytes, place) = (bytes.to_vec(), draws.index(bytes.len()));
+        match draws.index(4) {
+            0 => bytes[place] = bytes[place].wrapping_add(1),
+            1 => bytes[place] = bytes[place].wrapping_sub(1),
+            2 => bytes[place] ^= 1 + draws.index(255) as u8,
+            _ => _ = bytes.remove(place),
         }
+        bytes
+    }
+
+    #[test]
+    fn a_changed_or_cut_file_fails_its_checksum() {
+        let (file, mut draws) =
+            (small_file("env=CartPole&population=2"), Key::new(1, Purpose::Test).stream(0));
+        assert!(Run::load(&file, 1).is_ok());
+        for _ in 0..200 {
+            assert!(Run::load(&mutated(&file, &mut draws), 1).is_err());
+            assert!(Run::load(&file[..draws.index(file.len())], 1).is_err());
+        }
+    }
+
+    #[test]
+    fn a_changed_file_with_a_right_checksum_is_refused_or_goes_on_soundly() {
+        let pendulum = "env=Pendulum&policy=linear&episodes=1";
+        let (mut loaded, mut misfits) = (0, 0);
+        for spec in [
+            format!("{pendulum}&algo=cma-es&population=4"),
+            format!("{pendulum}&algo=nsra-es&population=2&members=2&embedding=actions&probes=2"),
+            format!("{pendulum}&algo=dvd&population=2&members=2&probes=2&bandit=release"),
+            format!("{pendulum}&algo=map-elites&population=2&cells=2"),
+            format!("{pendulum}&algo=ppo&n-steps=4&critic=1&n-epochs=1"),
+            format!("{pendulum}&algo=trpo&batch=4"),
+            "env=Cycling&algo=ga&population=4&policy=linear&episodes=1".to_owned(),
+            "env=Cycling&algo=ddpg&agent-2=pr2-q&hidden=1&critic=1&epoch=2&warm-up=0&min-pool=1"
+                .to_owned(),
+        ] {
+            let (file, mut draws) = (small_file(&spec), Key::new(1, Purpose::Test).stream(0));
+            for _ in 0..option_env!("X")
+                .map_or_else(|| std::env::var("MUT").map_or(300, |it| it.parse().unwrap()), |_| 0)
+            {
+                match Run::load(&sealed(mutated(&file[..file.len() - 8], &mut draws)), 1) {
+                    Ok(mut run) => {
+                        loaded += 1;
+                        _ = run.set_iterations(run.iteration + 1);
+                        run.advance();
+                        Run::load(&run.save(), 1).unwrap();
+                    }
+                    Err(why) => {
+                        misfits += usize::from(why.to_string().contains("fit its settings"))
+                    }
+                }
+            }
+        }
+        assert!(loaded > 100 && misfits > 10, "{loaded} loaded, and {misfits} did not fit");
     }
 }

@@ -51,3 +51,15 @@ pub(super) fn repaired(text: &str) -> String {
     let parts = if is_shared { &closed } else { &spec }.split(['&', '?']);
     parts.filter(|part| !is_tracking(part)).collect::<Vec<_>>().join("&")
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::settings::pairs::Pairs;
+
+    #[test]
+    fn only_pasted_text_is_repaired() {
+        let text = "ref=a&arg-b=%41&arg-c=end.";
+        assert_eq!(Pairs::read(text).unwrap().to_string(), "arg-b=a&arg-c=end");
+        assert_eq!(Pairs::written(text).unwrap().to_string(), text);
+    }
+}

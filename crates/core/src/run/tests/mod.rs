@@ -5,11 +5,13 @@ mod run_time;
 mod verdicts;
 
 use super::Run;
+use super::staged::StagedEpisodes;
 use crate::env::Family;
 use crate::export::history_csv;
 use crate::registry::solved_rates::solved_rate;
 use crate::registry::{ENVIRONMENTS, METHODS};
 use crate::rollout::{Budget, Conditions, trace};
+use crate::settings::Kind;
 use crate::spec::Spec;
 use evotab_math::random::Purpose;
 
@@ -122,7 +124,7 @@ fn every_setting_changes_the_result_of_some_run() {
         for setting in own.into_iter().flat_map(|group| groups[group].1) {
             // A robot's model, feet and damaged motor have tests of their own.
             if spec.task.game().is_some() && spec.values.get(setting.key).is_none()
-                || matches!(setting.kind, crate::settings::Kind::Word { .. })
+                || matches!(setting.kind, Kind::Word { .. })
                 || matches!(setting.only_when, Some(("damage", _)))
             {
                 continue;
@@ -132,13 +134,9 @@ fn every_setting_changes_the_result_of_some_run() {
                     .into_iter();
             // A healthy range must hold the robot's start.
             let tries = tries.chain(["1.24", "1.26", "-0.011"]).chain(
-                if let crate::settings::Kind::Choice { options } = setting.kind {
-                    options
-                } else {
-                    &[]
-                }
-                .iter()
-                .copied(),
+                if let Kind::Choice { options } = setting.kind { options } else { &[] }
+                    .iter()
+                    .copied(),
             );
             let mut changed = tries.filter_map(|value| spec.changed(setting.key, value).ok());
             assert!(
@@ -146,6 +144,51 @@ fn every_setting_changes_the_result_of_some_run() {
                 "{} does nothing in {context}",
                 setting.key
             );
+        }
+    }
+}
+
+/// Reading a setting that a run lacks panics, so this builds all that reads any.
+fn read_all_settings(spec: &Spec) {
+    let run = Run::new(spec.clone(), 1);
+    assert!(spec.fits(&run.learner.policies()[0]) && spec.most_seconds() > 0.0, "{spec}");
+    assert!(spec.worst_share(0) > 0.0 && !spec.typed().is_empty(), "{spec}");
+    assert!(!StagedEpisodes::untrained(spec).actors.is_empty(), "{spec}");
+    spec.cautions();
+}
+
+#[test]
+fn no_pair_of_task_and_method_reads_a_setting_that_it_lacks() {
+    for env in ENVIRONMENTS {
+        let usual: Spec = format!("env={}", env.id).parse().unwrap();
+        let suited: Vec<_> = usual.suited_methods().map(|method| method.id).collect();
+        for method in METHODS {
+            match usual.changed("algo", method.id) {
+                Ok(spec) => read_all_settings(&spec),
+                Err(why) => assert!(
+                    !suited.contains(&method.id) || why.to_string().contains("only a constant"),
+                    "{why}"
+                ),
+            }
+        }
+    }
+}
+
+#[test]
+fn no_choice_leads_to_reading_a_setting_that_does_not_apply() {
+    let of_tasks = ENVIRONMENTS.iter().map(|env| format!("env={}&algo=es", env.id));
+    let of_methods = METHODS.iter().flat_map(|method| {
+        ["Pendulum", "CartPole", "Cycling", "Tag"]
+            .map(|env| format!("env={env}&algo={}", method.id))
+    });
+    let perturbed = "env=Pendulum&perturb=dynamics&stages=1&worst=0.5".to_owned();
+    for spec in
+        of_tasks.chain(of_methods).chain([perturbed]).filter_map(|it| it.parse::<Spec>().ok())
+    {
+        for setting in spec.settings() {
+            let Kind::Choice { options } = setting.kind else { continue };
+            let changed = options.iter().filter_map(|it| spec.changed(setting.key, it).ok());
+            changed.filter(|it| it.values != spec.values).for_each(|it| read_all_settings(&it));
         }
     }
 }
