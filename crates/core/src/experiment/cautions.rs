@@ -33,7 +33,7 @@ impl Experiment {
         larger(LOWEST_FLOOR, levels.fold(lengthened, smaller).floor())
     }
 
-    /// What a typed spec gets that leaves this setting out.
+    /// The value that this setting gets when a typed spec leaves it out.
     pub(crate) fn preset_value(&self, setting: &Setting, presets: &[&str]) -> Option<Value> {
         let value =
             setting.parse(preset_of(presets, setting.key).unwrap_or(setting.default)).ok()?;
@@ -53,7 +53,7 @@ impl Experiment {
         }
     }
 
-    /// That the target was set for other settings.
+    /// Warns if the task's target was set for other settings than these.
     pub(crate) fn target_caution(&self) -> Option<String> {
         let is_changed = |setting: &&Setting| {
             let value = self

@@ -42,7 +42,7 @@ impl Experiment {
         sound(batch, batch.mean_returns())
     }
 
-    /// The name of that measure, if it is what is scored.
+    /// The name of the game's measure, if that is scored in place of the return.
     pub fn scored_measure(&self) -> Option<&'static str> {
         self.task.game().filter(|game| game.limit().is_some()).map(|game| game.rules.measure.name)
     }
@@ -65,7 +65,7 @@ impl Experiment {
         if self.is_wrapped() { f64::INFINITY } else { self.task.env.scoring.reward_threshold }
     }
 
-    /// Likewise, for one of [`Self::scores`].
+    /// The value of [`Self::scores`] that solves the task.
     pub fn score_target(&self) -> f64 {
         if self.is_wrapped() { f64::INFINITY } else { self.success() }
     }

@@ -7,17 +7,17 @@ use evotab_math::Wide;
 use evotab_text::error::{Error, Result};
 
 pub const MIB: u64 = 1 << 20;
-/// Of a tab's 256 MiB, what is left beside the threads' stacks and the allocator's gaps.
+/// What is left of a tab's 256 MiB beside the threads' stacks and the allocator's gaps.
 pub const TAB: u64 = 160 * MIB;
 pub const COMPUTER: u64 = 8192 * MIB;
 /// What this build may use.
 pub const HERE: u64 = if cfg!(target_arch = "wasm32") { TAB } else { COMPUTER };
 pub const MOST_TAB_THREADS: u64 = 16;
-/// What the history and the timeline are thinned to.
+/// The history is thinned to this many rows, and the timeline to this many bytes.
 pub const MOST_ROWS: usize = 10_000;
 pub(crate) const TIMELINE_BYTES: usize = 4 << 20;
-/// Of the policies that training does not validate, the end of a run validates the first so many,
-/// and so many later ones.
+/// Training skips the validation of most policies. The end of a run validates this many of the
+/// first ones, and this many later ones that did best in training.
 pub(crate) const EARLY_POLICIES: u32 = 16;
 pub(crate) const PEAK_POLICIES: u32 = 4;
 const MULTIPLICATIONS_A_SECOND: f64 = 7e9;
@@ -63,7 +63,7 @@ impl Experiment {
         self.size().members
     }
 
-    /// The history and the timeline.
+    /// The most bytes that the history and the timeline take.
     pub(crate) fn past_memory(&self) -> u64 {
         let columns =
             if self.task.game().is_some() { 56 + 7 * self.task.env.agents() as u64 } else { 32 };
@@ -75,7 +75,7 @@ impl Experiment {
         self.forgetful_memory(1) + 2 * self.past_memory()
     }
 
-    /// Without history or timeline, and with this many policies tested at once.
+    /// The memory of a run that keeps no history or timeline, and with this many policies tested at once.
     pub fn forgetful_memory(&self, tested: u64) -> u64 {
         let (architecture, size) = (self.task.architecture(), self.size());
         let parameters = architecture.parameters() as u64;
@@ -114,7 +114,7 @@ impl Experiment {
         self.size().candidates as f64 * factors.map(f64::from).iter().product::<f64>()
     }
 
-    /// Very roughly, on one thread of a laptop, if no episode ends early.
+    /// A very rough estimate for one thread of a laptop, if no episode ends early.
     pub fn most_seconds(&self) -> f64 {
         let overhead = self.size().overhead(self.task.architecture().parameters() as u64) as f64;
         let step_cost = match self.method.agent() {
@@ -128,12 +128,12 @@ impl Experiment {
         training / MULTIPLICATIONS_A_SECOND + looking_back + self.scoring_seconds(1)
     }
 
-    /// Of a step that is taken alone, and not in a lane among others.
+    /// The multiplications of a step that is taken alone, and not in a lane among others.
     pub(crate) fn lone_step_cost(&self) -> u64 {
         2 * self.task.step_cost() + 10_000
     }
 
-    /// Likewise, for one validation and then the test of this many policies.
+    /// Roughly the seconds for one validation and then the test of this many policies.
     pub fn scoring_seconds(&self, tested: u64) -> f64 {
         self.seconds_for(self.held_out_episodes(tested))
     }
@@ -143,7 +143,7 @@ impl Experiment {
         tested * u64::from(test) + self.members() * u64::from(validation)
     }
 
-    /// Likewise, for this many episodes of the plain task.
+    /// Roughly the seconds for this many episodes of the plain task.
     pub fn seconds_for(&self, episodes: u64) -> f64 {
         let steps = (episodes * u64::from(self.task.horizon())) as f64;
         steps * self.task.step_cost() as f64 / MULTIPLICATIONS_A_SECOND

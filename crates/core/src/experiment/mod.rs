@@ -1,7 +1,7 @@
 //! An experiment: all that decides a run's result, and nothing of how it is shown or shared.
 
 mod cautions;
-mod checks;
+
 mod episodes;
 mod learners;
 pub mod memory;
@@ -20,7 +20,7 @@ use evotab_math::random::{Key, Purpose};
 use std::sync::Arc;
 use table::{HeldOut, Resolved, RunConfig};
 
-/// Public only so that a spec can dereference to it. It has no public parts, and no public name.
+/// An environment and a method, with a checked value for each setting that applies to them.
 #[derive(Clone)]
 pub struct Experiment {
     pub entry: &'static EnvEntry,

@@ -58,7 +58,7 @@ fn environment(
 }
 
 impl Experiment {
-    /// With the environment that it has made. Pairs that do not apply are passed over. Only a
+    /// It also gives the environment that it has made. Pairs that do not apply are passed over. Only a
     /// `typed` spec takes what it leaves out from the presets.
     pub fn resolve(
         entry: &'static EnvEntry,

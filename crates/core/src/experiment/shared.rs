@@ -51,7 +51,7 @@ impl Experiment {
         values
     }
 
-    /// Like [`Self::parts`], with those values.
+    /// Like [`Self::parts`], but from [`Self::shared_values`].
     pub fn shared_parts(&self) -> Vec<String> {
         self.parts_with(&self.shared_values())
     }

@@ -75,15 +75,6 @@ impl Resolved {
     }
 }
 
-/// The tables that belong to no one environment or method.
-pub(super) const SHARED: &[&[Setting]] = &[
-    PolicyConfig::SETTINGS,
-    ScoringConfig::SETTINGS,
-    RunConfig::SETTINGS,
-    TeamsConfig::SETTINGS,
-    RobustnessConfig::SETTINGS,
-];
-
 /// Agents that learn step by step also choose their partners.
 pub(super) fn of_method(method: &MethodEntry) -> &'static [Setting] {
     method.agent().map_or(method.settings, |_| AgentsConfig::SETTINGS)

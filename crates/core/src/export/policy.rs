@@ -29,7 +29,7 @@ struct PolicyHeader {
 #[serde(rename_all = "kebab-case")]
 pub(super) enum ExportedActivation {
     Tanh,
-    /// From version 4.
+
     Relu,
     None,
 }
@@ -46,9 +46,14 @@ pub(super) struct ExportedLayer {
 #[serde(untagged)]
 pub(super) enum Limits {
     /// The same for every action, either side of zero.
-    Common { bound: f32 },
-    /// From version 2.
-    Each { low: Vec<f32>, high: Vec<f32> },
+    Common {
+        bound: f32,
+    },
+
+    Each {
+        low: Vec<f32>,
+        high: Vec<f32>,
+    },
 }
 
 impl Limits {
@@ -81,7 +86,7 @@ pub(super) enum Action {
     Softmax {
         size: usize,
     },
-    /// From version 3. For each: its lowest value, and how many outputs it is the largest of.
+    /// For each choice: its lowest value, and how many outputs it takes the argmax of.
     Choices {
         choices: Vec<(i32, usize)>,
     },
@@ -328,7 +333,7 @@ impl TrainedPolicy {
         Ok(self.as_the_task_takes(values))
     }
 
-    /// From what the head gives.
+    /// Turns the output of the policy's head into the action that the task's `step` takes.
     pub fn as_the_task_takes(&self, mut action: Vec<f32>) -> Vec<f32> {
         let Action::Choices { choices } = &self.file.action else {
             action.truncate(if self.is_discrete() { 1 } else { action.len() });

@@ -104,7 +104,7 @@ impl Method for Coevolution {
         self.sides[0].method.embedding()
     }
 
-    /// The first side's.
+    /// The history has room for one method's columns, so it gets the first side's.
     fn readings(&self) -> Vec<(&'static str, f64)> {
         self.sides[0].method.readings()
     }

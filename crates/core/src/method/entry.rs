@@ -28,11 +28,11 @@ pub struct MethodEntry {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Learning {
-    /// By trying candidates.
+    /// It tries candidate policies, and sees only how each one did.
     Search(Build),
-    /// From whole episodes of one policy that explores.
+    /// It learns from whole episodes of one policy that explores.
     OnPolicy(BuildOnPolicy),
-    /// From single steps, each agent for itself.
+    /// Each agent learns for itself from single steps.
     Agents(&'static AgentMethod),
 }
 
@@ -40,7 +40,7 @@ pub type Rule = &'static [(&'static str, &'static str)];
 type Build = fn(&Values, FirstWeights) -> Box<dyn Method>;
 
 impl MethodEntry {
-    /// None if it has no candidates.
+    /// What builds it, if it is a search.
     pub fn search(&self) -> Option<Build> {
         if let Learning::Search(build) = self.learning { Some(build) } else { None }
     }

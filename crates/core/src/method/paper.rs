@@ -14,7 +14,7 @@ pub struct Paper {
     pub year: u16,
     pub title: &'static str,
     pub venue: Venue,
-    /// Of a free copy, where there is one.
+    /// It leads to a free copy, where there is one.
     pub doi: &'static str,
 }
 
@@ -31,7 +31,7 @@ impl Paper {
         self.authors.split(" and ").filter_map(|name| name.split(',').next()).collect()
     }
 
-    /// "Mouret and Clune, 2015".
+    /// The short citation, such as "Mouret and Clune, 2015".
     pub fn cited(&self) -> String {
         let (names, year) = (self.surnames(), self.year);
         match names.len() {

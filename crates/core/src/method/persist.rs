@@ -1,12 +1,13 @@
 //! A method's whole state as bytes. Its fields' names are part of the `.evotab` format.
 
+use rmp_serde::decode::Error as ReadError;
 pub(crate) use rmp_serde::from_slice as decode;
-use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error as _, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::io::Write;
 use xxhash_rust::xxh64::xxh64;
 
-pub type Restored = Result<(), rmp_serde::decode::Error>;
+pub type Restored = Result<(), ReadError>;
 pub type Written = Result<(), rmp_serde::encode::Error>;
 
 pub trait Persist {
@@ -39,7 +40,7 @@ pub(crate) fn encode(value: &impl Serialize, mut out: &mut dyn Write) -> Written
 }
 
 pub(crate) fn require_fit(fits: bool) -> Restored {
-    if fits { Ok(()) } else { Err(de::Error::custom("its learner does not fit its settings")) }
+    if fits { Ok(()) } else { Err(ReadError::custom("its learner does not fit its settings")) }
 }
 
 /// For `#[serde(serialize_with)]` on a field whose lengths or whole numbers change during a run.
@@ -54,10 +55,10 @@ pub fn changing<S: Serializer>(field: &impl Serialize, out: S) -> Result<S::Ok, 
 struct StateShape(u64);
 
 impl StateShape {
-    fn of(state: &impl Serialize) -> Result<Self, rmp_serde::decode::Error> {
+    fn of(state: &impl Serialize) -> Result<Self, ReadError> {
         let mut writer =
             rmp_serde::Serializer::new(Vec::new()).with_struct_map().with_human_readable();
-        state.serialize(&mut writer).map_err(de::Error::custom)?;
+        state.serialize(&mut writer).map_err(ReadError::custom)?;
         decode(&writer.into_inner())
     }
 

@@ -7,7 +7,7 @@ use super::search::Embedding;
 pub struct Workload {
     /// The weights that it searches.
     pub parameters: u64,
-    /// Of one agent's policy.
+    /// This and the next two are the sizes of one agent's policy.
     pub inputs: u64,
     pub hidden_units: u64,
     pub outputs: u64,
@@ -18,7 +18,7 @@ pub struct Workload {
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
     pub members: u64,
-    /// In one iteration, over all members.
+    /// The candidates of one iteration, over all members.
     pub candidates: u64,
     /// What the method keeps beyond a few vectors for each member.
     pub stored_bytes: u64,

@@ -116,7 +116,7 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     ("Tag", "es", "lr=0.03&weight-decay=0"),
 ];
 
-pub fn applies(envs: &str, env: &EnvEntry) -> bool {
+pub(crate) fn applies(envs: &str, env: &EnvEntry) -> bool {
     envs.split(' ').any(|name| name == env.id || name == env.family.id())
 }
 

@@ -276,9 +276,7 @@ mod tests {
                 .to_owned(),
         ] {
             let (file, mut draws) = (small_file(&spec), Key::new(1, Purpose::Test).stream(0));
-            for _ in 0..option_env!("X")
-                .map_or_else(|| std::env::var("MUT").map_or(300, |it| it.parse().unwrap()), |_| 0)
-            {
+            for _ in 0..300 {
                 match Run::load(&sealed(mutated(&file[..file.len() - 8], &mut draws)), 1) {
                     Ok(mut run) => {
                         loaded += 1;

@@ -3,12 +3,12 @@
 
 use super::best::held_out;
 use super::history::Entries;
-use super::learner::MOST_COUNTED;
-use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
+
+use super::learner::{Gain, Learned, Learner, MOST_COUNTED, common_entries, game_entries};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::method::agents::settings::LearnersConfig;
-use crate::method::agents::{AgentsLayout, CriticStats, JointStep, MultiAgent, Tuning};
+use crate::method::agents::{CriticStats, JointStep, MultiAgent, Tuning};
 use crate::method::persist::{Persist, Restored, decode, require_fit};
 use crate::policy::{Policy, Scaling};
 use crate::rollout::{Batch, Budget, Record, Stepper};
@@ -68,12 +68,10 @@ pub(super) struct Epochs {
 }
 
 impl Epochs {
-    pub(super) fn new(
-        spec: &Experiment,
-        layout: AgentsLayout,
-        config: LearnersConfig,
-        now: fn() -> f64,
-    ) -> Self {
+    pub(super) fn new(spec: &Experiment, now: fn() -> f64) -> Self {
+        let (layout, config) =
+            spec.layout().zip(spec.agents_config()).expect("its method has agents");
+        let config = config.learners.clone();
         let (update_cost, agents) = (layout.update_cost(), spec.task.env.agents());
 
         let learners = MultiAgent::new(layout, spec.key(Purpose::InitialWeights));

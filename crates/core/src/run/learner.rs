@@ -1,10 +1,15 @@
-//! What a run needs of whatever does its iterations.
+//! The learner, which does a run's iterations: a search, an on-policy method, or agents.
+
+use super::epochs::Epochs;
+use super::sampler::Sampler;
+use super::search::Search;
 
 use super::history::{Entries, play_column};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
-use crate::method::Method;
+use crate::method::coevolution::{Coevolution, Side};
 use crate::method::persist::{Restored, require_fit};
+use crate::method::{Learning, Method};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Budget};
 use evotab_math::matrix::Matrix;
@@ -116,4 +121,27 @@ pub(super) fn common_entries(current: Option<f64>, returns: &[f64], diverged: us
         ("population_max".into(), at(1.0)),
         ("diverged".into(), Some(diverged as f64)),
     ]
+}
+
+pub(super) fn learner_for(spec: &Experiment, now: fn() -> f64) -> Box<dyn Learner> {
+    let build = match spec.method.learning {
+        Learning::Agents(_) => return Box::new(Epochs::new(spec, now)),
+        Learning::OnPolicy(build) => return Box::new(Sampler::new(spec, build)),
+        Learning::Search(build) => build,
+    };
+    let search = |weights: Range<usize>| {
+        build(&spec.values, &|member| spec.first_weights(member)[weights.clone()].to_vec())
+    };
+    let method = match &spec.task.populations()[..] {
+        [(_, weights)] => search(weights.clone()),
+        several => {
+            let side = |(agents, weights): (_, Range<usize>)| Side {
+                method: search(weights.clone()),
+                agents,
+                weights,
+            };
+            Box::new(Coevolution::new(several.iter().cloned().map(side).collect()))
+        }
+    };
+    Box::new(Search::new(spec, method))
 }

@@ -9,7 +9,6 @@ mod epochs;
 pub mod history;
 pub mod landscape;
 mod learner;
-mod learners;
 mod naming;
 mod optimizer;
 mod sampler;
@@ -37,8 +36,8 @@ use evotab_math::random::Purpose;
 use evotab_math::stats::larger;
 use evotab_text::error::{Error, Result};
 use history::{Entries, History};
-use learner::{Gain, Learner};
-use learners::learner_for;
+use learner::{Gain, Learner, learner_for};
+
 pub use optimizer::Optimizer;
 use serde::Serialize;
 use staged::LastFrame;

@@ -33,7 +33,7 @@ impl Experiment {
         Some(format!("{}({})", told(&file.class), self.base_name()))
     }
 
-    /// Of the task beneath a wrapper.
+    /// The name of the task beneath a wrapper.
     pub fn base_name(&self) -> String {
         if self.entry.id == SHAPED_CAR.id {
             return CONTINUOUS.id.to_owned();
@@ -43,12 +43,12 @@ impl Experiment {
         unwrapped.task_name()
     }
 
-    /// As a paper or a table would write it.
+    /// The task's name as a paper or a table would write it, such as `CartPole-v1`.
     pub fn task_name(&self) -> String {
         self.own_name().unwrap_or_else(|| self.entry.id.to_owned())
     }
 
-    /// As a heading would.
+    /// The task's name as a heading would write it.
     pub fn task_title(&self) -> String {
         self.own_name().unwrap_or_else(|| self.entry.title.to_owned())
     }

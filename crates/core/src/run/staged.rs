@@ -1,6 +1,6 @@
 //! Who plays on the stage, and on which episodes.
 
-use super::learners::learner_for;
+use super::learner::learner_for;
 use crate::experiment::Experiment;
 use crate::policy::{Filter, Policy};
 use crate::rollout::Conditions;

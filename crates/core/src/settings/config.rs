@@ -218,7 +218,7 @@ pub const fn text(bytes: &[u8]) -> &str {
     }
 }
 
-pub(crate) const fn are_same(a: &str, b: &str) -> bool {
+const fn are_same(a: &str, b: &str) -> bool {
     let mut index = 0;
     while a.len() == b.len() && index < a.len() && a.as_bytes()[index] == b.as_bytes()[index] {
         index += 1;
@@ -226,7 +226,7 @@ pub(crate) const fn are_same(a: &str, b: &str) -> bool {
     index == a.len() && index == b.len()
 }
 
-pub const fn is_among(name: &str, mut names: &[&str]) -> bool {
+const fn is_among(name: &str, mut names: &[&str]) -> bool {
     while let [first, rest @ ..] = names {
         if are_same(first, name) {
             return true;
@@ -236,7 +236,7 @@ pub const fn is_among(name: &str, mut names: &[&str]) -> bool {
     false
 }
 
-pub const fn find(table: &[Setting], key: &str) -> Option<usize> {
+const fn find(table: &[Setting], key: &str) -> Option<usize> {
     let mut index = 0;
     while index < table.len() {
         if are_same(table[index].key, key) {
@@ -247,15 +247,11 @@ pub const fn find(table: &[Setting], key: &str) -> Option<usize> {
     None
 }
 
-/// Fails with the key itself, which is all that the compiler can be made to say.
-pub(crate) const fn no_such_setting(key: &str) -> ! {
-    panic!("{}", key)
-}
-
 pub const fn place(table: &[Setting], key: &str) -> usize {
     match find(table, key) {
         Some(index) => index,
-        None => no_such_setting(key),
+        // The key itself is all that the compiler can be made to say.
+        None => panic!("{}", key),
     }
 }
 

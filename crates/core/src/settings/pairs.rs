@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use std::fmt;
 
 pub const LONGEST: usize = 8000;
-/// The page's address comes before it.
+/// It leaves room in a link for the page's address.
 pub const LONGEST_SPEC: usize = LONGEST - 500;
 
 /// A file or a job line may hold models and sources that no address could.

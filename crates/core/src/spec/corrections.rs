@@ -3,8 +3,11 @@
 //! A link has the lowest version that is true of it, so one that no correction touches stays as
 //! the first release wrote it.
 
+use super::{Claim, Spec};
+use crate::fingerprint::Fingerprint;
+
 use crate::experiment::Experiment;
-use evotab_text::error::{Cause, Error};
+use evotab_text::error::{Cause, Error, Result};
 
 pub const FIRST_VERSION: u32 = 1;
 /// That of the latest correction.
@@ -94,22 +97,84 @@ pub fn explanation(version: u32, stake: Stake, runs: &[&Experiment]) -> Option<S
     })
 }
 
-/// Why a run whose training is as its link says may have had another score under that version.
-/// `is_chosen_anew` says whether its best policy is one that the first version passed over.
-pub(super) fn rescoring(version: u32, run: &Experiment, is_chosen_anew: bool) -> Option<String> {
-    let counts = |it: &&Correction| match it.changes {
-        Stake::Training => false,
-        Stake::BestPolicy => is_chosen_anew,
-        Stake::Score => true,
-    };
-    let words: Vec<_> =
-        since(version, Stake::Score, &[run]).filter(counts).map(|it| it.words).collect();
-    let lead = "An earlier release of evotab gives this link the same training, but another score.";
-    (!words.is_empty()).then(|| format!("{lead} {}", words.join(" ")))
-}
-
 /// An error in the file or the model of an earlier release's link, which is not its sender's fault.
 pub(crate) fn outdated(error: &Error) -> Error {
     let lead = "This was made by an earlier release of evotab, whose task this release refuses.";
     Error { diagnostics: [&[lead.into()], &error.diagnostics[..]].concat(), cause: Cause::Outdated }
+}
+
+impl Spec {
+    /// The version of a link that vouches for this much of a run with this fingerprint.
+    pub(super) fn version(&self, stake: Stake, fingerprint: Fingerprint) -> u32 {
+        // A claim that is only passed on has not been checked by this release.
+        let is_passed_on =
+            stake == Stake::Training && self.claim == Claim::Fingerprint(fingerprint);
+        let claimed = if is_passed_on { self.claim_version } else { VERSION };
+        version_of(stake, &[self]).min(self.run_version).min(claimed)
+    }
+
+    /// Why this much of the run may differ from what its link says, if a correction touches it.
+    pub fn correction(&self, stake: Stake) -> Option<String> {
+        explanation(self.claim_version, stake, &[self])
+    }
+
+    /// Why a run that reproduces its link may score otherwise than it once did. `is_chosen_anew`
+    /// says whether its best policy is one that the first version passed over.
+    pub(crate) fn rescoring(&self, is_chosen_anew: bool) -> Option<String> {
+        let counts = |it: &&Correction| match it.changes {
+            Stake::Training => false,
+            Stake::BestPolicy => is_chosen_anew,
+            Stake::Score => true,
+        };
+        let words: Vec<_> = since(self.claim_version, Stake::Score, &[self])
+            .filter(counts)
+            .map(|it| it.words)
+            .collect();
+        let lead =
+            "An earlier release of evotab gives this link the same training, but another score.";
+        (!words.is_empty()).then(|| format!("{lead} {}", words.join(" ")))
+    }
+
+    /// Whether it is a saved run that was trained before a correction that touches it.
+    pub fn predates(&self, stake: Stake) -> bool {
+        changes_since(self.run_version, stake, &[self]).is_some()
+    }
+
+    /// What the user should know of such a run.
+    pub fn provenance(&self) -> Option<String> {
+        let changes = changes_since(self.run_version, Stake::Score, &[self])?;
+        let advice = if self.predates(Stake::Training)
+            && self.task.env.notices.objections.is_empty()
+        {
+            " Any further iterations use the corrected task, so the old and the new ones may not \
+             add up to a run that its link reproduces. To get such a run, train it from the start."
+        } else {
+            ""
+        };
+        Some(format!(
+            "This run was begun by an earlier release of evotab, and its policies and its history \
+             are kept as they were. {changes}{advice}"
+        ))
+    }
+
+    /// Refuses to find a saved run's past by training it again, if that may give another run.
+    pub fn check_repeatable(&self) -> Result<()> {
+        self.check_trainable()?;
+        changes_since(self.run_version, Stake::Training, &[self]).map_or(Ok(()), |changes| {
+            Err(Error::new(format!(
+                "This run was begun by an earlier release of evotab, so training it again may not \
+                 lead to the policies that it had then. {changes}"
+            )))
+        })
+    }
+
+    /// Refuses a task that is open only for its stored policy.
+    pub fn check_trainable(&self) -> Result<()> {
+        let lead = "This task cannot be trained, because it would not run as its author meant it to. A \
+                    policy that an earlier release trained on it still plays and exports.";
+        match &self.task.env.notices.objections[..] {
+            [] => Ok(()),
+            objections => Err(Error::listing([&[lead.into()], objections].concat())),
+        }
+    }
 }

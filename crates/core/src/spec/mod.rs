@@ -7,7 +7,6 @@ mod kind;
 mod lesson;
 mod link;
 mod parse;
-mod provenance;
 #[cfg(test)]
 mod tests;
 pub mod weights;

@@ -75,6 +75,25 @@ fn a_preset_names_only_settings_that_all_its_pairs_have() {
 }
 
 #[test]
+fn an_entry_names_only_methods_and_settings_that_exist() {
+    assert!(ENVIRONMENTS.iter().all(|env| registry::method("algo", env.method).is_ok()));
+    for method in METHODS {
+        for pair in method.presets.iter().flat_map(|preset| preset.2.split_terminator('&')) {
+            let key = pair.split_once('=').unwrap().0;
+            assert!(
+                settings_of(ENVIRONMENTS[0], method).any(|it| it.key == key),
+                "{pair} in {}",
+                method.id
+            );
+        }
+        let rule = method.rule.iter().flat_map(|line| [line.0, line.1]);
+        for key in rule.flat_map(|text| text.split('`').skip(1).step_by(2)) {
+            assert!(method.settings.iter().any(|it| it.key == key), "{key} in {}", method.id);
+        }
+    }
+}
+
+#[test]
 fn errors_name_the_key_the_range_and_the_nearest_spelling() {
     for (text, parts) in [
         ("", &["env is missing", "CartPole-v1"][..]),

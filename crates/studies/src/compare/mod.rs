@@ -178,13 +178,13 @@ impl Comparison {
     }
 
     /// None in a robustness study.
-    fn scoring(&self) -> Option<CheckpointsConfig> {
+    fn checkpoints_config(&self) -> Option<CheckpointsConfig> {
         CheckpointsConfig::read_if_present(&self.values)
     }
 
     /// Whether a run's score is the mean over its members, and not the best one's.
     pub(crate) fn scores_the_mean(&self) -> bool {
-        self.scoring().is_some_and(|it| it.score == Score::Mean)
+        self.checkpoints_config().is_some_and(|it| it.score == Score::Mean)
     }
 
     /// None unless it is a robustness study.
@@ -204,7 +204,8 @@ impl Comparison {
     /// The seeds on which the winner is scored again; empty if it is not.
     pub fn fresh_seeds(&self) -> Range<u32> {
         let seeds = self.seeds();
-        let rescored = self.scoring().is_some_and(|it| it.rescore) && self.arms.len() > 1;
+        let rescored =
+            self.checkpoints_config().is_some_and(|it| it.rescore) && self.arms.len() > 1;
         seeds.end..seeds.end + if rescored { seeds.len() as u32 } else { 0 }
     }
 
@@ -238,7 +239,7 @@ impl Comparison {
 
     /// A robustness study scores a run only at its end.
     fn checkpoints(&self) -> usize {
-        self.scoring().map_or(1, |it| it.checkpoints)
+        self.checkpoints_config().map_or(1, |it| it.checkpoints)
     }
 
     /// The job with this name, if some outcome of the comparison needs it.

@@ -127,7 +127,7 @@ impl Comparison {
                 cautions.extend(spec.world_cautions().iter().map(ToString::to_string));
             }
             cautions.extend(spec.check_trainable().err().map(|why| why.to_string()));
-cautions.extend(spec.task.env.notices.remarks.iter().cloned());
+            cautions.extend(spec.task.env.notices.remarks.iter().cloned());
             let may_be_cut =
                 spec.task.env.scoring.horizon_is_imposed && !spec.horizon_is_a_ceiling();
             cautions.extend(may_be_cut.then(|| {

@@ -82,7 +82,7 @@ impl Critic {
         soft_mean(&values, temperature) + temperature * space.log_volume(free)
     }
 
-    /// What each step should be worth.
+    /// The temporal-difference target of each step.
     pub(super) fn targets(minibatch: &Minibatch, future: Future) -> Vec<Block> {
         let target = |chunk: &Samples| {
             let reward = chunk.step.reward * minibatch.tuning.replay().reward_scale;
@@ -96,7 +96,7 @@ impl Critic {
         minibatch.batch.iter().map(target).collect()
     }
 
-    /// With the gradient of minus the loss.
+    /// Gives the loss with its statistics, and the gradient of minus the loss.
     pub(super) fn loss(&self, batch: &[Samples], targets: &[Block]) -> (CriticStats, Vec<f32>) {
         let (mut sums, mut found, mut square) = (self.net.sums(), CriticStats::default(), 0.0);
         for (chunk, &target) in batch.iter().zip(targets) {

@@ -108,7 +108,7 @@ trait Agent: Send + Sync + Persist {
     fn policy(&self) -> Vec<f32>;
     /// `fresh` marks an episode's first step.
     fn act(&mut self, obs: &[f32], fresh: bool, tuning: &Tuning, draws: &mut Stream) -> Vec<f32>;
-    /// What the critics take it to do next.
+    /// Its target network's action, which the critics assume for the next step.
     fn target_action(&self, obs: &[Block]) -> Vec<Block>;
 
     /// Learns from the step just taken.

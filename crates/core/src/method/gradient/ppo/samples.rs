@@ -17,7 +17,7 @@ pub(super) struct Sample {
     pub log_probability: f32,
     pub value: f32,
     pub advantage: f32,
-    /// The value network's.
+    /// The return that the value network is trained to predict.
     pub target: f32,
 }
 
@@ -87,7 +87,7 @@ pub(super) fn in_blocks(batch: &[Sample], trajectories: &[&Trajectory]) -> Vec<S
 pub(super) struct Minibatches {
     /// This epoch's order of the samples.
     order: Vec<usize>,
-    /// In all epochs.
+    /// The minibatches given out so far, over all epochs.
     pub dealt: usize,
 }
 
