@@ -115,10 +115,8 @@ fn attempt<'a>(
         Ok(chosen) => chosen,
         Err(message) => {
             // If there is no class, the likelier cause is that one could not be defined.
-            let defined = statements
-                .iter()
-                .filter_map(Stmt::as_class_def_stmt)
-                .filter(|_| classes.is_empty());
+            let defined = statements.iter().filter_map(Stmt::as_class_def_stmt);
+            let defined = defined.filter(|_| classes.is_empty());
             let values: Vec<Value> =
                 defined.map(|it| tracer.heap.named(tracer.file, &it.name)).collect();
             tracer.propagate_poison(&values)?;
@@ -152,7 +150,7 @@ fn attempt<'a>(
             Ok(assembled) => assembled,
             Err(errors) => return Ok(errors),
         };
-    let coverage = tracer.finished_coverage([Some(class), inner], &assembled);
+    let coverage = tracer.finish_coverage(&[class, inner.unwrap_or(class)], &assembled);
     if !request.makes_new_objects {
         tracer.check_persistent_state(&episode);
     }

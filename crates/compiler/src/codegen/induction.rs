@@ -43,10 +43,8 @@ impl Corrector<'_> {
 
     /// Gives the operands of a version that is a select.
     fn arms(&self, id: Id) -> Option<[Id; 3]> {
-        self.derived
-            .get(&id)
-            .filter(|it| it.version == id)
-            .and(self.graph.operands_of(Op::Select, id))
+        self.derived.get(&id).filter(|it| it.version == id)?;
+        self.graph.operands_of(Op::Select, id)
     }
 
     /// Finds the node that computes the variable's next value, in the steps that update it.

@@ -33,11 +33,9 @@ impl Graph {
     }
 
     fn are_close(&self, a: Id, b: Id) -> bool {
+        let is_near = |(a, b): (f64, f64)| (a - b).abs() <= 1e-7 * b.abs();
         self.unrounded(a) == self.unrounded(b)
-            || self[a]
-                .known
-                .zip(self[b].known)
-                .is_some_and(|(a, b)| (a - b).abs() <= 1e-7 * b.abs())
+            || self[a].known.zip(self[b].known).is_some_and(is_near)
     }
 
     /// Rewrites each observation as a function of the state, so that a push by the user shows at

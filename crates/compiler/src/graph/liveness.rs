@@ -32,9 +32,8 @@ pub fn dependencies(graph: &Graph, regions: &[&Region], others: &[Id]) -> FxHash
     let loops: Vec<Loop> = regions.iter().flat_map(|it| it.loops.clone()).collect();
     let worklist = regions.iter().flat_map(|it| &it.outputs).chain(others).copied().collect();
     let (checks, nodes, live_loops) = Default::default();
-    Liveness { graph, loops: &loops, checks, nodes, live_loops, worklist }
-        .propagate(&mut |_| None)
-        .nodes
+    let roots = Liveness { graph, loops: &loops, checks, nodes, live_loops, worklist };
+    roots.propagate(&mut |_| None).nodes
 }
 
 pub struct Liveness<'a> {
@@ -53,10 +52,8 @@ impl<'a> Liveness<'a> {
         let (mut worklist, mut checks) =
             (region.outputs.clone(), FxHashMap::<Id, Vec<Id>>::default());
         for check in region.checks.iter().filter(|it| !is_poisoned[it.node.0 as usize]) {
-            check
-                .needed_by
-                .map_or(&mut worklist, |of| checks.entry(of).or_default())
-                .push(check.node);
+            let list = check.needed_by.map_or(&mut worklist, |it| checks.entry(it).or_default());
+            list.push(check.node);
         }
         // A loop without a live result is kept, since it may never end, and that must be reported.
         let live_loops: FxHashSet<usize> = (0..region.loops.len())

@@ -111,16 +111,9 @@ impl Graph {
             Op::Not => {
                 self.operands_of(Op::Not, a).map(|it| it[0]).filter(|&it| self[it].is_bool)?
             }
-            Op::And => {
-                return self
-                    .simplified_logic([ZERO, ONE], a, b)
-                    .or_else(|| self.simplified_logic([ZERO, ONE], b, a));
-            }
+            Op::And => return self.simplified_logic([ZERO, ONE], a, b),
             Op::Or => {
-                let found = self
-                    .simplified_logic([ONE, ZERO], a, b)
-                    .or_else(|| self.simplified_logic([ONE, ZERO], b, a));
-                return found.or_else(|| {
+                return self.simplified_logic([ONE, ZERO], a, b).or_else(|| {
                     let [unless, then, _] = self.operands_of(Op::And, b)?;
                     self.are_opposite(a, unless).then(|| self.or(a, then))
                 });
@@ -144,10 +137,10 @@ impl Graph {
     }
 
     fn simplified_logic(&self, [decisive, neutral]: [Id; 2], a: Id, b: Id) -> Option<Id> {
-        if a == decisive || self.are_opposite(a, b) {
+        if a == decisive || b == decisive || self.are_opposite(a, b) {
             return Some(decisive);
         }
-        (a == neutral || a == b).then_some(b)
+        if a == neutral || a == b { Some(b) } else { (b == neutral).then_some(a) }
     }
 
     fn simplified_select(&mut self, condition: Id, then: Id, otherwise: Id) -> Option<Id> {

@@ -59,10 +59,8 @@ impl Heap<'_> {
         let parameters =
             if let Value::Function(own) = function { self[own].parameters } else { None };
         let names = plain_parameters(parameters).skip(1).map(|it| it.name().as_str());
-        let names = names
-            .chain(parameters.and_then(|it| it.kwarg.as_ref()).map(|_| "**"))
-            .map(|it| self.string(it))
-            .collect();
+        let any = parameters.and_then(|it| it.kwarg.as_ref()).map(|_| "**");
+        let names = names.chain(any).map(|it| self.string(it)).collect();
         self.tuple(names)
     }
 }

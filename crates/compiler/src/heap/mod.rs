@@ -20,6 +20,7 @@ use value::{Function, Pair, Union};
 /// A table's first keys are searched, and only the others are hashed.
 const SEARCHED: usize = 8;
 
+/// A point in tracing. The time goes up at each savepoint, so it tells what is older than one.
 #[derive(Clone, Copy, Default)]
 pub struct Point {
     pub time: u32,
@@ -185,10 +186,8 @@ impl<'a> Heap<'a> {
     }
 
     pub fn slot(&mut self, value: Value) -> Slot {
-        Slot(push(
-            &mut self.cells,
-            Cell { value, created: self.now, is_dead: false, was_read: false },
-        ))
+        let cell = Cell { value, created: self.now, is_dead: false, was_read: false };
+        Slot(push(&mut self.cells, cell))
     }
 
     pub fn read(&mut self, slot: Slot) -> Value {
@@ -236,10 +235,8 @@ impl<'a> Heap<'a> {
     }
 
     pub fn drop_dead_writes(&mut self, length: usize) {
-        let cells = &self.cells;
-        self.undo_log
-            .extract_if(length.., |entry| cells[entry.0.0 as usize].is_dead)
-            .for_each(drop);
+        let is_dead = |entry: &mut (Slot, Value)| self.cells[entry.0.0 as usize].is_dead;
+        self.undo_log.extract_if(length.., is_dead).for_each(drop);
     }
 
     pub fn text(&mut self, text: &str) -> Text {
@@ -267,8 +264,12 @@ impl<'a> Heap<'a> {
         Sequence(push(&mut self.sequences, SequenceData { store, count, length, is_truncated }))
     }
 
+    pub fn fixed_sequence(&mut self, items: Vec<Value>) -> Sequence {
+        self.sequence(items, None, false)
+    }
+
     pub fn tuple(&mut self, items: Vec<Value>) -> Value {
-        Value::Tuple(self.sequence(items, None, false))
+        Value::Tuple(self.fixed_sequence(items))
     }
 
     pub fn items(&self, sequence: Sequence) -> &[Value] {
@@ -283,10 +284,8 @@ impl<'a> Heap<'a> {
         }
         self.bytes += 24 * more.len() + 32;
         self.stores[data.store as usize].extend(more);
-        Sequence(push(
-            &mut self.sequences,
-            SequenceData { count: data.count + more.len(), length, ..data },
-        ))
+        let count = data.count + more.len();
+        Sequence(push(&mut self.sequences, SequenceData { count, length, ..data }))
     }
 
     pub fn list(&mut self, class: Table, contents: Value, limit: Option<usize>) -> Value {
@@ -344,10 +343,8 @@ impl<'a> Heap<'a> {
 
     pub fn view(&mut self, slots: Vec<Slot>, shape: Vec<usize>, kind: Kind) -> Value {
         self.bytes += 4 * slots.len() + 160;
-        Value::Array(Array(push(
-            &mut self.arrays,
-            Rc::new(ArrayData { slots, shape, kind, created: self.now }),
-        )))
+        let data = ArrayData { slots, shape, kind, created: self.now };
+        Value::Array(Array(push(&mut self.arrays, data.into())))
     }
 
     pub fn pair(&mut self, pair: [Value; 2]) -> Pair {
@@ -376,13 +373,7 @@ impl<'a> Heap<'a> {
 
     /// Records that the poison may be this value, or a part of it.
     pub fn may_alias(&mut self, poison: Poison, value: Value) {
-        if let Value::Array(_)
-        | Value::List(_)
-        | Value::Dict(_)
-        | Value::Object(_)
-        | Value::Tuple(_)
-        | Value::Union(_) = value
-        {
+        if value.is_mutable() || matches!(value, Value::Tuple(_) | Value::Union(_)) {
             self.poison_aliases.entry(poison.id).or_default().push(value);
         }
     }

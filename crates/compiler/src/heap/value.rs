@@ -182,14 +182,24 @@ pub fn boolean(truth: Id) -> Value {
     Num::python(truth, Kind::Bool)
 }
 
-macro_rules! accessors {
-    ($($name:ident: $variant:ident -> $inner:ty),*) => {
-        impl Value {$(
-            pub fn $name(self) -> Option<$inner> {
-                if let Self::$variant(inner) = self { Some(inner) } else { None }
-            }
-        )*}
-    };
+impl Value {
+    pub fn is_mutable(self) -> bool {
+        matches!(self, Self::List(_) | Self::Array(_) | Self::Dict(_) | Self::Object(_))
+    }
+
+    pub fn as_num(self) -> Option<Num> {
+        if let Self::Num(num) = self { Some(num) } else { None }
+    }
+
+    pub fn as_tuple(self) -> Option<Sequence> {
+        if let Self::Tuple(items) = self { Some(items) } else { None }
+    }
+
+    pub fn as_list(self) -> Option<List> {
+        if let Self::List(list) = self { Some(list) } else { None }
+    }
+
+    pub fn as_array(self) -> Option<Array> {
+        if let Self::Array(array) = self { Some(array) } else { None }
+    }
 }
-accessors!(as_num: Num -> Num,  as_tuple: Tuple -> Sequence, as_list: List -> List,
-    as_array: Array -> Array);

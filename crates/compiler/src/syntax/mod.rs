@@ -103,13 +103,11 @@ pub fn parsed(source: &str) -> Result<Parsed<ModModule>, Located> {
         Some(error) => {
             let letter =
                 source.get(error.location.start().to_usize()..).and_then(|it| it.chars().next());
-            let message = match letter.and_then(mistaken_letter) {
-                Some(advice) => format!("This is not valid Python: it has {advice}."),
-                None => format!(
-                    "This is not valid Python: {}.",
-                    error.error.to_string().trim_end_matches('.')
-                ),
+            let why = match letter.and_then(mistaken_letter) {
+                Some(advice) => format!("it has {advice}"),
+                None => error.error.to_string().trim_end_matches('.').to_owned(),
             };
+            let message = format!("This is not valid Python: {why}.");
             Err(Located { at: error.location.start().to_u32(), message })
         }
         None => Ok(parsed),

@@ -96,10 +96,8 @@ impl<'a> Visitor<'a> for Names<'a> {
             }) => Self::first(expression),
             Expr::Call(call) => {
                 self.calls.push(expression);
-                call.func
-                    .as_attribute_expr()
-                    .filter(|it| is_mutator(&it.attr))
-                    .and_then(|it| Self::first(&it.value))
+                let method = call.func.as_attribute_expr().filter(|it| is_mutator(&it.attr));
+                method.and_then(|it| Self::first(&it.value))
             }
             _ => None,
         };

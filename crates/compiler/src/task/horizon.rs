@@ -84,9 +84,8 @@ impl Interpreter<'_> {
             }
             if let Some(phi) = self.graph.phi(id) {
                 worklist.extend([phi.initial, phi.next]);
-                worklist.extend(
-                    self.loops.iter().filter(|it| it.nodes.contains(&id)).map(|it| it.again),
-                );
+                let loops = self.loops.iter().filter(|it| it.nodes.contains(&id));
+                worklist.extend(loops.map(|it| it.again));
             }
         }
         let mut nodes: Vec<Id> = found.into_iter().collect();
@@ -218,12 +217,8 @@ impl Interpreter<'_> {
                 Def::Apply(op @ (Op::And | Op::Or), [a, b, _]) => {
                     let needs_both = (op == Op::And) == holds;
                     let is_needed = |other| needs_both || truth(other) == Some(!holds);
-                    worklist.extend(
-                        [(a, b), (b, a)]
-                            .iter()
-                            .filter(|it| is_needed(it.1))
-                            .map(|it| (it.0, holds)),
-                    );
+                    worklist.extend(is_needed(b).then_some((a, holds)));
+                    worklist.extend(is_needed(a).then_some((b, holds)));
                 }
                 Def::Apply(Op::Select, [condition, then, otherwise]) => {
                     for (is_taken, arm, other) in
@@ -255,15 +250,14 @@ impl Interpreter<'_> {
         for &id in nodes {
             let def = &self.graph[id].def;
             let is_lost = |it: Id| !changing.contains(&it) && self.at(it) == ANY;
+            use Op::{Add, Equal, Less, LessEqual, Mul, Sub};
             let changes = match (def, self.graph.phi(id)) {
                 (_, Some(phi)) => !state.contains(&id) && !is_lost(phi.initial),
-                (
-                    Def::Apply(
-                        Op::Add | Op::Sub | Op::Mul | Op::Less | Op::LessEqual | Op::Equal,
-                        operands,
-                    ),
-                    _,
-                ) if operands.iter().copied().any(is_lost) => false,
+                (Def::Apply(Add | Sub | Mul | Less | LessEqual | Equal, operands), _)
+                    if operands.iter().copied().any(is_lost) =>
+                {
+                    false
+                }
                 _ => self.graph.operands(def).any(|it| changing.contains(&it)),
             };
             changing.extend(changes.then_some(id));
@@ -289,10 +283,9 @@ impl Interpreter<'_> {
         let is_once = |id: &Id| {
             *id >= self.episode.first_of_step && self.loops.iter().all(|it| !it.nodes.contains(id))
         };
-        facts
-            .into_iter()
-            .filter(|it| is_once(&it.0))
-            .for_each(|(id, holds)| self.facts[id.0 as usize] = Some(holds));
+        for (id, holds) in facts.into_iter().filter(|it| is_once(&it.0)) {
+            self.facts[id.0 as usize] = Some(holds);
+        }
 
         let nodes = self.backward_slice(|_| true);
         let (of_reset, of_step) =
@@ -365,8 +358,7 @@ impl Episode {
                 return StepBound::AtMost((2 * longest).max(DEFAULT_HORIZON));
             }
         }
-        interpreter
-            .last_step(Scenario::Fastest, PROMISED)
-            .map_or(StepBound::Nothing, StepBound::Soonest)
+        let soonest = interpreter.last_step(Scenario::Fastest, PROMISED);
+        soonest.map_or(StepBound::Nothing, StepBound::Soonest)
     }
 }

@@ -104,12 +104,8 @@ impl Tracer<'_> {
     ) -> Traced {
         if let Some(inner) = inner {
             let env = self.constructed(inner, Arguments::default(), registration)?;
-            arguments.positional.push(
-                self.call_helper(
-                    "limited",
-                    &[env, registration.map_or(Value::None, |it| it.limit)],
-                )?,
-            );
+            let limit = registration.map_or(Value::None, |it| it.limit);
+            arguments.positional.push(self.call_helper("limited", &[env, limit])?);
         } else if let Some(base) = self.base {
             arguments.positional.push(self.built_in(base)?);
         }
@@ -136,10 +132,8 @@ impl Tracer<'_> {
         let seconds = self.float(base.step_seconds.to_string().parse().unwrap_or(1.0));
         let (id, sizes) = (self.heap.string(&base.id), self.heap.tuple(sizes.to_vec()));
         let make = self.library("evotab_bases", "built_in")?;
-        self.call_with(
-            make,
-            &[id, Value::Dict(settings), sizes, actions, seconds, Self::bool(self.mode.is_old_gym)],
-        )
+        let is_old_gym = Self::bool(self.mode.is_old_gym);
+        self.call_with(make, &[id, Value::Dict(settings), sizes, actions, seconds, is_old_gym])
     }
 
     fn bounds_of(&mut self, bounds: &[[f32; 2]]) -> Value {

@@ -20,9 +20,8 @@ pub fn slug(name: &str) -> String {
     let plain = name.chars().map(|it| {
         if it.is_ascii_alphanumeric() || it == '.' { it.to_ascii_lowercase() } else { '-' }
     });
-    Some(plain.collect::<String>().trim_matches('-').to_owned())
-        .filter(|it| !it.is_empty())
-        .unwrap_or("empty".to_owned())
+    let slug = plain.collect::<String>().trim_matches('-').to_owned();
+    if slug.is_empty() { "empty".to_owned() } else { slug }
 }
 
 /// Names that are alike, such as `M` and `m`, are all numbered, so that none passes for another.
@@ -74,11 +73,8 @@ impl Tracer<'_> {
         request: &Request,
     ) -> Result<usize, String> {
         let names = |places: &[usize]| {
-            places
-                .iter()
-                .map(|&it| format!("class={}", keys[it].key))
-                .collect::<Vec<_>>()
-                .join(", ")
+            let settings = places.iter().map(|&it| format!("class={}", keys[it].key));
+            settings.collect::<Vec<_>>().join(", ")
         };
         let all: Vec<usize> = (0..classes.len()).collect();
         let wraps = request.base.is_some();
@@ -86,9 +82,9 @@ impl Tracer<'_> {
             all.iter().copied().filter(|&it| self.heap.is_wrapper(classes[it]) == wraps).collect();
         if let Some(wanted) = request.class.as_ref().filter(|_| !all.is_empty()) {
             let Some(place) = keys.iter().position(|it| are_alike(&it.key, wanted)) else {
+                let all = names(&all);
                 return Err(format!(
-                    "The file has no class that goes by {wanted}. Choose one of {}.",
-                    names(&all)
+                    "The file has no class that goes by {wanted}. Choose one of {all}."
                 ));
             };
             fitting.retain(|&it| it == place);
@@ -124,35 +120,23 @@ impl Tracer<'_> {
 
     /// Writes a default as the value of a setting, if a setting can express it.
     fn spelled_default(&mut self, value: Value) -> Option<(ArgumentKind, String)> {
-        let number = |this: &Self, value| {
-            if let Value::Num(num) = value {
-                this.graph.as_constant(num.id).map(|it| (num.kind, it))
-            } else {
-                None
-            }
+        let number = |this: &Self, value: Value| {
+            let num = value.as_num()?;
+            Some((num.kind, this.graph.as_constant(num.id)?))
         };
         let word = match (value, number(self, value)) {
-            (_, Some((Kind::Bool, holds))) => {
-                return Some((
-                    ArgumentKind::Switch,
-                    if holds == 0.0 { "off" } else { "on" }.to_owned(),
-                ));
-            }
+            (_, Some((Kind::Bool, 0.0))) => return Some((ArgumentKind::Switch, "off".to_owned())),
+            (_, Some((Kind::Bool, _))) => return Some((ArgumentKind::Switch, "on".to_owned())),
             (_, Some((kind, known))) if known.abs() <= 1e30 => {
-                return Some((
-                    if kind.is_integer() { ArgumentKind::Whole } else { ArgumentKind::Real },
-                    known.to_string(),
-                ));
+                let kind = if kind.is_integer() { ArgumentKind::Whole } else { ArgumentKind::Real };
+                return Some((kind, known.to_string()));
             }
             (_, Some((_, known))) => format!("{known:e}").to_lowercase(),
             (Value::None, _) => "none".to_owned(),
             (Value::Text(text), _) => slug(&self.heap[text]),
             (Value::Tuple(_) | Value::List(_) | Value::Array(_), _) => {
-                let items = self
-                    .items(value)
-                    .ok()?
-                    .into_iter()
-                    .map(|it| Some(number(self, it)?.1.to_string().to_lowercase()));
+                let items = self.items(value).ok()?.into_iter();
+                let items = items.map(|it| Some(number(self, it)?.1.to_string().to_lowercase()));
                 items.collect::<Option<Vec<_>>>()?.join("x")
             }
             _ => return None,
@@ -181,10 +165,8 @@ impl Tracer<'_> {
             if parameter.default().and_then(Names::last) == Some(LEFT_OUT) {
                 continue;
             }
-            let (name, given) = (
-                self.heap.string(parameter.name()),
-                if default == Value::Unbound { Value::Ellipsis } else { default },
-            );
+            let name = self.heap.string(parameter.name());
+            let given = if default == Value::Unbound { Value::Ellipsis } else { default };
             let default = registered.iter().find(|it| it.0 == name).map_or(given, |it| it.1);
             let annotation =
                 parameter.annotation().and_then(|it| it.as_name_expr()).map(|it| it.id.as_str());
@@ -224,7 +206,7 @@ impl Tracer<'_> {
         text: &str,
         source: &str,
     ) -> Traced<Result<Value, Located>> {
-        let Argument { kind, default, key, line, .. } = &own.argument;
+        let Argument { kind, default, .. } = &own.argument;
         let numbers: Option<Vec<Value>> =
             text.split('x').map(|it| self.typed_number(it, *kind == ArgumentKind::Real)).collect();
         let is_listed = matches!(own.default, Value::Tuple(_) | Value::List(_) | Value::Array(_));
@@ -232,7 +214,7 @@ impl Tracer<'_> {
             _ if *kind == ArgumentKind::Word && default.as_deref() == Some(text) => own.default,
             ("none", _) => Value::None,
             _ if matches!(own.default, Value::Text(_)) => {
-                return Ok(self.text_like(text, source, key, *line));
+                return Ok(self.text_like(text, source, &own.argument));
             }
             ("on" | "true", _) => Self::bool(true),
             ("off" | "false", _) => Self::bool(false),
@@ -242,38 +224,28 @@ impl Tracer<'_> {
                 let numbers = self.heap.tuple(numbers);
                 self.call_helper("listed_like", &[own.default, numbers])?
             }
-            _ => return Ok(self.text_like(text, source, key, *line)),
+            _ => return Ok(self.text_like(text, source, &own.argument)),
         }))
     }
 
     /// A link has lost its letter case, so a text is spelled as the file spells it.
-    fn text_like(
-        &mut self,
-        text: &str,
-        source: &str,
-        key: &str,
-        at: u32,
-    ) -> Result<Value, Located> {
+    fn text_like(&mut self, text: &str, source: &str, of: &Argument) -> Result<Value, Located> {
         let is_meant = |own: &&str| {
             own.len() <= LONGEST_WORD && own.trim() == *own && are_alike(&slug(own), text)
         };
-        let mut spellings: Vec<&str> = source
-            .split(['"', '\''])
-            .filter(|it| it.starts_with(char::is_alphanumeric))
-            .filter(is_meant)
-            .collect();
+        let quoted = source.split(['"', '\'']).filter(|it| it.starts_with(char::is_alphanumeric));
+        let mut spellings: Vec<&str> = quoted.filter(is_meant).collect();
         spellings.sort_unstable();
         spellings.dedup();
         match spellings[..] {
             [] => Ok(self.heap.string(text)),
             [only] => Ok(self.heap.string(only)),
-            _ => Err(Located {
-                at,
-                message: format!(
-                    "arg-{key}={text} may mean {}. Change the default in the file.",
-                    spellings.join(" or ")
-                ),
-            }),
+            _ => {
+                let (key, all) = (&of.key, spellings.join(" or "));
+                let message =
+                    format!("arg-{key}={text} may mean {all}. Change the default in the file.");
+                Err(Located { at: of.line, message })
+            }
         }
     }
 

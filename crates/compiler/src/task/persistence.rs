@@ -100,9 +100,8 @@ impl Tracer<'_> {
                 }
                 Value::List(list) => vec![(self.heap[list].contents, name)],
                 Value::Tuple(items) => {
-                    worklist.extend(
-                        self.heap.items(items).iter().map(|&it| (it, format!("{name}[…]"))),
-                    );
+                    let items = self.heap.items(items).iter();
+                    worklist.extend(items.map(|&it| (it, format!("{name}[…]"))));
                     continue;
                 }
                 _ => continue,

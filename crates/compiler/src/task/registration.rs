@@ -73,22 +73,16 @@ impl Tracer<'_> {
 
     pub fn registered_arguments(&mut self, own: Option<Registration>) -> Vec<(Value, Value)> {
         let pairs = own.and_then(|it| self.items(it.kwargs).ok()).unwrap_or_default();
-        pairs
-            .into_iter()
-            .filter_map(|it| <[_; 2]>::try_from(self.items(it).ok()?).ok().map(Into::into))
-            .collect()
+        let pair = |it| <[_; 2]>::try_from(self.items(it).ok()?).ok().map(Into::into);
+        pairs.into_iter().filter_map(pair).collect()
     }
 
     /// The keys of the class's ids, if they do not all make one task.
     pub fn rival_ids(&mut self, class: Table) -> Vec<String> {
         let all = self.registrations_of(class);
         let task = |&it: &Registration| {
-            (
-                it.limit,
-                it.threshold,
-                it.wrappers == Value::None,
-                self.registered_arguments(Some(it)),
-            )
+            let arguments = self.registered_arguments(Some(it));
+            (it.limit, it.threshold, it.wrappers == Value::None, arguments)
         };
         let tasks: Vec<_> = all.iter().map(task).collect();
         let differ = tasks.windows(2).any(|it| it[0] != it[1]);
@@ -179,18 +173,12 @@ impl Tracer<'_> {
             !matches!(id, Value::Text(_))
                 || self.registry.registrations.iter().any(|it| it.id == id)
         };
-        let in_script = self
-            .registry
-            .script_limits
-            .iter()
-            .filter(|it| it.id.is_none_or(is_its) && self.base.is_none());
+        let limits = self.registry.script_limits.iter();
+        let in_script = limits.filter(|it| it.id.is_none_or(is_its) && self.base.is_none());
         let registered =
             episode.registration.filter(|it| it.limit != Value::None).map(|it| (it.at, it.limit));
-        let stated: Vec<_> = registered
-            .into_iter()
-            .chain(in_script.map(|it| (it.at, it.steps)))
-            .map(|it| (it.0, self.graph.steps_in(it.1)))
-            .collect();
+        let stated = registered.into_iter().chain(in_script.map(|it| (it.at, it.steps)));
+        let stated: Vec<_> = stated.map(|it| (it.0, self.graph.steps_in(it.1))).collect();
         let Some(&(at, first)) = stated.first() else { return limit(ours, false, of_base) };
         let (at, cause) = match (stated.iter().find(|it| it.1.is_none() || it.1 != first), first) {
             (None, Some(steps)) => {

@@ -77,16 +77,10 @@ impl<'a> Tracer<'a> {
             (self.savepoint(), self.heap.table(Role::Closure, Some(self.file)));
         self.frame = CallFrame::of(scope, false);
         self.move_to(part);
-        for own in call
-            .within
-            .iter()
-            .filter_map(|it| it.as_function_def_stmt())
-            .flat_map(|it| &it.parameters)
-        {
-            let poison = self.poison(
-                format!("{} is an argument of a function that is never called.", own.name()),
-                true,
-            );
+        let functions = call.within.iter().filter_map(|it| it.as_function_def_stmt());
+        for own in functions.flat_map(|it| &it.parameters) {
+            let why = format!("{} is an argument of a function that is never called.", own.name());
+            let poison = self.poison(why, true);
             let value = own.default().map_or(Ok(Value::Poison(poison)), |it| self.evaluate(it))?;
             self.set_variable(own.name(), value)?;
         }
@@ -106,10 +100,7 @@ impl<'a> Tracer<'a> {
 
     fn read_call(&mut self, call: &Call<'a>) -> Traced<()> {
         let Expr::Call(own) = call.expression else { return Ok(()) };
-        let was_run = call
-            .within
-            .last()
-            .is_some_and(|it| self.coverage.executed.contains(&it.start().to_u32()));
+        let was_run = call.within.last().is_some_and(|&it| self.coverage.was_run(it));
         let callee = self.evaluate_apart(call, &own.func)?;
         if callee == self.library("gymnasium", "register")? && !was_run {
             // A registration at the top level wins, since that is what an import gives.

@@ -35,9 +35,8 @@ impl Spaces {
 
 impl Tracer<'_> {
     fn fields<const N: usize>(&mut self, record: Value) -> Traced<[Value; N]> {
-        self.items(record)?
-            .try_into()
-            .or_else(|_| self.refuse("This does not have the form that evotab expects."))
+        let fields = self.items(record)?.try_into();
+        fields.or_else(|_| self.refuse("This does not have the form that evotab expects."))
     }
 
     /// Gives known numbers without specialising, since varying an argument keeps the spaces.
@@ -45,10 +44,8 @@ impl Tracer<'_> {
         let mut all = Vec::new();
         for item in self.items(values)? {
             let id = self.number(item)?.id;
-            all.push(self.graph[id].known.map_or_else(
-                || self.refuse("A space or a range must be known before the episode."),
-                Ok,
-            )?);
+            let why = "A space or a range must be known before the episode.";
+            all.push(self.graph[id].known.map_or_else(|| self.refuse(why), Ok)?);
         }
         Ok(all)
     }
@@ -164,21 +161,14 @@ impl Tracer<'_> {
             (self.call_helper("shapes", &[env])?, Vec::new(), Vec::new());
         let mut cases = Vec::new();
         for (outer, shape) in self.guarded_items(shapes)? {
-            cases.extend(
-                self.heap
-                    .alternatives(shape)
-                    .into_iter()
-                    .map(|(inner, own)| (self.graph.and(outer, inner), own)),
-            );
+            for (inner, own) in self.heap.alternatives(shape) {
+                cases.push((self.graph.and(outer, inner), own));
+            }
         }
         for (outer, shape) in cases.into_iter().take(MOST_SHAPES) {
             let [kind, paints, words, numbers] =
                 self.call_helper("shape", &[shape]).and_then(|it| self.fields(it))?;
-            let numbers = self
-                .items(numbers)?
-                .into_iter()
-                .map(|it| self.number(it).map(|num| num.id))
-                .collect::<Traced<Vec<_>>>()?;
+            let numbers = self.number_nodes(numbers)?;
             for (of_paint, paint) in self.heap.alternatives(paints) {
                 for (of_words, words) in self.heap.alternatives(words) {
                     self.spend(numbers.len())?;
@@ -190,12 +180,8 @@ impl Tracer<'_> {
                         _ if words == Value::None => Figure::Text(None),
                         _ => Figure::Text(Some(self.str_of(words)?.chars().take(200).collect())),
                     };
-                    let own: Vec<Id> = [[of_paint, of_words]
-                        .into_iter()
-                        .fold(outer, |all, it| self.graph.and(all, it))]
-                    .into_iter()
-                    .chain(numbers.clone())
-                    .collect();
+                    let is_painted = self.graph.and(outer, of_paint);
+                    let own = [&[self.graph.and(is_painted, of_words)], &numbers[..]].concat();
                     let is_still = own.iter().all(|&it| self.graph[it].known.is_some());
                     outputs.extend(own);
                     drawing.push(Drawn {

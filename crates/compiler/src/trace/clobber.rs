@@ -19,6 +19,9 @@ pub const READERS: &str = "copy sum mean min max any all item tolist astype flat
 /// Through these, a file can change any of its variables.
 const REFLECTIVE: &str = "globals locals exec eval sys.modules";
 
+/// Code that is not traced: its poison, and the file's functions that it has been found to call.
+pub struct Untraced(pub Poison, pub FxHashSet<Value>);
+
 impl<'a> Tracer<'a> {
     /// Makes new poison for a part of this value, so that the cause itself does not alias it.
     pub fn poison_part(&mut self, cause: Poison, value: Value) -> Poison {
@@ -82,10 +85,8 @@ impl<'a> Tracer<'a> {
         self.spend(slots.len() + inner.len())?;
         let before: Vec<Value> = slots.iter().map(|&slot| self.heap[slot].value).collect();
         slots.into_iter().for_each(|slot| self.store(slot, Value::Poison(by)));
-        before
-            .into_iter()
-            .chain(inner)
-            .try_for_each(|value| self.nested(|this| this.clobber(value, by)))
+        let mut reachable = before.into_iter().chain(inner);
+        reachable.try_for_each(|value| self.nested(|this| this.clobber(value, by)))
     }
 
     /// Clobbers the values that an operation was to change, if it could not be compiled.
@@ -105,23 +106,15 @@ impl<'a> Tracer<'a> {
     }
 
     /// Clobbers what code with these names may change, also through the file's functions.
-    pub fn clobber_effects(
-        &mut self,
-        names: &Names,
-        poison: Poison,
-        seen: &mut FxHashSet<Value>,
-    ) -> Traced<()> {
+    pub fn clobber_effects(&mut self, names: &Names, by: &mut Untraced) -> Traced<()> {
         let [mutated, read] = [&names.mutated, &names.read]
             .map(|all| all.iter().map(|it| self.heap.named(self.file, it)).collect::<Vec<_>>());
         self.spend(read.len())?;
-        mutated.into_iter().try_for_each(|it| self.clobber_contents(it, poison))?;
-        names
-            .calls
-            .iter()
-            .filter_map(|it| it.as_call_expr())
-            .try_for_each(|it| self.clobber_arguments(it, poison, seen))?;
-        names.globals.iter().try_for_each(|it| self.clobber_variable(self.file, it, poison))?;
-        read.into_iter().try_for_each(|it| self.clobber_as_if_called(it, poison, seen))
+        mutated.into_iter().try_for_each(|it| self.clobber_contents(it, by.0))?;
+        let mut calls = names.calls.iter().filter_map(|it| it.as_call_expr());
+        calls.try_for_each(|it| self.clobber_arguments(it, by))?;
+        names.globals.iter().try_for_each(|it| self.clobber_variable(self.file, it, by.0))?;
+        read.into_iter().try_for_each(|it| self.clobber_as_if_called(it, by))
     }
 
     fn clobber_contents(&mut self, value: Value, poison: Poison) -> Traced<()> {
@@ -136,12 +129,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Clobbers a call's arguments if the file's own callee changes them or passes them on.
-    fn clobber_arguments(
-        &mut self,
-        call: &ExprCall,
-        poison: Poison,
-        seen: &mut FxHashSet<Value>,
-    ) -> Traced<()> {
+    fn clobber_arguments(&mut self, call: &ExprCall, by: &mut Untraced) -> Traced<()> {
         let owner = self.global(&call.func);
         let callee = match (owner, Names::last(&call.func)) {
             (Value::Object(_), Some(name)) => self.class_attribute(owner, name)?,
@@ -162,26 +150,18 @@ impl<'a> Tracer<'a> {
         let passed = passed.iter().flat_map(|it| {
             it.arguments.args.iter().filter(|it| it.is_name_expr()).chain([&*it.func])
         });
-        if names
-            .mutated
-            .iter()
-            .copied()
-            .chain(passed.filter_map(Names::first))
-            .any(|it| parameters.contains(&it))
-        {
-            let given = call
-                .arguments
-                .args
-                .iter()
-                .chain(call.arguments.keywords.iter().map(|it| &it.value));
+        let mut changed = names.mutated.iter().copied().chain(passed.filter_map(Names::first));
+        if changed.any(|it| parameters.contains(&it)) {
+            let named = call.arguments.keywords.iter().map(|it| &it.value);
+            let given = call.arguments.args.iter().chain(named);
             for given in given.chain(call.func.is_attribute_expr().then_some(&*call.func)) {
                 let value = self.global(given);
                 if !matches!(value, Value::Class(class) if self.heap.is_environment(class)) {
-                    self.clobber_contents(value, poison)?;
+                    self.clobber_contents(value, by.0)?;
                 }
             }
         }
-        self.clobber_as_if_called(callee.unwrap_or(owner), poison, seen)
+        self.clobber_as_if_called(callee.unwrap_or(owner), by)
     }
 
     /// Gives the names in the body of one of the file's functions, and those of its parameters.
@@ -193,23 +173,16 @@ impl<'a> Tracer<'a> {
             Body::Statements(body) => names.visit_body(body),
             Body::Lambda(body) => names.visit_expr(body),
         }
-        Some((
-            names,
-            function.parameters.into_iter().flatten().map(|it| it.name().as_str()).collect(),
-        ))
+        let parameters = function.parameters.into_iter().flatten();
+        Some((names, parameters.map(|it| it.name().as_str()).collect()))
     }
 
     /// Clobbers what one of the file's functions may change, when untraced code may call it.
-    pub fn clobber_as_if_called(
-        &mut self,
-        value: Value,
-        poison: Poison,
-        seen: &mut FxHashSet<Value>,
-    ) -> Traced<()> {
-        let Some((names, _)) = self.names_in(value).filter(|_| seen.insert(value)) else {
+    pub fn clobber_as_if_called(&mut self, value: Value, by: &mut Untraced) -> Traced<()> {
+        let Some((names, _)) = self.names_in(value).filter(|_| by.1.insert(value)) else {
             return Ok(());
         };
-        self.nested(|this| this.clobber_effects(&names, poison, seen))
+        self.nested(|this| this.clobber_effects(&names, by))
     }
 
     /// Clobbers the data of a class or of the file, but not its functions and modules.
@@ -219,18 +192,9 @@ impl<'a> Tracer<'a> {
             let is_special = self.text_form(key).is_some_and(|it| it.starts_with("__"));
             let is_descriptor = matches!(value, Value::Object(_))
                 && self.class_attribute(value, "__get__")?.is_some();
-            if !is_special
-                && !is_descriptor
-                && !matches!(
-                    value,
-                    Value::Module(_)
-                        | Value::Foreign(_)
-                        | Value::Function(_)
-                        | Value::Method(_)
-                        | Value::Class(_)
-                        | Value::Unbound
-                )
-            {
+            let is_module = matches!(value, Value::Module(_) | Value::Foreign(_));
+            let is_code = matches!(value, Value::Function(_) | Value::Method(_) | Value::Class(_));
+            if !(is_special || is_descriptor || is_module || is_code || value == Value::Unbound) {
                 self.store(slot, Value::Poison(poison));
             }
         }

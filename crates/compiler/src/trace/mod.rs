@@ -1,6 +1,6 @@
 //! The tracer is a partial evaluator: an interpreter of Python whose numbers are nodes of a graph.
 //!
-//! Whatever is known before the episode happens while tracing, and leaves nothing behind: calls are
+//! Whatever is known before the episode is done while tracing, and leaves nothing behind: calls are
 //! inlined, attributes and keys are looked up, arrays fall apart into their elements, and constants
 //! are folded. Only arithmetic on actions, state and random draws remains in the graph.
 //!
@@ -37,6 +37,9 @@ pub use language::{Arguments, plain_parameters};
 
 use rustc_hash::FxHashMap;
 
+const ALIASED: &str = "This changes an array, list or object in place that may also go by another \
+    name. Give each name its own, with .copy().";
+
 /// Why tracing some code gave no value.
 #[derive(Clone, Copy, Debug)]
 pub enum Stop {
@@ -50,6 +53,9 @@ pub enum Stop {
 }
 
 pub type Traced<T = Value> = Result<T, Stop>;
+/// Code that may be traced several times. An `Arm` is told which case it is traced for.
+pub type Work<'f, 'a> = &'f mut dyn FnMut(&mut Tracer<'a>) -> Traced;
+pub type Arm<'f, 'a, T> = &'f mut dyn FnMut(&mut Tracer<'a>, T) -> Traced;
 
 #[derive(Clone)]
 pub struct CallFrame {
@@ -61,6 +67,12 @@ pub struct CallFrame {
     pub receiver: Option<[Value; 2]>,
     /// The names that are `global` or `nonlocal`, and their scopes.
     pub outer_names: Vec<(Value, Table)>,
+}
+
+impl CallFrame {
+    pub fn of(scope: Table, is_library: bool) -> Self {
+        Self { scope, function_scope: scope, is_library, receiver: None, outer_names: Vec::new() }
+    }
 }
 
 /// The assumptions of one attempt at tracing a file.
@@ -191,12 +203,12 @@ impl<'a> Tracer<'a> {
     }
 
     /// Adds a check that fails the current lanes in which `wrong` is true.
-    pub fn add_check(&mut self, wrong: Id, of: Option<Id>, message: &str) {
+    pub fn add_check(&mut self, wrong: Id, needed_by: Option<Id>, message: &str) {
         let wrong = self.graph.and(self.guard(), wrong);
         if wrong != ZERO {
             let site = self.diagnostics.site(message);
-            let check = self.graph.add(Def::Check(Op::Check, [wrong, ZERO], site), None, false);
-            self.region.checks.push(Check { node: check, needed_by: of });
+            let node = self.graph.add(Def::Check(Op::Check, [wrong, ZERO], site), None, false);
+            self.region.checks.push(Check { node, needed_by });
         }
     }
 
@@ -217,23 +229,10 @@ impl<'a> Tracer<'a> {
         self.heap.write(slot, value);
         self.persistence.changed_at.entry(slot).and_modify(|at| *at = self.diagnostics.at);
         for group in self.heap.alias_sets.get(&slot).cloned().unwrap_or_default() {
-            let poison = Value::Poison(self.poison(
-                "This changes an array, list or object in place that may also go by another name. \
-                 Give each name its own, with .copy().",
-                true,
-            ));
+            let poison = Value::Poison(self.poison(ALIASED, true));
             self.budget.charge(group.len());
-            group
-                .iter()
-                .filter(|other| **other != slot)
-                .for_each(|&other| self.heap.write(other, poison));
+            group.iter().filter(|it| **it != slot).for_each(|&it| self.heap.write(it, poison));
         }
-    }
-}
-
-impl CallFrame {
-    pub fn of(scope: Table, is_library: bool) -> Self {
-        Self { scope, function_scope: scope, is_library, receiver: None, outer_names: Vec::new() }
     }
 }
 

@@ -37,6 +37,12 @@ pub struct Coverage {
     pub has_text_arguments: bool,
 }
 
+impl Coverage {
+    pub fn was_run(&self, part: impl Ranged) -> bool {
+        self.executed.contains(&part.start().to_u32())
+    }
+}
+
 impl Tracer<'_> {
     pub fn record_executed(&mut self, code: impl Ranged) {
         if !self.frame.is_library {
@@ -86,33 +92,21 @@ impl Tracer<'_> {
     }
 
     /// Adds what only the finished program can tell. The `classes` are those that were made.
-    pub fn finished_coverage(
-        &mut self,
-        classes: [Option<Table>; 2],
-        program: &Program,
-    ) -> Coverage {
-        let mut coverage = std::mem::take(&mut self.coverage);
-        coverage.asked_for.extend(
-            classes.into_iter().flatten().map(|it| self.heap[self.heap[it].name].to_string()),
-        );
+    pub fn finish_coverage(&mut self, classes: &[Table], program: &Program) -> Coverage {
+        let (heap, mut coverage) = (&self.heap, std::mem::take(&mut self.coverage));
+        coverage.asked_for.extend(classes.iter().map(|&it| heap[heap[it].name].to_string()));
         // These are read as parts of an array or as keys, and not by name.
         coverage
             .asked_for
-            .extend(["qpos", "qvel"].map(String::from).into_iter().filter(|_| self.base.is_some()));
-        coverage.keys_read.extend(
-            self.heap
-                .keys_read()
-                .chain(program.behaviour.iter().map(|it| &*it.name))
-                .map(String::from),
-        );
+            .extend(self.base.iter().flat_map(|_| ["qpos", "qvel"]).map(String::from));
+        let axes = program.behaviour.iter().map(|it| &*it.name);
+        coverage.keys_read.extend(heap.keys_read().chain(axes).map(String::from));
         coverage.never_read = coverage.stored.iter().map(|it| it.0).collect();
-        coverage
-            .stored
-            .iter()
-            .filter(|it| self.heap[it.1].was_read)
-            .for_each(|it| _ = coverage.never_read.remove(&it.0));
-        for &(name, slot) in &self.heap[self.file].entries {
-            if let Value::Foreign(_) | Value::Poison(_) = self.heap[slot].value {
+        for (at, _) in coverage.stored.iter().filter(|it| heap[it.1].was_read) {
+            coverage.never_read.remove(at);
+        }
+        for &(name, slot) in &heap[self.file].entries {
+            if let Value::Foreign(_) | Value::Poison(_) = heap[slot].value {
                 coverage.foreign.extend(self.text_form(name));
             }
         }

@@ -66,12 +66,8 @@ fn of(program: &Program) -> u64 {
     let spaces = (&program.parts, &program.actions, &program.action_form, ranges);
     let timing = (program.horizon, program.reward_threshold, program.step_seconds);
     let about = (spaces, timing, &program.behaviour, &program.drawing);
-    hash((
-        of_code(&program.code),
-        program.varied.as_ref().map(|it| of_code(&it.0)),
-        flags,
-        format!("{about:?}"),
-    ))
+    let varied = program.varied.as_ref().map(|it| of_code(&it.0));
+    hash((of_code(&program.code), varied, flags, format!("{about:?}")))
 }
 
 pub fn are_equivalent(a: &Program, b: &Program) -> bool {

@@ -35,10 +35,6 @@ impl<'a> Slice<'a> {
         }
     }
 
-    pub fn was_run(&self, part: impl Ranged) -> bool {
-        self.coverage.executed.contains(&part.start().to_u32())
-    }
-
     fn is_forced(&self, part: impl Ranged) -> bool {
         let next = self.needed_at.partition_point(|&it| it < part.start().to_u32());
         self.needed_at.get(next).is_some_and(|&it| it < part.end().to_u32())
@@ -143,7 +139,7 @@ impl<'a> Slice<'a> {
             |scope| blocks(statement).into_iter().flatten().any(|it| self.is_needed(it, scope));
         match statement {
             _ if self.is_forced(statement) => true,
-            _ if scope != Scope::Function && !self.was_run(statement) => false,
+            _ if scope != Scope::Function && !self.coverage.was_run(statement) => false,
             Stmt::FunctionDef(own) => {
                 is_name_read(&own.name)
                     || own.name.starts_with("__") && !is_among(&own.name, FOR_SHOW)
@@ -154,7 +150,7 @@ impl<'a> Slice<'a> {
                 names.iter().map(Names::bound_by).any(|it| it == "*" || is_name_read(it))
             }
             Stmt::Pass(_) | Stmt::TypeAlias(_) | Stmt::IpyEscapeCommand(_) => false,
-            _ if self.was_run(statement) && self.is_checked(statement) => true,
+            _ if self.coverage.was_run(statement) && self.is_checked(statement) => true,
             Stmt::Expr(own) => self.has_effect(&own.value, scope),
             // The members of an enumeration and the fields of a dataclass count by their order.
             Stmt::Assign(_) if scope == (Scope::Class { is_enum: true }) => true,
@@ -168,7 +164,7 @@ impl<'a> Slice<'a> {
                 names.iter().any(|it| is_name_read(it))
             }
             Stmt::Assert(own) => self.checks_needed_values(&own.test, scope),
-            Stmt::Raise(own) => self.was_run(own) || &self.source[own.range] == RAISE,
+            Stmt::Raise(own) => self.coverage.was_run(own) || &self.source[own.range] == RAISE,
             Stmt::Return(_) | Stmt::Break(_) | Stmt::Continue(_) => true,
             Stmt::If(own) => {
                 let raises = blocks(statement).into_iter().flatten().any(Stmt::is_raise_stmt);

@@ -62,21 +62,17 @@ pub fn blocks(statement: &Stmt) -> Vec<&[Stmt]> {
     let all: Vec<&[Stmt]> = match statement {
         Stmt::FunctionDef(own) => vec![&own.body],
         Stmt::ClassDef(own) => vec![&own.body],
-        Stmt::If(own) => [&own.body[..]]
-            .into_iter()
-            .chain(own.elif_else_clauses.iter().map(|it| &it.body[..]))
-            .collect(),
+        Stmt::If(own) => {
+            let clauses = own.elif_else_clauses.iter().map(|it| &it.body[..]);
+            [&own.body[..]].into_iter().chain(clauses).collect()
+        }
         Stmt::For(own) => vec![&own.body, &own.orelse],
         Stmt::While(own) => vec![&own.body, &own.orelse],
         Stmt::With(own) => vec![&own.body],
         Stmt::Match(own) => own.cases.iter().map(|it| &it.body[..]).collect(),
         Stmt::Try(own) => {
             let handlers = own.handlers.iter().map(|ExceptHandler::ExceptHandler(it)| &it.body[..]);
-            [&own.body[..]]
-                .into_iter()
-                .chain(handlers)
-                .chain([&own.orelse[..], &own.finalbody])
-                .collect()
+            [vec![&own.body[..]], handlers.collect(), vec![&own.orelse, &own.finalbody]].concat()
         }
         _ => Vec::new(),
     };
@@ -147,10 +143,10 @@ impl<'a> Slice<'a> {
 
     /// Goes backwards, since most names are read after they are assigned.
     fn block(&mut self, block: &'a [Stmt], scope: Scope) {
-        let run = block.iter().rposition(|it| self.was_run(it)).map_or(0, |it| it + 1);
+        let run = block.iter().rposition(|it| self.coverage.was_run(it)).map_or(0, |it| it + 1);
         for (index, statement) in block.iter().enumerate().rev() {
             let is_text = matches!(statement, Stmt::Expr(own) if own.value.is_literal_expr());
-            if !self.was_run(statement) || is_text || statement.is_pass_stmt() {
+            if !self.coverage.was_run(statement) || is_text || statement.is_pass_stmt() {
                 self.cuts.insert(statement.range(), Cut::Statement);
             } else if self.is_needed(statement, scope) {
                 self.statement(statement, scope);
@@ -172,7 +168,7 @@ impl<'a> Slice<'a> {
                 // never run.
                 let is_script = scope == Scope::Top
                     && !self.read.contains(own.name.as_str())
-                    && !self.was_run(&own.body[0]);
+                    && !self.coverage.was_run(&own.body[0]);
                 let first = self.names_read.len();
                 self.block(&own.body, if is_script { Scope::Top } else { Scope::Function });
                 return self.parameters(own, first);
@@ -180,13 +176,8 @@ impl<'a> Slice<'a> {
             Stmt::ClassDef(own) => {
                 own.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
                 own.arguments.iter().for_each(|it| self.visit_arguments(it));
-                scope = Scope::Class {
-                    is_enum: own
-                        .bases()
-                        .iter()
-                        .filter_map(Names::last)
-                        .any(|it| it.ends_with("Enum")),
-                };
+                let mut bases = own.bases().iter().filter_map(Names::last);
+                scope = Scope::Class { is_enum: bases.any(|it| it.ends_with("Enum")) };
             }
             Stmt::AnnAssign(own) => {
                 self.read.extend(all_names(&own.annotation));
@@ -211,19 +202,14 @@ impl<'a> Slice<'a> {
                 own.targets.iter().for_each(|it| self.visit_expr(it));
                 let is_unread = !own.targets.iter().any(|it| self.is_read(it, false, scope));
                 let is_hidden = |it: &Expr| matches!(it, Expr::Subscript(it) if literal(&it.slice).is_some_and(|key| !self.read.contains(key)));
-                self.value(
-                    &own.value,
-                    (is_unread || own.targets.iter().all(is_hidden)) && self.is_inert(&own.value),
-                );
+                let is_unused = is_unread || own.targets.iter().all(is_hidden);
+                self.value(&own.value, is_unused && self.is_inert(&own.value));
             }
             Stmt::Assert(own) => {
                 self.visit_expr(&own.test);
-                own.msg
-                    .iter()
-                    .filter(|_| !self.is_checked(own))
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .for_each(|it| self.value(it, true));
+                if !self.is_checked(own) {
+                    own.msg.iter().for_each(|it| self.value(it, true));
+                }
             }
             // An exception's message is never traced.
             Stmt::Raise(own) => own.exc.iter().for_each(|it| {
@@ -232,7 +218,7 @@ impl<'a> Slice<'a> {
             Stmt::If(own) => {
                 let tests = own.elif_else_clauses.iter().filter_map(|it| it.test.as_ref());
                 self.visit_expr(&own.test);
-                tests.for_each(|it| self.value(it, !self.was_run(it)));
+                tests.for_each(|it| self.value(it, !self.coverage.was_run(it)));
             }
             Stmt::For(own) => {
                 [&own.target, &own.iter].into_iter().for_each(|it| self.visit_expr(it))
@@ -325,19 +311,15 @@ impl<'a> Slice<'a> {
         for (index, item) in dict.items.iter().enumerate() {
             let key = item.key.as_ref().and_then(literal);
             // An entry that was merely copied counts as read too, so a text needs more proof.
-            let is_never_read = item
-                .key
-                .as_ref()
-                .is_some_and(|it| self.coverage.never_read.contains(&it.start().to_u32()));
+            let at = item.key.as_ref().map(|it| it.start().to_u32());
+            let is_never_read = at.is_some_and(|it| self.coverage.never_read.contains(&it));
             let is_unread = |key| {
                 is_never_read
                     || !self.read.contains(key)
                         && (self.is_label(&item.value) || self.coverage.arguments.contains(key))
             };
-            let end = dict
-                .items
-                .get(index + 1)
-                .map_or(Some(dict.end() - TextSize::new(1)), |it| Some(it.key.as_ref()?.start()));
+            let (next, brace) = (dict.items.get(index + 1), dict.end() - TextSize::new(1));
+            let end = next.map_or(Some(brace), |it| Some(it.key.as_ref()?.start()));
             let entry =
                 item.key.as_ref().zip(end).map(|(key, end)| TextRange::new(key.start(), end));
             match (key, entry) {
@@ -383,16 +365,16 @@ impl<'a> Visitor<'a> for Slice<'a> {
             Expr::Dict(own) => return self.dictionary(own),
             Expr::Lambda(own) => {
                 own.parameters.iter().for_each(|it| self.visit_parameters(it));
-                return self.value(&own.body, !self.was_run(&*own.body));
+                return self.value(&own.body, !self.coverage.was_run(&*own.body));
             }
             Expr::If(own) => {
                 self.visit_expr(&own.test);
                 return [&own.body, &own.orelse].into_iter().for_each(|it| {
-                    self.value(it, !self.was_run(&**it) && !it.is_number_literal_expr())
+                    self.value(it, !self.coverage.was_run(&**it) && !it.is_number_literal_expr())
                 });
             }
             Expr::BoolOp(own) => {
-                return own.values.iter().for_each(|it| self.value(it, !self.was_run(it)));
+                return own.values.iter().for_each(|it| self.value(it, !self.coverage.was_run(it)));
             }
             Expr::Tuple(ast::ExprTuple { elts, ctx, .. })
             | Expr::List(ast::ExprList { elts, ctx, .. })

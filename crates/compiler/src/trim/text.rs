@@ -3,8 +3,8 @@
 use super::slice::{Cut, Cuts, blocks};
 use super::{LEFT_OUT, RAISE};
 use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::{ModModule, Stmt};
-use ruff_python_parser::Parsed;
+use ruff_python_ast::{ModModule, PySourceType, Stmt};
+use ruff_python_parser::{Parsed, parse_unchecked_source};
 use ruff_text_size::{Ranged, TextRange, TextSize};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -29,9 +29,8 @@ impl Writer<'_> {
     }
 
     fn begins_its_line(&self, at: TextSize) -> bool {
-        self.source[TextRange::new(self.line_start(at), at)]
-            .trim_matches([' ', '\t', '\u{feff}'])
-            .is_empty()
+        let before = &self.source[TextRange::new(self.line_start(at), at)];
+        before.trim_matches([' ', '\t', '\u{feff}']).is_empty()
     }
 
     /// Cuts a statement, with the rest of its line unless that is another statement.
@@ -51,11 +50,8 @@ impl Writer<'_> {
 
     fn block(&mut self, block: &[Stmt], is_top: bool, in_function: bool) {
         let cut_of = |it: &Stmt| {
-            self.cuts
-                .all
-                .get(&it.range())
-                .copied()
-                .filter(|&it| matches!(it, Cut::Statement | Cut::Unreached))
+            let cut = self.cuts.all.get(&it.range()).copied();
+            cut.filter(|&it| matches!(it, Cut::Statement | Cut::Unreached))
         };
         let cuts: Vec<_> = block.iter().map(cut_of).collect();
         let is_emptied = !is_top && cuts.iter().all(|it| *it == Some(Cut::Statement));
@@ -98,9 +94,8 @@ pub fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String 
     {
         if !writer.keeps(comment) {
             let before = source[..comment.start().to_usize()].trim_end_matches([' ', '\t']);
-            writer
-                .edits
-                .push((TextRange::new(TextSize::new(before.len() as u32), comment.end()), ""));
+            let start = TextSize::new(before.len() as u32);
+            writer.edits.push((TextRange::new(start, comment.end()), ""));
         }
     }
     let mut edits = writer.edits;
@@ -129,10 +124,8 @@ pub fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String 
 
 /// A hash of a file's code, without its comments and its layout.
 pub fn code_hash(source: &str) -> u64 {
-    let (parsed, mut hasher) = (
-        ruff_python_parser::parse_unchecked_source(source, ruff_python_ast::PySourceType::Python),
-        DefaultHasher::new(),
-    );
+    let parsed = parse_unchecked_source(source, PySourceType::Python);
+    let mut hasher = DefaultHasher::new();
     for token in parsed.tokens().iter().filter(|it| !it.kind().is_trivia()) {
         let is_layout =
             matches!(token.kind(), TokenKind::Newline | TokenKind::Indent | TokenKind::Dedent);

@@ -24,10 +24,8 @@ pub fn strides(shape: &[usize]) -> Vec<usize> {
 /// Gives the flat index of each element of `shape`, under these strides.
 pub fn places(shape: &[usize], strides: &[usize]) -> Vec<usize> {
     shape.iter().zip(strides).fold(vec![0], |outer, (&size, &stride)| {
-        outer
-            .into_iter()
-            .flat_map(|start| (0..size).map(move |index| start + index * stride))
-            .collect()
+        let row = |start| (0..size).map(move |index| start + index * stride);
+        outer.into_iter().flat_map(row).collect()
     })
 }
 
@@ -136,13 +134,7 @@ impl<'a> Tracer<'a> {
     /// Merges a union of arrays of one shape into a new array, which is sound only for reading.
     pub fn collapsed(&mut self, value: Value) -> Traced {
         let Value::Union(union) = self.narrowed(value) else { return Ok(self.narrowed(value)) };
-        let array = |case: &(_, Value)| {
-            if let Value::Array(own) = case.1 {
-                Some((case.0, self.heap[own].clone()))
-            } else {
-                None
-            }
-        };
+        let array = |case: &(_, Value)| Some((case.0, self.heap[case.1.as_array()?].clone()));
         let arrays: Option<Vec<(_, Rc<ArrayData>)>> = self.heap[union].iter().map(array).collect();
         let Some(arrays) = arrays.filter(|all| all.iter().all(|it| it.1.shape == all[0].1.shape))
         else {
@@ -151,10 +143,9 @@ impl<'a> Tracer<'a> {
         let (first, mut values) = (&arrays[0].1, Vec::new());
         self.spend(arrays.len() * first.slots.len())?;
         for index in 0..first.slots.len() {
-            let cases: Vec<_> = arrays
-                .iter()
-                .map(|(guard, own)| (*guard, self.heap.read(own.slots[index])))
-                .collect();
+            let cases =
+                arrays.iter().map(|(guard, own)| (*guard, self.heap.read(own.slots[index])));
+            let cases: Vec<_> = cases.collect();
             values.push(self.select_first(&cases)?);
         }
         let kind = arrays.iter().fold(first.kind, |all, own| all.with(own.1.kind));
@@ -168,10 +159,8 @@ impl<'a> Tracer<'a> {
                 _ if size == 1 => {}
                 Some(axis) if shape[axis] == size => steps[axis] = stride,
                 _ => {
-                    return self.raise(
-                        "ValueError",
-                        &format!("the shape {:?} does not fit {shape:?}", own.shape),
-                    );
+                    let message = format!("the shape {:?} does not fit {shape:?}", own.shape);
+                    return self.raise("ValueError", &message);
                 }
             }
         }
@@ -186,10 +175,8 @@ impl<'a> Tracer<'a> {
         for (index, &operand) in operands.iter().enumerate() {
             if let Value::Union(_) = self.collapsed(operand)? {
                 return self.split(operand, &mut |this, own| {
-                    this.elementwise(
-                        &[&operands[..index], &[own], &operands[index + 1..]].concat(),
-                        function,
-                    )
+                    let operands = [&operands[..index], &[own], &operands[index + 1..]].concat();
+                    this.elementwise(&operands, function)
                 });
             }
         }
@@ -197,12 +184,8 @@ impl<'a> Tracer<'a> {
             operands.iter().map(|&it| self.elements(it)).collect::<Traced<_>>()?;
         let mut shape = vec![1; all.iter().map(|it| it.shape.len()).max().unwrap_or(0)];
         for own in &all {
-            shape
-                .iter_mut()
-                .rev()
-                .zip(own.shape.iter().rev())
-                .filter(|it| *it.1 != 1)
-                .for_each(|(size, own)| *size = *own);
+            let axes = shape.iter_mut().rev().zip(own.shape.iter().rev());
+            axes.filter(|it| *it.1 != 1).for_each(|(size, own)| *size = *own);
         }
         let (size, mut columns) = (self.size_of(&shape)?, Vec::new());
         for own in &all {
@@ -210,17 +193,13 @@ impl<'a> Tracer<'a> {
             let typed = |this: &mut Self, value| {
                 if own.shape.is_empty() { Ok(value) } else { this.element(value, own.kind) }
             };
-            let column = self.broadcast(own, &shape)?;
-            columns.push(
-                column.into_iter().map(|value| typed(self, value)).collect::<Traced<Vec<_>>>()?,
-            );
+            let column = self.broadcast(own, &shape)?.into_iter().map(|value| typed(self, value));
+            columns.push(column.collect::<Traced<Vec<_>>>()?);
         }
         let mut values = Vec::new();
         for index in 0..size {
-            values.push(catch_poison(function(
-                self,
-                &columns.iter().map(|it| it[index]).collect::<Vec<_>>(),
-            ))?);
+            let row: Vec<Value> = columns.iter().map(|it| it[index]).collect();
+            values.push(catch_poison(function(self, &row))?);
         }
         let kind = match kind_of(&values) {
             None if size == 0 => {

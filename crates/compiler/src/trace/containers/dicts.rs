@@ -39,12 +39,8 @@ impl Tracer<'_> {
     fn entries(&mut self, table: Table) -> Traced<Vec<(Value, Slot)>> {
         self.heap.require_unclobbered(table)?;
         self.spend(self.heap[table].entries.len())?;
-        Ok(self.heap[table]
-            .entries
-            .iter()
-            .copied()
-            .filter(|entry| entry.0 != Value::Unbound)
-            .collect())
+        let entries = self.heap[table].entries.iter().copied();
+        Ok(entries.filter(|entry| entry.0 != Value::Unbound).collect())
     }
 
     /// Gives `Unbound` in the lanes where the dictionary lacks the key.
@@ -116,10 +112,10 @@ impl Tracer<'_> {
         if self.heap.reordered_dicts.contains(&table) {
             return self.refuse("The order of this dictionary's keys cannot be followed. Go through a list of them.");
         }
-        let mut keys = self.heap.sequence(Vec::new(), None, false);
+        let mut keys = self.heap.fixed_sequence(Vec::new());
         for (key, slot) in self.entries(table)? {
             let (is_there, more) =
-                (self.is_bound(self.heap[slot].value), self.heap.sequence(vec![key], None, false));
+                (self.is_bound(self.heap[slot].value), self.heap.fixed_sequence(vec![key]));
             if is_there != ZERO {
                 let longer = self.joined(keys, more)?;
                 let merged = self.merge(is_there, Value::Tuple(longer), Value::Tuple(keys))?;

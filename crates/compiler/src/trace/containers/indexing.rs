@@ -49,11 +49,8 @@ impl Tracer<'_> {
     ) -> Traced<(usize, Id)> {
         let (index, length) = (self.integer(index)?, self.graph.constant(size as f64));
         let (place, is_outside) = self.graph.normalise_index(index, length);
-        self.raise_if_caught(
-            is_outside,
-            "IndexError",
-            &format!("the index is out of range for an axis of {size}"),
-        )?;
+        let message = format!("the index is out of range for an axis of {size}");
+        self.raise_if_caught(is_outside, "IndexError", &message)?;
         selection.is_outside = self.graph.or(selection.is_outside, is_outside);
         Ok(match self.graph.as_constant(place) {
             Some(place) => (place as usize * stride, ZERO),
@@ -89,10 +86,8 @@ impl Tracer<'_> {
             if has_length && self.sequence_of(part).map(|it| self.heap[it].length)?.is_some() {
                 return Ok(None);
             }
-            parts.push((
-                part,
-                is_list.then(|| self.elements(part)).transpose()?.filter(|it| !it.shape.is_empty()),
-            ));
+            let indices = is_list.then(|| self.elements(part)).transpose()?;
+            parts.push((part, indices.filter(|it| !it.shape.is_empty())));
         }
         let axes = |part: &(Value, Option<Elements>)| match part {
             (Value::None | Value::Ellipsis, _) => 0,
@@ -127,10 +122,8 @@ impl Tracer<'_> {
         let mut listed: Vec<(Vec<usize>, Places)> = Vec::new();
         for part in &parts {
             let taken = if part.0 == Value::Ellipsis { spare } else { axes(part) };
-            let (own, stride) = (
-                &shape[axis..axis + taken],
-                (axis + taken).checked_sub(1).map_or(0, |it| strides[it]),
-            );
+            let own = &shape[axis..axis + taken];
+            let stride = (axis + taken).checked_sub(1).map_or(0, |it| strides[it]);
             let along = |places: Vec<usize>, shift| {
                 places.into_iter().map(|it| (it * stride, shift)).collect::<Vec<_>>()
             };
@@ -144,10 +137,8 @@ impl Tracer<'_> {
                     let steps = match self.moving_slice(*bounds, own[0]) {
                         Some((start, count, is_outside)) => {
                             found.is_cut_short = self.graph.or(found.is_cut_short, is_outside);
-                            along(
-                                (0..count).collect(),
-                                self.graph.with_const(Op::Mul, start, stride as f64),
-                            )
+                            let shift = self.graph.with_const(Op::Mul, start, stride as f64);
+                            along((0..count).collect(), shift)
                         }
                         None if self.has_dynamic_bounds(*bounds) => return Ok(None),
                         None => along(self.slice_places(*bounds, own[0])?, ZERO),
@@ -162,10 +153,8 @@ impl Tracer<'_> {
                     listed.push((vec![places.len()], along(places, ZERO)));
                 }
                 (_, Some(indices)) => {
-                    let steps = indices
-                        .values
-                        .iter()
-                        .map(|&it| self.step_along(it, [own[0], stride], &mut found));
+                    let step = |&it: &Value| self.step_along(it, [own[0], stride], &mut found);
+                    let steps = indices.values.iter().map(step);
                     listed.push((indices.shape.clone(), steps.collect::<Traced<_>>()?));
                 }
                 (index, _) => {
@@ -180,10 +169,9 @@ impl Tracer<'_> {
                     if other_shape != shape {
                         return self.refuse("Lists of indices must have one shape.");
                     }
-                    steps
-                        .iter_mut()
-                        .zip(others)
-                        .for_each(|(a, b)| *a = (a.0 + b.0, self.graph.binary(Op::Add, a.1, b.1)));
+                    for (a, b) in steps.iter_mut().zip(others) {
+                        *a = (a.0 + b.0, self.graph.binary(Op::Add, a.1, b.1));
+                    }
                 }
                 found.extend(self, &shape, &steps)?;
             }
@@ -303,10 +291,9 @@ impl Tracer<'_> {
         value: Value,
         is_there: bool,
     ) -> Traced {
-        let stored = if let Value::Foreign(name) = value {
-            Value::Poison(self.foreign(name))
-        } else {
-            value
+        let stored = match value {
+            Value::Foreign(name) => Value::Poison(self.foreign(name)),
+            _ => value,
         };
         self.split(container, &mut |this, container| {
             let outcome = this.propagate_poison(&[container, index]).and_then(|()| {
@@ -325,9 +312,8 @@ impl Tracer<'_> {
                     (_, _, Value::Unbound) => this.call_method(container, "__delitem__", &[index]),
                     (Value::Array(array), ..) => this.set_array_item(array, index, stored),
                     (Value::List(list), Value::Num(_) | Value::Union(_) | Value::Object(_), _) => {
-                        let changed = this
-                            .contents(list)
-                            .and_then(|own| this.with_item(own, index, stored))?;
+                        let items = this.contents(list)?;
+                        let changed = this.with_item(items, index, stored)?;
                         this.refill(list, changed)
                     }
                     _ => this.call_method(container, "__setitem__", &[index, stored]),

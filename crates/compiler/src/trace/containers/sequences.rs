@@ -2,14 +2,14 @@
 
 use crate::graph::{Id, ONE, ZERO};
 use crate::heap::{Kind, List, Num, Sequence, SequenceData, Value};
-use crate::trace::{Stop, Traced, Tracer};
+use crate::trace::{Stop, Traced, Tracer, Work};
 use evotab_tape::code::Op;
 
 /// If poison with this cause is live, the file is traced again with a window of the list's items.
 pub const NEEDS_WINDOW: &str = "This reads a list that grows from step to step.";
 const MOST_LENGTHS: usize = 33;
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
     pub fn contents(&mut self, list: List) -> Traced<Sequence> {
         match self.heap.read(self.heap[list].contents) {
             Value::Tuple(sequence) => Ok(sequence),
@@ -90,7 +90,7 @@ impl Tracer<'_> {
                 return self.nested(|this| this.sequence_of(found));
             }
         };
-        let sequence = self.heap.sequence(items, None, false);
+        let sequence = self.heap.fixed_sequence(items);
         self.spend(self.heap[sequence].count).map(|()| sequence)
     }
 
@@ -105,13 +105,8 @@ impl Tracer<'_> {
         let length = self.checked_length(sequence)?;
         self.spend(self.heap[sequence].count)?;
         let items = self.heap.items(sequence);
-        let implied = || {
-            self.control.implied_value(
-                &self.graph,
-                self.heap.now.predicate,
-                self.heap[sequence].length?,
-            )
-        };
+        let (dynamic, here) = (self.heap[sequence].length, self.heap.now.predicate);
+        let implied = || self.control.implied_value(&self.graph, here, dynamic?);
         match self.graph[length].known.or_else(implied).map(|it| it as usize) {
             Some(count) => Ok(items[items.len().saturating_sub(count)..].to_vec()),
             None => self.refuse("This needs a list whose length is known before the episode. Fill it to its full length in reset."),
@@ -119,11 +114,7 @@ impl Tracer<'_> {
     }
 
     /// Traces the work once for each length that a short list may have.
-    pub fn for_each_length(
-        &mut self,
-        value: Value,
-        work: &mut dyn FnMut(&mut Self) -> Traced,
-    ) -> Traced {
+    pub fn for_each_length(&mut self, value: Value, work: Work<'_, 'a>) -> Traced {
         let sequence = match value {
             Value::Tuple(_) | Value::List(_) => self.sequence_of(value)?,
             _ => return work(self),
@@ -158,16 +149,11 @@ impl Tracer<'_> {
             return Ok(items[(place as usize).min(items.len() - 1)]);
         }
         self.spend(items.len())?;
-        let numbers: Option<Vec<Num>> = items
-            .iter()
-            .map(|it| if let Value::Num(num) = it { Some(*num) } else { None })
-            .collect();
+        let numbers: Option<Vec<Num>> = items.iter().map(|it| it.as_num()).collect();
         if let Some(numbers) = numbers {
             let like = numbers.iter().fold(numbers[0], |all, &own| all.or_like(own));
-            return Ok(Value::Num(Num {
-                id: self.graph.gather(place, numbers.iter().map(|it| it.id).collect()),
-                ..like
-            }));
+            let id = self.graph.gather(place, numbers.iter().map(|it| it.id).collect());
+            return Ok(Value::Num(Num { id, ..like }));
         }
         let width = |value: &Value| match *value {
             Value::Tuple(own) if self.heap[own].length.is_none() => {
@@ -189,16 +175,7 @@ impl Tracer<'_> {
             .map(|own| (self.graph.with_const(Op::Equal, place, own as f64), items[own]))
             .collect();
         let mut seen = rustc_hash::FxHashSet::default();
-        let is_object = |it: &Value| {
-            matches!(
-                it,
-                Value::List(_)
-                    | Value::Array(_)
-                    | Value::Dict(_)
-                    | Value::Object(_)
-                    | Value::Text(_)
-            )
-        };
+        let is_object = |it: &Value| it.is_mutable() || matches!(it, Value::Text(_));
         if items.iter().all(|it| is_object(it) && seen.insert(*it)) {
             Ok(self.heap.union(cases))
         } else {
@@ -244,12 +221,8 @@ impl Tracer<'_> {
     }
 
     pub fn check_index(&mut self, is_outside: Id, found: Value) {
-        let of = if let Value::Num(num) = found { Some(num.id) } else { None };
-        self.add_check(
-            is_outside,
-            of.filter(|&id| self.graph[id].known.is_none()),
-            "IndexError: the index is out of range.",
-        );
+        let needed_by = found.as_num().map(|it| it.id).filter(|&id| self.graph[id].known.is_none());
+        self.add_check(is_outside, needed_by, "IndexError: the index is out of range.");
     }
 
     pub fn with_item(
@@ -278,10 +251,8 @@ impl Tracer<'_> {
     pub fn joined(&mut self, a: Sequence, b: Sequence) -> Traced<Sequence> {
         let (first, second, ending) = (self.heap[a], self.heap[b], self.heap.items(b).to_vec());
         let lengths = [a, b].map(|own| self.length_of(own));
-        let length = first
-            .length
-            .or(second.length)
-            .map(|_| self.graph.binary(Op::Add, lengths[0], lengths[1]));
+        let is_dynamic = first.length.or(second.length).is_some();
+        let length = is_dynamic.then(|| self.graph.binary(Op::Add, lengths[0], lengths[1]));
         if second.length.is_none() {
             self.spend(ending.len())?;
             return Ok(self.heap.extended(a, &ending, length));
@@ -292,10 +263,8 @@ impl Tracer<'_> {
         for back in (0..count).rev() {
             let mut cases = Vec::new();
             for (own, &item) in beginning.iter().rev().enumerate().take(back + 1) {
-                cases.push((
-                    self.graph.with_const(Op::Equal, second_length, (back - own) as f64),
-                    item,
-                ));
+                let is_here = self.graph.with_const(Op::Equal, second_length, (back - own) as f64);
+                cases.push((is_here, item));
             }
             cases.extend(ending.iter().nth_back(back).map(|&item| (ONE, item)));
             self.spend(cases.len())?;
@@ -306,12 +275,10 @@ impl Tracer<'_> {
 
     /// Replaces a list's contents. A deque keeps only its last items.
     pub fn refill(&mut self, list: List, mut sequence: Sequence) -> Traced {
-        if let Some(limit) = self.heap[list]
-            .limit
-            .filter(|&it| self.heap[sequence].count > it || self.heap[sequence].is_truncated)
-        {
+        let SequenceData { count, is_truncated, .. } = self.heap[sequence];
+        if let Some(limit) = self.heap[list].limit.filter(|&it| count > it || is_truncated) {
             let bounds = vec![self.int(-(limit as f64)), Value::None, Value::None];
-            let bounds = self.heap.sequence(bounds, None, false);
+            let bounds = self.heap.fixed_sequence(bounds);
             sequence = self.slice_of(sequence, bounds)?;
         }
         self.store(self.heap[list].contents, Value::Tuple(sequence));
@@ -319,7 +286,7 @@ impl Tracer<'_> {
     }
 
     pub fn append(&mut self, list: List, item: Value) -> Traced {
-        let (before, more) = (self.contents(list)?, self.heap.sequence(vec![item], None, false));
+        let (before, more) = (self.contents(list)?, self.heap.fixed_sequence(vec![item]));
         let after = self.joined(before, more)?;
         self.refill(list, after)
     }

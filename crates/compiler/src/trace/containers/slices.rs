@@ -22,18 +22,16 @@ impl Tracer<'_> {
             return self.raise("ValueError", "a slice's step cannot be zero");
         }
         let places = std::iter::successors(Some(from), |it| it.checked_add(step));
-        Ok(places
-            .take_while(|&it| if step > 0 { it < to } else { it > to })
-            .map(|it| it as usize)
-            .collect())
+        let is_inside = |&it: &i64| if step > 0 { it < to } else { it > to };
+        Ok(places.take_while(is_inside).map(|it| it as usize).collect())
     }
 
     fn known_bounds(&mut self, bounds: Sequence) -> Traced<[Option<i64>; 3]> {
         let mut known = [None; 3];
         for (own, bound) in known.iter_mut().zip(self.heap.items(bounds).to_vec()) {
-            *own = (bound != Value::None)
-                .then(|| self.known_integer(bound, "A slice's length"))
-                .transpose()?;
+            let value =
+                (bound != Value::None).then(|| self.known_integer(bound, "A slice's length"));
+            *own = value.transpose()?;
         }
         Ok(known)
     }
@@ -48,10 +46,8 @@ impl Tracer<'_> {
             return None;
         }
         let count = self.graph.constant(count as f64);
-        let (before, beyond) = (
-            self.graph.binary(Op::Less, start.id, ZERO),
-            self.graph.binary(Op::Less, count, stop.id),
-        );
+        let before = self.graph.binary(Op::Less, start.id, ZERO);
+        let beyond = self.graph.binary(Op::Less, count, stop.id);
         Some((start.id, (high - low) as usize, self.graph.or(before, beyond)))
     }
 
@@ -74,14 +70,14 @@ impl Tracer<'_> {
                     .map(|place| items[place])
                     .collect(),
             };
-            return Ok(self.heap.sequence(taken, None, false));
+            return Ok(self.heap.fixed_sequence(taken));
         };
         let [start, stop, step] = self.known_bounds(bounds)?;
         let (start, dropped) = (start.unwrap_or(0), stop.map_or(0, i64::saturating_neg));
         if step.is_some() || stop.is_some_and(|stop| stop >= 0) {
             let found = self.for_each_length(Value::Tuple(sequence), &mut |this| {
                 let items = this.items(Value::Tuple(sequence))?;
-                let fixed = this.heap.sequence(items, None, false);
+                let fixed = this.heap.fixed_sequence(items);
                 this.slice_of(fixed, bounds).map(Value::Tuple)
             })?;
             return self.sequence_of(found);
@@ -100,11 +96,8 @@ impl Tracer<'_> {
         };
         let kept =
             items.get(first..items.len().saturating_sub(dropped as usize)).unwrap_or_default();
-        Ok(self.heap.sequence(
-            kept.to_vec(),
-            Some(length),
-            data.is_truncated && (start >= 0 || last > items.len()),
-        ))
+        let is_truncated = data.is_truncated && (start >= 0 || last > items.len());
+        Ok(self.heap.sequence(kept.to_vec(), Some(length), is_truncated))
     }
 
     /// Whether the slice has a dynamic end and no step.

@@ -63,11 +63,8 @@ impl Heap<'_> {
 
 impl Tracer<'_> {
     /// Lays the array out in memory as the `models` of its shape are, if those agree.
-    pub fn new_array_like(
-        &mut self,
-        Elements { shape, values, kind }: Elements,
-        models: &[Value],
-    ) -> Traced {
+    pub fn new_array_like(&mut self, elements: Elements, models: &[Value]) -> Traced {
+        let Elements { shape, values, kind } = elements;
         let values: Vec<Value> =
             values.into_iter().map(|value| self.element(value, kind)).collect::<Traced<_>>()?;
         if shape.is_empty() {
@@ -93,10 +90,8 @@ impl Tracer<'_> {
     pub fn reshaped(&mut self, array: Array, shape: Vec<usize>) -> Traced {
         let data = self.heap[array].clone();
         if self.size_of(&shape)? != data.slots.len() {
-            return self.raise(
-                "ValueError",
-                &format!("{} elements do not make the shape {shape:?}", data.slots.len()),
-            );
+            let message = format!("{} elements do not make the shape {shape:?}", data.slots.len());
+            return self.raise("ValueError", &message);
         }
         if self.heap.is_contiguous(array) || is_strided(&data.slots, &shape) {
             return Ok(self.heap.view(data.slots.clone(), shape, data.kind));

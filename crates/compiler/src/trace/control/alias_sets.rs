@@ -43,22 +43,15 @@ impl Heap<'_> {
                 for &source in sources {
                     let own = copies.entry(source).or_default();
                     own.insert(AliasMember::Copy(copy));
-                    own.extend(
-                        (self[source].created.time < start_time)
-                            .then_some(AliasMember::Outer(source)),
-                    );
+                    let is_outer = self[source].created.time < start_time;
+                    own.extend(is_outer.then_some(AliasMember::Outer(source)));
                 }
             }
             // If two slots may alias, so may their copies.
             let passed_on = |group: &Vec<AliasMember>| -> BTreeSet<AliasMember> {
                 let outer = group.iter().filter(|it| matches!(it, AliasMember::Outer(_)));
-                group
-                    .iter()
-                    .filter_map(|it| copies.get(&it.slot(header)))
-                    .flatten()
-                    .chain(outer)
-                    .copied()
-                    .collect()
+                let copied = group.iter().filter_map(|it| copies.get(&it.slot(header)));
+                copied.flatten().chain(outer).copied().collect()
             };
             let all = known.iter().map(passed_on).chain(copies.values().cloned());
             let has_copy =

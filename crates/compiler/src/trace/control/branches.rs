@@ -7,9 +7,7 @@
 use super::{Exit, JumpKind, JumpTarget, Savepoint};
 use crate::graph::{Id, ONE, ZERO};
 use crate::heap::{Slot, Value};
-use crate::trace::{Stop, Traced, Tracer, catch_poison};
-
-type Arm<'f, 'a, T> = &'f mut dyn FnMut(&mut Tracer<'a>, T) -> Traced;
+use crate::trace::{Arm, Stop, Traced, Tracer, catch_poison};
 
 impl<'a> Tracer<'a> {
     pub fn implied(&mut self, condition: Id) -> Option<bool> {
@@ -17,20 +15,16 @@ impl<'a> Tracer<'a> {
         self.control.implies(&self.graph, self.heap.now.predicate, condition)
     }
 
+    /// The condition's value, if it is known or the current predicate implies it.
     pub fn static_condition(&mut self, condition: Id) -> Option<bool> {
-        self.graph
-            .specialise(condition)
-            .map(|value| value != 0.0)
-            .or_else(|| self.implied(condition))
+        let known = self.graph.specialise(condition).map(|value| value != 0.0);
+        known.or_else(|| self.implied(condition))
     }
 
     pub fn savepoint(&mut self) -> Savepoint {
         self.heap.now.time += 1;
-        Savepoint {
-            undo_log: self.heap.undo_log.len(),
-            now: self.heap.now,
-            exits: self.control.waiting_exits(),
-        }
+        let (undo_log, exits) = (self.heap.undo_log.len(), self.control.waiting_exits());
+        Savepoint { undo_log, now: self.heap.now, exits }
     }
 
     pub fn roll_back(&mut self, savepoint: Savepoint) {
@@ -40,11 +34,8 @@ impl<'a> Tracer<'a> {
 
     fn exit(&mut self, savepoint: Savepoint, value: Value) -> Traced<Exit> {
         self.spend(1 + (self.heap.undo_log.len() - savepoint.undo_log) / 2)?;
-        let exit = Exit {
-            now: self.heap.now,
-            changes: self.heap.changes_since(savepoint.undo_log),
-            value,
-        };
+        let changes = self.heap.changes_since(savepoint.undo_log);
+        let exit = Exit { now: self.heap.now, changes, value };
         self.heap.bytes += 4 * exit.changes.len();
         self.heap.now.time += 1;
         Ok(exit)
@@ -121,6 +112,7 @@ impl<'a> Tracer<'a> {
         self.join(savepoint, &exits)
     }
 
+    /// Goes on with the lanes of all these exits, and merges their writes and their values.
     fn join(&mut self, savepoint: Savepoint, exits: &[Exit]) -> Traced {
         let first = exits.first().ok_or(Stop::Unreachable)?.now.predicate;
         self.roll_back(savepoint);
@@ -129,13 +121,16 @@ impl<'a> Tracer<'a> {
         });
         let mut guards = Vec::new();
         for exit in exits {
-            guards.push(self.control.guard_below(
-                &mut self.graph,
-                &mut self.budget,
-                common,
-                exit.now.predicate,
-                &guards,
-            ));
+            let conditions: Vec<Id> = self.control.conditions(exit.now.predicate, common).collect();
+            self.budget.charge(conditions.len() * (1 + guards.len() / 32));
+            // The selects test the earlier guards first, so their negations can be left out.
+            let mut guard = ONE;
+            for condition in conditions.into_iter().rev() {
+                if !guards.iter().any(|&earlier| self.graph.are_opposite(condition, earlier)) {
+                    guard = self.graph.and(guard, condition);
+                }
+            }
+            guards.push(guard);
             self.spend(1)?;
         }
         let mut slots: Vec<Slot> =
@@ -150,24 +145,17 @@ impl<'a> Tracer<'a> {
             let (before, created, mut cases) =
                 (self.heap[slot].value, self.heap[slot].created, Vec::new());
             for (exit, &guard) in exits.iter().zip(&guards) {
-                match exit.changes.binary_search_by_key(&slot, |it| it.0) {
-                    Ok(index) => cases.push((guard, exit.changes[index].1)),
-                    Err(_)
-                        if self.control.could_hold(
-                            &self.graph,
-                            &mut self.budget,
-                            exit.now,
-                            created,
-                        ) =>
-                    {
-                        cases.push((guard, before))
-                    }
-                    Err(_) => {}
+                if let Ok(index) = exit.changes.binary_search_by_key(&slot, |it| it.0) {
+                    cases.push((guard, exit.changes[index].1));
+                } else if self.control.could_hold(&self.graph, &mut self.budget, exit.now, created)
+                {
+                    cases.push((guard, before));
                 }
             }
             let merged = self.select_first(&cases)?;
             self.heap.write(slot, merged);
         }
+        // If some lanes have jumped past this join, the code after it runs under a narrower predicate.
         if self.control.waiting_exits() != savepoint.exits {
             let any = guards.iter().fold(ZERO, |any, &guard| self.graph.or(any, guard));
             let branch = self.control.next_branch();

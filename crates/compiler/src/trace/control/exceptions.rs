@@ -31,12 +31,11 @@ impl<'a> Tracer<'a> {
         )
     }
 
-    pub fn handler_of(&mut self, name: &str) -> Traced<Option<usize>> {
+    pub fn is_caught(&mut self, name: &str) -> bool {
         let is_trying =
             self.control.targets.iter().any(|it| matches!(it.kind, JumpKind::Except(_)));
-        Ok(is_trying
-            .then(|| self.heap.builtin_class(name))
-            .and_then(|class| self.handler_for(class)))
+        let class = is_trying.then(|| self.heap.builtin_class(name));
+        class.is_some_and(|class| self.handler_for(class).is_some())
     }
 
     fn raise_class<T>(&mut self, class: Table, message: &str) -> Traced<T> {
@@ -69,7 +68,7 @@ impl<'a> Tracer<'a> {
 
     /// Raises only if the error is certain or would be caught. The caller adds a check otherwise.
     pub fn raise_if_caught(&mut self, wrong: Id, name: &str, message: &str) -> Traced<()> {
-        if wrong == ONE || wrong != ZERO && self.handler_of(name)?.is_some() {
+        if wrong == ONE || wrong != ZERO && self.is_caught(name) {
             self.raise_if(wrong, name, message)
         } else {
             Ok(())
@@ -80,11 +79,8 @@ impl<'a> Tracer<'a> {
     pub fn trap_if(&mut self, result: Id, wrong: Id, message: &str) {
         if !self.graph.never_holds(wrong) {
             // A known result is folded into its readers, so its liveness cannot be told.
-            self.add_check(
-                wrong,
-                Some(result).filter(|&it| self.graph[it].known.is_none()),
-                message,
-            );
+            let needed_by = Some(result).filter(|&it| self.graph[it].known.is_none());
+            self.add_check(wrong, needed_by, message);
         }
     }
 
@@ -100,7 +96,7 @@ impl<'a> Tracer<'a> {
         if self.graph.never_holds(wrong) {
             return Ok(());
         }
-        if self.graph[wrong].known.is_some() || self.handler_of(name)?.is_some() {
+        if self.graph[wrong].known.is_some() || self.is_caught(name) {
             return self.raise_if(wrong, name, message);
         }
         self.trap_if(result, wrong, &format!("{}: {message}.", name.trim_start_matches('_')));
@@ -128,12 +124,8 @@ impl<'a> Tracer<'a> {
         self.move_to(own);
         // An assertion about an argument must not specialise it, or it could not be varied.
         let wrong = if self.graph[holds].known == Some(1.0) { ZERO } else { self.graph.not(holds) };
-        self.raise_if(
-            wrong,
-            "AssertionError",
-            &own.msg.as_deref().map(words_of).unwrap_or_default(),
-        )
-        .map(|()| Value::None)
+        let message = own.msg.as_deref().map(words_of).unwrap_or_default();
+        self.raise_if(wrong, "AssertionError", &message).map(|()| Value::None)
     }
 
     pub fn run_try(&mut self, own: &'a ast::StmtTry) -> Traced {

@@ -9,7 +9,7 @@ use super::alias_sets::AliasMember;
 use super::layout::{Flattened, Layout, Widening};
 use crate::graph::{Id, ONE, ZERO};
 use crate::heap::{Slot, Value};
-use crate::trace::{Stop, Traced, Tracer};
+use crate::trace::{Stop, Traced, Tracer, Work};
 use std::collections::{BTreeMap, BTreeSet};
 
 const PRECISE_PASSES: usize = 8;
@@ -28,17 +28,17 @@ pub struct FixedPoint {
 }
 
 /// The lengths of the lists that a discarded trace must not add to.
-struct Snapshot {
-    checks: usize,
+pub struct Snapshot {
+    pub checks: usize,
     loops: usize,
-    errors: usize,
-    live_poison: usize,
-    draws: [u32; 2],
+    pub errors: usize,
+    pub live_poison: usize,
+    pub draws: [u32; 2],
     exits: Vec<usize>,
 }
 
 impl<'a> Tracer<'a> {
-    fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Snapshot {
         let exits = self.control.targets.iter().map(|target| target.exits.len()).collect();
         Snapshot {
             checks: self.region.checks.len(),
@@ -50,17 +50,14 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn restore(&mut self, snapshot: &Snapshot) {
+    pub fn restore(&mut self, snapshot: &Snapshot) {
         self.region.checks.truncate(snapshot.checks);
         self.region.loops.truncate(snapshot.loops);
         self.diagnostics.errors.truncate(snapshot.errors);
         self.diagnostics.live_poison.truncate(snapshot.live_poison);
         self.random.counts = snapshot.draws;
-        self.control
-            .targets
-            .iter_mut()
-            .zip(&snapshot.exits)
-            .for_each(|(target, &kept)| target.exits.truncate(kept));
+        let targets = self.control.targets.iter_mut().zip(&snapshot.exits);
+        targets.for_each(|(target, &kept)| target.exits.truncate(kept));
     }
 
     /// Traces some work for its result alone, and undoes its writes, checks and errors.
@@ -72,31 +69,36 @@ impl<'a> Tracer<'a> {
         outcome
     }
 
-    fn flatten_all(&mut self, roots: &BTreeMap<Slot, Layout>) -> Traced<Flattened> {
+    fn flatten_all(&mut self, layouts: &BTreeMap<Slot, Layout>) -> Traced<Flattened> {
         let mut flat = Flattened::default();
-        for (&slot, layout) in roots {
+        for (&slot, layout) in layouts {
             self.flatten(layout, &[(ONE, self.heap[slot].value)], &mut flat)?;
         }
         Ok(flat)
     }
 
-    fn widen_all(&mut self, roots: &mut BTreeMap<Slot, Layout>, widening: Widening) -> Traced<()> {
-        roots.iter_mut().try_for_each(|(&slot, layout)| {
+    fn widen_all(
+        &mut self,
+        layouts: &mut BTreeMap<Slot, Layout>,
+        widening: Widening,
+    ) -> Traced<()> {
+        layouts.iter_mut().try_for_each(|(&slot, layout)| {
             let limit = self.heap.limit_of(slot);
             self.widen(layout, self.heap[slot].value, Widening { limit, ..widening })
         })
     }
 
-    pub fn fixed_point(&mut self, body: &mut dyn FnMut(&mut Self) -> Traced) -> Traced<FixedPoint> {
+    pub fn fixed_point(&mut self, body: Work<'_, 'a>) -> Traced<FixedPoint> {
         let (snapshot, before, at) = (self.snapshot(), self.savepoint(), self.diagnostics.at);
         let (time, node) = (before.now.time, self.graph.next_id());
         let mut widening = Widening { time, node, widens_all: false, depth: 0, limit: None };
-        let (mut roots, mut alias_sets) = (BTreeMap::new(), Vec::new());
+        let (mut layouts, mut alias_sets) = (BTreeMap::new(), Vec::new());
         let mut distinct = BTreeSet::new();
         for pass in 0..MOST_PASSES {
-            let entry = self.flatten_all(&roots)?;
-            let (first, mut header) = (self.graph.next_id(), Flattened::default());
-            for (&slot, layout) in &roots {
+            // `entry`, `header` and `exit` have the phis' initial values, themselves and their next values.
+            let entry = self.flatten_all(&layouts)?;
+            let (first_node, mut header) = (self.graph.next_id(), Flattened::default());
+            for (&slot, layout) in &layouts {
                 let value = self.instantiate(layout, &mut header)?;
                 self.heap.write(slot, value);
             }
@@ -106,18 +108,18 @@ impl<'a> Tracer<'a> {
             let value = self.defer_jump(outcome)?;
             self.diagnostics.at = at;
 
-            let (mut wider, written) = (roots.clone(), self.heap.changes_since(start.undo_log));
+            let (mut wider, written) = (layouts.clone(), self.heap.changes_since(start.undo_log));
             widening.widens_all = pass >= PRECISE_PASSES;
             let mut exit = None;
             if value.is_some() {
                 let outer = written.iter().filter(|it| self.heap[it.0].created.time < time);
                 outer.for_each(|it| _ = wider.entry(it.0).or_default());
                 self.widen_all(&mut wider, widening)?;
-                exit = (wider == roots).then(|| self.flatten_all(&roots)).transpose()?;
+                exit = (wider == layouts).then(|| self.flatten_all(&layouts)).transpose()?;
             }
-            if wider == roots {
-                // If a list's items start out distinct, a check at run time ensures that they stay
-                // so.
+            if wider == layouts {
+                // The layouts have settled. The alias sets must settle too, if the body writes to them.
+                // If a list's items start out distinct, a check at run time keeps them so.
                 let starts_distinct = self.duplicates(&entry)?.is_empty();
                 distinct = entry.listed.keys().copied().filter(|_| starts_distinct).collect();
                 let mut found =
@@ -140,12 +142,7 @@ impl<'a> Tracer<'a> {
                         }
                     }
                     self.graph.connect_phis(&header, &entry, exit.as_ref());
-                    return Ok(FixedPoint {
-                        first_node: first,
-                        phis: header.numbers,
-                        start,
-                        value,
-                    });
+                    return Ok(FixedPoint { first_node, phis: header.numbers, start, value });
                 }
                 alias_sets = found;
             }
@@ -153,8 +150,8 @@ impl<'a> Tracer<'a> {
             self.restore(&snapshot);
             // It takes two rounds, since a tuple that becomes a window forgets its items.
             (0..2).try_for_each(|_| self.widen_all(&mut wider, widening))?;
-            if wider != roots {
-                (roots, alias_sets) = (wider, Vec::new());
+            if wider != layouts {
+                (layouts, alias_sets) = (wider, Vec::new());
             }
         }
         Err(Stop::Limit(

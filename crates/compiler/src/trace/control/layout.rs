@@ -64,7 +64,8 @@ pub struct Flattened {
     within: Option<(Id, Id)>,
 }
 
-type Cases = Vec<(Id, Value)>;
+/// A value with the guard under which it is present.
+type Case = (Id, Value);
 
 impl Graph {
     fn new_phi(&mut self, kind: Kind, flat: &mut Flattened) -> Id {
@@ -73,8 +74,8 @@ impl Graph {
         id
     }
 
-    fn flatten_number(&mut self, values: &[(Id, Value)], flat: &mut Flattened) {
-        let term = |&(guard, value): &(Id, Value)| match value {
+    fn flatten_number(&mut self, values: &[Case], flat: &mut Flattened) {
+        let term = |&(guard, value): &Case| match value {
             Value::Num(Num { id, .. }) | Value::Poison(Poison { id, .. }) => (guard, id),
             _ => (guard, ZERO),
         };
@@ -137,10 +138,10 @@ impl Heap<'_> {
     /// Gives what each value holds in one of its slots, and those slots.
     fn held_in(
         &self,
-        values: &[(Id, Value)],
+        values: &[Case],
         slot: impl Fn(Value) -> Option<Slot>,
-    ) -> (Cases, Vec<(Id, Slot)>) {
-        let held = |&(guard, value): &(Id, Value)| {
+    ) -> (Vec<Case>, Vec<(Id, Slot)>) {
+        let held = |&(guard, value): &Case| {
             (guard, slot(value).map_or(Value::Unbound, |it| self[it].value))
         };
         let sources = values.iter().filter_map(|it| Some((it.0, slot(it.1)?)));
@@ -226,16 +227,13 @@ impl Tracer<'_> {
     }
 
     fn fill(&mut self, variant: &mut Variant, value: Value, widening: Widening) -> Traced<()> {
+        let deeper = Widening { depth: widening.depth + 1, ..widening };
         match (&mut *variant, value) {
             (Variant::Number(own), Value::Num(num)) => *own = own.or_like(num),
             (Variant::Array(_, kind), Value::Array(array)) => {
                 *kind = kind.with(self.heap[array].kind)
             }
-            (_, Value::Tuple(sequence)) => self.fill_tuple(
-                variant,
-                sequence,
-                Widening { depth: widening.depth + 1, ..widening },
-            )?,
+            (_, Value::Tuple(sequence)) => self.fill_tuple(variant, sequence, deeper)?,
             (Variant::List(_, limit, inner), Value::List(list)) => {
                 let contents = self.heap[self.heap[list].contents].value;
                 self.widen(inner, contents, Widening { limit: *limit, ..widening })?;
@@ -252,11 +250,7 @@ impl Tracer<'_> {
                 for (key, inner) in fields {
                     let slot = self.heap.find(table, *key);
                     let own = slot.map_or(Value::Unbound, |it| self.heap[it].value);
-                    self.widen(
-                        inner,
-                        own,
-                        Widening { depth: widening.depth + 1, limit: None, ..widening },
-                    )?;
+                    self.widen(inner, own, Widening { limit: None, ..deeper })?;
                 }
             }
             _ => {}
@@ -304,7 +298,7 @@ impl Tracer<'_> {
     /// Builds a value of this layout, whose numbers are all new phis.
     pub fn instantiate(&mut self, layout: &Layout, flat: &mut Flattened) -> Traced {
         let tag = (layout.0.len() > 1).then(|| self.graph.new_phi(Kind::Int, flat));
-        let mut cases: Cases = Vec::new();
+        let mut cases: Vec<Case> = Vec::new();
         for (index, variant) in layout.0.iter().enumerate() {
             self.spend(1)?;
             let guard = match (tag, &cases[..]) {
@@ -373,10 +367,10 @@ impl Tracer<'_> {
     pub fn flatten(
         &mut self,
         layout: &Layout,
-        values: &[(Id, Value)],
+        values: &[Case],
         flat: &mut Flattened,
     ) -> Traced<()> {
-        let (mut chosen, mut tags) = (vec![Cases::new(); layout.0.len()], Vec::new());
+        let (mut chosen, mut tags) = (vec![Vec::new(); layout.0.len()], Vec::new());
         self.spend(1 + layout.0.len())?;
         for &(outer, value) in values {
             for (inner, value) in self.heap.alternatives(value) {
@@ -408,11 +402,11 @@ impl Tracer<'_> {
     fn flatten_variant(
         &mut self,
         variant: &Variant,
-        values: &[(Id, Value)],
+        values: &[Case],
         flat: &mut Flattened,
     ) -> Traced<()> {
         let sequences = || values.iter().filter_map(|it| Some((it.0, it.1.as_tuple()?)));
-        let from_end = |this: &Self, back: usize| -> Cases {
+        let from_end = |this: &Self, back: usize| -> Vec<Case> {
             let item = |(guard, own)| Some((guard, *this.heap.items(own).iter().nth_back(back)?));
             sequences().filter_map(item).collect()
         };
@@ -452,9 +446,8 @@ impl Tracer<'_> {
             Variant::Array(shape, _) => {
                 for index in 0..shape.iter().product() {
                     self.spend(1 + values.len())?;
-                    let (held, slots) = self
-                        .heap
-                        .held_in(values, |it| Some(self.heap[it.as_array()?].slots[index]));
+                    let slot = |it: Value| Some(self.heap[it.as_array()?].slots[index]);
+                    let (held, slots) = self.heap.held_in(values, slot);
                     self.graph.flatten_number(&held, flat);
                     self.record_sources(slots, flat);
                 }

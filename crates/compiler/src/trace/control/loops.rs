@@ -4,7 +4,7 @@
 use super::JumpKind;
 use crate::graph::{Id, Loop, ONE, ZERO};
 use crate::heap::{Kind, Num, Value};
-use crate::trace::{Stop, Traced, Tracer, catch_poison};
+use crate::trace::{Arm, Stop, Traced, Tracer, Work, catch_poison};
 use evotab_tape::code::Op;
 use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -13,8 +13,6 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 const MOST_UNROLLED: usize = 32;
 pub const ENDLESS: &str =
     "This loop does not end within the 1,000,000 operations that the loops of one step may take.";
-
-type Iteration<'f, 'a> = &'f mut dyn FnMut(&mut Tracer<'a>) -> Traced;
 
 #[derive(Default)]
 struct BodySummary<'a> {
@@ -51,7 +49,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Makes a loop of the tape. Lanes leave it only by jumping.
-    fn tape_loop(&mut self, iteration: Iteration<'_, 'a>) -> Traced {
+    fn tape_loop(&mut self, iteration: Work<'_, 'a>) -> Traced {
         let (at, exits) = (self.diagnostics.at, self.control.waiting_exits());
         let fixed = self.fixed_point(iteration)?;
         self.diagnostics.at = at;
@@ -70,11 +68,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Traces the iterations, and then the `else` for the lanes that did not break.
-    fn with_else(
-        &mut self,
-        orelse: &'a [Stmt],
-        iterations: &mut dyn FnMut(&mut Self, usize) -> Traced,
-    ) -> Traced {
+    fn with_else(&mut self, orelse: &'a [Stmt], iterations: Arm<'_, 'a, usize>) -> Traced {
         self.with_target(JumpKind::Break, &mut |this, place| {
             this.with_target(JumpKind::Internal, iterations)?;
             this.control.targets[place].kind = JumpKind::Internal;
@@ -88,9 +82,8 @@ impl<'a> Tracer<'a> {
             let exits = this.control.waiting_exits();
             for count in 0.. {
                 this.move_to(own);
-                let holds = this
-                    .speculate(|this| this.condition(&own.test))
-                    .map(|holds| this.static_condition(holds));
+                let holds = this.speculate(|this| this.condition(&own.test));
+                let holds = holds.map(|holds| this.static_condition(holds));
                 if matches!(holds, Ok(None))
                     || count > most_unrolled && this.control.waiting_exits() > exits
                 {
@@ -108,19 +101,14 @@ impl<'a> Tracer<'a> {
 
     pub fn run_for(&mut self, own: &'a ast::StmtFor) -> Traced {
         let range = self.heap.builtin("range");
-        let call = own
-            .iter
-            .as_call_expr()
-            .filter(|it| it.func.as_name_expr().is_some_and(|it| it.id == "range"));
+        let is_range =
+            |it: &&ast::ExprCall| it.func.as_name_expr().is_some_and(|it| it.id == "range");
+        let call = own.iter.as_call_expr().filter(is_range);
         let iterable =
             match call.filter(|it| it.arguments.args.iter().all(|it| !it.is_starred_expr())) {
                 Some(call) if self.variable("range")? == range => {
-                    let bounds: Vec<Value> = call
-                        .arguments
-                        .args
-                        .iter()
-                        .map(|it| self.evaluate(it))
-                        .collect::<Traced<_>>()?;
+                    let bounds = call.arguments.args.iter().map(|it| self.evaluate(it));
+                    let bounds: Vec<Value> = bounds.collect::<Traced<_>>()?;
                     match self.range_of(&bounds) {
                         Err(Stop::Poison(poison)) => Value::Poison(poison),
                         bounds => return self.run_range(own, bounds?, None),
@@ -217,10 +205,8 @@ impl<'a> Tracer<'a> {
                 let value = this.heap[counter].value;
                 let count = this.integer(value)?;
                 let [low, high] = if step > 0.0 { [count, stop] } else { [stop, count] };
-                let (holds, next) = (
-                    this.graph.binary(Op::Less, low, high),
-                    this.graph.with_const(Op::Add, count, step),
-                );
+                let holds = this.graph.binary(Op::Less, low, high);
+                let next = this.graph.with_const(Op::Add, count, step);
                 this.exit_unless(holds, end)?;
                 this.heap.write(counter, Num::python(next, Kind::Int));
                 assign(this, value)?;
@@ -230,30 +216,20 @@ impl<'a> Tracer<'a> {
     }
 
     /// Unrolls a loop. Items are read as late as in Python, since an iteration may change one.
-    pub fn for_each(
-        &mut self,
-        iterable: Value,
-        iteration: &mut dyn FnMut(&mut Self, Value) -> Traced,
-    ) -> Traced {
+    pub fn for_each(&mut self, iterable: Value, iteration: Arm<'_, 'a, Value>) -> Traced {
         self.propagate_poison(&[iterable])?;
         let iterable = self.narrowed(iterable);
         if let Value::Union(_) = iterable {
-            let poison = self
-                .speculate(|this| this.guarded_items(iterable))
-                .err()
-                .filter(|it| matches!(it, Stop::Poison(_)));
-            return poison.map_or_else(
-                || self.split(iterable, &mut |this, own| this.for_each(own, iteration)),
-                Err,
-            );
+            return match self.speculate(|this| this.guarded_items(iterable)) {
+                Err(poison @ Stop::Poison(_)) => Err(poison),
+                _ => self.split(iterable, &mut |this, own| this.for_each(own, iteration)),
+            };
         }
         self.call_special(iterable, "_going_through", &[])?;
         let is_lazy = matches!(iterable, Value::List(_) | Value::Array(_))
             || self.class_attribute(iterable, "_is_lazy")?.is_some();
         let length = if is_lazy { catch_poison(self.length(iterable))? } else { Value::None };
-        let Some(count) =
-            (if let Value::Num(num) = length { self.graph.as_constant(num.id) } else { None })
-        else {
+        let Some(count) = length.as_num().and_then(|it| self.graph.as_constant(it.id)) else {
             for (guard, item) in self.guarded_items(iterable)? {
                 self.branch(guard, &mut |this, is_there| {
                     if is_there {
@@ -277,14 +253,11 @@ impl<'a> Tracer<'a> {
         &mut self,
         iterable: Value,
         item: Value,
-        iteration: &mut dyn FnMut(&mut Self, Value) -> Traced,
+        iteration: Arm<'_, 'a, Value>,
     ) -> Traced {
-        let length = |this: &mut Self| {
-            if let Value::List(_) = iterable {
-                catch_poison(this.length(iterable))
-            } else {
-                Ok(Value::None)
-            }
+        let length = |this: &mut Self| match iterable {
+            Value::List(_) => catch_poison(this.length(iterable)),
+            _ => Ok(Value::None),
         };
         let (at, before) = (self.diagnostics.at, length(self)?);
         iteration(self, item)?;

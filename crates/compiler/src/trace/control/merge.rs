@@ -23,10 +23,8 @@ impl Tracer<'_> {
     /// Merges the cases so that the first true guard wins. The last guard is not tested.
     pub fn select_first(&mut self, cases: &[(Id, Value)]) -> Traced {
         let Some((last, others)) = cases.split_last() else { return Ok(Value::None) };
-        others
-            .iter()
-            .rev()
-            .try_fold(last.1, |later, &(guard, value)| self.merge(guard, value, later))
+        let mut others = others.iter().rev();
+        others.try_fold(last.1, |later, &(guard, value)| self.merge(guard, value, later))
     }
 
     pub fn merge(&mut self, condition: Id, then: Value, otherwise: Value) -> Traced {
@@ -62,11 +60,9 @@ impl Tracer<'_> {
         let opposite = self.graph.not(condition);
         for (guard, value) in others {
             let guard = self.graph.and(opposite, guard);
-            let blends = |case: &&mut (Id, Value)| {
-                matches!(
-                    (case.1, value),
-                    (Value::Num(_), Value::Num(_)) | (Value::Tuple(_), Value::Tuple(_))
-                ) || case.1 == value
+            let blends = |case: &&mut (Id, Value)| match (case.1, value) {
+                (Value::Num(_), Value::Num(_)) | (Value::Tuple(_), Value::Tuple(_)) => true,
+                _ => case.1 == value,
             };
             match cases.iter_mut().find(blends) {
                 Some(case) => {

@@ -134,11 +134,8 @@ impl Control {
         let may_overlap = |[a, b]: [PredicateData; 2]| {
             a.branch != b.branch && !graph.are_opposite(a.condition, b.condition)
         };
-        created.time <= exit.time
-            && self
-                .common_ancestor(budget, exit.predicate, created.predicate)
-                .1
-                .is_none_or(may_overlap)
+        let mut parting = || self.common_ancestor(budget, exit.predicate, created.predicate).1;
+        created.time <= exit.time && parting().is_none_or(may_overlap)
     }
 
     /// The value that a condition must have in the lanes of a predicate, if that is plain to see.
@@ -158,22 +155,6 @@ impl Control {
         let test =
             tests.filter_map(|it| graph.operands_of(Op::Equal, it)).find(|it| it[0] == id)?;
         graph.as_constant(test[1])
-    }
-
-    /// The conjunction of the conditions between an ancestor and a predicate. A chain of selects
-    /// tests the `earlier` guards first, so their negations are left out.
-    fn guard_below(
-        &self,
-        graph: &mut Graph,
-        budget: &mut Budget,
-        ancestor: Predicate,
-        predicate: Predicate,
-        earlier: &[Id],
-    ) -> Id {
-        let mut conditions: Vec<Id> = self.conditions(predicate, ancestor).collect();
-        budget.charge(conditions.len() * (1 + earlier.len() / 32));
-        conditions.retain(|&it| !earlier.iter().any(|&guard| graph.are_opposite(it, guard)));
-        conditions.into_iter().rev().fold(ONE, |all, condition| graph.and(all, condition))
     }
 
     pub fn waiting_exits(&self) -> usize {

@@ -6,7 +6,7 @@ mod task;
 use super::containers::{Elements, kind_of};
 use super::control::shortened;
 use super::{Stop, Traced, Tracer};
-use crate::graph::{Id, ZERO};
+use crate::graph::ZERO;
 use crate::heap::{Array, KINDS, Kind, List, Num, Origin, Role, Table, Text, Value, boolean};
 use evotab_tape::code::Op;
 use ruff_python_ast::CmpOp;
@@ -74,16 +74,13 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     }),
     ("nominal", Takes::All, |t, [value, ..]| {
         let num = t.number(value)?;
-        Ok(Value::Num(Num {
-            id: t.graph[num.id].known.map_or(num.id, |it| t.graph.constant(it)),
-            ..num
-        }))
+        let id = t.graph[num.id].known.map_or(num.id, |it| t.graph.constant(it));
+        Ok(Value::Num(Num { id, ..num }))
     }),
     ("type", Takes::All, |t, [value, ..]| t.class_of(value).map(Value::Class)),
     ("mro", Takes::All, |t, [class, ..]| {
-        let classes = t
-            .table_of(class)
-            .map(|it| t.heap[it].mro.iter().copied().map(Value::Class).collect())?;
+        let class = t.table_of(class)?;
+        let classes = t.heap[class].mro.iter().copied().map(Value::Class).collect();
         Ok(t.heap.tuple(classes))
     }),
     ("is_instance", Takes::All, |t, [value, class, ..]| {
@@ -173,14 +170,11 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         t.joined(a, b).map(Value::Tuple)
     }),
     ("bounds", Takes::All, |t, [slice, ..]| {
-        if let Value::Slice(bounds) = slice {
-            Ok(Value::Tuple(bounds))
-        } else {
-            t.mistyped(slice, "a slice")
-        }
+        let Value::Slice(bounds) = slice else { return t.mistyped(slice, "a slice") };
+        Ok(Value::Tuple(bounds))
     }),
     ("slice", Takes::All, |t, [start, stop, step, _]| {
-        Ok(Value::Slice(t.heap.sequence(vec![start, stop, step], None, false)))
+        Ok(Value::Slice(t.heap.fixed_sequence(vec![start, stop, step])))
     }),
     ("range", Takes::All, |t, [bounds, ..]| t.range_items(bounds)),
     ("new_list", Takes::All, |t, [class, limit, ..]| {
@@ -203,9 +197,8 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     }),
     ("for_each_length", Takes::All, |t, [items, function, ..]| {
         t.for_each_length(items, &mut |t| {
-            t.items(items)
-                .map(|own| t.heap.tuple(own))
-                .and_then(|own| t.call_with(function, &[own]))
+            let items = t.items(items).map(|own| t.heap.tuple(own))?;
+            t.call_with(function, &[items])
         })
     }),
     ("equal", Takes::Anything, |t, [a, b, ..]| t.equal(a, b).map(boolean)),
@@ -278,13 +271,8 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         t.new_array_like(Elements { shape, values, kind: given.kind }, &[model])
     }),
     ("shape", Takes::All, |t, [array, ..]| {
-        let sizes = t
-            .array_of(array)
-            .map(|it| t.heap[it].clone())?
-            .shape
-            .iter()
-            .map(|&it| t.int(it as f64))
-            .collect();
+        let array = t.array_of(array).map(|it| t.heap[it].clone())?;
+        let sizes = array.shape.iter().map(|&it| t.int(it as f64)).collect();
         Ok(t.heap.tuple(sizes))
     }),
     ("dtype", Takes::All, |t, [value, ..]| {
@@ -344,10 +332,9 @@ impl Tracer<'_> {
             Takes::All => self.propagate_poison(&arguments)?,
             _ => self.propagate_poison(&arguments[..1])?,
         }
-        let first = if takes == Takes::Read {
-            self.collapsed(arguments[0])?
-        } else {
-            self.narrowed(arguments[0])
+        let first = match takes {
+            Takes::Read => self.collapsed(arguments[0])?,
+            _ => self.narrowed(arguments[0]),
         };
         self.split(first, &mut |this, first| {
             arguments[0] = first;
@@ -366,11 +353,8 @@ impl Tracer<'_> {
 
     fn text_of(&mut self, value: Value) -> Traced<Text> {
         self.propagate_poison(&[value])?;
-        if let Value::Text(text) = value {
-            Ok(text)
-        } else {
-            self.mistyped(value, "a text that is known")
-        }
+        let Value::Text(text) = value else { return self.mistyped(value, "a text that is known") };
+        Ok(text)
     }
 
     pub fn str_of(&mut self, value: Value) -> Traced<std::rc::Rc<str>> {
@@ -390,7 +374,7 @@ impl Tracer<'_> {
     }
 
     fn array_of(&mut self, value: Value) -> Traced<Array> {
-        if let Value::Array(array) = value { Ok(array) } else { self.mistyped(value, "an array") }
+        value.as_array().map_or_else(|| self.mistyped(value, "an array"), Ok)
     }
 
     pub fn sizes(&mut self, value: Value) -> Traced<Vec<usize>> {
@@ -407,10 +391,10 @@ impl Tracer<'_> {
             return Ok(None);
         }
         let name = self.str_of(dtype)?;
-        KINDS.iter().find(|it| *it.0 == *name).map_or_else(
-            || self.refuse(format!("The dtype {name} is not supported.")),
-            |it| Ok(Some(it.1)),
-        )
+        match KINDS.iter().find(|it| *it.0 == *name) {
+            Some(&(_, kind)) => Ok(Some(kind)),
+            None => self.refuse(format!("The dtype {name} is not supported.")),
+        }
     }
 
     fn array_from(&mut self, value: Value, dtype: Value, model: Value) -> Traced {
@@ -471,11 +455,7 @@ impl Tracer<'_> {
             "step" => (Op::BaseStep, base.state + 2),
             _ => (Op::BaseObserve, base.observations),
         };
-        let arguments: Vec<Id> = self
-            .items(arguments)?
-            .into_iter()
-            .map(|it| self.number(it).map(|num| num.id))
-            .collect::<Traced<_>>()?;
+        let arguments = self.number_nodes(arguments)?;
         let real = |id| Value::Num(Num { id, kind: Kind::Float, origin: Origin::NumPy });
         let results =
             self.graph.call(op, arguments, results as u32).into_iter().map(real).collect();

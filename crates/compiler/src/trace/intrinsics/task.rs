@@ -42,24 +42,16 @@ pub const TASK_INTRINSICS: &[(&str, Intrinsic)] = &[
     ("normal", |t, given| Ok(t.random_number(Op::Normal, given[0]))),
     ("seeded", |t, given| t.seeded_position(given[0], given[1])),
     ("is_exact", |t, given| {
-        Ok(Tracer::bool(
-            given[0] == Tracer::bool(t.is_in_episode) && t.known_natural(given[1]).is_some(),
-        ))
+        let is_same_era = given[0] == Tracer::bool(t.is_in_episode);
+        Ok(Tracer::bool(is_same_era && t.known_natural(given[1]).is_some()))
     }),
     ("exactly", |t, given| t.exact_numbers([given[0], given[1], given[2], given[3]])),
     ("register", |t, given| {
         if let (&[id, entry_point, limit, threshold, kwargs, wrappers], false) =
             (given, t.is_in_episode)
         {
-            t.register(Registration {
-                at: t.diagnostics.at,
-                id,
-                entry_point,
-                limit,
-                threshold,
-                kwargs,
-                wrappers,
-            });
+            let at = t.diagnostics.at;
+            t.register(Registration { at, id, entry_point, limit, threshold, kwargs, wrappers });
         }
         Ok(Value::None)
     }),
@@ -160,10 +152,8 @@ impl Tracer<'_> {
             _ => own.below(count).into(),
         });
         let is_real = ["uniform", "normal"].contains(&&*kind);
-        let values = values
-            .into_iter()
-            .map(|it| if is_real { self.float(it) } else { self.int(it) })
-            .collect();
+        let number = |it| if is_real { self.float(it) } else { self.int(it) };
+        let values = values.into_iter().map(number).collect();
         let both = vec![self.heap.tuple(values), self.int(next as f64)];
         Ok(self.heap.tuple(both))
     }
@@ -179,12 +169,8 @@ impl Tracer<'_> {
             }
             _ => false,
         });
-        self.random.draws.push(RandomDraw {
-            id,
-            at: self.diagnostics.at,
-            called: self.diagnostics.called.clone(),
-            is_seeded,
-        });
+        let (at, called) = (self.diagnostics.at, self.diagnostics.called.clone());
+        self.random.draws.push(RandomDraw { id, at, called, is_seeded });
         Num::python(id, Kind::Float)
     }
 }

@@ -126,7 +126,7 @@ impl Tracer<'_> {
                 return Err(Stop::Poison(poison));
             }
             let message = format!("{owner} has no attribute {name}");
-            if let (Value::Object(table), None) = (value, this.handler_of("AttributeError")?) {
+            if let (Value::Object(table), false) = (value, this.is_caught("AttributeError")) {
                 let slot = this.heap.find(table, key);
                 this.persistence.required.extend(slot);
             }

@@ -1,6 +1,7 @@
 //! Calls and the definitions of functions. Every call is inlined.
 
 use crate::heap::{Body, FunctionData, Poison, Role, Table, Text, Value};
+use crate::trace::clobber::Untraced;
 use crate::trace::control::JumpKind;
 use crate::trace::{CallFrame, Stop, Traced, Tracer, catch_poison};
 use ruff_python_ast::{ParameterWithDefault, Parameters};
@@ -102,7 +103,7 @@ impl<'a> Tracer<'a> {
                     self.clobber_data(class, poison)?
                 }
                 Value::Function(_) if self.mode.is_strict_here() => {
-                    self.clobber_as_if_called(value, poison, &mut Default::default())?
+                    self.clobber_as_if_called(value, &mut Untraced(poison, Default::default()))?
                 }
                 _ => self.clobber(value, poison)?,
             }
@@ -112,9 +113,8 @@ impl<'a> Tracer<'a> {
 
     fn construct(&mut self, class: Table, arguments: &Arguments) -> Traced {
         if self.is_loading && !self.heap[class].is_library && self.heap.is_environment(class) {
-            return Ok(Value::Poison(
-                self.poison("A script's own environment is never made.", true),
-            ));
+            let poison = self.poison("A script's own environment is never made.", true);
+            return Ok(Value::Poison(poison));
         }
         let [new, init] = ["__new__", "__init__"].map(|name| self.heap.string(name));
         let made = match self.inherited(class, None, new) {
@@ -169,10 +169,8 @@ impl<'a> Tracer<'a> {
                 self.heap.initialise(scope, name, items);
             }
             None if !more.is_empty() => {
-                return Ok(Some(format!(
-                    "takes {places} arguments, not {}",
-                    arguments.positional.len()
-                )));
+                let count = arguments.positional.len();
+                return Ok(Some(format!("takes {places} arguments, not {count}")));
             }
             None => {}
         }
@@ -180,9 +178,9 @@ impl<'a> Tracer<'a> {
             return Ok(named.first().map(|it| format!("takes no argument {}", self.heap[it.0])));
         };
         let (name, table) = (self.heap.string(&starred.name), self.heap.new_dict());
-        named
-            .into_iter()
-            .for_each(|(key, value)| _ = self.heap.initialise(table, Value::Text(key), value));
+        for (key, value) in named {
+            self.heap.initialise(table, Value::Text(key), value);
+        }
         self.heap.initialise(scope, name, Value::Dict(table));
         Ok(None)
     }
@@ -198,10 +196,8 @@ impl<'a> Tracer<'a> {
             let outcome = self.refuse(format!("Here, {message}."));
             return self.clobber_on_poison(&arguments.all(), outcome);
         }
-        let receiver = function
-            .class
-            .zip(arguments.positional.first())
-            .map(|(class, own)| [Value::Class(class), *own]);
+        let receiver = function.class.zip(arguments.positional.first());
+        let receiver = receiver.map(|(class, own)| [Value::Class(class), *own]);
         let (at, called, undo_log) =
             (self.diagnostics.at, self.diagnostics.called.take(), self.heap.undo_log.len());
         let frame = CallFrame { receiver, ..CallFrame::of(scope, function.is_library) };

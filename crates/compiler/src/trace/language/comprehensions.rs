@@ -1,7 +1,7 @@
 //! Comprehensions and generators.
 
 use crate::heap::{List, Role, Table, Value, boolean};
-use crate::trace::{Traced, Tracer};
+use crate::trace::{Traced, Tracer, Work};
 use ruff_python_ast::{Comprehension, Expr, ExprGenerator};
 
 impl<'a> Tracer<'a> {
@@ -20,11 +20,7 @@ impl<'a> Tracer<'a> {
         Ok(result)
     }
 
-    pub fn comprehend(
-        &mut self,
-        generators: &'a [Comprehension],
-        each: &mut dyn FnMut(&mut Self) -> Traced,
-    ) -> Traced {
+    pub fn comprehend(&mut self, generators: &'a [Comprehension], each: Work<'_, 'a>) -> Traced {
         let outer = self.frame.scope;
         let scope: Table = self.heap.table(Role::Scope, Some(outer));
         self.frame.scope = scope;
@@ -34,11 +30,7 @@ impl<'a> Tracer<'a> {
         outcome
     }
 
-    fn generate(
-        &mut self,
-        generators: &'a [Comprehension],
-        each: &mut dyn FnMut(&mut Self) -> Traced,
-    ) -> Traced {
+    fn generate(&mut self, generators: &'a [Comprehension], each: Work<'_, 'a>) -> Traced {
         let Some((first, inner)) = generators.split_first() else { return each(self) };
         let iterable = self.evaluate(&first.iter)?;
         self.for_each(iterable, &mut |this, item| {

@@ -77,7 +77,7 @@ impl<'a> Tracer<'a> {
                     .map(|it| it.as_ref().map_or(Ok(Value::None), |it| self.evaluate(it)));
                 let bounds: Vec<Value> = bounds.into_iter().collect::<Traced<_>>()?;
                 self.propagate_poison(&bounds)?;
-                Ok(Value::Slice(self.heap.sequence(bounds, None, false)))
+                Ok(Value::Slice(self.heap.fixed_sequence(bounds)))
             }
             Expr::BinOp(ast::ExprBinOp { left, op, right, .. }) => {
                 let (a, b) = (self.evaluate(left)?, self.evaluate(right)?);
@@ -263,12 +263,8 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn unformatted(&mut self) -> Stop {
-        Stop::Poison(
-            self.poison(
-                "Formatted text can be shown, but nothing can be worked out from it.",
-                true,
-            ),
-        )
+        let why = "Formatted text can be shown, but nothing can be worked out from it.";
+        Stop::Poison(self.poison(why, true))
     }
 
     pub fn text_form(&self, value: Value) -> Option<String> {

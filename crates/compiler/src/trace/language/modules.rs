@@ -1,10 +1,12 @@
 //! Imports, and the file's top level. Nothing is read from disk: a module is the library's, or else
 //! it is foreign. The top level is traced as an import would run it.
 
+use crate::diagnostics::Diagnostics;
 use crate::heap::{Point, Poison, Predicate, Role, Slot, Table, Text, Value};
 use crate::library::{MODULES, Module};
 use crate::syntax::Names;
 use crate::trace::budget::FUEL;
+use crate::trace::clobber::Untraced;
 use crate::trace::intrinsics::{INTRINSICS, TASK_INTRINSICS};
 use crate::trace::{CallFrame, Stop, Traced, Tracer};
 use ruff_python_ast::{self as ast, Stmt};
@@ -71,18 +73,16 @@ impl<'a> Tracer<'a> {
         };
         self.heap[table].name = self.heap.text(name);
         self.modules.insert(name, table);
-        let outer = (
-            std::mem::replace(&mut self.frame, CallFrame::of(table, true)),
-            std::mem::take(&mut self.control.targets),
-        );
+        let frame = std::mem::replace(&mut self.frame, CallFrame::of(table, true));
+        let targets = std::mem::take(&mut self.control.targets);
         let (undo_log, spare) =
             (self.heap.undo_log.len(), std::mem::replace(&mut self.budget.fuel, FUEL));
         let (cells, depth) = (self.heap.cells.len(), std::mem::take(&mut self.budget.depth));
         let outcome = self.run(&module.syntax().body);
         self.heap.undo_log.truncate(undo_log);
         self.heap.cells[cells..].iter_mut().for_each(|cell| cell.created.time = 0);
-        ((self.frame, self.control.targets), self.heap.now, self.budget.fuel, self.budget.depth) =
-            (outer, now, spare, depth);
+        (self.frame, self.control.targets, self.heap.now) = (frame, targets, now);
+        (self.budget.fuel, self.budget.depth) = (spare, depth);
         outcome.map(|_| table)
     }
 
@@ -150,20 +150,18 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn import_from(&mut self, own: &ast::StmtImportFrom) -> Traced<()> {
-        let module = self.module(&format!(
-            "{}{}",
-            ".".repeat(own.level as usize),
-            own.module.as_deref().unwrap_or_default()
-        ))?;
+        let dots = ".".repeat(own.level as usize);
+        let module = self.module(&(dots + own.module.as_deref().unwrap_or_default()))?;
         for alias in &own.names {
             let names: Vec<Text> = match (alias.name.as_str(), module) {
                 ("*", Value::Module(view)) => {
                     let entries =
                         self.heap[view].parent.iter().flat_map(|&it| &self.heap[it].entries);
-                    let names = entries.filter_map(|entry| {
-                        if let Value::Text(name) = entry.0 { Some(name) } else { None }
-                    });
-                    names.filter(|&name| !self.heap[name].starts_with('_')).collect()
+                    let public = |entry: &(Value, Slot)| match entry.0 {
+                        Value::Text(name) if !self.heap[name].starts_with('_') => Some(name),
+                        _ => None,
+                    };
+                    entries.filter_map(public).collect()
                 }
                 ("*", Value::Foreign(from)) if self.mode.is_strict_here() => {
                     let from = self.heap[from].clone();
@@ -201,50 +199,34 @@ impl<'a> Tracer<'a> {
     /// A statement that fails or takes long is probably part of a training script. It is undone,
     /// and all that it could have changed is clobbered.
     pub fn run_at_top_level(&mut self, statement: &'a Stmt) -> Traced<()> {
-        let (fuel, checks) = (self.budget.fuel, self.region.checks.len());
+        let (fuel, mut before, savepoint) = (self.budget.fuel, self.snapshot(), self.savepoint());
         let share = (self.budget.spare_fuel / 2).max(20_000).min(fuel);
-        let (savepoint, before) = (
-            self.savepoint(),
-            (
-                self.diagnostics.errors.len(),
-                self.diagnostics.live_poison.len(),
-                self.region.loops.len(),
-            ),
-        );
         self.budget.fuel = share;
         let outcome = self.run(std::slice::from_ref(statement));
-        (self.budget.fuel, self.budget.spare_fuel) = (
-            fuel - (share - self.budget.fuel),
-            self.budget.spare_fuel.saturating_sub(share - self.budget.fuel),
-        );
+        let used = share - self.budget.fuel;
+        self.budget.fuel = fuel - used;
+        self.budget.spare_fuel = self.budget.spare_fuel.saturating_sub(used);
         self.spend(1)?;
-        if outcome.is_err()
-            || (self.diagnostics.errors.len(), self.diagnostics.live_poison.len())
-                != (before.0, before.1)
-        {
-            let cause = match outcome {
-                _ if self.diagnostics.errors.len() > before.0 => {
-                    self.diagnostics.errors[before.0].message.clone()
-                }
-                Err(Stop::Limit(cause)) => cause.to_owned(),
-                Err(_) => self
-                    .diagnostics
-                    .sites
-                    .last()
-                    .map_or_else(String::new, |site| site.message.clone()),
-                Ok(_) => "This statement is not supported at the top level.".to_owned(),
-            };
-            let mut written: Vec<Slot> =
-                self.heap.changes_since(savepoint.undo_log).into_iter().map(|it| it.0).collect();
+        let Diagnostics { errors, live_poison, sites, .. } = &self.diagnostics;
+        let cause = match outcome {
+            _ if errors.len() > before.errors => Some(&*errors[before.errors].message),
+            Err(Stop::Limit(cause)) => Some(cause),
+            Err(_) => Some(sites.last().map_or("", |site| &site.message)),
+            Ok(_) if live_poison.len() == before.live_poison => None,
+            Ok(_) => Some("This statement is not supported at the top level."),
+        };
+        if let Some(cause) = cause.map(str::to_owned) {
+            let changes = self.heap.changes_since(savepoint.undo_log);
+            let mut written: Vec<Slot> = changes.into_iter().map(|it| it.0).collect();
             written.retain(|&it| self.heap[it].created.time < savepoint.now.time);
             self.roll_back(savepoint);
-            self.diagnostics.errors.truncate(before.0);
-            self.diagnostics.live_poison.truncate(before.1);
-            self.region.loops.truncate(before.2);
+            // Its draws keep their numbers, since those of all later draws are in fingerprints.
+            before.draws = self.random.counts;
+            self.restore(&before);
             let poison = self.poison(cause, false);
             self.abandon(statement, &written, poison)?;
         }
-        self.region.checks.truncate(checks);
+        self.region.checks.truncate(before.checks);
         Ok(())
     }
 
@@ -262,11 +244,9 @@ impl<'a> Tracer<'a> {
                     self.heap.write(slot, Value::Poison(poison));
                 }
             }
-            self.clobber_effects(&names, poison, &mut FxHashSet::default())?;
+            self.clobber_effects(&names, &mut Untraced(poison, FxHashSet::default()))?;
         }
-        names
-            .changed
-            .iter()
-            .try_for_each(|name| self.clobber_variable(self.frame.scope, name, poison))
+        let mut changed = names.changed.iter();
+        changed.try_for_each(|name| self.clobber_variable(self.frame.scope, name, poison))
     }
 }

@@ -47,9 +47,8 @@ impl<'a> Tracer<'a> {
             Stmt::Continue(_) => return self.control.jump(JumpKind::Continue, Value::None),
             Stmt::If(own) => return self.conditional(&own.test, &own.body, &own.elif_else_clauses),
             Stmt::Match(own) => {
-                return self
-                    .evaluate(&own.subject)
-                    .and_then(|subject| self.matching(subject, &own.cases));
+                let subject = self.evaluate(&own.subject)?;
+                return self.matching(subject, &own.cases);
             }
             Stmt::While(own) => return self.run_while(own),
             Stmt::For(own) => return self.run_for(own),
@@ -154,11 +153,8 @@ impl<'a> Tracer<'a> {
                 self.graph.with_const(Op::Equal, length, targets.len() as f64)
             };
             let misfits = self.graph.not(fits);
-            self.raise_if(
-                misfits,
-                "ValueError",
-                &format!("this does not have {} values to unpack", targets.len()),
-            )?;
+            let message = format!("this does not have {} values to unpack", targets.len());
+            self.raise_if(misfits, "ValueError", &message)?;
             return Ok(self.heap.items(sequence)[count.saturating_sub(targets.len())..].to_vec());
         };
         let mut items = self.items(value)?;
@@ -170,10 +166,8 @@ impl<'a> Tracer<'a> {
         Ok(items)
     }
 
-    fn augmented(
-        &mut self,
-        ast::StmtAugAssign { target, op, value, .. }: &'a ast::StmtAugAssign,
-    ) -> Traced {
+    fn augmented(&mut self, statement: &'a ast::StmtAugAssign) -> Traced {
+        let ast::StmtAugAssign { target, op, value, .. } = statement;
         let change = |this: &mut Self, before: Traced| {
             let (before, operand) = (catch_poison(before)?, this.evaluate(value)?);
             if matches!(before, Value::Poison(it) if this.heap.poison_aliases.contains_key(&it.id))
@@ -206,13 +200,8 @@ impl<'a> Tracer<'a> {
 
     /// A class keeps the names of its annotated fields, for `dataclass`.
     fn annotated(&mut self, own: &'a ast::StmtAnnAssign) -> Traced<()> {
-        let head = if let Expr::Subscript(generic) = &*own.annotation {
-            &generic.value
-        } else {
-            &own.annotation
-        };
-        let is_shared = head.as_name_expr().is_some_and(|it| it.id == "ClassVar")
-            || head.as_attribute_expr().is_some_and(|it| it.attr.id == "ClassVar");
+        let head = own.annotation.as_subscript_expr().map_or(&own.annotation, |it| &it.value);
+        let is_shared = Names::last(head) == Some("ClassVar");
         if let (Expr::Name(name), Role::Class, false) =
             (&*own.target, self.heap[self.frame.scope].role, is_shared || self.frame.is_library)
         {
@@ -266,10 +255,9 @@ impl<'a> Tracer<'a> {
                 self.evaluate(&own.value).and_then(|value| self.equal(subject, value))
             }
             Pattern::MatchSingleton(own) => {
-                let value = if own.value == Singleton::None {
-                    Value::None
-                } else {
-                    Self::bool(own.value == Singleton::True)
+                let value = match own.value {
+                    Singleton::None => Value::None,
+                    other => Self::bool(other == Singleton::True),
                 };
                 self.compare(ast::CmpOp::Is, subject, value).and_then(|same| self.truth(same))
             }
@@ -309,16 +297,11 @@ impl<'a> Tracer<'a> {
 
     fn define_class(&mut self, own: &'a ast::StmtClassDef) -> Traced {
         let is_plain = |it: &ast::Keyword| Names::last(&it.value) == Some("ABCMeta");
-        let hook = own
-            .body
-            .iter()
-            .filter_map(Stmt::as_function_def_stmt)
-            .find(|it| is_among(&it.name, HOOKS));
+        let mut methods = own.body.iter().filter_map(Stmt::as_function_def_stmt);
+        let hook = methods.find(|it| is_among(&it.name, HOOKS));
         if (hook.is_some() || !own.keywords().iter().all(is_plain)) && self.mode.is_strict_here() {
-            return self.refuse(format!(
-                "A class with {} is not supported.",
-                hook.map_or("a metaclass or other keywords", |it| &it.name)
-            ));
+            let what = hook.map_or("a metaclass or other keywords", |it| &it.name);
+            return self.refuse(format!("A class with {what} is not supported."));
         }
         let class = self.heap.table(Role::Class, Some(self.frame.scope));
         (self.heap[class].name, self.heap[class].is_library) =

@@ -25,12 +25,8 @@ impl Tracer<'_> {
             (self.graph.is_infinite(real), self.graph.binary(Op::Equal, real, real));
         let is_nan = self.graph.not(is_number);
         self.raise_if_used(whole, is_nan, "ValueError", "NaN cannot be made a whole number")?;
-        self.raise_if_used(
-            whole,
-            is_infinite,
-            "OverflowError",
-            "infinity cannot be made a whole number",
-        )
+        let message = "infinity cannot be made a whole number";
+        self.raise_if_used(whole, is_infinite, "OverflowError", message)
     }
 
     fn truncated(&mut self, num: Num, origin: Origin) -> Traced<Id> {

@@ -35,7 +35,7 @@ impl Tracer<'_> {
             Origin::Python => {
                 self.raise_if_used(result, is_zero, "ZeroDivisionError", "division by zero")?
             }
-            Origin::Unsure if self.handler_of("ZeroDivisionError")?.is_some() => {
+            Origin::Unsure if self.is_caught("ZeroDivisionError") => {
                 return self.refuse(
                     "Whether this division can raise depends on a type. Test the divisor with an if.",
                 );
@@ -247,6 +247,10 @@ impl Tracer<'_> {
             },
         };
         self.nested(|this| this.number(found))
+    }
+
+    pub fn number_nodes(&mut self, iterable: Value) -> Traced<Vec<Id>> {
+        self.items(iterable)?.into_iter().map(|it| Ok(self.number(it)?.id)).collect()
     }
 
     pub fn integer(&mut self, value: Value) -> Traced<Id> {

@@ -107,9 +107,8 @@ impl Tracer<'_> {
     fn where_ufunc(&mut self, condition: Num, a: Num, b: Num) -> Traced<(Id, Kind)> {
         let (kind, holds) = (promoted(a, b), self.graph.truth(condition.id));
         let mut arm = |own: Num| {
-            self.cast(Num { origin: Origin::NumPy, ..own }, kind, Origin::NumPy)
-                .and_then(|it| self.number(it))
-                .map(|it| it.id)
+            let cast = self.cast(Num { origin: Origin::NumPy, ..own }, kind, Origin::NumPy)?;
+            self.number(cast).map(|it| it.id)
         };
         let (then, otherwise) = (arm(a)?, arm(b)?);
         let id = self.graph.select(holds, then, otherwise);
