@@ -11,7 +11,17 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Located {
     pub at: u32,
-    pub message: String,
+    pub what: Diagnostic,
+}
+
+pub fn located(at: u32, what: impl Into<Diagnostic>) -> Located {
+    Located { at, what: what.into() }
+}
+
+/// A message with the values of a setting that would get round it, which the editor offers.
+pub fn with_remedies(message: &str, key: &str, values: &[impl ToString]) -> Diagnostic {
+    let remedies = values.iter().map(|value| (key.to_owned(), value.to_string())).collect();
+    Diagnostic { remedies, ..message.into() }
 }
 
 #[derive(Default)]
@@ -42,13 +52,13 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    fn located(&mut self, message: impl Into<String>) -> Located {
-        let message = match &self.called {
-            Some(name) => format!("In {name}: {}", message.into()),
-            None => message.into(),
-        };
-        self.bytes += 2 * message.len() + 64;
-        Located { at: self.at, message }
+    fn here(&mut self, what: impl Into<Diagnostic>) -> Located {
+        let mut what = what.into();
+        if let Some(name) = &self.called {
+            what.message = format!("In {name}: {}", what.message);
+        }
+        self.bytes += 2 * what.message.len() + 64;
+        Located { at: self.at, what }
     }
 
     pub fn poison(
@@ -57,7 +67,7 @@ impl Diagnostics {
         why: impl Into<String>,
         is_read_only: bool,
     ) -> Poison {
-        let cause = self.located(why);
+        let cause = self.here(why.into());
         let id = graph.add(Def::Poison(self.poison_causes.len() as u32), None, false);
         self.poison_causes.push(cause);
         self.last_raising = if is_read_only { self.last_raising } else { Some(id) };
@@ -65,24 +75,24 @@ impl Diagnostics {
     }
 
     /// This is for code that may change anything, which no poison value could stand for.
-    pub fn error(&mut self, message: impl Into<String>) {
-        let error = self.located(message);
+    pub fn error(&mut self, message: &str) {
+        let error = self.here(message);
         self.errors.push(error);
     }
 
-    pub fn object(&mut self, at: u32, message: impl Into<String>) {
-        self.objections.push(Located { at, message: message.into() });
+    pub fn object(&mut self, at: u32, message: impl Into<Diagnostic>) {
+        self.objections.push(located(at, message));
     }
 
     pub fn warn(&mut self, message: impl Into<String>) {
         let message = message.into();
-        if self.warnings.iter().all(|earlier| earlier.message != message) {
-            self.warnings.push(Located { at: self.at, message });
+        if self.warnings.iter().all(|earlier| earlier.what.message != message) {
+            self.warnings.push(located(self.at, message));
         }
     }
 
-    pub fn site(&mut self, message: impl Into<String>) -> u32 {
-        let site = self.located(message);
+    pub fn site(&mut self, message: impl Into<Diagnostic>) -> u32 {
+        let site = self.here(message);
         self.sites.push(site);
         self.sites.len() as u32 - 1
     }
@@ -90,9 +100,9 @@ impl Diagnostics {
     /// Explains why tracing stopped at a limit, or why no lane reached the end.
     pub fn explain(&self, stop: Stop) -> Located {
         match (stop, self.sites.last()) {
-            (Stop::Limit(message), _) => Located { at: self.at, message: message.to_owned() },
+            (Stop::Limit(message), _) => located(self.at, message),
             (_, Some(site)) => site.clone(),
-            _ => Located { at: self.at, message: "This never returns.".to_owned() },
+            _ => located(self.at, "This never returns."),
         }
     }
 
@@ -124,7 +134,7 @@ impl Lines {
 
     /// Gives each diagnostic its line, sorts them by it, and removes repeats.
     pub fn problems(&self, diagnostics: Vec<Located>) -> Vec<Diagnostic> {
-        let problem = |Located { at, message }| Diagnostic::at(self.line(at), message);
+        let problem = |Located { at, what }| Diagnostic { line: self.line(at), ..what };
         let mut all: Vec<_> = diagnostics.into_iter().map(problem).collect();
         all.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
         all.dedup();

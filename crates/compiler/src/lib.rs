@@ -113,14 +113,14 @@ fn attempt<'a>(
     answer.classes = keys_for(&names).into_iter().zip(names).zip(&classes).map(class).collect();
     let chosen = match tracer.choose(&classes, &answer.classes, request) {
         Ok(chosen) => chosen,
-        Err(message) => {
+        Err(problem) => {
             // If there is no class, the likelier cause is that one could not be defined.
             let defined = statements.iter().filter_map(Stmt::as_class_def_stmt);
             let defined = defined.filter(|_| classes.is_empty());
             let values: Vec<Value> =
                 defined.map(|it| tracer.heap.named(tracer.file, &it.name)).collect();
             tracer.propagate_poison(&values)?;
-            answer.problems.push(message.into());
+            answer.problems.push(problem);
             return Ok(Vec::new());
         }
     };

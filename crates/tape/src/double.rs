@@ -289,6 +289,7 @@ impl Register for Double {
     fn set_part(&mut self, index: usize, part: Doubles) {
         self.0[index] = part;
     }
+    #[inline]
     fn from_lanes(lane: &dyn Fn(usize) -> f64) -> Self {
         Self([0, Doubles::WIDTH].map(|first| Doubles::gather(&|own| lane(first + own))))
     }

@@ -195,6 +195,7 @@ impl Register for Wide {
     fn set_part(&mut self, _: usize, part: Self) {
         *self = part;
     }
+    #[inline]
     fn from_lanes(lane: &dyn Fn(usize) -> f64) -> Self {
         Self::gather(&|own| lane(own) as f32)
     }

@@ -8,7 +8,7 @@ mod induction;
 mod registers;
 mod state;
 
-use crate::diagnostics::{Diagnostics, Lines, Located};
+use crate::diagnostics::{Diagnostics, Lines, Located, located};
 use crate::graph::{Def, Graph, poisoned};
 use crate::task::{Episode, MOST_SCALED, TimeLimit};
 use emit::emit;
@@ -42,7 +42,7 @@ fn variation(
             let keys: Vec<&str> = free.iter().map(|&it| &*arguments[it].key).collect();
             let keys = if keys.is_empty() { "none".to_owned() } else { keys.join(", ") };
             let message = format!("vary cannot have {key}. It takes numbers that are not 0 and decide no size or branch: {keys}.");
-            Located { at: arguments.first().map_or(0, |it| it.line), message }
+            located(arguments.first().map_or(0, |it| it.line), Diagnostic::from(message).about("vary"))
         })
     };
     let asked: Vec<usize> = request.vary.iter().map(index_of).collect::<Result<_, _>>()?;
@@ -64,8 +64,8 @@ fn checked_plan(
     let is_poisoned = poisoned(graph, &regions);
     if episode.drawing.0.outputs.iter().any(|it| is_poisoned[it.0 as usize]) {
         let causes = diagnostics.causes_behind(graph, &episode.drawing.0.outputs);
-        let first = causes.into_iter().map(|it| (it.at, it.message)).min();
-        let warning = |(at, why)| Located { at, message: format!("draw is not shown. {why}") };
+        let first = causes.into_iter().map(|it| (it.at, it.what.message)).min();
+        let warning = |(at, why)| located(at, format!("draw is not shown. {why}"));
         diagnostics.warnings.extend(first.map(warning));
         episode.drawing = Default::default();
     }
@@ -78,7 +78,7 @@ fn checked_plan(
     for (what, size, most) in [state, ("operations", count, MOST_INSTRUCTIONS)] {
         let message = format!("This task takes {size} {what}, and the limit is {most}.");
         diagnostics.is_too_large |= size > most;
-        errors.extend((size > most).then_some(Located { at: diagnostics.at, message }));
+        errors.extend((size > most).then_some(located(diagnostics.at, message)));
     }
     if errors.is_empty() { Ok(plan) } else { Err(errors) }
 }
@@ -163,11 +163,12 @@ fn renumber_sites(
             Op::CheckWhole | Op::Again => &mut instruction.operands[2],
             _ => continue,
         };
-        let Located { at, message } = &all[*site as usize];
-        *site = *numbers.entry((lines.line(*at), message)).or_insert_with_key(|&(line, _)| {
-            kept.push(Diagnostic::at(line, message));
-            kept.len() as u32 - 1
-        });
+        let Located { at, what } = &all[*site as usize];
+        *site =
+            *numbers.entry((lines.line(*at), &what.message)).or_insert_with_key(|&(line, _)| {
+                kept.push(Diagnostic { line, ..what.clone() });
+                kept.len() as u32 - 1
+            });
     }
     code
 }

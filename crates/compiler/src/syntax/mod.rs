@@ -2,7 +2,7 @@
 
 mod names;
 
-use crate::diagnostics::Located;
+use crate::diagnostics::{Located, located};
 pub use names::{Names, is_among, is_mutator};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType};
@@ -89,10 +89,7 @@ fn mistaken_letter(letter: char) -> Option<String> {
 pub fn parsed(source: &str) -> Result<Parsed<ModModule>, Located> {
     if let Some(line) = too_deep(source) {
         let at = source.split_inclusive('\n').take(line).map(str::len).sum::<usize>() as u32;
-        return Err(Located {
-            at,
-            message: "This is nested too deeply. Give its parts names.".to_owned(),
-        });
+        return Err(located(at, "This is nested too deeply. Give its parts names."));
     }
     // The parser's own mode for notebooks panics on some mistakes.
     let mut parsed = parse_unchecked_source(source, PySourceType::Python);
@@ -108,7 +105,7 @@ pub fn parsed(source: &str) -> Result<Parsed<ModModule>, Located> {
                 None => error.error.to_string().trim_end_matches('.').to_owned(),
             };
             let message = format!("This is not valid Python: {why}.");
-            Err(Located { at: error.location.start().to_u32(), message })
+            Err(located(error.location.start().to_u32(), message))
         }
         None => Ok(parsed),
     }

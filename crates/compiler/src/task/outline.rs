@@ -1,7 +1,7 @@
 //! Decides which class of a file is the task, and which of its arguments become settings.
 
 use super::registration::Registration;
-use crate::diagnostics::Located;
+use crate::diagnostics::{Located, located};
 use crate::graph::Def;
 use crate::heap::{Kind, Num, Table, Value};
 use crate::syntax::Names;
@@ -9,6 +9,7 @@ use crate::trace::{Arguments, Traced, Tracer, plain_parameters};
 use crate::trim::LEFT_OUT;
 use evotab_tape::code::Op;
 use evotab_tape::program::{Argument, ArgumentKind, Class, Request, are_alike};
+use evotab_text::error::Diagnostic;
 use ruff_text_size::Ranged;
 
 /// Only so many arguments can be varied, since a node has one bit for each.
@@ -71,7 +72,7 @@ impl Tracer<'_> {
         classes: &[Table],
         keys: &[Class],
         request: &Request,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, Diagnostic> {
         let names = |places: &[usize]| {
             let settings = places.iter().map(|&it| format!("class={}", keys[it].key));
             settings.collect::<Vec<_>>().join(", ")
@@ -83,9 +84,9 @@ impl Tracer<'_> {
         if let Some(wanted) = request.class.as_ref().filter(|_| !all.is_empty()) {
             let Some(place) = keys.iter().position(|it| are_alike(&it.key, wanted)) else {
                 let all = names(&all);
-                return Err(format!(
-                    "The file has no class that goes by {wanted}. Choose one of {all}."
-                ));
+                let message =
+                    format!("The file has no class that goes by {wanted}. Choose one of {all}.");
+                return Err(Diagnostic::from(message).about("class"));
             };
             fitting.retain(|&it| it == place);
             // A wrapper may go round the file's own environment.
@@ -111,10 +112,10 @@ impl Tracer<'_> {
                 self.diagnostics.warn(format!("{} is trained. The file has {}.", keys[*only].name, names(&fitting)));
                 Ok(*only)
             }
-            ([], ..) if all.is_empty() => Err("The file has no class with a reset and a step, such as a subclass of gymnasium.Env. To change one of Gymnasium's tasks, write a gym.Wrapper.".to_owned()),
-            ([], ..) if wraps => Err("Only a wrapper goes round a task, and this class is none. Leave base out.".to_owned()),
-            ([], ..) => Err("A wrapper needs a task to go round. Choose one, as in base=CartPole-v1.".to_owned()),
-            _ => Err(format!("The file has several tasks. Choose one of {}.", names(&fitting))),
+            ([], ..) if all.is_empty() => Err("The file has no class with a reset and a step, such as a subclass of gymnasium.Env. To change one of Gymnasium's tasks, write a gym.Wrapper.".into()),
+            ([], ..) if wraps => Err("Only a wrapper goes round a task, and this class is none. Leave base out.".into()),
+            ([], ..) => Err("A wrapper needs a task to go round. Choose one, as in base=CartPole-v1.".into()),
+            _ => Err(format!("The file has several tasks. Choose one of {}.", names(&fitting)).into()),
         }
     }
 
@@ -244,7 +245,7 @@ impl Tracer<'_> {
                 let (key, all) = (&of.key, spellings.join(" or "));
                 let message =
                     format!("arg-{key}={text} may mean {all}. Change the default in the file.");
-                Err(Located { at: of.line, message })
+                Err(located(of.line, message))
             }
         }
     }

@@ -5,15 +5,23 @@
 //! is live, state persists.
 
 use super::Episode;
+use crate::diagnostics::with_remedies;
 use crate::graph::{Id, ONE, dependencies};
 use crate::heap::{Kind, Num, Role, Slot, Value};
 use crate::trace::{Savepoint, Stop, Tracer};
+use evotab_text::error::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 const WAY_ON: &str = "evotab plays episodes side by side, so none can depend on an earlier one. \
                       Set it in reset, or set new-object=on to start every episode from a new object.";
+const UNCHECKED: &str = "This file is too large for evotab to check that reset puts everything back. \
+                         If it does, set new-object=on.";
 const MOST_ROUNDS: usize = 8;
+
+fn needs_new_object(message: &str) -> Diagnostic {
+    with_remedies(message, "new-object", &["on"])
+}
 
 #[derive(Default)]
 pub struct Persistence {
@@ -159,9 +167,7 @@ impl Tracer<'_> {
         let (at, slots) = (self.diagnostics.at, self.persistent_slots(episode));
         (self.diagnostics.at, self.budget.fuel) = (at, fuel);
         let Some(slots) = slots else {
-            return self.diagnostics.object(at,
-                "This file is too large for evotab to check that reset puts everything back. If it does, set new-object=on.",
-            );
+            return self.diagnostics.object(at, needs_new_object(UNCHECKED));
         };
         let names =
             if slots.is_empty() { FxHashMap::default() } else { self.slot_names(episode.env) };
@@ -172,7 +178,8 @@ impl Tracer<'_> {
                 let message = format!(
                     "{name} lasts from one episode into the next, where training depends on it. {WAY_ON}"
                 );
-                self.diagnostics.object(self.persistence.changed_at[&slot], message);
+                self.diagnostics
+                    .object(self.persistence.changed_at[&slot], needs_new_object(&message));
             }
         }
     }
@@ -188,11 +195,11 @@ impl Tracer<'_> {
                      whole numbers, choices with replacement and shuffles, from a seed that is a known whole number, up to the first \
                      other draw or unknown call. Use only those, or draw in reset without a seed.",
                     draw.called.as_deref().unwrap_or("Python")
-                ),
-                (false, true) if !is_made_anew => {
+                ).into(),
+                (false, true) if !is_made_anew => needs_new_object(
                     "Python draws this once, and it lasts through all episodes. Draw it in reset, give it a fixed seed, \
-                     or set new-object=on to draw it anew for every episode.".to_owned()
-                }
+                     or set new-object=on to draw it anew for every episode.",
+                ),
                 _ => continue,
             };
             self.diagnostics.object(draw.at, message);

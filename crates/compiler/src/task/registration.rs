@@ -3,7 +3,7 @@
 use super::Episode;
 use super::horizon::{DEFAULT_HORIZON, StepBound};
 use super::outline::slug;
-use crate::diagnostics::Located;
+use crate::diagnostics::{Located, located, with_remedies};
 use crate::graph::Graph;
 use crate::heap::{Table, Value};
 use crate::trace::Tracer;
@@ -109,14 +109,15 @@ impl Tracer<'_> {
                     format!("Choose one of {choices}")
                 };
                 let message = format!("The file does not register this class as {key}. {advice}.");
-                self.diagnostics.object(all.first().map_or(0, |it| it.at), message);
+                let objection = with_remedies(&message, "id", &rivals).about("id");
+                self.diagnostics.object(all.first().map_or(0, |it| it.at), objection);
                 all.first()
             }
             RegisteredId::Only if !rivals.is_empty() => {
                 let message = format!(
                     "The file registers this class as several tasks. Choose one of {choices}."
                 );
-                self.diagnostics.object(all[1].at, message);
+                self.diagnostics.object(all[1].at, with_remedies(&message, "id", &rivals));
                 all.first()
             }
             _ => all.first(),
@@ -162,7 +163,7 @@ impl Tracer<'_> {
             let is_its = |id| self.text_form(id).is_none_or(|it| are_alike(&it, &base.id));
             let other = self.registry.script_limits.iter().find(|it| it.id.is_none_or(is_its) && self.graph.steps_in(it.steps) != Some(base.horizon))?;
             let message = format!("The script gives the task another time limit than its usual {} steps. Set horizon to the limit that you want.", base.horizon);
-            Some(Located { at: other.at, message })
+            Some(located(other.at, message))
         });
         let ours = match (episode.step_bound(&self.graph, registered), registered) {
             (StepBound::AtMost(steps), _) | (_, Some(steps)) => return limit(steps, true, of_base),
@@ -194,6 +195,6 @@ impl Tracer<'_> {
         let message = format!(
             "{cause}. Set horizon to the number of steps that an episode may last, or give register that number as max_episode_steps."
         );
-        limit(ours, false, Some(Located { at, message }))
+        limit(ours, false, Some(located(at, message)))
     }
 }

@@ -213,7 +213,7 @@ impl Tracer<'_> {
         };
         for error in self.diagnostics.errors.split_off(before.0) {
             self.diagnostics.at = error.at;
-            outputs.push(self.poison(error.message, true).id);
+            outputs.push(self.poison(error.what.message, true).id);
         }
         outputs.extend(self.diagnostics.live_poison.split_off(before.1));
         self.region.checks.clear();

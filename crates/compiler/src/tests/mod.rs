@@ -1,3 +1,4 @@
 mod cpython;
+mod diagnostics;
 mod example;
 mod recorded;

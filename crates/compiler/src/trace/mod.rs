@@ -35,6 +35,7 @@ use evotab_tape::program::{Base, Request};
 use intrinsics::Randomness;
 pub use language::{Arguments, plain_parameters};
 
+use evotab_text::error::Diagnostic;
 use rustc_hash::FxHashMap;
 
 const ALIASED: &str = "This changes an array, list or object in place that may also go by another \
@@ -203,7 +204,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Adds a check that fails the current lanes in which `wrong` is true.
-    pub fn add_check(&mut self, wrong: Id, needed_by: Option<Id>, message: &str) {
+    pub fn add_check(&mut self, wrong: Id, needed_by: Option<Id>, message: impl Into<Diagnostic>) {
         let wrong = self.graph.and(self.guard(), wrong);
         if wrong != ZERO {
             let site = self.diagnostics.site(message);

@@ -39,7 +39,7 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         t.clobber_on_poison(&[changed], outcome)
     }),
     ("error", Takes::All, |t, [why, ..]| {
-        t.str_of(why).map(|why| t.diagnostics.error(&*why)).map(|()| Value::None)
+        t.str_of(why).map(|why| t.diagnostics.error(&why)).map(|()| Value::None)
     }),
     ("warn", Takes::All, |t, [why, ..]| {
         t.str_of(why).map(|why| t.diagnostics.warn(&*why)).map(|()| Value::None)

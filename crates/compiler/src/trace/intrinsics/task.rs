@@ -86,10 +86,12 @@ impl Tracer<'_> {
                 let causes = self.diagnostics.causes_behind(&self.graph, &[poison.id]);
                 // Poison from an earlier episode has no message. The draws depend on it, though no
                 // node shows that.
-                self.diagnostics
-                    .live_poison
-                    .extend(causes.iter().any(|it| it.message.is_empty()).then_some(poison.id));
-                !causes.iter().any(|it| ENTROPY.iter().any(|source| it.message.starts_with(source)))
+                self.diagnostics.live_poison.extend(
+                    causes.iter().any(|it| it.what.message.is_empty()).then_some(poison.id),
+                );
+                !causes
+                    .iter()
+                    .any(|it| ENTROPY.iter().any(|source| it.what.message.starts_with(source)))
             }
             // Only a draw has bounds that are finite and wide. A count of steps has none.
             Value::Num(Num { id, .. }) => {

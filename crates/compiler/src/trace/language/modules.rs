@@ -209,9 +209,9 @@ impl<'a> Tracer<'a> {
         self.spend(1)?;
         let Diagnostics { errors, live_poison, sites, .. } = &self.diagnostics;
         let cause = match outcome {
-            _ if errors.len() > before.errors => Some(&*errors[before.errors].message),
+            _ if errors.len() > before.errors => Some(&*errors[before.errors].what.message),
             Err(Stop::Limit(cause)) => Some(cause),
-            Err(_) => Some(sites.last().map_or("", |site| &site.message)),
+            Err(_) => Some(sites.last().map_or("", |site| &site.what.message)),
             Ok(_) if live_poison.len() == before.live_poison => None,
             Ok(_) => Some("This statement is not supported at the top level."),
         };

@@ -5,6 +5,7 @@ mod lowering;
 mod ufuncs;
 
 use super::{Traced, Tracer};
+use crate::diagnostics::with_remedies;
 use crate::graph::{Id, ONE, ZERO};
 use crate::heap::{Kind, Num, Origin, Value};
 use evotab_tape::code::{EXACT_WHOLES, Op};
@@ -12,6 +13,8 @@ use lowering::promoted;
 use ruff_python_ast::{Operator, UnaryOp};
 
 const INT8: Kind = Kind::Narrow { bits: 8, is_signed: true };
+const NEEDS_DOUBLE: &str = "This needs a whole number beyond 16,777,216, which single precision \
+                            cannot hold. Use precision=double.";
 const UNSURE_TRUTH: &str = "This may be a truth value of Python's or one of NumPy's, which differ here. \
                             Put bool() or int() round it.";
 
@@ -184,7 +187,7 @@ impl Tracer<'_> {
             && both.into_iter().any(is_large)
             && self.graph[id].known.is_none()
         {
-            self.add_check(ONE, Some(id), "This needs a whole number beyond 16,777,216, which single precision cannot hold. Use precision=double.");
+            self.add_check(ONE, Some(id), with_remedies(NEEDS_DOUBLE, "precision", &["double"]));
         }
         let cannot_grow =
             matches!(op, Operator::Mod | Operator::FloorDiv | Operator::BitAnd | Operator::RShift);

@@ -1,0 +1,56 @@
+//! What a refusal tells an editor, besides its message.
+
+use evotab_tape::program::{RegisteredId, Request};
+use evotab_text::error::Diagnostic;
+
+/// A task whose `step` runs this line, which is the file's ninth, and pays `r`.
+fn request(line: &str) -> Request {
+    let source = format!(
+        "import gymnasium as gym, numpy as np\nclass Task(gym.Env):\n  \
+         action_space, count = gym.spaces.Discrete(2), 0\n  \
+         def reset(self, seed=None, options=None):\n    return 0.0, {{}}\n  \
+         def step(self, action):\n    r = 0\n    empty = np.zeros(0, np.uint16)\n    {line}\n    \
+         return 0.0, r, False, False, {{}}\n"
+    );
+    Request { source, arguments: Some(Vec::new()), is_double: true, ..Request::default() }
+}
+
+fn diagnostics(request: &Request) -> Vec<Diagnostic> {
+    let answer = crate::compile(request);
+    match answer.program {
+        Some(program) => [&program.objections[..], &program.sites].concat(),
+        None => answer.problems,
+    }
+}
+
+fn registered_twice() -> Request {
+    let mut request = request("pass");
+    request.source += "gym.register('A-v0', Task, max_episode_steps=5)\n\
+                       gym.register('B-v0', Task, max_episode_steps=6)\n";
+    request
+}
+
+#[test]
+fn a_setting_that_would_get_round_a_refusal_is_its_remedy() {
+    let single = Request { is_double: false, ..request("r = action + 2**30") };
+    for (request, wanted) in [
+        (request("r = self.count = self.count + 1.0"), "new-object=on"),
+        (single, "precision=double"),
+        (registered_twice(), "id=a-v0 id=b-v0"),
+    ] {
+        let remedies = diagnostics(&request).into_iter().flat_map(|it| it.remedies);
+        let remedies: Vec<String> = remedies.map(|(key, value)| format!("{key}={value}")).collect();
+        assert_eq!(remedies.join(" "), wanted);
+    }
+}
+
+#[test]
+fn a_setting_that_the_file_does_not_fit_is_named() {
+    for (request, wanted) in [
+        (Request { class: Some("other".into()), ..request("pass") }, "class"),
+        (Request { vary: vec!["mass".into()], ..request("pass") }, "vary"),
+        (Request { id: RegisteredId::Named("c-v0".into()), ..registered_twice() }, "id"),
+    ] {
+        assert_eq!(diagnostics(&request)[0].setting.as_deref(), Some(wanted));
+    }
+}
