@@ -1,4 +1,4 @@
-//! What a refusal tells an editor, besides its message.
+//! The diagnostics of small files, with the facts that they carry for an editor.
 
 use evotab_tape::program::{RegisteredId, Request};
 use evotab_text::error::Diagnostic;
@@ -52,5 +52,20 @@ fn a_setting_that_the_file_does_not_fit_is_named() {
         (Request { id: RegisteredId::Named("c-v0".into()), ..registered_twice() }, "id"),
     ] {
         assert_eq!(diagnostics(&request)[0].setting.as_deref(), Some(wanted));
+    }
+}
+
+/// NumPy 2.4 raises for the first four, and gives an empty array for the others.
+#[test]
+fn an_integer_that_does_not_fit_an_empty_array_raises_as_in_numpy() {
+    for result in ["empty ** -2", "empty + 70000", "-1 * empty", "np.minimum(empty, -1)"] {
+        let found = diagnostics(&request(&format!("r = ({result}).size")));
+        let is_raised = |it: &Diagnostic| it.line == 9 && it.message.contains("OverflowError");
+        assert!(found.iter().any(is_raised), "{result}: {found:?}");
+    }
+    for result in
+        ["empty ** 2", "empty < -1", "empty / -2", "empty // 0", "empty.astype(np.int16) ** -2"]
+    {
+        assert_eq!(diagnostics(&request(&format!("r = ({result}).size"))), [], "{result}");
     }
 }

@@ -167,6 +167,31 @@ impl<'a> Tracer<'a> {
         Ok(places(shape, &steps).into_iter().map(|place| own.values[place]).collect())
     }
 
+    /// Finds the kind of an elementwise result that has no elements, by tracing one sample of it.
+    fn kind_of_empty_result(
+        &mut self,
+        all: &[Elements],
+        function: OfElements<'_, 'a>,
+    ) -> Traced<Option<Kind>> {
+        let scalar = |own: &Elements| own.values.first().copied().filter(|_| own.shape.is_empty());
+        let sample = |own: &Elements| match scalar(own) {
+            // Only a number's type counts here, since no element meets its value.
+            Some(Value::Num(num)) => Value::Num(Num { id: ONE, ..num }),
+            Some(other) => other,
+            None => Value::Num(Num { id: ONE, kind: own.kind, origin: Origin::NumPy }),
+        };
+        let samples: Vec<Value> = all.iter().map(sample).collect();
+        let kind = kind_of(&[self.speculate(|this| function(this, &samples))?]);
+        // NumPy converts a Python integer to the result's kind first, and raises if it does not fit.
+        if let (Some(kind @ Kind::Narrow { .. }), [a, b]) = (kind, all)
+            && let Some(Value::Num(num)) = scalar(a).or(scalar(b))
+            && self.mode.is_strict_here()
+        {
+            self.operand(num, kind)?;
+        }
+        Ok(kind)
+    }
+
     pub fn elementwise(&mut self, operands: &[Value], function: OfElements<'_, 'a>) -> Traced {
         self.propagate_poison(operands)?;
         if operands.iter().all(|it| matches!(it, Value::Num(_))) {
@@ -202,16 +227,7 @@ impl<'a> Tracer<'a> {
             values.push(catch_poison(function(self, &row))?);
         }
         let kind = match kind_of(&values) {
-            None if size == 0 => {
-                let sample = |own: &Elements| match own.values[..] {
-                    // Only its type counts, since no element meets its value.
-                    [Value::Num(num)] if own.shape.is_empty() => Value::Num(Num { id: ONE, ..num }),
-                    [scalar] if own.shape.is_empty() => scalar,
-                    _ => Value::Num(Num { id: ONE, kind: own.kind, origin: Origin::NumPy }),
-                };
-                let samples: Vec<Value> = all.iter().map(sample).collect();
-                kind_of(&[self.speculate(|this| function(this, &samples))?])
-            }
+            None if size == 0 => self.kind_of_empty_result(&all, function)?,
             found => found,
         };
         self.new_array_like(Elements { shape, values, kind: kind.unwrap_or(Kind::Float) }, operands)
