@@ -3,16 +3,14 @@
 // All are too slow for npm test.
 
 import { join } from "node:path";
-import { EXE, Stop, main, run, runNodeTests } from "./lib/shell.js";
+import { Stop, main, run, runNodeTests } from "./lib/shell.js";
 import { ensureNodeModules, pythonWith, requirementsOf } from "./lib/toolchain.js";
-import { withPythonPackage } from "./lib/wheel.js";
+import { testedCommand, withPythonPackage } from "./lib/wheel.js";
 
 /** @type {Record<string, () => unknown>} */
 const PARTS = {
   python() {
-    // A plain build has other features than the tests, so it would compile everything again.
-    run("cargo", ["test", "--locked", "--no-run"]);
-    const program = join("target", "debug", `evotab${EXE}`);
+    const program = testedCommand();
     for (const script of [
       "check_exports.py",
       "check_header.py",

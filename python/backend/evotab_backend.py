@@ -1,5 +1,6 @@
-"""Builds the page into the package, and then leaves the wheel to maturin."""
+"""Builds the page and the command into the package, and then leaves the wheel to maturin."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -18,7 +19,8 @@ __all__ = [
 ]
 
 ROOT = Path(__file__).parents[2]
-PAGE = ROOT / "python" / "evotab" / "page"
+PACKAGE = ROOT / "python" / "evotab"
+PAGE = PACKAGE / "page"
 
 
 def build_page() -> None:
@@ -34,11 +36,30 @@ def build_page() -> None:
     shutil.copytree(ROOT / "dist", PAGE)
 
 
-def build_wheel(*arguments: Any, **options: Any) -> Any:
-    build_page()
-    return maturin.build_wheel(*arguments, **options)
+def build_command(settings: Any) -> None:
+    """EVOTAB_COMMAND may name an executable that is built already. If it is empty, there is none."""
+    shutil.rmtree(PACKAGE / "bin", ignore_errors=True)
+    if built := os.environ.get("EVOTAB_COMMAND"):
+        (PACKAGE / "bin").mkdir()
+        shutil.copy(built, PACKAGE / "bin")
+    elif built is None:
+        # The command gets the profile that maturin is told to give the extension.
+        parser = argparse.ArgumentParser(allow_abbrev=False)
+        parser.add_argument("--profile", default="release")
+        profile = parser.parse_known_args(maturin.get_maturin_pep517_args(settings))[0].profile
+        options = ["--locked", "--no-track", "--profile", profile, "--root", str(PACKAGE)]
+        subprocess.run(["cargo", "install", "--path", ROOT, *options], check=True)
 
 
-def build_editable(*arguments: Any, **options: Any) -> Any:
+def build_wheel(wheel_directory: str, config_settings: Any = None, *rest: Any, **named: Any) -> Any:
     build_page()
-    return maturin.build_editable(*arguments, **options)
+    build_command(config_settings)
+    return maturin.build_wheel(wheel_directory, config_settings, *rest, **named)
+
+
+def build_editable(
+    wheel_directory: str, config_settings: Any = None, *rest: Any, **named: Any
+) -> Any:
+    build_page()
+    build_command(config_settings)
+    return maturin.build_editable(wheel_directory, config_settings, *rest, **named)

@@ -1,6 +1,5 @@
 """Plays a few episodes in CPython beside the compiled ones, with the same actions and luck."""
 
-import json
 from collections.abc import Callable, Iterator
 from itertools import cycle
 from typing import Any
@@ -121,7 +120,7 @@ def check(
     settings: dict[str, str],
 ) -> str:
     """Says that they agree, or raises `Difference` or `Unchecked`. The spec is used up."""
-    played = json.loads(spec.lockstep_episodes(EPISODES, STEPS))
+    played = spec.lockstep_episodes(EPISODES, STEPS)
     inner, follow = make_base(base) if base else (None, lambda _: None)
     draws = Draws()
     tolerance = SINGLE_TOLERANCE if base or settings.get("precision") == "single" else TOLERANCE

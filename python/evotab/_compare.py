@@ -1,7 +1,6 @@
 """Comparing methods or settings over many seeds."""
 
 import html
-import json
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -23,7 +22,8 @@ OWN_KEYS = "unit budget seeds first-seed checkpoints score rescore threshold fig
 class Comparison:
     """A finished study. `evotab.compare` makes one."""
 
-    def __init__(self, outcome: dict[str, Any]) -> None:
+    def __init__(self, study: _native.Study) -> None:
+        outcome, datasets = study.outcome()
         self._link: str = outcome["link"]
         self._tables: str = outcome["tables"]
         self.link = whole(self._link)
@@ -36,11 +36,7 @@ class Comparison:
         """For each, the fields of `evotab compare --json`."""
         self.files: dict[str, str] = outcome["files"]
         """The figures as SVG, the tables as CSV, the report and its BibTeX."""
-        self.tables = {
-            name.removesuffix(".csv"): columns_of(text)
-            for name, text in self.files.items()
-            if name.endswith(".csv")
-        }
+        self.tables = {name: columns_of(table) for name, table in datasets}
         """Those tables as `pandas.DataFrame` takes them: `checkpoints` and `summary`."""
 
     def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
@@ -116,11 +112,11 @@ def compare(
             "own tasks. Give a task and its arms instead."
         )
     study = _native.Study("" if arms else task, specs, changes, threads_of(threads))
-    if forewarning := study.forewarning():
-        warn(forewarning)
+    for caution in study.cautions:
+        warn(caution)
     with Progress(progress) as bar:
         while (share := study.advance()) is not None:
             if bar.interrupted:
                 raise KeyboardInterrupt
             bar.show(share, f"{share:.0%} of the runs")
-    return Comparison(json.loads(study.outcome()))
+    return Comparison(study)

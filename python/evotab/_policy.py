@@ -1,6 +1,5 @@
 """A trained policy."""
 
-import json
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,11 @@ from ._interface import Interface
 class Policy:
     """A trained policy with its observation filter. `evotab.load` reads one."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str | _native.Policy) -> None:
         """`text` is that of a policy.json."""
-        self._native = _native.Policy(text)
-        file = json.loads(self._native.export("json"))
-        self._interface = Interface(file.get("python"), len(file["observation"]))
-        self._chooses = file["action"]["kind"] in ("argmax", "choices")
+        self._native = _native.Policy(text) if isinstance(text, str) else text
+        interface, size, self._chooses = self._native.spaces()
+        self._interface = Interface(interface, size)
 
     def predict(
         self,

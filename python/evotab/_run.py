@@ -1,7 +1,6 @@
 """Training one run, and loading one."""
 
 import html
-import json
 import re
 import weakref
 from collections.abc import Mapping
@@ -67,33 +66,24 @@ class Run:
 
     def _take_outcome(self) -> Self:
         self._raise_any_failure()
-        outcome, best = json.loads(self._native.outcome()), self._native.best_policy()
-        if best is None:
+        outcome, best = self._native.outcome(), self._native.best_policy()
+        if outcome is None or best is None:
             raise ValueError("The run has not finished its first iteration, so it has no policy.")
-        summary = outcome["summary"]
+        summary, verification = outcome["summary"], outcome["verification"]
         for name in ("fingerprint", "solved", "diverged", "iterations", "steps", "seconds"):
             setattr(self, name, summary[name])
-        self.mean_return, self.link = (
-            summary["return"],
-            None if self._slow else whole(summary["link"]),
-        )
-        self.base_return = summary.get("base_return")
+        self.link = None if self._slow else whole(summary["link"])
+        self.mean_return, self.base_return = summary["return"], summary.get("base_return")
         self.cut_episodes = summary.get("cut_episodes", 0)
-        self.verdict, self.verified = summary["verdict"], outcome["verified"]
-        self.policy, self.history = (
-            Policy(best.export("json").decode()),
-            columns_of(outcome["history"]),
-        )
+        self.verdict, self.verified = summary["verdict"], verification["reproduced"]
+        self.policy, self.history = Policy(best), columns_of(outcome["history"])
         self.interrupted = self.iterations < self._goal
-        self._curve, self._playable = outcome["curve"], outcome["playable"] or summary["link"]
+        self._curve = self._native.chart("curve")
+        self._playable = outcome["playable"] or summary["link"]
         if "error" in summary:
             warn(self.verdict)
-        elif "correction" in summary:
-            warn(summary["correction"])
-        elif self.verified is False:
-            warn(
-                f"The run came out differently from its link, as {self.fingerprint}, or with another policy."
-            )
+        elif words := summary.get("correction") or verification["difference"]:
+            warn(words)
         return self
 
     def resume(self, iterations: int | None = None, *, progress: bool | None = None) -> Self:
@@ -106,7 +96,7 @@ class Run:
         with Progress(progress) as bar:
             while state := self._native.advance():
                 self._raise_any_failure()
-                done, goal, current = state
+                done, goal, current = state["iteration"], state["iterations"], state["return"]
                 if bar.interrupted and done == 0:
                     raise KeyboardInterrupt
                 if bar.interrupted:
@@ -160,7 +150,7 @@ def train_slowly(task: "SlowTask", settings: str, progress: bool | None) -> Run:
     from ._horizon import OURS
 
     # Bad settings are refused before any episode is played.
-    for caution in task.spec(settings, None).cautions():
+    for caution in task.spec(settings, None).cautions(source=""):
         warn(caution)
     has_horizon = re.search(r"(^|&)\s*horizon\s*=", settings, re.IGNORECASE)
     spec = task.spec(settings, None if has_horizon else task.find_horizon(progress))
@@ -219,8 +209,8 @@ def train(
     if given.is_slow:
         return train_slowly(given.slow(num_envs, vectorization_mode == "async"), spec, progress)
     resolved = given.spec()
-    for caution in resolved.cautions():
-        warn(given.quoting(caution))
+    for caution in resolved.cautions(given.text):
+        warn(caution)
     run = Run(_native.Run(resolved, count))
     if check and (words := given.check()):
         run.check = words

@@ -198,7 +198,7 @@ class SlowTask:
         self.failure, self.watches = None, horizon == CEILING
         about = self._description | {"horizon_is_imposed": bool(horizon and horizon.is_imposed)}
         settings += f"&horizon={horizon.steps}" if horizon else ""
-        return _native.Spec.outside(json.dumps(about), lambda: Lanes(self), settings)
+        return _native.Spec.outside(about, lambda: Lanes(self), settings)
 
     def make_vector(self) -> Any:
         make, about = self._make, (self.interface, self._size, self._in_processes)

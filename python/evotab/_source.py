@@ -187,16 +187,3 @@ class Source:
             if used in namespace and not used.startswith("__"):
                 self._define(used, namespace[used], namespace)
         self._definitions.append(found)
-
-
-def quoting(text: str, refusal: str) -> str:
-    """The compiler counts the lines of this text, which the user has never seen."""
-    lines = text.split("\n")
-
-    def quoted(problem: str) -> str:
-        place, _, message = problem.partition(": ")
-        number = place.removeprefix("Line ")
-        is_placed = number.isdigit() and int(number) <= len(lines)
-        return f"`{lines[int(number) - 1].strip()}`: {message}" if is_placed else problem
-
-    return "\n".join(map(quoted, refusal.split("\n")))

@@ -1,22 +1,20 @@
-"""The core's CSV as columns."""
+"""The core's tables as columns."""
 
-import csv
-import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 
-def column_of(cells: tuple[str, ...]) -> Any:
-    for kind in (np.int64, np.float64):
-        try:
-            return np.array([cell or "nan" for cell in cells]).astype(kind)
-        except (ValueError, OverflowError):
-            continue
-    return np.array(cells, object)
+def column_of(cells: Sequence[str | float | None]) -> Any:
+    if any(isinstance(cell, str) for cell in cells):
+        return np.array(cells, object)
+    numbers = np.array(cells, np.float64)
+    is_whole = (numbers == numbers.round()) & (abs(numbers) < 2**53)
+    return numbers.astype(np.int64) if is_whole.all() else numbers
 
 
-def columns_of(text: str) -> dict[str, Any]:
-    """As `pandas.DataFrame` takes them. An empty cell of numbers is NaN."""
-    columns = zip(*csv.reader(io.StringIO(text)), strict=True)
-    return {cells[0]: column_of(cells[1:]) for cells in columns}
+def columns_of(table: dict[str, Any]) -> dict[str, Any]:
+    """As `pandas.DataFrame` takes them. A missing number is NaN."""
+    columns = zip(*table["rows"], strict=True)
+    return dict(zip(table["columns"], map(column_of, columns), strict=True))

@@ -14,7 +14,7 @@ import numpy as np
 from . import _native
 from ._check import Difference, Unchecked, check
 from ._settings import spec_of
-from ._source import NoSource, Source, is_users, literal, quoting
+from ._source import NoSource, Source, is_users, literal
 from ._unread import without_unread_entries
 from ._words import DifferenceWarning, SlowPathWarning, warn
 
@@ -82,6 +82,8 @@ class Task:
     reward_threshold: float | None = None
     is_slow: bool = False
     source: Source | None = None
+    text: str = ""
+    """What a class is compiled from."""
     why_slow: str = ""
 
     def __post_init__(self) -> None:
@@ -109,7 +111,7 @@ class Task:
             raise ValueError(
                 f'{self._class.__name__} is a wrapper, and needs a base such as "Hopper-v5".'
             )
-        self._text, self._arguments = "", dict(self.env_kwargs)
+        self._arguments = dict(self.env_kwargs)
         if self.is_slow:
             self.why_slow = ""
         elif self._class:
@@ -152,18 +154,16 @@ class Task:
                 self._keep_what_is_reached(source)
                 self.source = source
             except (NoSource, ValueError) as error:
-                self.why_slow = self.quoting(
-                    str(error) or "One of its arguments is no plain value."
-                )
+                self.why_slow = str(error) or "One of its arguments is no plain value."
 
     def _keep_what_is_reached(self, source: Source) -> None:
         """Present values may be secrets that no source shows, so not even a saved run gets the rest."""
-        self._text = source.text + self._registering()
-        reached, unused = _native.reached(self._text, self._compiled(self._compiler_settings()))
+        self.text = source.text + self._registering()
+        reached, unused = self._compiled(self._compiler_settings()).reached()
         for name in self.env_kwargs:
             if letters(f"arg-{name}") in map(letters, unused):
                 del self._arguments[name]
-        self._text = without_unread_entries(reached, source.inlined)
+        self.text = without_unread_entries(reached, source.inlined)
 
     def _registering(self) -> str:
         entry = self._entry
@@ -182,35 +182,36 @@ class Task:
     def _compiler_settings(self) -> str:
         return "&".join(map("=".join, _native.compiler_settings(self.settings)))
 
-    def _compiled(self, settings: str) -> str:
-        return spec_of(settings, self._own_settings() | {"class": self._class.__name__})
+    def _compiled(self, settings: str) -> _native.Spec:
+        own = self._own_settings() | {"class": self._class.__name__}
+        return _native.Spec.of_class(self.text, spec_of(settings, own))
 
     def _maker(self) -> Callable[..., Any]:
         return partial(
             self._class, **{**(self._entry.kwargs if self._entry else {}), **self.env_kwargs}
         )
 
-    def quoting(self, words: str) -> str:
-        """With a compiled class's lines in place of their numbers."""
-        return quoting(self._text, words) if self._text else words
-
     def spec(self) -> _native.Spec:
         """For a task that is not slow."""
         if self.source:
-            return _native.Spec.with_source(self._text, self._compiled(self.settings))
+            return self._compiled(self.settings)
         settings = spec_of(self.settings, self._own_settings())
         if self._is_file:
-            return _native.Spec.with_file(self.given, settings)
-        if "=" in self.given:
-            return _native.Spec("&".join(filter(None, [self.given, settings])))
-        return _native.Spec(spec_of(settings, {"env": self.given}))
+            spec = _native.Spec(settings, path=self.given)
+        elif "=" in self.given:
+            spec = _native.Spec("&".join(filter(None, [self.given, settings])))
+        else:
+            spec = _native.Spec(spec_of(settings, {"env": self.given}))
+        for note in spec.notes:
+            warn(note)
+        return spec
 
     def check(self) -> str | None:
         """Says how a compiled class compares with itself in CPython, and warns unless they agree."""
         if not self.source:
             return None
         settings = dict(_native.compiler_settings(self.settings))
-        spec = _native.Spec.with_source(self._text, self._compiled(self._compiler_settings()))
+        spec = self._compiled(self._compiler_settings())
         try:
             if any(key.startswith("arg-") for key in settings):
                 raise Unchecked("its arguments were not given as env_kwargs")

@@ -2,24 +2,33 @@
 
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { run } from "./shell.js";
+import { join, resolve } from "node:path";
+import { EXE, run } from "./shell.js";
 import { makeVenv, pipInstall } from "./toolchain.js";
 
 /** A less optimised build. In a folder of its own, it need not wait for other cargo commands. */
 const QUICK = [
   "--config-settings",
-  "maturin.build-args=--profile dev --config profile.dev.package.evotab.opt-level=1 --target-dir target/wheel",
+  "maturin.build-args=--profile dev --config profile.dev.opt-level=1 --target-dir target/wheel",
 ];
 const PIP_WHEEL = ["-m", "pip", "wheel", "--quiet", "--no-deps"];
 
 /**
- * Compiles a quick build's Rust, and leaves the page alone.
+ * Compiles a quick build's extension, and leaves the page and the command alone.
  * @param {string} python
  */
 export function compileAhead(python) {
   const wheels = join("target", "wheel", "without-page");
-  run(python, [...PIP_WHEEL, ...QUICK, "-w", wheels, "."], { EVOTAB_WITHOUT_PAGE: "1" });
+  run(python, [...PIP_WHEEL, ...QUICK, "-w", wheels, "."], {
+    EVOTAB_WITHOUT_PAGE: "1",
+    EVOTAB_COMMAND: "",
+  });
+}
+
+/** The command as `cargo test` builds it. A plain build has other features, and would compile everything again. */
+export function testedCommand() {
+  run("cargo", ["test", "--locked", "--no-run"]);
+  return resolve("target", "debug", `evotab${EXE}`);
 }
 
 /**
@@ -36,7 +45,11 @@ export async function withPythonPackage({ from, quick = false, beside = [] }, us
     if (from) {
       pipInstall(python, [...settings, from]);
     } else {
-      run(python, [...PIP_WHEEL, ...settings, "-w", folder, "."]);
+      run(
+        python,
+        [...PIP_WHEEL, ...settings, "-w", folder, "."],
+        quick ? { EVOTAB_COMMAND: testedCommand() } : {},
+      );
       pipInstall(
         python,
         readdirSync(folder)

@@ -126,6 +126,10 @@ class Package(unittest.TestCase):
         self.assertEqual(evotab.train("Pendulum-v1", spec, threads=1, **BRIEF).link, run.link)
         self.assertEqual(command("verify", run.link).returncode, 0)
         self.assertEqual(command("train", "env=Nothing").returncode, 2)
+        as_module = subprocess.check_output(
+            [sys.executable, "-m", "evotab", "--version"], text=True
+        )
+        self.assertRegex(as_module, r"^evotab \d")
         self.assertEqual(list(pd.DataFrame(run.history).iteration), [1, 2, 3])
 
     def test_bad_input_names_its_cause(self):
@@ -244,7 +248,20 @@ class Package(unittest.TestCase):
         self.assertEqual(set(pd.DataFrame(found.tables["checkpoints"]).label), {"es", "Mine & co"})
         self.assertIn("# A test", found.files["report.md"])
         self.assertEqual(command("verify", found.link).returncode, 0)
-        self.assertTrue(evotab.compare(found.link).verified)
+        self.assertTrue(evotab.compare(found.link, title="Another").verified)
+
+    def test_a_studys_tables_keep_text_as_text_and_numbers_as_numbers(self):
+        arms = [{"sigma": 0.1, "label": "=1"}, {"sigma": 0.2, "label": "2"}]
+        found = evotab.compare("CartPole", *arms, algo="es", seeds=2, budget=100, test=2)
+        table = found.tables["checkpoints"]
+        self.assertEqual((set(table["label"]), set(table["sigma"])), ({"=1", "2"}, {0.1, 0.2}))
+        self.assertEqual(table["seed"].dtype, np.int64)
+
+    def test_a_files_path_may_hold_what_a_spec_cannot(self):
+        path = self.folder / "a&b=c #1?.xml"
+        path.write_bytes((ROOT / "crates/core/src/env/robot/models/hopper.xml").read_bytes())
+        with self.assertWarnsRegex(evotab.EvotabWarning, "reward of HalfCheetah-v5"):
+            self.assertIn("&model=", evotab.train(path, horizon=5, **BRIEF).link)
 
     def test_an_optimizer_finds_a_maximum(self):
         optimizer = evotab.Optimizer(np.zeros(3), algo="cma-es", sigma=0.5, seed=1)

@@ -42,6 +42,28 @@ fn a_file_trains_like_its_template_and_travels_in_its_link() {
 }
 
 #[test]
+fn an_arm_names_its_own_file_or_its_own_base_and_a_path_is_taken_as_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Twice #2 %41=b.py");
+    fs::write(&path, WRAPPER).unwrap();
+    let tasks = |arms: &str| {
+        let study = "kind=comparison&seeds=1&budget=1&unit=iterations&test=1&algo=es";
+        let spec = format!("{study}&{}", arms.replace("FILE", text(&path)));
+        let printed = succeeds(&["compare", &spec, "--json"]).0;
+        let task = |line| {
+            let arm: serde_json::Value = serde_json::from_str(line).unwrap();
+            let spec = arm["spec"].as_str().unwrap();
+            (spec.split('&').next().unwrap().to_owned(), spec.contains("&source="))
+        };
+        printed.lines().map(task).collect::<Vec<_>>()
+    };
+    let [pole, swing] = ["env=CartPole-v1", "env=Pendulum-v1"].map(str::to_owned);
+    let own_file = tasks("a.env=CartPole&B.env=FILE&b.base=Pendulum");
+    assert_eq!(own_file, [(pole.clone(), false), (swing.clone(), true)]);
+    assert_eq!(tasks("env=FILE&a.base=CartPole&b.base=Pendulum"), [(pole, true), (swing, true)]);
+}
+
+#[test]
 fn homework_fixes_the_source_unless_it_is_freed() {
     let folder = tempfile::tempdir().unwrap();
     let (path, list) = (folder.path().join("twice.py"), folder.path().join("class.csv"));

@@ -144,8 +144,7 @@ export async function train(spec, options = {}) {
 
 /** @type {Api["compare"]} */
 export async function compare(spec, options = {}) {
-  const isWhole = /(^|[#&])kind=/i.test(text("spec", spec));
-  return complete("study", isWhole ? spec : `kind=comparison&${spec}`, options);
+  return complete("study", text("spec", spec), options);
 }
 
 /** @type {Api["loadPolicy"]} */

@@ -119,7 +119,10 @@ export interface Optimizer {
 /** Trains a spec or a whole link, in workers. */
 export function train(spec: string, options?: TrainOptions): Promise<Summary & { policy: Policy }>;
 
-/** Trains a study's spec or link, such as `env=CartPole-v1&a.algo=es&b.algo=ars&seeds=10`. */
+/**
+ * Trains a study's link, a name from `evotab studies`, or a spec such as
+ * `env=CartPole-v1&a.algo=es&b.algo=ars&seeds=10`.
+ */
 export function compare(spec: string, options?: CompareOptions): Promise<Comparison>;
 
 /** Reads the text or the bytes of a `policy.json`. */

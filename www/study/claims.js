@@ -40,14 +40,14 @@ export function showClaims(router) {
 
   let shown = "";
   router.followStudy(["spec", "relabel", "progress"], ({ description: { ready }, report }) => {
-    const [caution = ""] = report?.cautions ?? [];
-    if (shown === (shown = JSON.stringify([ready, report?.verdicts, caution]))) return;
+    const shortfall = report?.shortfall ?? "";
+    if (shown === (shown = JSON.stringify([ready, report?.verdicts, shortfall]))) return;
     element("claims-card").hidden = !ready;
     if (!ready) return;
     setText("claims-title", ready.title);
     setText("claims-paper", `The claims of ${ready.paper}:`);
     setText("claims-departures", `Our departures: ${ready.departures}`);
-    setText("claims-shortfall", caution.startsWith("The claims") ? withMinus(caution) : "");
+    setText("claims-shortfall", withMinus(shortfall));
     const claims = ready.claims.map((claim, index) => makeClaim(claim, report?.verdicts[index]));
     element("claims").replaceChildren(...claims);
     const sizes = ready.sizes.map(([spec, isChosen], index) =>

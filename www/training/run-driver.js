@@ -63,10 +63,8 @@ export class RunDriver {
    */
   async prepare({ spec, source }) {
     const { core, compiler } = this.#host;
-    core.refuseIdleKeys(spec);
-    const whole = () => (source === undefined ? spec : core.specWithSource(source, spec));
-    await compiler.neededBy(() => this.#make(whole()).free());
-    return whole();
+    await compiler.neededBy(() => this.#make(core.openRun(spec, source)).free());
+    return core.openRun(spec, source);
   }
 
   /** @param {Start} start */
@@ -224,10 +222,7 @@ export class RunDriver {
    * @param {import("../types.js").State} state
    */
   #report(main, state) {
-    if (this.#isBrief) {
-      const { iteration, iterations, steps, currentReturn = null } = main;
-      return this.#host.report({ state, iteration, iterations, steps, return: currentReturn });
-    }
+    if (this.#isBrief) return this.#host.report({ state, ...main.progress() });
     const [run, breakout, rival] = [this.#run, this.#isLingering, this.#rival?.report() ?? null];
     /** @type {import("../types.js").Progress} */
     const progress = { run, state, breakout, main: main.report(), rival };

@@ -90,8 +90,7 @@ export class StudyDriver {
     this.#report();
   }
 
-  /** @returns {import("../api/types.js").Comparison | undefined} */
-  result = () => this.#work && JSON.parse(this.#work.outcome());
+  result = () => this.#work?.outcome();
   /** @param {string} name @param {number} cell */
   detail = (name, cell) => this.#work?.detail(name, cell);
   /** @param {number} arm @param {number} cell */

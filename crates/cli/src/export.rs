@@ -1,43 +1,22 @@
 //! `export`: one policy, chart or table of a saved run.
 
 use super::files;
-use super::options::cores;
-use super::overwrite::{self, Contents};
 use super::painter::{Painter, cannot_draw};
 use super::reporting::{CliResult, Failure, note};
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::PossibleValuesParser;
 use evotab_core::export::{TrainedPolicy, history_csv};
 use evotab_core::run::Run;
 use evotab_core::run::best::BestPolicy;
-use evotab_studies::plot::{self, Canvas, Theme, XAxis};
-use std::io::{IsTerminal, Write};
+use evotab_core::run::checkpoint::MAGIC;
+use evotab_session::native::overwrite::Contents;
+use evotab_session::native::{blame, cores};
+use evotab_session::run::{CHARTS, chart};
+use std::fs::File;
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-const CANVAS: Canvas = Canvas { width: 720.0, height: 420.0, theme: Theme::Light };
 const FORMATS: [&str; 9] = ["json", "npy", "onnx", "py", "h", "csv", "svg", "png", "pdf"];
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Chart {
-    Curve,
-    Behaviours,
-    Diversity,
-    Lambda,
-    RewardWeight,
-    Novelty,
-    Coverage,
-    QdScore,
-    Distances,
-    Bandit,
-    Kl,
-    Entropy,
-    Path,
-    Measure,
-    Agents,
-    TrainingReturn,
-    Q,
-    BellmanLoss,
-    Time,
-}
 
 #[derive(Args)]
 pub(super) struct Export {
@@ -60,32 +39,8 @@ pub(super) struct Export {
     #[arg(long, value_name = "K")]
     iteration: Option<u32>,
     /// The chart to draw [default: curve]
-    #[arg(long)]
-    chart: Option<Chart>,
-}
-
-pub fn curve_svg(run: &Run) -> String {
-    chart_svg(run, Chart::Curve).unwrap_or_default()
-}
-
-pub(super) fn chart_svg(run: &Run, chart: Chart) -> CliResult<String> {
-    let (spec, history, map) = (&run.spec, run.history.thinned(1000), run.behaviour_map());
-    let name =
-        chart.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    let figure = match chart {
-        Chart::Curve => Some(plot::learning_curve(spec, &history, &[], XAxis::Iterations, CANVAS)),
-        Chart::Behaviours => Some(plot::behaviour_map(spec, &map, CANVAS)),
-        Chart::Path => plot::path_chart(spec, &history, CANVAS),
-        _ => {
-            let mut charts =
-                plot::method_charts(spec, &history, &map.distances, XAxis::Iterations, CANVAS)
-                    .into_iter();
-            charts.find(|chart| chart.id == name).map(|chart| chart.figure)
-        }
-    };
-    figure.map(|figure| figure.svg).ok_or_else(|| {
-        Failure::BadInput(format!("This run of {} has no {name} chart.", spec.method.id))
-    })
+    #[arg(long, value_parser = PossibleValuesParser::new(CHARTS.split(' ')))]
+    chart: Option<String>,
 }
 
 fn policy_of(
@@ -153,22 +108,15 @@ pub(super) fn read_policy(
         return Ok(TrainedPolicy::in_link(link)?);
     }
     let path = &files::named(path);
-    let bytes = files::read(path)?;
-    if bytes.starts_with(evotab_core::run::checkpoint::MAGIC) || is_run_file(path) {
-        return policy_of(
-            Run::load(&bytes, cores()).map_err(|error| files::blame(path, error))?,
-            member,
-            iteration,
-        );
+    let (bytes, in_file) = (files::read(path)?, |error| blame(path, error));
+    if bytes.starts_with(MAGIC) || is_run_file(path) {
+        return policy_of(Run::load(&bytes, cores()).map_err(in_file)?, member, iteration);
     }
     if member.is_some() || iteration.is_some() {
-        return Err(files::blame(
-            path,
-            "--member and --iteration need a run.evotab; a policy file holds one policy.",
-        ));
+        let why = "--member and --iteration need a run.evotab; a policy file holds one policy.";
+        return Err(blame(path, why).into());
     }
-    TrainedPolicy::from_json(&String::from_utf8_lossy(&bytes))
-        .map_err(|error| files::blame(path, error))
+    Ok(TrainedPolicy::from_json(&String::from_utf8_lossy(&bytes)).map_err(in_file)?)
 }
 
 pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
@@ -199,13 +147,11 @@ pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
     {
         return bad(format!("{format} is not text. Name a file with --out."));
     }
-    if let Some(path) = &options.out
-        && std::fs::File::open(path).is_ok_and(|file| path.is_file() && is_run(file))
-    {
+    if let Some(path) = options.out.as_ref().filter(|path| holds_a_run(path)) {
         return bad(format!("{} is a saved run, and would be lost.", path.display()));
     }
     let run = || files::read_run(&files::named(&options.file), 1);
-    let svg = || chart_svg(&run()?, options.chart.unwrap_or(Chart::Curve));
+    let svg = || chart(&run()?, options.chart.as_deref().unwrap_or("curve"));
     let bytes = match &*format {
         "csv" => history_csv(&run()?.history).into_bytes(),
         "svg" => svg()?.into_bytes(),
@@ -215,19 +161,20 @@ pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
     };
     match &options.out {
         Some(path) => {
-            overwrite::require_free(Some(path), Contents::of(&bytes), options.force)?;
+            files::require_free(Some(path), Contents::of(&bytes), options.force)?;
             files::write(path, &bytes)
         }
         None => Ok(out.write_all(&bytes)?),
     }
 }
 
-fn is_run(mut file: impl std::io::Read) -> bool {
-    let mut start = [0; evotab_core::run::checkpoint::MAGIC.len()];
-    file.read_exact(&mut start).is_ok() && start == evotab_core::run::checkpoint::MAGIC
+fn holds_a_run(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let read = |mut file: File| file.read_exact(&mut start);
+    // Reading from a pipe would use it up.
+    path.is_file() && File::open(path).and_then(read).is_ok() && start == MAGIC
 }
 
 pub(super) fn is_run_file(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end == "evotab")
-        || path.is_file() && std::fs::File::open(path).is_ok_and(is_run)
+    path.extension().is_some_and(|end| end == "evotab") || holds_a_run(path)
 }

@@ -1,8 +1,10 @@
 //! Reading a user's file with a clear error, and writing one so that it is whole or absent.
 
 use super::reporting::{CliResult, Failure};
-use atomic_write_file::AtomicWriteFile;
 use evotab_core::run::Run;
+use evotab_session::native::blame;
+use evotab_session::native::overwrite::{Contents, is_free, is_users, replace};
+use evotab_text::error::Result;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,16 +12,12 @@ use std::path::{Path, PathBuf};
 pub(super) const RUN_FILE: &str = "run.evotab";
 const LARGEST: u64 = 4 << 30;
 
-pub(super) fn blame(path: &Path, cause: impl std::fmt::Display) -> Failure {
-    Failure::BadInput(format!("{}: {cause}", path.display()))
-}
-
 /// A folder stands for the run in it.
 pub(super) fn named(path: &Path) -> PathBuf {
     if path.is_dir() { path.join(RUN_FILE) } else { path.to_owned() }
 }
 
-pub(super) fn read(path: &Path) -> CliResult<Vec<u8>> {
+pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let size = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
     if size.map_err(|error| blame(path, error))? as u64 > LARGEST {
@@ -28,21 +26,34 @@ pub(super) fn read(path: &Path) -> CliResult<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn read_run(path: &Path, threads: usize) -> CliResult<Run> {
+pub(super) fn read_run(path: &Path, threads: usize) -> Result<Run> {
     Run::load(&read(path)?, threads).map_err(|error| blame(path, error))
 }
 
-/// If it fails, an earlier file is as it was.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    match std::fs::metadata(path) {
-        // A pipe or a device must be written to, not replaced.
-        Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut it| fill(&mut it)),
-        _ => {
-            // A symbolic link stays, and the file that it names is replaced.
-            let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-            fill(&mut file).and_then(|()| file.commit())
-        }
-    }
+/// Refuses to write where somebody's work would be lost.
+fn refuse_to_replace(path: Option<&Path>, force: bool) -> CliResult {
+    let Some(path) = path.filter(|_| !force) else { return Ok(()) };
+    Err(Failure::BadInput(format!(
+        "{} exists, and is no earlier export of this kind. Move it, choose another --out, or add \
+         --force to replace it.",
+        path.display()
+    )))
+}
+
+pub(super) fn require_free(path: Option<&Path>, new: Option<Contents>, force: bool) -> CliResult {
+    refuse_to_replace(path.filter(|path| !is_free(path, new)), force)
+}
+
+/// For the files in a run's or a study's folder that have our names, and so will be replaced.
+pub(super) fn require_ours(paths: &[PathBuf], force: bool) -> CliResult {
+    refuse_to_replace(paths.iter().map(PathBuf::as_path).find(|path| is_users(path)), force)
+}
+
+/// The paths in a folder whose names pass this test. A folder that cannot be read has none.
+pub(super) fn in_folder(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let wanted = entries.filter(|entry| is_wanted(&entry.file_name().to_string_lossy()));
+    wanted.map(|entry| entry.path()).collect()
 }
 
 fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> CliResult {
@@ -67,10 +78,8 @@ pub(super) fn sweep(folder: &Path, is_ours: impl Fn(&str) -> bool) {
         let is_random = all(u8::is_ascii_alphanumeric) && !all(u8::is_ascii_lowercase);
         (mark.len() == 6 && is_random && !all(u8::is_ascii_digit) && is_ours(name)).then_some(())
     };
-    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().and_then(is_litter).is_some() {
-            _ = std::fs::remove_file(entry.path());
-        }
+    for path in in_folder(folder, |name| is_litter(name).is_some()) {
+        _ = std::fs::remove_file(path);
     }
 }
 

@@ -5,6 +5,7 @@ use super::reporting::{CliResult, Failure, note, print_json, warn_if_edited};
 use super::{files, progress};
 use clap::Args;
 use evotab_class_list::{LARGEST_FILE, unpacked};
+use evotab_session::native::blame;
 use evotab_studies::homework::{
     Assignment, ColumnChoice, Marking, Roster, Sheet, marks_csv, marks_table, tally,
 };
@@ -29,15 +30,15 @@ fn read_list(path: &Path, columns: ListOptions) -> CliResult<(Roster, String)> {
     let ListOptions { name_column: names, link_column: link, header_rows } = columns;
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(std::io::stdin()),
-        _ => Box::new(std::fs::File::open(path).map_err(|error| files::blame(path, error))?),
+        _ => Box::new(std::fs::File::open(path).map_err(|error| blame(path, error))?),
     };
     let mut bytes = Vec::new();
     let read = source.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
-    read.map_err(|error| files::blame(path, error))?;
-    let list = unpacked(&bytes).map_err(|error| files::blame(path, error))?;
+    read.map_err(|error| blame(path, error))?;
+    let list = unpacked(&bytes).map_err(|error| blame(path, error))?;
     let sheets = Sheet::all(&list.text, &ColumnChoice { names, link, header_rows });
-    let sheets = sheets.map_err(|error| files::blame(path, error))?;
-    let roster = Roster::of(&sheets).map_err(|error| files::blame(path, error))?;
+    let sheets = sheets.map_err(|error| blame(path, error))?;
+    let roster = Roster::of(&sheets).map_err(|error| blame(path, error))?;
     for caution in list.cautions.iter().chain(&roster.cautions) {
         note(format_args!("warning: {caution}"));
     }
@@ -63,7 +64,7 @@ pub(super) fn mark_list(
     if csv.is_some_and(|csv| {
         csv.canonicalize().is_ok_and(|it| list.canonicalize().is_ok_and(|list| it == list))
     }) {
-        return Err(files::blame(list, "--out would replace the list itself."));
+        return Err(blame(list, "--out would replace the list itself.").into());
     }
     let (roster, reading) = read_list(list, columns)?;
     let mut marking = Marking::new(assignment, roster, options.threads());

@@ -8,7 +8,6 @@ mod homework;
 mod list;
 mod lock;
 mod options;
-pub mod overwrite;
 mod painter;
 mod progress;
 mod reporting;
@@ -17,21 +16,14 @@ mod rollout;
 mod study;
 mod study_folder;
 mod study_options;
-mod task_file;
 mod train;
 
 use clap::{Parser, Subcommand};
-use evotab_core::settings::pairs::Pairs;
-use evotab_core::settings::refuse_idle_keys;
 use evotab_core::spec::LinkKind;
-pub use export::curve_svg;
-pub use files::replace;
-pub use options::cores;
+use evotab_session::native::overwrite::Contents;
+use evotab_session::native::task_file::with_files;
 use options::{RunOptions, SaveOptions};
-use overwrite::Contents;
-pub use reporting::EDITED;
 use reporting::{CliResult, Failure, note};
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -145,10 +137,11 @@ impl Command {
 }
 
 fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
-    command.specs().iter_mut().try_for_each(task_file::read_into)?;
-    if !matches!(command, Command::List { .. }) {
-        command.specs().iter().try_for_each(|spec| refuse_idle_keys(spec))?;
+    let mut notes = Vec::new();
+    for spec in command.specs() {
+        *spec = with_files(spec, &mut notes)?;
     }
+    notes.iter().for_each(|words| note(format_args!("note: {words}")));
     match command {
         Command::Train { spec, saving, options } => train::train(&spec, &saving, &options, out),
         Command::Resume { file, iterations, saving, options } => {
@@ -162,7 +155,7 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
             homework::preview_list(&list, columns, out)
         }
         Command::Verify { link, list: Some(list), out: csv, force, columns, options, .. } => {
-            overwrite::require_free(csv.as_deref(), Some(Contents::Marks), force)?;
+            files::require_free(csv.as_deref(), Some(Contents::Marks), force)?;
             homework::mark_list(&link, &list, columns, csv.as_deref(), &options, out)
         }
         Command::Verify { link, options, .. } if LinkKind::of(&link).is_study() => {
@@ -175,46 +168,17 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
     }
 }
 
-/// Runs a command line, whose first word is the program, and gives its exit code.
-pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = Cli::parse_from(words).command;
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
     let mut out = io::BufWriter::new(io::stdout().lock());
     let outcome = execute(command, &mut out);
     let flushed = out.flush().map_err(Failure::from);
     let (code, message) = match outcome.and(flushed) {
-        Ok(()) | Err(Failure::ClosedPipe) => return 0,
+        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::BadInput(message)) => (2, message),
     };
     note(format_args!("error: {message}"));
-    code
-}
-
-/// Runs the command that the process was given.
-pub fn main() -> ExitCode {
-    run(std::env::args_os()).into()
-}
-
-fn as_error(failure: Failure) -> evotab_text::error::Error {
-    match failure {
-        Failure::BadInput(why) | Failure::Failed(why) => evotab_text::error::Error::new(why),
-        Failure::ClosedPipe => evotab_text::error::Error::new("The pipe was closed."),
-    }
-}
-
-/// A typed spec, with the contents of any file that it names.
-pub fn with_files(spec: &str) -> evotab_text::error::Result<String> {
-    let mut spec = spec.to_owned();
-    task_file::read_into(&mut spec).map_err(as_error)?;
-    Ok(spec)
-}
-
-/// These settings, with the contents of this file as their task.
-pub fn with_file(path: &str, settings: &str) -> evotab_text::error::Result<String> {
-    let mut pairs = Pairs::read(settings)?;
-    pairs.check_form()?;
-    let base = pairs.take("base");
-    let task = task_file::contents(path, base.as_deref()).map_err(as_error)?;
-    let all = task.iter().map(|(key, value)| (*key, value.as_str())).chain(pairs.iter());
-    Ok(all.map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join("&"))
+    ExitCode::from(code)
 }

@@ -1,6 +1,7 @@
 //! The flags that several commands take.
 
 use clap::Args;
+use evotab_session::native::cores;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -26,11 +27,7 @@ impl RunOptions {
     }
 }
 
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-pub(super) fn base_url(text: &str) -> Result<String, &'static str> {
+fn base_url(text: &str) -> Result<String, &'static str> {
     let host = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
     let fits = host.is_some_and(|rest| {
         !rest.is_empty() && !rest.contains(|c: char| c == '#' || c.is_whitespace())

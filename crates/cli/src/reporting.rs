@@ -1,6 +1,7 @@
 //! How a command fails, warns and prints.
 
 use evotab_core::spec::Claim;
+use evotab_session::verification::EDITED;
 use evotab_text::error::Error;
 use std::io::{self, Write};
 
@@ -33,9 +34,6 @@ impl From<io::Error> for Failure {
 pub(super) fn note(message: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
-
-pub const EDITED: &str =
-    "This link was edited: its settings are not those that its fingerprint was taken from.";
 
 pub(super) fn warn_if_edited(claim: Claim) {
     if claim == Claim::Edited {

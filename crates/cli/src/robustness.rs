@@ -8,11 +8,11 @@ use super::{files, study};
 use clap::Args;
 use evotab_core::policy::Policy;
 use evotab_core::run::Run;
-use evotab_core::spec::LinkKind;
-use evotab_core::spec::Spec;
+use evotab_core::spec::{LinkKind, Spec};
+use evotab_session::native::blame;
 use evotab_studies::compare::result::{Checkpoint, RunResult};
 use evotab_studies::compare::robustness::PRESETS;
-use evotab_studies::compare::{Comparison, Job};
+use evotab_studies::compare::{Comparison, Job, letter};
 use std::io::Write;
 use std::path::Path;
 
@@ -74,7 +74,7 @@ impl Given {
         let mut run = files::read_run(path, threads)?;
         run.close_here();
         if run.evaluation().is_none() {
-            return Err(files::blame(path, "This run has not trained yet."));
+            return Err(blame(path, "This run has not trained yet.").into());
         }
         Ok(Self::Run(Box::new(run)))
     }
@@ -133,8 +133,7 @@ impl Robustness {
             Comparison::robustness_of(given.iter().map(|it| it.spec().clone()).collect())?;
         for (arm, path) in self.inputs.iter().enumerate().filter(|_| given.len() > 1) {
             let end: String = path.chars().skip(path.chars().count().saturating_sub(40)).collect();
-            arms =
-                arms.changed(&format!("{}.label", evotab_studies::compare::letter(arm)), &end)?;
+            arms = arms.changed(&format!("{}.label", letter(arm)), &end)?;
         }
         let comparison = options.applied(arms, self.tests())?;
         if !are_runs && comparison.plan().is_some_and(|plan| plan.draws_actions()) {
@@ -144,10 +143,9 @@ impl Robustness {
         }
         let (seed, mut study) = (comparison.seeds().start, study::start(comparison, &options.run));
         for (arm, given) in given.iter().enumerate() {
-            given
-                .agent(&study.comparison)
-                .into_iter()
-                .for_each(|agent| study.adopt(Job { arm, seed }, agent));
+            if let Some(agent) = given.agent(&study.comparison) {
+                study.adopt(Job { arm, seed }, agent);
+            }
         }
         if has_link {
             study::carry_out(study, None, options, out)

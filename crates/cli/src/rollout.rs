@@ -2,13 +2,14 @@
 
 use super::export::read_policy;
 use super::files::{self, RUN_FILE};
-use super::reporting::{CliResult, note};
+use super::reporting::{CliResult, note, print_json};
 use evotab_core::export::TrainedPolicy;
 use evotab_core::policy::Policy;
 use evotab_core::rollout::{Conditions, trace};
 use evotab_core::run::checkpoint::spec_of;
 use evotab_core::spec::Spec;
 use evotab_math::random::{Key, Purpose};
+use evotab_session::native::blame;
 use serde::Serialize;
 use std::io::Write;
 use std::path::Path;
@@ -44,7 +45,7 @@ pub(super) fn with_its_task(path: &Path, exported: &TrainedPolicy) -> CliResult<
         let beside = saved.and_then(|file| spec_of(&file).ok());
         exported.on_task(beside.filter(|run| exported.is_from(run)).ok_or(error)?)
     });
-    found.map_err(|error| files::blame(path, error))
+    Ok(found.map_err(|error| blame(path, error))?)
 }
 
 pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write) -> CliResult {
@@ -83,8 +84,7 @@ pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write
                 terminated: step.terminated,
                 truncated: step.truncated,
             };
-            serde_json::to_writer(&mut *out, &line).map_err(std::io::Error::from)?;
-            writeln!(out)?;
+            print_json(&line, out)?;
         }
     }
     Ok(())

@@ -3,11 +3,13 @@
 use super::options::RunOptions;
 use super::reporting::{CliResult, Failure, note, print_json, require_claim};
 use super::study_options::StudyOptions;
-use super::{files, progress, study_folder};
+use super::{progress, study_folder};
 use evotab_core::experiment::memory;
 use evotab_core::run::clock::system_time;
-use evotab_core::spec::Claim;
 use evotab_math::stats::larger;
+use evotab_session::native::blame;
+use evotab_session::study::advance;
+use evotab_session::verification::Verification;
 use evotab_studies::compare::findings::Findings;
 use evotab_studies::compare::study::Study;
 use evotab_studies::compare::{Comparison, Job};
@@ -24,9 +26,6 @@ fn train(
     wanted: impl Fn(&Study) -> Vec<Job>,
 ) -> CliResult {
     let comparison = &study.comparison;
-    if !wanted(study).is_empty() {
-        comparison.check_trainable()?;
-    }
     let iterations = comparison.arms.iter().map(|arm| arm.spec.with_run(0, 1).most_seconds());
     let left = wanted(study).len() as f64 / comparison.runs() as f64;
     progress::warn_of_time(comparison.cost().1 * left, iterations.fold(0.0, larger), threads);
@@ -43,7 +42,7 @@ fn train(
                 "Interrupted with {finished} of {runs} runs kept. The same command goes on from there."
             )));
         }
-        for job in study.advance(jobs) {
+        for job in advance(study, jobs)? {
             folder.map(|folder| study_folder::save_result(folder, study, job)).transpose()?;
             bar.inc(1);
         }
@@ -83,7 +82,7 @@ fn print_jobs(
 fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliResult {
     const NAMED: usize = 40;
     for other in others {
-        std::fs::metadata(other).map_err(|error| files::blame(other, error))?;
+        std::fs::metadata(other).map_err(|error| blame(other, error))?;
         if study_folder::gather(other, study) == 0 {
             note(format_args!("warning: {} holds no finished run.", other.display()));
         }
@@ -107,16 +106,6 @@ fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliRes
     Err(Failure::Failed(format!("{why}: {names}. --jobs prints their commands.")))
 }
 
-/// One object for each arm.
-fn print_arms(
-    study: &Study,
-    findings: &Findings,
-    link: Option<&str>,
-    out: &mut dyn Write,
-) -> CliResult {
-    study.arms_as_json(findings, link).iter().try_for_each(|line| print_json(line, out))
-}
-
 fn report(
     study: &Study,
     findings: &Findings,
@@ -126,7 +115,7 @@ fn report(
 ) -> CliResult {
     findings.cautions.iter().for_each(|caution| note(format_args!("note: {caution}")));
     if json {
-        return print_arms(study, findings, link, out);
+        return study.arm_records(findings, link).iter().try_for_each(|arm| print_json(arm, out));
     }
     for table in study.comparison.differences_table().into_iter().chain(study.all_tables(findings))
     {
@@ -143,14 +132,6 @@ fn report(
         "link         {}",
         link.unwrap_or("none: only saved runs of one seed and length make one")
     )?)
-}
-
-fn difference(study: &Study) -> Option<String> {
-    let Claim::Fingerprint(claimed) = study.comparison.claim else { return None };
-    let found = study.fingerprint().filter(|found| *found != claimed)?;
-    Some(study.correction().unwrap_or_else(|| {
-        format!("The study came out differently: the link says {claimed}, and this gave {found}.")
-    }))
 }
 
 fn finish(
@@ -222,7 +203,7 @@ pub(super) fn carry_out(
         note(format_args!("{finished} of {runs} runs are already finished."));
     }
     train(&mut study, folder, options.run.threads(), Study::missing)?;
-    if let Some(difference) = difference(&study) {
+    if let Some(difference) = Verification::of_study(&study).difference {
         note(format_args!("warning: {difference}"));
     }
     finish(&study, folder, true, &options.run, out).and_then(require_a_score)
@@ -248,7 +229,7 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> C
     require_claim(comparison.claim, comparison.kind.command())?;
     let mut study = start(comparison, options);
     train(&mut study, None, options.threads(), Study::missing)?;
-    if let Some(difference) = difference(&study) {
+    if let Some(difference) = Verification::of_study(&study).difference {
         return Err(Failure::Failed(difference));
     }
     if !options.json {

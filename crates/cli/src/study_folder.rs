@@ -7,10 +7,12 @@ use super::reporting::{CliResult, Failure, note};
 use evotab_core::rollout::conditions::Target;
 use evotab_core::settings::config::Choice;
 use evotab_core::spec::LinkKind;
+use evotab_session::native::blame;
 use evotab_studies::bundle::REFERENCES;
 use evotab_studies::compare::result::RunResult;
 use evotab_studies::compare::study::Study;
 use evotab_studies::compare::{Comparison, Job};
+use evotab_text::error::{Error, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,16 +43,13 @@ fn is_exported(kind: LinkKind, name: &str) -> bool {
 }
 
 fn export_files(folder: &Path, kind: LinkKind) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_own = |entry: &fs::DirEntry| is_exported(kind, &entry.file_name().to_string_lossy());
-    entries.filter(is_own).map(|entry| entry.path()).collect()
+    files::in_folder(folder, |name| is_exported(kind, name))
 }
 
-pub(super) fn read_settings(folder: &Path) -> CliResult<Comparison> {
+pub(super) fn read_settings(folder: &Path) -> Result<Comparison> {
     let path = folder.join(SETTINGS_FILE);
     let text = files::read(&path)?;
-    Comparison::from_full(&String::from_utf8_lossy(&text))
-        .map_err(|error| files::blame(&path, error))
+    Comparison::from_full(&String::from_utf8_lossy(&text)).map_err(|error| blame(&path, error))
 }
 
 /// Parts of a study may be trained side by side, but a whole one has its folder to itself.
@@ -90,7 +89,7 @@ pub(super) fn prepare(
             folder.display()
         )));
     }
-    super::overwrite::require_ours(&export, force)?;
+    files::require_ours(&export, force)?;
     if earlier.is_some_and(|earlier| earlier.in_full() == comparison.in_full()) {
         return Ok(());
     }
@@ -117,8 +116,7 @@ fn result_files(path: &Path, depth: usize) -> Vec<PathBuf> {
     if path.is_file() && path.to_string_lossy().ends_with(RESULT_ENDING) {
         return vec![path.to_owned()];
     }
-    let entries = fs::read_dir(path).into_iter().flatten().flatten().filter(|_| depth < DEEPEST);
-    let mut inside: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    let mut inside = files::in_folder(path, |_| depth < DEEPEST);
     inside.sort();
     inside.iter().flat_map(|path| result_files(path, depth + 1)).collect()
 }
@@ -128,8 +126,7 @@ fn result_files(path: &Path, depth: usize) -> Vec<PathBuf> {
 pub(super) fn gather(folder: &Path, study: &mut Study) -> usize {
     let found = result_files(folder, 0);
     for path in &found {
-        let result =
-            fs::read(path).map_err(|error| evotab_text::error::Error::new(format!("{error}.")));
+        let result = fs::read(path).map_err(|error| Error::new(format!("{error}.")));
         if let Err(cause) = result.and_then(|text| study.accept(RunResult::from_json(&text)?)) {
             note(format_args!(
                 "warning: {} does not belong, and is left out. {cause}",

@@ -5,9 +5,8 @@ use super::reporting::{CliResult, Failure, note, warn_if_edited};
 use super::study_folder;
 use clap::Args;
 use evotab_core::settings::pairs::Pairs;
-use evotab_core::spec::Spec;
-use evotab_core::spec::{Claim, LinkKind};
-use evotab_studies::compare::ready::Ready;
+use evotab_core::spec::LinkKind;
+use evotab_session::{run, study};
 use evotab_studies::compare::{Comparison, letter};
 use std::path::{Path, PathBuf};
 
@@ -90,18 +89,15 @@ impl StudyOptions {
     ) -> CliResult<Comparison> {
         let whole = match arguments {
             [only] if is_path(only) => Some(study_folder::read_settings(Path::new(only))?),
-            [only] if LinkKind::of(only).is_study() => Some(Comparison::stored(only)?),
-            [only] if only.contains('-') && !only.contains(['=', '%']) => {
-                let (ready, is_full) = Ready::named(&only.to_lowercase())?;
-                Some(ready.spec(is_full).parse()?)
+            [only] if LinkKind::of(only).is_study() || study::is_name(only) => {
+                Some(study::open(only)?)
             }
             _ => None,
         };
         if let Some(whole) = whole {
             return if whole.kind == kind { Ok(whole) } else { Err(whole.kind.misplaced().into()) };
         }
-        let specs: Vec<Spec> =
-            arguments.iter().map(|spec| spec.parse()).collect::<Result<_, _>>()?;
+        let specs = arguments.iter().map(|spec| run::open(spec)).collect::<Result<_, _>>()?;
         let given = |key, specs: &[String]| {
             specs.iter().any(|spec| Pairs::read(spec).is_ok_and(|pairs| pairs.get(key).is_some()))
         };
@@ -125,29 +121,19 @@ impl StudyOptions {
     }
 
     /// The study with these options, and with a command's `own`.
-    pub(super) fn applied(
-        &self,
-        mut comparison: Comparison,
-        own: Changes,
-    ) -> CliResult<Comparison> {
-        let (claim, claimed) = (comparison.claim, comparison.fingerprinted());
-        warn_if_edited(claim);
-        if !self.sweep.is_empty() {
-            if comparison.arms.len() > 1 {
-                return Err(Failure::BadInput("--sweep takes one spec.".to_owned()));
-            }
-            comparison =
-                comparison.swept(&Vec::from_iter(self.sweep.iter().map(String::as_str)))?;
+    pub(super) fn applied(&self, comparison: Comparison, own: Changes) -> CliResult<Comparison> {
+        warn_if_edited(comparison.claim);
+        if !self.sweep.is_empty() && comparison.arms.len() > 1 {
+            return Err(Failure::BadInput("--sweep takes one spec.".to_owned()));
         }
-        if self.label.len() > comparison.arms.len() {
-            return Err(Failure::BadInput("There are more labels than arms.".to_owned()));
-        }
-        for (unit, budget) in [("steps", &self.steps), ("episodes", &self.episodes)] {
-            if let Some(budget) = budget {
-                comparison = comparison.changed("unit", unit)?.changed("budget", budget)?;
-            }
-        }
+        let sweep = (!self.sweep.is_empty()).then(|| self.sweep.join("\n"));
+        let steps = self.steps.as_ref().map(|_| "steps".to_owned());
+        let episodes = self.episodes.as_ref().map(|_| "episodes".to_owned());
         let shared = [
+            ("sweep", &sweep),
+            ("unit", &steps.or(episodes)),
+            ("budget", &self.steps),
+            ("budget", &self.episodes),
             ("seeds", &self.seeds),
             ("first-seed", &self.first_seed),
             ("threshold", &self.threshold),
@@ -156,15 +142,13 @@ impl StudyOptions {
             ("y-label", &self.y_label),
             ("figure-width", &self.width),
         ];
-        for (key, value) in shared.into_iter().chain(own) {
-            if let Some(value) = value {
-                comparison = comparison.changed(key, value)?;
-            }
+        let given = |(key, value): (&str, &Option<String>)| Some((key.to_owned(), value.clone()?));
+        let changes: Vec<_> = shared.into_iter().chain(own).filter_map(given).collect();
+        let comparison = study::changed(comparison, &changes)?;
+        if self.label.len() > comparison.arms.len() {
+            return Err(Failure::BadInput("There are more labels than arms.".to_owned()));
         }
-        for (arm, label) in self.label.iter().enumerate() {
-            comparison = comparison.changed(&format!("{}.label", letter(arm)), label)?;
-        }
-        comparison.claim = if comparison.fingerprinted() == claimed { claim } else { Claim::None };
-        Ok(comparison)
+        let keys = (0..).map(|arm| format!("{}.label", letter(arm)));
+        Ok(study::changed(comparison, &Vec::from_iter(keys.zip(self.label.clone())))?)
     }
 }

@@ -3,13 +3,12 @@
 use super::files::{self, RUN_FILE};
 use super::lock::Lock;
 use super::options::{RunOptions, SaveOptions};
-use super::reporting::{CliResult, Failure, note, print_json};
-use super::reporting::{require_claim, warn_if_edited};
+use super::reporting::{CliResult, Failure, note, print_json, require_claim};
 use super::{folder, progress};
 use evotab_core::run::{Run, Summary};
 use evotab_core::settings::pairs::LONGEST_SPEC;
-use evotab_core::spec::Claim;
 use evotab_core::spec::Spec;
+use evotab_session::run::{self, Outcome, Progress};
 use evotab_text::digits::significant;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -60,10 +59,10 @@ fn warn(run: &Run, threads: usize) {
     progress::warn_of_memory(spec.whole_memory());
     let left = f64::from(spec.iterations() - run.iteration()) / f64::from(spec.iterations());
     progress::warn_of_time(spec.most_seconds() * left, spec.with_run(0, 1).most_seconds(), threads);
-    spec.cautions().iter().for_each(|caution| note(format_args!("warning: {caution}")));
+    run::cautions(spec).iter().for_each(|caution| note(format_args!("warning: {caution}")));
 }
 
-fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
+fn finish<'a>(run: &'a mut Run, home: &Home, threads: usize) -> CliResult<Outcome<'a>> {
     warn(run, threads);
     if home.path().is_some() {
         progress::catch_interrupts();
@@ -71,11 +70,9 @@ fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
     let bar = progress::bar(run.spec.iterations().into(), "iterations");
     // The first save comes at once, so that a folder that cannot be written shows early.
     let mut save_at = Instant::now();
-    let summary = loop {
-        let summary = run.advance();
-        if summary.is_some() || progress::interrupted() {
-            break summary;
-        }
+    while let Some(Progress { iteration, current_return, .. }) = run::advance(run, None)
+        && !progress::interrupted()
+    {
         let now = Instant::now();
         if now >= save_at {
             // A full disk may have room again by the end, so training goes on.
@@ -84,16 +81,13 @@ fn finish(run: &mut Run, home: &Home, threads: usize) -> CliResult<Summary> {
             }
             save_at = now + SAVE_EVERY.max(now.elapsed() * SAVING_SHARE);
         }
-        bar.set_message(
-            run.current_return()
-                .map(|current| format!("return {}", significant(current)))
-                .unwrap_or_default(),
-        );
-        bar.set_position(run.iteration().into());
-    };
+        let current = current_return.map(|current| format!("return {}", significant(current)));
+        bar.set_message(current.unwrap_or_default());
+        bar.set_position(iteration.into());
+    }
     bar.finish_and_clear();
-    if let Some(summary) = summary {
-        return Ok(summary);
+    if let Some(outcome) = Outcome::of(run) {
+        return Ok(outcome);
     }
     home.save(run)?;
     if let Home::Folder(path) = home
@@ -128,21 +122,6 @@ fn report(mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> Cl
     Ok(writeln!(out, "link         {link}")?)
 }
 
-fn difference(run: &Run) -> Option<String> {
-    if let Some(why) = run.correction() {
-        return Some(why);
-    }
-    let Claim::Fingerprint(claimed) = run.spec.claim else { return None };
-    if run.is_swapped() {
-        return Some("The link's policy is not the one that its run trains.".to_owned());
-    }
-    let message = format!(
-        "The run came out differently: the link says {claimed}, and this gave {}.",
-        run.fingerprint
-    );
-    (run.reproduced() == Some(false)).then_some(message)
-}
-
 /// `fallback` is where the run goes without `--out`, and is locked already.
 fn train_on(
     mut run: Run,
@@ -158,8 +137,8 @@ fn train_on(
         folder::prepare(path, &run, saving.force)?;
     }
     home.sweep();
-    let summary = finish(&mut run, &home, options.threads())?;
-    if let Some(difference) = difference(&run) {
+    let Outcome { summary, verification, .. } = finish(&mut run, &home, options.threads())?;
+    if let Some(difference) = verification.difference {
         note(format_args!("warning: {difference}"));
     }
     let diverged = (summary.diverged > 0).then(|| {
@@ -184,9 +163,7 @@ pub(super) fn train(
     options: &RunOptions,
     out: &mut dyn Write,
 ) -> CliResult {
-    let spec: Spec = spec.parse()?;
-    warn_if_edited(spec.claim);
-    train_on(Run::new(spec, options.threads()), Home::Nowhere, saving, options, out)
+    train_on(Run::new(run::open(spec)?, options.threads()), Home::Nowhere, saving, options, out)
 }
 
 pub(super) fn resume(
@@ -215,8 +192,9 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> C
     let spec: Spec = saved.map_or_else(|| link.parse(), |run| run.link().parse())?;
     require_claim(spec.claim, "train")?;
     let mut run = Run::new(spec, options.threads());
-    let summary = finish(&mut run, &Home::Nowhere, options.threads())?;
-    if let Some(difference) = difference(&run) {
+    let Outcome { summary, verification, .. } =
+        finish(&mut run, &Home::Nowhere, options.threads())?;
+    if let Some(difference) = verification.difference {
         return Err(Failure::Failed(difference));
     }
     if !options.json {

@@ -1,99 +1,136 @@
-//! The Python package's door to the crate. `_native.pyi` documents it.
+//! The Python package's front end to the core. `_native.pyi` documents it.
 
-mod host;
+mod lockstep;
 mod outside;
 
+use evotab_core::export::TrainedPolicy;
+use evotab_core::run::clock::system_time;
+use evotab_core::spec::LinkKind;
+use evotab_session::native::task_file::{with_file, with_files};
+use evotab_session::{run, study};
+use evotab_studies::compare::Comparison;
+use evotab_text::error::{Diagnostic, Error};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pythonize::{depythonize, pythonize};
 use std::sync::Mutex;
 
-fn refused(error: evotab::Error) -> PyErr {
+type Object<'py> = PyResult<Bound<'py, PyAny>>;
+
+fn refused(error: Error) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-/// Works with the GIL released. Python's own check of borrows keeps other threads out meanwhile.
+/// A class is compiled from a text that its author has never seen, so a line's number would not help.
+fn quoting(source: &str, diagnostic: &Diagnostic) -> String {
+    let line = diagnostic.line.checked_sub(1).and_then(|at| source.lines().nth(at as usize));
+    line.map_or(diagnostic.to_string(), |line| format!("`{}`: {}", line.trim(), diagnostic.message))
+}
+
+/// A mutex only makes its contents `Sync`. Python's own check of borrows keeps other threads out.
+fn held<T>(mutex: &mut Mutex<T>) -> &mut T {
+    mutex.get_mut().expect("it is never locked")
+}
+
+/// Works with the GIL released.
 fn unlocked<T: Send, R: Send>(
     python: Python,
-    held: &mut Mutex<T>,
+    mutex: &mut Mutex<T>,
     work: impl FnOnce(&mut T) -> R + Send,
 ) -> R {
-    python.detach(|| work(held.get_mut().expect("it is never locked")))
+    python.detach(|| work(held(mutex)))
 }
 
 #[pyclass(frozen)]
-struct Spec(evotab::Spec);
+struct Spec {
+    spec: evotab_core::spec::Spec,
+    /// What reading its file has to tell the user.
+    #[pyo3(get)]
+    notes: Vec<String>,
+}
 
 #[pymethods]
 impl Spec {
     #[new]
-    fn new(text: &str) -> PyResult<Self> {
-        host::read_spec(text).map(Self).map_err(refused)
+    #[pyo3(signature = (text, path=None))]
+    fn new(text: &str, path: Option<&str>) -> PyResult<Self> {
+        let mut notes = Vec::new();
+        let text = match path {
+            Some(path) => with_file(path, text, &mut notes),
+            None => with_files(text, &mut notes),
+        };
+        Ok(Self { spec: text.and_then(|text| run::open(&text)).map_err(refused)?, notes })
     }
 
     #[staticmethod]
-    fn with_source(source: &str, settings: &str) -> PyResult<Self> {
-        evotab::Spec::with_source(source, settings).map(Self).map_err(refused)
+    fn of_class(source: &str, settings: &str) -> PyResult<Self> {
+        let spec = evotab_core::spec::Spec::with_source(source, settings).map_err(|error| {
+            let lines: Vec<_> = error.diagnostics.iter().map(|it| quoting(source, it)).collect();
+            PyValueError::new_err(lines.join("\n"))
+        })?;
+        Ok(Self { spec, notes: Vec::new() })
     }
 
     #[staticmethod]
-    fn with_file(path: &str, settings: &str) -> PyResult<Self> {
-        host::file_spec(path, settings).map(Self).map_err(refused)
+    fn outside(description: &Bound<PyAny>, make: Py<PyAny>, settings: &str) -> PyResult<Self> {
+        let spec = outside::outside_spec(depythonize(description)?, make, settings);
+        Ok(Self { spec: spec.map_err(refused)?, notes: Vec::new() })
     }
 
-    #[staticmethod]
-    fn outside(description: &str, make: Py<PyAny>, settings: &str) -> PyResult<Self> {
-        host::outside_spec(description, outside::maker(make), settings).map(Self).map_err(refused)
+    fn cautions(&self, source: &str) -> Vec<String> {
+        run::cautions(&self.spec).iter().map(|caution| quoting(source, caution)).collect()
     }
 
-    fn cautions(&self) -> Vec<String> {
-        host::cautions(&self.0)
+    fn reached(&self) -> Option<(&str, Vec<&'static str>)> {
+        self.spec.file.as_ref().map(|file| (&*file.reached, file.unused.clone()))
     }
 
-    fn lockstep_episodes(&self, episodes: u32, steps: usize) -> String {
-        host::lockstep_episodes(&self.0, episodes, steps)
+    fn lockstep_episodes<'py>(&self, python: Python<'py>, count: u32, steps: usize) -> Object<'py> {
+        Ok(pythonize(python, &lockstep::lockstep_episodes(&self.spec, count, steps))?)
     }
 }
 
 #[pyclass]
-struct Run(Mutex<evotab::Run>);
+struct Run(Mutex<evotab_core::run::Run>);
 
 #[pymethods]
 impl Run {
     #[new]
     fn new(spec: &Spec, threads: usize) -> Self {
-        Self(evotab::Run::new(spec.0.clone(), threads).into())
+        Self(evotab_core::run::Run::new(spec.spec.clone(), threads).into())
     }
 
     #[staticmethod]
     fn load(file: &[u8], threads: usize) -> PyResult<Self> {
-        evotab::Run::load(file, threads).map(|run| Self(run.into())).map_err(refused)
+        evotab_core::run::Run::load(file, threads).map(|run| Self(run.into())).map_err(refused)
     }
 
-    fn advance(&mut self, python: Python) -> Option<(u32, u32, Option<f64>)> {
-        unlocked(python, &mut self.0, |run| {
-            let is_going = run.advance().is_none();
-            is_going.then(|| (run.iteration(), host::goal(run), run.current_return()))
-        })
+    fn advance<'py>(&mut self, python: Python<'py>) -> Object<'py> {
+        Ok(pythonize(python, &unlocked(python, &mut self.0, |run| run::advance(run, None)))?)
     }
 
-    fn goal(&mut self, python: Python) -> u32 {
-        unlocked(python, &mut self.0, |run| host::goal(run))
+    fn goal(&mut self) -> u32 {
+        held(&mut self.0).spec.iterations()
     }
 
-    fn set_iterations(&mut self, python: Python, iterations: u32) -> PyResult<()> {
-        unlocked(python, &mut self.0, |run| run.set_iterations(iterations)).map_err(refused)
+    fn set_iterations(&mut self, iterations: u32) -> PyResult<()> {
+        held(&mut self.0).set_iterations(iterations).map_err(refused)
     }
 
     fn close(&mut self, python: Python) {
-        unlocked(python, &mut self.0, host::close);
+        unlocked(python, &mut self.0, |run| run.close_here());
     }
 
-    fn outcome(&mut self, python: Python) -> String {
-        unlocked(python, &mut self.0, |run| host::outcome(run))
+    fn outcome<'py>(&mut self, python: Python<'py>) -> Object<'py> {
+        Ok(pythonize(python, &run::Outcome::of(held(&mut self.0)))?)
     }
 
-    fn best_policy(&mut self, python: Python) -> Option<Policy> {
-        unlocked(python, &mut self.0, |run| run.best_policy()).map(Policy)
+    fn chart(&mut self, name: &str) -> PyResult<String> {
+        run::chart(held(&mut self.0), name).map_err(refused)
+    }
+
+    fn best_policy(&mut self) -> Option<Policy> {
+        held(&mut self.0).best_policy().map(Policy)
     }
 
     fn save(&mut self, python: Python) -> Vec<u8> {
@@ -102,7 +139,12 @@ impl Run {
 }
 
 #[pyclass]
-struct Study(Mutex<host::Comparing>);
+struct Study {
+    study: Mutex<evotab_studies::compare::study::Study>,
+    /// What the user should know before it trains.
+    #[pyo3(get)]
+    cautions: Vec<String>,
+}
 
 #[pymethods]
 impl Study {
@@ -113,37 +155,52 @@ impl Study {
         changes: Vec<(String, String)>,
         threads: usize,
     ) -> PyResult<Self> {
-        let arms = arms.iter().map(|arm| arm.0.clone()).collect();
-        let study = host::Comparing::new(whole, arms, &changes, threads).map_err(refused)?;
-        Ok(Self(study.into()))
+        let mut cautions = Vec::new();
+        let opened = if arms.is_empty() {
+            with_files(whole, &mut cautions).and_then(|text| study::open(&text))
+        } else {
+            let specs = arms.iter().map(|arm| arm.spec.clone()).collect();
+            Comparison::of_specs(LinkKind::Comparison, specs, "")
+        };
+        let comparison = opened.and_then(|it| study::changed(it, &changes)).map_err(refused)?;
+        cautions.extend(comparison.forewarning());
+        let study = evotab_studies::compare::study::Study::new(comparison, threads, system_time);
+        Ok(Self { study: study.into(), cautions })
     }
 
     #[staticmethod]
     fn letter(arm: usize) -> String {
-        host::Comparing::letter(arm)
+        evotab_studies::compare::letter(arm)
     }
 
-    fn forewarning(&mut self, python: Python) -> Option<String> {
-        unlocked(python, &mut self.0, |study| study.forewarning())
+    fn advance(&mut self, python: Python) -> PyResult<Option<f64>> {
+        unlocked(python, &mut self.study, |study| {
+            let missing = study.missing();
+            study::advance(study, &missing).map_err(refused)?;
+            Ok((!missing.is_empty()).then(|| study.share_done()))
+        })
     }
 
-    fn advance(&mut self, python: Python) -> Option<f64> {
-        unlocked(python, &mut self.0, host::Comparing::advance)
-    }
-
-    fn outcome(&mut self, python: Python) -> String {
-        unlocked(python, &mut self.0, |study| study.outcome())
+    fn outcome<'py>(&mut self, python: Python<'py>) -> Object<'py> {
+        let findings = unlocked(python, &mut self.study, |study| study.findings());
+        let study = held(&mut self.study);
+        Ok(pythonize(python, &(study::Outcome::of(study, &findings), study.datasets(&findings)))?)
     }
 }
 
 #[pyclass(frozen)]
-struct Policy(evotab::Policy);
+struct Policy(TrainedPolicy);
 
 #[pymethods]
 impl Policy {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
-        evotab::Policy::from_json(json).map(Self).map_err(refused)
+        TrainedPolicy::from_json(json).map(Self).map_err(refused)
+    }
+
+    fn spaces<'py>(&self, python: Python<'py>) -> Object<'py> {
+        let policy = &self.0;
+        Ok(pythonize(python, &(policy.interface(), policy.observations(), policy.chooses()))?)
     }
 
     fn act(&self, observations: Vec<Vec<f32>>) -> PyResult<Vec<Vec<f32>>> {
@@ -151,32 +208,33 @@ impl Policy {
     }
 
     fn export(&self, extension: &str) -> PyResult<Vec<u8>> {
-        host::export(&self.0, extension).map_err(refused)
+        self.0.to_format(extension).map_err(refused)
     }
 }
 
 #[pyclass]
-struct Optimizer(Mutex<evotab::Optimizer>);
+struct Optimizer(Mutex<evotab_core::run::Optimizer>);
 
 #[pymethods]
 impl Optimizer {
     #[new]
     fn new(settings: &str, start: Vec<f32>) -> PyResult<Self> {
-        evotab::Optimizer::new(settings, &start).map(|it| Self(it.into())).map_err(refused)
+        evotab_core::run::Optimizer::new(settings, &start)
+            .map(|it| Self(it.into()))
+            .map_err(refused)
     }
 
     fn ask(&mut self, python: Python) -> Vec<Vec<f32>> {
-        unlocked(python, &mut self.0, evotab::Optimizer::ask)
+        unlocked(python, &mut self.0, |own| own.ask())
     }
 
     fn tell(&mut self, python: Python, scores: Vec<f64>) -> PyResult<()> {
         unlocked(python, &mut self.0, |own| own.tell(&scores)).map_err(refused)
     }
 
-    fn state(&mut self, python: Python) -> (Vec<f32>, Vec<f32>, Option<f64>, bool) {
-        unlocked(python, &mut self.0, |own| {
-            (own.current().to_vec(), own.best().to_vec(), own.best_score(), own.converged())
-        })
+    fn state(&mut self) -> (Vec<f32>, Vec<f32>, Option<f64>, bool) {
+        let own = held(&mut self.0);
+        (own.current().to_vec(), own.best().to_vec(), own.best_score(), own.converged())
     }
 }
 
@@ -184,59 +242,53 @@ impl Optimizer {
 mod _native {
     #[pymodule_export]
     use super::{Optimizer, Policy, Run, Spec, Study};
-    use crate::host;
+    use evotab_core::env::compiled::is_files_key;
+    use evotab_core::settings::pairs::{Pairs, encode_free_text};
+    use evotab_session::native::overwrite::{Contents, is_free, replace};
     use pyo3::prelude::*;
     use std::path::PathBuf;
 
     #[pymodule_export]
-    const LONGEST_HORIZON: u32 = host::LONGEST_HORIZON;
+    const LONGEST_HORIZON: u32 = evotab_tape::program::LONGEST_HORIZON;
     #[pymodule_export]
-    const PYTHON_RANDOM: &str = host::PYTHON_RANDOM;
+    const PYTHON_RANDOM: &str = crate::lockstep::PYTHON_RANDOM;
     #[pymodule_export]
-    const NUMPY_RANDOM: &str = host::NUMPY_RANDOM;
+    const NUMPY_RANDOM: &str = crate::lockstep::NUMPY_RANDOM;
 
     #[pyfunction]
     fn cores() -> usize {
-        host::cores()
+        evotab_session::native::cores()
     }
 
     #[pyfunction]
     fn free_text(text: &str) -> String {
-        host::free_text(text)
+        encode_free_text(text)
     }
 
     #[pyfunction]
     fn is_task(name: &str) -> bool {
-        host::is_task(name)
+        evotab_core::registry::task("env", name).is_ok()
     }
 
     #[pyfunction]
     fn compiler_settings(settings: &str) -> PyResult<Vec<(String, String)>> {
-        host::compiler_settings(settings).map_err(super::refused)
-    }
-
-    #[pyfunction]
-    fn reached(source: &str, settings: &str) -> PyResult<(String, Vec<&'static str>)> {
-        host::reached(source, settings).map_err(super::refused)
+        let pairs = Pairs::read(settings).map_err(super::refused)?;
+        let own = pairs.iter().filter(|it| it.0 == "base" || is_files_key(it.0));
+        Ok(own.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
     }
 
     #[pyfunction]
     fn refuse_idle_keys(settings: &str) -> PyResult<()> {
-        host::refuse_idle_keys(settings).map_err(super::refused)
+        evotab_core::settings::refuse_idle_keys(settings).map_err(super::refused)
     }
 
     #[pyfunction]
     fn may_replace(path: PathBuf, contents: &[u8]) -> bool {
-        host::may_replace(&path, contents)
+        is_free(&path, Contents::of(contents))
     }
 
     #[pyfunction]
     fn write(path: PathBuf, contents: &[u8]) -> std::io::Result<()> {
-        host::write(&path, contents)
-    }
-
-    #[pyfunction]
-    fn command_line(words: Vec<std::ffi::OsString>) -> u8 {
-        evotab_cli::run(words)
+        replace(&path, |file| file.write_all(contents))
     }
 }

@@ -1,6 +1,6 @@
 //! Making a lesson's link, and marking homework.
 
-use super::{Answer, from_js, parse, to_js, told};
+use super::{Answer, from_js, parse, to_js};
 use evotab_core::settings::pairs::{Pairs, encode_free_text};
 use evotab_core::spec::{Claim, is_local};
 use evotab_studies::homework::{
@@ -15,7 +15,7 @@ use wasm_bindgen::prelude::*;
 /// The keys and values of any link.
 #[wasm_bindgen(js_name = pairsOf, unchecked_return_type = "Record<string, string>")]
 pub fn pairs_of(link: &str) -> Answer {
-    to_js(&Pairs::read(link).map_err(told)?.iter().collect::<BTreeMap<_, _>>())
+    to_js(&Pairs::read(link)?.iter().collect::<BTreeMap<_, _>>())
 }
 
 /// The same run, shared or typed, with these fields for its title and its brief.
@@ -32,7 +32,7 @@ pub fn briefed(
             text => pairs.set(&key, &text.to_lowercase()),
         }
     }
-    let spec = parse(link)?.briefed(&pairs).map_err(told)?;
+    let spec = parse(link)?.briefed(&pairs)?;
     // Without a brief the link is for the teacher's own page, which keeps the whole of a file.
     let spec = if pairs.keys().next().is_some() { spec.shared() } else { spec };
     Ok(match spec.claim {
@@ -50,7 +50,7 @@ struct HomeworkRules {
 
 #[wasm_bindgen(js_name = describeAssignment, unchecked_return_type = "HomeworkRules")]
 pub fn describe_assignment(link: &str) -> Answer {
-    let assignment = Assignment::new(link).map_err(told)?;
+    let assignment = Assignment::new(link)?;
     let (summary, fixed) = (assignment.summary(), assignment.fixed_settings());
     to_js(&HomeworkRules { summary, fixed, edited: assignment.claim() == Claim::Edited })
 }
@@ -63,7 +63,7 @@ struct ClassList {
 
 fn sheets_of(list: JsValue) -> Answer<Vec<Sheet>> {
     let ClassList { text, choice } = from_js(list)?;
-    Sheet::all(&text, &choice).map_err(told)
+    Sheet::all(&text, &choice)
 }
 
 /// How a list is read. Its columns are those of its first sheet, counted from 1.
@@ -124,8 +124,8 @@ impl MarkingWork {
         #[wasm_bindgen(unchecked_param_type = "ClassList")] list: JsValue,
         threads: usize,
     ) -> Answer<MarkingWork> {
-        let (assignment, roster) = (Assignment::new(assignment), Roster::of(&sheets_of(list)?));
-        Ok(Self(Marking::new(assignment.map_err(told)?, roster.map_err(told)?, threads)))
+        let (assignment, roster) = (Assignment::new(assignment)?, Roster::of(&sheets_of(list)?)?);
+        Ok(Self(Marking::new(assignment, roster, threads)))
     }
 
     /// Works for a moment, and says whether it is done.

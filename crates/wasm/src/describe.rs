@@ -1,6 +1,6 @@
 //! What the page builds its controls from.
 
-use super::{Answer, fits_a_tab, parse, to_js, told};
+use super::{Answer, fits_a_tab, parse, to_js};
 use evotab_core::env::compiled::SOURCE;
 use evotab_core::env::{Family, robot};
 use evotab_core::experiment::memory;
@@ -241,7 +241,7 @@ pub(super) fn claim_name(claim: Claim) -> ClaimName {
 }
 
 pub(super) fn description(spec: &Spec) -> Answer {
-    let rival = spec.rival().transpose().map_err(told)?;
+    let rival = spec.rival().transpose()?;
     fits_a_tab(spec.whole_memory())?;
     let (entry, typed) = (spec.entry, spec.typed());
     let mut controls = Vec::new();
@@ -338,17 +338,17 @@ pub fn describe(spec: &str) -> Answer {
 /// The settings in an `.evotab` file.
 #[wasm_bindgen(js_name = describeFile, unchecked_return_type = "Description")]
 pub fn describe_file(file: &[u8]) -> Answer {
-    description(&evotab_core::run::checkpoint::spec_of(file).map_err(told)?)
+    description(&evotab_core::run::checkpoint::spec_of(file)?)
 }
 
 /// The spec after one control was changed.
 #[wasm_bindgen(unchecked_return_type = "Description")]
 pub fn change(spec: &str, key: &str, value: &str) -> Answer {
-    description(&parse(spec)?.changed(key, value).map_err(told)?)
+    description(&parse(spec)?.changed(key, value)?)
 }
 
 /// The value of `model` for this MJCF. It fails with the cause if the model cannot be read.
 #[wasm_bindgen(js_name = packModel)]
 pub fn pack_model(mjcf: &str) -> Answer<String> {
-    robot::source::packed(mjcf).map_err(told)
+    robot::source::packed(mjcf)
 }

@@ -1,7 +1,7 @@
 //! The page's front end to the core. It is private to `www/`, which is checked against the
 //! types that tsify generates from it.
 //!
-//! Errors cross as plain strings: in Firefox's workers a thrown `Error` can get lost.
+//! Errors cross as plain values, because in Firefox's workers a thrown `Error` can get lost.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -19,34 +19,36 @@ mod trainer;
 
 use evotab_core::experiment::memory;
 use evotab_core::spec::{Claim, LinkKind, Spec};
+use evotab_text::error::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 #[cfg(feature = "threads")]
 pub use wasm_bindgen_rayon::init_thread_pool;
 
-type Answer<T = JsValue> = Result<T, String>;
+type Answer<T = JsValue> = Result<T, Error>;
 
-fn told(error: impl ToString) -> String {
-    error.to_string()
+/// For the errors of other libraries.
+fn failed(error: impl ToString) -> Error {
+    Error::new(error.to_string())
 }
 
 fn fits_a_tab(bytes: u64) -> Answer<()> {
     memory::check(bytes, memory::TAB, "a browser tab")
-        .map_err(|error| format!("{error} The command line can run it."))
+        .map_err(|error| Error::new(format!("{error} The command line can run it.")))
 }
 
 fn to_js(value: &impl Serialize) -> Answer {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(told)
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(failed)
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Answer<T> {
-    serde_wasm_bindgen::from_value(value).map_err(told)
+    serde_wasm_bindgen::from_value(value).map_err(failed)
 }
 
 /// Also a task that may not be trained, whose stored policy the page still plays.
 fn parse(spec: &str) -> Answer<Spec> {
-    Spec::stored(spec).map_err(told)
+    Spec::stored(spec)
 }
 
 /// A run's spec as it is handed out: with only what training reaches of a user's files.
@@ -90,5 +92,5 @@ pub fn reserve_memory() -> bool {
 #[wasm_bindgen(js_name = newSeed)]
 pub fn new_seed() -> Answer<u32> {
     // Short enough to read out to a class.
-    getrandom::u32().map(|number| number % 100_000).map_err(told)
+    getrandom::u32().map(|number| number % 100_000).map_err(failed)
 }

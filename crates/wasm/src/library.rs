@@ -1,13 +1,17 @@
 //! What the npm package's module needs beyond the page's `Trainer`.
 
-use super::{Answer, to_js, told};
+use super::{Answer, to_js};
 use evotab_core::export::TrainedPolicy;
+use evotab_core::spec::Spec;
 use wasm_bindgen::prelude::*;
 
-/// Refuses a key that only the page heeds, unless it is in a link that the page made.
-#[wasm_bindgen(js_name = refuseIdleKeys)]
-pub fn refuse_idle_keys(spec: &str) -> Answer<()> {
-    evotab_core::settings::refuse_idle_keys(spec).map_err(told)
+/// Checks a run's spec or link, and gives the spec to train. A `source` becomes its task.
+#[wasm_bindgen(js_name = openRun)]
+pub fn open_run(spec: String, source: Option<String>) -> Answer<String> {
+    match source {
+        Some(source) => Ok(Spec::with_source(&source, &spec)?.typed()),
+        None => evotab_session::run::open(&spec).map(|_| spec),
+    }
 }
 
 #[wasm_bindgen]
@@ -17,7 +21,7 @@ pub struct Policy(pub(super) TrainedPolicy);
 impl Policy {
     #[wasm_bindgen(constructor)]
     pub fn new(json: &str) -> Answer<Policy> {
-        TrainedPolicy::from_json(json).map(Self).map_err(told)
+        TrainedPolicy::from_json(json).map(Self)
     }
 
     #[wasm_bindgen(getter)]
@@ -26,19 +30,19 @@ impl Policy {
     }
 
     pub fn act(&self, observation: &[f32]) -> Answer<Vec<f32>> {
-        self.0.act(observation).map_err(told)
+        self.0.act(observation)
     }
 
     /// In the format with this file extension.
     pub fn file(&self, extension: &str) -> Answer<Vec<u8>> {
-        self.0.to_format(extension).map_err(told)
+        self.0.to_format(extension)
     }
 }
 
 /// The policy under a link's `weights`, in the format with this file extension.
 #[wasm_bindgen(js_name = carriedPolicy)]
 pub fn carried_policy(link: &str, extension: &str) -> Answer<Vec<u8>> {
-    Policy(TrainedPolicy::in_link(link).map_err(told)?).file(extension)
+    TrainedPolicy::in_link(link)?.to_format(extension)
 }
 
 #[wasm_bindgen]
@@ -48,7 +52,7 @@ pub struct Optimizer(evotab_core::run::Optimizer);
 impl Optimizer {
     #[wasm_bindgen(constructor)]
     pub fn new(settings: &str, start: &[f32]) -> Answer<Optimizer> {
-        evotab_core::run::Optimizer::new(settings, start).map(Self).map_err(told)
+        evotab_core::run::Optimizer::new(settings, start).map(Self)
     }
 
     #[wasm_bindgen(unchecked_return_type = "number[][]")]
@@ -57,7 +61,7 @@ impl Optimizer {
     }
 
     pub fn tell(&mut self, scores: &[f64]) -> Answer<()> {
-        self.0.tell(scores).map_err(told)
+        self.0.tell(scores)
     }
 
     pub fn current(&self) -> Vec<f32> {

@@ -1,6 +1,6 @@
 //! Episodes on the stage, and what a person may do to them. Nothing here reaches the run.
 
-use super::{Answer, from_js, parse, to_js, told};
+use super::{Answer, from_js, parse, to_js};
 use evotab_core::export::TrainedPolicy;
 use evotab_core::rollout::{Conditions, Trace, trace};
 use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
@@ -92,7 +92,7 @@ impl Playback {
         let varied = factors.iter_mut().zip(parameters).filter(|(_, parameter)| parameter.varied);
         let varied: Vec<f32> = varied.map(|(factor, _)| std::mem::replace(factor, 1.0)).collect();
         self.staged.conditions.factors = varied.try_into().ok();
-        self.world = self.spec.with_physics(&factors).map_err(told)?;
+        self.world = self.spec.with_physics(&factors)?;
         for index in 0..self.players.len() {
             let mut trace = self.trace_of(&self.staged.actors[index]);
             trace.carry_on(&mut self.players[index].trace);

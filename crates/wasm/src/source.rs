@@ -1,10 +1,9 @@
 //! A user's Gymnasium file, and the compiler that the page loads for it.
 
 use super::describe::description;
-use super::{Answer, parse, to_js, told};
+use super::{Answer, parse, to_js};
 use evotab_core::env::compiled::{self, compiler};
 use evotab_core::settings::source::cleaned;
-use evotab_core::spec::Spec;
 use evotab_tape::program::Request;
 use evotab_text::error::Error;
 use js_sys::{Function, Uint8Array};
@@ -26,9 +25,8 @@ pub fn use_compiler(
 /// The key and the name of each class that could be trained, and whether it is a wrapper.
 #[wasm_bindgen(js_name = classesOf, unchecked_return_type = "[string, string, boolean][]")]
 pub fn classes_of(text: &str) -> Answer {
-    compiled::packed(text).map_err(told)?;
-    let answer =
-        compiler::ask(Request { source: cleaned(text), ..Request::default() }).map_err(told)?;
+    compiled::packed(text)?;
+    let answer = compiler::ask(Request { source: cleaned(text), ..Request::default() })?;
     to_js(&answer.classes.iter().map(|it| (&it.key, &it.name, it.is_wrapper)).collect::<Vec<_>>())
 }
 
@@ -36,15 +34,5 @@ pub fn classes_of(text: &str) -> Answer {
 /// such as its class and its arguments, as pairs.
 #[wasm_bindgen(js_name = withFile, unchecked_return_type = "Description")]
 pub fn with_file(spec: &str, env: &str, text: &str, settings: &str) -> Answer {
-    description(
-        &compiled::packed(text)
-            .and_then(|word| parse(spec).map_err(Error::new)?.with_file(env, &word, settings))
-            .map_err(told)?,
-    )
-}
-
-/// As [`Spec::with_source`], spelled out.
-#[wasm_bindgen(js_name = specWithSource)]
-pub fn spec_with_source(source: &str, settings: &str) -> Answer<String> {
-    Spec::with_source(source, settings).map(|spec| spec.typed()).map_err(told)
+    description(&parse(spec)?.with_file(env, &compiled::packed(text)?, settings)?)
 }

@@ -1,8 +1,7 @@
 //! A comparison or a robustness study on the page thread: its controls and charts.
 
-use super::describe::ClaimName;
-use super::describe::{Control, Cost, claim_name};
-use super::{Answer, fits_a_tab, from_js, parse, to_js, told};
+use super::describe::{ClaimName, Control, Cost, claim_name};
+use super::{Answer, failed, fits_a_tab, from_js, parse, to_js};
 use evotab_core::experiment::memory;
 use evotab_core::fingerprint::Fingerprint;
 use evotab_core::spec::Claim;
@@ -87,7 +86,7 @@ struct StudyDescription {
 }
 
 pub(super) fn read(spec: &str) -> Answer<Comparison> {
-    Comparison::stored(spec).map_err(told)
+    Comparison::stored(spec)
 }
 
 fn controls(comparison: &Comparison) -> Vec<Control> {
@@ -193,22 +192,17 @@ pub fn describe_study(spec: &str) -> Answer {
     description(&read(spec)?, String::new())
 }
 
-/// The key `sweep` takes a line `key=values` for each setting.
 #[wasm_bindgen(js_name = changeStudy, unchecked_return_type = "StudyDescription")]
 pub fn change_study(spec: &str, key: &str, value: &str) -> Answer {
     let before = read(spec)?;
-    let changed = match key {
-        "sweep" => before.swept(&Vec::from_iter(value.lines())),
-        _ => before.changed(key, value),
-    };
-    let changed = changed.map_err(told)?;
+    let changed = before.changed(key, value)?;
     description(&changed, before.side_effects(key, &changed))
 }
 
 /// The shared link of a study that came to this fingerprint.
 #[wasm_bindgen(js_name = studyLink)]
 pub fn study_link(spec: &str, fingerprint: &str) -> Answer<String> {
-    Ok(read(spec)?.link(Fingerprint(u64::from_str_radix(fingerprint, 16).map_err(told)?)))
+    Ok(read(spec)?.link(Fingerprint(u64::from_str_radix(fingerprint, 16).map_err(failed)?)))
 }
 
 /// A study's spec as it is handed out: with only what training reaches of a user's files.
@@ -221,13 +215,13 @@ pub fn shared_study(text: &str) -> Answer<String> {
 /// The typed comparison that trains a run's spec over many seeds.
 #[wasm_bindgen(js_name = overSeeds)]
 pub fn over_seeds(spec: &str) -> Answer<String> {
-    Ok(Comparison::of_run(&parse(spec)?).map_err(told)?.typed())
+    Ok(Comparison::of_run(&parse(spec)?)?.typed())
 }
 
 /// The typed study that tests a run's best policy.
 #[wasm_bindgen(js_name = robustnessOf)]
 pub fn robustness_of(spec: &str) -> Answer<String> {
-    Ok(Comparison::robustness_of(vec![parse(spec)?]).map_err(told)?.typed())
+    Ok(Comparison::robustness_of(vec![parse(spec)?])?.typed())
 }
 
 /// The `scores` or the `sweep`. Any other chart is of curves: a quantity's if they are given.

@@ -3,6 +3,8 @@
 use super::study::read;
 use super::{Answer, clock, to_js};
 use evotab_core::run::staged::StagedEpisodes;
+use evotab_session::study::{Outcome, advance, open};
+use evotab_session::verification::Verification;
 use evotab_studies::compare::findings::Findings;
 use evotab_studies::compare::result::RunResult;
 use evotab_studies::compare::study::Study;
@@ -19,9 +21,8 @@ struct StudyReport {
     seconds: f64,
     fingerprint: Option<String>,
     link: Option<String>,
-    reproduced: Option<bool>,
-    /// Why an earlier release's link came out differently.
-    correction: Option<String>,
+    #[serde(flatten)]
+    verification: Verification,
     /// The returns at the two ends of the heat scale.
     scale: [f64; 2],
     #[serde(flatten)]
@@ -61,7 +62,7 @@ pub struct StudyWork {
 impl StudyWork {
     #[wasm_bindgen(constructor)]
     pub fn new(spec: &str, threads: usize) -> Answer<StudyWork> {
-        Ok(Self { study: Study::new(read(spec)?, threads, clock::now), findings: None })
+        Ok(Self { study: Study::new(open(spec)?, threads, clock::now), findings: None })
     }
 
     /// Takes other labels or thresholds. The identity must be the same.
@@ -91,10 +92,7 @@ impl StudyWork {
     pub fn advance(&mut self) -> Answer {
         let study = &mut self.study;
         let missing = study.missing();
-        if !missing.is_empty() {
-            study.comparison.check_trainable().map_err(told)?;
-        }
-        let finished = study.advance(&missing);
+        let finished = advance(study, &missing)?;
         let piece = |&job: &Job| Some(Piece::new(&study.comparison, job, study.result(job)?));
         to_js(&finished.iter().filter_map(piece).collect::<Vec<_>>())
     }
@@ -123,8 +121,7 @@ impl StudyWork {
             seconds: study.seconds,
             fingerprint: study.fingerprint().map(|fingerprint| fingerprint.to_string()),
             link: study.link(),
-            reproduced: study.reproduced(),
-            correction: study.correction(),
+            verification: Verification::of_study(study),
             scale: [scale.start, scale.end],
             findings,
         })
@@ -165,9 +162,10 @@ impl StudyWork {
         self.study.share_done()
     }
 
-    /// As JSON.
-    pub fn outcome(&self) -> String {
-        self.study.outcome_as_json()
+    #[wasm_bindgen(unchecked_return_type = "import('../../api/types.js').Comparison")]
+    pub fn outcome(&mut self) -> Answer {
+        let findings = self.findings();
+        to_js(&Outcome::of(&self.study, &findings))
     }
 
     /// Each file's name and text. The main figure comes first.

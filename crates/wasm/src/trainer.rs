@@ -4,7 +4,7 @@ use super::clock::now;
 use super::inside::Survey;
 use super::library::Policy;
 use super::study_work::Piece;
-use super::{Answer, fits_a_tab, parse, to_js, told};
+use super::{Answer, fits_a_tab, parse, to_js};
 use evotab_core::experiment::memory;
 use evotab_core::export::{TrainedPolicy, history_csv};
 use evotab_core::run::Run;
@@ -13,8 +13,11 @@ use evotab_core::run::showcase::BehaviourMap;
 use evotab_core::run::staged::StagedEpisodes;
 use evotab_core::spec::Spec;
 use evotab_core::spec::weights::{LONGEST_IN_A_FILE, LONGEST_IN_A_LINK};
+use evotab_session::run::{Progress, advance};
+use evotab_session::verification::Verification;
 use evotab_studies::compare::Job;
 use evotab_studies::compare::result::RunResult;
+use evotab_text::error::Error;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -22,15 +25,14 @@ use wasm_bindgen::prelude::*;
 const DRAWN_ROWS: usize = 400;
 
 #[derive(Serialize, tsify::Tsify)]
-struct Verdict {
+struct Ending {
     verdict: String,
     score: Option<f64>,
     /// None where no target decides it.
     solved: Option<bool>,
-    reproduced: Option<bool>,
+    #[serde(flatten)]
+    verification: Verification,
     swapped: bool,
-    /// Why an earlier release's link came out differently.
-    correction: Option<String>,
     /// The link with the best policy in it, if that is small.
     playable: Option<String>,
     best: Option<StagedEpisodes>,
@@ -50,7 +52,7 @@ struct RunReport {
     paths: Vec<Vec<[f64; 2]>>,
     /// What else a correction means for the saved run or the link that this came from.
     provenance: Option<String>,
-    ending: Option<Verdict>,
+    ending: Option<Ending>,
 }
 
 #[wasm_bindgen]
@@ -60,13 +62,13 @@ pub struct Trainer(Run);
 impl Trainer {
     #[wasm_bindgen(constructor)]
     pub fn new(spec: &str, threads: usize) -> Answer<Trainer> {
-        let spec: Spec = spec.parse().map_err(told)?;
+        let spec: Spec = spec.parse()?;
         fits_a_tab(spec.whole_memory())?;
         Ok(Self(Run::with_clock(spec, threads, now)))
     }
 
     pub fn load(file: &[u8], threads: usize) -> Answer<Trainer> {
-        Run::load_with_clock(file, threads, now).map(Self).map_err(told)
+        Run::load_with_clock(file, threads, now).map(Self)
     }
 
     /// Takes up a link's claim again. Only for a run that this browser trained from its start.
@@ -89,14 +91,9 @@ impl Trainer {
         (2 * self.0.spec.whole_memory() <= memory::TAB).then(|| Self(self.0.again()))
     }
 
-    #[wasm_bindgen(getter)]
-    pub fn steps(&self) -> f64 {
-        self.0.steps as f64
-    }
-
-    #[wasm_bindgen(getter, js_name = currentReturn)]
-    pub fn current_return(&self) -> Option<f64> {
-        self.0.current_return()
+    #[wasm_bindgen(unchecked_return_type = "import('../../api/types.js').Progress")]
+    pub fn progress(&self) -> Answer {
+        to_js(&Progress::of(&self.0))
     }
 
     /// Whether the current policy's last return reached the task's target.
@@ -133,7 +130,7 @@ impl Trainer {
 
     /// Works for a moment, stopping early at this iteration.
     pub fn advance(&mut self, until: u32) {
-        self.0.advance_to(until);
+        advance(&mut self.0, Some(until));
     }
 
     pub fn rest(&mut self) {
@@ -141,7 +138,7 @@ impl Trainer {
     }
 
     pub fn extend(&mut self, iterations: u32) -> Answer<()> {
-        self.0.set_iterations(iterations).map_err(told)
+        self.0.set_iterations(iterations)
     }
 
     #[wasm_bindgen(getter)]
@@ -175,13 +172,12 @@ impl Trainer {
             paths: if run.spec.has_map() { history.paths() } else { Vec::new() },
             history,
             provenance: run.provenance(),
-            ending: run.evaluation().map(|evaluation| Verdict {
+            ending: run.evaluation().map(|evaluation| Ending {
                 verdict: evaluation.verdict(&run.spec),
                 score: evaluation.score,
                 solved: evaluation.outcome(&run.spec),
-                reproduced: run.reproduced(),
+                verification: Verification::of_run(run),
                 swapped: run.is_swapped(),
-                correction: run.correction(),
                 playable: run.link_with_policy(LONGEST_IN_A_LINK),
                 best: run.best_staged(None),
             }),
@@ -215,14 +211,8 @@ impl Trainer {
     #[wasm_bindgen(js_name = policyFile)]
     pub fn policy_file(&self, staged: JsValue, extension: &str) -> Answer<Vec<u8>> {
         let StagedEpisodes { actors, iteration, .. } = super::from_js(staged)?;
-        let lead = actors.first().ok_or("Nobody is on the stage.")?;
-        Policy(TrainedPolicy::new(
-            &self.0.spec,
-            self.0.link(),
-            &lead.policy,
-            iteration,
-            lead.member,
-        ))
-        .file(extension)
+        let lead = actors.first().ok_or_else(|| Error::new("Nobody is on the stage."))?;
+        let (spec, link) = (&self.0.spec, self.0.link());
+        TrainedPolicy::new(spec, link, &lead.policy, iteration, lead.member).to_format(extension)
     }
 }

@@ -360,6 +360,19 @@ impl TrainedPolicy {
         self.file.layers.iter().map(|layer| &layer.weights[..])
     }
 
+    pub fn observations(&self) -> usize {
+        self.file.observation.len()
+    }
+
+    pub fn interface(&self) -> Option<&Interface> {
+        self.file.python.as_ref()
+    }
+
+    /// Whether the action is one choice or several, and so is made of whole numbers.
+    pub fn chooses(&self) -> bool {
+        matches!(self.file.action, Action::Argmax | Action::Choices { .. })
+    }
+
     pub fn is_discrete(&self) -> bool {
         self.file.action == Action::Argmax
     }

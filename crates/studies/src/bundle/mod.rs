@@ -1,5 +1,6 @@
 //! The files of a finished comparison: what a paper needs, and what lets a reader check it.
 
+mod dataset;
 mod robustness;
 mod tidy;
 
@@ -8,6 +9,8 @@ use crate::compare::letter;
 use crate::compare::study::Study;
 use crate::compare::table::{Point, Row};
 use crate::plot::{self, Canvas};
+pub use dataset::Dataset;
+use dataset::Datum::{self, Number, Text};
 use evotab_core::spec::is_local;
 use evotab_math::inference::Estimate;
 use evotab_text::words::{Table, plain_markdown, shell_word};
@@ -18,22 +21,18 @@ pub const REFERENCES: &str = "evotab.bib";
 /// Names and contents.
 pub type Files = Vec<(String, String)>;
 
-pub(super) fn number(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-pub(super) fn three_cells(estimate: Option<Estimate>) -> [String; 3] {
+fn three_cells(estimate: Option<Estimate>) -> [Datum; 3] {
     let end = |side: usize| Some(estimate?.interval?[side]);
-    [estimate.map(|estimate| estimate.value), end(0), end(1)].map(number)
+    [estimate.map(|estimate| estimate.value), end(0), end(1)].map(Number)
 }
 
-pub(super) fn three_columns(name: &str) -> [String; 3] {
+fn three_columns(name: &str) -> [String; 3] {
     ["", "_low", "_high"].map(|end| format!("{name}{end}"))
 }
 
-fn names(row: &Row, labels: &[String]) -> [String; 3] {
+fn names(row: &Row, labels: &[String]) -> [Datum; 3] {
     let round = if row.fresh { "fresh" } else { "first" };
-    [&letter(row.arm), &labels[row.arm], round].map(str::to_owned)
+    [&letter(row.arm), &labels[row.arm], round].map(|name| Text(name.to_owned()))
 }
 
 /// The others are in the table, and the page plots any of them.
@@ -45,25 +44,26 @@ fn deserves_figure(quantity: &str) -> bool {
 impl Study {
     /// The main figure comes first. `link` is the whole link, if the study has a true one.
     pub fn bundle(&self, findings: &Findings, link: Option<&str>) -> Files {
-        let Findings { rows, profiles, .. } = findings;
-        let (figures, tables) = match self.comparison.plan() {
-            Some(plan) => {
-                (self.robustness_figures(&plan, profiles), self.robustness_tables(&plan, profiles))
-            }
-            None => {
-                let tables = [
-                    ("checkpoints.csv", self.checkpoints(rows)),
-                    ("summary.csv", self.summary(rows)),
-                ];
-                (
-                    self.figures(rows),
-                    tables.map(|(name, table)| (name.to_owned(), table.csv())).to_vec(),
-                )
-            }
+        let figures = match self.comparison.plan() {
+            Some(plan) => self.robustness_figures(&plan, &findings.profiles),
+            None => self.figures(&findings.rows),
         };
+        let datasets = self.datasets(findings).into_iter();
+        let tables = datasets.map(|(name, data)| (format!("{name}.csv"), data.csv())).collect();
         let report = ("report.md".to_owned(), self.report(findings, &figures, link));
         let references = (REFERENCES.to_owned(), self.comparison.bibtex());
         [figures, tables, vec![report, references]].concat()
+    }
+
+    /// The tables that the bundle holds as CSV, each with its name.
+    pub fn datasets(
+        &self,
+        Findings { rows, profiles, .. }: &Findings,
+    ) -> Vec<(&'static str, Dataset)> {
+        match self.comparison.plan() {
+            Some(plan) => self.robustness_tables(&plan, profiles),
+            None => vec![("checkpoints", self.checkpoints(rows)), ("summary", self.summary(rows))],
+        }
     }
 
     fn figures(&self, rows: &[Row]) -> Files {
@@ -92,16 +92,17 @@ impl Study {
         files
     }
 
-    fn summary(&self, rows: &[Row]) -> Table {
+    fn summary(&self, rows: &[Row]) -> Dataset {
         let (labels, arms) = (self.comparison.labels(), 0..self.comparison.arms.len());
         let line = |row: &Row| {
-            let counts = [row.seeds.len(), row.solved, row.diverged].map(|n| n.to_string());
+            let counts =
+                [row.seeds.len(), row.solved, row.diverged].map(|n| Number(Some(n as f64)));
             let beats = arms.clone().map(|arm| row.beats.get(arm).copied().flatten());
             let estimates = [row.success, row.median, row.iqm].into_iter().chain(beats);
             let estimates = estimates.chain(row.base.as_ref().map(|base| base.iqm));
             let first = names(row, &labels).into_iter().chain(counts);
             first
-                .chain([number(row.steps_to_solve)])
+                .chain([Number(row.steps_to_solve)])
                 .chain(estimates.flat_map(three_cells))
                 .collect()
         };
@@ -111,7 +112,7 @@ impl Study {
         let first = "arm,label,round,seeds,solved,diverged,steps_to_solve".split(',');
         let header =
             first.map(str::to_owned).chain(estimates.flat_map(|name| three_columns(&name)));
-        Table::new(header, rows.iter().map(line))
+        Dataset { columns: header.collect(), rows: rows.iter().map(line).collect() }
     }
 
     fn report(&self, findings: &Findings, figures: &Files, link: Option<&str>) -> String {

@@ -1,27 +1,26 @@
 //! The figures and CSV files of a robustness study.
 
-use super::{Files, number, three_cells, three_columns};
-use crate::compare::result::RunResult;
+use super::{Dataset, Datum, Files, Number, Text, three_cells, three_columns};
 use crate::compare::robustness::{Cell, Harm, Plan, Profile};
 use crate::compare::study::Study;
 use crate::compare::{Job, letter};
 use crate::plot::{self, Canvas};
-use evotab_text::words::Table;
 
 const CELL_COLUMNS: [&str; 4] = ["test", "probability", "factor_1", "factor_2"];
 
-fn described(cell: Cell) -> [String; 4] {
+/// `whose` ends the test's name.
+fn described(cell: Cell, whose: &str) -> [Datum; 4] {
     let (name, numbers) = match cell {
         Cell::Nominal => ("unperturbed".to_owned(), [None; 3]),
         Cell::Perturbed(family, chance) => (family.name(), [Some(chance), None, None]),
         Cell::Grid([first, second]) => ("grid".to_owned(), [None, Some(first), Some(second)]),
     };
-    let [chance, first, second] = numbers.map(number);
-    [name, chance, first, second]
+    let [chance, first, second] = numbers.map(Number);
+    [Text(name + whose), chance, first, second]
 }
 
 impl Study {
-    pub(crate) fn robustness_figures(&self, plan: &Plan, profiles: &[Profile]) -> Files {
+    pub(super) fn robustness_figures(&self, plan: &Plan, profiles: &[Profile]) -> Files {
         let (study, arms, mut files) = (&self.comparison, profiles.len(), Files::new());
         let (width, labels) = (f64::from(study.presentation.figure_width), study.labels());
         let with_grid: Vec<usize> = (0..arms).filter(|&arm| profiles[arm].grid.is_some()).collect();
@@ -63,13 +62,18 @@ impl Study {
         files
     }
 
-    pub(crate) fn robustness_tables(&self, plan: &Plan, profiles: &[Profile]) -> Files {
+    pub(super) fn robustness_tables(
+        &self,
+        plan: &Plan,
+        profiles: &[Profile],
+    ) -> Vec<(&'static str, Dataset)> {
         let (mut by_agent, mut by_cell, mut by_test) = (Vec::new(), Vec::new(), Vec::new());
         for (arm, (label, profile)) in
             self.comparison.labels().into_iter().zip(profiles).enumerate()
         {
-            let line =
-                |rest: &[&[String]]| [&[letter(arm), label.clone()], &rest.concat()[..]].concat();
+            let line = |rest: &[&[Datum]]| {
+                [&[letter(arm), label.clone()].map(Text), &rest.concat()[..]].concat()
+            };
             let applicable = || {
                 plan.cells()
                     .into_iter()
@@ -79,15 +83,13 @@ impl Study {
             };
             for (seed, agent) in self.agents(arm) {
                 // An agent from a file has a seed of its own.
-                let seed = self.result(Job { arm, seed }).map_or("", RunResult::seed);
-                let own =
-                    applicable().map(|(index, (cell, _))| (described(cell), agent.scores[index]));
+                let seed = self.result(Job { arm, seed }).and_then(|it| it.seed().parse().ok());
+                let own = applicable()
+                    .map(|(index, (cell, _))| (described(cell, ""), agent.scores[index]));
                 let base = applicable().filter_map(|(index, (cell, _))| {
-                    let mut words = described(cell);
-                    words[0] += ", base's return";
-                    Some((words, *agent.base_scores.get(index)?))
+                    Some((described(cell, ", base's return"), *agent.base_scores.get(index)?))
                 });
-                let named = |name: String| [name, String::new(), String::new(), String::new()];
+                let named = |name: String| [Text(name), Number(None), Number(None), Number(None)];
                 let effort = agent.effort.map(|it| (named("control effort".to_owned()), Some(it)));
                 let damaged = profile.harms.iter().zip(&agent.recoveries).flat_map(|(harm, it)| {
                     let of = |who: &str, score| (named(format!("{}, {who}", harm.name)), score);
@@ -98,11 +100,11 @@ impl Study {
                     own.chain(base)
                         .chain(effort)
                         .chain(damaged)
-                        .map(|(cell, value)| line(&[&[seed.to_owned()], &cell, &[number(value)]])),
+                        .map(|(cell, value)| line(&[&[Number(seed)], &cell, &[Number(value)]])),
                 );
             }
             let summed = |(_, (cell, found)): (usize, (Cell, &Option<[f64; 2]>))| {
-                line(&[&described(cell), &[0, 1].map(|part| number(found.map(|it| it[part])))])
+                line(&[&described(cell, ""), &[0, 1].map(|part| Number(found.map(|it| it[part])))])
             };
             by_cell.extend(applicable().map(summed));
             let families = plan
@@ -120,17 +122,19 @@ impl Study {
             });
             let others = others.map(|(name, estimate)| (name.to_owned(), estimate));
             let tests = families.chain(others).chain(damaged);
-            by_test.extend(tests.map(|(name, estimate)| line(&[&[name], &three_cells(estimate)])));
+            by_test.extend(
+                tests.map(|(name, estimate)| line(&[&[Text(name)], &three_cells(estimate)])),
+            );
         }
-        let csv = |name: &str, header: &[&[&str]], lines: Vec<Vec<String>>| {
+        let dataset = |header: &[&[&str]], rows| {
             let header = ["arm", "label"].into_iter().chain(header.concat());
-            (format!("{name}.csv"), Table::new(header, lines.into_iter()).csv())
+            Dataset { columns: header.map(str::to_owned).collect(), rows }
         };
         let means = three_columns("mean");
         vec![
-            csv("agents", &[&["seed"], &CELL_COLUMNS, &["mean"]], by_agent),
-            csv("cells", &[&CELL_COLUMNS, &["mean", "std"]], by_cell),
-            csv("summary", &[&["test"], &means.each_ref().map(String::as_str)], by_test),
+            ("agents", dataset(&[&["seed"], &CELL_COLUMNS, &["mean"]], by_agent)),
+            ("cells", dataset(&[&CELL_COLUMNS, &["mean", "std"]], by_cell)),
+            ("summary", dataset(&[&["test"], &means.each_ref().map(String::as_str)], by_test)),
         ]
     }
 }

@@ -1,9 +1,9 @@
 //! A comparison as one tidy table: a row for each run and checkpoint.
 
-use super::{names, number};
+use super::{Dataset, Datum, Number, Text, names};
 use crate::compare::study::Study;
 use crate::compare::table::Row;
-use evotab_text::words::Table;
+use evotab_core::settings::Value;
 use xxhash_rust::xxh64::xxh64;
 
 const FIRST: &str =
@@ -12,26 +12,31 @@ const FIRST: &str =
 const LONGEST_VALUE: usize = 100;
 
 impl Study {
-    pub(super) fn checkpoints(&self, rows: &[Row]) -> Table {
+    pub(super) fn checkpoints(&self, rows: &[Row]) -> Dataset {
         let (labels, differences) = (self.comparison.labels(), self.comparison.differences());
         let (quantities, mut lines) = (self.quantities(), Vec::new());
         for row in rows {
-            let settings = differences.iter().map(|it| match it.values[row.arm].as_deref() {
-                Some(long) if long.len() > LONGEST_VALUE => {
-                    format!("hash-{:016x}", xxh64(long.as_bytes(), 0))
-                }
-                value => value.unwrap_or_default().to_owned(),
-            });
-            let settings: Vec<String> = settings.collect();
+            let values = &self.comparison.arms[row.arm].spec.values;
+            let settings =
+                differences.iter().map(|it| match (&it.values[row.arm], values.get(&it.key)) {
+                    (None, _) => Number(None),
+                    (_, Some(&Value::Whole(whole))) => Number(Some(whole.into())),
+                    (_, Some(&Value::Real(real))) => Number(Some(real)),
+                    (Some(long), _) if long.len() > LONGEST_VALUE => {
+                        Text(format!("hash-{:016x}", xxh64(long.as_bytes(), 0)))
+                    }
+                    (Some(word), _) => Text(word.clone()),
+                });
+            let settings: Vec<Datum> = settings.collect();
             for (seed, run) in self.runs_of(row.arm, self.comparison.seeds_of(row.fresh)) {
                 for (index, at) in run.checkpoints.iter().enumerate() {
                     let mut line = names(row, &labels).to_vec();
                     let counts =
                         [seed.into(), index as u64 + 1, at.iteration.into(), at.steps, at.episodes];
-                    line.extend(counts.map(|count| count.to_string()));
-                    line.extend([number(at.score), run.run_fingerprint().to_owned()]);
+                    line.extend(counts.map(|count| Number(Some(count as f64))));
+                    line.extend([Number(at.score), Text(run.run_fingerprint().to_owned())]);
                     line.extend_from_slice(&settings);
-                    line.extend(quantities.iter().map(|it| number(run.quantities.at(index, it))));
+                    line.extend(quantities.iter().map(|it| Number(run.quantities.at(index, it))));
                     lines.push(line);
                 }
             }
@@ -41,6 +46,6 @@ impl Study {
         for (name, ending) in settings.chain(quantities.iter().map(|name| (name, "_now"))) {
             header.push(format!("{name}{}", if header.contains(name) { ending } else { "" }));
         }
-        Table::new(header, lines.into_iter())
+        Dataset { columns: header, rows: lines }
     }
 }

@@ -75,8 +75,9 @@ impl Comparison {
         Ok(Self { arms, ..self.clone() }.checked()?.ready_if_like(self))
     }
 
-    /// After one control was changed. Besides a link's keys there are `add`, and for each arm
-    /// `a.remove` and `a.settings`, which stands for all that its preset does not give.
+    /// After one control was changed. Besides a link's keys there are `add`; `sweep`, with a line
+    /// `key=values` for each setting; and for each arm `a.remove` and `a.settings`, which stands
+    /// for all that its preset does not give.
     pub fn changed(&self, key: &str, value: &str) -> Result<Self> {
         let mut arms = self.arms.clone();
         let place = |letter| arm_named(letter).filter(|arm| *arm < self.arms.len());
@@ -94,6 +95,7 @@ impl Comparison {
                 }
                 return Ok(moved.checked()?.ready_if_like(self));
             }
+            ("sweep", _) => return self.swept(&Vec::from_iter(value.lines())),
             ("add", _) => {
                 let is_new = |id| arms.iter().all(|arm| arm.spec.method.id != id);
                 let unused = METHODS.iter().map(|method| method.id).filter(|id| is_new(*id));

@@ -8,7 +8,6 @@ use super::verdict::Verdict;
 use evotab_text::words::Table;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
 
 /// One of the two lists is empty.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -22,6 +21,8 @@ pub struct Findings {
     /// In a study that damages a robot.
     pub damage: Option<Table>,
     pub cautions: Vec<String>,
+    /// The one of those that says why the paper's claims get no verdict.
+    pub shortfall: Option<String>,
     /// None until every run is done.
     pub conclusion: Option<String>,
     /// On the paper's claims, once a ready study is done.
@@ -31,8 +32,8 @@ pub struct Findings {
 impl Study {
     pub fn findings(&self) -> Findings {
         let (comparison, is_done) = (&self.comparison, self.missing().is_empty());
-        let foremost =
-            self.claims_caution().into_iter().chain(comparison.provenance(self.version()));
+        let shortfall = self.claims_caution();
+        let foremost = shortfall.clone().into_iter().chain(comparison.provenance(self.version()));
         let Some(plan) = comparison.plan() else {
             let rows = self.table();
             return Findings {
@@ -41,29 +42,29 @@ impl Study {
                     .chain(comparison.beats_table(&rows))
                     .collect(),
                 cautions: foremost.chain(comparison.cautions(&rows)).collect(),
+                shortfall,
                 conclusion: is_done.then(|| self.conclusion(&rows)),
                 rows,
                 quantities: self.quantities(),
-                profiles: Vec::new(),
-                damage: None,
                 verdicts: self.verdicts(&[]),
+                ..Findings::default()
             };
         };
         let profiles = self.profiles(&plan);
         Findings {
             tables: vec![comparison.robustness_table(&plan, &profiles)],
             cautions: foremost.chain(comparison.robustness_cautions(&plan, &profiles)).collect(),
+            shortfall,
             conclusion: is_done.then(|| comparison.robustness_conclusion(&plan, &profiles)),
-            rows: Vec::new(),
-            quantities: Vec::new(),
             damage: comparison.damage_table(&profiles),
             verdicts: self.verdicts(&profiles),
             profiles,
+            ..Findings::default()
         }
     }
 
     /// What `--json` prints for each arm.
-    pub fn arms_as_json(&self, findings: &Findings, link: Option<&str>) -> Vec<Value> {
+    pub fn arm_records(&self, findings: &Findings, link: Option<&str>) -> Vec<Value> {
         let (comparison, fingerprint) =
             (&self.comparison, self.fingerprint().map(|it| it.to_string()));
         let line = |(index, (arm, label)): (usize, (&Arm, String))| {
@@ -88,24 +89,6 @@ impl Study {
             line
         };
         comparison.arms.iter().zip(comparison.labels()).enumerate().map(line).collect()
-    }
-
-    /// What the JS module and the Python package make a finished study's result from.
-    pub fn outcome_as_json(&self) -> String {
-        let (findings, link) = (self.findings(), self.link());
-        let tables: Vec<String> = self.all_tables(&findings).iter().map(Table::markdown).collect();
-        json!({
-            "link": link,
-            "fingerprint": self.fingerprint().map(|it| it.to_string()),
-            "verified": self.reproduced(),
-            "correction": self.correction(),
-            "conclusion": findings.conclusion,
-            "cautions": findings.cautions,
-            "tables": tables.join("\n"),
-            "arms": self.arms_as_json(&findings, link.as_deref()),
-            "files": BTreeMap::from_iter(self.bundle(&findings, link.as_deref())),
-        })
-        .to_string()
     }
 
     /// The tables, and after them what the page shows one at a time.

@@ -87,7 +87,7 @@ impl Arm {
 impl Comparison {
     /// The first arm with every combination of the values. Each of the `sweeps` is `key=values`.
     /// What an earlier sweep varied goes back to its preset.
-    pub fn swept(&self, sweeps: &[&str]) -> Result<Self> {
+    pub(crate) fn swept(&self, sweeps: &[&str]) -> Result<Self> {
         let read = |sweep: &&str| {
             let form = "A sweep is a setting and at least two values, such as sigma=0.1, 0.2.";
             let (key, values) = sweep.split_once('=').ok_or_else(|| Error::new(form))?;

@@ -26,7 +26,10 @@ pub struct Verdict {
     pub claim: String,
     /// Our figures, with their intervals.
     pub found: String,
-    /// "holds", "does not hold", "undecided" or "not tested".
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = r#""holds" | "does not hold" | "undecided" | "not tested""#)
+    )]
     pub outcome: &'static str,
 }
 

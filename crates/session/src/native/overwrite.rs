@@ -1,9 +1,10 @@
-//! Which files may be replaced unasked: only those that evotab wrote, and by others of their kind.
+//! Replacing a file so that no work is lost. A file is written whole or not at all, and it is
+//! replaced unasked only if evotab wrote it, and only by another of its kind.
 
-use super::reporting::{CliResult, Failure};
+use atomic_write_file::AtomicWriteFile;
 use evotab_core::run::checkpoint::MAGIC;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 /// What tells a file's kind lies within so many bytes of its start.
@@ -71,27 +72,23 @@ pub fn is_free(path: &Path, new: Option<Contents>) -> bool {
     !holds_something(path) || new.is_some() && contents_of(path) == new
 }
 
-fn refusal(path: &Path) -> Failure {
-    Failure::BadInput(format!(
-        "{} exists, and is no earlier export of this kind. Move it, choose another --out, or add \
-         --force to replace it.",
-        path.display()
-    ))
-}
-
-pub(super) fn require_free(path: Option<&Path>, new: Option<Contents>, force: bool) -> CliResult {
-    path.filter(|path| !force && !is_free(path, new)).map_or(Ok(()), |path| Err(refusal(path)))
-}
-
-/// For the files in a run's or a study's folder that have our names, and so will be replaced.
-pub(super) fn require_ours(paths: &[impl AsRef<Path>], force: bool) -> CliResult {
+/// Whether the file holds work that evotab did not write, of any kind.
+pub fn is_users(path: &Path) -> bool {
     // A study's figure has its PDF and PNG beside its SVG, and not all of those name their maker.
-    let is_figure = |path: &Path| {
-        path.extension().is_some_and(|it| it == "pdf" || it == "png")
-            && contents_of(&path.with_extension("svg")) == Some(Contents::Svg)
-    };
-    let is_users =
-        |path: &&Path| holds_something(path) && contents_of(path).is_none() && !is_figure(path);
-    let users = paths.iter().map(AsRef::as_ref).filter(|_| !force).find(is_users);
-    users.map_or(Ok(()), |path| Err(refusal(path)))
+    let is_figure = path.extension().is_some_and(|it| it == "pdf" || it == "png")
+        && contents_of(&path.with_extension("svg")) == Some(Contents::Svg);
+    holds_something(path) && contents_of(path).is_none() && !is_figure
+}
+
+/// If writing fails, an earlier file is as it was.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    match std::fs::metadata(path) {
+        // A pipe or a device must be written to, not replaced.
+        Ok(existing) if !existing.is_file() => File::create(path).and_then(|mut it| fill(&mut it)),
+        _ => {
+            // A symbolic link stays, and the file that it names is replaced.
+            let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+            fill(&mut file).and_then(|()| file.commit())
+        }
+    }
 }

@@ -1,11 +1,10 @@
 //! A model's file, joined with the files that it includes.
 
 use super::text::text_of;
-use crate::files;
-use crate::reporting::{CliResult, Failure};
+use crate::native::blame;
 use evotab_core::settings::source::cleaned;
 use evotab_physics::mjcf::{self, Refusal, Xml};
-use evotab_text::error::quoted;
+use evotab_text::error::{Error, Result, quoted};
 use roxmltree::Node;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -36,7 +35,7 @@ impl Joined {
     }
 
     /// As MuJoCo does, it looks beside the model's own file, and then beside the including one.
-    fn find(&self, include: Node, file: usize) -> CliResult<PathBuf> {
+    fn find(&self, include: Node, file: usize) -> Result<PathBuf> {
         let name = include.attribute("file").unwrap_or_default();
         let places = [0, file].map(|index| self.files[index].with_file_name(name));
         let why = match places.into_iter().find(|place| place.is_file()) {
@@ -50,15 +49,15 @@ impl Joined {
         };
         let line = include.document().text_pos_at(include.range().start).row;
         let why = format!("<include> names {}, which {why}.", quoted(name));
-        Err(files::blame(&self.files[file], Refusal { line: Some(line), why }))
+        Err(blame(&self.files[file], Refusal { line: Some(line), why }))
     }
 
     /// Adds the model's own file whole, and any other without its outermost element.
-    fn add_file(&mut self, path: &Path, text: &str) -> CliResult {
-        let (file, blame) = (self.files.len(), |refusal| files::blame(path, refusal));
+    fn add_file(&mut self, path: &Path, text: &str) -> Result<()> {
+        let (file, in_file) = (self.files.len(), |refusal| blame(path, refusal));
         self.files.push(path.to_owned());
-        let xml = Xml::mended(text).map_err(blame)?;
-        let document = xml.document().map_err(blame)?;
+        let xml = Xml::mended(text).map_err(in_file)?;
+        let document = xml.document().map_err(in_file)?;
         let (text, root) = (document.input_text(), document.root_element());
         let inside = root.first_element_child().zip(root.last_element_child());
         let inside = inside.map_or(0..0, |(first, last)| first.range().start..last.range().end);
@@ -74,18 +73,18 @@ impl Joined {
         Ok(())
     }
 
-    fn blame(&self, refusal: Refusal) -> Failure {
+    fn blame(&self, refusal: Refusal) -> Error {
         match refusal.line.and_then(|line| self.origins.get(line as usize - 1)) {
             Some(&(file, line)) => {
-                files::blame(&self.files[file], Refusal { line: Some(line), ..refusal })
+                blame(&self.files[file], Refusal { line: Some(line), ..refusal })
             }
-            None => files::blame(&self.files[0], refusal),
+            None => blame(&self.files[0], refusal),
         }
     }
 }
 
 /// The text of a model that may be trained, with each `include` replaced by that file's contents.
-pub(super) fn whole_model(path: &Path) -> CliResult<String> {
+pub(super) fn whole_model(path: &Path) -> Result<String> {
     let (own, mut joined) = (cleaned(&text_of(path, mjcf::LONGEST)?), Joined::default());
     joined.add_file(path, &own)?;
     let text = if joined.files.len() == 1 { &own } else { &joined.text };

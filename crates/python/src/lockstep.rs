@@ -10,13 +10,13 @@ use evotab_math::random::{EpisodeRng, Key, Purpose};
 use serde_json::{Value, json};
 
 /// The compiler's `random`, which turns uniform and normal numbers into every other draw.
-pub const PYTHON_RANDOM: &str = include_str!("../../../compiler/src/library/python_random.py");
+pub const PYTHON_RANDOM: &str = include_str!("../../compiler/src/library/python_random.py");
 /// Its `numpy.random`.
-pub const NUMPY_RANDOM: &str = include_str!("../../../compiler/src/library/numpy_random.py");
+pub const NUMPY_RANDOM: &str = include_str!("../../compiler/src/library/numpy_random.py");
 
-/// The first steps of some episodes with random actions, as JSON. It leaves notes of failures
-/// in the spec, which should therefore not be trained.
-pub fn lockstep_episodes(spec: &Spec, episodes: u32, steps: usize) -> String {
+/// The first steps of some episodes with random actions. It leaves notes of failures in the
+/// spec, which should therefore not be trained.
+pub fn lockstep_episodes(spec: &Spec, episodes: u32, steps: usize) -> Value {
     let scaling = Filter::new(spec.task.observations()).scaling().into();
     let policy = Policy { weights: spec.first_weights(0), scaling };
     let exported = TrainedPolicy::new(spec, String::new(), &policy, 0, 0);
@@ -47,5 +47,4 @@ pub fn lockstep_episodes(spec: &Spec, episodes: u32, steps: usize) -> String {
     let names: Vec<&str> = spec.task.env.observations.iter().map(|it| &*it.name).collect();
     let episodes: Value = (0..episodes).map(episode).collect();
     json!({ "interface": spec.task.env.interface, "names": names, "episodes": episodes })
-        .to_string()
 }
