@@ -39,12 +39,15 @@ export function taskAsLeft(env) {
  */
 export function lossBetween(before, after, key) {
   if (after.env !== before.env) return "";
-  const lost = before.controls.filter(({ setting, value: old, changed: wasChosen, isFile }) => {
-    const now = after.controls.find((each) => each.setting.key === setting.key)?.value ?? "";
-    if (setting.key !== key) return wasChosen && now !== old && setting.key !== "class";
-    if (isFile) return wasChosen && ["standard", ""].includes(now);
-    return key === "payoffs" && now.split("x").length < old.split("x").length;
-  });
+  const lost = before.controls.filter(
+    ({ setting, value: old, numbers, changed: wasChosen, isFile }) => {
+      const { value: now = "", numbers: left = [] } =
+        after.controls.find((each) => each.setting.key === setting.key) ?? {};
+      if (setting.key !== key) return wasChosen && now !== old && setting.key !== "class";
+      if (isFile) return wasChosen && ["standard", ""].includes(now);
+      return key === "payoffs" && left.length < numbers.length;
+    },
+  );
   const names = lost.map(({ setting, value: old }) =>
     old.length > 16 ? `the former ${setting.key}` : `${setting.key}=${old}`,
   );

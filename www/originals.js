@@ -5,16 +5,6 @@ import { draftOf, keepDraft } from "./drafts.js";
 
 /** @typedef {import("./pkg/single/evotab.js").Description} Description */
 
-/** An arm of a study has its letter before the key. */
-const FILES = /(?<=\b(?:source|model)=)(?!standard\b)\w+/gi;
-
-/**
- * The packed files in a spec or a link.
- * @param {string} spec
- * @returns {string[]}
- */
-export const filesIn = (spec) => spec.match(FILES) ?? [];
-
 /** The address is asked for with every report, and cutting a file means compiling it. */
 let last = { spec: "", address: "" };
 
@@ -24,7 +14,7 @@ let last = { spec: "", address: "" };
  */
 export function addressFor(spec) {
   if (spec === last.spec) return last.address;
-  if (filesIn(spec).length === 0) return spec;
+  if (core.filesIn(spec).length === 0) return spec;
   last = {
     spec,
     address: core.kindOf(spec) === "run" ? core.shared(spec) : core.sharedStudy(spec),
@@ -38,7 +28,7 @@ export function addressFor(spec) {
  * @param {string} address
  */
 export function keepOriginals({ env, typed, claim }, address) {
-  const [cut, whole] = [address, typed].map(filesIn);
+  const [cut, whole] = [address, typed].map(core.filesIn);
   if (claim !== "none" || whole.length === 0) return;
   keepDraft(`originals-${env}`, JSON.stringify(cut.map((file, at) => [file, whole[at]])));
 }
@@ -49,8 +39,12 @@ export function keepOriginals({ env, typed, claim }, address) {
  * @returns {Description}
  */
 export function withOriginals(description) {
-  const originals = new Map(JSON.parse(draftOf(`originals-${description.env}`) ?? "[]"));
-  const whole = description.typed.replace(FILES, (file) => originals.get(file) ?? file);
+  /** @type {[cut: string, whole: string][]} */
+  const originals = JSON.parse(draftOf(`originals-${description.env}`) ?? "[]");
+  const whole = originals.reduce(
+    (spec, [cut, file]) => spec.replace(cut, file ?? cut),
+    description.typed,
+  );
   if (whole === description.typed) return description;
   const { typed, source, mjcf, controls } = core.describe(whole);
   return { ...description, typed, source, mjcf, controls };

@@ -4,7 +4,7 @@ import { Activity, hasStarted } from "./activity.js";
 import { changed, lossBetween } from "./changes.js";
 import { core } from "./core.js";
 import { keepDraft } from "./drafts.js";
-import { addressFor, filesIn, withOriginals } from "./originals.js";
+import { addressFor, withOriginals } from "./originals.js";
 import { Job } from "./training/pool.js";
 import { formatTimeLeft } from "./views/format.js";
 
@@ -111,7 +111,7 @@ export class Session extends Activity {
   get left() {
     const { state, assignment, description } = this;
     const iteration = state === "paused" ? this.progress?.main.iteration : 0;
-    const isOwnFile = description.claim === "none" && filesIn(this.#spec).length > 0;
+    const isOwnFile = description.claim === "none" && core.filesIn(this.#spec).length > 0;
     return { state, assignment, iteration, whole: isOwnFile ? description.typed : undefined };
   }
 
@@ -144,7 +144,7 @@ export class Session extends Activity {
       const description = left?.whole
         ? core.describe(left.whole)
         : withOriginals(core.describe(spec || MAZE_DEMO));
-      const isOwnFile = description.claim === "none" && filesIn(spec).length > 0;
+      const isOwnFile = description.claim === "none" && core.filesIn(spec).length > 0;
       this.#choose(description, isOwnFile ? description.typed : spec, false);
     } catch (error) {
       this.drop();

@@ -14,8 +14,6 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
-/** @typedef {{ line: number, message: string, severity: "error" | "warning" }} Mark */
-
 const COLOURS = HighlightStyle.define([
   { tag: [tags.keyword, tags.bool, tags.null], color: "var(--accent)" },
   { tag: tags.string, color: "var(--good)" },
@@ -86,10 +84,13 @@ export class PythonField {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
   }
 
-  /** @param {Mark[]} marks */
-  mark(marks) {
+  /**
+   * @param {{ line: number, message: string }[]} marks
+   * @param {"error" | "warning"} severity
+   */
+  mark(marks, severity) {
     const { state } = this.view;
-    const diagnostics = marks.map(({ line, message, severity }) => {
+    const diagnostics = marks.map(({ line, message }) => {
       const { from, to, text } = state.doc.line(Math.min(line, state.doc.lines));
       return { from: from + text.length - text.trimStart().length, to, message, severity };
     });

@@ -16,21 +16,19 @@ import {
 import { grouped } from "../views/pickers.js";
 import { unlessRefused } from "../views/refusals.js";
 import { PythonField } from "./code-mirror.js";
-import { chosenForFile, suggestedIn, withText } from "./file-settings.js";
 
 const OWN_TASK = "Python";
 const USUAL_BASE = "CartPole-v1";
 const TYPING_MS = 300;
 
 /**
- * @param {string[]} messages
- * @param {"error" | "warning"} severity
+ * The file's own settings that the user has set. The others follow the file, so that a new default counts.
+ * @param {import("../pkg/single/evotab.js").Description} description
  */
-const marksOf = (messages, severity) =>
-  messages.flatMap((text) => {
-    const [, line, message] = /^Line (\d+): (.*)/.exec(text) ?? [];
-    return line ? [{ line: Number(line), message, severity }] : [];
-  });
+function chosenForFile({ controls }) {
+  const chosen = controls.filter((it) => it.group === "File" && it.changed && !it.isFile);
+  return Object.fromEntries(chosen.map(({ setting, value }) => [setting.key, value]));
+}
 
 /**
  * @param {import("../router.js").Router} router
@@ -53,6 +51,8 @@ export function showEditor(router, draft) {
   /** The file whose choices are on show. A closed card is not kept up to date. */
   let [shown, isStale] = ["", true];
   let timer = 0;
+  /** The line of the first problem, or 0. */
+  let faultyLine = 0;
 
   /** Fills the choice of class, and gives the chosen one with the task that it is or goes round. */
   function chooseTask() {
@@ -82,22 +82,30 @@ export function showEditor(router, draft) {
     // A file that arrives with the same class is a later version of the one on show.
     const kept = hasArrived && name !== former ? {} : chosenForFile(description);
     const chosen = { ...kept, ...accepted, ...(classes.value && { class: classes.value }) };
-    return withText(description, env, field.text, chosen);
+    const pairs = Object.entries(chosen).map((pair) => pair.join("="));
+    return core.withFile(description.typed, env, field.text, pairs.join("&"));
   }
 
   /** Gives the settings that the text makes, if it compiles. */
   function check() {
     clearTimeout(timer);
     let [description, problem] = [session.description, ""];
+    /** @type {import("../pkg/single/evotab.js").Diagnostic[]} */
+    let diagnostics;
     try {
       description = describeText();
+      diagnostics = description.diagnostics;
     } catch (error) {
-      problem = String(error);
+      const refusal = /** @type {Partial<import("../pkg/single/evotab.js").Refusal>} */ (error);
+      [problem, diagnostics] = [refusal.message ?? String(error), refusal.diagnostics ?? []];
     }
-    const cautions = problem ? [] : description.cautions;
-    field.mark([...marksOf(problem.split("\n"), "error"), ...marksOf(cautions, "warning")]);
+    const placed = diagnostics.filter(({ line }) => line > 0);
+    field.mark(placed, problem ? "error" : "warning");
+    faultyLine = (problem && placed[0]?.line) || 0;
     setText("source-problem", problem);
-    element("source-ways").replaceChildren(...suggestedIn(problem).map(makeWayOn));
+    const remedies = problem ? diagnostics.flatMap((it) => it.remedies) : [];
+    const unlike = new Map(remedies.map((remedy) => [remedy.join("="), remedy]));
+    element("source-ways").replaceChildren(...[...unlike.values()].map(makeWayOn));
     use.disabled = Boolean(problem);
     reset.hidden = field.text === draft.settled;
     return problem ? null : description;
@@ -122,8 +130,7 @@ export function showEditor(router, draft) {
   }
 
   function revealProblem() {
-    const [first] = marksOf([element("source-problem").textContent ?? ""], "error");
-    if (first) field.reveal(first.line);
+    if (faultyLine) field.reveal(faultyLine);
   }
 
   function open() {

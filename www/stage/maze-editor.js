@@ -41,13 +41,14 @@ export function attachMazeEditor(session, stage, onClick) {
   const takesFingers = () =>
     armed || (session.state === "idle" && session.description.claim === "none" && !session.waits);
 
-  const valueOf = (/** @type {string} */ key) =>
-    session.description.controls.find(({ setting }) => setting.key === key)?.value;
+  const controlOf = (/** @type {string} */ key) =>
+    session.description.controls.find(({ setting }) => setting.key === key);
+  const valueOf = (/** @type {string} */ key) => controlOf(key)?.value;
   const editable = () =>
     !EMBEDDED && valueOf("walls") !== undefined && !session.description.fixed.includes("walls");
 
   function walls() {
-    const numbers = (valueOf("walls")?.match(/\d+/g) ?? []).map(Number);
+    const numbers = controlOf("walls")?.numbers ?? [];
     return Array.from({ length: numbers.length / 4 }, (_, index) =>
       numbers.slice(4 * index, 4 * index + 4),
     );

@@ -1,7 +1,6 @@
 // Under Share: the code and the models that a link carries, unpacked from that very link.
 
 import { core } from "../core.js";
-import { filesIn } from "../originals.js";
 import { element, make, setText, typed } from "./dom.js";
 
 /**
@@ -11,7 +10,7 @@ import { element, make, setText, typed } from "./dom.js";
 function unpacked(link) {
   const runs =
     core.kindOf(link) === "run" ? [link] : core.describeStudy(link).arms.map((arm) => arm.typed);
-  const unlike = new Map(runs.map((run) => [filesIn(run).join(), run]));
+  const unlike = new Map(runs.map((run) => [core.filesIn(run).join(), run]));
   /** @type {Map<string, string>} */
   const texts = new Map();
   for (const run of unlike.values()) {
@@ -30,7 +29,7 @@ export function showCarried() {
   let [offered, shown] = ["", ""];
 
   function show() {
-    const files = filesIn(offered).join();
+    const files = core.filesIn(offered).join();
     card.hidden = !files;
     // Building anew with each iteration would undo a selection or a scroll.
     if (card.hidden || !card.open || files === shown) return;

@@ -3,7 +3,6 @@
 import { taskAsLeft } from "../changes.js";
 import { CLASSROOM } from "../classroom/places.js";
 import { compiler, core } from "../core.js";
-import { filesIn } from "../originals.js";
 import { MAZE_DEMO } from "../session.js";
 import { motion } from "../stage/motion.js";
 import { Painter } from "../stage/painter.js";
@@ -63,7 +62,7 @@ export function showHome(router) {
     const former = taskAsLeft(env)?.typed ?? "";
     await router.offer(spec);
     session.train();
-    if (filesIn(former).length > 0)
+    if (core.filesIn(former).length > 0)
       router.offerUndo("This is the standard task, in place of your own.", () =>
         router.offer(former),
       );

@@ -15,7 +15,7 @@ export function showPayoffs(session) {
   const numbers = () =>
     session.description.controls
       .find(({ setting }) => setting.key === "payoffs")
-      ?.value.split("x") ?? [];
+      ?.numbers.map(String) ?? [];
 
   /** @param {number} place */
   function edit(place) {

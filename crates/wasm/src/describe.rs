@@ -10,7 +10,7 @@ use evotab_core::registry::{ENVIRONMENTS, METHODS};
 use evotab_core::render::handles::Handles;
 use evotab_core::render::scene::Scene;
 use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
-use evotab_core::settings::{Role, Setting};
+use evotab_core::settings::{Role, Setting, Value};
 use evotab_core::space::Axis;
 use evotab_core::spec::Claim;
 use evotab_core::spec::Spec;
@@ -18,6 +18,7 @@ use evotab_core::spec::brief::{self, Brief};
 use evotab_core::stage::action_names;
 use evotab_studies::compare::ready::{DESIGNS, design::Design};
 use evotab_studies::plot::Theme;
+use evotab_text::error::Diagnostic;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -127,6 +128,8 @@ pub(super) struct Control {
     pub setting: &'static Setting,
     pub group: &'static str,
     pub value: String,
+    /// The items of a value that is a list, such as walls or payoffs.
+    pub numbers: Vec<f64>,
     /// Whether the value differs from the preset's.
     pub changed: bool,
     /// Whether a lesson keeps it from being changed.
@@ -173,6 +176,8 @@ struct Description<'a> {
     presets: Vec<Preset>,
     rates: Vec<Rate>,
     cautions: Vec<String>,
+    /// The same cautions, for the editor to mark their lines.
+    diagnostics: Vec<Diagnostic>,
     control: Option<&'static str>,
     rival: Option<String>,
     cost: Cost,
@@ -252,6 +257,11 @@ pub(super) fn description(spec: &Spec) -> Answer {
                 setting,
                 group,
                 value: spec.values.get(setting.key)?.to_string(),
+                numbers: match spec.values.get(setting.key)? {
+                    Value::List(wholes) => wholes.iter().copied().map(f64::from).collect(),
+                    Value::Reals(reals) => reals.clone(),
+                    _ => Vec::new(),
+                },
                 changed,
                 is_file: setting.role == Some(Role::Source),
                 fixed: !spec.brief.frees(setting.key, group),
@@ -281,6 +291,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
             .collect(),
         rates: METHODS.iter().filter_map(|method| rate(method.id)).collect(),
         cautions: spec.cautions().iter().map(ToString::to_string).collect(),
+        diagnostics: spec.cautions(),
         control: spec.method.control,
         rival: rival.as_ref().map(Spec::typed),
         cost: Cost {

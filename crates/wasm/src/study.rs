@@ -94,6 +94,7 @@ fn controls(comparison: &Comparison) -> Vec<Control> {
         setting,
         group,
         value,
+        numbers: Vec::new(),
         changed: false,
         fixed: false,
         is_file: false,

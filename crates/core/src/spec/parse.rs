@@ -32,13 +32,17 @@ impl FromStr for Spec {
     }
 }
 
+/// The user's packed sources and models among the pairs of a run or a study.
+pub fn own_files(pairs: &Pairs) -> impl Iterator<Item = &str> {
+    // An arm's keys have its letter before them.
+    let is_own =
+        |(key, value): &(&str, &str)| is_own_file(key.rsplit('.').next().unwrap_or(key), value);
+    pairs.iter().filter(is_own).map(|(_, value)| value)
+}
+
 /// An error in reading these pairs, which are a link of this version.
 pub fn in_version(version: u32, pairs: &Pairs, error: Error) -> Error {
-    let has_own_file = pairs.iter().any(|(key, value)| {
-        // An arm's keys have its letter before them.
-        is_own_file(key.rsplit('.').next().unwrap_or(key), value)
-    });
-    let is_of_its_task = has_own_file || error.cause == Cause::Objection;
+    let is_of_its_task = own_files(pairs).next().is_some() || error.cause == Cause::Objection;
     if version < VERSION && is_of_its_task { outdated(&error) } else { error }
 }
 
