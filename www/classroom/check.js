@@ -38,7 +38,8 @@ async function readList(file) {
 
 /** @param {Marks} marks */
 function makeTable({ table: { header, rows }, links }) {
-  const lines = rows.map(([number, name, verdict, ...cells], index) => {
+  const lines = rows.map((row, index) => {
+    const [number, name, verdict, ...cells] = row.map(String);
     const [href, label] = [links[index], name || "(no name)"];
     return [
       make("td", {}, number),

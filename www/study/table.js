@@ -5,17 +5,12 @@ import { withMinus } from "../views/format.js";
 
 /** @param {import("../pkg/single/evotab.js").Table} table */
 export function makeTable({ header, rows }) {
-  /** An interval in brackets is set smaller. @param {string} text */
-  function cell(text) {
-    const [, figure, brackets] = text.match(/^(.*) (\(.*\))$/) ?? [];
-    return make(
-      "td",
-      {},
-      ...(brackets
-        ? [`${withMinus(figure)} `, make("small", {}, withMinus(brackets))]
-        : [withMinus(text)]),
-    );
+  /** @param {import("../pkg/single/evotab.js").TableCell} cell */
+  function makeCell(cell) {
+    if (typeof cell === "string") return make("td", {}, withMinus(cell));
+    const [figure, aside] = cell.map(withMinus);
+    return make("td", {}, `${figure} `, make("small", {}, `(${aside})`));
   }
-  const lines = rows.map(([name, ...cells]) => [rowHeading(name), ...cells.map(cell)]);
+  const lines = rows.map(([name, ...cells]) => [rowHeading(String(name)), ...cells.map(makeCell)]);
   return make("div", { className: "scrolls", tabIndex: 0 }, table(header, lines));
 }

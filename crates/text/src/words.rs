@@ -1,6 +1,7 @@
 //! Numbers, lists and tables as text.
 
 use serde::Serialize;
+use std::fmt;
 
 /// Rounded to a whole number, with commas between its thousands.
 pub fn grouped(count: f64) -> String {
@@ -81,53 +82,82 @@ pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged)]
+pub enum TableCell {
+    Plain(String),
+    /// A figure and what follows it in brackets, such as its interval, which the page sets smaller.
+    WithAside(String, String),
+}
+
+impl From<String> for TableCell {
+    fn from(text: String) -> Self {
+        Self::Plain(text)
+    }
+}
+
+impl fmt::Display for TableCell {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(text) => formatter.write_str(text),
+            Self::WithAside(figure, aside) => write!(formatter, "{figure} ({aside})"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Table {
     pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<TableCell>>,
 }
 
 impl Table {
     pub fn new(
         header: impl IntoIterator<Item = impl Into<String>>,
-        rows: impl Iterator<Item = Vec<String>>,
+        rows: impl Iterator<Item = Vec<impl Into<TableCell>>>,
     ) -> Self {
-        Self { header: header.into_iter().map(Into::into).collect(), rows: rows.collect() }
+        let rows = rows.map(|row| row.into_iter().map(Into::into).collect()).collect();
+        Self { header: header.into_iter().map(Into::into).collect(), rows }
     }
 
-    fn lines(&self) -> impl Iterator<Item = &Vec<String>> {
-        [&self.header].into_iter().chain(&self.rows)
+    /// The header and the rows, as text.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let rows = self.rows.iter().map(|row| row.iter().map(TableCell::to_string).collect());
+        [self.header.clone()].into_iter().chain(rows).collect()
     }
 
     /// With its first column as the header, under this `corner`.
     pub fn transposed(&self, corner: &str) -> Self {
-        let column = |at: usize| self.lines().map(|row| row[at].clone()).collect::<Vec<_>>();
+        let lines = self.lines();
+        let column = |at: usize| lines.iter().map(|row| row[at].clone()).collect::<Vec<_>>();
         let header = [corner.to_owned()].into_iter().chain(column(0).into_iter().skip(1));
         Self::new(header, (1..self.header.len()).map(column))
     }
 
     pub fn csv(&self) -> String {
-        csv(self.lines().cloned())
+        csv(self.lines())
     }
 
     pub fn markdown(&self) -> String {
         let line = |row: &Vec<String>| {
-            row.iter().map(|cell| format!("| {} ", plain_markdown(cell))).collect::<String>()
-                + "|\n"
+            let cells = row.iter().map(|cell| format!("| {} ", plain_markdown(cell)));
+            cells.collect::<String>() + "|\n"
         };
-        let rule = "|---".repeat(self.header.len()) + "|\n";
-        [line(&self.header), rule].into_iter().chain(self.rows.iter().map(line)).collect()
+        let mut lines: Vec<String> = self.lines().iter().map(line).collect();
+        lines.insert(1, "|---".repeat(self.header.len()) + "|\n");
+        lines.concat()
     }
 
     /// In columns, for a terminal.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn aligned(&self) -> String {
-        let width = |column: usize| self.lines().map(|row| row[column].chars().count()).max();
+        let lines = self.lines();
+        let width = |column: usize| lines.iter().map(|row| row[column].chars().count()).max();
         let widths: Vec<usize> = (0..self.header.len()).filter_map(width).collect();
         let line = |row: &Vec<String>| {
             let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
             cells.collect::<String>().trim_end().to_owned() + "\n"
         };
-        self.lines().map(line).collect()
+        lines.iter().map(line).collect()
     }
 }
 

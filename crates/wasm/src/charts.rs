@@ -3,10 +3,11 @@
 use super::{Answer, from_js, parse, to_js};
 use evotab_core::run::history::History;
 use evotab_core::run::showcase::BehaviourMap;
-use evotab_studies::plot::{self, Ghost};
+use evotab_studies::plot::{self, Canvas, Ghost, XAxis};
 use evotab_text::digits::{told_apart, typeset};
 use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = learningCurve, unchecked_return_type = "Figure")]
@@ -14,8 +15,8 @@ pub fn learning_curve(
     spec: &str,
     #[wasm_bindgen(unchecked_param_type = "History | undefined")] history: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Ghost[]")] ghosts: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+    axis: Ts<XAxis>,
+    canvas: Ts<Canvas>,
 ) -> Answer {
     let history = from_js::<Option<History>>(history)?.unwrap_or_default();
     let ghosts: Vec<Ghost> = from_js(ghosts)?;
@@ -23,37 +24,24 @@ pub fn learning_curve(
 }
 
 #[wasm_bindgen(js_name = behaviourMap, unchecked_return_type = "Figure")]
-pub fn behaviour_map(
-    spec: &str,
-    #[wasm_bindgen(unchecked_param_type = "BehaviourMap")] map: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
-) -> Answer {
-    to_js(&plot::behaviour_map(&parse(spec)?, &from_js::<BehaviourMap>(map)?, from_js(canvas)?))
+pub fn behaviour_map(spec: &str, map: Ts<BehaviourMap>, canvas: Ts<Canvas>) -> Answer {
+    to_js(&plot::behaviour_map(&parse(spec)?, &from_js(map)?, from_js(canvas)?))
 }
 
 #[wasm_bindgen(js_name = methodCharts, unchecked_return_type = "MethodChart[]")]
 pub fn method_charts(
     spec: &str,
-    #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
+    history: Ts<History>,
     distances: &[f64],
-    #[wasm_bindgen(unchecked_param_type = "XAxis")] axis: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+    axis: Ts<XAxis>,
+    canvas: Ts<Canvas>,
 ) -> Answer {
-    to_js(&plot::method_charts(
-        &parse(spec)?,
-        &from_js(history)?,
-        distances,
-        from_js(axis)?,
-        from_js(canvas)?,
-    ))
+    let (spec, history) = (parse(spec)?, from_js(history)?);
+    to_js(&plot::method_charts(&spec, &history, distances, from_js(axis)?, from_js(canvas)?))
 }
 
 #[wasm_bindgen(js_name = pathChart, unchecked_return_type = "Figure | null")]
-pub fn path_chart(
-    spec: &str,
-    #[wasm_bindgen(unchecked_param_type = "History")] history: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
-) -> Answer {
+pub fn path_chart(spec: &str, history: Ts<History>, canvas: Ts<Canvas>) -> Answer {
     to_js(&plot::path_chart(&parse(spec)?, &from_js(history)?, from_js(canvas)?))
 }
 

@@ -10,6 +10,7 @@ use evotab_text::error::quoted;
 use evotab_text::words::Table;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 /// The keys and values of any link.
@@ -56,12 +57,12 @@ pub fn describe_assignment(link: &str) -> Answer {
 }
 
 #[derive(Deserialize, tsify::Tsify)]
-struct ClassList {
+pub struct ClassList {
     text: String,
     choice: ColumnChoice,
 }
 
-fn sheets_of(list: JsValue) -> Answer<Vec<Sheet>> {
+fn sheets_of(list: Ts<ClassList>) -> Answer<Vec<Sheet>> {
     let ClassList { text, choice } = from_js(list)?;
     Sheet::all(&text, &choice)
 }
@@ -86,7 +87,7 @@ struct Preview {
 }
 
 #[wasm_bindgen(js_name = previewList, unchecked_return_type = "Preview")]
-pub fn preview_list(#[wasm_bindgen(unchecked_param_type = "ClassList")] list: JsValue) -> Answer {
+pub fn preview_list(list: Ts<ClassList>) -> Answer {
     const FURTHER_ROWS: usize = 10;
     let sheets = sheets_of(list)?;
     let (sheet, roster) = (&sheets[0], Roster::of(&sheets));
@@ -119,11 +120,7 @@ pub struct MarkingWork(Marking);
 #[wasm_bindgen]
 impl MarkingWork {
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        assignment: &str,
-        #[wasm_bindgen(unchecked_param_type = "ClassList")] list: JsValue,
-        threads: usize,
-    ) -> Answer<MarkingWork> {
+    pub fn new(assignment: &str, list: Ts<ClassList>, threads: usize) -> Answer<MarkingWork> {
         let (assignment, roster) = (Assignment::new(assignment)?, Roster::of(&sheets_of(list)?)?);
         Ok(Self(Marking::new(assignment, roster, threads)))
     }

@@ -52,7 +52,6 @@ struct Catalogue {
     studies: &'static [(&'static str, &'static str, &'static str)],
     experiments: Vec<PaperExperiment>,
     panels: &'static [(&'static str, &'static str)],
-    homework_controls: &'static [&'static str],
 }
 
 #[derive(Serialize, tsify::Tsify)]
@@ -116,7 +115,6 @@ pub fn catalogue() -> Answer {
         studies: evotab_studies::compare::robustness::PRESETS,
         experiments: DESIGNS.iter().map(PaperExperiment::of).collect(),
         panels: brief::PANELS,
-        homework_controls: brief::HOMEWORK_CONTROLS,
         mebibytes: memory::TAB / memory::MIB,
         most_threads: memory::MOST_TAB_THREADS,
     })

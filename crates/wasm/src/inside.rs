@@ -2,9 +2,10 @@
 
 use super::playback::Playback;
 use super::{Answer, from_js, parse, to_js};
-use evotab_core::run::landscape;
-use evotab_studies::plot;
+use evotab_core::run::landscape::{self, Landscape};
+use evotab_studies::plot::{self, Canvas};
 use serde::Serialize;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 /// The units of a layer that there is room to draw.
@@ -25,9 +26,9 @@ impl Survey {
 #[wasm_bindgen(js_name = landscapeChart, unchecked_return_type = "Figure")]
 pub fn landscape_chart(
     spec: &str,
-    #[wasm_bindgen(unchecked_param_type = "Landscape")] found: JsValue,
+    found: Ts<Landscape>,
     with_step: bool,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+    canvas: Ts<Canvas>,
 ) -> Answer {
     to_js(&plot::landscape(&parse(spec)?, &from_js(found)?, with_step, from_js(canvas)?))
 }
@@ -96,7 +97,7 @@ impl Playback {
         across: usize,
         up: usize,
         output: usize,
-        #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+        canvas: Ts<Canvas>,
     ) -> Answer {
         to_js(&plot::action_map(&self.spec, self.policy(), [across, up], output, from_js(canvas)?))
     }

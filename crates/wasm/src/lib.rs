@@ -42,8 +42,8 @@ fn to_js(value: &impl Serialize) -> Answer {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(failed)
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Answer<T> {
-    serde_wasm_bindgen::from_value(value).map_err(failed)
+fn from_js<T: DeserializeOwned>(value: impl Into<JsValue>) -> Answer<T> {
+    serde_wasm_bindgen::from_value(value.into()).map_err(failed)
 }
 
 /// Also a task that may not be trained, whose stored policy the page still plays.

@@ -10,9 +10,10 @@ use evotab_studies::compare::table::{Point, Row};
 use evotab_studies::compare::{
     Comparison, FIGURE_WIDTH, MOST_SHOWN, TEXTS, THRESHOLD, letter, settings_of,
 };
-use evotab_studies::plot;
+use evotab_studies::plot::{self, Canvas};
 use evotab_text::words::Table;
 use serde::Serialize;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 /// A robustness study's tests. Cells are counted as in its profiles.
@@ -232,7 +233,7 @@ pub fn comparison_chart(
     #[wasm_bindgen(unchecked_param_type = "Row[]")] rows: JsValue,
     chart: &str,
     #[wasm_bindgen(unchecked_param_type = "Point[][]")] curves: JsValue,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+    canvas: Ts<Canvas>,
 ) -> Answer {
     let (comparison, rows, canvas) = (read(spec)?, from_js::<Vec<Row>>(rows)?, from_js(canvas)?);
     let curves: Vec<Vec<Point>> = from_js(curves)?;
@@ -251,7 +252,7 @@ pub fn robustness_chart(
     #[wasm_bindgen(unchecked_param_type = "Profile[]")] profiles: JsValue,
     chart: &str,
     index: usize,
-    #[wasm_bindgen(unchecked_param_type = "Canvas")] canvas: JsValue,
+    canvas: Ts<Canvas>,
 ) -> Answer {
     let (study, profiles, canvas) =
         (read(spec)?, from_js::<Vec<Profile>>(profiles)?, from_js(canvas)?);

@@ -6,23 +6,28 @@ use super::{Arm, Comparison, MOST_SHOWN};
 use evotab_core::settings::pairs::ARGUMENT;
 use evotab_math::inference::Estimate;
 use evotab_text::digits::told_apart;
+use evotab_text::words::TableCell::{self, Plain, WithAside};
 use evotab_text::words::{Table, distinct, grouped, listed};
 
 /// With fewer, bootstrap intervals are much too narrow.
 const ENOUGH_SEEDS: usize = 10;
-pub(super) const NOTHING: &str = "–";
+const NOTHING: &str = "–";
+
+pub(super) fn nothing() -> TableCell {
+    Plain(NOTHING.to_owned())
+}
 
 pub(super) fn bracketed(
     estimate: Option<Estimate>,
     write: impl Fn([f64; 3]) -> [String; 3],
-) -> String {
-    let Some(Estimate { value, interval }) = estimate else { return NOTHING.to_owned() };
+) -> TableCell {
+    let Some(Estimate { value, interval }) = estimate else { return nothing() };
     let [low, high] = interval.unwrap_or([value; 2]);
     let [value, low, high] = write([value, low, high]);
-    if interval.is_some() { format!("{value} ({low} to {high})") } else { value }
+    if interval.is_some() { WithAside(value, format!("{low} to {high}")) } else { Plain(value) }
 }
 
-pub(super) fn with_interval(estimate: Option<Estimate>) -> String {
+pub(super) fn with_interval(estimate: Option<Estimate>) -> TableCell {
     bracketed(estimate, told_apart)
 }
 
@@ -30,7 +35,7 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-pub(super) fn probability(estimate: Option<Estimate>) -> String {
+pub(super) fn probability(estimate: Option<Estimate>) -> TableCell {
     bracketed(estimate, |shares| shares.map(|share| format!("{share:.2}")))
 }
 
@@ -57,18 +62,26 @@ impl Comparison {
         let cells = |(row, label): (&Row, String)| {
             let (seeds, solved) = (row.seeds.len(), row.solved);
             let steps = match (row.steps_to_solve, seeds - solved) {
-                _ if seeds == 0 => NOTHING.to_owned(),
-                (Some(steps), 0) => grouped(steps),
-                (Some(steps), unsolved) => format!("{} ({unsolved} unsolved)", grouped(steps)),
-                (None, unsolved) => format!("not reached ({unsolved} unsolved)"),
+                _ if seeds == 0 => nothing(),
+                (Some(steps), 0) => Plain(grouped(steps)),
+                (steps, unsolved) => WithAside(
+                    steps.map_or("not reached".to_owned(), grouped),
+                    format!("{unsolved} unsolved"),
+                ),
             };
             let [median, iqm] = [row.median, row.iqm].map(with_interval);
             let rate = bracketed(row.success, |shares| shares.map(percent));
             if self.arms[row.arm].threshold().is_infinite() {
-                let nothing = || NOTHING.to_owned();
-                return vec![label, "no target".to_owned(), nothing(), median, iqm, nothing()];
+                return vec![
+                    Plain(label),
+                    Plain("no target".to_owned()),
+                    nothing(),
+                    median,
+                    iqm,
+                    nothing(),
+                ];
             }
-            vec![label, format!("{solved} of {seeds}"), rate, median, iqm, steps]
+            vec![Plain(label), Plain(format!("{solved} of {seeds}")), rate, median, iqm, steps]
         };
         let mut table = Table::new(
             ["Arm", "Solved", "Success rate", "Median", "Interquartile mean", "Steps to solve"],
@@ -80,7 +93,8 @@ impl Comparison {
         for (cells, row) in table.rows.iter_mut().zip(rows) {
             let Some(base) = &row.base else { continue };
             let solved = base.solved.map(|solved| format!("{solved} of {}", row.seeds.len()));
-            cells.extend([with_interval(base.iqm), solved.unwrap_or("no target".to_owned())]);
+            cells
+                .extend([with_interval(base.iqm), Plain(solved.unwrap_or("no target".to_owned()))]);
         }
         table
     }
@@ -90,7 +104,7 @@ impl Comparison {
         let (labels, shown) = (self.labels(), self.shown_arms(rows));
         let cells = |(row, label): (&Row, &String)| {
             let chances = shown.iter().map(|&arm| probability(row.beats[arm]));
-            [label.clone()].into_iter().chain(chances).collect()
+            [Plain(label.clone())].into_iter().chain(chances).collect()
         };
         let header = shown.iter().map(|&arm| format!("beats {}", labels[arm]));
         let header = ["Probability that".to_owned()].into_iter().chain(header);

@@ -133,7 +133,7 @@ pub fn marks_csv(assignment: &Assignment, marks: &[Mark], site: Option<&str>) ->
     let mut table = marks_table(assignment, marks);
     table.header.push("Link".to_owned());
     for (row, mark) in table.rows.iter_mut().zip(marks) {
-        row.push(exported_link(assignment, mark, site));
+        row.push(exported_link(assignment, mark, site).into());
     }
     format!("\u{feff}{}", table.csv())
 }

@@ -150,9 +150,9 @@ impl GridPlot {
         }
         let nominal = GRID_SIDE * GRID_SIDE / 2;
         let [(left, top), (right, bottom)] = self.square(nominal);
-        let canvas =
+        let outline =
             [(left, top), (right, top), (right, bottom), (left, bottom), (left, top), (right, top)];
-        sheet.draw(&PathElement::new(canvas, stroke(shades(nominal).1, 1.25)))
+        sheet.draw(&PathElement::new(outline, stroke(shades(nominal).1, 1.25)))
     }
 
     fn draw_words(&self, sheet: &Sheet, title: &[String], names: [&str; 2]) -> Drawn {

@@ -35,7 +35,7 @@ fn every_cell_replays_to_its_score_and_is_summed_up_over_the_seeds() {
         }
     }
     let findings = study.findings();
-    assert_eq!(findings.tables[0].rows[7][..2], ["adversarial dynamics", "n/a"]);
+    assert_eq!(findings.tables[0].lines()[8][..2], ["adversarial dynamics", "n/a"]);
     assert!(findings.cautions[0].contains("does not see the parameters"));
 }
 

@@ -3,7 +3,7 @@
 use super::plan::{Acting, Attack};
 use super::profile::BaseProfile;
 use super::{Plan, Profile};
-use crate::compare::words::{NOTHING, with_interval};
+use crate::compare::words::{nothing, with_interval};
 use crate::compare::{Arm, Comparison};
 use evotab_core::rollout::conditions::Target;
 use evotab_core::settings::Value;
@@ -11,6 +11,7 @@ use evotab_core::settings::config::Choice;
 use evotab_math::inference::Estimate;
 use evotab_math::stats::{best_index, smaller};
 use evotab_text::digits::significant;
+use evotab_text::words::TableCell::{self, Plain};
 use evotab_text::words::{Table, distinct, either, listed};
 
 const NOT_APPLICABLE: &str = "n/a";
@@ -18,16 +19,19 @@ const NOT_APPLICABLE: &str = "n/a";
 impl Comparison {
     /// A column for each arm.
     pub(crate) fn robustness_table(&self, plan: &Plan, profiles: &[Profile]) -> Table {
-        let line = |name: &str, cell: &dyn Fn(&Profile) -> Option<String>| {
+        let line = |name: &str, cell: &dyn Fn(&Profile) -> Option<TableCell>| {
             let text = |profile: &Profile| {
-                cell(profile).unwrap_or(
-                    if profile.seeds.is_empty() { NOTHING } else { NOT_APPLICABLE }.to_owned(),
-                )
+                let waiting = profile.seeds.is_empty().then(nothing);
+                cell(profile).or(waiting).unwrap_or(Plain(NOT_APPLICABLE.to_owned()))
             };
-            [name.to_owned()].into_iter().chain(profiles.iter().map(text)).collect::<Vec<_>>()
+            [Plain(name.to_owned())]
+                .into_iter()
+                .chain(profiles.iter().map(text))
+                .collect::<Vec<_>>()
         };
         let score = |estimate: Option<Estimate>| estimate.map(|it| with_interval(Some(it)));
-        let mut lines = vec![line("agents", &|profile| Some(profile.seeds.len().to_string()))];
+        let mut lines =
+            vec![line("agents", &|profile| Some(Plain(profile.seeds.len().to_string())))];
         let mut add = |name: &str,
                        own: &dyn Fn(&Profile) -> Option<Estimate>,
                        base: &dyn Fn(&BaseProfile) -> Option<Estimate>| {
@@ -46,13 +50,13 @@ impl Comparison {
         }
         if plan.has_grid && self.has_threshold() {
             let failed = |(arm, profile): (&Arm, &Profile)| match profile.grid {
-                _ if profile.seeds.is_empty() => NOTHING.to_owned(),
-                None => NOT_APPLICABLE.to_owned(),
-                Some(_) if arm.threshold().is_infinite() => "no target".to_owned(),
-                Some(_) => format!("{} of {}", profile.failed_cells, plan.grid().len()),
+                _ if profile.seeds.is_empty() => nothing(),
+                None => Plain(NOT_APPLICABLE.to_owned()),
+                Some(_) if arm.threshold().is_infinite() => Plain("no target".to_owned()),
+                Some(_) => Plain(format!("{} of {}", profile.failed_cells, plan.grid().len())),
             };
             let cells = self.arms.iter().zip(profiles).map(failed);
-            lines.push(["worlds failed".to_owned()].into_iter().chain(cells).collect());
+            lines.push([Plain("worlds failed".to_owned())].into_iter().chain(cells).collect());
         }
         lines.push(line("control effort", &|it| score(it.effort)));
         let header = ["Mean over the seeds".to_owned()].into_iter().chain(self.labels());
@@ -60,7 +64,7 @@ impl Comparison {
     }
 
     /// Training arms against one family's probabilities.
-    pub fn matrix(&self, plan: &Plan, profiles: &[Profile], family: usize) -> Table {
+    pub(crate) fn matrix(&self, plan: &Plan, profiles: &[Profile], family: usize) -> Table {
         let text = |cell: &Option<[f64; 2]>| {
             cell.map_or(NOT_APPLICABLE.to_owned(), |[mean, spread]| {
                 let spread =
@@ -93,13 +97,13 @@ impl Comparison {
                 let all = [
                     with_interval(harm.and_then(|it| it.champion)),
                     with_interval(harm.and_then(|it| it.gait)),
-                    harm.map_or(NOTHING.to_owned(), |it| {
-                        format!("{} of {}", it.wins, it.gaits.len())
+                    harm.map_or(nothing(), |it| {
+                        Plain(format!("{} of {}", it.wins, it.gaits.len()))
                     }),
                 ];
                 all.into_iter().take(width(profile))
             });
-            [(*name).clone()].into_iter().chain(cells).collect()
+            [Plain((*name).clone())].into_iter().chain(cells).collect()
         };
         let columns = self.labels().into_iter().zip(profiles).flat_map(columns);
         let header = ["Damage".to_owned()].into_iter().chain(columns);

@@ -119,7 +119,7 @@ fn unsolved_and_diverged_seeds_count_against_an_arm() {
     assert_eq!(rows[0].beats[1].unwrap().value, 6.0 / 9.0);
     let shown = study.comparison.results_table(&rows);
     assert_eq!(
-        [&shown.rows[0][5], &shown.rows[1][5]],
+        [0, 1].map(|row| shown.rows[row][5].to_string()),
         ["200 (1 unsolved)", "not reached (2 unsolved)"]
     );
     assert!(study.conclusion(&rows).contains("do not show that it is better than ars"));
@@ -168,7 +168,7 @@ fn a_link_reads_back_and_shows_an_edit() {
 fn every_setting_that_differs_is_listed() {
     let text = "kind=comparison&env=Pendulum&algo=es&a.sigma=0.1&b.sigma=0.2&b.gravity=5";
     let table = comparison(text).differences_table().unwrap();
-    assert_eq!(table.rows, [["sigma", "0.1", "0.2"], ["gravity", "10", "5"]]);
+    assert_eq!(table.lines()[1..], [["sigma", "0.1", "0.2"], ["gravity", "10", "5"]]);
 }
 
 #[test]
@@ -304,7 +304,7 @@ fn a_game_without_a_target_has_no_solved_seeds_and_small_scores_keep_their_digit
     let conclusion = ended("env=Tag&budget=1&test=2&population=4").conclusion.unwrap();
     assert!(conclusion.contains("no target") && !conclusion.contains("solved"), "{conclusion}");
     let tables = ended("env=PrisonersDilemma&budget=100").tables;
-    assert!(tables[0].rows[0][4].starts_with("-0.0"), "{tables:?}");
+    assert!(tables[0].rows[0][4].to_string().starts_with("-0.0"), "{tables:?}");
 }
 
 #[test]

@@ -179,5 +179,5 @@ fn the_claims_give_medians_and_the_table_means_and_each_says_so() {
     let findings = made_up("kind=robustness&ready=arpl-pendulum", skewed).findings();
     assert!(findings.verdicts[0].found.contains("nominal has a median score of 1000"));
     assert_eq!(findings.tables[0].header[0], "Mean over the seeds");
-    assert!(findings.tables[0].rows[1][1].starts_with("900"));
+    assert!(findings.tables[0].rows[1][1].to_string().starts_with("900"));
 }
