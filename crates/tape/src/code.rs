@@ -52,8 +52,8 @@ pub enum Op {
     Or,
     Select,
     Copy,
-    /// These are `a * b + c` and `min(max(a, b), c)`. They save a dispatch, and round as their
-    /// parts do.
+    /// These are `a * b + c` and `min(max(a, b), c)`. They round as their two parts do, and
+    /// only save a dispatch.
     MulAdd,
     Clip,
     /// Gives the sine. The cosine goes to the instruction that follows, which is a `Second`.
@@ -76,8 +76,7 @@ pub enum Op {
     CheckWhole,
     Loop,
     /// Jumps back by `to` instructions, to number `b`, while `a` is true in any lane. Its site is
-    /// `c`. A lane that is done repeats its last iteration, and so ends with that iteration's
-    /// values.
+    /// `c`. A lane that is done repeats its last iteration, and so keeps that iteration's values.
     Again,
     /// These call the wrapped task with the list of registers number `b`.
     BaseReset,

@@ -12,12 +12,13 @@ mod intervals;
 mod liveness;
 mod simplify;
 
-use crate::heap::Poison;
-use evotab_tape::code::Op;
 pub use intervals::{ANY, Interval, NORMAL, TRUTH, UNIFORM};
 pub use liveness::{Liveness, dependencies, poisoned};
-use rustc_hash::FxHashMap;
 pub use simplify::fold;
+
+use crate::heap::Poison;
+use evotab_tape::code::Op;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -10,7 +10,7 @@ impl Heap<'_> {
         self[class].mro.contains(&ancestor)
     }
 
-    pub fn inherits_from(&self, class: Table, name: &str) -> bool {
+    fn inherits_from(&self, class: Table, name: &str) -> bool {
         self[class].mro.iter().any(|&it| self[it].is_library && *self[self[it].name] == *name)
     }
 

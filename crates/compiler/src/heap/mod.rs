@@ -6,15 +6,16 @@
 mod classes;
 mod value;
 
+pub use value::{
+    Array, KINDS, Kind, List, Num, Origin, Poison, Predicate, Sequence, Slot, Table, Text, Value,
+    boolean,
+};
+
 use crate::graph::{Id, ONE};
 use crate::trace::{Stop, Traced};
 use ruff_python_ast::{Expr, Parameters, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
-pub use value::{
-    Array, KINDS, Kind, List, Num, Origin, Poison, Predicate, Sequence, Slot, Table, Text, Value,
-    boolean,
-};
 use value::{Function, Pair, Union};
 
 /// A table's first keys are searched, and only the others are hashed.

@@ -133,9 +133,7 @@ class BuiltIn(gym.Env):
 
     def reset(self, seed: Any = None, options: Any = None) -> Any:
         if options or self._was_reset:
-            _core.error(
-                "The wrapped task is reset once an episode, and takes no options."
-            )
+            _core.error("The wrapped task is reset once an episode, and takes no options.")
         self._load(_core.base("reset", ()))
         self._was_reset, self._has_ended, self._steps, self._earned = True, False, 0, 0.0
         self._expected = self._numbers(), (), ()
@@ -179,9 +177,7 @@ class MjData:
         if name in ("qpos", "qvel", "ctrl"):
             vars(self)[name][:] = value
         else:
-            _core.error(
-                f"A wrapper can set data.qpos and data.qvel, but not data.{name}."
-            )
+            _core.error(f"A wrapper can set data.qpos and data.qvel, but not data.{name}.")
 
 
 class Robot(BuiltIn):

@@ -27,9 +27,7 @@ def set_printoptions(*args: Any, **kwargs: Any) -> None:
 
 def seterr(*args: Any, **kwargs: Any) -> None:
     if builtins.any([how in ("raise", "call") for how in (*args, *kwargs.values())]):
-        _core.error(
-            "NumPy cannot be made to raise for a division by zero or an overflow."
-        )
+        _core.error("NumPy cannot be made to raise for a division by zero or an overflow.")
 
 
 errstate = seterr

@@ -415,9 +415,7 @@ class _Set:
 
     def _going_through(self) -> None:
         if not self._is_in_order():
-            _core.warn(
-                "A set is gone through in the order it was filled, which is not Python's."
-            )
+            _core.warn("A set is gone through in the order it was filled, which is not Python's.")
 
     def union(self, *others: Any) -> Any:
         items = _core.items(self)

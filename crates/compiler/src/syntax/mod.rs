@@ -2,8 +2,9 @@
 
 mod names;
 
-use crate::diagnostics::{Located, located};
 pub use names::{Names, is_among, is_mutator};
+
+use crate::diagnostics::{Located, located};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{Mode, Parsed, lexer, parse_unchecked_source};

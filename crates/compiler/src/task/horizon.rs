@@ -349,8 +349,7 @@ impl Episode {
         let is_drawn =
             |id: &Id| *id < self.first_of_step && matches!(graph[*id].def, Def::Random(..));
         if interpreter.backward_slice(|_| true).iter().any(is_drawn) {
-            // The limit may be drawn in `reset`. The file ends its own episodes, so a margin is
-            // free.
+            // The limit may be drawn in `reset`. Since the file ends its episodes, a margin is free.
             let mut lasts = [0.5, 0.0, 1.0]
                 .into_iter()
                 .map(|share| interpreter.last_step(Scenario::FromStart(share), PROMISED));

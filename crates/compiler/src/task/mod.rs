@@ -8,13 +8,14 @@ mod registration;
 mod script;
 mod spaces;
 
+pub use outline::{MOST_SCALED, keys_for};
+pub use persistence::Persistence;
+pub use registration::{Registration, Registry, TimeLimit};
+
 use crate::graph::{Def, Id, Region, ZERO};
 use crate::heap::{Kind, Num, Slot, Table, Value};
 use crate::trace::{Arguments, CallFrame, FixedPoint, Savepoint, Stop, Traced, Tracer};
 use evotab_tape::program::{ActionSpace, Base, Drawn, Quantity};
-pub use outline::{MOST_SCALED, keys_for};
-pub use persistence::Persistence;
-pub use registration::{Registration, Registry, TimeLimit};
 use spaces::Spaces;
 
 pub struct Episode {
@@ -23,8 +24,7 @@ pub struct Episode {
     /// `step`, the reward, `terminated` and `truncated` come before those.
     pub reset: Region,
     pub step: Region,
-    /// The nodes of `__init__` come first in the graph, then those of `reset`, then those of
-    /// `step`.
+    /// The graph has the nodes of `__init__`, then those of `reset`, and then those of `step`.
     pub first_of_step: Id,
     pub first_of_reset: Id,
     pub phis: Vec<Id>,

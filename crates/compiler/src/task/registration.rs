@@ -47,7 +47,7 @@ pub struct Registry {
 
 impl Graph {
     /// Gives a time limit as a number, if it is known and a run can have it.
-    pub fn steps_in(&self, limit: Value) -> Option<u32> {
+    fn steps_in(&self, limit: Value) -> Option<u32> {
         let steps = self[limit.as_num()?.id].known?;
         (1.0..=LONGEST_HORIZON.into()).contains(&steps).then(|| steps.ceil() as u32)
     }

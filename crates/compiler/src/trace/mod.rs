@@ -20,22 +20,22 @@ mod intrinsics;
 mod language;
 mod numbers;
 
+pub use budget::FUEL;
+pub use containers::NEEDS_WINDOW;
+pub use control::{FixedPoint, Savepoint, WINDOWS};
+pub use language::{Arguments, plain_parameters};
+
 use crate::diagnostics::Diagnostics;
 use crate::graph::{Check, Def, Graph, Id, ONE, Region, ZERO};
 use crate::heap::{Heap, Kind, Num, Poison, Slot, Table, Value};
 use crate::task::{Persistence, Registry};
 use crate::trim::Coverage;
 use budget::Budget;
-pub use budget::FUEL;
-pub use containers::NEEDS_WINDOW;
 use control::Control;
-pub use control::{FixedPoint, Savepoint, WINDOWS};
 use evotab_tape::code::Op;
 use evotab_tape::program::{Base, Request};
-use intrinsics::Randomness;
-pub use language::{Arguments, plain_parameters};
-
 use evotab_text::error::Diagnostic;
+use intrinsics::Randomness;
 use rustc_hash::FxHashMap;
 
 const ALIASED: &str = "This changes an array, list or object in place that may also go by another \

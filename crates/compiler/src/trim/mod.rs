@@ -11,12 +11,13 @@ mod text;
 
 pub use coverage::Coverage;
 pub use equivalence::are_equivalent;
+pub use text::code_hash;
+
 use evotab_tape::program::Program;
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 use ruff_text_size::TextRange;
 use slice::Slice;
-pub use text::code_hash;
 
 /// This replaces code that was never traced.
 pub const RAISE: &str =

@@ -1,5 +1,4 @@
-//! Proposes a backward slice: the parts of a file that define the names which the needed parts
-//! read.
+//! Proposes a backward slice: the parts of a file that define the names which needed parts read.
 //!
 //! The recipient of a link may change an argument, and so reach other code. So code that was never
 //! traced is replaced by a `raise`, and a value by poison: neither can pass for the original.
@@ -50,8 +49,7 @@ pub struct Slice<'a> {
     pub depth: Cell<usize>,
     /// The names that are imported anywhere from modules that the library lacks.
     pub foreign: FxHashSet<&'a str>,
-    /// The names, attributes and texts that the kept code reads. `names_read` has the names in
-    /// order.
+    /// The names, attributes and texts that the kept code reads. `names_read` has only names.
     pub read: FxHashSet<&'a str>,
     names_read: Vec<&'a str>,
     cuts: FxHashMap<TextRange, Cut>,
@@ -164,8 +162,7 @@ impl<'a> Slice<'a> {
         match statement {
             Stmt::FunctionDef(own) => {
                 own.decorator_list.iter().for_each(|it| self.visit_expr(&it.expression));
-                // A function that only a script calls is kept for a registration in it, and is
-                // never run.
+                // A script's function is never run, and is kept only for a registration in it.
                 let is_script = scope == Scope::Top
                     && !self.read.contains(own.name.as_str())
                     && !self.coverage.was_run(&own.body[0]);

@@ -5,7 +5,7 @@ use crate::heap::{ArrayData, Kind, Num, Origin, Value};
 use crate::trace::{Traced, Tracer, catch_poison};
 use std::rc::Rc;
 
-pub const MOST_ELEMENTS: usize = 100_000;
+const MOST_ELEMENTS: usize = 100_000;
 const MOST_AXES: usize = 8;
 
 /// The values of an array, as they were when it was read. A scalar has no axes.

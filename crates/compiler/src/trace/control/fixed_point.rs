@@ -148,7 +148,8 @@ impl<'a> Tracer<'a> {
             }
             self.roll_back(before);
             self.restore(&snapshot);
-            // It takes two rounds, since a tuple that becomes a window forgets its items.
+            // The layouts must cover the initial values too. That takes two rounds, since
+            // a tuple that becomes a window forgets its items.
             (0..2).try_for_each(|_| self.widen_all(&mut wider, widening))?;
             if wider != layouts {
                 (layouts, alias_sets) = (wider, Vec::new());

@@ -11,7 +11,7 @@ use ruff_python_ast::{self as ast, Expr, Stmt};
 
 /// A longer loop goes on the tape if it may break, or if it does not use its variable.
 const MOST_UNROLLED: usize = 32;
-pub const ENDLESS: &str =
+const ENDLESS: &str =
     "This loop does not end within the 1,000,000 operations that the loops of one step may take.";
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Control flow. Sixteen episodes run side by side, one in each SIMD lane, so a tape cannot branch.
+//! Control flow. Episodes run side by side in SIMD lanes, so a tape cannot branch for just one.
 //!
 //! The tracer instead keeps a predicate, which says which lanes reach the code that it is tracing.
 //! Predicates form a tree in which each arm of a branch is a child. `return`, `break`, `continue`
@@ -12,14 +12,15 @@ mod layout;
 mod loops;
 mod merge;
 
+pub use exceptions::shortened;
+pub use fixed_point::FixedPoint;
+pub use layout::WINDOWS;
+
 use super::budget::Budget;
 use super::{Stop, Traced};
 use crate::graph::{Graph, Id, ONE};
 use crate::heap::{Point, Predicate, Slot, Value};
 use evotab_tape::code::Op;
-pub use exceptions::shortened;
-pub use fixed_point::FixedPoint;
-pub use layout::WINDOWS;
 
 #[derive(Clone, Copy)]
 pub struct PredicateData {

@@ -3,6 +3,8 @@
 mod seeded;
 mod task;
 
+pub use task::{Randomness, TASK_INTRINSICS};
+
 use super::containers::{Elements, kind_of};
 use super::control::shortened;
 use super::{Stop, Traced, Tracer};
@@ -10,7 +12,6 @@ use crate::graph::ZERO;
 use crate::heap::{Array, KINDS, Kind, List, Num, Origin, Role, Table, Text, Value, boolean};
 use evotab_tape::code::Op;
 use ruff_python_ast::CmpOp;
-pub use task::{Randomness, TASK_INTRINSICS};
 
 /// How an intrinsic's arguments are prepared before it is called.
 #[derive(Clone, Copy, PartialEq)]
@@ -240,8 +241,7 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         let replaces = t.graph.compare_numbers(op, other, own);
         t.truth(replaces).and_then(|replaces| t.merge(replaces, b, a))
     }),
-    // `array` and `cast` copy, and give a scalar if there are no axes. `array` is the file's own
-    // cast.
+    // `array` is for the file's own casts. It and `cast` copy, and give a scalar without axes.
     ("array", Takes::Read, |t, [value, dtype, model, _]| {
         t.for_each_length(value, &mut |t| t.array_from(value, dtype, model))
     }),

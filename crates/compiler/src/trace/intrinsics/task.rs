@@ -102,8 +102,7 @@ impl Tracer<'_> {
         })
     }
 
-    /// A call that is not traced may draw from the global generators, whose positions are then
-    /// lost.
+    /// A call that is not traced may draw from the global generators, and so lose their positions.
     pub fn lose_track_of_seeds(&mut self) -> Traced<()> {
         for module in ["random", "numpy.random"] {
             if self.modules.contains_key(module) {

@@ -1,4 +1,4 @@
-//! Expressions.
+//! Expressions. One that cannot be compiled has poison as its value, and tracing goes on.
 
 use super::calls::Arguments;
 use crate::graph::{Id, ONE};
@@ -322,8 +322,7 @@ impl<'a> Tracer<'a> {
             other => other.map(|()| callee)?,
         };
         if let (Value::Poison(poison), Some((owner, name))) = (callee, owner) {
-            // An unsupported method may change its owner. A function that the owner merely holds
-            // does not.
+            // An unsupported method may change its owner, unlike a function in an attribute.
             let owner = if let Value::Super(pair) = owner { self.heap[pair][1] } else { owner };
             let holds_it = matches!(owner, Value::Object(table) if self.heap.get(table, Value::Text(name)) != Value::Unbound);
             if !holds_it {

@@ -58,8 +58,7 @@ impl<'a> Tracer<'a> {
         })
     }
 
-    /// A module may first be needed inside a branch, so it is made as if it were older than all
-    /// else.
+    /// A module may first be needed inside a branch, so it counts as older than everything else.
     fn load(&mut self, module: &'static Module) -> Traced<Table> {
         let name = module.names[0];
         if let Some(&table) = self.modules.get(name) {

@@ -104,8 +104,7 @@ impl<'a> Tracer<'a> {
         self.split(target, &mut |this, target| match target {
             Value::Array(array) => {
                 let result = catch_poison(this.binary(op, target, operand))?;
-                // A number that is an integer in only some lanes may be one in all lanes that get
-                // here.
+                // An `Unsure` number may be an integer in all the lanes that get here.
                 if !matches!(operand, Value::Num(Num { origin: Origin::Unsure, .. })) {
                     this.require_castable(result, this.heap[array].kind)?;
                 }

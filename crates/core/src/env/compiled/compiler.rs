@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const REMEMBERED: usize = 24;
 
-/// The latest few.
+/// A cache of the values that were used most recently.
 pub struct Memory<K, V>(Mutex<Vec<(K, V)>>);
 
 impl<K: PartialEq, V: Clone> Memory<K, V> {

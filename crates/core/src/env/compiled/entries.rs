@@ -1,4 +1,4 @@
-//! The tasks of the templates in `python/templates/`. Each one's `source` may be replaced.
+//! The tasks of the templates in `crates/compiler/src/templates/`. A `source` may replace each.
 
 use super::file::WRAPPER_TEMPLATE;
 use crate::env::mountain_car::CONTINUOUS;

@@ -23,7 +23,7 @@ pub struct File {
     pub class: String,
     /// The text without what training does not need. It is all that travels.
     pub reached: Arc<str>,
-    /// A hash of that without its comments, which says whether two files are one.
+    /// A hash of `reached` without its comments, which says whether two files are one.
     pub essence: u64,
     /// The keys of the arguments that `reached` does not have.
     pub unused: Vec<&'static str>,
@@ -71,7 +71,7 @@ fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Bas
     }
 }
 
-/// With the task that it wraps.
+/// Gives the request for the compiler, and the task that the file wraps.
 pub(super) fn request(
     entry: &EnvEntry,
     text: &str,
@@ -104,7 +104,7 @@ pub(super) fn request(
 }
 
 impl File {
-    /// None for a task without a source. It adds its own settings to the values of the others.
+    /// Gives `None` for a task without a source. It adds the file's own settings to `values`.
     pub fn read(
         entry: &EnvEntry,
         pairs: &Pairs,
@@ -157,7 +157,7 @@ impl File {
         };
         Ok(Some(Self {
             unused: table.iter().map(|it| it.key).filter(is_unused).collect(),
-            settings: settings::lasting_table(table),
+            settings: settings::interned_table(table),
             text,
             class: answer.classes[outline.class].name.clone(),
             reached: program.trimmed_source.as_str().into(),

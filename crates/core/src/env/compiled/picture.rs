@@ -62,7 +62,7 @@ fn shape(drawn: &Drawn, numbers: &[f32]) -> Option<Shape> {
 }
 
 impl Picture {
-    /// Each shape with its own stretch of these, the first of which says whether it is shown.
+    /// Gives each shape with its run of these numbers, whose first says whether it is shown.
     fn parts<'a, T>(&'a self, mut all: &'a [T]) -> impl Iterator<Item = (&'a Drawn, &'a [T])> {
         self.program
             .drawing
@@ -70,7 +70,7 @@ impl Picture {
             .map_while(move |drawn| Some((drawn, all.split_off(..1 + size(&drawn.figure))?)))
     }
 
-    /// The file's own, or else round all that random actions reach.
+    /// Gives the file's own view, or else one round all that random actions reach.
     fn view(&self) -> [[f32; 2]; 2] {
         let mut sides = [[f32::INFINITY, f32::NEG_INFINITY]; 2];
         for (drawn, ranges) in self.parts(&self.probe.drawn).map(|(drawn, all)| (drawn, &all[1..]))
@@ -131,7 +131,7 @@ impl Render for Picture {
         self.parts(&both).skip_while(|it| it.0.is_still).filter_map(between).collect()
     }
 
-    /// Enough to look into the policy. Nobody can tell what a key or a drag should do.
+    /// These only serve to look into the policy, since nobody can tell what a key or a drag should do.
     fn handles(&self) -> Option<Handles> {
         let state: Vec<_> = self
             .program
@@ -153,14 +153,15 @@ impl Render for Picture {
     }
 }
 
-pub(super) struct Beneath {
+/// A wrapper without a `draw` shows the picture of the task that it wraps.
+pub(super) struct BasePicture {
     pub base: Arc<dyn Render>,
-    /// The size of its own state, with which the wrapper's begins.
+    /// The size of the wrapped task's state, with which the wrapper's begins.
     pub size: usize,
     pub has_its_actions: bool,
 }
 
-impl Beneath {
+impl BasePicture {
     fn state<'a>(&self, state: &'a [f32]) -> &'a [f32] {
         &state[..self.size.min(state.len())]
     }
@@ -176,7 +177,7 @@ impl Beneath {
     }
 }
 
-impl Render for Beneath {
+impl Render for BasePicture {
     fn scene(&self) -> Scene {
         self.base.scene()
     }

@@ -35,7 +35,7 @@ fn widen(ranges: &mut Vec<[f32; 2]>, values: &[Wide]) {
     }
 }
 
-/// Twice what random actions reach, since a trained policy goes further.
+/// The axis spans twice what random actions reach, since a trained policy goes further.
 pub(super) fn axis(name: &str, [low, high]: [f32; 2]) -> Axis {
     let middle = if low <= high { (low + high) / 2.0 } else { 0.0 };
     let reach =

@@ -59,7 +59,7 @@ pub(super) const HORIZON: Setting =
     Setting { kind: Kind::Whole { min: 1, max: LONGEST_HORIZON }, ..horizon("").named("horizon") };
 pub(super) const SHOWN: Setting = typed::<Visibility>(PARAMETERS.named("parameters"));
 
-/// Those that a file may have beside its arguments and its time limit.
+/// The settings that a file may have beside its arguments and its time limit.
 pub const SETTINGS: [Setting; 7] = [SOURCE, CLASS, ID, PRECISION, NEW_OBJECT, KEY_ORDER, VARY];
 
 pub fn is_files_key(key: &str) -> bool {
@@ -76,8 +76,8 @@ pub fn packed(text: &str) -> Result<String> {
     Ok(source::packed(text))
 }
 
-/// Settings live for good, as every other table does. Equal texts and tables are kept only once.
-fn lasting(text: String) -> &'static str {
+/// Tables of settings are static, so these leak. Equal texts and tables are leaked only once.
+fn interned(text: String) -> &'static str {
     static TEXTS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut all = TEXTS.lock().unwrap_or_else(PoisonError::into_inner);
     all.get(&*text).copied().unwrap_or_else(|| {
@@ -87,7 +87,7 @@ fn lasting(text: String) -> &'static str {
     })
 }
 
-pub(super) fn lasting_table(table: Vec<Setting>) -> &'static [Setting] {
+pub(super) fn interned_table(table: Vec<Setting>) -> &'static [Setting] {
     static TABLES: Mutex<Vec<&[Setting]>> = Mutex::new(Vec::new());
     let mut all = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
     let marks = |it: &Setting| {
@@ -104,7 +104,7 @@ pub(super) fn lasting_table(table: Vec<Setting>) -> &'static [Setting] {
 }
 
 fn of_argument(Argument { key, name, kind, default, .. }: &Argument) -> Setting {
-    let label = lasting(name.clone());
+    let label = interned(name.clone());
     let setting = match kind {
         ArgumentKind::Whole | ArgumentKind::Real => {
             Setting::real(label, -1e30, 1e30).help("An argument of __init__.")
@@ -115,8 +115,8 @@ fn of_argument(Argument { key, name, kind, default, .. }: &Argument) -> Setting 
             .help("An argument of __init__: none, a number, numbers joined by x, or a word."),
     };
     setting
-        .named(lasting(format!("{ARGUMENT}{key}")))
-        .default(lasting(default.clone().unwrap_or_default()))
+        .named(interned(format!("{ARGUMENT}{key}")))
+        .default(interned(default.clone().unwrap_or_default()))
 }
 
 /// Refuses an argument that lacks a value, and a name that stands for several.
@@ -164,6 +164,6 @@ pub(super) fn complete(arguments: &mut Vec<Setting>, program: &Program, is_wrapp
         } else {
             program.horizon.to_string()
         };
-        arguments.push(HORIZON.default(lasting(usual)));
+        arguments.push(HORIZON.default(interned(usual)));
     }
 }

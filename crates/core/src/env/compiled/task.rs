@@ -3,7 +3,7 @@
 use super::compiler::Memory;
 use super::file::{File, program_for, request};
 use super::lanes::{Wrapped, compiled};
-use super::picture::{Beneath, Picture};
+use super::picture::{BasePicture, Picture};
 use super::probe::{Probe, axis, probe};
 use super::settings::{HORIZON, SHOWN};
 use crate::env::StateSpace;
@@ -74,13 +74,13 @@ impl File {
         let mut render: Arc<dyn Render> = Arc::new(own);
         if let Some(Environment { spec: base, render: picture, .. }) = base {
             if let Some(picture) = picture.filter(|_| program.drawing.is_empty()) {
-                render = Arc::new(Beneath {
+                render = Arc::new(BasePicture {
                     base: picture,
                     size: base.state.size,
                     has_its_actions: base.actions == spec.actions,
                 });
             }
-            spec = round(base, spec, &program);
+            spec = wrapper_spec(base, spec, &program);
         }
         let problems = spec.notices.runtime.clone();
         let factory = Arc::new(move || -> Box<dyn crate::env::VectorEnv> {
@@ -91,7 +91,7 @@ impl File {
 }
 
 fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) -> EnvSpec {
-    /// In multiplications of a policy's.
+    /// An instruction costs about so many of a policy's multiplications.
     const INSTRUCTION: usize = 2;
     let (code, has_own) = (&program.code, !program.behaviour.is_empty());
     let ranged = |own: &Quantity, found| {
@@ -142,10 +142,10 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
     spec
 }
 
-/// A wrapper's spec. Its state begins with the wrapped task's, and then has that one's return.
-fn round(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec {
+/// A wrapper's state begins with the wrapped task's state, and then has that task's return.
+fn wrapper_spec(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec {
     let size = base.state.size;
-    let beneath = |Descriptor { axis, measure }: Descriptor| {
+    let of_base = |Descriptor { axis, measure }: Descriptor| {
         Descriptor::new(axis, move |end| {
             measure(&crate::env::EpisodeEnd { state: &end.state[..size], ..*end })
         })
@@ -154,7 +154,7 @@ fn round(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec {
         spec.observations = base.observations;
     }
     if spec.behaviour.descriptors.is_empty() {
-        spec.behaviour.descriptors = base.behaviour.descriptors.into_iter().map(beneath).collect();
+        spec.behaviour.descriptors = base.behaviour.descriptors.into_iter().map(of_base).collect();
         spec.behaviour.spatial = base.behaviour.spatial;
     }
     let notes = spec.state.size - (size - base.state.notes);
