@@ -1,4 +1,4 @@
-//! Parameter-exploring policy gradients (Sehnke et al., 2010) on meand ranks, with the ClipUp
+//! Parameter-exploring policy gradients (Sehnke et al., 2010) on centred ranks, with the ClipUp
 //! optimiser (Toklu, Liskowski and Srivastava, 2020).
 
 use crate::method::paper::{PPSN, Paper, Venue};
