@@ -92,12 +92,13 @@ mod tests {
             "env=CartPole&algo=ars&filter=on&init=lecun",
             "env=Pendulum&algo=es&filter=off&init=lecun",
             "env=Hopper&algo=dvd&population=4&init=lecun",
-            "env=CartPole&algo=ppo",
+            "env=CartPole&algo=ppo&n-steps=64&n-epochs=2",
             "env=Climbing&algo=maddpg",
             "env=Tag&algo=es&population=4",
         ] {
-            let [own, other] =
-                [1, 2].map(|seed| trained(&format!("{settings}&iterations=3&test=2&seed={seed}")));
+            let [own, other] = [1, 2].map(|seed| {
+                trained(&format!("{settings}&iterations=3&validation=2&test=2&seed={seed}"))
+            });
             let again = trained(&link_with(&own, &own).to_uppercase());
             assert_eq!(again.spec.carried(), Some(Some(&own.evaluation().unwrap().best.policy)));
             assert_eq!((again.reproduced(), again.link()), (Some(true), own.link()));
@@ -124,8 +125,9 @@ mod tests {
 
     #[test]
     fn a_lesson_ignores_it_and_a_large_policy_stays_out() {
-        let [own, other] =
-            [1, 2].map(|it| trained(&format!("env=Pendulum&iterations=2&seed={it}")));
+        let [own, other] = [1, 2].map(|it| {
+            trained(&format!("env=Pendulum&init=lecun&iterations=2&validation=2&test=2&seed={it}"))
+        });
         let lesson = trained(&format!("{}&prompt=look", link_with(&own, &other)));
         assert_eq!((lesson.spec.carried(), lesson.reproduced()), (None, Some(true)));
         let large = trained("env=Pendulum&iterations=1&population=4&test=1&hidden=32x32");

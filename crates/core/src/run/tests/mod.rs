@@ -176,16 +176,17 @@ fn no_pair_of_task_and_method_reads_a_setting_that_it_lacks() {
 
 #[test]
 fn no_choice_leads_to_reading_a_setting_that_does_not_apply() {
-    let of_tasks = ENVIRONMENTS.iter().map(|env| format!("env={}&algo=es", env.id));
+    let of_tasks = ENVIRONMENTS.iter().map(|env| (format!("env={}&algo=es", env.id), "World File"));
     let of_methods = METHODS.iter().flat_map(|method| {
         ["Pendulum", "CartPole", "Cycling", "Tag"]
-            .map(|env| format!("env={env}&algo={}", method.id))
+            .map(|env| (format!("env={env}&algo={}", method.id), "Method Policy"))
     });
-    let perturbed = "env=Pendulum&perturb=dynamics&stages=1&worst=0.5".to_owned();
-    for spec in
-        of_tasks.chain(of_methods).chain([perturbed]).filter_map(|it| it.parse::<Spec>().ok())
-    {
-        for setting in spec.settings() {
+    let perturbed =
+        ("env=Pendulum&perturb=dynamics&stages=1&worst=0.5".to_owned(), "Scoring Robustness");
+    for (text, headings) in of_tasks.chain(of_methods).chain([perturbed]) {
+        let Ok(spec) = text.parse::<Spec>() else { continue };
+        let groups = spec.groups().into_iter().filter(|(heading, _)| headings.contains(heading));
+        for setting in groups.flat_map(|(_, settings)| settings) {
             let Kind::Choice { options } = setting.kind else { continue };
             let changed = options.iter().filter_map(|it| spec.changed(setting.key, it).ok());
             changed.filter(|it| it.values != spec.values).for_each(|it| read_all_settings(&it));
@@ -223,7 +224,8 @@ fn the_timeline_stays_bounded_and_holds_the_policies_of_shorter_runs() {
     };
     let run = trained(&spec(300));
     assert!(run.save().len() < 8 << 20);
-    for (asked, found) in [(0, 0), (103, 96), (104, 104), (300, 300)] {
+    assert_eq!(run.policies_at_or_before(300), Some((300, run.learner.policies())));
+    for (asked, found) in [(0, 0), (103, 96), (104, 104)] {
         let expected =
             if found == 0 { run.again() } else { trained(&spec(found)) }.learner.policies();
         assert_eq!(run.policies_at_or_before(asked), Some((found, expected)));

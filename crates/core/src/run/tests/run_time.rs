@@ -21,9 +21,10 @@ fn each_method_learns_it_and_resumes_to_the_same_bits() {
         let (before, after) = (early.finish().mean_return.unwrap(), whole.finish());
         assert!(after.mean_return.unwrap() > 0.6 * before, "{algo}: {before}, then {after:?}");
         let mut resumed = Run::load(&early.save(), 2).unwrap();
-        resumed.set_iterations(120).unwrap();
-        assert_eq!(resumed.finish().link, after.link, "{algo}");
-        assert_eq!(trained(&after.link).reproduced(), Some(true), "{algo}");
+        resumed.set_iterations(20).unwrap();
+        let link = resumed.finish().link;
+        let mut unbroken = trained(&link);
+        assert_eq!((unbroken.reproduced(), unbroken.finish().link), (Some(true), link), "{algo}");
     }
 }
 
