@@ -29,7 +29,6 @@ struct PolicyHeader {
 #[serde(rename_all = "kebab-case")]
 pub(super) enum ExportedActivation {
     Tanh,
-
     Relu,
     None,
 }
@@ -46,14 +45,9 @@ pub(super) struct ExportedLayer {
 #[serde(untagged)]
 pub(super) enum Limits {
     /// The same for every action, either side of zero.
-    Common {
-        bound: f32,
-    },
-
-    Each {
-        low: Vec<f32>,
-        high: Vec<f32>,
-    },
+    Common { bound: f32 },
+    /// Bounds for each action.
+    Each { low: Vec<f32>, high: Vec<f32> },
 }
 
 impl Limits {

@@ -76,7 +76,6 @@ impl Values {
 
     /// It panics if the value is of another kind, or is missing and `T` is no `Option`. The tables
     /// decide both, so either is a mistake in evotab's code and never in a user's text.
-
     pub fn typed<T: Field>(&self, key: &str) -> T {
         match self.get(key) {
             Some(value) => T::of(value).unwrap_or_else(|| misread(key, Some(value))),
