@@ -75,8 +75,8 @@ class Draws:
         )
         core = SimpleNamespace(
             Any=Any,
-            is_fixed=lambda _: True,
-            is_unknown=lambda _: False,
+            is_known=lambda _: True,
+            is_poison=lambda _: False,
             items=list,
             python=lambda value: value,
             apply=lambda _, value: math.log(value) if value > 0 else -math.inf,

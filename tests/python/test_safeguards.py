@@ -149,7 +149,7 @@ class Safeguards(unittest.TestCase):
         # A run that an exception has stopped still has its threads.
         run._native.set_iterations(10_000)
         run._native.advance()
-        further = run._native.advance()[0] + 2
+        further = run._native.advance()["iteration"] + 2
         child = multiprocessing.get_context("fork").Process(target=run.resume, args=[further])
         child.start()
         self.addCleanup(child.kill)
