@@ -118,11 +118,7 @@ impl Render for CartPole {
     }
 
     fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        cart::figure(
-            moment.state(0),
-            moment.state(2),
-            self.pole_length,
-            moment.action(0) * 1.2 - 0.6,
-        )
+        let push = moment.action(0) * 1.2 - 0.6;
+        cart::figure(moment.state(0), moment.state(2), self.pole_length, push)
     }
 }

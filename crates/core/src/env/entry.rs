@@ -3,31 +3,24 @@
 use super::spec::{EnvSpec, Observed, Parameter};
 use super::vector::Factory;
 use crate::render::Render;
-use crate::settings::{Role, Setting, Values};
+use crate::settings::{Role, Setting, Values, choice};
 use evotab_text::error::Result;
 use std::sync::Arc;
 
-/// The kinds of environment, as they are grouped for people.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Family {
-    Control,
-    Deceptive,
-    Robot,
-    Own,
-    Differential,
-    Matrix,
-    Crowd,
+choice! {
+    /// The kinds of environment, as they are grouped for people. Presets refer to them by these ids.
+    pub enum Family {
+        Control = "Control",
+        Deceptive = "Deceptive",
+        Robot = "Robot",
+        Own = "Own",
+        Differential = "Differential",
+        Matrix = "Matrix",
+        Crowd = "Crowd",
+    }
 }
 
 impl Family {
-    pub const IDS: &[&str] =
-        &["Control", "Deceptive", "Robot", "Own", "Differential", "Matrix", "Crowd"];
-
-    /// The name by which presets refer to the family.
-    pub const fn id(self) -> &'static str {
-        Self::IDS[self as usize]
-    }
-
     pub fn title(self) -> &'static str {
         match self {
             Self::Control => "Classic control",
@@ -85,11 +78,8 @@ impl EnvEntry {
             Some(Parameter { key, label, varied: role == Role::Varied })
         }));
         if spec.physics.parameters.iter().filter(|it| it.varied).count() == 1 {
-            spec.physics.parameters.push(Parameter {
-                key: String::new(),
-                label: "Nothing else".to_owned(),
-                varied: true,
-            });
+            let label = "Nothing else".to_owned();
+            spec.physics.parameters.push(Parameter { key: String::new(), label, varied: true });
         }
         if let Some(names) = spec.physics.varied_names().filter(|_| spec.physics.shows_parameters) {
             let names = names.map(|name| format!("{}, share off", name.to_lowercase()));

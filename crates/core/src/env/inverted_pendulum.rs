@@ -138,11 +138,7 @@ impl Render for InvertedPendulum {
     }
 
     fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        cart::figure(
-            ZOOM * moment.state(0),
-            moment.state(1),
-            ZOOM * self.pole_length,
-            effort(moment.action(0), STRONGEST),
-        )
+        let push = effort(moment.action(0), STRONGEST);
+        cart::figure(ZOOM * moment.state(0), moment.state(1), ZOOM * self.pole_length, push)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Descriptor, Dynamics, EnvEntry, EnvSpec, Environment, Episode, Family, StepResult};
 use super::{PARAMETERS, Visibility, gravity, horizon, length, mass, observed, strength};
 use crate::render::handles::{Handles, grip, names};
-use crate::render::scene::{Paint, Scene, Shape, disc, effort, label, line, towards, twist};
+use crate::render::scene::{Paint, Scene, Shape, disc, effort, label, line, ring, towards, twist};
 use crate::render::{Moment, Render};
 use crate::settings::{Role, Values, config};
 use crate::space::{Actions, Axis};
@@ -12,7 +12,7 @@ use evotab_math::elementary::{sin_cos, wrap_angle};
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_text::error::Result;
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI};
 
 config! {
     struct Pendulum {
@@ -102,9 +102,8 @@ impl Render for Pendulum {
     }
 
     fn scene(&self) -> Scene {
-        let spot = |step: u8| towards([0.0, 0.0], f32::from(step) * TAU / 72.0, 1.0);
         let shapes = vec![
-            Shape::Line { points: (0..=72).map(spot).collect(), width: 0.0, paint: Paint::Guide },
+            ring([0.0, 0.0], 1.0, 72, 0.0, Paint::Guide),
             disc([0.0, 1.0], 0.15, Paint::Goal),
             label([0.0, 1.26], "upright", Paint::Goal),
         ];

@@ -3,6 +3,7 @@
 //! everything out, so tuning never changes it.
 
 use crate::env::{EnvEntry, compiled};
+use crate::settings::config::Choice;
 
 const AGENTS: &str = "ddpg maddpg ddpg-om masql pr2-ac pr2-q gradient-ascent";
 /// Each of their members is an `es`, and has its settings.

@@ -106,6 +106,12 @@ pub fn towards([x, y]: Spot, angle: f32, distance: f32) -> Spot {
     [x + distance * cos, y + distance * sin]
 }
 
+/// A closed line of this many sides round a spot.
+pub(crate) fn ring(centre: Spot, radius: f32, sides: u8, width: f32, paint: Paint) -> Shape {
+    let corner = |step: u8| towards(centre, f32::from(step) * TAU / f32::from(sides), radius);
+    Shape::Line { points: (0..=sides).map(corner).collect(), width, paint }
+}
+
 /// A path that ends in an arrowhead; nothing if it is too short to show a direction.
 pub(crate) fn pointed(points: Vec<Spot>, width: f32, paint: Paint) -> Vec<Shape> {
     let [.., before, end] = points[..] else { return Vec::new() };
@@ -173,9 +179,8 @@ impl Scene {
 
     /// A ring round this spot, with a word beside it.
     pub(crate) fn mark_at(&self, spot: Spot, word: &'static str) -> Vec<Shape> {
-        let around = |step: u8| towards(spot, f32::from(step) * TAU / 24.0, 0.4 * self.hand());
-        let (points, width) = ((0..=24).map(around).collect(), 0.06 * self.hand());
+        let ring = ring(spot, 0.4 * self.hand(), 24, 0.06 * self.hand(), Paint::Push);
         let beside = towards(spot, 0.0, 1.3 * self.hand());
-        vec![Shape::Line { points, width, paint: Paint::Push }, label(beside, word, Paint::Push)]
+        vec![ring, label(beside, word, Paint::Push)]
     }
 }

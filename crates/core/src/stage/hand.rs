@@ -64,9 +64,8 @@ fn directions(render: &dyn Render, state: &[f32], grip: &Grip) -> Vec<Option<Spo
 impl Hand {
     /// None if the picture has nothing to take hold of.
     pub fn on(render: &dyn Render) -> Option<Self> {
-        let handles = render.handles()?;
         Some(Self {
-            handles,
+            handles: render.handles()?,
             held: None,
             keys: [0.0; 2],
             tapped: None,

@@ -4,8 +4,7 @@ use super::{Game, Goal, Measure, REWARD, Reward, Rules, blind};
 use crate::env::{EnvEntry, Family};
 use crate::render::scene::{Paint, Scene, Shape, disc, label, line};
 use crate::render::{Moment, Render};
-use crate::settings::Setting;
-use crate::settings::{choice, config};
+use crate::settings::{Setting, choice, config};
 use crate::space::{Actions, Axis};
 use evotab_math::Wide;
 use evotab_math::lanes::Lanes;
@@ -121,11 +120,8 @@ impl Render for Contest {
         });
         let ticks =
             [0_u8, 25, 50, 75, 100].map(|at| label([at.into(), -4.0], at.to_string(), Paint::Wall));
-        Scene {
-            x: [-20.0, HIGHEST + 8.0],
-            y: [-8.0, TALL + 9.0],
-            shapes: rows.chain(ticks).collect(),
-        }
+        let shapes = rows.chain(ticks).collect();
+        Scene { x: [-20.0, HIGHEST + 8.0], y: [-8.0, TALL + 9.0], shapes }
     }
 
     fn figure(&self, &Moment { after: guesses, .. }: &Moment) -> Vec<Shape> {

@@ -1,8 +1,7 @@
 //! The picture of a two-player game: the first player's strategy across, and the second's up.
 
-use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label, pointed, towards};
+use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label, pointed, ring, towards};
 use crate::space::Axis;
-use std::f32::consts::TAU;
 
 const SURFACE_SIDE: u8 = 61;
 const ARROWS_A_SIDE: u8 = 8;
@@ -30,17 +29,10 @@ impl Square<'_> {
         let values = grid.map(|shares| (self.rewards)(self.at(shares))[0]).collect();
         let [x, y] = self.axes.each_ref().map(|axis| [axis.low, axis.high]);
         let key = if common { "green: more reward" } else { "green: more for agent 1" };
-        let mut scene = self.frame(ticks);
-        scene.shapes.push(label(self.at([0.65, 1.08]), key, Paint::Goal));
-        scene.shapes.insert(0, Shape::Surface { x, y, values, paint: Paint::Goal });
-        scene
-    }
-
-    /// The empty square.
-    fn frame(&self, ticks: &[(f32, String)]) -> Scene {
         let corners = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]];
         let points = corners.map(|shares| self.at(shares)).to_vec();
         let mut shapes = vec![
+            Shape::Surface { x, y, values, paint: Paint::Goal },
             Shape::Line { points, width: 0.0, paint: Paint::Wall },
             label(self.at([0.5, -0.14]), "agent 1", Paint::Support),
             label(self.at([-0.12, 1.08]), "agent 2", Paint::Support),
@@ -50,6 +42,7 @@ impl Square<'_> {
             shapes.push(label(self.at([*share, -0.06]), name.clone(), Paint::Wall));
             shapes.push(label(self.at([aside, *share]), name.clone(), Paint::Wall));
         }
+        shapes.push(label(self.at([0.65, 1.08]), key, Paint::Goal));
         let ([left, bottom], [right, top]) = (self.at([-0.3, -0.19]), self.at([1.2, 1.13]));
         Scene { x: [left, right], y: [bottom, top], shapes }
     }
@@ -78,9 +71,7 @@ impl Square<'_> {
 
     /// A ring round a spot that matters.
     pub(super) fn ring(&self, centre: Spot) -> Shape {
-        let around = |step: u8| towards(centre, f32::from(step) * TAU / 24.0, 0.04 * self.size());
-        let points = (0..=24).map(around).collect();
-        Shape::Line { points, width: 0.007 * self.size(), paint: Paint::Support }
+        ring(centre, 0.04 * self.size(), 24, 0.007 * self.size(), Paint::Support)
     }
 }
 

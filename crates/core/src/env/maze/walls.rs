@@ -21,11 +21,8 @@ impl Wall {
         let [x, y, to_x, to_y] = ends.map(|value| value as f32);
         let span = [to_x - x, to_y - y];
         let squared = span[0] * span[0] + span[1] * span[1];
-        Self {
-            from: [x, y],
-            span,
-            per_squared_length: if squared > 0.0 { 1.0 / squared } else { 0.0 },
-        }
+        let per_squared_length = if squared > 0.0 { 1.0 / squared } else { 0.0 };
+        Self { from: [x, y], span, per_squared_length }
     }
 
     pub(super) fn to(&self) -> [f32; 2] {

@@ -1,132 +1,107 @@
-//! The matrix games that have names.
+//! The matrix games that have names. Their payoffs run through the cells row by row, with the row
+//! player's number first.
 
 use super::{Config, MatrixGame};
 use crate::env::{EnvEntry, Family};
 use crate::settings::defaults;
 
-/// `$payoffs` run through the cells row by row, with the row player's number first.
-macro_rules! game {
-    ($name:ident, $id:literal, $title:literal, $method:literal, $payoffs:literal, $actions:expr, $summary:literal) => {
-        pub const $name: EnvEntry = EnvEntry {
-            id: $id,
-            title: $title,
-            summary: $summary,
-            family: Family::Matrix,
-            settings: defaults!(Config, payoffs = $payoffs),
-            method: $method,
-            preset: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1\
-                     &lr=0.05&validation=1&test=1&floor=-100",
-            make: |values| Ok(MatrixGame::made(values, &$actions)),
-        };
-    };
-}
+pub const HARMONY: EnvEntry = EnvEntry {
+    id: "Harmony",
+    title: "Harmony",
+    summary: "What is best for each is best for both.",
+    settings: defaults!(Config, payoffs = "4x4x3x2x2x3x1x1"),
+    method: "gradient-ascent",
+    make: |values| Ok(MatrixGame::made(values, &[])),
+    family: Family::Matrix,
+    preset: "policy=linear&bias=none&init=lecun&team=joint&population=32&sigma=0.1\
+             &lr=0.05&validation=1&test=1&floor=-100",
+};
 
-game!(
-    CYCLING,
-    "Cycling",
-    "Cycling",
-    "pr2-q",
-    "0x3x3x2x1x0x2x1",
-    [],
-    "Each player's best reply keeps moving, so learners that follow it chase each other in circles."
-);
+pub const CYCLING: EnvEntry = EnvEntry {
+    id: "Cycling",
+    title: "Cycling",
+    summary: "Each player's best reply keeps moving, so learners that follow it chase each other in circles.",
+    settings: defaults!(Config, payoffs = "0x3x3x2x1x0x2x1"),
+    method: "pr2-q",
+    ..HARMONY
+};
 
-game!(
-    MATCHING_PENNIES,
-    "MatchingPennies",
-    "Matching pennies",
-    "pr2-q",
-    "1x-1x-1x1x-1x1x1x-1",
-    ["heads", "tails"],
-    "One player wins if two coins match, and the other if they differ."
-);
+pub const MATCHING_PENNIES: EnvEntry = EnvEntry {
+    id: "MatchingPennies",
+    title: "Matching pennies",
+    summary: "One player wins if two coins match, and the other if they differ.",
+    settings: defaults!(Config, payoffs = "1x-1x-1x1x-1x1x1x-1"),
+    method: "pr2-q",
+    make: |values| Ok(MatrixGame::made(values, &["heads", "tails"])),
+    ..HARMONY
+};
 
-game!(
-    ZERO_SUM,
-    "ZeroSumMatrix",
-    "Uneven duel",
-    "pr2-q",
-    "5x-5x2x-2x-1x1x6x-6",
-    [],
-    "One player's gain is the other's loss, and the best play is an uneven mix."
-);
+pub const ZERO_SUM: EnvEntry = EnvEntry {
+    id: "ZeroSumMatrix",
+    title: "Uneven duel",
+    summary: "One player's gain is the other's loss, and the best play is an uneven mix.",
+    settings: defaults!(Config, payoffs = "5x-5x2x-2x-1x1x6x-6"),
+    method: "pr2-q",
+    ..HARMONY
+};
 
-game!(
-    PRISONERS_DILEMMA,
-    "PrisonersDilemma",
-    "Prisoner's dilemma",
-    "gradient-ascent",
-    "3x3x1x4x4x1x2x2",
-    ["quiet", "tell"],
-    "Telling on the other always pays, yet both do better if both keep quiet."
-);
+pub const PRISONERS_DILEMMA: EnvEntry = EnvEntry {
+    id: "PrisonersDilemma",
+    title: "Prisoner's dilemma",
+    summary: "Telling on the other always pays, yet both do better if both keep quiet.",
+    settings: defaults!(Config, payoffs = "3x3x1x4x4x1x2x2"),
+    make: |values| Ok(MatrixGame::made(values, &["quiet", "tell"])),
+    ..HARMONY
+};
 
-game!(
-    STAG_HUNT,
-    "StagHunt",
-    "Stag hunt",
-    "gradient-ascent",
-    "4x4x1x3x3x1x2x2",
-    ["stag", "hare"],
-    "The stag feeds both but takes both to catch. A hare is safe."
-);
+pub const STAG_HUNT: EnvEntry = EnvEntry {
+    id: "StagHunt",
+    title: "Stag hunt",
+    summary: "The stag feeds both but takes both to catch. A hare is safe.",
+    settings: defaults!(Config, payoffs = "4x4x1x3x3x1x2x2"),
+    make: |values| Ok(MatrixGame::made(values, &["stag", "hare"])),
+    ..HARMONY
+};
 
-game!(
-    CHICKEN,
-    "Chicken",
-    "Chicken",
-    "gradient-ascent",
-    "3x3x2x4x4x2x1x1",
-    ["swerve", "dare"],
-    "Each driver wants the other to swerve, and a crash is worst for both."
-);
+pub const CHICKEN: EnvEntry = EnvEntry {
+    id: "Chicken",
+    title: "Chicken",
+    summary: "Each driver wants the other to swerve, and a crash is worst for both.",
+    settings: defaults!(Config, payoffs = "3x3x2x4x4x2x1x1"),
+    make: |values| Ok(MatrixGame::made(values, &["swerve", "dare"])),
+    ..HARMONY
+};
 
-game!(
-    HARMONY,
-    "Harmony",
-    "Harmony",
-    "gradient-ascent",
-    "4x4x3x2x2x3x1x1",
-    [],
-    "What is best for each is best for both."
-);
+pub const COORDINATION: EnvEntry = EnvEntry {
+    id: "Coordination",
+    title: "Coordination",
+    summary: "Only one pair of actions pays, and both share the reward.",
+    settings: defaults!(Config, payoffs = "1x1x-1x-1x-1x-1x-1x-1"),
+    ..HARMONY
+};
 
-game!(
-    COORDINATION,
-    "Coordination",
-    "Coordination",
-    "gradient-ascent",
-    "1x1x-1x-1x-1x-1x-1x-1",
-    [],
-    "Only one pair of actions pays, and both share the reward."
-);
+pub const PREFERENCE: EnvEntry = EnvEntry {
+    id: "Preference",
+    title: "Preference",
+    summary: "Both want to meet, but each prefers another place.",
+    settings: defaults!(Config, payoffs = "2x1x0x0x0x0x1x2"),
+    ..HARMONY
+};
 
-game!(
-    PREFERENCE,
-    "Preference",
-    "Preference",
-    "gradient-ascent",
-    "2x1x0x0x0x0x1x2",
-    [],
-    "Both want to meet, but each prefers another place."
-);
+pub const CLIMBING: EnvEntry = EnvEntry {
+    id: "Climbing",
+    title: "Climbing",
+    summary: "The best shared reward lies beside two heavy fines, which scare learners away from it.",
+    settings: defaults!(Config, payoffs = "11x11x-30x-30x0x0x-30x-30x7x7x6x6x0x0x0x0x5x5"),
+    method: "es",
+    ..HARMONY
+};
 
-game!(
-    CLIMBING,
-    "Climbing",
-    "Climbing",
-    "es",
-    "11x11x-30x-30x0x0x-30x-30x7x7x6x6x0x0x0x0x5x5",
-    [],
-    "The best shared reward lies beside two heavy fines, which scare learners away from it."
-);
-
-game!(
-    PENALTY,
-    "Penalty",
-    "Penalty",
-    "pr2-q",
-    "10x10x0x0x0x0x0x0x2x2x0x0x0x0x0x0x10x10",
-    [],
-    "Two pairs of actions are equally best, and the players must settle on the same one."
-);
+pub const PENALTY: EnvEntry = EnvEntry {
+    id: "Penalty",
+    title: "Penalty",
+    summary: "Two pairs of actions are equally best, and the players must settle on the same one.",
+    settings: defaults!(Config, payoffs = "10x10x0x0x0x0x0x0x2x2x0x0x0x0x0x0x10x10"),
+    method: "pr2-q",
+    ..HARMONY
+};
