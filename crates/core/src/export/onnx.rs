@@ -68,90 +68,57 @@ messages! {
 /// A batch of rows of this width, or of single values.
 fn port(name: &str, element: i32, width: Option<usize>) -> Port {
     let batch = Dim { size: 0, name: "batch".to_owned() };
-    let dims = [batch]
-        .into_iter()
-        .chain(width.map(|size| Dim { size: size as i64, name: String::new() }))
-        .collect();
-    Port {
-        name: name.to_owned(),
-        kind: PortType { tensor: TensorType { element, shape: Shape { dims } } },
-        doc: String::new(),
-    }
+    let columns = width.map(|size| Dim { size: size as i64, name: String::new() });
+    let shape = Shape { dims: [batch].into_iter().chain(columns).collect() };
+    let kind = PortType { tensor: TensorType { element, shape } };
+    Port { name: name.to_owned(), kind, doc: String::new() }
+}
+
+fn floats(name: &str, dims: &[usize], values: &[f32]) -> Tensor {
+    let (name, dims) = (name.to_owned(), dims.iter().map(|&size| size as i64).collect());
+    Tensor { name, dims, element: FLOAT, values: values.to_vec(), integers: Vec::new() }
+}
+
+fn wholes(name: &str, dims: &[usize], integers: Vec<i64>) -> Tensor {
+    Tensor { element: INT64, integers, ..floats(name, dims, &[]) }
 }
 
 impl Graph {
-    /// Applies an operator to the last result and to these named constants of these shapes.
-    fn then(
-        &mut self,
-        operator: &str,
-        constants: &[(&str, &[usize], &[f32])],
-        attributes: &[(&str, i64)],
-    ) {
+    /// Applies an operator to the last result and to these constants.
+    fn then(&mut self, operator: &str, constants: Vec<Tensor>, attributes: &[(&str, i64)]) {
         let step = self.nodes.len();
-        let mut inputs =
-            vec![self.nodes.last().map_or(&self.input.name, |node| &node.output).clone()];
-        for (name, dims, values) in constants {
-            let (name, dims) =
-                (format!("{name}_{step}"), dims.iter().map(|&size| size as i64).collect());
+        let last = self.nodes.last().map_or(&self.input.name, |node| &node.output);
+        let mut inputs = vec![last.clone()];
+        for constant in constants {
+            let name = format!("{}_{step}", constant.name);
             inputs.push(name.clone());
-            self.constants.push(Tensor {
-                dims,
-                element: FLOAT,
-                values: values.to_vec(),
-                integers: Vec::new(),
-                name,
-            });
+            self.constants.push(Tensor { name, ..constant });
         }
-        let attribute = |&(name, value): &(&str, i64)| Attribute {
-            name: name.to_owned(),
-            value,
-            kind: INT_ATTRIBUTE,
-        };
-        let attributes = attributes.iter().map(attribute).collect();
-        self.nodes.push(Node {
-            inputs,
-            output: format!("x_{step}"),
-            operator: operator.to_owned(),
-            attributes,
-        });
+        let attribute =
+            |name: &str, value| Attribute { name: name.into(), value, kind: INT_ATTRIBUTE };
+        let attributes = attributes.iter().map(|&(name, value)| attribute(name, value)).collect();
+        let (output, operator) = (format!("x_{step}"), operator.to_owned());
+        self.nodes.push(Node { inputs, output, operator, attributes });
     }
 
     /// Brings the last result, of this width, from within ±1 to the limits.
     fn rescale(&mut self, limits: &Limits, width: usize) {
-        let (low, high) = match limits {
-            Limits::Common { bound } => return self.then("Mul", &[("bound", &[], &[*bound])], &[]),
-            Limits::Each { low, high } => (low, high),
-        };
-        let each = |part: fn(Bounds) -> f32| {
-            limits.bounds(width).into_iter().map(part).collect::<Vec<_>>()
-        };
-        let (radius, middle) = (&each(Bounds::radius), &each(Bounds::middle));
-        for (operator, name, values) in [
-            ("Mul", "radius", radius),
-            ("Add", "middle", middle),
-            ("Max", "low", low),
-            ("Min", "high", high),
-        ] {
-            self.then(operator, &[(name, &[width], values)], &[]);
+        if let Limits::Common { bound } = *limits {
+            return self.then("Mul", vec![floats("bound", &[], &[bound])], &[]);
         }
-    }
-
-    /// Like [`Self::then`], with one constant of whole numbers.
-    fn then_whole(
-        &mut self,
-        operator: &str,
-        (name, dims, values): (&str, &[usize], Vec<i64>),
-        attributes: &[(&str, i64)],
-    ) {
-        self.then(operator, &[(name, dims, &[])], attributes);
-        if let Some(constant) = self.constants.last_mut() {
-            (constant.element, constant.integers) = (INT64, values);
-        }
+        let bounds = limits.bounds(width);
+        let each = |name, part: fn(Bounds) -> f32| {
+            vec![floats(name, &[width], &bounds.iter().copied().map(part).collect::<Vec<_>>())]
+        };
+        self.then("Mul", each("radius", Bounds::radius), &[]);
+        self.then("Add", each("middle", Bounds::middle), &[]);
+        self.then("Max", each("low", |it| it.low), &[]);
+        self.then("Min", each("high", |it| it.high), &[]);
     }
 
     /// Lays the last result out in rows of this width.
     fn reshape(&mut self, width: usize) {
-        self.then_whole("Reshape", ("shape", &[2], vec![-1, width as i64]), &[]);
+        self.then("Reshape", vec![wholes("shape", &[2], vec![-1, width as i64])], &[]);
     }
 
     /// Each choice's outputs become a row. A short one repeats its last, which then wins no tie.
@@ -162,13 +129,11 @@ impl Graph {
             places.extend((0..widest).map(|own| (first + own.min(count - 1)) as i64));
             first += count;
         }
-        self.then_whole("Gather", ("places", &[choices.len(), widest], places), &[("axis", 1)]);
-        self.then("ArgMax", &[], &[("axis", 2), ("keepdims", 0)]);
-        self.then_whole(
-            "Add",
-            ("lowest", &[choices.len()], choices.iter().map(|it| it.0.into()).collect()),
-            &[],
-        );
+        let places = wholes("places", &[choices.len(), widest], places);
+        self.then("Gather", vec![places], &[("axis", 1)]);
+        self.then("ArgMax", vec![], &[("axis", 2), ("keepdims", 0)]);
+        let lowest = choices.iter().map(|it| it.0.into()).collect();
+        self.then("Add", vec![wholes("lowest", &[choices.len()], lowest)], &[]);
     }
 }
 
@@ -185,33 +150,31 @@ impl TrainedPolicy {
             input: Port { doc: inputs.clone(), ..port("obs", FLOAT, Some(size)) },
             ..Graph::default()
         };
-        graph.then("Sub", &[("mean", &[size], &policy.filter.mean)], &[]);
-        graph.then("Mul", &[("scale", &[size], &policy.filter.scale)], &[]);
+        graph.then("Sub", vec![floats("mean", &[size], &policy.filter.mean)], &[]);
+        graph.then("Mul", vec![floats("scale", &[size], &policy.filter.scale)], &[]);
         for layer in &policy.layers {
             let shape = [layer.bias.len(), std::mem::replace(&mut size, layer.bias.len())];
-            let weights = layer.weights.concat();
-            graph.then(
-                "Gemm",
-                &[("weights", &shape, &weights), ("bias", &[size], &layer.bias)],
-                &[("transB", 1)],
-            );
+            let weights = floats("weights", &shape, &layer.weights.concat());
+            let bias = floats("bias", &[size], &layer.bias);
+            graph.then("Gemm", vec![weights, bias], &[("transB", 1)]);
             match layer.activation {
-                ExportedActivation::Tanh => graph.then("Tanh", &[], &[]),
-                ExportedActivation::Relu => graph.then("Relu", &[], &[]),
+                ExportedActivation::Tanh => graph.then("Tanh", vec![], &[]),
+                ExportedActivation::Relu => graph.then("Relu", vec![], &[]),
                 ExportedActivation::None => {}
             }
         }
         match policy.action {
-            Action::Argmax => graph.then("ArgMax", &[], &[("axis", 1), ("keepdims", 0)]),
-            Action::Tanh(_) => graph.then("Tanh", &[], &[]),
+            Action::Argmax => graph.then("ArgMax", vec![], &[("axis", 1), ("keepdims", 0)]),
+            Action::Tanh(_) => graph.then("Tanh", vec![], &[]),
             Action::Clip(_) => {
-                graph.then("Clip", &[("low", &[], &[-1.0]), ("high", &[], &[1.0])], &[])
+                let limits = vec![floats("low", &[], &[-1.0]), floats("high", &[], &[1.0])];
+                graph.then("Clip", limits, &[]);
             }
             Action::Identity => {}
             Action::Choices { ref choices } => graph.choose(choices),
             Action::Softmax { size: each } => {
                 graph.reshape(each);
-                graph.then("Softmax", &[], &[("axis", 1)]);
+                graph.then("Softmax", vec![], &[("axis", 1)]);
                 graph.reshape(size);
             }
         }
@@ -219,7 +182,7 @@ impl TrainedPolicy {
             graph.rescale(limits, size);
         }
         if policy.has_whole_actions() {
-            graph.then("Round", &[], &[]);
+            graph.then("Round", vec![], &[]);
         }
         graph.output = match &policy.action {
             Action::Argmax => port("action", INT64, None),

@@ -331,11 +331,10 @@ impl TrainedPolicy {
     pub fn as_the_task_takes(&self, mut action: Vec<f32>) -> Vec<f32> {
         let Action::Choices { choices } = &self.file.action else {
             action.truncate(if self.is_discrete() { 1 } else { action.len() });
-            let rounds = self.file.has_whole_actions();
-            return action
-                .into_iter()
-                .map(|it| if rounds { it.round_ties_even() } else { it })
-                .collect();
+            if self.file.has_whole_actions() {
+                action.iter_mut().for_each(|it| *it = it.round_ties_even());
+            }
+            return action;
         };
         chosen(choices, action)
     }

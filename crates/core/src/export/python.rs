@@ -2,8 +2,12 @@
 //! file takes and gives what the file does, and so needs NumPy as the file does.
 
 use super::TrainedPolicy;
-use super::policy::{Action, ExportedActivation, Limits};
+use super::policy::{Action, ExportedActivation, ExportedLayer, Limits};
 use evotab_tape::program::{ActionForm, ObservationPart};
+
+const SOFTMAX: &str = "def softmax(x):
+    e = [math.exp(v - max(x)) for v in x]
+    return [v / sum(e) for v in e]\n\n\n";
 
 /// A file may have been edited, and a line break would end the comment that its text goes in.
 /// Letters beyond ASCII are escaped, so that inputs with such names can still be told apart.
@@ -57,30 +61,14 @@ impl TrainedPolicy {
             none if none.is_empty() => none,
             link => format!(" This link trains it again:\n# {link}"),
         };
-        let mut lines = vec![
-            format!(
-                "# A policy for {}, trained by evotab.{link}\n",
-                on_one_line(policy.task_name())
-            ),
-            if policy.python.is_some() {
-                "import math\n\nimport numpy as np\n"
-            } else {
-                "import math\n"
-            }
-            .to_owned(),
-            format!("MEAN = {:?}\nSCALE = {:?}", policy.filter.mean, policy.filter.scale),
-            "# For each layer: a row of weights for each output, the biases, and any activation."
-                .to_owned(),
-            "LAYERS = [".to_owned(),
-        ];
-        for layer in &policy.layers {
+        let layer = |layer: &ExportedLayer| {
             let activation = match layer.activation {
                 ExportedActivation::Tanh => "math.tanh",
                 ExportedActivation::Relu => "lambda v: max(v, 0.0)",
                 ExportedActivation::None => "None",
             };
-            lines.push(format!("    ({:?}, {:?}, {activation}),", layer.weights, layer.bias));
-        }
+            format!("    ({:?}, {:?}, {activation}),\n", layer.weights, layer.bias)
+        };
         let limited = |unit: &str, limits: &Limits| match limits {
             Limits::Common { bound } => format!("[{bound:?} * {unit} for v in x]"),
             Limits::Each { low, high } => format!(
@@ -99,11 +87,9 @@ impl TrainedPolicy {
             Action::Choices { choices } => {
                 let firsts =
                     choices.iter().scan(0, |end, it| Some(std::mem::replace(end, *end + it.1)));
-                let all: Vec<_> = choices
-                    .iter()
-                    .zip(firsts)
-                    .map(|(&(low, count), first)| (low, first, first + count))
-                    .collect();
+                let span =
+                    |(&(low, count), first): (&(i32, usize), usize)| (low, first, first + count);
+                let all: Vec<_> = choices.iter().zip(firsts).map(span).collect();
                 format!("[low + x[a:b].index(max(x[a:b])) for low, a, b in {all:?}]")
             }
         };
@@ -111,24 +97,37 @@ impl TrainedPolicy {
             policy.python.as_ref().map_or(("list(obs)".to_owned(), action.clone()), |own| {
                 (flattened(&own.observation), formed(&action, &policy.action, &own.action))
             });
-        lines.push("]\n\n".to_owned());
-        if let Action::Softmax { .. } = policy.action {
-            lines.push("def softmax(x):\n    e = [math.exp(v - max(x)) for v in x]".to_owned());
-            lines.push("    return [v / sum(e) for v in e]\n\n".to_owned());
-        }
-        lines.extend([
-            format!("# obs: {}", on_one_line(&policy.observation.join(", "))),
-            format!("def act(obs):\n    obs = {obs}\n    if len(obs) != len(MEAN):"),
-            r#"        raise ValueError(f"This policy takes {len(MEAN)} numbers, not {len(obs)}.")"#
-                .to_owned(),
-            "    x = [(float(v) - mean) * scale for v, mean, scale in zip(obs, MEAN, SCALE)]"
-                .to_owned(),
-            "    for rows, biases, activation in LAYERS:".to_owned(),
-            "        x = [b + sum(w * v for w, v in zip(row, x)) for row, b in zip(rows, biases)]"
-                .to_owned(),
-            "        if activation:\n            x = [activation(v) for v in x]".to_owned(),
-            format!("    return {action}\n"),
-        ]);
-        lines.join("\n")
+        format!(
+            r#"# A policy for {task}, trained by evotab.{link}
+
+import math
+{numpy}
+MEAN = {mean:?}
+SCALE = {scale:?}
+# For each layer: a row of weights for each output, the biases, and any activation.
+LAYERS = [
+{layers}]
+
+
+{softmax}# obs: {names}
+def act(obs):
+    obs = {obs}
+    if len(obs) != len(MEAN):
+        raise ValueError(f"This policy takes {{len(MEAN)}} numbers, not {{len(obs)}}.")
+    x = [(float(v) - mean) * scale for v, mean, scale in zip(obs, MEAN, SCALE)]
+    for rows, biases, activation in LAYERS:
+        x = [b + sum(w * v for w, v in zip(row, x)) for row, b in zip(rows, biases)]
+        if activation:
+            x = [activation(v) for v in x]
+    return {action}
+"#,
+            task = on_one_line(policy.task_name()),
+            numpy = if policy.python.is_some() { "\nimport numpy as np\n" } else { "" },
+            mean = policy.filter.mean,
+            scale = policy.filter.scale,
+            layers = policy.layers.iter().map(layer).collect::<String>(),
+            softmax = if matches!(policy.action, Action::Softmax { .. }) { SOFTMAX } else { "" },
+            names = on_one_line(&policy.observation.join(", ")),
+        )
     }
 }
