@@ -56,29 +56,20 @@ impl Experiment {
     /// Warns if the task's target was set for other settings than these.
     pub(crate) fn target_caution(&self) -> Option<String> {
         let is_changed = |setting: &&Setting| {
-            let value = self
-                .values
-                .get(setting.key)
-                .filter(|it| !matches!(it, Value::Choice(_) | Value::Word(_)));
+            let value = self.values.get(setting.key);
+            let value = value.filter(|it| !matches!(it, Value::Choice(_) | Value::Word(_)));
             value.is_some_and(|value| setting.parse(setting.default).as_ref() != Ok(value))
         };
-        let changed = self
-            .entry
-            .settings
-            .iter()
-            .filter(|it| it.role != Some(Role::Ranking))
-            .filter(is_changed);
-        let usual = listed(changed.map(|it| format!("{}={}", it.key, it.default)));
-        let target = self
-            .task
-            .game()
-            .and_then(|it| it.limit())
-            .unwrap_or(self.task.env.scoring.reward_threshold);
-        let doubt = match self.task.env.scoring.return_range {
+        let scoring = &self.task.env.scoring;
+        let of_world = self.entry.settings.iter().filter(|it| it.role != Some(Role::Ranking));
+        let usual =
+            listed(of_world.filter(is_changed).map(|it| format!("{}={}", it.key, it.default)));
+        let target = self.task.game().and_then(|it| it.limit()).unwrap_or(scoring.reward_threshold);
+        let doubt = match scoring.return_range {
             [least, _] if least >= target => "every policy reaches it",
             _ => "it may be too easy, or out of reach",
         };
-        (self.task.env.scoring.threshold_is_fixed && !usual.is_empty()).then(|| {
+        (scoring.threshold_is_fixed && !usual.is_empty()).then(|| {
             let target = significant(target);
             format!("The target of {target} and the preset are meant for {usual}. Here {doubt}.")
         })
@@ -90,12 +81,8 @@ impl Experiment {
             let tuned = preset_of(&preset, key).and_then(|it| it.parse().ok());
             tuned.is_some() && tuned == self.values.get(key).and_then(Value::number)
         };
-        let tuned = listed(
-            self.with_role(Role::TunedToHorizon)
-                .map(|it| it.key)
-                .filter(is_tuned)
-                .map(str::to_owned),
-        );
+        let keys = self.with_role(Role::TunedToHorizon).map(|it| it.key);
+        let tuned = listed(keys.filter(is_tuned).map(str::to_owned));
         let is_near = (0.5..=2.0).contains(&(f64::from(self.task.horizon()) / usual));
         (!tuned.is_empty() && !is_near).then(|| {
             format!("The preset sets {tuned} for horizon={usual}. Others may do better here.")
@@ -107,9 +94,8 @@ impl Experiment {
         let last_stage =
             robustness.and_then(|it| Some(u64::from(it.stages? + 1) * u64::from(it.stage_length?)));
         let worst_after = robustness.and_then(|it| it.worst_after).map(u64::from);
-        let warm_up = self
-            .agents_config()
-            .and_then(|it| Some(it.learners.replay.as_ref()?.warm_up / it.learners.epoch));
+        let learners = self.agents_config().map(|it| &it.learners);
+        let warm_up = learners.and_then(|it| Some(it.replay.as_ref()?.warm_up / it.epoch));
         let starts = [
             ("The curriculum's last stage", last_stage, setting!(RobustnessConfig::stage_length)),
             (

@@ -7,7 +7,7 @@ use crate::rollout::{Batch, Conditions};
 use evotab_math::random::{Key, Purpose};
 
 /// Each policy's mean, unless one of its episodes was not finite.
-fn sound(batch: &Batch, means: Option<Vec<(f64, bool)>>) -> Vec<Option<f64>> {
+pub(crate) fn finite_means(batch: &Batch, means: Option<Vec<(f64, bool)>>) -> Vec<Option<f64>> {
     let own = |policy: usize| Some(means.as_ref()?[policy]).filter(|it| !it.1).map(|it| it.0);
     (0..batch.policies.len()).map(own).collect()
 }
@@ -33,13 +33,11 @@ impl Experiment {
     /// For each policy of a batch: its mean return, or minus the measure of a game that is solved
     /// by that. None if an episode was not finite.
     pub fn scores(&self, batch: &Batch) -> Vec<Option<f64>> {
-        let policies = 0..batch.policies.len();
         if self.scored_measure().is_some() {
-            return policies
-                .map(|policy| Some(-batch.standing(&self.task, policy)?.measure + 0.0))
-                .collect();
+            let score = |policy| Some(-batch.standing(&self.task, policy)?.measure + 0.0);
+            return (0..batch.policies.len()).map(score).collect();
         }
-        sound(batch, batch.mean_returns())
+        finite_means(batch, batch.mean_returns())
     }
 
     /// The name of the game's measure, if that is scored in place of the return.
@@ -57,7 +55,7 @@ impl Experiment {
         if !self.is_wrapped() {
             return Vec::new();
         }
-        sound(batch, batch.judged_returns(&self.task))
+        finite_means(batch, batch.judged_returns(&self.task))
     }
 
     /// The return in training that solves the task. A base's target says nothing of a wrapper's.
@@ -72,10 +70,8 @@ impl Experiment {
 
     /// The score that solves the task, which under a wrapper is the base's; infinity if none does.
     pub fn success(&self) -> f64 {
-        self.task
-            .game()
-            .and_then(|game| game.limit())
-            .map_or(self.task.env.scoring.reward_threshold, |most| -most + 0.0)
+        let limit = self.task.game().and_then(|game| game.limit());
+        limit.map_or(self.task.env.scoring.reward_threshold, |most| -most + 0.0)
     }
 
     pub(crate) fn training_conditions(&self, index: u32) -> Conditions {

@@ -5,7 +5,6 @@ use crate::method::agents::AgentsLayout;
 use crate::method::{Embedding, Learning, MethodEntry};
 use crate::registry::METHODS;
 use crate::rollout::Task;
-
 use evotab_text::error::{Error, Result, quoted};
 use evotab_text::words::listed;
 

@@ -80,10 +80,9 @@ impl Experiment {
         let (architecture, size) = (self.task.architecture(), self.size());
         let parameters = architecture.parameters() as u64;
         let episode = 4 * self.task.record_size() as u64 + 32;
-        let probes = if let Some(Embedding::Actions { probes, .. }) = size.embedding {
-            probes as u64
-        } else {
-            0
+        let probes = match size.embedding {
+            Some(Embedding::Actions { probes, .. }) => probes as u64,
+            _ => 0,
         };
         let embedding =
             4 * (probes * architecture.outputs() as u64 + self.task.observations() as u64);

@@ -1,8 +1,7 @@
 //! An experiment: all that decides a run's result, and nothing of how it is shown or shared.
 
 mod cautions;
-
-mod episodes;
+pub(crate) mod episodes;
 mod learners;
 pub mod memory;
 mod resolve;

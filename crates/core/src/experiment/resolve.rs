@@ -2,9 +2,8 @@
 
 use super::table::{self, Resolved};
 use super::{Experiment, memory};
-use crate::env::EnvSpec;
 use crate::env::compiled::File;
-use crate::env::{EnvEntry, Environment};
+use crate::env::{EnvEntry, EnvSpec, Environment};
 use crate::method::gradient::MOST_OBSERVATIONS;
 use crate::method::{Learning, MethodEntry};
 use crate::registry::{self, presets};
@@ -12,7 +11,7 @@ use crate::rollout::Task;
 use crate::settings::config::Choice;
 use crate::settings::pairs::Pairs;
 use crate::settings::{Circumstances, Kind, Setting, Value, Values, read_values};
-use evotab_text::error::{Error, Result};
+use evotab_text::error::{Error, Result, unknown};
 use std::sync::Arc;
 
 fn named_preset(method: &MethodEntry, name: &str) -> Result<&'static str> {
@@ -21,11 +20,7 @@ fn named_preset(method: &MethodEntry, name: &str) -> Result<&'static str> {
         None if method.presets.is_empty() => {
             Err(Error::new(format!("{} has no named presets.", method.id)))
         }
-        None => Err(evotab_text::error::unknown(
-            "preset",
-            name,
-            method.presets.iter().map(|p| p.0).collect(),
-        )),
+        None => Err(unknown("preset", name, method.presets.iter().map(|it| it.0).collect())),
     }
 }
 

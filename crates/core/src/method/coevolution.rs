@@ -9,7 +9,6 @@ use crate::rollout::PolicyBatch;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
 use evotab_math::stats::mean;
-
 use serde_bytes::ByteBuf;
 use std::io::Write;
 use std::ops::Range;

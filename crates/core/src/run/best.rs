@@ -2,6 +2,7 @@
 
 use super::skipped::{Skipped, Snapshot, Validated};
 use crate::experiment::Experiment;
+use crate::experiment::episodes::finite_means;
 use crate::experiment::table::HeldOut;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, Conditions, PolicyBatch};
@@ -42,20 +43,17 @@ pub struct BestTracker {
 /// perturbations that training ever will, and the test has none.
 pub fn held_out(spec: &Experiment, policies: &[Policy], purpose: Purpose) -> Batch {
     let HeldOut { validation, test } = spec.held_out();
-    let episodes = if purpose == Purpose::Test { test } else { validation } as usize;
-    let conditions = if purpose == Purpose::Test {
-        Conditions::default()
-    } else {
-        spec.training_conditions(u32::MAX)
+    let (episodes, conditions) = match purpose {
+        Purpose::Test => (test as usize, Conditions::default()),
+        _ => (validation as usize, spec.training_conditions(u32::MAX)),
     };
     Batch::new(&spec.task, PolicyBatch::of(policies, spec.key(purpose), episodes).under(conditions))
 }
 
 /// Each policy's mean return in a validation; minus infinity if an episode was not finite.
 fn validation_scores(batch: &Batch) -> Vec<f64> {
-    let means = batch.mean_returns();
-    let sound = |policy: usize| means.as_ref().map(|all| all[policy]).filter(|(_, failed)| !failed);
-    (0..batch.policies.len()).map(|it| sound(it).map_or(f64::NEG_INFINITY, |it| it.0)).collect()
+    let means = finite_means(batch, batch.mean_returns());
+    means.into_iter().map(|mean| mean.unwrap_or(f64::NEG_INFINITY)).collect()
 }
 
 /// Notes in each snapshot how it did in this validation of them all.

@@ -1,6 +1,6 @@
 //! Reading the `.evotab` file: a whole run between two iterations. docs/files.md has the format.
 
-use super::best::BestTracker;
+use super::best::{BestPolicy, BestTracker};
 use super::clock::{self, Clock};
 use super::history::History;
 use super::learner::{Gain, Learned, MOST_COUNTED};
@@ -127,31 +127,20 @@ impl Run {
             Phase::Validating(waiting) => waiting.0.steps.max(waiting.0.episodes),
             _ => 0,
         };
+        let counted = self.steps.max(self.episodes).max(self.tracker.steps).max(waiting);
+        let goal = spec.iterations();
+        let are_members = |all: &[Policy]| all.len() == members && all.iter().all(fits);
+        let has_all_kept = kept.len() == members || kept.is_empty() && self.tracker.validated == 0;
+        let is_kept = |(member, it): (usize, &BestPolicy)| it.member == member && fits(&it.policy);
         let parts = [
             (
                 "counters do",
-                self.iteration <= spec.iterations()
-                    && self.reached() <= spec.iterations()
-                    && self.steps.max(self.episodes).max(self.tracker.steps).max(waiting)
-                        < MOST_COUNTED,
+                self.iteration <= goal && self.reached() <= goal && counted < MOST_COUNTED,
             ),
             ("history does", self.history.is_regular()),
-            (
-                "timeline does",
-                self.timeline.all(|all| all.len() == members && all.iter().all(fits)),
-            ),
-            (
-                "best policies do",
-                (kept.len() == members || kept.is_empty() && self.tracker.validated == 0)
-                    && kept
-                        .iter()
-                        .enumerate()
-                        .all(|(member, it)| it.member == member && fits(&it.policy)),
-            ),
-            (
-                "skipped policies do",
-                self.tracker.skipped.all(|all| all.len() == members && all.iter().all(fits)),
-            ),
+            ("timeline does", self.timeline.all(are_members)),
+            ("best policies do", has_all_kept && kept.iter().enumerate().all(is_kept)),
+            ("skipped policies do", self.tracker.skipped.all(are_members)),
             ("archive does", archive.iter().flatten().all(is_sound)),
             ("last candidates do", self.saved_frame.as_ref().is_none_or(|it| it.fits(spec))),
         ];

@@ -29,14 +29,13 @@ fn averaged<D: FnMut(&EpisodeEnd, &mut [f32])>(
                 let offsets = record.offsets().iter().zip(&batch.policies.scaling(policy).mean);
                 observation.clear();
                 observation.extend(offsets.map(|(sum, mean)| mean + sum / record.steps() as f32));
-                describe(
-                    &EpisodeEnd { state: record.final_state(), mean_observation: &observation },
-                    &mut values,
-                );
-                let finite = values
-                    .iter()
-                    .map(|value| if value.is_nan() { 0.0 } else { value.within(LARGEST) });
-                row.iter_mut().zip(finite).for_each(|(sum, value)| *sum += value / count);
+                let end =
+                    EpisodeEnd { state: record.final_state(), mean_observation: &observation };
+                describe(&end, &mut values);
+                for (sum, value) in row.iter_mut().zip(&values) {
+                    let finite = if value.is_nan() { 0.0 } else { value.within(LARGEST) };
+                    *sum += finite / count;
+                }
             }
         }
     });
@@ -45,11 +44,10 @@ fn averaged<D: FnMut(&EpisodeEnd, &mut [f32])>(
 
 /// Each policy's behaviour descriptor, as shares of its axes.
 pub(super) fn descriptors(task: &Task, batch: &Batch) -> Matrix {
-    averaged(batch, task.env.behaviour.descriptors.len(), || {
+    let descriptors = &task.env.behaviour.descriptors;
+    averaged(batch, descriptors.len(), || {
         |ending: &EpisodeEnd, shares: &mut [f32]| {
-            for (share, Descriptor { axis, measure }) in
-                shares.iter_mut().zip(&task.env.behaviour.descriptors)
-            {
+            for (share, Descriptor { axis, measure }) in shares.iter_mut().zip(descriptors) {
                 *share = (measure(ending) - axis.low) / (axis.high - axis.low);
             }
         }
@@ -107,13 +105,8 @@ pub(super) fn embeddings(
     match kind {
         Embedding::Behaviour if task.env.behaviour.spatial => {
             // The axes of a place have one unit, so distances must keep their proportions.
-            let spans: Vec<f32> = task
-                .env
-                .behaviour
-                .descriptors
-                .iter()
-                .map(|it| it.axis.high - it.axis.low)
-                .collect();
+            let axes = task.env.behaviour.descriptors.iter().map(|it| &it.axis);
+            let spans: Vec<f32> = axes.map(|axis| axis.high - axis.low).collect();
             for (share, span) in descriptors.values_mut().iter_mut().zip(spans.iter().cycle()) {
                 *share *= span / spans[0];
             }

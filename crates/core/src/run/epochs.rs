@@ -3,8 +3,7 @@
 
 use super::best::held_out;
 use super::history::Entries;
-
-use super::learner::{Gain, Learned, Learner, MOST_COUNTED, common_entries, game_entries};
+use super::learner::{Gain, Learned, Learner, MOST_COUNTED, Start, common_entries, game_entries};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::method::agents::settings::LearnersConfig;
@@ -104,10 +103,8 @@ impl Epochs {
             scaling.apply(&mut step.next_obs);
             let (rewards, next_obs, done) =
                 (&step.rewards, &step.next_obs, f32::from(step.terminated));
-            learners.remember(
-                &JointStep { obs: &obs, actions: &actions, rewards, next_obs, done },
-                tuning,
-            );
+            let row = JointStep { obs: &obs, actions: &actions, rewards, next_obs, done };
+            learners.remember(&row, tuning);
         }
         for (own, &reward) in progress.earnings.iter_mut().zip(&step.rewards) {
             own.open += f64::from(reward);
@@ -184,9 +181,8 @@ impl Epochs {
                 ("q_std", critic.map(|it| it.std_dev)),
                 ("bellman_loss", critic.map(|it| it.loss)),
             ];
-            entries.extend(
-                columns.map(|(name, value)| (format!("{name}_{}", agent + 1).into(), value)),
-            );
+            let numbered = |name| format!("{name}_{}", agent + 1).into();
+            entries.extend(columns.map(|(name, value)| (numbered(name), value)));
         }
         entries
     }
@@ -212,14 +208,8 @@ impl Learner for Epochs {
         vec![Policy { weights: self.progress.snapshot.clone(), scaling: self.scaling.clone() }]
     }
 
-    fn work(
-        &mut self,
-        spec: &Experiment,
-        index: u32,
-        before: Fingerprint,
-        budget: &mut Budget,
-    ) -> Option<Gain> {
-        if !self.learn(spec, index, budget) {
+    fn work(&mut self, spec: &Experiment, start: Start, budget: &mut Budget) -> Option<Gain> {
+        if !self.learn(spec, start.index, budget) {
             return None;
         }
         let started = (self.now)();
@@ -234,7 +224,7 @@ impl Learner for Epochs {
             return None;
         }
         budget.spend(100_000);
-        Some(self.close(spec, &batch, before))
+        Some(self.close(spec, &batch, start.fingerprint))
     }
 
     fn learned(&self) -> Learned<'static> {

@@ -2,6 +2,7 @@
 //! policy of two weights the plane is all there is. For more, it is a slice along the step.
 
 use super::Run;
+use crate::experiment::episodes::finite_means;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, PolicyBatch, Task};
 use crate::spec::Spec;
@@ -125,9 +126,7 @@ impl Spec {
 
 /// `None` is for a policy with an episode that was not finite.
 fn scores(batch: &Batch, worst_share: f64) -> Vec<Option<f64>> {
-    let all = batch.worst_returns(worst_share, 0.0);
-    let own = |policy: usize| Some(all.as_ref()?[policy]).filter(|it| !it.1).map(|it| it.0);
-    (0..batch.policies.len()).map(own).collect()
+    finite_means(batch, batch.worst_returns(worst_share, 0.0))
 }
 
 /// Some of this member's candidates, and how many it had.
@@ -183,13 +182,8 @@ impl Run {
     /// Of one member's last iteration. None if there is no such member, or no landscape.
     pub fn survey(&self, member: usize, close: bool) -> Option<Survey> {
         let (spec, iteration) = (&self.spec, self.reached());
-        let to = self
-            .learner
-            .policies()
-            .into_iter()
-            .nth(member)
-            .filter(|_| spec.has_landscape())?
-            .weights;
+        let to = self.learner.policies().into_iter().nth(member);
+        let to = to.filter(|_| spec.has_landscape())?.weights;
         let policies = self.last_start(member)?;
         let (from, whole) = (policies.weights.row(0), to.len() == 2);
         let (plane, names) = if whole {
@@ -235,15 +229,12 @@ impl Survey {
             centre[axis] + reach * (2.0 * index as f64 / (self.side - 1) as f64 - 1.0)
         };
         let mut weights = Matrix::with_capacity(self.side, self.plane.origin.len());
+        let y = along(1, returns.len() / self.side);
         for column in 0..self.side {
-            weights.push(
-                self.plane.weights_at([along(0, column), along(1, returns.len() / self.side)]),
-            );
+            weights.push(self.plane.weights_at([along(0, column), y]));
         }
-        Batch::new(
-            &self.task,
-            PolicyBatch { weights, members: vec![0; self.side], ..self.policies.clone() },
-        )
+        let members = vec![0; self.side];
+        Batch::new(&self.task, PolicyBatch { weights, members, ..self.policies.clone() })
     }
 
     /// Works for a moment, and gives the landscape once it is complete.

@@ -1,10 +1,9 @@
 //! The learner, which does a run's iterations: a search, an on-policy method, or agents.
 
 use super::epochs::Epochs;
+use super::history::{Entries, play_column};
 use super::sampler::Sampler;
 use super::search::Search;
-
-use super::history::{Entries, play_column};
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::method::coevolution::{Coevolution, Side};
@@ -12,8 +11,8 @@ use crate::method::persist::{Restored, require_fit};
 use crate::method::{Learning, Method};
 use crate::policy::{Filter, Policy};
 use crate::rollout::{Batch, Budget};
+use evotab_math::inference::sorted;
 use evotab_math::matrix::Matrix;
-use evotab_math::stats;
 use evotab_math::stats::{mean, quantile, std_dev};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -21,6 +20,14 @@ use std::ops::Range;
 
 /// No run counts this far, and a counter below it cannot overflow.
 pub(super) const MOST_COUNTED: u64 = 1 << 56;
+
+/// Where the run stands when an iteration begins.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    /// The iterations before this one.
+    pub index: u32,
+    pub fingerprint: Fingerprint,
+}
 
 /// What an iteration adds to the run.
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,14 +53,8 @@ pub(super) struct Learned<'a> {
 pub(super) trait Learner: Send {
     /// Each member's current policy.
     fn policies(&self) -> Vec<Policy>;
-    /// Works on the iteration with this index, and gives its gain once it is complete.
-    fn work(
-        &mut self,
-        spec: &Experiment,
-        index: u32,
-        before: Fingerprint,
-        budget: &mut Budget,
-    ) -> Option<Gain>;
+    /// Works on an iteration, and gives its gain once it is complete.
+    fn work(&mut self, spec: &Experiment, start: Start, budget: &mut Budget) -> Option<Gain>;
     fn learned(&self) -> Learned<'static>;
     fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored;
 
@@ -97,9 +98,8 @@ pub(super) fn game_entries(
     let earned = |agent| (format!("agent_{}", agent + 1).into(), lead.map(|it| it.returns[agent]));
     let mut entries: Entries = (0..spec.task.env.agents()).map(earned).collect();
     entries.push(("measure".into(), lead.map(|it| it.measure)));
-    for (member, standing) in
-        standings.iter().enumerate().filter(|_| spec.task.env.behaviour.spatial)
-    {
+    let is_spatial = spec.task.env.behaviour.spatial;
+    for (member, standing) in standings.iter().enumerate().filter(|_| is_spatial) {
         let play = |agent: usize| standing.as_ref().map(|it| it.play[agent].into());
         entries.extend([0, 1].map(|agent| (play_column(agent, member).into(), play(agent))));
     }
@@ -108,8 +108,7 @@ pub(super) fn game_entries(
 
 /// The columns that every history has. `returns` are the candidates', or a gradient's episodes'.
 pub(super) fn common_entries(current: Option<f64>, returns: &[f64], diverged: usize) -> Entries {
-    let mut sorted = returns.to_vec();
-    stats::sort(&mut sorted);
+    let sorted = sorted(returns.iter().copied());
     let sorted = Some(&sorted[..]).filter(|sorted| !sorted.is_empty());
     let at = |fraction| sorted.map(|sorted| quantile(sorted, fraction));
     vec![
@@ -129,19 +128,12 @@ pub(super) fn learner_for(spec: &Experiment, now: fn() -> f64) -> Box<dyn Learne
         Learning::OnPolicy(build) => return Box::new(Sampler::new(spec, build)),
         Learning::Search(build) => build,
     };
-    let search = |weights: Range<usize>| {
-        build(&spec.values, &|member| spec.first_weights(member)[weights.clone()].to_vec())
+    let side = |(agents, weights): (_, Range<usize>)| {
+        let first = |member| spec.first_weights(member)[weights.clone()].to_vec();
+        Side { method: build(&spec.values, &first), agents, weights }
     };
-    let method = match &spec.task.populations()[..] {
-        [(_, weights)] => search(weights.clone()),
-        several => {
-            let side = |(agents, weights): (_, Range<usize>)| Side {
-                method: search(weights.clone()),
-                agents,
-                weights,
-            };
-            Box::new(Coevolution::new(several.iter().cloned().map(side).collect()))
-        }
-    };
+    let mut sides: Vec<Side> = spec.task.populations().into_iter().map(side).collect();
+    let method =
+        if sides.len() == 1 { sides.remove(0).method } else { Box::new(Coevolution::new(sides)) };
     Box::new(Search::new(spec, method))
 }

@@ -36,8 +36,7 @@ use evotab_math::random::Purpose;
 use evotab_math::stats::larger;
 use evotab_text::error::{Error, Result};
 use history::{Entries, History};
-use learner::{Gain, Learner, learner_for};
-
+use learner::{Gain, Learner, Start, learner_for};
 pub use optimizer::Optimizer;
 use serde::Serialize;
 use staged::LastFrame;
@@ -303,10 +302,8 @@ impl Run {
         if self.spec.task.game().is_none() {
             self.starting.get_or_insert_with(|| self.learner.policies());
         }
-        let Some(gain) = self.learner.work(&self.spec, self.iteration, self.fingerprint, budget)
-        else {
-            return;
-        };
+        let start = Start { index: self.iteration, fingerprint: self.fingerprint };
+        let Some(gain) = self.learner.work(&self.spec, start, budget) else { return };
         if let Some(policies) = self.starting.take() {
             let earned = gain.entries.iter().find(|entry| entry.0 == "return");
             self.tracker.offer(self.iteration, policies, earned.and_then(|entry| entry.1));

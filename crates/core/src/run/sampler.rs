@@ -1,19 +1,19 @@
 //! One iteration of an on-policy method: sample episodes, update, and update the filter.
 
-use super::learner::{Gain, Learned, Learner, common_entries};
+use super::learner::{Gain, Learned, Learner, Start, common_entries};
 use crate::env::own::OWN;
 use crate::experiment::Experiment;
 use crate::fingerprint::Fingerprint;
 use crate::method::gradient::{BuildOnPolicy, OnPolicy, Readings, Rollout};
 use crate::method::persist::{Restored, require_fit};
 use crate::policy::{Filter, Policy};
-use crate::rollout::{Budget, Conditions, PolicyBatch, Sampling, Trajectory};
+use crate::rollout::{Budget, Conditions, PolicyBatch, Record, Sampling, Trajectory};
 use evotab_math::random::Purpose;
 use evotab_math::stats::mean;
 
 pub(super) struct Sampler {
     method: Box<dyn OnPolicy>,
-    filters: Vec<Filter>,
+    filter: Filter,
     /// The episodes of the iteration under way, and their steps.
     trajectories: Vec<Trajectory>,
     steps: usize,
@@ -30,7 +30,7 @@ impl Sampler {
         let key = spec.key(Purpose::InitialWeights).member(1);
         Self {
             method: build(&spec.values, spec.task.architecture(), spec.first_weights(0), key),
-            filters: vec![Filter::new(spec.task.observations())],
+            filter: Filter::new(spec.task.observations()),
             trajectories: Vec::new(),
             steps: 0,
             sampling: None,
@@ -78,18 +78,15 @@ impl Sampler {
     fn close(&mut self, spec: &Experiment, before: Fingerprint, readings: Readings) -> Gain {
         let (trajectories, steps) =
             (std::mem::take(&mut self.trajectories), std::mem::take(&mut self.steps) as u64);
+        let records = || trajectories.iter().map(Trajectory::record);
         if spec.has_filter() {
-            self.filters[0]
-                .merge(&super::search::tally(spec, trajectories.iter().map(Trajectory::record)));
+            self.filter.merge(&super::search::tally(spec, records()));
         }
-        let returns: Vec<f64> = trajectories
-            .iter()
-            .filter_map(|trajectory| trajectory.record().total_reward())
-            .collect();
+        let returns: Vec<f64> = records().filter_map(Record::total_reward).collect();
         let current = (!returns.is_empty()).then(|| mean(&returns));
         let mut entries = common_entries(current, &returns, trajectories.len() - returns.len());
         entries.extend(readings.into_iter().map(|(name, value)| (name.into(), value)));
-        let all = trajectories.iter().map(|trajectory| trajectory.record().canonical_return());
+        let all = records().map(Record::canonical_return);
         let fingerprint = before.then(steps, all, &self.policies());
         Gain { steps, episodes: trajectories.len() as u64, fingerprint, entries }
     }
@@ -97,49 +94,37 @@ impl Sampler {
 
 impl Learner for Sampler {
     fn policies(&self) -> Vec<Policy> {
-        let policy = |filter: &Filter| Policy {
-            weights: self.method.weights().to_vec(),
-            scaling: filter.scaling().into(),
-        };
-        self.filters.iter().map(policy).collect()
+        let weights = self.method.weights().to_vec();
+        vec![Policy { weights, scaling: self.filter.scaling().into() }]
     }
 
-    fn work(
-        &mut self,
-        spec: &Experiment,
-        index: u32,
-        before: Fingerprint,
-        budget: &mut Budget,
-    ) -> Option<Gain> {
+    fn work(&mut self, spec: &Experiment, start: Start, budget: &mut Budget) -> Option<Gain> {
         if self.lacking(spec) > 0 {
-            self.gather(spec, index, budget);
+            self.gather(spec, start.index, budget);
             return None;
         }
         let rollout = Rollout {
             architecture: spec.task.architecture(),
             trajectories: self.trajectories.iter().filter(|it| it.is_usable()).collect(),
-            worst_share: spec.worst_share(index),
-            key: spec.key(Purpose::Replay).iteration(index),
+            worst_share: spec.worst_share(start.index),
+            key: spec.key(Purpose::Replay).iteration(start.index),
         };
         if rollout.trajectories.is_empty() {
             spec.task.env.notices.runtime.note(None, Some(NO_UPDATE.into()));
         }
         let readings = self.method.update(&rollout, budget)?;
         budget.spend(self.steps as u64 * spec.task.step_cost() + 20_000);
-        Some(self.close(spec, before, readings))
+        Some(self.close(spec, start.fingerprint, readings))
     }
 
     fn learned(&self) -> Learned<'static> {
-        Learned {
-            method: self.method.save().into(),
-            filters: self.filters.clone(),
-            ..Learned::default()
-        }
+        let filters = vec![self.filter.clone()];
+        Learned { method: self.method.save().into(), filters, ..Learned::default() }
     }
 
     fn take(&mut self, _: &Experiment, learned: Learned) -> Restored {
-        require_fit(learned.filters.len() == self.filters.len())?;
-        self.filters = learned.filters;
+        require_fit(learned.filters.len() == 1)?;
+        self.filter = learned.filters[0].clone();
         self.method.restore(&learned.method)
     }
 }

@@ -2,9 +2,8 @@
 
 use super::describe;
 use super::history::Entries;
-use super::learner::{Gain, Learned, Learner, common_entries, game_entries};
+use super::learner::{Gain, Learned, Learner, Start, common_entries, game_entries};
 use crate::experiment::Experiment;
-use crate::fingerprint::Fingerprint;
 use crate::method::persist::{Restored, require_fit};
 use crate::method::{Embedding, Method, Outcome};
 use crate::policy::{Filter, ObservationSums, Policy, Scaling};
@@ -35,6 +34,10 @@ pub(super) fn tally<'a>(
         tally.add(record.steps(), record.offsets(), record.squares());
     }
     tally
+}
+
+fn noise_key(spec: &Experiment, index: u32) -> Key {
+    spec.key(Purpose::Perturbation).iteration(index)
 }
 
 /// Each policy's return, and its fitness, which is lowest if an episode was not finite.
@@ -72,30 +75,19 @@ impl Learner for Search {
 
     fn policies(&self) -> Vec<Policy> {
         let members = self.method.means().into_iter().zip(&self.scalings);
-        members
-            .map(|(weights, scaling)| Policy {
-                weights: weights.to_vec(),
-                scaling: scaling.clone(),
-            })
-            .collect()
+        members.map(|(mean, own)| Policy { weights: mean.to_vec(), scaling: own.clone() }).collect()
     }
 
-    fn work(
-        &mut self,
-        spec: &Experiment,
-        index: u32,
-        before: Fingerprint,
-        budget: &mut Budget,
-    ) -> Option<Gain> {
-        let key = spec.key(Purpose::Perturbation).iteration(index);
+    fn work(&mut self, spec: &Experiment, start: Start, budget: &mut Budget) -> Option<Gain> {
+        let Start { index, fingerprint: before } = start;
         let (mut batch, noise) =
-            self.playing.take().unwrap_or_else(|| self.ask(spec, key, index, budget));
+            self.playing.take().unwrap_or_else(|| self.ask(spec, index, budget));
         if !batch.play(&spec.task, budget) {
             self.playing = Some((batch, noise));
             return None;
         }
         let candidates = batch.policies.len() - self.filters.len();
-        let mut outcome = self.outcome(spec, &batch, noise, key, index + 1);
+        let mut outcome = self.outcome(spec, &batch, noise, index);
         if batch.policies.weights.columns() == 2 {
             self.played_noise = self.method.noise_in_plane([&[1.0, 0.0], &[0.0, 1.0]]);
         }
@@ -138,14 +130,8 @@ impl Search {
         }
     }
 
-    fn ask(
-        &mut self,
-        spec: &Experiment,
-        key: Key,
-        index: u32,
-        budget: &mut Budget,
-    ) -> (Batch, Matrix) {
-        let population = self.method.ask_with_means(key);
+    fn ask(&mut self, spec: &Experiment, index: u32, budget: &mut Budget) -> (Batch, Matrix) {
+        let population = self.method.ask_with_means(noise_key(spec, index));
         let parameters = spec.task.architecture().parameters() as u64;
         budget.spend(spec.size().overhead(parameters));
 
@@ -166,11 +152,11 @@ impl Search {
         spec: &Experiment,
         batch: &'a Batch,
         noise: Matrix,
-        key: Key,
-        iteration: u32,
+        index: u32,
     ) -> Option<Outcome<'a>> {
+        let (key, iteration) = (noise_key(spec, index), index + 1);
         let (returns, fitnesses) =
-            scores(batch, spec.worst_share(iteration - 1), spec.task.env.scoring.untrained_bonus)?;
+            scores(batch, spec.worst_share(index), spec.task.env.scoring.untrained_bonus)?;
         let candidates = batch.policies.len() - self.filters.len();
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
         if let Some(kind) = self.method.embedding() {
@@ -230,15 +216,10 @@ impl Search {
             };
             entries.extend((0..self.filters.len()).map(own));
         }
-        entries.extend(game_entries(
-            spec,
-            batch,
-            candidates..batch.policies.len(),
-            leader.unwrap_or(0),
-        ));
-        entries.extend(
-            self.method.readings().into_iter().map(|(name, value)| (name.into(), Some(value))),
-        );
+        let members = candidates..batch.policies.len();
+        entries.extend(game_entries(spec, batch, members, leader.unwrap_or(0)));
+        let readings = self.method.readings().into_iter();
+        entries.extend(readings.map(|(name, value)| (name.into(), Some(value))));
         entries
     }
 }

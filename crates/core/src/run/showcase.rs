@@ -59,17 +59,12 @@ impl Run {
             return StagedEpisodes::validating(&self.spec, self.learner.policies(), self.reached());
         }
         if self.spec.method.follows_policy_gradient() {
-            return StagedEpisodes::exploring(
-                &self.spec,
-                &self.learner.policies()[0],
-                self.reached(),
-            );
+            let policy = &self.learner.policies()[0];
+            return StagedEpisodes::exploring(&self.spec, policy, self.reached());
         }
         let Some(batch) = self.learner.played() else {
-            return self.saved_frame.as_ref().map_or_else(
-                || StagedEpisodes::untrained(&self.spec),
-                |last_frame| last_frame.staged.clone(),
-            );
+            let saved = self.saved_frame.as_ref().map(|frame| frame.staged.clone());
+            return saved.unwrap_or_else(|| StagedEpisodes::untrained(&self.spec));
         };
         let policies = &batch.policies;
         let candidates = policies.len() - policies.scalings.len();
@@ -145,13 +140,8 @@ impl Run {
             (None, None) => return BehaviourMap::default(),
         };
         let marks = method.archive().iter().enumerate().filter_map(|(place, elite)| {
-            elite.as_ref().map(|kept| MappedElite {
-                place,
-                at: kept.behaviour,
-                score: kept.score,
-                iteration: kept.iteration,
-                member: kept.member,
-            })
+            let Elite { behaviour: at, score, iteration, member, .. } = *elite.as_ref()?;
+            Some(MappedElite { place, at, score, iteration, member })
         });
         BehaviourMap {
             marks: marks.collect(),

@@ -135,11 +135,7 @@ impl StagedEpisodes {
             ..StagedPolicy::new(policy.clone(), 0, sample.is_some())
         };
         let samples = (0..affordable_ghosts(spec) as u32).map(Some);
-        Self::in_training(
-            spec,
-            [None].into_iter().chain(samples).map(actor).collect(),
-            iteration,
-            iteration,
-        )
+        let actors = [None].into_iter().chain(samples).map(actor).collect();
+        Self::in_training(spec, actors, iteration, iteration)
     }
 }

@@ -180,9 +180,7 @@ impl Brief {
             self.budget.map(|(_, unit)| unit.to_owned()),
             self.target.map(|target| Value::Real(target).to_string()),
         ];
-        KEYS.iter()
-            .zip(values)
-            .filter_map(|(key, value)| Some(format!("{key}={}", value?)))
-            .collect()
+        let pairs = KEYS.iter().zip(values);
+        pairs.filter_map(|(key, value)| Some(format!("{key}={}", value?))).collect()
     }
 }

@@ -36,6 +36,8 @@ impl Spec {
         let of_file = self.file.iter().flat_map(|file| file.settings);
         let world = self.entry.settings.iter().chain(RobustnessConfig::SETTINGS).chain(of_file);
         let in_world = |key: &str| world.clone().any(|setting| setting.key == key);
+        let drawn = || self.with_role(Role::Drawn).chain(self.with_role(Role::Source));
+        let is_drawn = |key: &str| drawn().any(|setting| setting.key == key);
         let seeks_diversity =
             registry::method(key, value).is_ok_and(|method| method.control.is_some());
         let is_lesson = self.brief != brief::Brief::default();
@@ -48,13 +50,7 @@ impl Spec {
                     || old == "beside" && seeks_diversity
             }
             "preset" => ["env", "algo", "seed", "beside"].contains(&old) || in_world(old),
-            "reset" => {
-                ["env", "algo", "seed", "beside"].contains(&old)
-                    || self
-                        .with_role(Role::Drawn)
-                        .chain(self.with_role(Role::Source))
-                        .any(|it| it.key == old)
-            }
+            "reset" => ["env", "algo", "seed", "beside"].contains(&old) || is_drawn(old),
             "source" => !is_files_key(old),
             _ => true,
         };

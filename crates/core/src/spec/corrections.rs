@@ -4,9 +4,8 @@
 //! the first release wrote it.
 
 use super::{Claim, Spec};
-use crate::fingerprint::Fingerprint;
-
 use crate::experiment::Experiment;
+use crate::fingerprint::Fingerprint;
 use evotab_text::error::{Cause, Error, Result};
 
 pub const FIRST_VERSION: u32 = 1;

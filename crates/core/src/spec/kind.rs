@@ -1,7 +1,7 @@
 //! What a link stands for, which its key `kind` says.
 
 use crate::settings::pairs::Pairs;
-use evotab_text::error::{Error, Result};
+use evotab_text::error::{Error, Result, unknown};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -42,9 +42,7 @@ impl LinkKind {
     pub fn named_in(pairs: &Pairs) -> Result<Self> {
         let id = pairs.get("kind").unwrap_or(Self::Run.id());
         let known = Self::ALL.into_iter().find(|kind| kind.id() == id);
-        known.ok_or_else(|| {
-            evotab_text::error::unknown("kind", id, Self::ALL.map(Self::id).to_vec())
-        })
+        known.ok_or_else(|| unknown("kind", id, Self::ALL.map(Self::id).to_vec()))
     }
 
     /// The command that trains it.

@@ -4,7 +4,7 @@ use super::Spec;
 use super::brief::Brief;
 use crate::env::compiled::SOURCE;
 use crate::settings::Value;
-use crate::settings::pairs::Pairs;
+use crate::settings::pairs::{LONGEST_SPEC, Pairs};
 use evotab_text::error::{Error, Result};
 
 impl Spec {
@@ -63,10 +63,9 @@ impl Spec {
             )));
         }
         let size = self.brief.prompt.as_ref().map(|_| self.link(1, Default::default()).len());
-        match size.filter(|size| *size > crate::settings::pairs::LONGEST_SPEC) {
+        match size.filter(|size| *size > LONGEST_SPEC) {
             Some(size) => Err(Error::new(format!(
-                "With this prompt the link would have {size} characters; the limit is {}. Shorten it.",
-                crate::settings::pairs::LONGEST_SPEC
+                "With this prompt the link would have {size} characters; the limit is {LONGEST_SPEC}. Shorten it."
             ))),
             None => Ok(self),
         }

@@ -117,12 +117,8 @@ impl Spec {
     fn presentation(&self) -> Vec<String> {
         let title =
             self.title.as_deref().map(|title| format!("title={}", pairs::encode_free_text(title)));
-        self.beside
-            .map(|method| format!("beside={}", method.id))
-            .into_iter()
-            .chain(title)
-            .chain(self.brief.parts())
-            .collect()
+        let beside = self.beside.map(|method| format!("beside={}", method.id));
+        beside.into_iter().chain(title).chain(self.brief.parts()).collect()
     }
 
     /// Without what concerns only its showing and its link.
@@ -179,9 +175,8 @@ impl Spec {
     pub fn typed(&self) -> String {
         let preset = presets::for_pair(self.entry, self.method.id);
         let mut parts = self.parts();
-        for setting in
-            self.settings().filter(|setting| setting.key != setting!(RunConfig::seed).key)
-        {
+        let seed = setting!(RunConfig::seed).key;
+        for setting in self.settings().filter(|setting| setting.key != seed) {
             if let Some(value) = self.preset_value(setting, &preset) {
                 parts.retain(|part| *part != format!("{}={value}", setting.key));
             }

@@ -1,10 +1,8 @@
 //! All the agents of a run, with their one replay.
 
 use super::minibatch::{Draws, Minibatch, Rows, Samples, open_uniform};
-
 use super::replay::{JointStep, Pool, Replay};
 use super::{Agent, AgentsLayout, CriticStats, Reads, Tuning};
-
 use crate::method::persist::{Restored, require_fit};
 use evotab_math::random::{Draw, Key, Purpose};
 use evotab_math::{Block, parallel};

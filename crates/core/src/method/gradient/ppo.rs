@@ -20,7 +20,6 @@ use evotab_math::matrix::norm;
 use evotab_math::random::Key;
 use evotab_math::stats::smaller;
 use evotab_math::{Block, parallel};
-
 use samples::{Minibatches, Sample, SampleBlock, in_blocks, with_advantages};
 use serde::{Deserialize, Serialize};
 

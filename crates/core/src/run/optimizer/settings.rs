@@ -9,7 +9,7 @@ use crate::settings::pairs::Pairs;
 use crate::settings::{Kind, Role, Setting, Value, Values, not_a_setting, read_values, setting};
 use crate::spec::other_keys;
 use evotab_math::stats::larger;
-use evotab_text::error::{Error, Result};
+use evotab_text::error::{Error, Result, unknown};
 
 const LONGEST: f64 = 1e30;
 /// A `sigma` that is this many times off its default tells of other units, so `lr` follows it.
@@ -28,7 +28,7 @@ fn follows_reward(entry: &MethodEntry) -> bool {
     entry.control.is_none() && entry.search().is_some()
 }
 
-fn recipe_in(pairs: &Pairs) -> Result<&'static MethodEntry> {
+fn method_in(pairs: &Pairs) -> Result<&'static MethodEntry> {
     let entry = registry::method("algo", pairs.get("algo").unwrap_or(OWN.method))?;
     let id = entry.id;
     if entry.search().is_none() {
@@ -38,7 +38,7 @@ fn recipe_in(pairs: &Pairs) -> Result<&'static MethodEntry> {
     }
     if !follows_reward(entry) {
         let suited = registry::METHODS.iter().filter(|it| follows_reward(it));
-        return Err(evotab_text::error::unknown("algo", id, suited.map(|it| it.id).collect()));
+        return Err(unknown("algo", id, suited.map(|it| it.id).collect()));
     }
     Ok(entry)
 }
@@ -64,7 +64,7 @@ impl Settings {
         }
         let pairs = Pairs::read(text)?;
         pairs.check_form()?;
-        let entry = recipe_in(&pairs)?;
+        let entry = method_in(&pairs)?;
         let adapted = |setting: &Setting| match setting.role {
             Some(Role::Sigma) => {
                 Setting { kind: Kind::Real { min: 1.0 / LONGEST, max: LONGEST }, ..*setting }
