@@ -1,7 +1,7 @@
 //! The gradient of any function of a network's outputs, summed over samples.
 
 use crate::policy::Architecture;
-use crate::policy::dense::{Dense, add_gradient};
+use crate::policy::dense::{Dense, across_lanes, across_vectors, add_gradient};
 use evotab_math::lanes::Lanes;
 use evotab_math::{Block, Vector};
 use std::ops::Range;
@@ -18,6 +18,11 @@ pub(super) fn columns<'a, T>(samples: &[T], row: impl Fn(&T) -> &'a [f32]) -> Ve
         columns.iter_mut().zip(row(sample)).for_each(|(column, &it)| column.set_lane(lane, it));
     }
     columns
+}
+
+/// The sum over all samples.
+pub(super) fn total(block: Block) -> f64 {
+    across_lanes(across_vectors(block)).into()
 }
 
 /// A network, and where its units and its connections are among those of all networks.
@@ -84,9 +89,8 @@ impl Backprop {
         units: &[Block],
         changes: &mut [Block],
     ) {
-        for (Placed { dense, units: own, .. }, moved) in
-            self.networks.iter().zip(&direction.networks)
-        {
+        let pairs = self.networks.iter().zip(&direction.networks);
+        for (Placed { dense, units: own, .. }, moved) in pairs {
             dense.tangent(&moved.dense, inputs, &units[own.clone()], &mut changes[own.clone()]);
         }
     }

@@ -4,7 +4,7 @@
 //! iteration meet the same opponents, and is judged by its own side's return.
 
 use super::persist::{Persist, Restored, Written, decode, encode, require_fit};
-use super::{Embedding, Method, Outcome, Population};
+use super::{Method, Outcome, Population};
 use crate::rollout::PolicyBatch;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
@@ -97,10 +97,6 @@ impl Method for Coevolution {
             tell_side(side, own, &rows, outcome);
         }
         self.join_means();
-    }
-
-    fn embedding(&self) -> Option<Embedding> {
-        self.sides[0].method.embedding()
     }
 
     /// The history has room for one method's columns, so it gets the first side's.

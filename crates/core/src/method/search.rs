@@ -1,7 +1,9 @@
 //! Ask-and-tell methods: they search among whole policies, and see only how each one did.
 
+use super::diversity::Grid;
 use super::outcome::{Elite, Outcome};
 use super::persist::Persist;
+use evotab_math::cholesky::dot;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
 use serde::{Deserialize, Serialize};
@@ -89,14 +91,9 @@ pub trait Method: Send + Persist {
         true
     }
 
-    /// What the outcome must hold beyond returns. With an embedding come the behaviours.
-    fn embedding(&self) -> Option<Embedding> {
-        None
-    }
-
     /// The method's own columns of the history: the same names after every iteration.
     fn readings(&self) -> Vec<(&'static str, f64)> {
-        Vec::new()
+        self.grid().map_or_else(Vec::new, Grid::readings)
     }
 
     /// If candidates are the mean plus a matrix times standard normal noise: the product of
@@ -108,17 +105,16 @@ pub trait Method: Send + Persist {
     /// The covariance of that noise along two directions: of the first, of both, of the second.
     fn noise_in_plane(&self, [first, second]: [&[f32]; 2]) -> Option<[f64; 3]> {
         let (a, b) = (self.noise_along(first)?, self.noise_along(second)?);
-        let dot = |x: &[f64], y: &[f64]| x.iter().zip(y).map(|(x, y)| x * y).sum();
         Some([dot(&a, &a), dot(&a, &b), dot(&b, &b)])
     }
 
     /// The policies that the method remembers. Each keeps its place until it is replaced.
     fn archive(&self) -> &[Option<Elite>] {
-        &[]
+        self.grid().map_or(&[], |grid| &grid.elites)
     }
 
-    /// The cells along each axis, if the archive is a grid stored row by row.
-    fn grid_side(&self) -> Option<usize> {
+    /// A method that keeps a grid of elites takes its archive and its readings from that.
+    fn grid(&self) -> Option<&Grid> {
         None
     }
 

@@ -25,7 +25,7 @@ pub struct Size {
     /// Multiplications in an update, beyond a few for each candidate's weights.
     pub update_cost: u64,
     pub most_parameters: u64,
-    /// What is worked out for each candidate beside its return.
+    /// What the outcome must hold beyond returns. With an embedding come the behaviours.
     pub embedding: Option<Embedding>,
 }
 

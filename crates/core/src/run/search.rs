@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub(super) struct Search {
     method: Box<dyn Method>,
+    embedding: Option<Embedding>,
     filters: Vec<Filter>,
     scalings: Vec<Arc<Scaling>>,
     probes: Matrix,
@@ -121,6 +122,7 @@ impl Search {
         let scalings = filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
         Self {
             method,
+            embedding: spec.size().embedding,
             filters,
             scalings,
             probes: Matrix::default(),
@@ -159,7 +161,7 @@ impl Search {
             scores(batch, spec.worst_share(index), spec.task.env.scoring.untrained_bonus)?;
         let candidates = batch.policies.len() - self.filters.len();
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
-        if let Some(kind) = self.method.embedding() {
+        if let Some(kind) = self.embedding {
             if let Embedding::Actions { probes, redraw } = kind
                 && (redraw || self.probes.len() == 0)
             {

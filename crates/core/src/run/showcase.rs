@@ -114,7 +114,7 @@ impl Run {
 
     /// The elites of its grid; empty if it has none.
     pub fn repertoire(&self) -> Vec<Elite> {
-        let method = self.learner.method().filter(|method| method.grid_side().is_some());
+        let method = self.learner.method().filter(|method| method.grid().is_some());
         method.iter().flat_map(|method| method.archive()).flatten().cloned().collect()
     }
 
@@ -145,7 +145,7 @@ impl Run {
         });
         BehaviourMap {
             marks: marks.collect(),
-            side: method.grid_side(),
+            side: method.grid().map(|grid| grid.side),
             landings,
             members,
             distances: method.distances().to_vec(),

@@ -1,8 +1,8 @@
 //! What an agent believes its actions are worth, given the others' if its pool has them.
 
-use super::minibatch::{Draws, Minibatch, Samples};
+use super::minibatch::{Minibatch, Samples};
 use super::net::{ForwardPass, Net};
-use super::space::UnitSpace;
+use super::svgd::Svgd;
 use super::{AgentShape, CriticStats};
 use crate::policy::LEAST_LOGIT;
 use crate::policy::mlp::Activation;
@@ -37,13 +37,10 @@ pub(super) fn soft_mean(values: &[Block], temperature: f32) -> Block {
 impl Critic {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let inputs = sizes.situation + sizes.policy[sizes.policy.len() - 1] + sizes.others;
-        let widths =
-            [&[inputs], sizes.critic.expect("a learner with a critic reads the replay"), &[1]]
-                .concat();
-        Self {
-            net: Net::new(widths, Activation::Relu, sizes.key.member(1)),
-            situation: sizes.situation,
-        }
+        let hidden = sizes.critic.expect("a learner with a critic reads the replay");
+        let widths = [&[inputs], hidden, &[1]].concat();
+        let net = Net::new(widths, Activation::Relu, sizes.key.member(1));
+        Self { net, situation: sizes.situation }
     }
 
     pub(super) fn judge(
@@ -69,14 +66,15 @@ impl Critic {
         self.net.forward_target(&[situation, action, others]).outputs()[0]
     }
 
-    /// The target's soft value over the last `free` numbers of the joint action.
+    /// The target's soft value over the part of the joint action that this sampler draws.
     pub(super) fn soft_value(
         &self,
         [situation, fixed]: [&[Block]; 2],
-        (space, free): (UnitSpace, usize),
-        temperature: f32,
-        draws: &Draws,
+        sampler: &Svgd,
+        minibatch: &Minibatch,
     ) -> Block {
+        let (space, free) = (sampler.space, sampler.net.outputs());
+        let (temperature, draws) = (minibatch.tuning.temperature(), &minibatch.draws);
         let value = |_| self.target_value(situation, fixed, &space.uniform(draws.uniform(free)));
         let values: Vec<Block> = (0..DRAWS).map(value).collect();
         soft_mean(&values, temperature) + temperature * space.log_volume(free)
@@ -86,11 +84,8 @@ impl Critic {
     pub(super) fn targets(minibatch: &Minibatch, future: Future) -> Vec<Block> {
         let target = |chunk: &Samples| {
             let reward = chunk.step.reward * minibatch.tuning.replay().reward_scale;
-            let Some(((own, others), discount)) =
-                chunk.next.as_ref().zip(minibatch.tuning.discount())
-            else {
-                return reward;
-            };
+            let next = chunk.next.as_ref().zip(minibatch.tuning.discount());
+            let Some(((own, others), discount)) = next else { return reward };
             reward + (-chunk.step.done + 1.0) * discount * future(chunk, own, others)
         };
         minibatch.batch.iter().map(target).collect()

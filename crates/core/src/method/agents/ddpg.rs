@@ -7,12 +7,11 @@ use super::net::Net;
 use super::noisy_actor::NoisyActor;
 use super::pr2_ac::PR2_PAPERS;
 use super::settings::LearnersConfig;
-use super::{
-    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
-};
+use super::{Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning};
 use crate::method::paper::{ICLR, NEURIPS, Paper};
 use crate::method::{Learning, MethodEntry, Size};
 use crate::policy::mlp::Activation;
+use crate::rollout::Task;
 use evotab_math::Block;
 use evotab_math::random::Stream;
 use evotab_math::stats::sum;
@@ -106,6 +105,10 @@ pub(crate) const DDPG_OM: MethodEntry = MethodEntry {
 
 const PASSES: usize = 6;
 
+pub(super) fn unless_several_agents(task: &Task) -> Option<&'static str> {
+    task.game().is_none().then_some("it needs several agents")
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Ddpg {
     pub actor: NoisyActor,
@@ -126,11 +129,8 @@ impl Ddpg {
             let predict =
                 |model: &Net| self.actor.space.squashed(model.forward(&[step.next_obs]).outputs());
             let predicted = self.model.as_ref().map(predict);
-            self.critic.target_value(
-                step.next_situation,
-                own,
-                predicted.as_deref().unwrap_or(others),
-            )
+            let others = predicted.as_deref().unwrap_or(others);
+            self.critic.target_value(step.next_situation, own, others)
         })
     }
 

@@ -37,11 +37,9 @@ impl AgentsLayout {
         let mut shape = RowShape { obs: 0, actions: 0, agents: 0 };
         let seat = |own: &Architecture| {
             let RowShape { obs, actions, agents } = shape;
-            shape = RowShape {
-                obs: obs + own.inputs(),
-                actions: actions + own.outputs(),
-                agents: agents + 1,
-            };
+            shape.obs += own.inputs();
+            shape.actions += own.outputs();
+            shape.agents += 1;
             Seat { agent: agents, obs: obs..shape.obs, action: actions..shape.actions }
         };
         let widths = |own: &Architecture| {

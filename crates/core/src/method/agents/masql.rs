@@ -2,12 +2,10 @@
 //! draws its own action and the others', and plays the first.
 
 use super::critic::Critic;
-use super::ddpg::DDPG;
+use super::ddpg::{DDPG, unless_several_agents};
 use super::minibatch::{Minibatch, Samples};
 use super::svgd::{Density, PARTICLES, Svgd};
-use super::{
-    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
-};
+use super::{Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning};
 use crate::method::paper::{Paper, Venue};
 use crate::method::{Learning, MethodEntry};
 use crate::policy::Architecture;
@@ -59,13 +57,8 @@ impl Masql {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
         let outputs = widths[last] + sizes.others;
-        let sampler = Svgd::new(
-            widths[0],
-            (&widths[1..last], sizes.activation),
-            outputs,
-            sizes.space,
-            sizes.key,
-        );
+        let hidden = (&widths[1..last], sizes.activation);
+        let sampler = Svgd::new(widths[0], hidden, outputs, sizes.space, sizes.key);
         Self { sampler, critic: Critic::new(sizes), policy: widths.clone() }
     }
 
@@ -74,14 +67,8 @@ impl Masql {
     }
 
     pub(super) fn targets(&self, minibatch: &Minibatch) -> Vec<Block> {
-        let joint = (self.sampler.space, self.sampler.net.outputs());
         Critic::targets(minibatch, &|Samples { step, .. }, _, _| {
-            self.critic.soft_value(
-                [step.next_obs, &[]],
-                joint,
-                minibatch.tuning.temperature(),
-                &minibatch.draws,
-            )
+            self.critic.soft_value([step.next_obs, &[]], &self.sampler, minibatch)
         })
     }
 
@@ -116,9 +103,8 @@ impl Agent for Masql {
 
     fn target_action(&self, obs: &[Block]) -> Vec<Block> {
         let quiet = vec![Block::splat(0.0); self.sampler.net.outputs()];
-        self.sampler
-            .space
-            .squashed(&self.sampler.net.forward_target(&[obs, &quiet]).outputs()[..self.own()])
+        let pass = self.sampler.net.forward_target(&[obs, &quiet]);
+        self.sampler.space.squashed(&pass.outputs()[..self.own()])
     }
 
     fn update(&mut self, minibatch: &Minibatch) -> Option<CriticStats> {

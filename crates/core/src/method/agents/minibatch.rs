@@ -2,7 +2,7 @@
 
 use super::replay::{Experience, Replay};
 use super::settings::Tuning;
-use crate::policy::dense::{across_lanes, across_vectors};
+use crate::method::backprop::{column, total};
 use evotab_math::Block;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::{Draw, Key};
@@ -21,12 +21,9 @@ impl Rows {
         let some = |part: &[usize]| {
             let rows: [&[f32]; Block::WIDTH] =
                 std::array::from_fn(|lane| replay.row(part[lane.min(part.len() - 1)]));
-            let column = |column| Block::from_fn(|lane| rows[lane][column]);
-            let weight = |lane| if lane < part.len() { 1.0 / ages.len() as f32 } else { 0.0 };
-            Self {
-                columns: (0..replay.shape.width()).map(column).collect(),
-                weight: Block::gather(&weight),
-            }
+            let place = |place| Block::from_fn(|lane| rows[lane][place]);
+            let columns = (0..replay.shape.width()).map(place).collect();
+            Self { columns, weight: column(part, |_| 1.0 / ages.len() as f32) }
         };
         ages.chunks(Block::WIDTH).map(some).collect()
     }
@@ -43,7 +40,7 @@ pub(super) struct Samples<'a> {
 impl Samples<'_> {
     /// Its part of a mean over the batch.
     pub(super) fn mean(&self, values: Block) -> f64 {
-        across_lanes(across_vectors(values * self.weight)).into()
+        total(values * self.weight)
     }
 }
 

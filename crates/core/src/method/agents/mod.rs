@@ -66,10 +66,6 @@ impl AgentMethod {
     }
 }
 
-fn unless_several_agents(task: &Task) -> Option<&'static str> {
-    task.game().is_none().then_some("it needs several agents")
-}
-
 /// What an agent is built from.
 struct AgentShape<'a> {
     pub space: UnitSpace,

@@ -52,10 +52,8 @@ impl MultiAgent {
 
     pub(crate) fn remember(&mut self, row: &JointStep<f32>, tuning: &Tuning) {
         self.replay.push(row);
-        for ((agent, seat), method) in
-            self.agents.iter_mut().zip(&self.layout.seats).zip(&self.layout.methods)
-        {
-            agent.notice(&row.view(seat, method.pool), tuning);
+        for (agent, seat) in self.agents.iter_mut().zip(&self.layout.seats) {
+            agent.notice(&row.view(seat, self.layout.methods[seat.agent].pool), tuning);
         }
     }
 
@@ -95,10 +93,8 @@ impl MultiAgent {
 
     /// The agents' states, and the replay.
     pub fn save(&self) -> (Vec<ByteBuf>, Vec<u8>) {
-        (
-            self.agents.iter().map(|agent| ByteBuf::from(agent.save())).collect(),
-            self.replay.to_bytes(),
-        )
+        let agents = self.agents.iter().map(|agent| ByteBuf::from(agent.save()));
+        (agents.collect(), self.replay.to_bytes())
     }
 
     pub(crate) fn restore(&mut self, agents: &[ByteBuf], replay: &[u8]) -> Restored {
@@ -124,23 +120,15 @@ impl Replayed {
         tuning: &'a Tuning,
     ) -> Minibatch<'a> {
         let (seat, pool) = (&layout.seats[agent], layout.methods[agent].pool);
+        let others = |joint| if pool == Pool::Own { Vec::new() } else { seat.others(joint) };
         let chunk = |rows: &'a Rows, next: Option<&'a Vec<Block>>| Samples {
             step: layout.shape.split(&rows.columns).view(seat, pool),
             weight: rows.weight,
-            next: next.map(|joint| {
-                (
-                    &joint[seat.action.clone()],
-                    if pool == Pool::Own { Vec::new() } else { seat.others(joint) },
-                )
-            }),
+            next: next.map(|joint| (&joint[seat.action.clone()], others(joint))),
         };
-        let batch = self
-            .batch
-            .iter()
-            .enumerate()
-            .map(|(index, rows)| chunk(rows, self.next_actions.get(index)));
+        let batch = self.batch.iter().enumerate();
         Minibatch {
-            batch: batch.collect(),
+            batch: batch.map(|(index, rows)| chunk(rows, self.next_actions.get(index))).collect(),
             latest: self.latest.iter().map(|rows| chunk(rows, None)).collect(),
             tuning,
             draws: Draws::new(key.purpose(Purpose::Particles).agent(agent)),

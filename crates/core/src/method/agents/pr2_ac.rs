@@ -4,14 +4,12 @@
 //! gradient, and is left out.
 
 use super::critic::{Critic, DRAWS, soft_mean};
-use super::ddpg::DDPG;
+use super::ddpg::{DDPG, unless_several_agents};
 use super::minibatch::{Minibatch, Samples};
 use super::net::ForwardPass;
 use super::noisy_actor::NoisyActor;
 use super::svgd::{Density, PARTICLES, Svgd};
-use super::{
-    Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning, unless_several_agents,
-};
+use super::{Agent, AgentMethod, AgentShape, CriticStats, Pool, Reads, Tuning};
 use crate::method::paper::{ICLR, Paper};
 use crate::method::{Learning, MethodEntry};
 use crate::policy::mlp::Activation;
@@ -73,25 +71,14 @@ impl Pr2Ac {
     pub(super) fn new(sizes: &AgentShape) -> Self {
         let (widths, last) = (&sizes.policy, sizes.policy.len() - 1);
         let given = widths[0] + widths[last];
-        let model = Svgd::new(
-            given,
-            (&widths[1..last], Activation::Tanh),
-            sizes.others,
-            sizes.space,
-            sizes.key.member(2),
-        );
+        let hidden = (&widths[1..last], Activation::Tanh);
+        let model = Svgd::new(given, hidden, sizes.others, sizes.space, sizes.key.member(2));
         Self { actor: NoisyActor::new(sizes), critic: Critic::new(sizes), model }
     }
 
     pub(super) fn targets(&self, minibatch: &Minibatch) -> Vec<Block> {
-        let others = (self.model.space, self.model.net.outputs());
         Critic::targets(minibatch, &|Samples { step, .. }, own, _| {
-            self.critic.soft_value(
-                [step.next_obs, own],
-                others,
-                minibatch.tuning.temperature(),
-                &minibatch.draws,
-            )
+            self.critic.soft_value([step.next_obs, own], &self.model, minibatch)
         })
     }
 
@@ -100,10 +87,8 @@ impl Pr2Ac {
             given: &|chunk| [chunk.step.obs, chunk.step.action].concat(),
             grads: &|Samples { step, .. }, others| {
                 let own = step.action.len();
-                self.critic.grads(
-                    &self.critic.judge(step.obs, step.action, others),
-                    own..own + others.len(),
-                )
+                let judged = self.critic.judge(step.obs, step.action, others);
+                self.critic.grads(&judged, own..own + others.len())
             },
         })
     }
@@ -129,10 +114,9 @@ impl Pr2Ac {
             let mut total = vec![Block::splat(0.0); action.len()];
             for (pass, share) in judged.iter().zip(shares) {
                 let grads = self.critic.grads(pass, 0..action.len());
-                total
-                    .iter_mut()
-                    .zip(grads)
-                    .for_each(|(total, grad)| *total = *total + grad * share);
+                for (total, grad) in total.iter_mut().zip(grads) {
+                    *total = *total + grad * share;
+                }
             }
             (soft_mean(&values, temperature), total)
         })
@@ -157,11 +141,8 @@ impl Agent for Pr2Ac {
         let readings = self.critic.fit(minibatch, &self.targets(minibatch));
         let gradient = self.with_density(|density| self.model.gradient(minibatch, density));
         self.model.net.climb(gradient, tuning.replay().critic_lr, tuning);
-        self.actor.net.climb(
-            self.actors_gain(minibatch, &self.imagined(minibatch)).1,
-            tuning.replay().lr,
-            tuning,
-        );
+        let (_, gradient) = self.actors_gain(minibatch, &self.imagined(minibatch));
+        self.actor.net.climb(gradient, tuning.replay().lr, tuning);
         Some(readings)
     }
 }

@@ -123,10 +123,9 @@ impl Replay {
             oldest * width
         };
         let parts = [row.obs, row.actions, row.rewards, row.next_obs, &[row.done]];
-        self.values[start..]
-            .iter_mut()
-            .zip(parts.into_iter().flatten())
-            .for_each(|(to, from)| *to = *from);
+        for (to, from) in self.values[start..].iter_mut().zip(parts.into_iter().flatten()) {
+            *to = *from;
+        }
     }
 
     /// Counted from the oldest.

@@ -6,11 +6,8 @@ use super::grid::{CELLS, FLOOR, Grid};
 use crate::method::champion::Champion;
 use crate::method::evolution::{cma::Cma, cma_es::Full};
 use crate::method::paper::{GECCO, Paper};
-use crate::method::{
-    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population,
-};
-use crate::method::{first_sigma, population};
-use crate::settings::{Setting, Values, config};
+use crate::method::{Learning, Method, MethodEntry, Outcome, Population, first_sigma, population};
+use crate::settings::{Setting, config};
 use evotab_math::matrix::Matrix;
 use evotab_math::random::{Key, Purpose};
 use evotab_math::stats::mean;
@@ -64,7 +61,19 @@ pub(crate) const CMA_MAE: MethodEntry = MethodEntry {
         let searches = Full::size(population, work.parameters, emitters as u64);
         Grid::added_to(searches, cells, work.parameters)
     },
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let (grid, population) = (Grid::new(config.cells, config.floor), config.population);
+        let emitter = |_| Cma::new(first(0), config.sigma, population);
+        Box::new(CmaMae {
+            emitters: (0..config.emitters).map(emitter).collect(),
+            thresholds: vec![grid.floor; grid.elites.len()],
+            grid,
+            champion: Champion::new(first(0)),
+            population,
+            rate: config.archive_lr,
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -76,20 +85,6 @@ struct CmaMae {
     champion: Champion,
     population: usize,
     rate: f64,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let (grid, population) = (Grid::new(config.cells, config.floor), config.population);
-    let emitter = |_| Cma::new(first(0), config.sigma, population);
-    Box::new(CmaMae {
-        emitters: (0..config.emitters).map(emitter).collect(),
-        thresholds: vec![grid.floor; grid.elites.len()],
-        grid,
-        champion: Champion::new(first(0)),
-        population,
-        rate: config.archive_lr,
-    })
 }
 
 impl CmaMae {
@@ -148,19 +143,7 @@ impl Method for CmaMae {
         }
     }
 
-    fn embedding(&self) -> Option<Embedding> {
-        Some(Embedding::Behaviour)
-    }
-
-    fn readings(&self) -> Vec<(&'static str, f64)> {
-        self.grid.readings()
-    }
-
-    fn archive(&self) -> &[Option<Elite>] {
-        &self.grid.elites
-    }
-
-    fn grid_side(&self) -> Option<usize> {
-        Some(self.grid.side)
+    fn grid(&self) -> Option<&Grid> {
+        Some(&self.grid)
     }
 }

@@ -5,13 +5,13 @@
 use super::bandit::{Bandit, BanditRule};
 use super::kernel::{Kernel, KernelConfig};
 use super::members::{Compared, Decay, EMBEDDING, MEMBERS, PROBES, Spacing, size_of_members};
-use crate::method::Size;
+use super::members::{TRY_CHANGES, UPDATE};
 use crate::method::evolution::adam::Adam;
 use crate::method::paper::{NEURIPS, Paper};
 use crate::method::persist::changing;
-use crate::method::{Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population};
+use crate::method::{Embedding, Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{learning_rate, pair_grads, pairs, sigma};
-use crate::settings::{Setting, Values, choice, config};
+use crate::settings::{Setting, choice, config};
 use evotab_math::matrix::norm;
 use evotab_math::parallel;
 use evotab_math::random::{Key, Purpose};
@@ -61,7 +61,7 @@ pub const DVD: MethodEntry = MethodEntry {
     title: "DvD",
     summary: "Several policies learn together, rewarded too for the volume that their behaviours span.",
     rule: &[
-        ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
+        TRY_CHANGES,
         (
             "D_i = det K",
             "K holds the similarities within team i, one candidate from each member. D is their squared volume.",
@@ -70,7 +70,7 @@ pub const DVD: MethodEntry = MethodEntry {
             "u_i = (1 − `lambda`) · z(R_i) + `lambda` · z(D_i)",
             "z standardises the return R and the diversity. If `leader` is reward, the member that earns most leaves diversity out.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
+        UPDATE,
     ],
     papers: &[Paper {
         authors: "Parker-Holder, Jack and Pacchiano, Aldo and Choromanski, Krzysztof and Roberts, Stephen",
@@ -97,7 +97,30 @@ pub const DVD: MethodEntry = MethodEntry {
         let embedding = Some(embedding.embedding(probes, true));
         Size { embedding, ..size_of_members(members, members, population) }
     },
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let rule = match config.bandit {
+            BanditChoice::Off => None,
+            BanditChoice::Paper => Some(BanditRule::Paper),
+            BanditChoice::Release => Some(BanditRule::Release),
+        };
+        let members = config.members;
+        Box::new(Dvd {
+            members: (0..members).map(|member| Adam::new(first(member))).collect(),
+            population: config.population,
+            sigma: config.sigma,
+            rate: config.lr,
+            decay: config.decay,
+            spares_leader: config.leader == Leader::Reward,
+            lambda: if members > 1 { config.lambda } else { 0.0 },
+            bandit: rule.map(Bandit::new),
+            embedding: config.embedding.embedding(config.probes, true),
+            kernel: Kernel::new(&config.kernel),
+            lambda_used: 0.0,
+            diversity: 0.0,
+            spacing: Spacing::default(),
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -112,6 +135,7 @@ struct Dvd {
     #[serde(default)]
     spares_leader: bool,
     bandit: Option<Bandit>,
+    /// It is here only because saved runs have it. A run reads the entry's [`Size`].
     embedding: Embedding,
     kernel: Kernel,
     lambda_used: f64,
@@ -120,41 +144,13 @@ struct Dvd {
     spacing: Spacing,
 }
 
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let rule = match config.bandit {
-        BanditChoice::Off => None,
-        BanditChoice::Paper => Some(BanditRule::Paper),
-        BanditChoice::Release => Some(BanditRule::Release),
-    };
-    let members = config.members;
-    Box::new(Dvd {
-        members: (0..members).map(|member| Adam::new(first(member))).collect(),
-        population: config.population,
-        sigma: config.sigma,
-        rate: config.lr,
-        decay: config.decay,
-        spares_leader: config.leader == Leader::Reward,
-        lambda: if members > 1 { config.lambda } else { 0.0 },
-        bandit: rule.map(Bandit::new),
-        embedding: config.embedding.embedding(config.probes, true),
-        kernel: Kernel::new(&config.kernel),
-        lambda_used: 0.0,
-        diversity: 0.0,
-        spacing: Spacing::default(),
-    })
-}
-
 impl Dvd {
     fn choose_lambda(&mut self, outcome: &Outcome) -> f64 {
         let Some(bandit) = &mut self.bandit else { return self.lambda };
         // The means have just played, so this is the return that the last update led to.
         bandit.observe(mean(outcome.mean_returns()));
-        if bandit.choose(&mut outcome.key.purpose(Purpose::Bandit).stream(0)) {
-            self.lambda
-        } else {
-            0.0
-        }
+        let seeks = bandit.choose(&mut outcome.key.purpose(Purpose::Bandit).stream(0));
+        if seeks { self.lambda } else { 0.0 }
     }
 
     /// For each index, the standardised diversity of the members' candidates with that index.
@@ -205,9 +201,8 @@ impl Method for Dvd {
         self.lambda_used = self.choose_lambda(outcome);
         let diversity = self.diversity_scores(outcome);
         let by_member = outcome.returns[..outcome.candidates].chunks(self.population);
-        let leader = self
-            .spares_leader
-            .then(|| best_index(&by_member.clone().map(mean).collect::<Vec<_>>()));
+        let earned: Vec<f64> = by_member.clone().map(mean).collect();
+        let leader = self.spares_leader.then(|| best_index(&earned));
         let mut joint = Vec::new();
         for (member, returns) in by_member.enumerate() {
             let lambda = if leader == Some(member) { 0.0 } else { self.lambda_used };
@@ -215,9 +210,8 @@ impl Method for Dvd {
                 |(reward, diversity): (f64, &f64)| (1.0 - lambda) * reward + lambda * diversity;
             let scores: Vec<f64> =
                 standardised(returns).into_iter().zip(&diversity).map(mix).collect();
-            joint.extend(
-                outcome.noise.weighted_sum(member * self.population / 2, pair_grads(&scores)),
-            );
+            let first_pair = member * self.population / 2;
+            joint.extend(outcome.noise.weighted_sum(first_pair, pair_grads(&scores)));
         }
         // Adam cancels any constant factor; this gives every iteration the same say.
         let scale = (1.0 / (norm(&joint) / joint.len() as f64 + 1e-8)) as f32;
@@ -227,10 +221,6 @@ impl Method for Dvd {
             member.climb(gradient, self.rate, 0.0);
         }
         self.decay.apply(&mut self.sigma, &mut self.rate);
-    }
-
-    fn embedding(&self) -> Option<Embedding> {
-        Some(self.embedding)
     }
 
     fn readings(&self) -> Vec<(&'static str, f64)> {

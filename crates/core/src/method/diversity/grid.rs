@@ -18,7 +18,7 @@ pub(super) const FLOOR: Setting = Setting::real("QD-score offset", -1e9, 1e9)
     .help("A return below all useful ones. The QD score sums each elite's return above it.");
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Grid {
+pub struct Grid {
     #[serde(serialize_with = "changing")]
     pub elites: Vec<Option<Elite>>,
     pub side: usize,
@@ -71,7 +71,7 @@ impl Grid {
         self.elites[*cell].as_ref().map(|elite| elite.policy.weights.as_slice())
     }
 
-    pub(super) fn readings(&self) -> Vec<(&'static str, f64)> {
+    pub(crate) fn readings(&self) -> Vec<(&'static str, f64)> {
         let score = self.elites.iter().flatten().map(|elite| larger(0.0, elite.score - self.floor));
         vec![
             ("coverage", self.filled.len() as f64 / self.elites.len() as f64),

@@ -49,10 +49,9 @@ pub(super) struct Kernel {
 fn rescale(embeddings: &mut [Vec<f32>], across: impl Fn(&[f64]) -> Vec<f64>) {
     for axis in 0..embeddings[0].len() {
         let values: Vec<f64> = embeddings.iter().map(|embedding| embedding[axis].into()).collect();
-        embeddings
-            .iter_mut()
-            .zip(across(&values))
-            .for_each(|(embedding, new)| embedding[axis] = new as f32);
+        for (embedding, new) in embeddings.iter_mut().zip(across(&values)) {
+            embedding[axis] = new as f32;
+        }
     }
 }
 

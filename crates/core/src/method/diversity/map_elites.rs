@@ -4,11 +4,8 @@
 use super::grid::{CELLS, FLOOR, Grid};
 use crate::method::champion::Champion;
 use crate::method::paper::{Paper, Venue};
-use crate::method::{
-    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
-use crate::method::{population, sigma};
-use crate::settings::{Setting, Values, config};
+use crate::method::{Learning, Method, MethodEntry, Outcome, Population, Size, population, sigma};
+use crate::settings::{Setting, config};
 use evotab_math::matrix::Matrix;
 use evotab_math::random::{Draw, Key, Purpose};
 use serde::{Deserialize, Serialize};
@@ -54,7 +51,16 @@ pub(crate) const MAP_ELITES: MethodEntry = MethodEntry {
         let Config { population, cells, .. } = Config::read(values);
         Grid::added_to(Size::of_population(population), cells, work.parameters)
     },
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        Box::new(MapElites {
+            grid: Grid::new(config.cells, config.floor),
+            champion: Champion::new(first(0)),
+            population: config.population,
+            sigma: config.sigma,
+            line_sigma: config.line_sigma,
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -64,17 +70,6 @@ struct MapElites {
     population: usize,
     sigma: f32,
     line_sigma: f32,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    Box::new(MapElites {
-        grid: Grid::new(config.cells, config.floor),
-        champion: Champion::new(first(0)),
-        population: config.population,
-        sigma: config.sigma,
-        line_sigma: config.line_sigma,
-    })
 }
 
 impl Method for MapElites {
@@ -95,9 +90,8 @@ impl Method for MapElites {
             let parent = self.grid.draw(&mut stream).unwrap_or(&self.champion.weights);
             let other = self.grid.draw(&mut stream).unwrap_or(parent);
             let along = self.line_sigma * stream.normal();
-            for ((weight, parent), other) in
-                children.row_mut(index).iter_mut().zip(parent).zip(other)
-            {
+            let noise = children.row_mut(index);
+            for ((weight, parent), other) in noise.iter_mut().zip(parent).zip(other) {
                 let child = parent + self.sigma * *weight + along * (other - parent);
                 *weight = child.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
             }
@@ -110,19 +104,7 @@ impl Method for MapElites {
         self.champion.challenge(outcome);
     }
 
-    fn embedding(&self) -> Option<Embedding> {
-        Some(Embedding::Behaviour)
-    }
-
-    fn readings(&self) -> Vec<(&'static str, f64)> {
-        self.grid.readings()
-    }
-
-    fn archive(&self) -> &[Option<Elite>] {
-        &self.grid.elites
-    }
-
-    fn grid_side(&self) -> Option<usize> {
-        Some(self.grid.side)
+    fn grid(&self) -> Option<&Grid> {
+        Some(&self.grid)
     }
 }

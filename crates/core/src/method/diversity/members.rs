@@ -6,6 +6,12 @@ use evotab_math::matrix::squared_distance;
 use evotab_math::stats::{mean, smaller};
 use serde::{Deserialize, Serialize};
 
+/// The first and the last line of the update rule of a method with members.
+pub(super) const TRY_CHANGES: (&str, &str) =
+    ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes.");
+pub(super) const UPDATE: (&str, &str) =
+    ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update.");
+
 pub(super) const MEMBERS: Setting = Setting::whole("Members", 1, 10)
     .default("5")
     .help("Policies that learn side by side, each with its own population.");

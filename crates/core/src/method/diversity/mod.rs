@@ -12,3 +12,5 @@ pub mod ns_es;
 pub mod ns_ga;
 #[cfg(test)]
 mod tests;
+
+pub use grid::Grid;

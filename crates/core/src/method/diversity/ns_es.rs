@@ -4,14 +4,13 @@
 
 use super::archive::{Archive, CAPACITY, neighbours};
 use super::members::{Compared, Decay, EMBEDDING, MEMBERS, PROBES, Spacing, size_of_members};
+use super::members::{TRY_CHANGES, UPDATE};
 use crate::method::evolution::adam::Adam;
 use crate::method::evolution::es::WEIGHT_DECAY;
 use crate::method::paper::{NEURIPS, Paper};
 use crate::method::persist::changing;
-use crate::method::{
-    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
-use crate::method::{learning_rate, pair_grads, pairs, sigma};
+use crate::method::{Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome};
+use crate::method::{Population, Size, learning_rate, pair_grads, pairs, sigma};
 use crate::settings::{Setting, choice, config};
 use evotab_math::random::{Draw, Key, Purpose};
 use evotab_math::stats::{centred_ranks, larger, weights_by_place};
@@ -82,19 +81,16 @@ config! {
     }
 }
 
+const MEASURE_NOVELTY: (&str, &str) = (
+    "N_i = mean distance to the nearest `neighbours`",
+    "Novelty: how far its behaviour is from those in the archive.",
+);
+
 pub(crate) const NS_ES: MethodEntry = MethodEntry {
     id: "ns-es",
     title: "NS-ES",
     summary: "Ignores reward: each member moves towards novelty, which is behaviour far from all in the archive.",
-    rule: &[
-        ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
-        (
-            "N_i = mean distance to the nearest `neighbours`",
-            "Novelty: how far its behaviour is from those in the archive.",
-        ),
-        ("u_i = rank(N_i)", "The return plays no part."),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
-    ],
+    rule: &[TRY_CHANGES, MEASURE_NOVELTY, ("u_i = rank(N_i)", "The return plays no part."), UPDATE],
     papers: &[Paper {
         authors: "Conti, Edoardo and Madhavan, Vashisht and Such, Felipe Petroski and Lehman, Joel and Stanley, Kenneth O. and Clune, Jeff",
         year: 2018,
@@ -119,6 +115,7 @@ pub(crate) const NS_ES: MethodEntry = MethodEntry {
         let stepping = if novelty.stepping == Stepping::All { search.members } else { 1 };
         Size {
             stored_bytes: Archive::bytes(novelty.archive, novelty.probes, work),
+            // Archived actions stay comparable only while the probes stay the same.
             embedding: Some(novelty.embedding.embedding(novelty.probes, false)),
             ..size_of_members(search.members, stepping, search.population)
         }
@@ -134,16 +131,13 @@ pub(crate) const NSR_ES: MethodEntry = MethodEntry {
     title: "NSR-ES",
     summary: "Each member moves towards both fitness (return) and novelty (behaviour not seen before).",
     rule: &[
-        ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
-        (
-            "N_i = mean distance to the nearest `neighbours`",
-            "Novelty: how far its behaviour is from those in the archive.",
-        ),
+        TRY_CHANGES,
+        MEASURE_NOVELTY,
         (
             "u_i = w · rank(R_i) + (1 − w) · rank(N_i)",
             "The return R has the weight w = `reward-weight`.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
+        UPDATE,
     ],
     settings: NsrConfig::SETTINGS,
     learning: Learning::Search(|values, first| {
@@ -158,16 +152,13 @@ pub(crate) const NSRA_ES: MethodEntry = MethodEntry {
     title: "NSRA-ES",
     summary: "Follows reward while that pays, and turns to novelty when it stalls.",
     rule: &[
-        ("θ_i = θ ± `sigma` · ε_i", "For each of `members` policies, try `population` changes."),
-        (
-            "N_i = mean distance to the nearest `neighbours`",
-            "Novelty: how far its behaviour is from those in the archive.",
-        ),
+        TRY_CHANGES,
+        MEASURE_NOVELTY,
         (
             "u_i = w · rank(R_i) + (1 − w) · rank(N_i)",
             "w moves by `weight-step`: up on a new best return R, and down after `patience` without one.",
         ),
-        ("θ ← θ + `lr` · Adam(mean(± u_i · ε_i))", "An ordinary ES update."),
+        UPDATE,
     ],
     settings: NsraConfig::SETTINGS,
     learning: Learning::Search(|values, first| {
@@ -225,6 +216,7 @@ struct NoveltyEs {
     #[serde(serialize_with = "changing")]
     spacing: Spacing,
     stepping: Stepping,
+    /// It is here only because saved runs have it. A run reads the entry's [`Size`].
     embedding: Embedding,
     population: usize,
     sigma: f32,
@@ -240,20 +232,15 @@ fn build(
     first: FirstWeights,
     balance: Balance,
 ) -> Box<dyn Method> {
-    let member = |index| Member {
-        mean: Adam::new(first(index)),
-        moved: true,
-        recent_returns: VecDeque::new(),
-    };
+    let member = |mean| Member { mean, moved: true, recent_returns: VecDeque::new() };
     let stepping = novelty.stepping;
     Box::new(NoveltyEs {
-        members: (0..config.members).map(member).collect(),
+        members: (0..config.members).map(first).map(Adam::new).map(member).collect(),
         chances: vec![0.0; if stepping == Stepping::All { 0 } else { config.members }],
         archive: Archive::new(novelty.archive, novelty.neighbours),
         balance,
         spacing: Spacing::default(),
         stepping,
-        // Archived actions stay comparable only while the probes stay the same.
         embedding: novelty.embedding.embedding(novelty.probes, false),
         population: config.population,
         sigma: config.sigma,
@@ -316,13 +303,8 @@ impl Method for NoveltyEs {
         let mut population = Population::default();
         for index in chosen.map_or(0..self.members.len(), |index| index..index + 1) {
             let mean = &self.members[index].mean.weights;
-            population.add_mirrored(
-                key,
-                index,
-                mean,
-                &vec![self.sigma; mean.len()],
-                self.population,
-            );
+            let sigma = vec![self.sigma; mean.len()];
+            population.add_mirrored(key, index, mean, &sigma, self.population);
         }
         population
     }
@@ -342,10 +324,6 @@ impl Method for NoveltyEs {
             member.moved = true;
         }
         self.decay.apply(&mut self.sigma, &mut self.rate);
-    }
-
-    fn embedding(&self) -> Option<Embedding> {
-        Some(self.embedding)
     }
 
     fn readings(&self) -> Vec<(&'static str, f64)> {

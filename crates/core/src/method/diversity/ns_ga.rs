@@ -6,11 +6,9 @@ use super::members::{Compared, EMBEDDING, PROBES};
 use crate::method::champion::Champion;
 use crate::method::evolution::ga::{self, Breeder, ELITES, PARENTS};
 use crate::method::paper::{Paper, Venue};
-use crate::method::{
-    Elite, Embedding, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
+use crate::method::{Elite, Embedding, Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{population, sigma};
-use crate::settings::{Setting, Values, config};
+use crate::settings::{Setting, config};
 use evotab_math::random::{Draw, Key, Purpose};
 use evotab_math::stats::{larger, mean};
 use serde::{Deserialize, Serialize};
@@ -71,7 +69,19 @@ pub(crate) const NS_GA: MethodEntry = MethodEntry {
             ..Size::of_population(population)
         }
     },
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let Config { population, sigma, top, elites, .. } = config;
+        let breeding = ga::Config { population, sigma, top, elites, sigma_decay: 0.0 };
+        Box::new(NoveltyGa {
+            breeder: Breeder::new(&breeding, first),
+            champion: Champion::new(first(0)),
+            archive: Archive::new(config.archive, config.neighbours),
+            embedding: config.embedding.embedding(config.probes, false),
+            additions: config.additions,
+            mean_novelty: 0.0,
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -79,25 +89,10 @@ struct NoveltyGa {
     breeder: Breeder,
     champion: Champion,
     archive: Archive,
+    /// It is here only because saved runs have it. A run reads the entry's [`Size`].
     embedding: Embedding,
     additions: usize,
     mean_novelty: f64,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let Config { population, sigma, top, elites, .. } = config;
-    Box::new(NoveltyGa {
-        breeder: Breeder::new(
-            &ga::Config { population, sigma, top, elites, sigma_decay: 0.0 },
-            first,
-        ),
-        champion: Champion::new(first(0)),
-        archive: Archive::new(config.archive, config.neighbours),
-        embedding: config.embedding.embedding(config.probes, false),
-        additions: config.additions,
-        mean_novelty: 0.0,
-    })
 }
 
 impl Method for NoveltyGa {
@@ -125,10 +120,6 @@ impl Method for NoveltyGa {
         for index in stream.distinct(self.additions, outcome.candidates) {
             self.archive.add(outcome, index);
         }
-    }
-
-    fn embedding(&self) -> Option<Embedding> {
-        Some(self.embedding)
     }
 
     fn readings(&self) -> Vec<(&'static str, f64)> {

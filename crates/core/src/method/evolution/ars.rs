@@ -3,11 +3,9 @@
 //! variants have `top` below 1.
 
 use crate::method::paper::{Paper, Venue};
-use crate::method::{
-    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
+use crate::method::{Decaying, Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pairs, scaled, share_of, sigma};
-use crate::settings::{Setting, Values, config};
+use crate::settings::{Setting, config};
 use evotab_math::random::Key;
 use evotab_math::stats::{best_first, larger, std_dev};
 use serde::{Deserialize, Serialize};
@@ -56,7 +54,17 @@ pub const ARS: MethodEntry = MethodEntry {
     ],
     control: None,
     size: |values, _| Size::of_population(Config::read(values).population),
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let population = config.population;
+        Box::new(Ars {
+            mean: first(0),
+            population,
+            kept: share_of(population / 2, config.top),
+            sigma: Decaying::new(config.sigma, config.sigma_decay),
+            rate: Decaying::new(config.lr, config.lr_decay),
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -67,18 +75,6 @@ struct Ars {
     kept: usize,
     sigma: Decaying,
     rate: Decaying,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let population = config.population;
-    Box::new(Ars {
-        mean: first(0),
-        population,
-        kept: share_of(population / 2, config.top),
-        sigma: Decaying::new(config.sigma, config.sigma_decay),
-        rate: Decaying::new(config.lr, config.lr_decay),
-    })
 }
 
 impl Method for Ars {

@@ -136,10 +136,9 @@ impl<C: Covariance> Cma<C> {
         let (mut step, mut unshaped) = (vec![0.0; size], vec![0.0; size]);
         for ((&weight, shaped), row) in pull.iter().zip(&self.steps).zip(noise) {
             add_scaled(&mut step, weight, shaped);
-            unshaped
-                .iter_mut()
-                .zip(*row)
-                .for_each(|(sum, &noise)| *sum += weight * f64::from(noise));
+            for (sum, &noise) in unshaped.iter_mut().zip(*row) {
+                *sum += weight * f64::from(noise);
+            }
         }
         add_scaled(&mut self.mean, self.sigma, &step);
         self.weights = self.mean.iter().map(|&weight| weight as f32).collect();
@@ -185,9 +184,8 @@ impl<C: Covariance> Method for Cma<C> {
         self.steps = noise.rows().map(|row| self.covariance.shape(row)).collect();
         let mut candidates = Matrix::with_capacity(noise.len() + 1, self.mean.len());
         for step in &self.steps {
-            candidates.push(
-                self.mean.iter().zip(step).map(|(mean, step)| (mean + self.sigma * step) as f32),
-            );
+            let terms = self.mean.iter().zip(step);
+            candidates.push(terms.map(|(mean, step)| (mean + self.sigma * step) as f32));
         }
         Population::of_one(candidates, noise)
     }

@@ -10,30 +10,36 @@ use evotab_math::stats::smaller;
 use serde::{Deserialize, Serialize};
 
 config! {
-    struct Config {
+    pub(super) struct Config {
         population: usize = population(4, "32"),
         sigma: f64 = first_sigma("0.5"),
     }
 }
+
+/// These lines of the update rule hold for any shape of covariance.
+pub(super) const DRAW: (&str, &str) = (
+    "y_i ∼ N(0, C),  θ_i = θ + σ · y_i",
+    "Draw `population` candidates from an ellipse. Its size σ starts at `sigma`.",
+);
+pub(super) const MOVE: (&str, &str) =
+    ("y = Σ w_i · y_i,  θ ← θ + σ · y", "Move to a weighted mean of the better half.");
+pub(super) const ADAPT_SIGMA: (&str, &str) = (
+    "σ ← σ · exp(k · (‖p‖ / expected − 1))",
+    "Lengthen the updates if their running sum p shows that they line up.",
+);
 
 pub(crate) const CMA_ES: MethodEntry = MethodEntry {
     id: "cma-es",
     title: "CMA-ES",
     summary: "Learns the shape of its own noise, so that it searches along valleys. Little to tune.",
     rule: &[
-        (
-            "y_i ∼ N(0, C),  θ_i = θ + σ · y_i",
-            "Draw `population` candidates from an ellipse. Its size σ starts at `sigma`.",
-        ),
-        ("y = Σ w_i · y_i,  θ ← θ + σ · y", "Move to a weighted mean of the better half."),
+        DRAW,
+        MOVE,
         (
             "C ← (1 − c) · C + c · Σ w_i · y_i y_iᵀ + …",
             "Stretch the ellipse towards what paid, and along the recent updates.",
         ),
-        (
-            "σ ← σ · exp(k · (‖p‖ / expected − 1))",
-            "Lengthen the updates if their running sum p shows that they line up.",
-        ),
+        ADAPT_SIGMA,
     ],
     papers: &[Paper {
         authors: "Hansen, Nikolaus",
@@ -73,12 +79,8 @@ impl Full {
 
 impl Covariance for Full {
     fn identity(size: usize) -> Self {
-        Self {
-            matrix: Triangle::identity(size),
-            factor: Triangle::identity(size),
-            staleness: 0.0,
-            size,
-        }
+        let matrix = Triangle::identity(size);
+        Self { factor: matrix.clone(), matrix, staleness: 0.0, size }
     }
 
     fn rates(n: f64, parents: f64) -> Rates {

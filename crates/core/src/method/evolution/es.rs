@@ -4,11 +4,9 @@
 
 use super::adam::Adam;
 use crate::method::paper::{Paper, Venue};
-use crate::method::{
-    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
+use crate::method::{Decaying, Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{LR_DECAY, SIGMA_DECAY, learning_rate, pair_grads, pairs, scaled, sigma};
-use crate::settings::{Role, Setting, Values, config};
+use crate::settings::{Role, Setting, config};
 use evotab_math::random::Key;
 use evotab_math::stats::centred_ranks;
 use serde::{Deserialize, Serialize};
@@ -53,7 +51,16 @@ pub const ES: MethodEntry = MethodEntry {
     presets: &[],
     control: None,
     size: |values, _| Size::of_population(Config::read(values).population),
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        Box::new(Es {
+            mean: Adam::new(first(0)),
+            population: config.population,
+            sigma: Decaying::new(config.sigma, config.sigma_decay),
+            rate: Decaying::new(config.lr, config.lr_decay),
+            weight_decay: config.weight_decay,
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -64,17 +71,6 @@ struct Es {
     sigma: Decaying,
     rate: Decaying,
     weight_decay: f32,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    Box::new(Es {
-        mean: Adam::new(first(0)),
-        population: config.population,
-        sigma: Decaying::new(config.sigma, config.sigma_decay),
-        rate: Decaying::new(config.lr, config.lr_decay),
-        weight_decay: config.weight_decay,
-    })
 }
 
 impl Method for Es {

@@ -3,10 +3,8 @@
 
 use crate::method::paper::{Paper, Venue};
 use crate::method::persist::changing;
-use crate::method::{
-    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
-use crate::method::{SIGMA_DECAY, population, share_of, sigma};
+use crate::method::{Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population};
+use crate::method::{SIGMA_DECAY, Size, population, share_of, sigma};
 use crate::settings::{Setting, config};
 use evotab_math::matrix::Matrix;
 use evotab_math::random::{Draw, Key, Purpose};
@@ -77,14 +75,8 @@ impl Breeder {
         parents.push(weights);
         let kept = share_of(population, config.top);
         let elites = config.elites.min(kept).min(population - 1);
-        Self {
-            parents,
-            bred: false,
-            population,
-            kept,
-            elites,
-            sigma: Decaying::new(config.sigma, config.sigma_decay),
-        }
+        let sigma = Decaying::new(config.sigma, config.sigma_decay);
+        Self { parents, bred: false, population, kept, elites, sigma }
     }
 
     /// Makes parents of the candidates that have the largest `worth`.
@@ -117,9 +109,8 @@ impl Method for Breeder {
                 let mut stream = key.purpose(Purpose::Selection).stream(index);
                 (stream.index(self.parents.len()), self.sigma.value as f32)
             };
-            for (weight, inherited) in
-                children.row_mut(index).iter_mut().zip(self.parents.row(parent))
-            {
+            let (child, parent) = (children.row_mut(index), self.parents.row(parent));
+            for (weight, inherited) in child.iter_mut().zip(parent) {
                 *weight = inherited + sigma * *weight;
             }
         }

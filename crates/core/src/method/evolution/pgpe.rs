@@ -2,13 +2,10 @@
 //! optimiser (Toklu, Liskowski and Srivastava, 2020).
 
 use crate::method::paper::{PPSN, Paper, Venue};
-use crate::method::{
-    Decaying, FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size,
-};
-use crate::method::{
-    LR_DECAY, bounded_sigma, first_sigma, learning_rate, mean_sigma, pair_grads, pairs, scaled,
-};
-use crate::settings::{Setting, Values, config};
+use crate::method::{Decaying, Learning, Method, MethodEntry, Outcome, Population, Size};
+use crate::method::{LR_DECAY, first_sigma, learning_rate, pairs};
+use crate::method::{bounded_sigma, mean_sigma, pair_grads, scaled};
+use crate::settings::{Setting, config};
 use evotab_math::matrix::norm;
 use evotab_math::random::Key;
 use evotab_math::stats::centred_ranks;
@@ -68,7 +65,19 @@ pub(crate) const PGPE: MethodEntry = MethodEntry {
     presets: &[],
     control: None,
     size: |values, _| Size::of_population(Config::read(values).population),
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let mean = first(0);
+        Box::new(Pgpe {
+            sigma: vec![config.sigma; mean.len()],
+            velocity: vec![0.0; mean.len()],
+            mean,
+            population: config.population,
+            rate: Decaying::new(config.lr, config.lr_decay),
+            sigma_rate: config.sigma_lr,
+            momentum: config.momentum,
+        })
+    }),
 };
 
 /// The most that a weight's noise may change in an iteration, as a share of itself.
@@ -84,20 +93,6 @@ struct Pgpe {
     rate: Decaying,
     sigma_rate: f64,
     momentum: f64,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let mean = first(0);
-    Box::new(Pgpe {
-        sigma: vec![config.sigma; mean.len()],
-        velocity: vec![0.0; mean.len()],
-        mean,
-        population: config.population,
-        rate: Decaying::new(config.lr, config.lr_decay),
-        sigma_rate: config.sigma_lr,
-        momentum: config.momentum,
-    })
 }
 
 impl Pgpe {

@@ -1,10 +1,8 @@
 //! Random search, the control that any method must beat.
 
 use crate::method::champion::Champion;
-use crate::method::{
-    FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size, population, sigma,
-};
-use crate::settings::{Values, config};
+use crate::method::{Learning, Method, MethodEntry, Outcome, Population, Size, population, sigma};
+use crate::settings::config;
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
 use serde::{Deserialize, Serialize};
@@ -29,7 +27,15 @@ pub(crate) const RANDOM: MethodEntry = MethodEntry {
     presets: &[],
     control: None,
     size: |values, _| Size::of_population(Config::read(values).population),
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        Box::new(RandomSearch {
+            origin: first(0),
+            champion: Champion::new(first(0)),
+            population: config.population,
+            sigma: config.sigma,
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -38,16 +44,6 @@ struct RandomSearch {
     champion: Champion,
     population: usize,
     sigma: f32,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    Box::new(RandomSearch {
-        origin: first(0),
-        champion: Champion::new(first(0)),
-        population: config.population,
-        sigma: config.sigma,
-    })
 }
 
 impl Method for RandomSearch {

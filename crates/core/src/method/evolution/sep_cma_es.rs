@@ -2,37 +2,24 @@
 //! achieving linear time and space complexity" (2008), at the learning rates of pycma.
 
 use super::cma::{Cma, Covariance, Rates, extremes};
+use super::cma_es::{ADAPT_SIGMA, Config, DRAW, MOVE};
 use crate::method::paper::{PPSN, Paper};
-use crate::method::{Learning, MethodEntry, Size, first_sigma, population};
-use crate::settings::config;
+use crate::method::{Learning, MethodEntry, Size};
 use evotab_math::stats::smaller;
 use serde::{Deserialize, Serialize};
-
-config! {
-    struct Config {
-        population: usize = population(4, "32"),
-        sigma: f64 = first_sigma("0.5"),
-    }
-}
 
 pub(crate) const SEP_CMA_ES: MethodEntry = MethodEntry {
     id: "sep-cma-es",
     title: "Separable CMA-ES",
     summary: "CMA-ES that learns only each weight's own scale, and so suits larger networks.",
     rule: &[
-        (
-            "y_i ∼ N(0, C),  θ_i = θ + σ · y_i",
-            "Draw `population` candidates from an ellipse. Its size σ starts at `sigma`.",
-        ),
-        ("y = Σ w_i · y_i,  θ ← θ + σ · y", "Move to a weighted mean of the better half."),
+        DRAW,
+        MOVE,
         (
             "C ← (1 − c) · C + c · Σ w_i · y_i² + …",
             "C is diagonal: the ellipse stretches, but never tilts.",
         ),
-        (
-            "σ ← σ · exp(k · (‖p‖ / expected − 1))",
-            "Lengthen the updates if their running sum p shows that they line up.",
-        ),
+        ADAPT_SIGMA,
     ],
     papers: &[Paper {
         authors: "Ros, Raymond and Hansen, Nikolaus",
@@ -72,11 +59,8 @@ impl Covariance for Diagonal {
     }
 
     fn shape(&self, noise: &[f32]) -> Vec<f64> {
-        self.variances
-            .iter()
-            .zip(noise)
-            .map(|(variance, &noise)| variance.sqrt() * f64::from(noise))
-            .collect()
+        let terms = self.variances.iter().zip(noise);
+        terms.map(|(variance, &noise)| variance.sqrt() * f64::from(noise)).collect()
     }
 
     fn along(&self, direction: &[f32]) -> Vec<f64> {
@@ -86,10 +70,9 @@ impl Covariance for Diagonal {
     fn blend<'a>(&mut self, kept: f64, vectors: impl Iterator<Item = (f64, &'a [f64])>) {
         self.variances.iter_mut().for_each(|variance| *variance *= kept);
         for (weight, vector) in vectors {
-            self.variances
-                .iter_mut()
-                .zip(vector)
-                .for_each(|(variance, x)| *variance += weight * x * x);
+            for (variance, x) in self.variances.iter_mut().zip(vector) {
+                *variance += weight * x * x;
+            }
         }
     }
 

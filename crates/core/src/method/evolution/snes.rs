@@ -2,9 +2,9 @@
 //! dimensions and heavy tails for natural evolution strategies" (2011).
 
 use crate::method::paper::{GECCO, Paper};
-use crate::method::{FirstWeights, Learning, Method, MethodEntry, Outcome, Population, Size};
+use crate::method::{Learning, Method, MethodEntry, Outcome, Population, Size};
 use crate::method::{bounded_sigma, first_sigma, mean_sigma, population, scaled};
-use crate::settings::{Setting, Values, config};
+use crate::settings::{Setting, config};
 use evotab_math::matrix::Matrix;
 use evotab_math::random::Key;
 use evotab_math::stats::{larger, weights_by_place};
@@ -49,7 +49,22 @@ pub(crate) const SNES: MethodEntry = MethodEntry {
     presets: &[],
     control: None,
     size: |values, _| Size::of_population(Config::read(values).population),
-    learning: Learning::Search(build),
+    learning: Learning::Search(|values, first| {
+        let config = Config::read(values);
+        let mean = first(0);
+        let (size, count) = (mean.len() as f64, config.population);
+        let cut = libm::log(count as f64 / 2.0 + 1.0);
+        let raw: Vec<f64> =
+            (1..=count).map(|place| larger(0.0, cut - libm::log(place as f64))).collect();
+        let total: f64 = raw.iter().sum();
+        Box::new(Snes {
+            sigma: vec![config.sigma; mean.len()],
+            mean,
+            utilities: raw.iter().map(|utility| utility / total - 1.0 / count as f64).collect(),
+            rate: config.lr,
+            sigma_rate: config.sigma_lr * (3.0 + libm::log(size)) / (5.0 * size.sqrt()),
+        })
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -61,23 +76,6 @@ struct Snes {
     utilities: Vec<f64>,
     rate: f32,
     sigma_rate: f64,
-}
-
-fn build(values: &Values, first: FirstWeights) -> Box<dyn Method> {
-    let config = Config::read(values);
-    let mean = first(0);
-    let (size, count) = (mean.len() as f64, config.population);
-    let cut = libm::log(count as f64 / 2.0 + 1.0);
-    let raw: Vec<f64> =
-        (1..=count).map(|place| larger(0.0, cut - libm::log(place as f64))).collect();
-    let total: f64 = raw.iter().sum();
-    Box::new(Snes {
-        sigma: vec![config.sigma; mean.len()],
-        mean,
-        utilities: raw.iter().map(|utility| utility / total - 1.0 / count as f64).collect(),
-        rate: config.lr,
-        sigma_rate: config.sigma_lr * (3.0 + libm::log(size)) / (5.0 * size.sqrt()),
-    })
 }
 
 impl Method for Snes {

@@ -24,10 +24,8 @@ fn describe(inputs: &[f32], t: usize, features: &mut Vec<f64>) {
 
 /// Calls `visit` with each step's reward and features, from the last step to the first.
 fn backwards(trajectory: &Trajectory, mut visit: impl FnMut(f64, &[f64])) {
-    let steps = trajectory
-        .inputs
-        .chunks(trajectory.inputs.len() / trajectory.rewards.len())
-        .zip(&trajectory.rewards);
+    let Trajectory { inputs, rewards, .. } = trajectory;
+    let steps = inputs.chunks(inputs.len() / rewards.len()).zip(rewards);
     let mut features = Vec::new();
     for (t, (inputs, &reward)) in steps.enumerate().rev() {
         describe(inputs, t, &mut features);
@@ -68,12 +66,8 @@ impl Baseline {
     pub(super) fn refit(&mut self, trajectories: &[&Trajectory]) {
         /// The trajectories are dealt into this many sums, whatever the threads.
         const SHARES: usize = 8;
-        let Some(size) = trajectories
-            .first()
-            .map(|trajectory| 2 * trajectory.inputs.len() / trajectory.rewards.len() + 4)
-        else {
-            return;
-        };
+        let Some(first) = trajectories.first() else { return };
+        let size = 2 * first.inputs.len() / first.rewards.len() + 4;
         let mut sums = vec![(Triangle::from_fn(size, |_, _| 0.0), vec![0.0; size]); SHARES];
         parallel::fill(&mut sums, 1, |share, sums| {
             let (squares, products) = &mut sums[0];

@@ -1,7 +1,6 @@
 //! On-policy methods: they learn from the steps of the episodes that their own policy just played.
 
 mod advantage;
-
 mod on_policy;
 pub mod ppo;
 mod surrogate;

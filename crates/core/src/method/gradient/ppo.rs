@@ -4,14 +4,12 @@
 mod samples;
 
 use super::{DISCOUNT, GAE, OnPolicy, Readings, Rollout, size_of_rollout};
-use crate::method::backprop::{Backprop, columns};
+use crate::method::backprop::{Backprop, columns, total};
 use crate::method::evolution::adam::{Adam, TRICKLE};
 use crate::method::paper::{Paper, Venue};
 use crate::method::{Decaying, LR_DECAY, Learning, MethodEntry, Size, Workload, learning_rate};
-use crate::policy::Exploration;
-use crate::policy::dense::{across_lanes, across_vectors};
 use crate::policy::mlp::Activation;
-use crate::policy::{Architecture, WIDTHS, init};
+use crate::policy::{Architecture, Exploration, WIDTHS, init};
 use crate::rollout::{Budget, Trajectory};
 use crate::settings::{Setting, Values, config};
 use evotab_math::elementary::exp;
@@ -174,19 +172,10 @@ struct Trainee {
     totals: [f64; 3],
 }
 
-fn total(block: Block) -> f64 {
-    across_lanes(across_vectors(block)).into()
-}
-
 impl Trainee {
     fn new(architecture: Architecture, adam: &Adam) -> Self {
-        Self {
-            architecture,
-            adam: adam.clone(),
-            gradient: Vec::new(),
-            length: 0.0,
-            totals: [0.0; 3],
-        }
+        let adam = adam.clone();
+        Self { architecture, adam, gradient: Vec::new(), length: 0.0, totals: [0.0; 3] }
     }
 
     /// A gradient that is not finite has no scale, and is passed over.
@@ -219,11 +208,8 @@ impl Trainee {
             let mut gradients = outputs.clone();
             distribution.score(&outputs, actions, &mut gradients);
             gradients.iter_mut().for_each(|part| *part = *part * weight);
-            distribution.add_entropy_gradient(
-                &outputs,
-                share * config.entropy_weight,
-                &mut gradients,
-            );
+            let bonus = share * config.entropy_weight;
+            distribution.add_entropy_gradient(&outputs, bonus, &mut gradients);
             let figures =
                 [ratio - 1.0 - log_ratio, distribution.entropy(&outputs), one.masked(is_outside)];
             self.totals.iter_mut().zip(figures).for_each(|(sum, it)| *sum += total(it * share));
@@ -265,11 +251,9 @@ impl Update {
             (0..count).map(move |t| Sample { trajectory, t, ..Sample::default() })
         });
         let critic = critic_shape(policy.inputs(), &method.critic_widths);
+        let actor = Trainee::new(policy.clone(), &method.actor);
         Self {
-            trainees: [
-                Trainee::new(policy.clone(), &method.actor),
-                Trainee::new(critic, &method.critic),
-            ],
+            trainees: [actor, Trainee::new(critic, &method.critic)],
             samples: samples.collect(),
             evaluated: Some(0),
             minibatches: Minibatches::default(),

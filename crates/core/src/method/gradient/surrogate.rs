@@ -5,11 +5,9 @@ use crate::method::backprop::{Backprop, column, columns};
 use crate::policy::Architecture;
 use crate::policy::dense::{across_lanes, across_vectors};
 use crate::rollout::{Budget, Trajectory};
-use evotab_math::Vector;
-use evotab_math::cholesky::add_scaled;
 use evotab_math::elementary::exp;
 use evotab_math::lanes::Lanes;
-use evotab_math::{Block, parallel};
+use evotab_math::{Block, Vector, parallel};
 
 /// Chunks whose sums are taken in `f32`. The shares' sums are then added in `f64`, in order.
 const SHARE: usize = 8;
@@ -35,6 +33,7 @@ struct Chunk {
     units: Vec<Block>,
 }
 
+#[derive(Default)]
 struct Share {
     chunks: Vec<Chunk>,
     found: Vec<f32>,
@@ -80,10 +79,8 @@ impl Surrogate {
             .iter()
             .flat_map(|&trajectory| (0..trajectory.rewards.len()).map(move |t| (trajectory, t)))
             .collect();
-        let mut shares: Vec<Share> = steps
-            .chunks(SHARE * Block::WIDTH)
-            .map(|_| Share { chunks: Vec::new(), found: Vec::new() })
-            .collect();
+        let mut shares: Vec<_> =
+            steps.chunks(SHARE * Block::WIDTH).map(|_| Share::default()).collect();
         let sizes =
             [architecture.inputs(), architecture.distribution().draw_size(), old.new_units().len()];
         // Released runs pad to pairs of blocks, and padding that overflows shortens a step.
@@ -119,11 +116,7 @@ impl Surrogate {
         );
         for Share { found, .. } in group {
             total.resize(found.len(), 0.0);
-            add_scaled(
-                total,
-                1.0,
-                &std::mem::take(found).into_iter().map(f64::from).collect::<Vec<_>>(),
-            );
+            total.iter_mut().zip(std::mem::take(found)).for_each(|(sum, it)| *sum += f64::from(it));
         }
         budget.spend(count as u64 * cost);
         *done = (*done + count) % shares.len();

@@ -149,13 +149,9 @@ impl Trpo {
         let (architecture, kept) = (rollout.architecture, rollout.worst());
         let advantages: Vec<f64> =
             kept.iter().flat_map(|trajectory| self.baseline.advantages(trajectory)).collect();
+        let advantages = standardised(&advantages);
         TrustRegionStep {
-            surrogate: Surrogate::new(
-                architecture,
-                &self.weights,
-                &kept,
-                &standardised(&advantages),
-            ),
+            surrogate: Surrogate::new(architecture, &self.weights, &kept, &advantages),
             pass: Pass::Gradient,
             passes: 0,
             gain: 0.0,
@@ -210,10 +206,9 @@ impl TrustRegionStep {
         let after = dot(&self.residual, &self.residual);
         self.passes += 1;
         if self.passes < SOLVER_STEPS && after >= 1e-10 {
-            let terms = self.direction.iter_mut().zip(&self.residual);
-            terms.for_each(|(direction, residual)| {
-                *direction = residual + after / before * *direction
-            });
+            for (direction, residual) in self.direction.iter_mut().zip(&self.residual) {
+                *direction = residual + after / before * *direction;
+            }
             return self.ask_for_product();
         }
         // The matrix times the solution is the gradient less the residual, which saves a pass.

@@ -50,11 +50,8 @@ pub(super) fn with_advantages(
             let value = f64::from(sample.value);
             let td_error = f64::from(reward) + config.discount * next_value - value;
             (next_value, advantage) = (value, td_error + config.discount * config.gae * advantage);
-            steps.push(Sample {
-                advantage: advantage as f32,
-                target: (advantage + value) as f32,
-                ..*sample
-            });
+            let target = (advantage + value) as f32;
+            steps.push(Sample { advantage: advantage as f32, target, ..*sample });
         }
     }
     steps
@@ -113,10 +110,9 @@ impl Minibatches {
         if config.normalises && batch.len() > 1 {
             let all: Vec<f64> = batch.iter().map(|it| it.advantage.into()).collect();
             let (mean, std) = (mean(&all), sample_std_dev(&all) + 1e-8);
-            batch
-                .iter_mut()
-                .zip(all)
-                .for_each(|(it, own)| it.advantage = ((own - mean) / std) as f32);
+            for (sample, own) in batch.iter_mut().zip(all) {
+                sample.advantage = ((own - mean) / std) as f32;
+            }
         }
         Some(batch)
     }
