@@ -25,7 +25,7 @@ config! {
     }
 }
 
-pub const PENDULUM: EnvEntry = EnvEntry {
+pub(crate) const PENDULUM: EnvEntry = EnvEntry {
     id: "Pendulum-v1",
     title: "Pendulum",
     summary: "Swing the pendulum up and hold it there, with a motor too weak to lift it.",

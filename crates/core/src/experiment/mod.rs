@@ -4,6 +4,7 @@ mod cautions;
 pub(crate) mod episodes;
 mod learners;
 pub mod memory;
+mod naming;
 mod resolve;
 pub mod shared;
 pub mod table;

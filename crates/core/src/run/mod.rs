@@ -9,7 +9,6 @@ mod epochs;
 pub mod history;
 pub mod landscape;
 mod learner;
-mod naming;
 mod optimizer;
 mod sampler;
 mod saving;

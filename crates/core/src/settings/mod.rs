@@ -12,6 +12,7 @@ mod value;
 
 pub use crate::{choice, config, defaults, setting};
 pub use idle::refuse_idle_keys;
-pub use parse::{not_a_setting, preset_of, read_values};
+pub use parse::read_values;
+pub(crate) use parse::{not_a_setting, preset_of};
 pub use setting::{Circumstances, Kind, Role, Setting};
 pub use value::{Value, Values};

@@ -96,7 +96,7 @@ impl Setting {
 }
 
 /// The last value that these presets give to a key.
-pub fn preset_of<'a>(presets: &[&'a str], key: &str) -> Option<&'a str> {
+pub(crate) fn preset_of<'a>(presets: &[&'a str], key: &str) -> Option<&'a str> {
     let mut parts = presets.iter().flat_map(|spec| spec.split('&')).rev();
     parts.find_map(|part| part.strip_prefix(key)?.strip_prefix('='))
 }
@@ -121,7 +121,7 @@ pub fn read_values<'a>(
 }
 
 /// `others` are further keys that may have been meant.
-pub fn not_a_setting(key: &str, of: &str, keys: &[&str], others: &[&str]) -> Error {
+pub(crate) fn not_a_setting(key: &str, of: &str, keys: &[&str], others: &[&str]) -> Error {
     let hint = suggestion(key, keys.iter().chain(others).copied());
     let (key, keys) = (quoted(key), keys.join(", "));
     Error::new(format!("{key} is not a setting of {of}.{hint} The settings are: {keys}."))

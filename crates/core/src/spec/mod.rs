@@ -25,7 +25,8 @@ pub use corrections::Stake;
 use evotab_text::error::Diagnostic;
 pub use kind::LinkKind;
 pub use link::{Claim, Seal, is_local, sealed};
-pub use parse::{in_version, other_keys, own_files};
+pub(crate) use parse::other_keys;
+pub use parse::{in_version, own_files};
 use std::fmt;
 use std::sync::Arc;
 

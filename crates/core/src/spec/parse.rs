@@ -15,7 +15,7 @@ use evotab_text::error::{Cause, Error, Result, quoted, suggestion};
 use std::str::FromStr;
 
 /// What a link may have beside its settings.
-pub fn other_keys() -> Vec<&'static str> {
+pub(crate) fn other_keys() -> Vec<&'static str> {
     [&["env", "algo", "title", "preset"][..], &brief::KEYS].concat()
 }
 

@@ -50,7 +50,7 @@ config! {
     }
 }
 
-pub const MEDIUM: EnvEntry = EnvEntry {
+pub(crate) const MEDIUM: EnvEntry = EnvEntry {
     id: "MazeMedium",
     title: "Medium maze",
     summary: "Steer a robot with range finders to the goal, past a row of dead ends.",
@@ -62,7 +62,7 @@ pub const MEDIUM: EnvEntry = EnvEntry {
     make: |values| published(values, MEDIUM_WALLS, [[30, 22], [270, 100], [300, 140]]),
 };
 
-pub const HARD: EnvEntry = EnvEntry {
+pub(crate) const HARD: EnvEntry = EnvEntry {
     id: "MazeHard",
     title: "Hard maze",
     summary: "Steer a robot with range finders to the goal. The only way leads away from it.",
@@ -70,7 +70,7 @@ pub const HARD: EnvEntry = EnvEntry {
     ..MEDIUM
 };
 
-pub const DRAWN: EnvEntry = EnvEntry {
+pub(crate) const DRAWN: EnvEntry = EnvEntry {
     id: "Maze",
     title: "Your own maze",
     summary: "Draw the walls, place the start and the goal, and see who finds the way.",

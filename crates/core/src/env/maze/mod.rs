@@ -5,4 +5,4 @@ mod layouts;
 mod robot;
 mod walls;
 
-pub use layouts::{DRAWN, HARD, MEDIUM};
+pub(crate) use layouts::{DRAWN, HARD, MEDIUM};

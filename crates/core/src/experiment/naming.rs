@@ -1,8 +1,8 @@
 //! What reports call a task. A user's own goes by its class's name, or its model's.
 
+use super::Experiment;
 use crate::env::compiled::{PYTHON, SHAPED_CAR, SOURCE};
 use crate::env::mountain_car::CONTINUOUS;
-use crate::experiment::Experiment;
 use crate::settings::Value;
 use crate::settings::source::STANDARD;
 
