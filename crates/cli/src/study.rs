@@ -14,7 +14,7 @@ use evotab_studies::compare::findings::Findings;
 use evotab_studies::compare::study::Study;
 use evotab_studies::compare::{Comparison, Job};
 use evotab_text::error::quoted;
-use evotab_text::words::{listed, shell_word};
+use evotab_text::words::{listed_up_to, shell_word};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -80,7 +80,6 @@ fn print_jobs(
 }
 
 fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliResult {
-    const NAMED: usize = 40;
     for other in others {
         std::fs::metadata(other).map_err(|error| blame(other, error))?;
         if study_folder::gather(other, study) == 0 {
@@ -94,8 +93,7 @@ fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliRes
             .try_for_each(|job| study_folder::save_result(folder, study, job))?;
     }
     let missing = study.missing();
-    let more = (missing.len() > NAMED).then(|| format!("{} more", missing.len() - NAMED));
-    let names = listed(missing.iter().take(NAMED).map(Job::to_string).chain(more));
+    let names = listed_up_to(40, &missing);
     let why = match missing.first() {
         None => return Ok(()),
         Some(job) if study.comparison.fresh_seeds().contains(&job.seed) => {

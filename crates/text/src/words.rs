@@ -35,6 +35,12 @@ pub fn listed(items: impl Iterator<Item = String>) -> String {
     joined_by("and", items.collect())
 }
 
+/// "a, b and 3 more", naming at most so many.
+pub fn listed_up_to(most: usize, items: &[impl ToString]) -> String {
+    let more = (items.len() > most).then(|| format!("{} more", items.len() - most));
+    listed(items.iter().take(most).map(ToString::to_string).chain(more))
+}
+
 /// "a, b or c", each once.
 pub fn either(items: impl Iterator<Item = String>) -> String {
     joined_by("or", distinct(items))
@@ -89,9 +95,9 @@ pub enum TableCell {
     WithAside(String, String),
 }
 
-impl From<String> for TableCell {
-    fn from(text: String) -> Self {
-        Self::Plain(text)
+impl<T: Into<String>> From<T> for TableCell {
+    fn from(text: T) -> Self {
+        Self::Plain(text.into())
     }
 }
 

@@ -16,7 +16,7 @@ use evotab_core::spec::Claim;
 use evotab_core::spec::Spec;
 use evotab_core::spec::brief::{self, Brief};
 use evotab_core::stage::action_names;
-use evotab_studies::compare::ready::{DESIGNS, design::Design};
+use evotab_studies::compare::ready::{DESIGNS, Design};
 use evotab_studies::plot::Theme;
 use evotab_text::error::Diagnostic;
 use serde::Serialize;

@@ -106,17 +106,38 @@ fn controls(comparison: &Comparison) -> Vec<Control> {
     let threshold = comparison.common_threshold().map(|level| level.to_string());
     let shown = &comparison.presentation;
     let texts = TEXTS.iter().zip([&shown.title, &shown.x_label, &shown.y_label]);
-    own.map(|(setting, value)| control(setting, group(setting.key), value.to_string()))
-        .chain([
-            control(&THRESHOLD, "Scoring", threshold.unwrap_or(THRESHOLD.default.to_owned())),
-            control(&FIGURE_WIDTH, "Figure", shown.figure_width.to_string()),
-        ])
-        .chain(
-            texts.map(|(setting, text)| {
-                control(setting, "Figure", text.clone().unwrap_or_default())
-            }),
-        )
-        .collect()
+    let mut controls =
+        Vec::from_iter(own.map(|(it, value)| control(it, group(it.key), value.to_string())));
+    controls.push(control(&THRESHOLD, "Scoring", threshold.unwrap_or(THRESHOLD.default.into())));
+    controls.push(control(&FIGURE_WIDTH, "Figure", shown.figure_width.to_string()));
+    controls
+        .extend(texts.map(|(it, text)| control(it, "Figure", text.clone().unwrap_or_default())));
+    controls
+}
+
+fn tests(comparison: &Comparison) -> Option<Tests> {
+    let plan = comparison.plan()?;
+    let tried = comparison.tried_families(&plan);
+    let varies = comparison.arms.iter().any(|it| it.spec.task.env.physics.varied_names().is_some());
+    Some(Tests {
+        families: plan.families.iter().map(|family| family.name()).collect(),
+        applicable: plan.families.iter().map(|family| tried.contains(family)).collect(),
+        columns: plan.columns(),
+        has_damage: comparison.tries_damage(&plan),
+        first_grid_cell: (plan.config.grid && varies).then(|| plan.grid().start),
+    })
+}
+
+fn papers_claims(comparison: &Comparison) -> Option<PapersClaims> {
+    let (ready, training) = (comparison.ready()?, comparison.training());
+    let size = |full| (ready.spec(full), ready.size(full) == (training.seeds, training.budget));
+    Some(PapersClaims {
+        title: ready.design.title,
+        paper: ready.design.paper.cited(),
+        claims: ready.claims().collect(),
+        departures: ready.design.departures,
+        sizes: vec![size(false), size(true)],
+    })
 }
 
 fn description(comparison: &Comparison, side_effects: String) -> Answer {
@@ -157,32 +178,8 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
         has_tails: comparison.shows_its_tails(),
         bibtex: comparison.bibtex(),
         sweep_caption: (!comparison.sweep().is_empty()).then(|| comparison.caption("sweep")),
-        tests: comparison.plan().map(|plan| Tests {
-            families: plan.families.iter().map(|family| family.name()).collect(),
-            applicable: (plan.families.iter())
-                .map(|it| comparison.arms.iter().any(|arm| it.not_applicable(&arm.spec).is_none()))
-                .collect(),
-            columns: plan.columns(),
-            has_damage: comparison.arms.iter().any(|arm| !plan.injuries(&arm.spec).is_empty()),
-            first_grid_cell: (plan.has_grid
-                && comparison
-                    .arms
-                    .iter()
-                    .any(|arm| arm.spec.task.env.physics.varied_names().is_some()))
-            .then(|| plan.grid().start),
-        }),
-        ready: comparison.ready().map(|ready| {
-            let size = (comparison.training().seeds, comparison.training().budget);
-            PapersClaims {
-                title: ready.design.title,
-                paper: ready.design.paper.cited(),
-                claims: ready.claims().collect(),
-                departures: ready.design.departures,
-                sizes: [false, true]
-                    .map(|full| (ready.spec(full), ready.size(full) == size))
-                    .into(),
-            }
-        }),
+        tests: tests(comparison),
+        ready: papers_claims(comparison),
         side_effects,
         pieces: comparison.runs(),
         cost: Cost { steps, seconds, mebibytes: bytes.div_ceil(memory::MIB) },

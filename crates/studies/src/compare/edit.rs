@@ -7,9 +7,8 @@ use evotab_core::registry::METHODS;
 use evotab_core::rollout::conditions::RobustnessConfig;
 use evotab_core::settings::config::Choice;
 use evotab_core::settings::pairs::{Pairs, encode_free_text};
-use evotab_core::settings::{Role, Setting};
-use evotab_core::spec::LinkKind;
-use evotab_core::spec::Spec;
+use evotab_core::settings::{Role, Value};
+use evotab_core::spec::{LinkKind, Spec};
 use evotab_text::error::{Error, Result, quoted};
 use evotab_text::words::{grouped, listed};
 
@@ -42,30 +41,31 @@ impl Comparison {
     /// The robustness of these runs, with the first's seed and length.
     pub fn robustness_of(specs: Vec<Spec>) -> Result<Self> {
         let seed = specs.first().map_or(0, |spec| spec.seed());
-        Self::of_specs(
-            LinkKind::Robustness,
-            specs,
-            &format!("seeds=1&first-seed={seed}&unit=iterations"),
-        )
+        let settings = format!("seeds=1&first-seed={seed}&unit=iterations");
+        Self::of_specs(LinkKind::Robustness, specs, &settings)
     }
 
     /// Reading it back applies every check.
     fn checked(&self) -> Result<Self> {
-        if !(1..=MOST_ARMS).contains(&self.arms.len()) {
+        let count = self.arms.len();
+        if !(1..=MOST_ARMS).contains(&count) {
             return Err(Error::new(format!(
-                "A comparison has 1 to {MOST_ARMS} arms, not {}.",
-                self.arms.len()
+                "A comparison has 1 to {MOST_ARMS} arms, not {count}."
             )));
         }
         Self::read(Pairs::written(&self.typed())?, Spec::resolve)
     }
 
+    /// Whether both have the same arms and the same tests.
+    pub(super) fn has_subject_of(&self, other: &Self) -> bool {
+        let tests = |it: &Self| it.plan().map(|plan| plan.tests);
+        self.arms.iter().map(Arm::parts).eq(other.arms.iter().map(Arm::parts))
+            && tests(self) == tests(other)
+    }
+
     /// Other seeds or another budget still test the paper's claims. Other arms or tests do not.
     fn ready_if_like(mut self, before: &Self) -> Self {
-        let subject = |it: &Self| {
-            (Vec::from_iter(it.arms.iter().map(Arm::parts)), it.plan().map(|plan| plan.tests))
-        };
-        if subject(&self) != subject(before) {
+        if !self.has_subject_of(before) {
             self.presentation.ready = None;
         }
         self
@@ -101,13 +101,13 @@ impl Comparison {
                 let unused = METHODS.iter().map(|method| method.id).filter(|id| is_new(*id));
                 let last = &arms[arms.len() - 1];
                 let other_method = unused.into_iter().find_map(|id| last.with_method(id).ok());
-                // There, the question is what another way of training does for the same method.
+                // A robustness study asks what another way of training does for the same method.
                 let hardened = self.plan().and_then(|_| {
                     let tried = ["process", "dynamics", "observation"].into_iter();
-                    let mut unused = tried.filter(|it| {
-                        let own = |arm: &Arm| RobustnessConfig::read_if_present(&arm.spec.values);
-                        arms.iter().filter_map(own).all(|own| own.perturb.id() != *it)
-                    });
+                    let own = |arm: &Arm| RobustnessConfig::read_if_present(&arm.spec.values);
+                    let used =
+                        Vec::from_iter(arms.iter().filter_map(own).map(|it| it.perturb.id()));
+                    let mut unused = tried.filter(|it| !used.contains(it));
                     unused.find_map(|target| arms[0].spec.changed("perturb", target).ok())
                 });
                 let spec = hardened.or(other_method);
@@ -133,10 +133,8 @@ impl Comparison {
             sentences.push(format!("The budget is now {budget} {unit}, {why}."));
         }
         if self.presentation.ready.is_some() && after.presentation.ready.is_none() {
-            sentences.push(
-                "This is no longer the paper's experiment, so its claims are not tested."
-                    .to_owned(),
-            );
+            let why = "This is no longer the paper's experiment, so its claims are not tested.";
+            sentences.push(why.to_owned());
         }
         if key == "sweep" {
             sentences.extend(self.settled_by_sweep(after));
@@ -200,7 +198,7 @@ impl Arm {
         Spec::resolve(&pairs, true)
     }
 
-    /// From that method's preset, if the other choices cannot stay.
+    /// It starts from that method's preset if the arm's other choices cannot stay.
     fn with_method(&self, method: &str) -> Result<Spec> {
         self.with("algo", method).or_else(|_| self.spec.changed("algo", method))
     }
@@ -212,7 +210,7 @@ impl Arm {
         self.own_settings().split('&').filter(is_lost).map(str::to_owned).collect()
     }
 
-    /// With this spec, and without its label if that may no longer be true.
+    /// The arm with this spec. It loses its label if that may no longer be true.
     fn becoming(&self, spec: Spec) -> Self {
         let names = [(self.spec.method.id, spec.method.id), (self.spec.entry.id, spec.entry.id)];
         let is_true = |label: &String| {
@@ -224,28 +222,24 @@ impl Arm {
 
     /// What its preset does not give, apart from the task and the method.
     pub fn own_settings(&self) -> String {
-        let is_typed = |part: &&str| {
-            !self
-                .files()
-                .iter()
-                .any(|it| part.strip_prefix(it.0).is_some_and(|it| it.starts_with('=')))
-        };
+        let is_typed = |part: &&str| part.split_once('=').is_none_or(|(key, _)| !self.is_file(key));
         self.typed().split('&').skip(2).filter(is_typed).collect::<Vec<_>>().join("&")
     }
 
     /// Its model or its source, which are too long to type.
-    fn files(&self) -> Vec<(&'static str, String)> {
-        let value =
-            |it: &'static Setting| Some((it.key, self.spec.values.get(it.key)?.to_string()));
-        self.spec.with_role(Role::Source).filter_map(value).collect()
+    fn files(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.spec
+            .with_role(Role::Source)
+            .filter_map(|it| Some((it.key, self.spec.values.get(it.key)?)))
+    }
+
+    fn is_file(&self, key: &str) -> bool {
+        self.files().any(|it| it.0 == key)
     }
 
     pub fn sweepable(&self) -> impl Iterator<Item = &'static str> {
-        self.spec
-            .values
-            .iter()
-            .map(|(key, _)| *key)
-            .filter(|key| !NOT_AN_ARMS.contains(key) && self.files().iter().all(|it| it.0 != *key))
+        let keys = self.spec.values.iter().map(|(key, _)| *key);
+        keys.filter(|key| !NOT_AN_ARMS.contains(key) && !self.is_file(key))
     }
 
     pub fn own_label(&self) -> &str {
@@ -262,12 +256,10 @@ impl Arm {
             return Err(Error::new(format!("{} is set by the comparison.", quoted(key))));
         }
         pairs.set("env", &self.spec.entry.id.to_lowercase());
-        for (key, value) in self
-            .files()
-            .into_iter()
-            .filter(|it| settings.split('&').all(|part| !part.starts_with(it.0)))
-        {
-            pairs.set(key, &value);
+        for (key, value) in self.files() {
+            if !settings.split('&').any(|part| part.starts_with(key)) {
+                pairs.set(key, &value.to_string());
+            }
         }
         if pairs.get("algo").is_none() {
             pairs.set("algo", self.spec.method.id);

@@ -9,7 +9,7 @@ use evotab_text::words::Table;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// One of the two lists is empty.
+/// A comparison has `rows`, and a robustness study has `profiles`.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Findings {
@@ -21,7 +21,7 @@ pub struct Findings {
     /// In a study that damages a robot.
     pub damage: Option<Table>,
     pub cautions: Vec<String>,
-    /// The one of those that says why the paper's claims get no verdict.
+    /// The caution that says why the paper's claims get no verdict.
     pub shortfall: Option<String>,
     /// None until every run is done.
     pub conclusion: Option<String>,
@@ -34,33 +34,25 @@ impl Study {
         let (comparison, is_done) = (&self.comparison, self.missing().is_empty());
         let shortfall = self.claims_caution();
         let foremost = shortfall.clone().into_iter().chain(comparison.provenance(self.version()));
-        let Some(plan) = comparison.plan() else {
+        let mut found = Findings { cautions: foremost.collect(), shortfall, ..Findings::default() };
+        if let Some(plan) = comparison.plan() {
+            let profiles = self.profiles(&plan);
+            found.tables.push(comparison.robustness_table(&plan, &profiles));
+            found.damage = comparison.damage_table(&profiles);
+            found.cautions.extend(comparison.robustness_cautions(&plan, &profiles));
+            found.conclusion = is_done.then(|| comparison.robustness_conclusion(&plan, &profiles));
+            found.profiles = profiles;
+        } else {
             let rows = self.table();
-            return Findings {
-                tables: [comparison.results_table(&rows)]
-                    .into_iter()
-                    .chain(comparison.beats_table(&rows))
-                    .collect(),
-                cautions: foremost.chain(comparison.cautions(&rows)).collect(),
-                shortfall,
-                conclusion: is_done.then(|| self.conclusion(&rows)),
-                rows,
-                quantities: self.quantities(),
-                verdicts: self.verdicts(&[]),
-                ..Findings::default()
-            };
-        };
-        let profiles = self.profiles(&plan);
-        Findings {
-            tables: vec![comparison.robustness_table(&plan, &profiles)],
-            cautions: foremost.chain(comparison.robustness_cautions(&plan, &profiles)).collect(),
-            shortfall,
-            conclusion: is_done.then(|| comparison.robustness_conclusion(&plan, &profiles)),
-            damage: comparison.damage_table(&profiles),
-            verdicts: self.verdicts(&profiles),
-            profiles,
-            ..Findings::default()
+            found.tables.push(comparison.results_table(&rows));
+            found.tables.extend(comparison.beats_table(&rows));
+            found.cautions.extend(comparison.cautions(&rows));
+            found.conclusion = is_done.then(|| self.conclusion(&rows));
+            found.quantities = self.quantities();
+            found.rows = rows;
         }
+        found.verdicts = self.verdicts(&found.profiles);
+        found
     }
 
     /// What `--json` prints for each arm.
@@ -96,10 +88,8 @@ impl Study {
         let mut tables = findings.tables.clone();
         tables.extend(findings.damage.clone());
         if let Some(plan) = self.comparison.plan() {
-            let applies =
-                |family: &usize| findings.profiles.iter().any(|it| it.families[*family].is_some());
             let matrix = |family| self.comparison.matrix(&plan, &findings.profiles, family);
-            tables.extend((0..plan.families.len()).filter(applies).map(matrix));
+            tables.extend(plan.tested_families(&findings.profiles).into_iter().map(matrix));
         }
         tables
     }

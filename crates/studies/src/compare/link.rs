@@ -11,8 +11,7 @@ use evotab_core::fingerprint::Fingerprint;
 use evotab_core::settings::pairs::{
     LONGEST_SPEC, Pairs, encode_free_text, is_same_key, size_without_files,
 };
-use evotab_core::settings::read_values;
-use evotab_core::settings::{Value, Values};
+use evotab_core::settings::{Value, Values, read_values};
 use evotab_core::spec::corrections::{self, VERSION};
 use evotab_core::spec::{
     Claim, LONGEST_TITLE, LinkKind, Seal, Spec, Stake, brief, in_version, sealed,
@@ -62,15 +61,9 @@ impl Comparison {
         if let Some(seal) = seal {
             // A key counts wherever the link gives it: for one arm, or for all.
             let given = |key: &str| pairs.get(key).is_some();
-            let mut parts = comparison.settings();
-            parts.retain(|(key, _)| given(key));
-            for (arm, letter) in comparison.arms.iter().zip(letters()) {
-                let own = arm.whole_parts().into_iter().map(|(key, value)| {
-                    let counts = given(&key) || given(&format!("{letter}.{key}"));
-                    counts.then(|| (format!("{letter}.{key}"), value))
-                });
-                parts.extend(own.flatten());
-            }
+            let mut parts = comparison.sealed_parts(Arm::whole_parts);
+            parts
+                .retain(|(key, _)| given(key) || key.split_once('.').is_some_and(|it| given(it.1)));
             let has_preset = pairs.keys().any(|key| key.ends_with("preset"));
             comparison.claim = if has_preset { Claim::Edited } else { seal.claim(joined(parts)) };
         }
@@ -87,16 +80,11 @@ fn joined(parts: Parts) -> Vec<String> {
     parts.into_iter().map(|(key, value)| format!("{key}={value}")).collect()
 }
 
-fn split(text: &str) -> Parts {
-    let pairs = text.split('&').filter_map(|part| part.split_once('='));
-    pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
-}
-
 /// Those parts of a run's spec that an arm has.
 fn of_arm(spec: &str) -> Parts {
-    let mut parts = split(spec);
-    parts.retain(|(key, _)| !NOT_AN_ARMS.contains(&key.as_str()));
-    parts
+    let pairs = spec.split('&').filter_map(|part| part.split_once('='));
+    let own = pairs.filter(|(key, _)| !NOT_AN_ARMS.contains(key));
+    own.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
 }
 
 /// The arms' parts, with those that all arms have written once and without a letter.
@@ -113,18 +101,14 @@ fn factored(arms: &[Parts]) -> Parts {
 }
 
 impl Arm {
-    /// `pairs` are the arm's own, and `shared` those for every arm.
+    /// `own` are the arm's own pairs, and `shared` are those for every arm.
     fn resolve(mut own: Pairs, shared: &Pairs, typed: bool, resolve: ResolveArm) -> Result<Self> {
         let label = own.free_text("label", LONGEST_LABEL)?;
         own.take("label");
         let mut all = shared.clone();
         own.iter().for_each(|(key, value)| all.set(key, value));
-        if let Some(key) = NOT_AN_ARMS
-            .iter()
-            .chain(&PRESENTATION)
-            .chain(&brief::KEYS)
-            .find(|key| all.get(key).is_some())
-        {
+        let mut barred = NOT_AN_ARMS.iter().chain(&PRESENTATION).chain(&brief::KEYS);
+        if let Some(key) = barred.find(|key| all.get(key).is_some()) {
             return Err(Error::new(format!(
                 "{key} cannot be set for an arm. The comparison's seeds, first-seed and budget \
                  say what is trained."
@@ -132,10 +116,8 @@ impl Arm {
         }
         own.take(THRESHOLD.key);
         let spec = resolve(&all, typed)?.using_all(&own)?;
-        let threshold = match all.get(THRESHOLD.key).filter(|text| *text != THRESHOLD.default) {
-            Some(text) => Some(THRESHOLD.parse_as::<f64>(text)?),
-            None => None,
-        };
+        let threshold = all.get(THRESHOLD.key).filter(|text| *text != THRESHOLD.default);
+        let threshold = threshold.map(|text| THRESHOLD.parse_as::<f64>(text)).transpose()?;
         Ok(Self { threshold: threshold.filter(|level| *level != spec.score_target()), spec, label })
     }
 
@@ -148,7 +130,7 @@ impl Arm {
         self.with_threshold(self.run_parts())
     }
 
-    /// As they were read, with all of a user's files.
+    /// Its parts as they were read, with the whole of a user's files.
     fn whole_parts(&self) -> Parts {
         self.with_threshold(of_arm(&self.spec.parts().join("&")))
     }
@@ -158,12 +140,12 @@ impl Arm {
         parts
     }
 
-    /// With only what training reaches of a user's files, for writing out.
+    /// A copy to hand out, which has only what training reaches of a user's files.
     pub fn shared(&self) -> Self {
         Self { spec: self.spec.shared(), ..self.clone() }
     }
 
-    /// As a run's spec, without a seed or a length.
+    /// The arm as a run's spec, without a seed or a length.
     pub fn typed(&self) -> String {
         let parts = self.whole_typed_parts().into_iter().filter(|part| part.0 != THRESHOLD.key);
         joined(parts.collect()).join("&")
@@ -179,9 +161,8 @@ impl Arm {
     /// What the preset does not give.
     fn whole_typed_parts(&self) -> Parts {
         let mut parts = of_arm(&self.spec.typed());
-        parts.extend(
-            self.threshold.map(|level| (THRESHOLD.key.to_owned(), Value::Real(level).to_string())),
-        );
+        let level = self.threshold.map(|level| Value::Real(level).to_string());
+        parts.extend(level.map(|level| (THRESHOLD.key.to_owned(), level)));
         parts
     }
 }
@@ -256,10 +237,8 @@ impl Comparison {
         for key in keys.filter(|key| self.values.get(key).is_none()) {
             let setting = settings_of(self.kind).find(|setting| setting.key == key);
             if let Some((other, any)) = setting.and_then(|setting| setting.only_when) {
-                return Err(Error::new(format!(
-                    "{key} applies only when {other} is {}.",
-                    any.join(" or ")
-                )));
+                let any = any.join(" or ");
+                return Err(Error::new(format!("{key} applies only when {other} is {any}.")));
             }
         }
         Ok(())
@@ -281,13 +260,10 @@ impl Comparison {
                 own.collect::<Vec<_>>().join(", ")
             )));
         }
-        if let Some(arm) =
-            self.arms.iter().find(|arm| self.plan().is_some() && arm.spec.task.game().is_some())
-        {
-            return Err(Error::new(format!(
-                "{} is a game, and a robustness study tests a single agent.",
-                arm.spec.entry.id
-            )));
+        let game = self.arms.iter().find(|arm| arm.spec.task.game().is_some());
+        if let Some(id) = game.filter(|_| self.plan().is_some()).map(|arm| arm.spec.entry.id) {
+            let why = format!("{id} is a game, and a robustness study tests a single agent.");
+            return Err(Error::new(why));
         }
         memory::check(self.room(1, memory::COMPUTER).1, memory::COMPUTER, "any run")?;
         let (size, most) = (size_without_files(&self.link(Fingerprint::default())), LONGEST_SPEC);
@@ -303,6 +279,15 @@ impl Comparison {
     fn settings(&self) -> Parts {
         let own = self.values.iter().map(|(key, value)| ((*key).to_owned(), value.to_string()));
         [("kind".to_owned(), self.kind.id().to_owned())].into_iter().chain(own).collect()
+    }
+
+    /// What the checksum is over: the settings, and each arm's every key with the arm's letter.
+    fn sealed_parts(&self, of_arm: fn(&Arm) -> Parts) -> Parts {
+        let mut parts = self.settings();
+        for (arm, letter) in self.arms.iter().zip(letters()) {
+            parts.extend(of_arm(arm).into_iter().map(|(key, it)| (format!("{letter}.{key}"), it)));
+        }
+        parts
     }
 
     fn shown(&self) -> Parts {
@@ -326,12 +311,12 @@ impl Comparison {
         joined([settings, arms, self.shown()].concat()).join("&")
     }
 
-    /// With nothing left to the presets, which may differ on another machine.
+    /// The study as text that leaves nothing to the presets, which may differ on another machine.
     pub fn in_full(&self) -> String {
         self.spelled(self.settings(), Arm::parts)
     }
 
-    /// With only what training reaches of a user's files, for writing out.
+    /// A copy to hand out, which has only what training reaches of a user's files.
     pub fn shared(&self) -> Self {
         Self { arms: self.arms.iter().map(Arm::shared).collect(), ..self.clone() }
     }
@@ -378,17 +363,12 @@ impl Comparison {
         self.link_of_version(VERSION, fingerprint)
     }
 
-    /// `version` is that of its oldest result. The checksum is over each arm's every key, so it
-    /// does not matter which are written once.
+    /// `version` is that of its oldest result.
     pub(crate) fn link_of_version(&self, version: u32, fingerprint: Fingerprint) -> String {
         let is_claimed = self.claim == Claim::Fingerprint(fingerprint);
         let claimed = if is_claimed { self.arms[0].spec.claim_version } else { VERSION };
         let version =
             corrections::version_of(Stake::Score, &self.experiments()).min(version).min(claimed);
-        let mut parts = self.settings();
-        for (arm, letter) in self.arms.iter().zip(letters()) {
-            parts.extend(arm.parts().into_iter().map(|(key, v)| (format!("{letter}.{key}"), v)));
-        }
-        sealed(version, &self.in_full(), joined(parts), fingerprint)
+        sealed(version, &self.in_full(), joined(self.sealed_parts(Arm::parts)), fingerprint)
     }
 }

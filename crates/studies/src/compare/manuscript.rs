@@ -27,10 +27,8 @@ fn in_a_sentence(title: &str) -> String {
     let (first, rest) = name.split_at(name.find(' ').unwrap_or(name.len()));
     let is_word = first.chars().skip(1).all(|letter| letter.is_ascii_lowercase());
     let article = if [" strategy", " algorithm"].contains(&rest) { "the " } else { "" };
-    format!(
-        "{article}{}{rest}",
-        if is_word { first.to_ascii_lowercase() } else { first.to_owned() }
-    )
+    let first = if is_word { first.to_ascii_lowercase() } else { first.to_owned() };
+    format!("{article}{first}{rest}")
 }
 
 impl Arm {
@@ -207,6 +205,7 @@ impl Comparison {
         let (kind, subject) = figure.split_once('-').unwrap_or((figure, ""));
         let (subject, sweep) = (subject.replace(['-', '_'], " "), self.sweep());
         let swept = listed(sweep.iter().map(|it| it.key.clone()));
+        let crosses = ", and a cross marks a return below the threshold";
         let mut text = match kind {
             "figure" if self.shows_its_tails() => format!(
                 "The test score {bands} The paler bands span the 10th to the 90th, and all the seeds."
@@ -236,11 +235,7 @@ impl Comparison {
             "grid" => format!(
                 "The mean return of {seeds} on {tasks}, with two physical parameters multiplied. \
                  The usual world is framed{}.",
-                if self.has_threshold() {
-                    ", and a cross marks a return below the threshold"
-                } else {
-                    ""
-                }
+                if self.has_threshold() { crosses } else { "" }
             ),
             "scan" => format!(
                 "The return on {tasks} under {subject} perturbations. Each line is the mean of \

@@ -12,20 +12,21 @@ mod references;
 pub mod result;
 pub mod robustness;
 pub mod study;
-pub mod sweep;
+pub(crate) mod sweep;
 pub mod table;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod trial;
 mod verdict;
-pub mod words;
+mod words;
 
 use evotab_core::experiment::table::MOST_ITERATIONS;
 use evotab_core::settings::config::Choice;
 use evotab_core::settings::{Kind, Setting, Value, Values, choice, config, setting};
-use evotab_core::spec::Spec;
+use evotab_math::stats::mean;
+
 use evotab_core::spec::brief::{BudgetUnit, UNIT};
-use evotab_core::spec::{Claim, LONGEST_TITLE, LinkKind};
+use evotab_core::spec::{Claim, LONGEST_TITLE, LinkKind, Spec};
 use std::ops::Range;
 
 pub(crate) const MOST_ARMS: usize = 100;
@@ -66,7 +67,7 @@ config! {
     }
 }
 
-/// The settings that are no arm's.
+/// The settings of the study as a whole.
 pub fn settings_of(kind: LinkKind) -> impl Iterator<Item = &'static Setting> + Clone {
     TrainingConfig::SETTINGS.iter().chain(if kind == LinkKind::Robustness {
         robustness::TestsConfig::SETTINGS
@@ -75,7 +76,7 @@ pub fn settings_of(kind: LinkKind) -> impl Iterator<Item = &'static Setting> + C
     })
 }
 
-/// An arm's own, since arms may be in different worlds.
+/// Each arm has its own threshold, since arms may be in different worlds.
 pub const THRESHOLD: Setting = Setting::real("Success threshold", -1e12, 1e12)
     .named("threshold")
     .default("target")
@@ -118,7 +119,7 @@ impl Arm {
         self.threshold.unwrap_or_else(|| self.spec.score_target())
     }
 
-    /// As a link spells it.
+    /// The threshold as a link spells it.
     pub(crate) fn spelled_threshold(&self) -> String {
         let level = Some(self.threshold()).filter(|level| level.is_finite());
         level.map_or(THRESHOLD.default.to_owned(), |level| Value::Real(level).to_string())
@@ -162,6 +163,21 @@ impl std::fmt::Display for Job {
 pub fn letter(arm: usize) -> String {
     let places = (arm / 26).checked_sub(1).into_iter().chain([arm % 26]);
     places.map(|place| char::from(b'a' + place as u8)).collect()
+}
+
+/// The most that a whole run takes of a budget in this unit.
+pub(crate) fn most_used(spec: &Spec, unit: &str) -> f64 {
+    match unit {
+        "steps" => spec.most_steps(),
+        "episodes" => spec.most_steps() / f64::from(spec.task.horizon()),
+        _ => spec.iterations().into(),
+    }
+}
+
+/// None if there are no scores, or if one of them diverged.
+fn mean_of_all(scores: impl IntoIterator<Item = Option<f64>>) -> Option<f64> {
+    let scores: Vec<f64> = scores.into_iter().collect::<Option<_>>()?;
+    (!scores.is_empty()).then(|| mean(&scores))
 }
 
 fn letters() -> impl Iterator<Item = String> {
@@ -292,12 +308,7 @@ impl Comparison {
 
     /// The most that one iteration takes of the budget.
     fn iteration_size(&self, arm: &Arm) -> f64 {
-        let steps = arm.spec.with_run(0, 1).most_steps();
-        match self.unit() {
-            "steps" => steps,
-            "episodes" => steps / f64::from(arm.spec.task.horizon()),
-            _ => 1.0,
-        }
+        most_used(&arm.spec.with_run(0, 1), self.unit())
     }
 
     /// The budget that lets the first arm run as long as its spec does.

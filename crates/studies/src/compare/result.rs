@@ -38,12 +38,12 @@ pub struct RunResult {
     /// Only in a robustness study.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agent: Option<TestedPolicy>,
-    /// Says which corrections it has. Its file has that in its header.
+    /// The version says which corrections the run has. A file holds it in its header.
     #[serde(skip)]
     pub version: u32,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Header {
     format: String,
     version: u32,
@@ -55,7 +55,7 @@ struct File {
     version: u32,
     result: RunResult,
     checksum: String,
-    /// Apart from the other, so that every release reads the file.
+    /// The quantities have a checksum of their own, so that every release reads the file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     quantities_checksum: Option<String>,
 }
@@ -75,8 +75,13 @@ impl Comparison {
 }
 
 impl Checkpoint {
+    /// Where a run stands now.
+    pub(crate) fn of(run: &Run, score: Option<f64>) -> Self {
+        Self { iteration: run.iteration, steps: run.steps, episodes: run.episodes, score }
+    }
+
     /// How much of a budget in this unit has been used.
-    pub(super) fn used(&self, unit: &str) -> u64 {
+    pub(crate) fn used(&self, unit: &str) -> u64 {
         match unit {
             "steps" => self.steps,
             "episodes" => self.episodes,
@@ -87,22 +92,15 @@ impl Checkpoint {
 
 impl RunResult {
     pub fn new(comparison: &Comparison, link: String, checkpoints: Vec<Checkpoint>) -> Self {
-        Self {
-            link,
-            terms: comparison.terms(),
-            checkpoints,
-            quantities: Quantities::default(),
-            agent: None,
-            version: VERSION,
-        }
+        let (terms, quantities) = (comparison.terms(), Quantities::default());
+        Self { link, terms, checkpoints, quantities, agent: None, version: VERSION }
     }
 
     /// A finished run, as an agent that a robustness study need not train again.
     pub fn of_run(study: &Comparison, run: &Run) -> Option<Self> {
-        let (evaluation, Run { iteration, steps, episodes, .. }) = (run.evaluation()?, run);
-        let score = evaluation.mean_return;
-        let end = Checkpoint { iteration: *iteration, steps: *steps, episodes: *episodes, score };
-        let link = run.spec.clone().alone().link(*iteration, run.fingerprint);
+        let evaluation = run.evaluation()?;
+        let end = Checkpoint::of(run, evaluation.mean_return);
+        let link = run.spec.clone().alone().link(run.iteration, run.fingerprint);
         let policy = evaluation.best.policy.clone();
         let version = if run.spec.predates(Stake::Score) { FIRST_VERSION } else { VERSION };
         let result = Self { version, ..Self::new(study, link, vec![end]) };
@@ -186,14 +184,13 @@ impl RunResult {
             return Err(Error::newer("result", header.version, VERSION));
         }
         let file: File = serde_json::from_slice(text).map_err(|error| damaged(&error))?;
-        if file.checksum == file.result.checksum()
-            && file.quantities_checksum == file.result.quantities_checksum()
-            && file.result.quantities.is_plain()
+        if file.checksum != file.result.checksum()
+            || file.quantities_checksum != file.result.quantities_checksum()
+            || !file.result.quantities.is_plain()
         {
-            Ok(Self { version: header.version, ..file.result })
-        } else {
-            Err(damaged(&"its checksum is wrong"))
+            return Err(damaged(&"its checksum is wrong"));
         }
+        Ok(Self { version: header.version, ..file.result })
     }
 
     /// Whether the base's returns are beside its scores, as they are if those are a wrapper's.

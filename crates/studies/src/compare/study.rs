@@ -33,16 +33,8 @@ pub struct Study {
 impl Study {
     pub fn new(comparison: Comparison, threads: usize, now: fn() -> f64) -> Self {
         let slots = (0..comparison.room(threads, memory::HERE).0).map(|_| None).collect();
-        let threads = Threads::new(threads);
-        Self {
-            comparison,
-            results: BTreeMap::new(),
-            trained: BTreeMap::new(),
-            slots,
-            threads,
-            now,
-            seconds: 0.0,
-        }
+        let (threads, results, trained) = (Threads::new(threads), BTreeMap::new(), BTreeMap::new());
+        Self { comparison, results, trained, slots, threads, now, seconds: 0.0 }
     }
 
     /// Takes a run that was finished earlier or elsewhere, or says why it does not belong.
@@ -54,12 +46,10 @@ impl Study {
         for job in result.jobs_in(&self.comparison)? {
             if !is_tested {
                 self.trained.extend((!lacks_its_map).then(|| (job, result.clone())));
-            } else if !self
-                .results
-                .entry(job)
-                .or_insert_with(|| result.clone())
-                .agrees_with(&result)
-            {
+                continue;
+            }
+            let kept = self.results.entry(job).or_insert_with(|| result.clone());
+            if !kept.agrees_with(&result) {
                 return Err(Error::new(format!("It differs from another result of run {job}.")));
             }
         }
@@ -72,7 +62,7 @@ impl Study {
         self.trained.insert(job, trained);
     }
 
-    /// Seed by seed, so that the arms fill in evenly.
+    /// The runs go seed by seed, so that the arms fill in evenly.
     fn first_round(&self) -> impl Iterator<Item = Job> + use<> {
         let arms = self.comparison.arms.len();
         self.comparison.seeds().flat_map(move |seed| (0..arms).map(move |arm| Job { arm, seed }))
@@ -156,7 +146,7 @@ impl Study {
         self.jobs().iter().try_fold(Fingerprint::default(), fold)
     }
 
-    /// That of its oldest result.
+    /// The version of its oldest result.
     pub(super) fn version(&self) -> u32 {
         self.results.values().map(|it| it.version).min().unwrap_or(VERSION)
     }

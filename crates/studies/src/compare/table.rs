@@ -212,11 +212,7 @@ impl Seed {
         let reaches = |at: &Checkpoint| at.score.is_some_and(|score| score >= threshold);
         let solved = reaches(run.last());
         let first = run.checkpoints.iter().find(|at| solved && reaches(at));
-        Self {
-            seed,
-            score: run.last().score,
-            solved,
-            steps_to_solve: first.map(|at| at.steps as f64),
-        }
+        let steps_to_solve = first.map(|at| at.steps as f64);
+        Self { seed, score: run.last().score, solved, steps_to_solve }
     }
 }

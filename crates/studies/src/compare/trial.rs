@@ -3,7 +3,7 @@
 use super::quantities::Quantities;
 use super::result::{Checkpoint, RunResult};
 use super::robustness::Probe;
-use super::{Comparison, Job};
+use super::{Comparison, Job, mean_of_all};
 use evotab_core::experiment::table::MOST_ITERATIONS;
 use evotab_core::policy::Policy;
 use evotab_core::rollout::{Batch, Budget};
@@ -11,7 +11,7 @@ use evotab_core::run::Run;
 use evotab_core::run::best::held_out;
 use evotab_core::run::closing::LastValidation;
 use evotab_math::random::Purpose;
-use evotab_math::stats::{mean, smaller};
+use evotab_math::stats::smaller;
 
 enum Stage {
     Training,
@@ -40,15 +40,9 @@ pub(super) struct Trial {
     phase: TrialPhase,
 }
 
-/// None if there is no score, or one of them diverged.
-fn mean_of_all(scores: Vec<Option<f64>>) -> Option<f64> {
-    let scores: Vec<f64> = scores.into_iter().collect::<Option<_>>()?;
-    (!scores.is_empty()).then(|| mean(&scores))
-}
-
 impl Trial {
     /// An agent that is already `trained` goes straight to its tests.
-    pub(super) fn new(comparison: &Comparison, job: Job, trained: Option<&RunResult>) -> Self {
+    pub fn new(comparison: &Comparison, job: Job, trained: Option<&RunResult>) -> Self {
         let phase = match trained {
             Some(result) => TrialPhase::Probing(Box::new(Probe::new(result.clone()))),
             None => TrialPhase::Training(Box::new(Training::new(comparison, job))),
@@ -56,7 +50,7 @@ impl Trial {
         Self { job, phase }
     }
 
-    pub(super) fn share_done(&self, comparison: &Comparison) -> f64 {
+    pub fn share_done(&self, comparison: &Comparison) -> f64 {
         match (&self.phase, comparison.plan()) {
             (TrialPhase::Training(training), None) => training.share_done(comparison),
             (TrialPhase::Training(training), Some(_)) => training.share_done(comparison) / 2.0,
@@ -67,11 +61,7 @@ impl Trial {
         }
     }
 
-    pub(super) fn work(
-        &mut self,
-        comparison: &Comparison,
-        budget: &mut Budget,
-    ) -> Option<RunResult> {
+    pub fn work(&mut self, comparison: &Comparison, budget: &mut Budget) -> Option<RunResult> {
         match &mut self.phase {
             TrialPhase::Training(training) => {
                 let result = training.work(comparison, budget)?;
@@ -100,22 +90,20 @@ impl Training {
         }
     }
 
-    fn reached(&self, score: Option<f64>) -> Checkpoint {
-        let Run { iteration, steps, episodes, .. } = self.run;
-        Checkpoint { iteration, steps, episodes, score }
+    fn used(&self, comparison: &Comparison) -> u64 {
+        Checkpoint::of(&self.run, None).used(comparison.unit())
     }
 
     /// The checkpoints that training has reached.
     fn due(&self, comparison: &Comparison) -> usize {
         let (budget, count) =
             (u64::from(comparison.training().budget), comparison.checkpoints() as u64);
-        let reached = (self.reached(None).used(comparison.unit()) * count / budget).min(count);
+        let reached = (self.used(comparison) * count / budget).min(count);
         if self.run.iteration == MOST_ITERATIONS { count as usize } else { reached as usize }
     }
 
     fn share_done(&self, comparison: &Comparison) -> f64 {
-        let used = self.reached(None).used(comparison.unit()) as f64;
-        smaller(1.0, used / f64::from(comparison.training().budget))
+        smaller(1.0, self.used(comparison) as f64 / f64::from(comparison.training().budget))
     }
 
     fn work(&mut self, comparison: &Comparison, budget: &mut Budget) -> Option<RunResult> {
@@ -141,11 +129,10 @@ impl Training {
                 } else {
                     tracker.best().iter().map(|kept| kept.policy.clone()).collect()
                 };
-                match self.checkpoints.last().filter(|_| chosen == self.tested) {
-                    Some(last) => self.record(comparison, last.score),
-                    None => {
-                        self.stage = Stage::Testing(held_out(spec, &chosen, Purpose::Test), chosen)
-                    }
+                if let Some(last) = self.checkpoints.last().filter(|_| chosen == self.tested) {
+                    self.record(comparison, last.score);
+                } else {
+                    self.stage = Stage::Testing(held_out(spec, &chosen, Purpose::Test), chosen);
                 }
             }
             Stage::Testing(batch, chosen) => {
@@ -161,7 +148,7 @@ impl Training {
 
     /// One iteration may pass several checkpoints.
     fn record(&mut self, comparison: &Comparison, score: Option<f64>) {
-        self.checkpoints.resize(self.due(comparison), self.reached(score));
+        self.checkpoints.resize(self.due(comparison), Checkpoint::of(&self.run, score));
         self.quantities.extend_to(self.checkpoints.len(), &self.run, self.base_score);
         self.stage = Stage::Training;
     }

@@ -1,23 +1,23 @@
 //! Whether a finished study bears out a paper's claim.
 
-use super::Comparison;
 use super::quantities::BEHAVIOUR_RANGE;
-use super::ready::Ready;
-use super::ready::design::{Measure, PaperClaim, Test};
+use super::{Comparison, mean_of_all};
+
+use super::ready::{Measure, Ready, Test};
 use super::result::RunResult;
 use super::robustness::Profile;
 use super::study::Study;
 use super::words::{bracketed, percent, probability, with_interval};
 use evotab_math::inference::{Estimate, bootstrapped, median, proportion, sorted, superiority};
-use evotab_math::stats::{best_index, mean};
+use evotab_math::stats::best_index;
 use evotab_text::words::grouped;
 use serde::Serialize;
 
-/// The lowest of all. Unlike an infinity, it can be averaged and resampled.
+/// The value of a seed that never gets there. Unlike an infinity, it can be averaged and resampled.
 const NEVER: f64 = -1e100;
 /// An arm does no harm if it keeps this share of another's return.
 const KEPT_SHARE: f64 = 0.9;
-/// In metres a second.
+/// The speed at which a robot counts as running, in metres a second.
 const RUNNING: f64 = 2.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -44,12 +44,11 @@ fn typical(sample: &[f64]) -> Estimate {
 }
 
 impl Study {
-    /// Sorted.
+    /// What each seed of an arm comes to, in ascending order.
     fn sample(&self, arm: usize, measure: Measure) -> Vec<f64> {
         let (threshold, plan) = (self.comparison.arms[arm].threshold(), self.comparison.plan());
         let over = |run: &RunResult, cells: std::ops::Range<usize>| {
-            let scores = run.agent.as_ref()?.scores.get(cells).filter(|all| !all.is_empty())?;
-            Some(mean(&scores.iter().copied().collect::<Option<Vec<_>>>()?))
+            mean_of_all(run.agent.as_ref()?.scores.get(cells)?.iter().copied())
         };
         let value = |run: &RunResult| match measure {
             Measure::Score => run.last().score,
@@ -77,17 +76,12 @@ impl Study {
             Measure::Haste if median(&sample) < -1e15 => format!("{label} mostly never gets there"),
             Measure::Haste => {
                 let write = |[value, low, high]: [f64; 3]| [value, high, low].map(episodes);
-                format!(
-                    "{label} takes a median of {} episodes",
-                    bracketed(Some(typical(&sample)), write)
-                )
+                let count = bracketed(Some(typical(&sample)), write);
+                format!("{label} takes a median of {count} episodes")
             }
             Measure::BothWays => {
-                format!(
-                    "{label} holds both in {} of {} seeds",
-                    sample.iter().sum::<f64>(),
-                    sample.len()
-                )
+                let count: f64 = sample.iter().sum();
+                format!("{label} holds both in {count} of {} seeds", sample.len())
             }
             _ if sample[0] == NEVER => format!("{label} diverges in some seeds"),
             _ => format!("{label} has a median score of {}", with_interval(Some(typical(&sample)))),
@@ -119,12 +113,7 @@ impl Study {
     }
 
     /// None if the intervals do not decide it.
-    fn tried(
-        &self,
-        test: Test,
-        papers_episodes: u32,
-        profiles: &[Profile],
-    ) -> (Option<bool>, String) {
+    fn tried(&self, test: Test, ready: Ready, profiles: &[Profile]) -> (Option<bool>, String) {
         let seeds = self.comparison.seeds().len();
         match test {
             Test::Beats(measure, arm, other) => self.contrast(measure, [arm, other], 1.0),
@@ -139,7 +128,7 @@ impl Study {
             }
             Test::IsAsQuick(arm) => {
                 let haste = typical(&self.sample(arm, Measure::Haste));
-                let holds = clear_of(haste, -2.0 * f64::from(papers_episodes));
+                let holds = clear_of(haste, -2.0 * f64::from(ready.robot.episodes));
                 (holds, self.told(arm, Measure::Haste) + ".")
             }
             Test::Succeeds(arm, share) => {
@@ -190,8 +179,8 @@ impl Study {
     pub fn verdicts(&self, profiles: &[Profile]) -> Vec<Verdict> {
         let Some(ready) = self.finished_experiment() else { return Vec::new() };
         let falls_short = self.shortfall(ready).is_some();
-        let verdict = |(claim, PaperClaim { test, .. }): (String, &PaperClaim)| {
-            let (holds, found) = self.tried(*test, ready.robot.episodes, profiles);
+        let verdict = |(claim, (_, test)): (String, &(&str, Test))| {
+            let (holds, found) = self.tried(*test, ready, profiles);
             let outcome = match holds {
                 _ if falls_short => "not tested",
                 Some(true) => "holds",

@@ -14,7 +14,7 @@ const ENOUGH_SEEDS: usize = 10;
 const NOTHING: &str = "–";
 
 pub(super) fn nothing() -> TableCell {
-    Plain(NOTHING.to_owned())
+    NOTHING.into()
 }
 
 pub(super) fn bracketed(
@@ -72,14 +72,7 @@ impl Comparison {
             let [median, iqm] = [row.median, row.iqm].map(with_interval);
             let rate = bracketed(row.success, |shares| shares.map(percent));
             if self.arms[row.arm].threshold().is_infinite() {
-                return vec![
-                    Plain(label),
-                    Plain("no target".to_owned()),
-                    nothing(),
-                    median,
-                    iqm,
-                    nothing(),
-                ];
+                return vec![label.into(), "no target".into(), nothing(), median, iqm, nothing()];
             }
             vec![Plain(label), Plain(format!("{solved} of {seeds}")), rate, median, iqm, steps]
         };
@@ -92,9 +85,9 @@ impl Comparison {
         }
         for (cells, row) in table.rows.iter_mut().zip(rows) {
             let Some(base) = &row.base else { continue };
-            let solved = base.solved.map(|solved| format!("{solved} of {}", row.seeds.len()));
-            cells
-                .extend([with_interval(base.iqm), Plain(solved.unwrap_or("no target".to_owned()))]);
+            let solved =
+                base.solved.map(|solved| Plain(format!("{solved} of {}", row.seeds.len())));
+            cells.extend([with_interval(base.iqm), solved.unwrap_or("no target".into())]);
         }
         table
     }
@@ -127,30 +120,26 @@ impl Comparison {
     /// What there is to say of the arms' tasks and their targets, each once.
     pub(super) fn world_cautions(&self) -> Vec<String> {
         let mut cautions = Vec::new();
-        if !self.has_one_task() {
-            cautions.push(if self.has_wrapper() {
-                "The arms may be paid different rewards, so their scores may not compare. The \
-                 base's returns are beside them."
-                    .to_owned()
-            } else {
-                "The arms have different tasks, so their scores may not compare.".to_owned()
-            });
-        }
+        let why = if self.has_wrapper() {
+            "The arms may be paid different rewards, so their scores may not compare. The base's \
+             returns are beside them."
+        } else {
+            "The arms have different tasks, so their scores may not compare."
+        };
+        cautions.extend((!self.has_one_task()).then(|| why.to_owned()));
         for Arm { spec, threshold, .. } in &self.arms {
             if threshold.is_none() {
                 cautions.extend(spec.world_cautions().iter().map(ToString::to_string));
             }
             cautions.extend(spec.check_trainable().err().map(|why| why.to_string()));
             cautions.extend(spec.task.env.notices.remarks.iter().cloned());
-            let may_be_cut =
-                spec.task.env.scoring.horizon_is_imposed && !spec.horizon_is_a_ceiling();
-            cautions.extend(may_be_cut.then(|| {
+            if spec.task.env.scoring.horizon_is_imposed && !spec.horizon_is_a_ceiling() {
                 let (name, horizon) = (spec.task_name(), spec.task.horizon());
-                format!(
+                cautions.push(format!(
                     "{name} sets no time limit, so evotab cuts its episodes at horizon={horizon} \
                      steps. To allow more steps, set a higher horizon."
-                )
-            }));
+                ));
+            }
         }
         distinct(cautions)
     }

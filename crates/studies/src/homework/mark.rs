@@ -2,13 +2,14 @@
 
 use super::Assignment;
 use evotab_text::digits::told_apart;
-use evotab_text::words::{Table, listed};
+use evotab_text::words::{Table, listed, listed_up_to};
 use serde::Serialize;
 
 /// What became of a link.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    #[default]
     Waiting,
     Reproduced,
     /// Its checksum is right, and its fingerprint is not.
@@ -25,7 +26,7 @@ pub enum Status {
     Unchecked,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Mark {
     /// Counted from 1, without the header and blank rows.
     pub row: usize,
@@ -67,9 +68,7 @@ impl Status {
 }
 
 fn same_as(rows: &[usize]) -> String {
-    const NAMED: usize = 4;
-    let more = (rows.len() > NAMED).then(|| format!("{} more", rows.len() - NAMED));
-    let named = listed(rows.iter().take(NAMED).map(usize::to_string).chain(more));
+    let named = listed_up_to(4, rows);
     match rows.len() {
         0 => String::new(),
         1 => format!("same as row {named}"),

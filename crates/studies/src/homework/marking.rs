@@ -20,7 +20,7 @@ enum Trained {
 struct Submission {
     name: String,
     handed_in: String,
-    /// With its settings as text, or else what is wrong with the link.
+    /// The run with its settings as text, or else what is wrong with the link.
     run: Result<(Spec, String), (Status, String)>,
 }
 
@@ -94,21 +94,8 @@ impl Marking {
     fn mark(&self, index: usize) -> Mark {
         let (Submission { name, handed_in, run }, rules) =
             (&self.submissions[index], &self.assignment);
-        let mut mark = Mark {
-            row: index + 1,
-            name: name.clone(),
-            passed: false,
-            status: Status::Waiting,
-            reproduced: false,
-            score: None,
-            used: None,
-            target_met: None,
-            rules_broken: Vec::new(),
-            duplicates: Vec::new(),
-            note: String::new(),
-            link: None,
-            handed_in: handed_in.clone(),
-        };
+        let (name, handed_in) = (name.clone(), handed_in.clone());
+        let mut mark = Mark { row: index + 1, name, handed_in, ..Mark::default() };
         let (spec, settings) = match run {
             Ok(run) => run,
             Err((status, note)) => return Mark { status: *status, note: note.clone(), ..mark },

@@ -135,12 +135,11 @@ fn check_names(entries: &[Entry]) -> Result<()> {
     let place = entries[..at].iter().rfind(|it| is_named(it)).map(|it| near("below", it));
     let place =
         place.or_else(|| entries.iter().find(|it| is_named(it)).map(|it| near("above", it)));
-    place.map_or(Ok(()), |place| {
-        Err(Error::new(format!(
-            "The link {place} has no name on its row. Put each student on one row, with the name \
-             and the whole link."
-        )))
-    })
+    let Some(place) = place else { return Ok(()) };
+    Err(Error::new(format!(
+        "The link {place} has no name on its row. Put each student on one row, with the name and \
+         the whole link."
+    )))
 }
 
 impl Roster {

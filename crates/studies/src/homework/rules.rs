@@ -1,11 +1,12 @@
 //! What an assignment asks of a run.
 
+use crate::compare::most_used;
+use crate::compare::result::Checkpoint;
 use evotab_core::env::compiled::SOURCE;
 use evotab_core::experiment::memory;
 use evotab_core::run::Run;
 use evotab_core::settings::Value;
-use evotab_core::spec::Claim;
-use evotab_core::spec::Spec;
+use evotab_core::spec::{Claim, Spec};
 use evotab_math::stats::{larger, smaller};
 use evotab_text::digits::significant;
 use evotab_text::error::Result;
@@ -38,11 +39,8 @@ impl Assignment {
         let mut spec = read_link(link)?;
         spec.brief = spec.brief.with_rules();
         let address = link.trim().split_once('#').map(|(address, _)| address.to_owned());
-        Ok(Self {
-            fixed: spec.shared().fixed(),
-            spec,
-            address: address.filter(|it| it.starts_with("http")),
-        })
+        let address = address.filter(|it| it.starts_with("http"));
+        Ok(Self { fixed: spec.shared().fixed(), spec, address })
     }
 
     pub fn claim(&self) -> Claim {
@@ -59,21 +57,17 @@ impl Assignment {
 
     /// The rules in words.
     pub fn summary(&self) -> String {
-        let score = self.spec.scored_measure().map_or_else(
-            || "a mean test return".to_owned(),
-            |measure| format!("a score (minus the {measure})"),
-        );
-        let aim = self.target().map_or_else(
-            || "there is no target".to_owned(),
-            |target| match self.spec.brief.target {
-                Some(_) => format!("reach {score} of at least {}", Value::Real(target)),
-                None => format!("reach {score} of at least {}", significant(target)),
-            },
-        );
-        let budget =
-            self.spec.brief.budget.map(|(most, unit)| {
-                format!(", training for at most {} {unit}", grouped(most.into()))
-            });
+        let score = match self.spec.scored_measure() {
+            Some(measure) => format!("a score (minus the {measure})"),
+            None => "a mean test return".to_owned(),
+        };
+        let aim = match (self.target(), self.spec.brief.target) {
+            (None, _) => "there is no target".to_owned(),
+            (Some(given), Some(_)) => format!("reach {score} of at least {}", Value::Real(given)),
+            (Some(usual), None) => format!("reach {score} of at least {}", significant(usual)),
+        };
+        let budget = self.spec.brief.budget.map(|(most, unit)| (grouped(most.into()), unit));
+        let budget = budget.map(|(most, unit)| format!(", training for at most {most} {unit}"));
         let doubt = self.spec.check_target().err().map(|why| format!(" {why}")).unwrap_or_default();
         format!("{}: {aim}{}.{doubt}", self.spec.task_title(), budget.unwrap_or_default())
     }
@@ -122,11 +116,7 @@ impl Assignment {
     }
 
     pub(super) fn used_by(&self, run: &Run) -> u64 {
-        match self.unit() {
-            "steps" => run.steps,
-            "episodes" => run.episodes,
-            _ => run.iteration.into(),
-        }
+        Checkpoint::of(run, None).used(self.unit())
     }
 
     pub(super) fn is_over_budget(&self, used: u64) -> bool {
@@ -137,14 +127,9 @@ impl Assignment {
         self.is_over_budget(used.div_ceil(GRACE))
     }
 
-    /// Roughly, until it ends or is given up.
+    /// A rough estimate of the time until a run ends or is given up.
     fn seconds_for(&self, run: &Spec) -> f64 {
-        let iterations = f64::from(run.iterations());
-        let whole = match self.unit() {
-            "steps" => run.most_steps(),
-            "episodes" => run.most_steps() / f64::from(run.task.horizon()),
-            _ => iterations,
-        };
+        let (iterations, whole) = (f64::from(run.iterations()), most_used(run, self.unit()));
         let most =
             self.spec.brief.budget.map_or(whole, |(most, _)| (GRACE * u64::from(most)) as f64);
         let reached = smaller(iterations, (iterations * most / whole).ceil() + 1.0);

@@ -1,16 +1,16 @@
 //! What a policy would do in each state of a plane, with the state's other coordinates at zero.
 
-use super::axes::{Axes, Canvas, Figure, safe_range};
-use super::field::{bands, fill_above, grid_place};
-use super::heat::{BAR_MARGIN, named_bar};
+use super::axes::{Axes, along, range_of, safe_range};
+use super::heat::{BAR_MARGIN, bands, fill_above, grid_place, named_bar};
 use super::legend::legend;
-use super::line::{Line, Look};
+use super::lines::{Line, Look};
 use super::readout::Readout;
+use super::sheet::{Canvas, Figure};
 use evotab_core::export::TrainedPolicy;
 use evotab_core::spec::Spec;
 use evotab_math::stats::larger;
 
-/// Multiplications, since the page's own thread works them out.
+/// The page's own thread works out the map, so it may take only this many multiplications.
 const AFFORDABLE: usize = 5_000_000;
 const SIDES: [usize; 2] = [9, 45];
 
@@ -26,7 +26,7 @@ pub fn action_map(
     let (handles, architecture) = (spec.render().handles()?, spec.task.architecture());
     let (across, up) = (handles.state.get(plane[0])?, handles.state.get(plane[1])?);
     let (name, theme) = (handles.actions.get(output)?.as_str(), canvas.theme);
-    let [x, y] = [across, up].map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let [x, y] = [across, up].map(range_of);
     // The map of a maze runs the way that the stage's does.
     let downwards = spec.task.env.behaviour.spatial
         && plane[1] == 1
@@ -38,8 +38,7 @@ pub fn action_map(
         Readout::new([&*across.name, &up.name].into_iter().chain((!is_discrete).then_some(name)));
     let (mut outputs, mut observe) = (Vec::new(), spec.task.observer());
     for at in (0..side * side).map(|index| grid_place(index, side)) {
-        let place = [(&x, at[0]), (&y, at[1])]
-            .map(|(range, share)| range.start + share * (range.end - range.start));
+        let place = [along(&x, at[0]), along(&y, at[1])];
         let mut state = vec![0.0; handles.state.len()];
         (state[plane[0]], state[plane[1]]) = (place[0] as f32, place[1] as f32);
         let raw = policy.activations(&observe(&state)).pop()?;
@@ -56,18 +55,13 @@ pub fn action_map(
     let choices = handles.actions.len();
     let colour =
         |choice: usize| theme.diverging(0.12 + 0.76 * choice as f64 / (choices - 1) as f64);
-    let figure = canvas.figure(|sheet, canvas| {
-        let key = |(choice, label): (usize, &String)| Line {
-            label: label.clone(),
-            points: Vec::new(),
-            colour: colour(choice),
-            look: Look::Patch,
-        };
+    Some(canvas.figure(readout, |sheet, canvas| {
+        let key = |(choice, label)| Line::new(label, Vec::new(), colour(choice), Look::Patch);
         let keys: Vec<Line> =
             handles.actions.iter().enumerate().filter(|_| is_discrete).map(key).rev().collect();
         let margins = [legend(sheet, canvas, &keys)?, if is_discrete { 18.0 } else { BAR_MARGIN }];
         let axes = Axes { x, y, x_name: &across.name, y_name: &up.name, margins };
-        let edges = axes.draw(sheet, theme)?.plotting_area().get_pixel_range();
+        let edges = axes.draw(sheet, theme)?.get_pixel_range();
         if !is_discrete {
             let values: Vec<f64> = outputs.iter().map(|action| action[output]).collect();
             let bounds = architecture.head.actions.bounds().get(output);
@@ -92,15 +86,9 @@ pub fn action_map(
                 let best = |some: &[f64]| some.iter().copied().fold(f64::NEG_INFINITY, larger);
                 best(&all[..=choice]) - best(&all[choice + 1..])
             };
-            fill_above(
-                sheet,
-                &edges,
-                &outputs.iter().map(lead).collect::<Vec<_>>(),
-                0.0,
-                colour(choice),
-            )?;
+            let leads: Vec<f64> = outputs.iter().map(lead).collect();
+            fill_above(sheet, &edges, &leads, 0.0, colour(choice))?;
         }
         Ok(edges)
-    });
-    Some(figure.reading(readout))
+    }))
 }

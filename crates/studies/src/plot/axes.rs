@@ -1,62 +1,22 @@
-//! What all charts share: the sheet, safe ranges, axes and text.
+//! A plot's ranges, ticks and axes.
 
-use super::Theme;
 use super::backend::Svg;
-use super::readout::Readout;
-use super::sheet::FINE;
-use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
-use super::wrapping::{LINE, draw_lines, wrapped};
+use super::sheet::{Canvas, Drawn, FINE, Sheet, fine, stroke};
+use super::text::{LINE, draw_lines, text, wrapped};
+use super::theme::Theme;
+use evotab_core::space::Axis;
 use evotab_math::stats::{larger, smaller};
 use evotab_text::digits::typeset;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
-use serde::{Deserialize, Serialize};
+use plotters::style::text_anchor::HPos;
 use std::ops::Range;
 
 /// Beyond this, plotters' tick layout may never return.
 const LARGEST: f64 = 1e30;
 
-pub(super) type Plot<'a, 'b> =
-    ChartContext<'a, Svg<'b>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
-/// A chart's size in pixels, and its colours.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Canvas {
-    pub width: f64,
-    pub height: f64,
-    pub theme: Theme,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct Figure {
-    pub svg: String,
-    /// The plot's left, top, right and bottom edges in pixels, for finding what was clicked.
-    pub area: [f64; 4],
-    pub readout: Readout,
-}
-
-impl Figure {
-    pub(super) fn reading(self, readout: Readout) -> Self {
-        Self { readout, ..self }
-    }
-}
-
-pub(super) fn stroke(colour: impl Color, pixels: f64) -> ShapeStyle {
-    colour.stroke_width(fine(pixels) as u32)
-}
-
-pub(super) fn text(colour: RGBColor, across: HPos) -> TextStyle<'static> {
-    // The SVG backend divides a font's size by this.
-    const SHRINK: f64 = 1.24;
-    let font = ("system-ui, sans-serif", TEXT_SIZE * FINE * SHRINK).into_font();
-    TextStyle {
-        font,
-        color: colour.to_rgba().to_backend_color(),
-        pos: Pos::new(across, VPos::Center),
-    }
-}
+/// The area within the axes, which is drawn on in the units of the data.
+pub(super) type Plot<'a> = DrawingArea<Svg<'a>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 /// The one way to make an axis range: finite, bounded, ordered and never empty.
 pub(super) fn safe_range(values: impl IntoIterator<Item = f64>, padding: f64) -> Range<f64> {
@@ -77,8 +37,8 @@ pub(super) fn safe_range(values: impl IntoIterator<Item = f64>, padding: f64) ->
     low - margin..high + margin
 }
 
-/// On paper, ticks span the data: this gives the range that it takes, and their count. Elsewhere
-/// the range has this `padding`, and does not jump while a curve grows.
+/// A range for these values, and its number of ticks if that is fixed. On paper the range ends at
+/// ticks. On a screen it has this `padding` instead, so that it does not jump while a curve grows.
 pub(super) fn ticked_range(
     values: impl IntoIterator<Item = f64>,
     padding: f64,
@@ -102,6 +62,25 @@ pub(super) fn ticked_range(
     (range, Some((last - first) as usize + 1))
 }
 
+/// A task may have a floor, below which values would hide the differences between good runs.
+pub(super) fn raised(floor: Option<f64>, value: f64) -> f64 {
+    floor.map_or(value, |floor| larger(floor, value))
+}
+
+pub(super) fn range_of(axis: &Axis) -> Range<f64> {
+    axis.low.into()..axis.high.into()
+}
+
+/// How far along a range a value lies, from 0 to 1.
+pub(super) fn share(value: f64, range: &Range<f64>) -> f64 {
+    ((value - range.start) / (range.end - range.start)).clamp(0.0, 1.0)
+}
+
+/// The value that lies this share of the way along a range.
+pub(super) fn along(range: &Range<f64>, share: f64) -> f64 {
+    range.start + (range.end - range.start) * share
+}
+
 /// A short label for a tick: 0.25, 1500, 20k, 3.5M, 1e-6.
 pub(super) fn tick_label(value: f64) -> String {
     let trimmed =
@@ -123,48 +102,6 @@ pub(super) fn tick_labels(range: &Range<f64>) -> impl Fn(&f64) -> String + use<>
     move |value| tick_label(if value.abs() < noise { 0.0 } else { *value })
 }
 
-impl Canvas {
-    /// An SVG for paper, this many millimetres wide, with text of 8 points. `height` takes the
-    /// width, both in pixels.
-    pub fn printed(
-        millimetres: f64,
-        height: impl FnOnce(f64) -> f64,
-        draw: impl FnOnce(Self) -> Figure,
-    ) -> String {
-        const PIXEL: f64 = 8.0 / TEXT_SIZE * 25.4 / 72.0;
-        let width = (millimetres / PIXEL).round();
-        let height = height(width).round();
-        let on_paper =
-            format!(r#"width="{millimetres}mm" height="{:.2}mm""#, millimetres * height / width);
-        let svg = draw(Self { width, height, theme: Theme::Print }).svg;
-        svg.replacen(&format!(r#"width="{width}" height="{height}""#), &on_paper, 1)
-    }
-
-    /// `draw` returns the plot's pixel ranges.
-    pub(super) fn figure(
-        self,
-        draw: impl FnOnce(&Sheet, Self) -> Drawn<(Range<i32>, Range<i32>)>,
-    ) -> Figure {
-        let usable =
-            |size: f64| if size.is_finite() { size.clamp(140.0, 100_000.0).round() } else { 400.0 };
-        let canvas = Self { width: usable(self.width), height: usable(self.height), ..self };
-        let size = (fine(canvas.width) as u32, fine(canvas.height) as u32);
-        let mut svg = String::new();
-        let drawn = {
-            let sheet = Svg(SVGBackend::with_string(&mut svg, size)).into_drawing_area();
-            sheet.fill(&canvas.theme.paper()).and_then(|()| draw(&sheet, canvas))
-        };
-        let (x, y) = drawn.expect("writing to a string cannot fail");
-        let fine_size = format!(r#"width="{}" height="{}""#, size.0, size.1);
-        let real_size = format!(
-            r#"width="{}" height="{}" stroke-linejoin="round""#,
-            canvas.width, canvas.height
-        );
-        let area = [x.start, y.start, x.end, y.end].map(|edge| f64::from(edge) / FINE);
-        Figure { svg: svg.replacen(&fine_size, &real_size, 1), area, readout: Readout::default() }
-    }
-}
-
 /// A plot's ranges and what they measure.
 pub(super) struct Axes<'a> {
     pub x: Range<f64>,
@@ -179,7 +116,7 @@ pub(super) struct Axes<'a> {
 const LABEL_ROOM: [f64; 2] = [62.0, 40.0];
 
 impl Axes<'_> {
-    /// The middle of the sheet, in which the plot comes out this many times as wide as high.
+    /// The middle part of the sheet, in which the plot is `aspect` times as wide as it is high.
     pub(super) fn shaped<'a>(&self, sheet: &Sheet<'a>, canvas: Canvas, aspect: f64) -> Sheet<'a> {
         let width = canvas.width - LABEL_ROOM[0] - self.margins[1];
         let height = canvas.height - LABEL_ROOM[1] - self.margins[0];
@@ -188,17 +125,17 @@ impl Axes<'_> {
         sheet.margin(above, above, aside, aside)
     }
 
-    pub(super) fn draw<'a, 'b>(&self, sheet: &'a Sheet<'b>, theme: Theme) -> Drawn<Plot<'a, 'b>> {
+    pub(super) fn draw<'a>(&self, sheet: &Sheet<'a>, theme: Theme) -> Drawn<Plot<'a>> {
         self.draw_ticked(sheet, theme, [None; 2])
     }
 
     /// With at most these many `ticks` on each axis, or else as many as fit.
-    pub(super) fn draw_ticked<'a, 'b>(
+    pub(super) fn draw_ticked<'a>(
         &self,
-        sheet: &'a Sheet<'b>,
+        sheet: &Sheet<'a>,
         theme: Theme,
         ticks: [Option<usize>; 2],
-    ) -> Drawn<Plot<'a, 'b>> {
+    ) -> Drawn<Plot<'a>> {
         let (whole_width, whole_height) = sheet.dim_in_pixel();
         let [across, down] = [whole_width, whole_height].map(|length| f64::from(length) / FINE);
         let y_name = wrapped(self.y_name, down - self.margins[0] - 2.0 * LINE);
@@ -231,14 +168,6 @@ impl Axes<'_> {
         for (row, line) in (0..).zip(&y_name) {
             sheet.draw_text(line, &upright, (fine(8.0) + row * fine(LINE), middle[1]))?;
         }
-        Ok(plot)
+        Ok(plot.plotting_area().clone())
     }
-}
-
-#[derive(Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub struct MethodChart {
-    pub id: &'static str,
-    pub title: &'static str,
-    pub figure: Figure,
 }

@@ -1,77 +1,67 @@
-//! The map of the behaviours that a search has found.
+//! Charts over a task's two behaviour axes: what a search has found, and the path of learners.
 
-use super::axes::{Axes, Canvas, Figure, Plot, safe_range, stroke, text};
-use super::heat::{BAR_MARGIN, colour_bar, only_score};
+use super::axes::{Axes, Plot, along, raised, range_of, safe_range};
+use super::heat::{BAR_MARGIN, bands, colour_bar, only_score, shades};
 use super::readout::Readout;
-use super::sheet::{Drawn, fine};
+use super::sheet::{Canvas, Drawn, Figure, fine, stroke};
+use super::text::{draw_lines, text};
 use super::theme::{Theme, heat};
-use super::wrapping::draw_lines;
 use evotab_core::render::scene::{Paint, Shape, Spot};
+use evotab_core::run::history::History;
 use evotab_core::run::showcase::BehaviourMap;
 use evotab_core::spec::Spec;
-use evotab_math::stats::larger;
+
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
-use std::ops::Range;
+
+fn behaviour_axes(spec: &Spec) -> Axes<'_> {
+    let [x, y] = spec.task.env.behaviour.map_axes();
+    let margins = [8.0, BAR_MARGIN];
+    Axes { x: range_of(x), y: range_of(y), x_name: &x.name, y_name: &y.name, margins }
+}
 
 /// Archive points or elite cells over the two behaviour axes, coloured by return, with the
 /// walls where behaviour is a place. The vertical axis runs the way that the stage's does.
 pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, canvas: Canvas) -> Figure {
-    let (task, theme) = (&spec.task, canvas.theme);
-    let [x, y] =
-        task.env.behaviour.map_axes().map(|axis| f64::from(axis.low)..f64::from(axis.high));
+    let (mut axes, theme) = (behaviour_axes(spec), canvas.theme);
+    let (x, y) = (axes.x.clone(), axes.y.clone());
     let scene = Some(spec.render().scene()).filter(|_| spec.has_map());
     let downwards = scene.as_ref().is_some_and(|scene| scene.y[0] > scene.y[1]);
-    let floor = task.env.display.chart_floor.unwrap_or(f64::NEG_INFINITY);
-    let scores = safe_range(map.marks.iter().map(|mark| larger(floor, mark.score)), 0.0);
-    let spot = |[a, b]: [f32; 2]| {
-        let along = |range: &Range<f64>, share: f32| {
-            range.start + (range.end - range.start) * f64::from(share).clamp(0.0, 1.0)
-        };
-        (along(&x, a), along(&y, b))
+    if downwards {
+        axes.y = y.end..y.start;
+    }
+    let floor = spec.task.env.display.chart_floor;
+    let scores = safe_range(map.marks.iter().map(|mark| raised(floor, mark.score)), 0.0);
+    let spot = |shares: [f32; 2]| {
+        let [across, up] = shares.map(|share| f64::from(share).clamp(0.0, 1.0));
+        (along(&x, across), along(&y, up))
     };
-    let mut readout = Readout::new(
-        task.env.behaviour.map_axes().map(|axis| axis.name.as_str()).into_iter().chain(["return"]),
-    );
+    let mut readout = Readout::new([axes.x_name, axes.y_name, "return"]);
     let on_show = |[across, up]: [f32; 2]| {
         [across, if downwards { 1.0 - up } else { up }].map(|it| f64::from(it).clamp(0.0, 1.0))
     };
     for (member, &at) in (1..).zip(&map.members) {
-        readout.add_named(
-            format!("member {member}"),
-            on_show(at),
-            [Some(spot(at).0), Some(spot(at).1), None],
-        );
+        let (across, up) = spot(at);
+        readout.add_named(format!("member {member}"), on_show(at), [Some(across), Some(up), None]);
     }
     for mark in map.marks.iter().step_by(Readout::stride(map.marks.len())) {
         readout.add(on_show(mark.at), [spot(mark.at).0, spot(mark.at).1, mark.score].map(Some));
     }
-    let figure = canvas.figure(|whole, canvas| {
-        let [x_name, y_name] = task.env.behaviour.map_axes().map(|axis| axis.name.as_str());
-        let y_shown = if downwards { y.end..y.start } else { y.clone() };
-        let axes = Axes { x: x.clone(), y: y_shown, x_name, y_name, margins: [8.0, BAR_MARGIN] };
+    canvas.figure(readout, |whole, canvas| {
         let aspect = (x.end - x.start) / (y.end - y.start);
         let sheet =
             if scene.is_some() { axes.shaped(whole, canvas, aspect) } else { whole.clone() };
-        let plot = axes.draw(&sheet, theme)?;
-        let area = plot.plotting_area();
+        let area = axes.draw(&sheet, theme)?;
         for mark in &map.marks {
-            let colour = heat((mark.score - scores.start) / (scores.end - scores.start)).filled();
-            match map.side {
-                Some(side) => {
-                    let corner = |more: usize| {
-                        spot(
-                            [mark.place % side, mark.place / side]
-                                .map(|i| (i + more) as f32 / side as f32),
-                        )
-                    };
-                    let (a, b) = (area.map_coordinate(&corner(0)), area.map_coordinate(&corner(1)));
-                    whole.draw(&Rectangle::new(
-                        [(a.0, a.1.min(b.1)), (b.0 + 2, a.1.max(b.1) + 2)],
-                        colour,
-                    ))?;
-                }
-                None => area.draw(&Circle::new(spot(mark.at), fine(2.8), colour))?,
+            let colour = shades(mark.score, &scores).0.filled();
+            if let Some(side) = map.side {
+                let cell = [mark.place % side, mark.place / side];
+                let corner = |more: usize| spot(cell.map(|at| (at + more) as f32 / side as f32));
+                let [a, b] = [0, 1].map(|more| area.map_coordinate(&corner(more)));
+                let corners = [(a.0, a.1.min(b.1)), (b.0 + 2, a.1.max(b.1) + 2)];
+                whole.draw(&Rectangle::new(corners, colour))?;
+            } else {
+                area.draw(&Circle::new(spot(mark.at), fine(2.8), colour))?;
             }
         }
         if map.side.is_none() {
@@ -79,7 +69,7 @@ pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, canvas: Canvas) -> Figure 
                 area.draw(&Circle::new(spot(landing), fine(1.2), theme.muted().mix(0.5).filled()))?;
             }
         }
-        scene.iter().try_for_each(|scene| landmarks(&plot, &scene.shapes, theme))?;
+        scene.iter().try_for_each(|scene| landmarks(&area, &scene.shapes, theme))?;
         for (member, &at) in map.members.iter().enumerate() {
             area.draw(&Circle::new(spot(at), fine(7.0), theme.paper().filled()))?;
             area.draw(&Circle::new(spot(at), fine(5.5), theme.series(member).filled()))?;
@@ -93,12 +83,10 @@ pub fn behaviour_map(spec: &Spec, map: &BehaviourMap, canvas: Canvas) -> Figure 
             colour_bar(whole, &edges, &scores, theme)?;
         }
         Ok(edges)
-    });
-    figure.reading(readout)
+    })
 }
 
-fn landmarks(plot: &Plot, shapes: &[Shape], theme: Theme) -> Drawn {
-    let area = plot.plotting_area();
+fn landmarks(area: &Plot, shapes: &[Shape], theme: Theme) -> Drawn {
     let wide = |spot: &Spot| (f64::from(spot[0]), f64::from(spot[1]));
     let path = |spots: &[Spot]| spots.iter().map(wide).collect::<Vec<_>>();
     shapes.iter().try_for_each(|shape| match shape {
@@ -113,4 +101,36 @@ fn landmarks(plot: &Plot, shapes: &[Shape], theme: Theme) -> Drawn {
         }
         _ => Ok(()),
     })
+}
+
+/// The learners' path over agent 1's reward, for print, since the page draws it on the stage.
+/// None unless the task is a two-player game on a square.
+pub fn path_chart(spec: &Spec, history: &History, canvas: Canvas) -> Option<Figure> {
+    spec.task.game().filter(|_| spec.task.env.behaviour.spatial)?;
+    let surface = spec.render().scene().shapes.into_iter().find_map(|shape| match shape {
+        Shape::Surface { values, .. } => Some(values),
+        _ => None,
+    });
+    let values: Vec<f64> = surface.into_iter().flatten().map(f64::from).collect();
+    let scale = safe_range(values.iter().copied(), 0.0);
+    let axes = behaviour_axes(spec);
+    Some(canvas.figure(Readout::default(), |whole, canvas| {
+        let area = axes.draw(&axes.shaped(whole, canvas, 1.0), canvas.theme)?;
+        let edges = area.get_pixel_range();
+        if !values.is_empty() {
+            bands(whole, &edges, &values, &|share| along(&scale, share), &heat)?;
+            colour_bar(whole, &edges, &scale, canvas.theme)?;
+        }
+        for (member, path) in history.paths().into_iter().enumerate() {
+            let (path, colour): (Vec<_>, _) =
+                (path.into_iter().map(|[x, y]| (x, y)).collect(), canvas.theme.series(member));
+            area.draw(&PathElement::new(path.clone(), stroke(WHITE, 3.5)))?;
+            area.draw(&PathElement::new(path.clone(), stroke(colour, 1.75)))?;
+            if let Some(&end) = path.last() {
+                area.draw(&Circle::new(end, fine(7.0), WHITE.filled()))?;
+                area.draw(&Circle::new(end, fine(5.5), colour.filled()))?;
+            }
+        }
+        Ok(edges)
+    }))
 }

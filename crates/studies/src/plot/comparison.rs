@@ -1,40 +1,35 @@
 //! A comparison's figures of its arms: the curves over the budget, and the scores at its end.
 
-use super::axes::{Canvas, Figure};
 use super::legend::legend_height;
-use super::line::{Line, Look};
-use super::lines::LineChart;
+use super::lines::{Line, LineChart, Look};
+use super::sheet::{Canvas, Figure};
 use super::strips::{Strip, strips};
 use crate::compare::table::{Point, Row};
-use crate::compare::{Arm, Comparison, MOST_SHOWN};
+use crate::compare::{Comparison, MOST_SHOWN};
 use evotab_math::stats::{larger, smaller};
 use evotab_text::digits::{significant, typeset};
 
-const SCORE: &str = "test return";
-
-/// With room for the legend.
-pub fn curves_height(width: f64, labels: &[String]) -> f64 {
+/// The height of a printed chart of curves, with room for its legend.
+pub(super) fn curves_height(width: f64, labels: &[String]) -> f64 {
     let labels = &labels[..labels.len().min(MOST_SHOWN)];
     larger(smaller(0.72 * width, 300.0 + 0.2 * width), 185.0 + legend_height(labels, width))
 }
 
 impl Comparison {
     pub(super) fn score_name(&self) -> String {
-        let own = |arm: &Arm| {
-            arm.spec.scored_measure().map_or(SCORE.to_owned(), |name| format!("minus the {name}"))
+        let measure = self.arms[0].spec.scored_measure();
+        let name = match measure {
+            _ if self.arms.iter().any(|arm| arm.spec.scored_measure() != measure) => "score".into(),
+            Some(name) => format!("minus the {name}"),
+            None => "test return".into(),
         };
-        let first = own(&self.arms[0]);
-        let name =
-            if self.arms.iter().all(|arm| own(arm) == first) { first } else { "score".to_owned() };
         self.presentation.y_label.clone().unwrap_or(name)
     }
 
     /// Below this, the differences between the good runs would vanish from a chart.
     pub(super) fn chart_floor(&self) -> Option<f64> {
-        self.arms
-            .iter()
-            .map(|arm| arm.spec.task.env.display.chart_floor)
-            .reduce(|a, b| Some(smaller(a?, b?)))?
+        let floors = self.arms.iter().map(|arm| arm.spec.task.env.display.chart_floor);
+        floors.reduce(|a, b| Some(smaller(a?, b?)))?
     }
 }
 
@@ -56,7 +51,7 @@ pub(super) fn banded(
     };
     let band = |curve: &[(f64, [f64; 3])], colour| {
         let points = at(curve, 0).into_iter().chain(at(curve, 2).into_iter().rev()).collect();
-        Line { label: String::new(), points, colour, look: Look::Band }
+        Line::new("", points, colour, Look::Band)
     };
     let mut bands = Vec::from_iter(wider.iter().map(|curve| band(curve, canvas.theme.series(0))));
     for (series, &arm) in shown.iter().enumerate().rev() {
@@ -66,8 +61,7 @@ pub(super) fn banded(
         }
         let colour = canvas.theme.series(series);
         bands.push(band(curve, colour));
-        let (label, look) = (labels[arm].clone(), Look::Marked(series));
-        lines.push(Line { label, points: at(curve, 1), colour, look });
+        lines.push(Line::new(&labels[arm], at(curve, 1), colour, Look::Marked(series)));
     }
     let mut y_includes: Vec<f64> =
         bands.iter().flat_map(|band| &band.points).map(|at| at.1).collect();
@@ -93,7 +87,7 @@ pub(super) fn banded(
     .figure(canvas)
 }
 
-/// Of the score, or else of a `quantity` with this name and these curves.
+/// Draws the score, or else a `quantity` with this name and these curves.
 pub fn median_curves(
     comparison: &Comparison,
     rows: &[Row],

@@ -1,17 +1,52 @@
-//! The learning curve.
+//! The learning curve, and what any curve of a run is drawn against.
 
-use super::agents::agent_lines;
-use super::axes::{Canvas, Figure};
-use super::line::{Line, Look, points};
+use super::lines::{Line, LineChart, Look, points};
+use super::sheet::{Canvas, Figure};
 use super::smoothing::{reach_for, smoothed};
-use super::theme::mixed;
-use super::x_axis::XAxis;
+use super::theme::{Theme, mixed};
 use evotab_core::run::history::History;
 use evotab_core::spec::Spec;
 use evotab_text::digits::{significant, typeset};
+use evotab_text::words::listed;
 use serde::Deserialize;
 
+/// A chart that is lower than this, in pixels, has shorter names.
 const LEAST_ROOMY: f64 = 220.0;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum XAxis {
+    Iterations,
+    Steps,
+    Seconds,
+}
+
+impl XAxis {
+    pub(super) fn values(self, history: &History) -> Vec<Option<f64>> {
+        history.column(match self {
+            Self::Iterations => "iteration",
+            Self::Steps => "steps",
+            Self::Seconds => "seconds",
+        })
+    }
+
+    /// An empty chart that has this axis. Iterations are known ahead, so that axis stands still.
+    pub(super) fn chart<'a>(
+        self,
+        spec: &Spec,
+        history: &History,
+        y_name: &'a str,
+    ) -> LineChart<'a> {
+        let unknown = if history.rows.is_empty() { 1.0 } else { 0.0 };
+        let (x_name, x_end) = match self {
+            Self::Iterations => ("iteration", spec.iterations().into()),
+            Self::Steps => ("environment steps", unknown),
+            Self::Seconds => ("seconds of training", unknown),
+        };
+        LineChart { x_name, y_name, x_end, ..LineChart::default() }
+    }
+}
 
 /// An earlier run to compare with.
 #[derive(Clone, Debug, Deserialize)]
@@ -30,8 +65,7 @@ pub fn learning_curve(
 ) -> Figure {
     let (theme, x) = (canvas.theme, x_axis.values(history));
     let column = |name: &str| points(&x, &history.column(name));
-    let line =
-        |label: &str, points, colour, look| Line { label: label.to_owned(), points, colour, look };
+
     let is_small = canvas.height < LEAST_ROOMY;
     let is_fitness = spec.method.search().is_some() && !is_small;
     let y_name = if is_fitness { "fitness (return)" } else { "return" };
@@ -40,7 +74,7 @@ pub fn learning_curve(
         let curve = points(&x_axis.values(&ghost.history), &ghost.history.column("return"));
         let colour = mixed(theme.series([1, 3, 4][age % 3]), theme.paper(), 0.33);
         let curve = smoothed(&curve, reach_for(&curve));
-        chart.lines.push(line(&ghost.label, curve, colour, Look::Thin));
+        chart.lines.push(Line::new(&ghost.label, curve, colour, Look::Thin));
     }
     let reach = if spec.task.game().is_none() { reach_for(&column("return")) } else { 0 };
     // A phone's chart has room to name only what cannot be guessed.
@@ -53,11 +87,8 @@ pub fn learning_curve(
     let (band_name, current, [low, high]): (_, _, [Vec<_>; 2]) = if spec.method.search().is_none() {
         ("± standard deviation", "mean of the episodes", [-1.0, 1.0].map(off_mean))
     } else {
-        (
-            "middle 80% of candidates",
-            "current policy",
-            ["population_p10", "population_p90"].map(column),
-        )
+        let ends = ["population_p10", "population_p90"].map(column);
+        ("middle 80% of candidates", "current policy", ends)
     };
     let band = smoothed(&low, reach).into_iter().chain(smoothed(&high, reach).into_iter().rev());
     let band_colour = if members > 0 { theme.muted() } else { theme.series(0) };
@@ -65,35 +96,27 @@ pub fn learning_curve(
     // Among rivals, the spread of their mean return would say nothing of any one of them.
     let is_common = game.is_none_or(|game| game.is_common());
     if is_common && (spec.method.agent().is_none() || spec.held_out().validation > 1) {
-        chart.lines.push(line(minor(band_name), band, band_colour, Look::Band));
+        chart.lines.push(Line::new(minor(band_name), band, band_colour, Look::Band));
     }
     if reach > 0 && members == 0 {
         let faint = mixed(theme.series(0), theme.paper(), 0.72);
-        chart.lines.insert(0, line(minor("unsmoothed"), column("return"), faint, Look::Hair));
+        chart.lines.insert(0, Line::new(minor("unsmoothed"), column("return"), faint, Look::Hair));
     }
     if game.is_none() {
-        chart.lines.push(line(
-            minor("best on validation"),
-            column("best_validation"),
-            theme.ink(),
-            Look::Thin,
-        ));
+        let best = column("best_validation");
+        chart.lines.push(Line::new(minor("best on validation"), best, theme.ink(), Look::Thin));
     }
     for member in (1..=members).rev() {
         let curve = smoothed(&column(&format!("member_{member}")), reach);
-        chart.lines.push(line(
-            &format!("member {member}"),
-            curve,
-            theme.series(member - 1),
-            Look::Bold,
-        ));
+        let colour = theme.series(member - 1);
+        chart.lines.push(Line::new(format!("member {member}"), curve, colour, Look::Bold));
     }
     if members == 0 && game.is_some() {
         chart.lines.extend(agent_lines(spec, history, "agent", x_axis, theme));
     } else if members == 0 {
         let label = format!("{current}{}", if reach > 0 { ", smoothed" } else { "" });
         let curve = smoothed(&column("return"), reach);
-        chart.lines.push(line(&label, curve, theme.series(0), Look::Bold));
+        chart.lines.push(Line::new(label, curve, theme.series(0), Look::Bold));
     }
     // Under a wrapper a homework's target is for the base's return too, and not for this one.
     let homework =
@@ -102,9 +125,9 @@ pub fn learning_curve(
     if spec.is_wrapped() {
         chart.y_name = "wrapper's return";
     }
-    chart
-        .y_includes
-        .extend(column("population_mean").iter().filter(|_| is_common).map(|point| point.1));
+    if is_common {
+        chart.y_includes.extend(column("population_mean").iter().map(|point| point.1));
+    }
     if history.rows.is_empty() && ghosts.is_empty() {
         chart.y_includes.push(if target > 0.0 { 0.0 } else { 3.0 * target });
     }
@@ -115,4 +138,32 @@ pub fn learning_curve(
     let named = || (target, format!("target {}", typeset(&significant(target))));
     chart.target = target.is_finite().then(named);
     chart.figure(canvas)
+}
+
+/// A line for each agent that has the column. Agents whose lines would coincide share one.
+pub(super) fn agent_lines(
+    spec: &Spec,
+    history: &History,
+    prefix: &str,
+    x_axis: XAxis,
+    theme: Theme,
+) -> Vec<Line> {
+    let (x, agents) = (x_axis.values(history), spec.task.env.agents());
+    let curve = |agent| (agent, points(&x, &history.column(&format!("{prefix}_{agent}"))));
+    let curves: Vec<_> = (1..=agents).map(curve).collect();
+    let line = |(index, alike): (usize, &[(usize, Vec<_>)])| Line {
+        label: match alike {
+            _ if agents == 1 => String::new(),
+            [(agent, _)] => format!("agent {agent}"),
+            _ if alike.len() == agents => "every agent".to_owned(),
+            _ => format!("agents {}", listed(alike.iter().map(|(agent, _)| agent.to_string()))),
+        },
+        points: alike[0].1.clone(),
+        colour: theme.series(index),
+        look: Look::Bold,
+    };
+    let lines = curves.chunk_by(|a, b| a.1 == b.1).enumerate().map(line);
+    let mut lines: Vec<Line> = lines.filter(|line| !line.points.is_empty()).collect();
+    lines.reverse();
+    lines
 }

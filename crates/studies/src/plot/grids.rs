@@ -1,14 +1,14 @@
 //! Returns over a grid of two physical parameters, with the worlds that failed crossed out.
 
-use super::Theme;
-use super::axes::{Canvas, Figure, stroke, text};
 use super::heat::{colour_bar, shades};
+
 use super::readout::Readout;
 use super::robustness::scale_over;
-use super::sheet::{Drawn, Sheet, fine};
-use super::wrapping::{LINE, draw_lines, overhang, wrapped};
-use crate::compare::Comparison;
+use super::sheet::{Canvas, Drawn, Figure, Sheet, fine, stroke};
+use super::text::{LINE, draw_lines, overhang, text, wrapped};
+use super::theme::Theme;
 use crate::compare::robustness::{GRID_SIDE, Profile, falls_short, grid_factor};
+use crate::compare::{Arm, Comparison};
 use evotab_math::stats::{larger, smaller};
 use evotab_text::digits::{significant, typeset};
 use plotters::prelude::*;
@@ -21,7 +21,7 @@ const BAR_ROOM: f64 = 58.0;
 /// A narrower figure has its grids below each other.
 const TWO_ABREAST: f64 = 350.0;
 
-/// In pixels, as large as the width allows.
+/// The grids are as large as the width allows. Lengths are in pixels.
 struct GridLayout {
     abreast: usize,
     rows: f64,
@@ -39,9 +39,14 @@ impl GridLayout {
     }
 }
 
-pub fn grids_height(width: f64, study: &Comparison, arms: &[usize]) -> f64 {
+pub(super) fn grids_height(width: f64, study: &Comparison, arms: &[usize]) -> f64 {
     let GridLayout { rows, side, top, .. } = GridLayout::new(width, &study.labels(), arms);
     larger(140.0, (top + side + MARGINS[3]) * rows)
+}
+
+fn factor_names(arm: &Arm) -> [String; 2] {
+    let names = arm.spec.task.env.physics.varied_names().unwrap_or_default();
+    names.map(|name| format!("× {}", name.to_lowercase()))
 }
 
 /// These arms' returns over the two varied parameters. The figure's area is the last one's cells.
@@ -49,18 +54,11 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], canvas: C
     let places = study.plan().map_or(0..0, |plan| plan.grid());
     let (scale, labels) = (scale_over(study, profiles, places.clone()), study.labels());
     let mut readout = Readout::default();
-    if let Some((profile, arm)) =
-        arms.last().and_then(|&arm| profiles.get(arm).zip(study.arms.get(arm)))
+    if let Some(&arm) = arms.last()
+        && let Some(profile) = profiles.get(arm)
     {
-        let names = arm
-            .spec
-            .task
-            .env
-            .physics
-            .varied_names()
-            .unwrap_or([""; 2])
-            .map(|name| format!("× {}", name.to_lowercase()));
-        readout = Readout::new(names.into_iter().chain(["return".to_owned()]));
+        let [across, up] = factor_names(&study.arms[arm]);
+        readout = Readout::new([&across, &up, "return"]);
         for (cell, found) in profile.cells[places.clone()].iter().enumerate() {
             let place = [cell % GRID_SIDE, cell / GRID_SIDE];
             let [across, up] = place.map(|it| Some(grid_factor(it)));
@@ -68,7 +66,7 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], canvas: C
             readout.add(at, [across, up, found.map(|it| it[0])]);
         }
     }
-    let figure = canvas.figure(|sheet, Canvas { width, height, theme }| {
+    canvas.figure(readout, |sheet, Canvas { width, height, theme }| {
         let [left, _, right, bottom] = MARGINS;
         let GridLayout { abreast, rows, side: widest, top } = GridLayout::new(width, &labels, arms);
         let side = smaller(widest, height / rows - top - bottom);
@@ -87,23 +85,18 @@ pub fn grids(study: &Comparison, profiles: &[Profile], arms: &[usize], canvas: C
                 let mark = if it.failed_cells > 0 { "×: " } else { "" };
                 format!("{mark}{} below {}", it.failed_cells, typeset(&significant(threshold)))
             }));
-            grid.draw_words(
-                sheet,
-                &title,
-                study.arms[arm].spec.task.env.physics.varied_names().unwrap_or([""; 2]),
-            )?;
+            grid.draw_words(sheet, &title, factor_names(&study.arms[arm]))?;
             edges = (fine(x)..fine(x + side), fine(y)..fine(y + side));
             if index + 1 == abreast {
                 colour_bar(sheet, &edges, &scale, theme)?;
             }
         }
         Ok(edges)
-    });
-    figure.reading(readout)
+    })
 }
 
 struct GridPlot {
-    /// The top left one.
+    /// The top left corner, in pixels.
     corner: [f64; 2],
     side: f64,
     theme: Theme,
@@ -128,24 +121,15 @@ impl GridPlot {
         scale: &Range<f64>,
         threshold: f64,
     ) -> Drawn {
-        let shades = |cell: usize| {
-            let found = cells.get(cell).copied().flatten();
-            found.map_or((self.theme.grid(), self.theme.muted()), |it| shades(it[0], scale))
-        };
+        let mean = |cell: usize| Some((*cells.get(cell)?)?[0]);
+        let blank = (self.theme.grid(), self.theme.muted());
+        let shades = |cell| mean(cell).map_or(blank, |mean| shades(mean, scale));
         for cell in 0..GRID_SIDE * GRID_SIDE {
-            sheet.draw(&Rectangle::new(self.square(cell), shades(cell).0.filled()))?;
-            if cells
-                .get(cell)
-                .copied()
-                .flatten()
-                .is_some_and(|[mean, _]| falls_short(mean, threshold))
-            {
+            let (paper, ink) = shades(cell);
+            sheet.draw(&Rectangle::new(self.square(cell), paper.filled()))?;
+            if mean(cell).is_some_and(|mean| falls_short(mean, threshold)) {
                 let middle = [cell % GRID_SIDE, cell / GRID_SIDE].map(|place| place as f64 + 0.5);
-                sheet.draw_text(
-                    "×",
-                    &text(shades(cell).1, HPos::Center),
-                    self.at(middle, [0.0; 2]),
-                )?;
+                sheet.draw_text("×", &text(ink, HPos::Center), self.at(middle, [0.0; 2]))?;
             }
         }
         let nominal = GRID_SIDE * GRID_SIDE / 2;
@@ -155,7 +139,7 @@ impl GridPlot {
         sheet.draw(&PathElement::new(outline, stroke(shades(nominal).1, 1.25)))
     }
 
-    fn draw_words(&self, sheet: &Sheet, title: &[String], names: [&str; 2]) -> Drawn {
+    fn draw_words(&self, sheet: &Sheet, title: &[String], [across, up]: [String; 2]) -> Drawn {
         let (muted, middle) = (text(self.theme.muted(), HPos::Center), GRID_SIDE as f64 / 2.0);
         let top = self.at([middle, GRID_SIDE as f64], [0.0, 3.0 - LINE * title.len() as f64]);
         draw_lines(sheet, title, &text(self.theme.ink(), HPos::Center), top)?;
@@ -164,12 +148,9 @@ impl GridPlot {
             sheet.draw_text(&tick, &muted, self.at([centre, 0.0], [0.0, 10.0]))?;
             sheet.draw_text(&tick, &muted, self.at([0.0, centre], [-13.0, 0.0]))?;
         }
-        let [across, up] = names.map(|name| format!("× {}", name.to_lowercase()));
+
         sheet.draw_text(&across, &muted, self.at([middle, 0.0], [0.0, 25.0]))?;
-        sheet.draw_text(
-            &up,
-            &muted.transform(FontTransform::Rotate270),
-            self.at([0.0, middle], [-33.0, 0.0]),
-        )
+        let upright = muted.transform(FontTransform::Rotate270);
+        sheet.draw_text(&up, &upright, self.at([0.0, middle], [-33.0, 0.0]))
     }
 }

@@ -1,11 +1,12 @@
-//! What charts share that show returns as colours.
+//! Values shown as colours: the colour bar, and bands between contour lines over a plot's area.
 
-use super::Theme;
-use super::axes::{text, tick_label};
+use super::axes::share;
+use super::axes::tick_label;
 use super::backend::text_width;
-use super::field::Edges;
-use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
-use super::theme::heat;
+use super::sheet::{Drawn, Edges, Sheet, fine};
+use super::text::{TEXT_SIZE, text};
+use super::theme::{Theme, heat};
+use contour::ContourBuilder;
 use evotab_math::stats::larger;
 use evotab_text::digits::{significant, told_apart, typeset};
 use plotters::prelude::*;
@@ -14,11 +15,11 @@ use std::ops::Range;
 
 /// A score's colour on this scale, and a colour for text that is legible on it.
 pub(super) fn shades(score: f64, scale: &Range<f64>) -> (RGBColor, RGBColor) {
-    let share = (score - scale.start) / (scale.end - scale.start);
+    let share = share(score, scale);
     (heat(share), if share > 0.55 { BLACK } else { WHITE })
 }
 
-/// The score in words, if all of these are one. A scale would then show scores that nobody has.
+/// The score as text, if all scores are equal. A scale would then show scores that nobody has.
 pub(super) fn only_score(mut scores: impl Iterator<Item = Option<f64>>) -> Option<String> {
     let first = scores.next()??;
     scores.all(|score| score == Some(first)).then(|| typeset(&significant(first)))
@@ -27,7 +28,7 @@ pub(super) fn only_score(mut scores: impl Iterator<Item = Option<f64>>) -> Optio
 /// Pixels to keep free for a bar.
 pub(super) const BAR_MARGIN: f64 = 66.0;
 
-/// Of returns, to the right of a plot with these edges.
+/// Draws the scale of returns to the right of a plot with these edges.
 pub(super) fn colour_bar(sheet: &Sheet, edges: &Edges, scores: &Range<f64>, theme: Theme) -> Drawn {
     named_bar(sheet, edges, scores, theme, ("return", &heat))
 }
@@ -51,13 +52,63 @@ pub(super) fn named_bar(
     for step in 0..STEPS {
         let edge = |step: i32| bottom - (bottom - top) * step / STEPS;
         let colour = palette(f64::from(step) / f64::from(STEPS - 1)).filled();
-        sheet.draw(&Rectangle::new(
-            [(left, edge(step + 1) - 2), (left + fine(8.0), edge(step))],
-            colour,
-        ))?;
+        let corners = [(left, edge(step + 1) - 2), (left + fine(8.0), edge(step))];
+        sheet.draw(&Rectangle::new(corners, colour))?;
     }
     let style = text(theme.muted(), HPos::Left);
     sheet.draw_text(name, &style, (left, y.start + fine(6.0)))?;
     sheet.draw_text(&high, &style, (left + fine(12.0), top + fine(6.0)))?;
     sheet.draw_text(&low, &style, (left + fine(12.0), bottom - fine(6.0)))
+}
+
+/// The shares of both axes at which a square grid has the value with this index.
+pub(super) fn grid_place(index: usize, side: usize) -> [f64; 2] {
+    [index % side, index / side].map(|place| place as f64 / (side - 1) as f64)
+}
+
+/// Colours where the values reach this level. They are finite, and are those of a square grid
+/// that includes the edges, row by row from the bottom.
+pub(super) fn fill_above(
+    sheet: &Sheet,
+    (x, y): &Edges,
+    values: &[f64],
+    level: f64,
+    colour: RGBColor,
+) -> Drawn {
+    let side = values.len().isqrt();
+    // The tracer has its values in the middle of their cells.
+    let share = |at: f64| ((at - 0.5) / (side - 1) as f64).clamp(0.0, 1.0);
+    let pixel = |(across, up): (f64, f64)| {
+        let (width, height) = (f64::from(x.end - x.start), f64::from(y.end - y.start));
+        (x.start + (share(across) * width) as i32, y.end - (share(up) * height) as i32)
+    };
+    let contours =
+        ContourBuilder::new(side, side, true).contours(values, &[level]).unwrap_or_default();
+    for region in contours.iter().flat_map(|contour| contour.geometry()) {
+        let mut outline: Vec<_> = region.exterior().coords().map(|at| pixel(at.x_y())).collect();
+        // A hole runs the other way round, so it stays empty when it is joined to the outline.
+        for hole in region.interiors() {
+            let start = outline[0];
+            outline.extend(hole.coords().map(|at| pixel(at.x_y())).chain([start]));
+        }
+        sheet.draw(&Polygon::new(outline, colour.filled()))?;
+    }
+    Ok(())
+}
+
+/// `level` and `palette` take a share of the scale.
+pub(super) fn bands(
+    sheet: &Sheet,
+    edges: &Edges,
+    values: &[f64],
+    level: &dyn Fn(f64) -> f64,
+    palette: &dyn Fn(f64) -> RGBColor,
+) -> Drawn {
+    const BANDS: u8 = 15;
+    let corners = [(edges.0.start, edges.1.start), (edges.0.end, edges.1.end)];
+    sheet.draw(&Rectangle::new(corners, palette(0.0).filled()))?;
+    (1..BANDS).map(f64::from).try_for_each(|band| {
+        let level = level(band / f64::from(BANDS));
+        fill_above(sheet, edges, values, level, palette(band / f64::from(BANDS - 1)))
+    })
 }

@@ -1,21 +1,20 @@
 //! One iteration on the landscape of returns.
 
-use super::axes::{Axes, Canvas, Figure, safe_range, stroke, text};
-use super::field::{bands, evenly, grid_place};
-use super::heat::{BAR_MARGIN, colour_bar, only_score};
-use super::readout::{Readout, share};
-use super::sheet::{Drawn, Sheet, fine};
+use super::axes::{Axes, along, safe_range, share};
+use super::heat::{BAR_MARGIN, bands, colour_bar, grid_place, only_score};
+use super::readout::Readout;
+use super::sheet::{Canvas, Drawn, Figure, Sheet, fine, stroke};
+use super::text::text;
 use super::theme::heat;
 use evotab_core::run::landscape::{Landscape, Place, PlacedCandidate};
 use evotab_core::spec::Spec;
-use evotab_math::stats::best_first;
-use evotab_math::stats::larger;
+use evotab_math::stats::{best_first, larger};
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use std::ops::Range;
 
-/// Apart from every colour of the heat scale.
+/// The step's colour stands out from every colour of the heat scale.
 const STEP: RGBColor = RGBColor(255, 61, 113);
 const NIGHT: RGBColor = RGBColor(20, 24, 33);
 /// A narrower chart has no room for a colour bar.
@@ -24,7 +23,7 @@ const MOST_NUMBERED: usize = 16;
 
 type Pixel = (i32, i32);
 
-/// Two standard deviations out.
+/// The outline that lies two standard deviations from a mean with this covariance.
 fn ellipse([x, y]: Place, [xx, xy, yy]: [f64; 3]) -> impl Iterator<Item = Place> {
     let across = xx.sqrt();
     let shear = if across > 0.0 { xy / across } else { 0.0 };
@@ -35,7 +34,7 @@ fn ellipse([x, y]: Place, [xx, xy, yy]: [f64; 3]) -> impl Iterator<Item = Place>
     })
 }
 
-/// With a dark edge, so that it shows on every colour.
+/// Draws a line with a dark edge, so that it shows on every colour.
 fn edged(sheet: &Sheet, path: Vec<Pixel>, colour: RGBColor, width: f64) -> Drawn {
     sheet.draw(&PathElement::new(path.clone(), stroke(NIGHT.mix(0.55), width + 1.5)))?;
     sheet.draw(&PathElement::new(path, stroke(colour, width)))
@@ -61,21 +60,17 @@ fn dot(sheet: &Sheet, at: Pixel, rank: usize, population: usize, numbered: bool)
     sheet.draw(&Circle::new(at, fine(radius + 0.75), edge.mix(0.8).filled()))?;
     sheet.draw(&Circle::new(at, fine(radius), inside.filled()))?;
     if numbered {
-        sheet.draw_text(&rank.to_string(), &text(edge, HPos::Center), at)
-    } else {
-        Ok(())
+        sheet.draw_text(&rank.to_string(), &text(edge, HPos::Center), at)?;
     }
+    Ok(())
 }
 
 fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
     let mut readout = Readout::new(found.names.iter().map(String::as_str).chain(["return"]));
     for PlacedCandidate { at, score, rank } in &found.samples {
         let name = format!("candidate ranked {rank} of {}", found.population);
-        readout.add_named(
-            name,
-            [share(at[0], x), share(at[1], y)],
-            [Some(at[0]), Some(at[1]), *score],
-        );
+        let shares = [share(at[0], x), share(at[1], y)];
+        readout.add_named(name, shares, [Some(at[0]), Some(at[1]), *score]);
     }
     for (index, &score) in found.returns.iter().enumerate() {
         let at = grid_place(index, found.returns.len().isqrt());
@@ -86,7 +81,7 @@ fn readout(found: &Landscape, [x, y]: &[Range<f64>; 2]) -> Readout {
     readout
 }
 
-/// Without the step, it is the moment before the method has made up its mind.
+/// Without the step, the chart shows the candidates before the method's update.
 pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas) -> Figure {
     let ranges =
         found.centre.map(|centre| safe_range([centre - found.reach, centre + found.reach], 0.0));
@@ -103,16 +98,15 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas
     let above = if flat.is_some() { 24.0 } else { 8.0 };
     let axes =
         Axes { x, y, x_name, y_name, margins: [above, if has_bar { BAR_MARGIN } else { 12.0 }] };
-    let figure = canvas.figure(|whole, canvas| {
-        let sheet = axes.shaped(whole, canvas, 1.0);
-        let plot = axes.draw(&sheet, canvas.theme)?;
-        let edges = plot.plotting_area().get_pixel_range();
+    canvas.figure(readout(found, &ranges), |whole, canvas| {
+        let area = axes.draw(&axes.shaped(whole, canvas, 1.0), canvas.theme)?;
+        let edges = area.get_pixel_range();
         let pixel = |at: Place| {
             let [x, y] = [0, 1].map(|axis| at[axis].clamp(ranges[axis].start, ranges[axis].end));
-            plot.plotting_area().map_coordinate(&(x, y))
+            area.map_coordinate(&(x, y))
         };
         let inside = |at: &&Place| (0..2).all(|axis| ranges[axis].contains(&at[axis]));
-        bands(whole, &edges, &values, &evenly(&scale), &heat)?;
+        bands(whole, &edges, &values, &|share| along(&scale, share), &heat)?;
         let recent = [&found.from].into_iter().chain(found.path.iter().rev()).take_while(inside);
         edged(whole, recent.copied().map(pixel).collect(), STEP, 1.25)?;
         if let Some(noise) = found.noise[0] {
@@ -120,11 +114,8 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas
         }
         // Numbers need room, which a tight cluster lacks.
         let from = pixel(found.from);
-        let gaps = found
-            .samples
-            .iter()
-            .map(|it| pixel(it.at))
-            .map(|at| (at.0 - from.0).abs().max((at.1 - from.1).abs()));
+        let pixels = found.samples.iter().map(|it| pixel(it.at));
+        let gaps = pixels.map(|at| (at.0 - from.0).abs().max((at.1 - from.1).abs()));
         let numbered = found.population <= MOST_NUMBERED && gaps.max() > Some(fine(30.0));
         let ranks: Vec<f64> = found.samples.iter().map(|sample| sample.rank as f64).collect();
         for sample in best_first(&ranks).into_iter().map(|index| &found.samples[index]) {
@@ -132,12 +123,8 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas
         }
         if let Some(noise) = found.noise[1].filter(|_| with_step) {
             let outline: Vec<_> = ellipse(found.to, noise).map(pixel).collect();
-            whole.draw(&DashedPathElement::new(
-                outline,
-                fine(5.0),
-                fine(4.0),
-                stroke(STEP, 1.75),
-            ))?;
+            let style = stroke(STEP, 1.75);
+            whole.draw(&DashedPathElement::new(outline, fine(5.0), fine(4.0), style))?;
         }
         whole.draw(&Circle::new(from, fine(5.5), WHITE.filled()))?;
         whole.draw(&Circle::new(from, fine(4.0), STEP.filled()))?;
@@ -152,6 +139,5 @@ pub fn landscape(spec: &Spec, found: &Landscape, with_step: bool, canvas: Canvas
             colour_bar(whole, &edges, &scale, canvas.theme)?;
         }
         Ok(edges)
-    });
-    figure.reading(readout(found, &ranges))
+    })
 }

@@ -1,12 +1,10 @@
 //! The legend above a plot.
 
-use super::Theme;
-use super::axes::{Canvas, text};
 use super::backend::text_width;
-use super::line::{Line, Look, MARKER};
-use super::markers::draw_marker;
-use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
-use super::wrapping::{LINE, draw_lines, wrapped};
+use super::lines::{Line, Look, MARKER};
+use super::sheet::{Canvas, Drawn, Sheet, draw_marker, fine};
+use super::text::{LINE, TEXT_SIZE, draw_lines, text, wrapped};
+use super::theme::Theme;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;

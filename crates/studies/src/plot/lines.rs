@@ -1,16 +1,68 @@
 //! A line chart with a band, a target and a legend.
 
-use super::axes::{Axes, Canvas, Figure, ticked_range};
+use super::axes::{Axes, raised, share, ticked_range};
 use super::legend::legend;
-use super::line::{Line, Look, MARKER};
-use super::markers::draw_marker;
-use super::readout::{Readout, share};
-use super::sheet::fine;
+use super::readout::Readout;
+use super::sheet::{Canvas, Figure, draw_marker, fine, stroke};
 use evotab_math::stats;
-use evotab_math::stats::larger;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
+/// The radius of a marker, in pixels.
+pub(super) const MARKER: f64 = 3.0;
+
+type Points = Vec<(f64, f64)>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Look {
+    Bold,
+    Thin,
+    Hair,
+    Dashed,
+    /// With the markers of this series.
+    Marked(usize),
+    /// A filled outline, which does not stretch the vertical axis.
+    Band,
+    /// In a legend only: the colour of a region.
+    Patch,
+}
+
+pub(super) struct Line {
+    /// A line with an empty label is left out of the legend.
+    pub label: String,
+    pub points: Points,
+    pub colour: RGBColor,
+    pub look: Look,
+}
+
+impl Line {
+    pub(super) fn new(
+        label: impl Into<String>,
+        points: Points,
+        colour: RGBColor,
+        look: Look,
+    ) -> Self {
+        Self { label: label.into(), points, colour, look }
+    }
+
+    pub(super) fn style(&self) -> ShapeStyle {
+        match self.look {
+            Look::Bold => stroke(self.colour, 2.0),
+            Look::Marked(_) => stroke(self.colour, 1.5),
+            Look::Thin | Look::Dashed => stroke(self.colour, 1.25),
+            Look::Hair => stroke(self.colour, 0.75),
+            Look::Band => self.colour.mix(0.16).filled(),
+            Look::Patch => self.colour.filled(),
+        }
+    }
+}
+
+/// The points at which both columns have a value.
+pub(super) fn points(x: &[Option<f64>], y: &[Option<f64>]) -> Points {
+    x.iter().zip(y).filter_map(|(x, y)| x.zip(*y)).collect()
+}
+
+#[derive(Default)]
 pub(super) struct LineChart<'a> {
     /// Drawn in this order, and listed in the legend in reverse.
     pub lines: Vec<Line>,
@@ -28,33 +80,26 @@ pub(super) struct LineChart<'a> {
 
 impl LineChart<'_> {
     pub(super) fn figure(mut self, canvas: Canvas) -> Figure {
-        let (x, x_ticks) = ticked_range(
-            self.lines.iter().flat_map(|line| &line.points).map(|p| p.0).chain([0.0, self.x_end]),
-            0.0,
-            canvas.theme,
-        );
+        let theme = canvas.theme;
+        let places = self.lines.iter().flat_map(|line| &line.points).map(|point| point.0);
+        let (x, x_ticks) = ticked_range(places.chain([0.0, self.x_end]), 0.0, theme);
         if let Some((level, label)) = self.target.take() {
             let points = vec![(x.start, level), (x.end, level)];
             // One of many series has nearly the goal's colour.
             let has_series = self.lines.iter().any(|line| matches!(line.look, Look::Marked(_)));
-            let colour = if has_series { canvas.theme.ink() } else { canvas.theme.goal() };
+            let colour = if has_series { theme.ink() } else { theme.goal() };
             self.lines.insert(0, Line { label, points, colour, look: Look::Dashed });
         }
         let solid =
             self.lines.iter().filter(|line| line.look != Look::Band).flat_map(|line| &line.points);
         let levels = solid.map(|point| point.1).chain(self.y_includes.iter().copied());
-        let (y, y_ticks) = ticked_range(
-            levels.map(|level| self.floor.map_or(level, |floor| larger(floor, level))),
-            0.06,
-            canvas.theme,
-        );
-        let readout = self.readout(&x);
-        let figure = canvas.figure(|sheet, canvas| {
+        let (y, y_ticks) = ticked_range(levels.map(|level| raised(self.floor, level)), 0.06, theme);
+        canvas.figure(self.readout(&x), |sheet, canvas| {
             let top = legend(sheet, canvas, &self.lines)?;
             let axes =
                 Axes { x, y, x_name: self.x_name, y_name: self.y_name, margins: [top, 18.0] };
-            let plot = axes.draw_ticked(sheet, canvas.theme, [x_ticks, y_ticks])?;
-            let (area, mut markers) = (plot.plotting_area(), Vec::new());
+            let area = axes.draw_ticked(sheet, theme, [x_ticks, y_ticks])?;
+            let mut markers = Vec::new();
             for line in &self.lines {
                 let inside = |&(x, y): &(f64, f64)| {
                     (x.clamp(axes.x.start, axes.x.end), y.clamp(axes.y.start, axes.y.end))
@@ -78,11 +123,10 @@ impl LineChart<'_> {
                 }
             }
             for (series, at) in markers {
-                draw_marker(sheet, canvas.theme, series, at, MARKER)?;
+                draw_marker(sheet, theme, series, at, MARKER)?;
             }
             Ok(area.get_pixel_range())
-        });
-        figure.reading(readout)
+        })
     }
 
     /// At each place that any line has, every line's latest value.
@@ -104,10 +148,8 @@ impl LineChart<'_> {
                 let index = line.points.partition_point(|point| point.0 <= place).checked_sub(1)?;
                 (place <= end(line)).then(|| line.points[index].1)
             };
-            readout.add(
-                [share(place, x), 0.0],
-                [Some(place)].into_iter().chain(lines.iter().map(latest)),
-            );
+            let values = [Some(place)].into_iter().chain(lines.iter().map(latest));
+            readout.add([share(place, x), 0.0], values);
         }
         readout
     }

@@ -1,7 +1,6 @@
 //! A chart's numbers, for the page to read out under the pointer and to a screen reader.
 
 use serde::Serialize;
-use std::ops::Range;
 
 /// More would take longer to hand over than to draw.
 const MOST_ROWS: usize = 3000;
@@ -18,10 +17,6 @@ pub struct Readout {
     numbers: Vec<f64>,
     /// A name for each row. The rows after the last name have none.
     names: Vec<String>,
-}
-
-pub(super) fn share(value: f64, range: &Range<f64>) -> f64 {
-    ((value - range.start) / (range.end - range.start)).clamp(0.0, 1.0)
 }
 
 impl Readout {

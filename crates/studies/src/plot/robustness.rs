@@ -1,14 +1,15 @@
 //! A robustness study's figures.
 
-use super::axes::{Canvas, Figure, safe_range, text};
+use super::axes::safe_range;
 use super::comparison::{Curve, banded};
 use super::heat::shades;
-use super::sheet::fine;
+use super::readout::Readout;
+use super::sheet::{Canvas, Figure, fine};
 use super::strips::{Strip, strips};
-use super::wrapping::{draw_lines, overhang, wrapped};
-use crate::compare::Comparison;
+use super::text::{draw_lines, overhang, text, wrapped};
 use crate::compare::robustness::Profile;
 use crate::compare::table::shown_among;
+use crate::compare::{Arm, Comparison};
 use evotab_math::stats::larger;
 use evotab_text::digits::{significant, typeset};
 use plotters::prelude::*;
@@ -25,15 +26,13 @@ pub(super) fn scale_over(
     cells: Range<usize>,
 ) -> Range<f64> {
     let found = profiles.iter().flat_map(|profile| profile.cells[cells.clone()].iter().flatten());
-    let levels = study
-        .arms
-        .iter()
-        .flat_map(|arm| [arm.threshold(), arm.threshold() - arm.threshold().abs() / 2.0]);
+    let thresholds = study.arms.iter().map(Arm::threshold);
+    let levels = thresholds.flat_map(|level| [level, level - level.abs() / 2.0]);
     let floor = study.chart_floor().unwrap_or(f64::NEG_INFINITY);
     safe_range(found.map(|cell| cell[0]).chain(levels).map(|score| larger(floor, score)), 0.0)
 }
 
-/// For the cells of the matrices. The grids have their own, which a strong attack would flatten.
+/// The scale of the matrices. The grids have their own, since a strong attack would flatten it.
 pub fn heat_scale(study: &Comparison, profiles: &[Profile]) -> Range<f64> {
     scale_over(study, profiles, 0..study.plan().map_or(0, |plan| plan.grid().start))
 }
@@ -70,7 +69,7 @@ pub fn efforts(study: &Comparison, profiles: &[Profile], canvas: Canvas) -> Figu
 }
 
 /// For each arm, its champions' mean over the injuries, and that of its maps' best gaits.
-fn damage_strips(study: &Comparison, profiles: &[Profile]) -> Vec<Strip> {
+pub(super) fn damage_strips(study: &Comparison, profiles: &[Profile]) -> Vec<Strip> {
     let mut all = Vec::new();
     for (label, profile) in study.labels().iter().zip(profiles) {
         let Some(harm) = profile.harms.last() else { continue };
@@ -84,22 +83,19 @@ fn damage_strips(study: &Comparison, profiles: &[Profile]) -> Vec<Strip> {
     all
 }
 
-pub fn damage_labels(study: &Comparison, profiles: &[Profile]) -> Vec<String> {
-    damage_strips(study, profiles).into_iter().map(|strip| strip.label).collect()
-}
-
-pub fn damage(study: &Comparison, profiles: &[Profile], canvas: Canvas) -> Figure {
-    strips(&damage_strips(study, profiles), "test return with a damaged motor", None, canvas)
-}
-
-pub fn matrix_height(width: f64, labels: &[String]) -> f64 {
+pub(super) fn matrix_height(width: f64, labels: &[String]) -> f64 {
     larger(140.0, 44.0 + (MATRIX_ROW + overhang(labels, width - 8.0)) * labels.len() as f64)
 }
 
 /// A row for each arm and a column for each of a family's probabilities, with figures where they fit.
-pub fn matrix(study: &Comparison, profiles: &[Profile], family: usize, canvas: Canvas) -> Figure {
+pub(super) fn matrix(
+    study: &Comparison,
+    profiles: &[Profile],
+    family: usize,
+    canvas: Canvas,
+) -> Figure {
     let (scale, plan) = (heat_scale(study, profiles), study.plan());
-    canvas.figure(|sheet, Canvas { width, theme, .. }| {
+    canvas.figure(Readout::default(), |sheet, Canvas { width, theme, .. }| {
         let Some(plan) = plan else { return Ok((0..0, 0..0)) };
         let (columns, muted) = (plan.columns(), text(theme.muted(), HPos::Center));
         let cell = (width - 8.0) / columns.len() as f64;
@@ -124,22 +120,14 @@ pub fn matrix(study: &Comparison, profiles: &[Profile], family: usize, canvas: C
                 let short = |value: f64| {
                     typeset(&significant(if value.abs() < 100.0 { value } else { value.round() }))
                 };
-                let lines = found.map_or(["n/a".to_owned(), String::new()], |[mean, spread]| {
-                    [
-                        short(mean),
-                        if profile.seeds.len() > 1 {
-                            format!("±{}", short(spread))
-                        } else {
-                            String::new()
-                        },
-                    ]
-                });
+                let lines = match *found {
+                    None => ["n/a".to_owned(), String::new()],
+                    Some([mean, _]) if profile.seeds.len() < 2 => [short(mean), String::new()],
+                    Some([mean, spread]) => [short(mean), format!("±{}", short(spread))],
+                };
+                let style = text(ink, HPos::Center);
                 for (line, down) in lines.iter().zip([29.0, 43.0]).filter(|_| cell >= 36.0) {
-                    sheet.draw_text(
-                        line,
-                        &text(ink, HPos::Center),
-                        at(column + 0.5, top + down),
-                    )?;
+                    sheet.draw_text(line, &style, at(column + 0.5, top + down))?;
                 }
             }
         }

@@ -1,10 +1,9 @@
 //! A strip for each group: a marker for each of its values, over an estimate with its interval.
 
-use super::axes::{Canvas, Figure, stroke, text, tick_labels, ticked_range};
-use super::markers::draw_marker;
-use super::readout::{Readout, share};
-use super::sheet::fine;
-use super::wrapping::{LINE, draw_lines, overhang, wrapped};
+use super::axes::{raised, share, tick_labels, ticked_range};
+use super::readout::Readout;
+use super::sheet::{Canvas, Figure, draw_marker, fine, stroke};
+use super::text::{LINE, draw_lines, overhang, text, wrapped};
 use evotab_math::inference::Estimate;
 use evotab_math::stats::larger;
 use plotters::element::DashedPathElement;
@@ -25,7 +24,7 @@ pub(super) struct Strip {
     pub level: Option<f64>,
 }
 
-pub fn scores_height(width: f64, labels: &[String]) -> f64 {
+pub(super) fn scores_height(width: f64, labels: &[String]) -> f64 {
     let strip = STRIP + overhang(labels, width - ASIDE);
     larger(140.0, AXIS_ROOM + LINE + 8.0 + strip * labels.len() as f64)
 }
@@ -41,11 +40,8 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, canvas: C
         || strips.iter().flat_map(|strip| strip.values.iter().chain(&strip.level)).copied();
     let floor = floor.filter(|floor| values().any(|value| value < *floor));
     let ends = strips.iter().filter_map(|strip| strip.estimate?.interval).flatten();
-    let (x, ticks) = ticked_range(
-        values().chain(ends).map(|value| floor.map_or(value, |floor| larger(floor, value))),
-        0.05,
-        canvas.theme,
-    );
+    let shown = values().chain(ends).map(|value| raised(floor, value));
+    let (x, ticks) = ticked_range(shown, 0.05, canvas.theme);
     let labels: Vec<String> = strips.iter().map(|strip| strip.label.clone()).collect();
     let above = overhang(&labels, larger(140.0, canvas.width) - ASIDE);
     let lowered = |down: f64| (above + STRIP * down) / (above + STRIP);
@@ -56,7 +52,7 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, canvas: C
             readout.add_named(strip.label.clone(), [share(value, &x), up], [Some(value)]);
         }
     }
-    let figure = canvas.figure(|sheet, Canvas { theme, width, height }| {
+    canvas.figure(readout, |sheet, Canvas { theme, width, height }| {
         let name =
             wrapped(&format!("{name}{}", floor.map_or("", |_| ", cut off below")), width - ASIDE);
         let below = LINE * (name.len() - 1) as f64;
@@ -100,6 +96,5 @@ pub(super) fn strips(strips: &[Strip], name: &str, floor: Option<f64>, canvas: C
             }
         }
         Ok(area.get_pixel_range())
-    });
-    figure.reading(readout)
+    })
 }

@@ -1,13 +1,12 @@
 //! The last scores of a sweep: against its one setting, or as a heat map over its two.
 
-use super::axes::{Axes, Canvas, Figure, safe_range, stroke, text, ticked_range};
+use super::axes::{Axes, raised, safe_range, share, ticked_range};
 use super::backend::text_width;
-use super::field::Edges;
 use super::heat::{BAR_MARGIN, named_bar, shades};
-use super::readout::{Readout, share};
-use super::sheet::{Drawn, FINE, Sheet, TEXT_SIZE, fine};
-use super::theme::heat;
-use super::{Theme, wrapping::LINE};
+use super::readout::Readout;
+use super::sheet::{Canvas, Drawn, Edges, FINE, Figure, Sheet, fine, stroke};
+use super::text::{LINE, TEXT_SIZE, text};
+use super::theme::{Theme, heat};
 use crate::compare::Comparison;
 use crate::compare::sweep::Swept;
 use crate::compare::table::Row;
@@ -17,13 +16,13 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-/// Blank, if the arms are no sweep.
+/// The chart is blank if the arms are not a sweep.
 pub fn sweep_chart(comparison: &Comparison, rows: &[Row], canvas: Canvas) -> Figure {
     let rows = &rows[..rows.len().min(comparison.arms.len())];
     match &comparison.sweep()[..] {
         [only] => against(comparison, only, rows, canvas),
         [across, up] => heat_map(comparison, [across, up], rows, canvas),
-        _ => canvas.figure(|_, _| Ok((0..0, 0..0))),
+        _ => canvas.figure(Readout::default(), |_, _| Ok((0..0, 0..0))),
     }
 }
 
@@ -33,7 +32,11 @@ impl Swept {
         (self.places[arm] as f64 + 0.5) / self.levels.len() as f64
     }
 
-    /// In pixels.
+    fn setting(&self, arm: usize) -> String {
+        format!("{}={}", self.key, self.levels[self.places[arm]])
+    }
+
+    /// The width of the widest level, in pixels.
     fn widest(&self) -> f64 {
         self.levels.iter().map(|level| text_width(level) * TEXT_SIZE).fold(0.0, larger)
     }
@@ -43,10 +46,8 @@ impl Swept {
         let pitch = f64::from(to - from) / self.levels.len() as f64;
         let stride = (pixels * FINE / larger(1.0, pitch.abs())).ceil() as usize;
         let tick = |(index, level): (usize, &String)| {
-            (
-                from + (pitch * (index as f64 + 0.5)) as i32,
-                if self.is_numeric { typeset(level) } else { level.clone() },
-            )
+            let label = if self.is_numeric { typeset(level) } else { level.clone() };
+            (from + (pitch * (index as f64 + 0.5)) as i32, label)
         };
         self.levels.iter().enumerate().step_by(stride.max(1)).map(tick).collect()
     }
@@ -55,11 +56,8 @@ impl Swept {
         for (at, level) in self.ticks((x.start, x.end), self.widest() + 4.0) {
             let mark = [(at, y.end), (at, y.end + fine(3.0))];
             sheet.draw(&PathElement::new(mark, stroke(theme.axis(), 0.75)))?;
-            sheet.draw_text(
-                &level,
-                &text(theme.muted(), HPos::Center),
-                (at, y.end + fine(12.0)),
-            )?;
+            let style = text(theme.muted(), HPos::Center);
+            sheet.draw_text(&level, &style, (at, y.end + fine(12.0)))?;
         }
         Ok(())
     }
@@ -69,25 +67,20 @@ fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], canvas: Canvas)
     let (threshold, floor) = (comparison.common_threshold(), comparison.chart_floor());
     let scores = || rows.iter().flat_map(|row| &row.seeds).filter_map(|seed| seed.score);
     let floor = floor.filter(|floor| scores().any(|score| score < *floor));
-    let raised = |score: f64| floor.map_or(score, |floor| larger(floor, score));
+    let raised = |score: f64| raised(floor, score);
     let (y, ticks) = ticked_range(scores().chain(threshold).map(raised), 0.06, canvas.theme);
     let y_name = comparison.score_name() + floor.map_or("", |_| ", cut off below");
     let mut estimates: Vec<_> = rows.iter().filter_map(|row| Some((row.arm, row.iqm?))).collect();
     estimates.sort_by_key(|(arm, _)| swept.places[*arm]);
     let mut readout = Readout::new(["interquartile mean"]);
     for (arm, estimate) in &estimates {
-        let name = format!("{}={}", swept.key, swept.levels[swept.places[*arm]]);
-        readout.add_named(
-            name,
-            [swept.middle(*arm), share(estimate.value, &y)],
-            [Some(estimate.value)],
-        );
+        let at = [swept.middle(*arm), share(estimate.value, &y)];
+        readout.add_named(swept.setting(*arm), at, [Some(estimate.value)]);
     }
-    let figure = canvas.figure(|sheet, Canvas { theme, .. }| {
+    canvas.figure(readout, |sheet, Canvas { theme, .. }| {
         let axes =
             Axes { x: 0.0..1.0, y, x_name: &swept.key, y_name: &y_name, margins: [10.0, 12.0] };
-        let plot = axes.draw_ticked(sheet, theme, [Some(0), ticks])?;
-        let (area, colour) = (plot.plotting_area(), theme.series(0));
+        let (area, colour) = (axes.draw_ticked(sheet, theme, [Some(0), ticks])?, theme.series(0));
         let at = |arm: usize, score: f64| (swept.middle(arm), raised(score));
         if let Some(level) = threshold.map(raised) {
             let (ends, style) = ([(0.0, level), (1.0, level)], stroke(theme.ink(), 1.0));
@@ -109,8 +102,7 @@ fn against(comparison: &Comparison, swept: &Swept, rows: &[Row], canvas: Canvas)
         }
         swept.draw_below(sheet, &area.get_pixel_range(), theme)?;
         Ok(area.get_pixel_range())
-    });
-    figure.reading(readout)
+    })
 }
 
 fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], canvas: Canvas) -> Figure {
@@ -120,10 +112,10 @@ fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], canvas: C
     let best = scores.iter().copied().reduce(|best, it| if it.1 > best.1 { it } else { best });
     let mut readout = Readout::new(["interquartile mean"]);
     for &(arm, score) in &scores {
-        let name = swept.map(|it| format!("{}={}", it.key, it.levels[it.places[arm]])).join(" ");
+        let name = swept.map(|it| it.setting(arm)).join(" ");
         readout.add_named(name, swept.map(|it| it.middle(arm)), [Some(score)]);
     }
-    let figure = canvas.figure(|sheet, Canvas { width, height, theme }| {
+    canvas.figure(readout, |sheet, Canvas { width, height, theme }| {
         let [across, up] = swept;
         let left = (up.widest() + LINE + 10.0).clamp(0.0, width / 3.0);
         let edges = (fine(left)..fine(width - BAR_MARGIN), fine(4.0)..fine(height - 40.0));
@@ -154,11 +146,8 @@ fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], canvas: C
         }
         across.draw_below(sheet, &edges, theme)?;
         for (at, level) in up.ticks((y.end, y.start), LINE) {
-            sheet.draw_text(
-                &level,
-                &text(theme.muted(), HPos::Right),
-                (x.start - fine(5.0), at),
-            )?;
+            let style = text(theme.muted(), HPos::Right);
+            sheet.draw_text(&level, &style, (x.start - fine(5.0), at))?;
         }
         let words = text(theme.muted(), HPos::Center);
         sheet.draw_text(&across.key, &words, ((x.start + x.end) / 2, fine(height - 9.0)))?;
@@ -166,6 +155,5 @@ fn heat_map(comparison: &Comparison, swept: [&Swept; 2], rows: &[Row], canvas: C
         sheet.draw_text(&up.key, &upright, (fine(8.0), (y.start + y.end) / 2))?;
         named_bar(sheet, &edges, &scale, theme, ("score", &heat))?;
         Ok(edges)
-    });
-    figure.reading(readout)
+    })
 }

@@ -1,5 +1,5 @@
 use super::axes::{safe_range, tick_label};
-use super::diversity::beta_density;
+use super::methods::beta_density;
 use super::{Canvas, Ghost, Theme, XAxis, learning_curve};
 use evotab_core::registry::METHODS;
 use evotab_core::run::Run;
@@ -72,7 +72,7 @@ fn a_colour_bars_long_number_ends_within_the_sheet() {
     /// Of "−1742" in DejaVu Sans, which the page's PDFs embed.
     const PIXELS: f64 = 40.6;
     let canvas = Canvas { width: 300.0, height: 300.0, theme: Theme::Print };
-    let figure = canvas.figure(|sheet, canvas| {
+    let figure = canvas.figure(Default::default(), |sheet, canvas| {
         let edges = (0..fine(canvas.width - 62.0), 0..fine(canvas.height));
         super::heat::colour_bar(sheet, &edges, &(-1742.0..-200.0), canvas.theme).map(|()| edges)
     });

@@ -1,16 +1,12 @@
 //! The experiments. Settings that are not the papers' were tuned on seeds from 1000 up.
 
-use super::design::Measure::{BothWays, Grid, Haste, Scan, Score};
-use super::design::Test::{AllKeep, Beats, IsAsQuick, Keeps, Recovers, Succeeds};
-use super::design::{Design, PaperClaim, Robot, Test};
+use super::Measure::{BothWays, Grid, Haste, Scan, Score};
+use super::Test::{AllKeep, Beats, IsAsQuick, Keeps, Recovers, Succeeds};
+use super::{Design, Robot};
 use crate::compare::references::{CULLY, MANDLEKAR};
 use evotab_core::method::diversity::dvd::DVD;
 use evotab_core::method::evolution::ars::ARS;
 use evotab_core::spec::LinkKind::{Comparison, Robustness};
-
-const fn claim(says: &'static str, test: Test) -> PaperClaim {
-    PaperClaim { says, test }
-}
 
 const fn robot(name: &'static str, settings: &'static str, sizes: [(u32, u32); 2]) -> Robot {
     Robot { name, settings, sizes, episodes: 0, too_little: 0 }
@@ -33,12 +29,12 @@ const ARS_VARIANTS: Design = Design {
     full_checkpoints: Some(100),
     baseline: 3,
     claims: &[
-        claim(
+        (
             "With a linear policy, V2-t reaches the threshold in about {episodes} episodes.",
             IsAsQuick(3),
         ),
-        claim("Normalising the observations gets there sooner.", Beats(Haste, 3, 1)),
-        claim("Using only the best directions gets there sooner.", Beats(Haste, 3, 2)),
+        ("Normalising the observations gets there sooner.", Beats(Haste, 3, 1)),
+        ("Using only the best directions gets there sooner.", Beats(Haste, 3, 2)),
     ],
     departures: "The tasks are v5 and not v1. All four variants have one learning rate and one noise, \
                  where the paper tunes each; on Swimmer they are our own. Episodes are counted only at the checkpoints.",
@@ -60,7 +56,7 @@ const ARS_SEEDS: Design = Design {
     settings: "a.algo=ars&a.label=-.562-.2dt&unit=episodes&checkpoints=10&validation=8&test=16&bias=none&sigma-decay=0&lr-decay=0",
     full_checkpoints: None,
     baseline: 0,
-    claims: &[claim("Seeds differ widely, but at least 70% of them train well.", Succeeds(0, 0.7))],
+    claims: &[("Seeds differ widely, but at least 70% of them train well.", Succeeds(0, 0.7))],
     departures: "The tasks are v5 and not v1. Every robot runs V2-t, where for its 100 seeds the paper \
                  runs V1 on Swimmer and V2 on HalfCheetah. Swimmer has our own settings. Training \
                  well means reaching the paper's threshold within the budget.",
@@ -70,11 +66,6 @@ const ARS_SEEDS: Design = Design {
         robot("swimmer", ARS_SWIMMER, [(100, 600), (100, 10_000)]),
     ],
     ..ARS_VARIANTS
-};
-
-const DVD_WALKER: Robot = Robot {
-    too_little: 10_000_000,
-    ..robot("walker", "env=Walker2d-v5", [(5, 10_000_000), (20, 2_000_000_000)])
 };
 
 const DVD_RIVALS: Design = Design {
@@ -90,16 +81,19 @@ const DVD_RIVALS: Design = Design {
     full_checkpoints: None,
     baseline: 0,
     claims: &[
-        claim("On a task with one solution, DvD does about as well as ES.", Keeps(1, 0)),
-        claim("NSR-ES, which always seeks novelty, does worse than DvD.", Beats(Score, 1, 2)),
-        claim("Letting a bandit choose lambda is better than fixing it.", Beats(Score, 1, 3)),
+        ("On a task with one solution, DvD does about as well as ES.", Keeps(1, 0)),
+        ("NSR-ES, which always seeks novelty, does worse than DvD.", Beats(Score, 1, 2)),
+        ("Letting a bandit choose lambda is better than fixing it.", Beats(Score, 1, 3)),
     ],
     departures: "There are three linear policies, with our presets' population, noise and learning rate, \
                  and not five networks. ES is DvD with a lambda of 0.",
     robots: &[
         robot("swimmer", "env=Swimmer-v5", [(5, 6_000_000), (20, 100_000_000)]),
         robot("cheetah", "env=HalfCheetah-v5", [(5, 15_000_000), (20, 200_000_000)]),
-        DVD_WALKER,
+        Robot {
+            too_little: 10_000_000,
+            ..robot("walker", "env=Walker2d-v5", [(5, 10_000_000), (20, 2_000_000_000)])
+        },
     ],
 };
 
@@ -109,17 +103,10 @@ const DVD_KERNELS: Design = Design {
     settings: "algo=dvd&members=3&checkpoints=10&validation=8&test=16&leader=mixed&lambda=0.5&bandit=paper\
                &a.kernel=rbf&b.kernel=exponential&c.kernel=linear&d.kernel=rational-quadratic\
                &e.kernel=matern-3-2&f.kernel=matern-5-2",
-    claims: &[claim(
-        "Every kernel does about as well as the squared exponential, rbf.",
-        AllKeep(0),
-    )],
+    claims: &[("Every kernel does about as well as the squared exponential, rbf.", AllKeep(0))],
     departures: "There are three linear policies, with our presets' population, noise and learning rate, \
                  and not five networks.",
-    robots: &[
-        robot("swimmer", "env=Swimmer-v5", [(5, 6_000_000), (20, 100_000_000)]),
-        robot("cheetah", "env=HalfCheetah-v5", [(5, 15_000_000), (20, 200_000_000)]),
-        DVD_WALKER,
-    ],
+
     ..DVD_RIVALS
 };
 
@@ -128,7 +115,7 @@ const DVD_TWO_WAYS: Design = Design {
     title: "DvD: one population, two directions",
     settings: "direction=either&algo=dvd&members=3&checkpoints=10&validation=8&test=16\
                &leader=mixed&a.lambda=0&a.label=-.45-.53&b.lambda=0.5&b.bandit=paper&b.label=-.44v-.44",
-    claims: &[claim(
+    claims: &[(
         "With diversity, three members hold both a forward and a backward runner more often.",
         Beats(BothWays, 1, 0),
     )],
@@ -153,15 +140,15 @@ const ARPL: Design = Design {
     full_checkpoints: None,
     baseline: 0,
     claims: &[
-        claim(
+        (
             "Training against an adversary's pushes makes a policy resist them.",
             Beats(Scan(0), 1, 0),
         ),
-        claim(
+        (
             "Training against an adversary's dynamics makes it work in more of the grid.",
             Beats(Grid, 3, 0),
         ),
-        claim("The adversary does that better than random dynamics.", Beats(Grid, 3, 2)),
+        ("The adversary does that better than random dynamics.", Beats(Grid, 3, 2)),
     ],
     departures: "Each robot has its usual method, and the pendulum a small network with TRPO. Pushes \
                  have one size for every policy. The nominal policy does not see the parameters. \
@@ -195,11 +182,11 @@ const GAITS: Design = Design {
     full_checkpoints: None,
     baseline: 0,
     claims: &[
-        claim(
+        (
             "After damage, a gait from the map of MAP-Elites beats the one that was best before.",
             Recovers(1),
         ),
-        claim("The same goes for the map of CMA-MAE, a later method.", Recovers(0)),
+        ("The same goes for the map of CMA-MAE, a later method.", Recovers(0)),
     ],
     departures: "The robot is planar and simulated, and its gaits are linear policies. Every gait \
                  is tried on the damaged robot, where the paper tries about ten by Bayesian optimisation.",

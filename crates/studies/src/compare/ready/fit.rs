@@ -1,8 +1,7 @@
 //! Whether a study is the experiment that it names, and is large enough to test its claims.
 
-use super::Ready;
-use super::design::Test;
-use crate::compare::{Arm, Comparison};
+use super::{Ready, Test};
+use crate::compare::Comparison;
 use evotab_text::words::grouped;
 
 /// With fewer, no claim counts as tested.
@@ -15,12 +14,9 @@ impl Comparison {
     /// checkpoints may differ from the design.
     pub fn ready(&self) -> Option<Ready> {
         let ready = self.presentation.ready?;
-        let subject = |it: &Self| {
-            let arms = Vec::from_iter(it.arms.iter().map(Arm::parts));
-            (arms, it.plan().map(|plan| plan.tests), it.unit(), it.scores_the_mean())
-        };
         let design: Self = ready.spec(false).parse().ok()?;
-        (subject(self) == subject(&design)).then_some(ready)
+        let scoring = |it: &Self| (it.unit(), it.scores_the_mean());
+        (self.has_subject_of(&design) && scoring(self) == scoring(&design)).then_some(ready)
     }
 
     /// Why no result of this size could test the claims, if none could.
@@ -30,7 +26,7 @@ impl Comparison {
                 "The claims count as not tested with fewer than {FEWEST_SEEDS} seeds."
             ));
         }
-        let is_timed = ready.design.claims.iter().any(|it| matches!(it.test, Test::IsAsQuick(_)));
+        let is_timed = ready.design.claims.iter().any(|it| matches!(it.1, Test::IsAsQuick(_)));
         let gap = u64::from(self.training().budget) / self.checkpoints() as u64;
         let widest = u64::from(ready.robot.episodes) / FEWEST_EARLY_CHECKPOINTS;
         (is_timed && gap > widest).then(|| {
@@ -55,18 +51,17 @@ impl Comparison {
                 named.name()
             ));
         };
-        let (budget, too_little) = (self.training().budget, ready.robot.too_little);
-        self.too_small_for(ready).or_else(|| {
-            (budget <= too_little).then(|| {
-                format!(
-                    "The claims will probably count as not tested: in our runs, {} {} were too \
-                     few for {} to reach the task's target. The full size, {}, has more.",
-                    grouped(too_little.into()),
-                    self.unit(),
-                    self.labels()[ready.design.baseline],
-                    ready.name() + super::FULL
-                )
-            })
-        })
+        let too_little = ready.robot.too_little;
+        let doubt = (self.training().budget <= too_little).then(|| {
+            format!(
+                "The claims will probably count as not tested: in our runs, {} {} were too \
+                 few for {} to reach the task's target. The full size, {}, has more.",
+                grouped(too_little.into()),
+                self.unit(),
+                self.labels()[ready.design.baseline],
+                ready.name() + super::FULL
+            )
+        });
+        self.too_small_for(ready).or(doubt)
     }
 }

@@ -1,11 +1,11 @@
 //! The papers' own experiments, ready to run. The key `ready` names one, and a study that has it
 //! ends with a verdict on each of the paper's claims.
 
-pub mod design;
 mod designs;
 mod fit;
 
-use design::{Design, Robot};
+use evotab_core::method::paper::Paper;
+
 pub use designs::DESIGNS;
 use evotab_core::settings::pairs::Pairs;
 use evotab_core::spec::LinkKind;
@@ -13,6 +13,66 @@ use evotab_text::error::{Result, unknown};
 
 pub(super) const KEY: &str = "ready";
 const FULL: &str = "-full";
+
+/// One experiment, which is run on several robots.
+pub struct Design {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub paper: &'static Paper,
+    pub kind: LinkKind,
+    /// What all its robots have.
+    pub settings: &'static str,
+    /// Where the full size has more checkpoints than the quick one.
+    pub full_checkpoints: Option<u32>,
+    /// Unless this arm reaches the task's target, no claim counts as tested.
+    pub baseline: usize,
+    /// What the paper says, each with how it is tested.
+    pub claims: &'static [(&'static str, Test)],
+    pub departures: &'static str,
+    pub robots: &'static [Robot],
+}
+
+pub struct Robot {
+    /// The end of the study's name.
+    pub name: &'static str,
+    pub settings: &'static str,
+    /// The seeds and the budget: for a tab, and for a cluster.
+    pub sizes: [(u32, u32); 2],
+    /// The paper's count of episodes, where a claim has one.
+    pub episodes: u32,
+    /// A budget on which the baseline arm has been seen to miss the task's target; otherwise 0.
+    pub too_little: u32,
+}
+
+/// What each seed of an arm comes to. More is better.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Measure {
+    Score,
+    /// Minus the training episodes at the first checkpoint that reached the threshold.
+    Haste,
+    /// 1 if the members include a forward and a backward runner, and else 0.
+    BothWays,
+    /// The mean return over the grid of worlds.
+    Grid,
+    /// The mean return under the family of perturbations with this index.
+    Scan(usize),
+}
+
+/// How a claim is tested. Each whole number is the index of an arm.
+#[derive(Clone, Copy)]
+pub enum Test {
+    Beats(Measure, usize, usize),
+    /// The first keeps the second's score.
+    Keeps(usize, usize),
+    /// The worst of all other arms keeps this arm's score.
+    AllKeep(usize),
+    /// Its median is within twice the paper's episodes.
+    IsAsQuick(usize),
+    /// At least this share of its seeds reach the threshold.
+    Succeeds(usize, f64),
+    /// In most seeds, its map's best gait beats its champion after damage.
+    Recovers(usize),
+}
 
 #[derive(Clone, Copy)]
 pub struct Ready {
@@ -94,6 +154,6 @@ impl Ready {
 
     pub fn claims(self) -> impl Iterator<Item = String> {
         let episodes = evotab_text::words::grouped(self.robot.episodes.into());
-        self.design.claims.iter().map(move |claim| claim.says.replace("{episodes}", &episodes))
+        self.design.claims.iter().map(move |claim| claim.0.replace("{episodes}", &episodes))
     }
 }

@@ -3,13 +3,13 @@
 use super::plan::{Damages, Plan};
 use super::recovery::ROUNDS;
 use super::tested::Recovery;
+use crate::compare::mean_of_all;
 use crate::compare::study::Study;
 use crate::compare::words::with_interval;
 use evotab_math::inference::{Estimate, mean_estimate};
-use evotab_math::stats::mean;
 use serde::{Deserialize, Serialize};
 
-/// Of one injury, or of each agent's mean over them all.
+/// The returns after one injury, or each agent's mean over all injuries.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Harm {
@@ -55,11 +55,9 @@ impl Study {
         let (agents, injuries) = (self.agents(arm), plan.injuries(&self.comparison.arms[arm].spec));
         let harm = |name: &str, places: std::ops::Range<usize>| {
             let each = |score: &dyn Fn(&Recovery) -> Option<f64>| {
-                let own = agents.iter().filter_map(|(_, agent)| {
-                    let scores = agent.recoveries.get(places.clone())?.iter().map(score);
-                    Some(mean(&scores.collect::<Option<Vec<_>>>()?))
-                });
-                own.collect()
+                let own =
+                    agents.iter().filter_map(|(_, agent)| agent.recoveries.get(places.clone()));
+                own.filter_map(|all| mean_of_all(all.iter().map(score))).collect()
             };
             let gaits = each(&|it| it.gait.as_ref().and(it.recovered.or(floor)));
             Harm::new(name, each(&|it| it.champion.or(floor)), gaits)

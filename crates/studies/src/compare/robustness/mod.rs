@@ -12,11 +12,13 @@ mod tested;
 mod tests;
 mod words;
 
-pub use damage::Harm;
-pub use plan::{Cell, GRID_SIDE, Plan, TestsConfig, grid_factor};
+pub(crate) use damage::Harm;
+pub use plan::TestsConfig;
+pub(crate) use plan::{Cell, GRID_SIDE, Plan, grid_factor};
 pub(super) use probe::Probe;
-pub use profile::{Profile, falls_short};
-pub use tested::TestedPolicy;
+pub use profile::Profile;
+pub(crate) use profile::falls_short;
+pub(super) use tested::TestedPolicy;
 
 /// Ready studies: a name, a label, and the typed spec.
 #[rustfmt::skip]

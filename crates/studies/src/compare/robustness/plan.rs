@@ -84,7 +84,7 @@ pub const GRID_SIDE: usize = 11;
 /// The share by which the parameters are off at most, in the grid and when perturbed.
 const RANGE: f32 = 0.5;
 
-/// To choose a gait from a map of the usual size.
+/// The episodes that it takes to choose a gait from a map of the usual size.
 const CHOOSING_EPISODES: usize = 500;
 
 pub fn grid_factor(place: usize) -> f64 {
@@ -121,7 +121,7 @@ pub struct Plan {
     pub config: TestsConfig,
     pub families: Vec<Attack>,
     pub probabilities: Vec<f64>,
-    pub has_grid: bool,
+
     /// Its settings as text.
     pub tests: String,
 }
@@ -129,32 +129,25 @@ pub struct Plan {
 impl Plan {
     pub fn new(values: &Values) -> Self {
         let config = TestsConfig::read(values);
-        let all = Target::ALL
-            .iter()
-            .copied()
-            .flat_map(|target| [false, true].map(|adversarial| Attack { target, adversarial }));
+        let both_ways = |&target| [false, true].map(|adversarial| Attack { target, adversarial });
         let is_chosen = |family: &Attack| {
             let direction =
                 if family.adversarial { Directions::Adversarial } else { Directions::Random };
             (config.test_perturb == Perturbs::All || config.test_perturb.id() == family.target.id())
                 && [Some(Directions::Both), Some(direction)].contains(&config.test_attack)
         };
-        let probabilities = config.test_probability.zip(config.test_levels).into_iter().flat_map(
-            |(highest, levels)| {
-                (0..levels).map(move |level| {
-                    (highest * f64::from(level) / f64::from(levels - 1) * 1e6).round() / 1e6
-                })
-            },
-        );
+        let (highest, levels) = config.test_probability.zip(config.test_levels).unwrap_or_default();
+        let chance = |level| highest * f64::from(level) / f64::from(levels - 1);
+        let probabilities = (0..levels).map(|level| (chance(level) * 1e6).round() / 1e6);
         let own = TestsConfig::SETTINGS
             .iter()
             .filter_map(|it| Some(format!("&{}={}", it.key, values.get(it.key)?)))
             // The first release's results lack the key, and have had the same tests.
             .filter(|part| part != "&test-damage=none");
         Self {
-            families: all.filter(is_chosen).collect(),
+            families: Target::ALL.iter().flat_map(both_ways).filter(is_chosen).collect(),
             probabilities: probabilities.collect(),
-            has_grid: config.grid,
+
             tests: own.collect(),
             config,
         }
@@ -177,7 +170,7 @@ impl Plan {
 
     pub fn grid(&self) -> std::ops::Range<usize> {
         let first = self.scan(self.families.len()).start;
-        first..first + if self.has_grid { GRID_SIDE * GRID_SIDE } else { 0 }
+        first..first + if self.config.grid { GRID_SIDE * GRID_SIDE } else { 0 }
     }
 
     pub fn episodes(&self) -> usize {
@@ -194,13 +187,12 @@ impl Plan {
         let plain = Conditions { exploring: draws.then_some(0), ..Conditions::default() };
         match cell {
             Cell::Nominal => Some(plain),
-            Cell::Grid(factors) => spec
-                .task
-                .env
-                .physics
-                .varied_names()
-                .map(|_| Conditions { factors: Some(factors.map(|it| it as f32)), ..plain }),
-            Cell::Perturbed(family @ Attack { target, adversarial }, probability) => {
+            Cell::Grid(factors) => {
+                spec.task.env.physics.varied_names()?;
+                Some(Conditions { factors: Some(factors.map(|it| it as f32)), ..plain })
+            }
+            Cell::Perturbed(family, _) if family.not_applicable(spec).is_some() => None,
+            Cell::Perturbed(Attack { target, adversarial }, probability) => {
                 let strength = if target == Target::Dynamics {
                     self.config.test_dynamics_strength
                 } else {
@@ -215,20 +207,15 @@ impl Plan {
                     range: RANGE,
                     curriculum: None,
                 });
-                family
-                    .not_applicable(spec)
-                    .is_none()
-                    .then_some(Conditions { perturbation, ..plain })
+                Some(Conditions { perturbation, ..plain })
             }
         }
     }
 
-    /// Very roughly, for one agent on one thread.
+    /// A very rough estimate of one agent's tests on one thread.
     pub fn most_seconds(&self, spec: &Spec) -> f64 {
-        let slowdowns = self
-            .cells()
-            .into_iter()
-            .filter_map(|cell| Some(self.conditions(cell, spec)?.slowdown()));
+        let worlds = self.cells().into_iter().filter_map(|cell| self.conditions(cell, spec));
+        let slowdowns = worlds.map(|world| world.slowdown());
         let damaged = self.injuries(spec).len() * (CHOOSING_EPISODES + 2 * self.episodes());
         spec.seconds_for(slowdowns.sum::<u64>() * self.episodes() as u64 + damaged as u64)
     }

@@ -2,13 +2,15 @@
 //! that the spread is that between seeds and not that between episodes.
 
 use super::{Harm, Plan, TestedPolicy};
+use crate::compare::mean_of_all;
 use crate::compare::study::Study;
+use evotab_core::space::Bounds;
 use evotab_math::inference::{Estimate, mean_estimate};
-use evotab_math::stats::{mean, sample_std_dev, smaller};
+use evotab_math::stats::{larger, mean, sample_std_dev, smaller};
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-/// What is none is not applicable, or has no agent yet.
+/// A figure is none if its test is not applicable, or if no agent has finished yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Profile {
@@ -73,8 +75,7 @@ impl Study {
         let over = |cells: Range<usize>| {
             let own_mean = |(_, agent): &(u32, &TestedPolicy)| {
                 let all = if spec.is_wrapped() { &agent.base_scores } else { &agent.scores };
-                let scores = all.get(cells.clone()).filter(|scores| !scores.is_empty())?;
-                Some(mean(&scores.iter().copied().collect::<Option<Vec<_>>>()?))
+                mean_of_all(all.get(cells.clone())?.iter().copied())
             };
             mean_estimate(&Vec::from_iter(agents.iter().filter_map(own_mean)))
         };
@@ -89,17 +90,12 @@ impl Study {
         let base = self.comparison.has_wrapper().then(|| self.base_profile(plan, arm));
         let harms = self.harms(plan, arm, floor);
         let (agents, arm) = (self.agents(arm), &self.comparison.arms[arm]);
-        let applies: Vec<bool> = plan
-            .cells()
-            .into_iter()
-            .map(|cell| plan.conditions(cell, &arm.spec).is_some())
-            .collect();
+        let applies = |cell| plan.conditions(cell, &arm.spec).is_some();
+        let applies: Vec<bool> = plan.cells().into_iter().map(applies).collect();
         let over = |cells: Range<usize>| -> Vec<f64> {
             let own_mean = |(_, agent): &(u32, &TestedPolicy)| {
-                let scores = cells
-                    .clone()
-                    .map(|cell| agent.scores[cell].or(floor).filter(|_| applies[cell]));
-                Some(mean(&scores.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())?))
+                let score = |cell: usize| agent.scores[cell].or(floor).filter(|_| applies[cell]);
+                mean_of_all(cells.clone().map(score))
             };
             agents.iter().filter_map(own_mean).collect()
         };
@@ -111,22 +107,16 @@ impl Study {
         let scores = agents.iter().flat_map(|(_, agent)| agent.scores.iter().zip(&applies));
         let task = &arm.spec.task;
         let returns = |cells| within(mean_estimate(&over(cells)), task.env.scoring.return_range);
-        let furthest = |it: &evotab_core::space::Bounds| {
-            evotab_math::stats::larger((-it.low).into(), it.high.into())
-        };
-        let efforts_at_most =
-            task.env.actions.bounds().iter().map(|it| furthest(it) * furthest(it));
+        let furthest = |it: &Bounds| larger((-it.low).into(), it.high.into());
+        let efforts_at_most = task.env.actions.bounds().iter().map(furthest).map(|it| it * it);
+        let grid = cells[plan.grid()].iter().flatten();
         let most_effort = efforts_at_most.reduce(|sum, more| sum + more).unwrap_or(f64::INFINITY);
         Profile {
             seeds: agents.iter().map(|(seed, _)| *seed).collect(),
             nominal: returns(0..1),
             families: (0..plan.families.len()).map(|family| returns(plan.scan(family))).collect(),
             grid: returns(plan.grid()),
-            failed_cells: cells[plan.grid()]
-                .iter()
-                .flatten()
-                .filter(|cell| falls_short(cell[0], arm.threshold()))
-                .count(),
+            failed_cells: grid.filter(|cell| falls_short(cell[0], arm.threshold())).count(),
             effort: within(mean_estimate(&efforts), [0.0, most_effort]),
             diverged: scores.filter(|(score, applies)| score.is_none() && **applies).count(),
             efforts,
@@ -134,5 +124,13 @@ impl Study {
             harms,
             base,
         }
+    }
+}
+
+impl Plan {
+    /// The places of the families under which some arm has a score.
+    pub(crate) fn tested_families(&self, profiles: &[Profile]) -> Vec<usize> {
+        let is_tested = |&family: &usize| profiles.iter().any(|it| it.families[family].is_some());
+        (0..self.families.len()).filter(is_tested).collect()
     }
 }

@@ -20,7 +20,6 @@ use evotab_math::stats::best_first;
 pub(super) const ROUNDS: [(usize, usize); 2] = [(1, 16), (8, 1)];
 
 /// One motor, damaged in one way.
-#[derive(Clone)]
 pub struct Injury {
     pub name: String,
     damage: Damage,
@@ -40,15 +39,13 @@ impl Plan {
         let can_be_damaged = spec.values.get(setting!(DamageConfig::damage).key).is_some();
         let motors = can_be_damaged.then(|| spec.render().handles()).flatten();
         let motors = motors.map_or_else(Vec::new, |handles| handles.actions);
-        let of_kind = |damage: Damage| {
-            let injury = move |(motor, name)| Injury {
-                name: format!("{name} {}", damage.id()),
-                damage,
-                motor,
-            };
-            (1..).zip(&motors).map(injury)
-        };
-        kinds.flat_map(of_kind).collect()
+        let mut injuries = Vec::new();
+        for damage in kinds {
+            for (motor, name) in (1..).zip(&motors) {
+                injuries.push(Injury { name: format!("{name} {}", damage.id()), damage, motor });
+            }
+        }
+        injuries
     }
 }
 
@@ -63,7 +60,7 @@ impl Injury {
 
 pub(super) struct Recovering {
     world: Option<Spec>,
-    /// Those that are left.
+    /// The gaits that are still in the running.
     gaits: Vec<Elite>,
     round: usize,
     batch: Option<Batch>,

@@ -22,12 +22,9 @@ impl Comparison {
         let line = |name: &str, cell: &dyn Fn(&Profile) -> Option<TableCell>| {
             let text = |profile: &Profile| {
                 let waiting = profile.seeds.is_empty().then(nothing);
-                cell(profile).or(waiting).unwrap_or(Plain(NOT_APPLICABLE.to_owned()))
+                cell(profile).or(waiting).unwrap_or(NOT_APPLICABLE.into())
             };
-            [Plain(name.to_owned())]
-                .into_iter()
-                .chain(profiles.iter().map(text))
-                .collect::<Vec<_>>()
+            Vec::from_iter([name.into()].into_iter().chain(profiles.iter().map(text)))
         };
         let score = |estimate: Option<Estimate>| estimate.map(|it| with_interval(Some(it)));
         let mut lines =
@@ -45,18 +42,18 @@ impl Comparison {
         for (index, family) in plan.families.iter().enumerate() {
             add(&family.name(), &|it| it.families[index], &|it| it.families[index]);
         }
-        if plan.has_grid {
+        if plan.config.grid {
             add("grid of worlds", &|it| it.grid, &|it| it.grid);
         }
-        if plan.has_grid && self.has_threshold() {
+        if plan.config.grid && self.has_threshold() {
             let failed = |(arm, profile): (&Arm, &Profile)| match profile.grid {
                 _ if profile.seeds.is_empty() => nothing(),
-                None => Plain(NOT_APPLICABLE.to_owned()),
-                Some(_) if arm.threshold().is_infinite() => Plain("no target".to_owned()),
+                None => NOT_APPLICABLE.into(),
+                Some(_) if arm.threshold().is_infinite() => "no target".into(),
                 Some(_) => Plain(format!("{} of {}", profile.failed_cells, plan.grid().len())),
             };
             let cells = self.arms.iter().zip(profiles).map(failed);
-            lines.push([Plain("worlds failed".to_owned())].into_iter().chain(cells).collect());
+            lines.push(["worlds failed".into()].into_iter().chain(cells).collect());
         }
         lines.push(line("control effort", &|it| score(it.effort)));
         let header = ["Mean over the seeds".to_owned()].into_iter().chain(self.labels());
@@ -110,48 +107,39 @@ impl Comparison {
         (!names.is_empty()).then(|| Table::new(header, names.iter().map(line)))
     }
 
-    fn damage_conclusions(&self, profiles: &[Profile]) -> Vec<String> {
-        let line = |(label, profile): (String, &Profile)| {
-            Some(format!("{label}, with a damaged motor: {}.", profile.harms.last()?.in_words()))
-        };
-        self.labels().into_iter().zip(profiles).filter_map(line).collect()
-    }
-
     pub(crate) fn robustness_cautions(&self, plan: &Plan, profiles: &[Profile]) -> Vec<String> {
         let mut cautions = self.world_cautions();
-        for (arm, family) in
-            plan.families.iter().flat_map(|family| self.arms.iter().map(move |arm| (arm, family)))
-        {
-            let text = family
-                .not_applicable(&arm.spec)
-                .map(|why| format!("n/a under {}: {why}.", family.name()));
-            cautions.extend(text.filter(|text| !cautions.contains(text)));
+        for family in &plan.families {
+            let reasons = self.arms.iter().filter_map(|arm| family.not_applicable(&arm.spec));
+            for why in distinct(reasons) {
+                cautions.push(format!("n/a under {}: {why}.", family.name()));
+            }
         }
         if plan.has_damage() && profiles.iter().any(|profile| profile.harms.is_empty()) {
-            cautions.push(
-                "n/a under damage: only the four running robots have motors to damage.".to_owned(),
-            );
+            let why = "n/a under damage: only the four running robots have motors to damage.";
+            cautions.push(why.to_owned());
         }
-        cautions.extend(match self.seeds().len() {
-            1 => Some(
-                "This is one seed, so there are no intervals. Another may break elsewhere."
-                    .to_owned(),
-            ),
-            2..5 => Some("With so few seeds the intervals are wide.".to_owned()),
+        let few_seeds = match self.seeds().len() {
+            1 => Some("This is one seed, so there are no intervals. Another may break elsewhere."),
+            2..5 => Some("With so few seeds the intervals are wide."),
             _ => None,
-        });
-        for (label, Profile { diverged, .. }) in
-            self.labels().iter().zip(profiles).filter(|it| it.1.diverged > 0)
-        {
-            cautions.push(format!(
-                "{label} diverged in {diverged} tests. They count as the lowest score of any."
-            ));
+        };
+        cautions.extend(few_seeds.map(str::to_owned));
+        for (label, Profile { diverged, .. }) in self.labels().iter().zip(profiles) {
+            if *diverged > 0 {
+                cautions.push(format!(
+                    "{label} diverged in {diverged} tests. They count as the lowest score of any."
+                ));
+            }
         }
         cautions
     }
 
     pub(crate) fn robustness_conclusion(&self, plan: &Plan, profiles: &[Profile]) -> String {
-        let mut lines = self.damage_conclusions(profiles);
+        let line = |(label, profile): (String, &Profile)| {
+            Some(format!("{label}, with a damaged motor: {}.", profile.harms.last()?.in_words()))
+        };
+        let mut lines = Vec::from_iter(self.labels().into_iter().zip(profiles).filter_map(line));
         if lines.is_empty() || plan.cells().len() > 1 {
             lines.push(self.conclusion_of_cells(plan, profiles));
         }
@@ -175,27 +163,23 @@ impl Comparison {
         if let [only] = profiles {
             let losses: Vec<f64> = tests.iter().map(|(_, scores)| -values(scores)[0]).collect();
             let worst = tests.get(best_index(&losses)).map(|(name, scores)| {
-                if scores[0]
-                    .zip(only.nominal)
-                    .is_some_and(|(test, nominal)| test.value < nominal.value)
-                {
+                let lowest = scores[0];
+                if lowest.zip(only.nominal).is_some_and(|(test, plain)| test.value < plain.value) {
                     format!(
                         " Its lowest mean in a test is {}, under {name}.",
-                        with_interval(scores[0])
+                        with_interval(lowest)
                     )
                 } else {
                     " No test lowers that. Stronger ones may.".to_owned()
                 }
             });
             let worlds = only.cells[plan.grid()].iter().flatten().map(|cell| cell[0]);
-            let world = (worlds.reduce(smaller))
-                .map(|it| format!(" In the grid's worst world it scores {}.", significant(it)));
-            return format!(
-                "Unperturbed, it scores {}.{}{}",
-                with_interval(only.nominal),
-                worst.unwrap_or_default(),
-                world.unwrap_or_default()
-            );
+            let mut text = format!("Unperturbed, it scores {}.", with_interval(only.nominal));
+            text.extend(worst);
+            if let Some(lowest) = worlds.reduce(smaller) {
+                text += &format!(" In the grid's worst world it scores {}.", significant(lowest));
+            }
+            return text;
         }
         let labels = self.labels();
         let total = |arm: usize| tests.iter().map(|(_, scores)| values(scores)[arm]).sum::<f64>();
@@ -244,13 +228,13 @@ impl Comparison {
     }
 
     /// The perturbations that apply to some arm.
-    pub(in crate::compare) fn tried_families(&self, plan: &Plan) -> Vec<Attack> {
+    pub fn tried_families(&self, plan: &Plan) -> Vec<Attack> {
         let applies =
             |family: &Attack| self.arms.iter().any(|it| family.not_applicable(&it.spec).is_none());
         plan.families.iter().copied().filter(applies).collect()
     }
 
-    pub(in crate::compare) fn tries_damage(&self, plan: &Plan) -> bool {
+    pub fn tries_damage(&self, plan: &Plan) -> bool {
         self.arms.iter().any(|arm| !plan.injuries(&arm.spec).is_empty())
     }
 
@@ -259,10 +243,10 @@ impl Comparison {
         let highest = plan.probabilities.last().filter(|_| !families.is_empty())?;
         let strength = |family: &Attack| match (family.target, family.adversarial) {
             (Target::Dynamics, false) => None,
-            (Target::Dynamics, true) => Some(format!(
-                "strength on the parameters {}",
-                Value::Real(config.test_dynamics_strength?)
-            )),
+            (Target::Dynamics, true) => {
+                let strength = Value::Real(config.test_dynamics_strength?);
+                Some(format!("strength on the parameters {strength}"))
+            }
             _ => Some(format!("strength {}", Value::Real(config.test_strength?))),
         };
         let norm = format!("the {} norm", config.test_norm?.id());
@@ -291,7 +275,7 @@ impl Comparison {
         text.extend(self.perturbation_methods(plan));
         let varied = specs().filter_map(|spec| spec.task.env.physics.varied_names());
         let varied = either(varied.map(|[first, second]| format!("{first} and the {second}")));
-        if plan.has_grid && !varied.is_empty() {
+        if plan.config.grid && !varied.is_empty() {
             let names = varied.to_lowercase();
             text += &format!(" The grid takes the {names} from 0.5 to 1.5 times their settings.");
         }

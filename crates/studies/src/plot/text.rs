@@ -1,13 +1,23 @@
-//! Text that is broken into lines, so that no label is cut off.
+//! A chart's text, which is broken into lines so that no label is cut off.
 
 use super::backend::text_width;
-use super::sheet::{Drawn, Sheet, TEXT_SIZE, fine};
-use plotters::prelude::TextStyle;
+use super::sheet::{Drawn, FINE, Sheet, fine};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+pub(super) const TEXT_SIZE: f64 = 12.0;
 /// The height of a line, in pixels.
 pub(super) const LINE: f64 = 14.0;
 
-/// At spaces, and within a word that is too long for a line by itself.
+pub(super) fn text(colour: RGBColor, across: HPos) -> TextStyle<'static> {
+    // The SVG backend divides a font's size by this.
+    const SHRINK: f64 = 1.24;
+    let font = ("system-ui, sans-serif", TEXT_SIZE * FINE * SHRINK).into_font();
+    let color = colour.to_rgba().to_backend_color();
+    TextStyle { font, color, pos: Pos::new(across, VPos::Center) }
+}
+
+/// Breaks at spaces, and within a word that is too long for a line by itself.
 pub(super) fn wrapped(text: &str, pixels: f64) -> Vec<String> {
     let fits = |text: &str| text_width(text) * TEXT_SIZE <= pixels;
     let (mut lines, mut line) = (Vec::new(), String::new());
@@ -32,7 +42,7 @@ pub(super) fn overhang(texts: &[String], pixels: f64) -> f64 {
     LINE * texts.iter().map(|text| wrapped(text, pixels).len() - 1).max().unwrap_or(0) as f64
 }
 
-/// Downwards from the first line's place.
+/// Draws downwards from the first line's place.
 pub(super) fn draw_lines(
     sheet: &Sheet,
     lines: &[String],
