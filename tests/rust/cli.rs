@@ -112,7 +112,7 @@ fn a_damaged_policy_file_is_refused_by_name() {
     let (text, shown) = (fs::read_to_string(&path).unwrap(), path.to_str().unwrap());
     for (damaged, cause) in [
         (text[..text.len() / 2].to_owned(), "not an evotab policy"),
-        (text.replace("\"version\":1", "\"version\":99"), "newer release"),
+        (text.replace("\"version\":4", "\"version\":99"), "newer release"),
         (text.replacen("\"weights\":[[", "\"weights\":[[1,", 1), "do not fit"),
         (text.replacen("\"mean\":[", "\"mean\":[0,", 1), "do not fit"),
         (text.replace("\"tanh\"", "\"gelu\""), "not an evotab policy"),

@@ -71,8 +71,10 @@ impl Experiment {
         let mut made = environment(entry, make, file.as_ref(), &values)?;
         let run = circumstances(&made.spec, method, &values);
         let idle: Vec<_> = table.filter(|it| it.why_idle(&run).is_some()).collect();
+        // A method that does not suit the task may share a key with it, and is refused later.
+        let is_task_changed = entry.settings.iter().any(|own| own.why_idle(&run).is_some());
         idle.iter().for_each(|setting| values.remove(setting.key));
-        if idle.iter().any(|idle| entry.settings.iter().any(|own| own.key == idle.key)) {
+        if is_task_changed {
             // A link leaves idle settings out, so they must not shape even the observation.
             made = environment(entry, make, file.as_ref(), &values)?;
         }

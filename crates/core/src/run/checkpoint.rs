@@ -226,9 +226,14 @@ mod tests {
         contents
     }
 
-    /// Changes one byte by a little, replaces it, or removes it.
+    /// Changes one byte by a little, replaces it, or removes it. Methods index by their whole
+    /// numbers, which are few of the bytes, so half of the changes go to a small one after a name.
     fn mutated(bytes: &[u8], draws: &mut impl Draw) -> Vec<u8> {
-        let (mut bytes, place) = (bytes.to_vec(), draws.index(bytes.len()));
+        let is_count =
+            |&at: &usize| bytes[at] < 16 && bytes[at - 2..at].iter().all(u8::is_ascii_lowercase);
+        let counts: Vec<usize> = (MAGIC.len()..bytes.len()).filter(is_count).collect();
+        let places = [draws.index(bytes.len()), counts[draws.index(counts.len())]];
+        let (mut bytes, place) = (bytes.to_vec(), places[draws.index(2)]);
         match draws.index(4) {
             0 => bytes[place] = bytes[place].wrapping_add(1),
             1 => bytes[place] = bytes[place].wrapping_sub(1),

@@ -135,7 +135,7 @@ fn a_study_whose_task_is_refused_opens_with_its_results_and_says_why_it_cannot_t
         format!("kind=comparison&env=Hopper&healthy-angle-min=0.1&{SMALL}&budget=1&threshold=5");
     // This stands in for the release that still trained it.
     let earlier = finished(Comparison::stored(&fallen).unwrap(), 1);
-    let link = earlier.link().unwrap();
+    let link = earlier.link().unwrap().replacen("v=2", "v=1", 1);
     assert!(link.parse::<Comparison>().unwrap_err().to_string().contains("earlier release"));
     for opened in [Comparison::stored(&link), Comparison::from_full(&earlier.comparison.in_full())]
     {
