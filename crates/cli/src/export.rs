@@ -2,7 +2,7 @@
 
 use super::files;
 use super::painter::{Painter, cannot_draw};
-use super::reporting::{CliResult, Failure, note};
+use super::reporting::{CliResult, fail, note, refuse};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use evotab_core::export::{TrainedPolicy, history_csv};
@@ -50,24 +50,20 @@ fn policy_of(
 ) -> CliResult<TrainedPolicy> {
     let reached = run.iteration();
     if reached == 0 || iteration.is_some_and(|iteration| iteration > reached) {
-        return Err(Failure::BadInput(format!(
+        return refuse(format!(
             "The run has only reached iteration {reached}; `evotab resume` goes on."
-        )));
+        ));
     }
     // Closing an unfinished run where it stands chooses its best policy so far.
     run.close_here();
-    let evaluation = run
-        .evaluation()
-        .ok_or_else(|| Failure::Failed("The run could not be closed.".to_owned()))?;
+    let Some(evaluation) = run.evaluation() else { return fail("The run could not be closed.") };
     let members = evaluation.members.len();
     let best = match member {
         None => &evaluation.best,
-        Some(number) => number
-            .checked_sub(1)
-            .and_then(|index| evaluation.members.get(index))
-            .ok_or_else(|| {
-                Failure::BadInput(format!("--member must be from 1 to {members}, not {number}."))
-            })?,
+        Some(number) if (1..=members).contains(&number) => &evaluation.members[number - 1],
+        Some(number) => {
+            return refuse(format!("--member must be from 1 to {members}, not {number}."));
+        }
     };
     let Some(iteration) = iteration else { return Ok(run.exported(best)) };
     let stored =
@@ -87,11 +83,8 @@ fn policy_of(
             }
         }
     });
-    Ok(run.exported(&BestPolicy {
-        policy: policies[best.member].clone(),
-        iteration,
-        ..best.clone()
-    }))
+    let policy = policies[best.member].clone();
+    Ok(run.exported(&BestPolicy { policy, iteration, ..best.clone() }))
 }
 
 /// The policy in a `policy.json`, or one of those in a run.
@@ -102,8 +95,7 @@ pub(super) fn read_policy(
 ) -> CliResult<TrainedPolicy> {
     if let Some(link) = path.to_str().filter(|it| it.contains("fp=") && !path.exists()) {
         if member.is_some() || iteration.is_some() {
-            let why = "--member and --iteration need a run.evotab; a link holds one policy.";
-            return Err(Failure::BadInput(why.to_owned()));
+            return refuse("--member and --iteration need a run.evotab; a link holds one policy.");
         }
         return Ok(TrainedPolicy::in_link(link)?);
     }
@@ -120,44 +112,36 @@ pub(super) fn read_policy(
 }
 
 pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
-    let bad = |message: String| Err(Failure::BadInput(message));
-    let extension = options
-        .out
-        .as_ref()
-        .map(|path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase());
-    let format = options.format.clone().or(extension).unwrap_or_else(|| "json".to_owned());
-    let (is_chart, chooses_policy) = (
-        ["svg", "png", "pdf"].contains(&&*format),
-        options.member.is_some() || options.iteration.is_some(),
-    );
-    if !FORMATS.contains(&&*format) {
-        return bad(format!(
-            "--out must end in one of {}, unless --format is given.",
-            FORMATS.join(", ")
-        ));
+    let extension =
+        |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let format = options.format.clone().or(options.out.as_deref().map(extension));
+    let format = format.as_deref().unwrap_or("json");
+    let is_chart = ["svg", "png", "pdf"].contains(&format);
+    let is_binary = ["npy", "onnx", "png", "pdf"].contains(&format);
+    let chooses_policy = options.member.is_some() || options.iteration.is_some();
+    if !FORMATS.contains(&format) {
+        let formats = FORMATS.join(", ");
+        return refuse(format!("--out must end in one of {formats}, unless --format is given."));
     }
     if options.chart.is_some() && !is_chart || chooses_policy && (is_chart || format == "csv") {
-        return bad(format!(
+        return refuse(format!(
             "--chart is for svg, png and pdf, and --member and --iteration are for policies; the format is {format}."
         ));
     }
-    if options.out.is_none()
-        && ["npy", "onnx", "png", "pdf"].contains(&&*format)
-        && std::io::stdout().is_terminal()
-    {
-        return bad(format!("{format} is not text. Name a file with --out."));
+    if options.out.is_none() && is_binary && std::io::stdout().is_terminal() {
+        return refuse(format!("{format} is not text. Name a file with --out."));
     }
     if let Some(path) = options.out.as_ref().filter(|path| holds_a_run(path)) {
-        return bad(format!("{} is a saved run, and would be lost.", path.display()));
+        return refuse(format!("{} is a saved run, and would be lost.", path.display()));
     }
     let run = || files::read_run(&files::named(&options.file), 1);
     let svg = || chart(&run()?, options.chart.as_deref().unwrap_or("curve"));
-    let bytes = match &*format {
+    let bytes = match format {
         "csv" => history_csv(&run()?.history).into_bytes(),
         "svg" => svg()?.into_bytes(),
         "png" => Painter::new().map_err(cannot_draw)?.png(&svg()?, 2.0)?,
         "pdf" => Painter::new().map_err(cannot_draw)?.pdf(&svg()?)?,
-        _ => read_policy(&options.file, options.member, options.iteration)?.to_format(&format)?,
+        _ => read_policy(&options.file, options.member, options.iteration)?.to_format(format)?,
     };
     match &options.out {
         Some(path) => {

@@ -1,6 +1,6 @@
 //! Reading a user's file with a clear error, and writing one so that it is whole or absent.
 
-use super::reporting::{CliResult, Failure};
+use super::reporting::{CliResult, Failure, refuse};
 use evotab_core::run::Run;
 use evotab_session::native::blame;
 use evotab_session::native::overwrite::{Contents, is_free, is_users, replace};
@@ -33,11 +33,11 @@ pub(super) fn read_run(path: &Path, threads: usize) -> Result<Run> {
 /// Refuses to write where somebody's work would be lost.
 fn refuse_to_replace(path: Option<&Path>, force: bool) -> CliResult {
     let Some(path) = path.filter(|_| !force) else { return Ok(()) };
-    Err(Failure::BadInput(format!(
+    refuse(format!(
         "{} exists, and is no earlier export of this kind. Move it, choose another --out, or add \
          --force to replace it.",
         path.display()
-    )))
+    ))
 }
 
 pub(super) fn require_free(path: Option<&Path>, new: Option<Contents>, force: bool) -> CliResult {

@@ -1,7 +1,7 @@
 //! The folder that `--out` fills.
 
 use super::files::{self, RUN_FILE};
-use super::reporting::{CliResult, Failure};
+use super::reporting::{CliResult, refuse};
 use evotab_core::export::{TrainedPolicy, history_csv};
 use evotab_core::run::Run;
 use evotab_session::run::chart;
@@ -31,7 +31,7 @@ pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> CliResult {
         return present.iter().try_for_each(|path| files::remove(path));
     }
     let earlier = files::read_run(&folder.join(RUN_FILE), 1).ok();
-    Err(Failure::BadInput(match earlier.filter(|earlier| earlier.spec.is_same_run(&run.spec)) {
+    refuse(match earlier.filter(|earlier| earlier.spec.is_same_run(&run.spec)) {
         Some(earlier) if earlier.iteration() <= run.iteration() => return Ok(()),
         Some(earlier) => format!(
             "{shown} holds this run up to iteration {}. Go on with `evotab resume {shown}`, or add --force to start again.",
@@ -40,7 +40,7 @@ pub(super) fn prepare(folder: &Path, run: &Run, force: bool) -> CliResult {
         None => {
             format!("{shown} holds another run's files. Choose another folder, or add --force.")
         }
-    }))
+    })
 }
 
 /// Whether the results in a folder, if it has any, are this run's.

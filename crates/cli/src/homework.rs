@@ -1,7 +1,7 @@
 //! `verify` with a class list.
 
 use super::options::RunOptions;
-use super::reporting::{CliResult, Failure, note, print_json, warn_if_edited};
+use super::reporting::{CliResult, fail, note, print_json, warn, warn_if_edited};
 use super::{files, progress};
 use clap::Args;
 use evotab_class_list::{LARGEST_FILE, unpacked};
@@ -39,9 +39,7 @@ fn read_list(path: &Path, columns: ListOptions) -> CliResult<(Roster, String)> {
     let sheets = Sheet::all(&list.text, &ColumnChoice { names, link, header_rows });
     let sheets = sheets.map_err(|error| blame(path, error))?;
     let roster = Roster::of(&sheets).map_err(|error| blame(path, error))?;
-    for caution in list.cautions.iter().chain(&roster.cautions) {
-        note(format_args!("warning: {caution}"));
-    }
+    list.cautions.iter().chain(&roster.cautions).for_each(warn);
     Ok((roster, sheets.iter().map(Sheet::summary).collect::<Vec<_>>().join("\n")))
 }
 
@@ -61,9 +59,8 @@ pub(super) fn mark_list(
 ) -> CliResult {
     let assignment = Assignment::new(link)?;
     warn_if_edited(assignment.claim());
-    if csv.is_some_and(|csv| {
-        csv.canonicalize().is_ok_and(|it| list.canonicalize().is_ok_and(|list| it == list))
-    }) {
+    let real = |path: &Path| path.canonicalize().ok();
+    if csv.and_then(real).is_some_and(|csv| Some(csv) == real(list)) {
         return Err(blame(list, "--out would replace the list itself.").into());
     }
     let (roster, reading) = read_list(list, columns)?;
@@ -77,10 +74,9 @@ pub(super) fn mark_list(
     let site = options.base_url.as_deref();
     // The marks are still printed if their file cannot be written.
     let saved = csv.map(|path| files::write(path, marks_csv(assignment, &marks, site).as_bytes()));
-    marks
-        .iter_mut()
-        .flat_map(|mark| &mut mark.link)
-        .for_each(|link| *link = options.whole_link(link));
+    for link in marks.iter_mut().flat_map(|mark| &mut mark.link) {
+        *link = options.whole_link(link);
+    }
     if options.json {
         marks.iter().try_for_each(|mark| print_json(mark, out))?;
         note(format_args!("{reading}\n{}", tally(&marks)));
@@ -91,9 +87,8 @@ pub(super) fn mark_list(
     saved.transpose()?;
     match marks.iter().filter(|mark| !mark.reproduced || !mark.rules_broken.is_empty()).count() {
         0 => Ok(()),
-        rows => Err(Failure::Failed(format!(
-            "{rows} of {} rows were not reproduced, or broke a rule.",
-            marks.len()
-        ))),
+        rows => {
+            fail(format!("{rows} of {} rows were not reproduced, or broke a rule.", marks.len()))
+        }
     }
 }

@@ -7,8 +7,7 @@ use evotab_core::policy;
 use evotab_core::registry::{ENVIRONMENTS, METHODS};
 use evotab_core::rollout::conditions;
 use evotab_core::settings::Setting;
-use evotab_core::spec::Spec;
-use evotab_core::spec::brief;
+use evotab_core::spec::{Spec, brief};
 use evotab_studies::compare;
 use std::io::{Result, Write};
 
@@ -50,20 +49,13 @@ impl Page<'_> {
             writeln!(self.out, "\n{heading}\n  {about}")?;
         }
         for setting @ Setting { key, default, label, help, .. } in settings {
+            let allowed = allowed(setting);
             if self.markdown {
-                writeln!(
-                    self.out,
-                    "| `{key}` | {} | {} | {label}. {help} |",
-                    if default.is_empty() { "none".to_owned() } else { format!("`{default}`") },
-                    allowed(setting)
-                )?;
+                let default =
+                    if default.is_empty() { "none".to_owned() } else { format!("`{default}`") };
+                writeln!(self.out, "| `{key}` | {default} | {allowed} | {label}. {help} |")?;
             } else {
-                writeln!(
-                    self.out,
-                    "    {:<22} {label}: {}",
-                    format!("{key}={default}"),
-                    allowed(setting)
-                )?;
+                writeln!(self.out, "    {:<22} {label}: {allowed}", format!("{key}={default}"))?;
             }
         }
         Ok(())
@@ -101,16 +93,10 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
     page.table("Policy", "What is learned.", policy::PolicyConfig::SETTINGS)?;
     let own = &policy::TeamsConfig::SETTINGS[policy::NetworkConfig::SETTINGS.len()..];
     page.table("Policy in a game", "For a search. It takes the place of filter.", own)?;
-    page.table(
-        "Scoring",
-        "The episodes that policies are judged on.",
-        table::ScoringConfig::SETTINGS,
-    )?;
-    page.table(
-        "Robustness",
-        "Perturbations in training, for a search, trpo or ppo with a single agent.",
-        conditions::RobustnessConfig::SETTINGS,
-    )?;
+    let about = "The episodes that policies are judged on.";
+    page.table("Scoring", about, table::ScoringConfig::SETTINGS)?;
+    let about = "Perturbations in training, for a search, trpo or ppo with a single agent.";
+    page.table("Robustness", about, conditions::RobustnessConfig::SETTINGS)?;
     let panels: Vec<_> = brief::PANELS.iter().map(|(name, _)| *name).collect();
     let about = format!(
         "None of these changes the run. Two more keys take names joined by dots, or none. controls has what \
@@ -122,16 +108,10 @@ pub(super) fn everything(markdown: bool, out: &mut dyn Write) -> Result<()> {
     page.table("Lessons and homework", &about, brief::SETTINGS)?;
     page.part("Settings of a study")?;
     page.table("Training", "Also for a robustness study.", compare::TrainingConfig::SETTINGS)?;
-    page.table(
-        "kind=comparison",
-        "How every arm is scored.",
-        compare::CheckpointsConfig::SETTINGS,
-    )?;
-    page.table(
-        "kind=robustness",
-        "The tests of each trained policy.",
-        compare::robustness::TestsConfig::SETTINGS,
-    )?;
+    let about = "How every arm is scored.";
+    page.table("kind=comparison", about, compare::CheckpointsConfig::SETTINGS)?;
+    let about = "The tests of each trained policy.";
+    page.table("kind=robustness", about, compare::robustness::TestsConfig::SETTINGS)?;
     let shown = [&[compare::THRESHOLD, compare::FIGURE_WIDTH], &compare::TEXTS[..]].concat();
     page.table("Tables and figures", "None of these changes the fingerprint.", &shown)
 }

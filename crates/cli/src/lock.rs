@@ -1,6 +1,6 @@
 //! One writer for a folder or a saved run. The system drops a lock when its process dies.
 
-use super::reporting::{CliResult, Failure};
+use super::reporting::{CliResult, refuse};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
@@ -33,10 +33,10 @@ impl Lock {
         // If the place cannot be written, the first save says so.
         let Ok(file) = opened else { return Ok(Self(None)) };
         match lock(&file) {
-            Err(TryLockError::WouldBlock) => Err(Failure::BadInput(format!(
+            Err(TryLockError::WouldBlock) => refuse(format!(
                 "Another evotab is writing to {}. Wait for it to end, or choose another folder.",
                 place.display()
-            ))),
+            )),
             // The last holder removed it in this very moment.
             Ok(()) if !path.exists() => Self::take(place, path, lock),
             // Some network file systems have no locks, and work goes on there without one.

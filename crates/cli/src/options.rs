@@ -29,14 +29,11 @@ impl RunOptions {
 
 fn base_url(text: &str) -> Result<String, &'static str> {
     let host = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"));
-    let fits = host.is_some_and(|rest| {
-        !rest.is_empty() && !rest.contains(|c: char| c == '#' || c.is_whitespace())
-    });
-    if fits {
-        Ok(text.to_owned())
-    } else {
-        Err("it must start with https:// or http:// and have no # or space")
+    let is_odd = |c: char| c == '#' || c.is_whitespace();
+    if host.is_none_or(|rest| rest.is_empty() || rest.contains(is_odd)) {
+        return Err("it must start with https:// or http:// and have no # or space");
     }
+    Ok(text.to_owned())
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! What a long command needs: warnings, a progress bar, and a way to stop.
 
-use super::reporting::note;
+use super::reporting::{note, warn};
 use evotab_core::experiment::memory;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,7 +29,7 @@ pub(super) fn interrupted() -> bool {
 
 pub(super) fn warn_of_memory(bytes: u64) {
     if let Err(warning) = memory::check(bytes, memory::TAB, "a browser tab") {
-        note(format_args!("warning: The link will not open on the page. {warning}"));
+        warn(format!("The link will not open on the page. {warning}"));
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn warn_of_time(whole: f64, iteration: f64, threads: usize) {
     if whole > LONG_SECONDS {
         let each = (iteration > 60.0).then(|| format!(", and one iteration {}", spoken(iteration)));
         let each = each.unwrap_or_default();
-        note(format_args!("warning: This may take up to {}{each}.", spoken(whole)));
+        warn(format!("This may take up to {}{each}.", spoken(whole)));
     }
 }
 

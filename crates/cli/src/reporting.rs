@@ -3,6 +3,7 @@
 use evotab_core::spec::Claim;
 use evotab_session::verification::EDITED;
 use evotab_text::error::Error;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 /// Why a command stopped.
@@ -14,6 +15,16 @@ pub(super) enum Failure {
 }
 
 pub(super) type CliResult<T = ()> = Result<T, Failure>;
+
+/// Stops a command because of what it was given.
+pub(super) fn refuse<T>(why: impl Display) -> CliResult<T> {
+    Err(Failure::BadInput(why.to_string()))
+}
+
+/// Stops a command whose work has failed.
+pub(super) fn fail<T>(why: impl Display) -> CliResult<T> {
+    Err(Failure::Failed(why.to_string()))
+}
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -31,13 +42,17 @@ impl From<io::Error> for Failure {
 }
 
 /// Unlike `eprintln`, this does not panic when nobody listens.
-pub(super) fn note(message: impl std::fmt::Display) {
+pub(super) fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(super) fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
 }
 
 pub(super) fn warn_if_edited(claim: Claim) {
     if claim == Claim::Edited {
-        note(format_args!("warning: {EDITED}"));
+        warn(EDITED);
     }
 }
 
@@ -45,10 +60,10 @@ pub(super) fn warn_if_edited(claim: Claim) {
 pub(super) fn require_claim(claim: Claim, command: &str) -> CliResult {
     match claim {
         Claim::Fingerprint(_) => Ok(()),
-        Claim::Edited => Err(Failure::Failed(EDITED.to_owned())),
-        Claim::None => Err(Failure::BadInput(format!(
+        Claim::Edited => fail(EDITED),
+        Claim::None => refuse(format!(
             "This is a typed spec, with no fp to compare with. `evotab {command}` prints its link."
-        ))),
+        )),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `robustness`.
 
 use super::export::{is_run_file, read_policy};
-use super::reporting::{CliResult, Failure};
+use super::reporting::{CliResult, refuse};
 use super::rollout::with_its_task;
 use super::study_options::{Changes, StudyOptions, given_folder, is_path};
 use super::{files, study};
@@ -91,10 +91,8 @@ impl Given {
             Self::Run(run) => RunResult::of_run(study, run),
             Self::Policy(spec, policy) => {
                 let unknown = Checkpoint { iteration: 0, steps: 0, episodes: 0, score: None };
-                Some(
-                    RunResult::new(study, spec.to_string(), vec![unknown])
-                        .with_policy(policy.clone(), Vec::new()),
-                )
+                let result = RunResult::new(study, spec.to_string(), vec![unknown]);
+                Some(result.with_policy(policy.clone(), Vec::new()))
             }
         }
     }
@@ -122,9 +120,9 @@ impl Robustness {
         let read = |path: &String| Given::read(Path::new(path), options.run.threads());
         let given: Vec<Given> = self.inputs.iter().map(read).collect::<CliResult<_>>()?;
         if options.shapes_training() {
-            let why =
-                "Files are tested as they are. To train more seeds or another budget, give specs.";
-            return Err(Failure::BadInput(why.to_owned()));
+            return refuse(
+                "Files are tested as they are. To train more seeds or another budget, give specs.",
+            );
         }
         let length = |it: &Given| (it.spec().seed(), it.spec().iterations());
         let are_runs = given.iter().all(|it| matches!(it, Given::Run(_)));
@@ -137,9 +135,7 @@ impl Robustness {
         }
         let comparison = options.applied(arms, self.tests())?;
         if !are_runs && comparison.plan().is_some_and(|plan| plan.draws_actions()) {
-            return Err(Failure::BadInput(
-                "--actions drawn needs saved runs: a policy file has no noise.".to_owned(),
-            ));
+            return refuse("--actions drawn needs saved runs: a policy file has no noise.");
         }
         let (seed, mut study) = (comparison.seeds().start, study::start(comparison, &options.run));
         for (arm, given) in given.iter().enumerate() {

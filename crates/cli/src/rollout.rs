@@ -2,7 +2,7 @@
 
 use super::export::read_policy;
 use super::files::{self, RUN_FILE};
-use super::reporting::{CliResult, note, print_json};
+use super::reporting::{CliResult, print_json, warn};
 use evotab_core::export::TrainedPolicy;
 use evotab_core::policy::Policy;
 use evotab_core::rollout::{Conditions, trace};
@@ -51,16 +51,14 @@ pub(super) fn with_its_task(path: &Path, exported: &TrainedPolicy) -> CliResult<
 pub(super) fn rollout(path: &Path, episodes: u32, seed: u32, out: &mut dyn Write) -> CliResult {
     let exported = read_policy(path, None, None)?;
     let (spec, policy) = with_its_task(path, &exported)?;
-    spec.check_trainable().err().into_iter().for_each(|why| note(format_args!("warning: {why}")));
+    spec.check_trainable().unwrap_or_else(warn);
     let discrete = spec.task.architecture().head.actions.is_discrete();
+    let key = Key::new(seed, Purpose::Rollout);
     for episode in 0..episodes {
-        let key = Key::new(seed, Purpose::Rollout);
-        for (t, step) in trace(&spec.task, &policy, key, episode, Conditions::default()).enumerate()
-        {
+        let steps = trace(&spec.task, &policy, key, episode, Conditions::default());
+        for (t, step) in steps.enumerate() {
             if !step.is_finite() {
-                note(format_args!(
-                    "warning: Episode {episode} diverged at step {t}, and ends there."
-                ));
+                warn(format!("Episode {episode} diverged at step {t}, and ends there."));
                 break;
             }
             let game = spec.task.game();

@@ -1,7 +1,7 @@
 //! Carrying out a comparison or a robustness study, whole or in parts, and verifying one.
 
 use super::options::RunOptions;
-use super::reporting::{CliResult, Failure, note, print_json, require_claim};
+use super::reporting::{CliResult, Failure, fail, note, print_json, refuse, require_claim, warn};
 use super::study_options::StudyOptions;
 use super::{progress, study_folder};
 use evotab_core::experiment::memory;
@@ -38,9 +38,9 @@ fn train(
     while let jobs @ [_, ..] = &wanted(study)[..] {
         if progress::interrupted() {
             let (finished, runs) = (study.finished(), study.comparison.runs());
-            return Err(Failure::Failed(format!(
+            return fail(format!(
                 "Interrupted with {finished} of {runs} runs kept. The same command goes on from there."
-            )));
+            ));
         }
         for job in advance(study, jobs)? {
             folder.map(|folder| study_folder::save_result(folder, study, job)).transpose()?;
@@ -64,16 +64,9 @@ fn print_jobs(
         let (job, threads) = (job.to_string(), threads.unwrap_or(1).to_string());
         let place = folder.join("jobs").join(&job);
         let place = place.to_string_lossy();
-        let words = [
-            &program,
-            study.comparison.kind.command(),
-            &settings,
-            "--only",
-            &job,
-            "--threads",
-            &threads,
-        ];
-        let words = words.into_iter().chain(["--force", "--out", &place]);
+        let start = [&program, study.comparison.kind.command(), &settings];
+        let flags = ["--only", &job, "--threads", &threads, "--force", "--out", &place];
+        let words = start.into_iter().chain(flags);
         writeln!(out, "{}", words.map(shell_word).collect::<Vec<_>>().join(" "))?;
     }
     Ok(())
@@ -83,14 +76,13 @@ fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliRes
     for other in others {
         std::fs::metadata(other).map_err(|error| blame(other, error))?;
         if study_folder::gather(other, study) == 0 {
-            note(format_args!("warning: {} holds no finished run.", other.display()));
+            warn(format!("{} holds no finished run.", other.display()));
         }
     }
     if let Some(folder) = folder {
-        study
-            .jobs()
-            .into_iter()
-            .try_for_each(|job| study_folder::save_result(folder, study, job))?;
+        for job in study.jobs() {
+            study_folder::save_result(folder, study, job)?;
+        }
     }
     let missing = study.missing();
     let names = listed_up_to(40, &missing);
@@ -101,7 +93,7 @@ fn merge(study: &mut Study, folder: Option<&Path>, others: &[PathBuf]) -> CliRes
         }
         Some(_) => "These runs are missing",
     };
-    Err(Failure::Failed(format!("{why}: {names}. --jobs prints their commands.")))
+    fail(format!("{why}: {names}. --jobs prints their commands."))
 }
 
 fn report(
@@ -125,11 +117,8 @@ fn report(
         writeln!(out, "{paragraph}\n")?;
     }
     writeln!(out, "fingerprint  {}", study.fingerprint().unwrap_or_default())?;
-    Ok(writeln!(
-        out,
-        "link         {}",
-        link.unwrap_or("none: only saved runs of one seed and length make one")
-    )?)
+    let link = link.unwrap_or("none: only saved runs of one seed and length make one");
+    Ok(writeln!(out, "link         {link}")?)
 }
 
 fn finish(
@@ -152,7 +141,7 @@ fn finish(
 fn require_a_score(findings: Findings) -> CliResult {
     let has_score = findings.rows.iter().any(|row| row.iqm.is_some())
         || findings.profiles.iter().any(|profile| profile.nominal.is_some());
-    if has_score { Ok(()) } else { Err(Failure::Failed("Every run diverged.".to_owned())) }
+    if has_score { Ok(()) } else { fail("Every run diverged.") }
 }
 
 pub(super) fn start(comparison: Comparison, options: &RunOptions) -> Study {
@@ -183,11 +172,13 @@ pub(super) fn carry_out(
         study_folder::gather(source, &mut study);
     }
     if let Some(warning) = study.comparison.forewarning().filter(|_| only.is_none()) {
-        note(format_args!("warning: {warning}"));
+        warn(warning);
     }
     if options.jobs {
-        let needed = || Failure::BadInput("--jobs needs --out, for the runs' files.".to_owned());
-        return print_jobs(&study, folder.ok_or_else(needed)?, options.run.threads, out);
+        let Some(folder) = folder else {
+            return refuse("--jobs needs --out, for the runs' files.");
+        };
+        return print_jobs(&study, folder, options.run.threads, out);
     }
     if let Some(job) = only {
         return train(&mut study, folder, options.run.threads(), |study| {
@@ -202,7 +193,7 @@ pub(super) fn carry_out(
     }
     train(&mut study, folder, options.run.threads(), Study::missing)?;
     if let Some(difference) = Verification::of_study(&study).difference {
-        note(format_args!("warning: {difference}"));
+        warn(difference);
     }
     finish(&study, folder, true, &options.run, out).and_then(require_a_score)
 }
@@ -215,9 +206,9 @@ pub(super) fn test_as_given(
 ) -> CliResult {
     let folder = options.out.as_deref();
     let _lock = folder.map(|folder| study_folder::lock(folder, false)).transpose()?;
-    folder
-        .map(|folder| study_folder::prepare(folder, &study.comparison, options.force, false))
-        .transpose()?;
+    if let Some(folder) = folder {
+        study_folder::prepare(folder, &study.comparison, options.force, false)?;
+    }
     train(&mut study, None, options.run.threads(), Study::missing)?;
     finish(&study, folder, false, &options.run, out).and_then(require_a_score)
 }
@@ -228,7 +219,7 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> C
     let mut study = start(comparison, options);
     train(&mut study, None, options.threads(), Study::missing)?;
     if let Some(difference) = Verification::of_study(&study).difference {
-        return Err(Failure::Failed(difference));
+        return fail(difference);
     }
     if !options.json {
         writeln!(out, "Verified: the study was reproduced bit for bit.\n")?;

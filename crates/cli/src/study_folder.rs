@@ -3,7 +3,7 @@
 use super::files;
 use super::lock::Lock;
 use super::painter::Painter;
-use super::reporting::{CliResult, Failure, note};
+use super::reporting::{CliResult, refuse, warn};
 use evotab_core::rollout::conditions::Target;
 use evotab_core::settings::config::Choice;
 use evotab_core::spec::LinkKind;
@@ -84,10 +84,10 @@ pub(super) fn prepare(
         None => export.is_empty() && !folder.join(SETTINGS_FILE).exists(),
     };
     if !is_free && !force {
-        return Err(Failure::BadInput(format!(
+        return refuse(format!(
             "{} holds another study's files. Choose another folder, or add --force.",
             folder.display()
-        )));
+        ));
     }
     files::require_ours(&export, force)?;
     if earlier.is_some_and(|earlier| earlier.in_full() == comparison.in_full()) {
@@ -128,10 +128,7 @@ pub(super) fn gather(folder: &Path, study: &mut Study) -> usize {
     for path in &found {
         let result = fs::read(path).map_err(|error| Error::new(format!("{error}.")));
         if let Err(cause) = result.and_then(|text| study.accept(RunResult::from_json(&text)?)) {
-            note(format_args!(
-                "warning: {} does not belong, and is left out. {cause}",
-                path.display()
-            ));
+            warn(format!("{} does not belong, and is left out. {cause}", path.display()));
         }
     }
     found.len()
@@ -147,7 +144,7 @@ pub(super) fn save_export(folder: &Path, kind: LinkKind, bundle: &[(String, Stri
     let painter = match Painter::new() {
         Ok(painter) => painter,
         Err(cause) => {
-            note(format_args!("warning: The figures are in SVG only, since {cause}."));
+            warn(format!("The figures are in SVG only, since {cause}."));
             return Ok(());
         }
     };

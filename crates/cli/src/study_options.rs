@@ -1,7 +1,7 @@
 //! What `compare` and `robustness` are told, and the study that it makes.
 
 use super::options::RunOptions;
-use super::reporting::{CliResult, Failure, note, warn_if_edited};
+use super::reporting::{CliResult, note, refuse, warn_if_edited};
 use super::study_folder;
 use clap::Args;
 use evotab_core::settings::pairs::Pairs;
@@ -124,7 +124,7 @@ impl StudyOptions {
     pub(super) fn applied(&self, comparison: Comparison, own: Changes) -> CliResult<Comparison> {
         warn_if_edited(comparison.claim);
         if !self.sweep.is_empty() && comparison.arms.len() > 1 {
-            return Err(Failure::BadInput("--sweep takes one spec.".to_owned()));
+            return refuse("--sweep takes one spec.");
         }
         let sweep = (!self.sweep.is_empty()).then(|| self.sweep.join("\n"));
         let steps = self.steps.as_ref().map(|_| "steps".to_owned());
@@ -146,7 +146,7 @@ impl StudyOptions {
         let changes: Vec<_> = shared.into_iter().chain(own).filter_map(given).collect();
         let comparison = study::changed(comparison, &changes)?;
         if self.label.len() > comparison.arms.len() {
-            return Err(Failure::BadInput("There are more labels than arms.".to_owned()));
+            return refuse("There are more labels than arms.");
         }
         let keys = (0..).map(|arm| format!("{}.label", letter(arm)));
         Ok(study::changed(comparison, &Vec::from_iter(keys.zip(self.label.clone())))?)

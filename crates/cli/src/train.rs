@@ -3,7 +3,7 @@
 use super::files::{self, RUN_FILE};
 use super::lock::Lock;
 use super::options::{RunOptions, SaveOptions};
-use super::reporting::{CliResult, Failure, note, print_json, require_claim};
+use super::reporting::{CliResult, Failure, fail, note, print_json, require_claim, warn};
 use super::{folder, progress};
 use evotab_core::run::{Run, Summary};
 use evotab_core::settings::pairs::LONGEST_SPEC;
@@ -54,16 +54,16 @@ fn parent_of(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn warn(run: &Run, threads: usize) {
+fn warn_of_run(run: &Run, threads: usize) {
     let spec = &run.spec;
     progress::warn_of_memory(spec.whole_memory());
     let left = f64::from(spec.iterations() - run.iteration()) / f64::from(spec.iterations());
     progress::warn_of_time(spec.most_seconds() * left, spec.with_run(0, 1).most_seconds(), threads);
-    run::cautions(spec).iter().for_each(|caution| note(format_args!("warning: {caution}")));
+    run::cautions(spec).iter().for_each(warn);
 }
 
 fn finish<'a>(run: &'a mut Run, home: &Home, threads: usize) -> CliResult<Outcome<'a>> {
-    warn(run, threads);
+    warn_of_run(run, threads);
     if home.path().is_some() {
         progress::catch_interrupts();
     }
@@ -77,7 +77,7 @@ fn finish<'a>(run: &'a mut Run, home: &Home, threads: usize) -> CliResult<Outcom
         if now >= save_at {
             // A full disk may have room again by the end, so training goes on.
             if let Err(Failure::Failed(message)) = home.save(run) {
-                bar.suspend(|| note(format_args!("warning: {message}")));
+                bar.suspend(|| warn(message));
             }
             save_at = now + SAVE_EVERY.max(now.elapsed() * SAVING_SHARE);
         }
@@ -93,16 +93,16 @@ fn finish<'a>(run: &'a mut Run, home: &Home, threads: usize) -> CliResult<Outcom
     if let Home::Folder(path) = home
         && folder::has_results(path)
     {
-        note(format_args!(
-            "warning: Only {RUN_FILE} is up to date. The policy, history and charts beside it are \
+        warn(format!(
+            "Only {RUN_FILE} is up to date. The policy, history and charts beside it are \
              stale until the run finishes; `evotab export` writes fresh ones."
         ));
     }
     let place = home.path().unwrap_or(Path::new("")).display();
-    Err(Failure::Failed(format!(
+    fail(format!(
         "Interrupted at iteration {}. `evotab resume {place}` goes on from there.",
         run.iteration()
-    )))
+    ))
 }
 
 fn report(mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> CliResult {
@@ -139,7 +139,7 @@ fn train_on(
     home.sweep();
     let Outcome { summary, verification, .. } = finish(&mut run, &home, options.threads())?;
     if let Some(difference) = verification.difference {
-        note(format_args!("warning: {difference}"));
+        warn(difference);
     }
     let diverged = (summary.diverged > 0).then(|| {
         let (count, all) = (summary.diverged, run.spec.held_out().test);
@@ -147,14 +147,14 @@ fn train_on(
     });
     let failure = summary.error.clone().or(diverged);
     if summary.link.len() > LONGEST_SPEC {
-        note(format_args!(
-            "warning: The link is too long for an address. Share the {RUN_FILE} that --out writes, \
+        warn(format!(
+            "The link is too long for an address. Share the {RUN_FILE} that --out writes, \
              which the page and `evotab verify` take."
         ));
     }
     // The files come first, and the link is still printed if they cannot be written.
     home.save(&run).and(report(summary, options, out))?;
-    failure.map_or(Ok(()), |cause| Err(Failure::Failed(cause)))
+    failure.map_or(Ok(()), fail)
 }
 
 pub(super) fn train(
@@ -195,7 +195,7 @@ pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> C
     let Outcome { summary, verification, .. } =
         finish(&mut run, &Home::Nowhere, options.threads())?;
     if let Some(difference) = verification.difference {
-        return Err(Failure::Failed(difference));
+        return fail(difference);
     }
     if !options.json {
         writeln!(out, "Verified: the run was reproduced bit for bit.")?;

@@ -12,9 +12,8 @@ use evotab_core::render::scene::Scene;
 use evotab_core::run::staged::{StagedEpisodes, StagedPolicy};
 use evotab_core::settings::{Role, Setting, Value};
 use evotab_core::space::Axis;
-use evotab_core::spec::Claim;
-use evotab_core::spec::Spec;
 use evotab_core::spec::brief::{self, Brief};
+use evotab_core::spec::{Claim, Spec};
 use evotab_core::stage::action_names;
 use evotab_studies::compare::ready::{DESIGNS, Design};
 use evotab_studies::plot::Theme;
@@ -22,7 +21,7 @@ use evotab_text::error::Diagnostic;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-#[derive(Serialize, tsify::Tsify)]
+#[derive(Default, Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Named {
     id: &'static str,
@@ -84,31 +83,25 @@ impl PaperExperiment {
 
 #[wasm_bindgen(unchecked_return_type = "Catalogue")]
 pub fn catalogue() -> Answer {
-    let entries = ENVIRONMENTS.iter();
+    let environments = ENVIRONMENTS.iter().map(|entry| Named {
+        id: entry.id,
+        title: entry.title,
+        summary: entry.summary,
+        group: entry.family.title(),
+        is_game: entry.family.is_game(),
+        is_own: entry.family == Family::Own,
+        papers: Vec::new(),
+    });
+    let methods = METHODS.iter().map(|method| Named {
+        id: method.id,
+        title: method.title,
+        summary: method.summary,
+        papers: method.papers.iter().map(|it| (it.cited(), it.address())).collect(),
+        ..Named::default()
+    });
     to_js(&Catalogue {
-        environments: entries
-            .map(|entry| Named {
-                id: entry.id,
-                title: entry.title,
-                summary: entry.summary,
-                group: entry.family.title(),
-                is_game: entry.family.is_game(),
-                is_own: entry.family == Family::Own,
-                papers: Vec::new(),
-            })
-            .collect(),
-        methods: METHODS
-            .iter()
-            .map(|m| Named {
-                id: m.id,
-                title: m.title,
-                summary: m.summary,
-                group: "",
-                is_game: false,
-                is_own: false,
-                papers: m.papers.iter().map(|it| (it.cited(), it.address())).collect(),
-            })
-            .collect(),
+        environments: environments.collect(),
+        methods: methods.collect(),
         light: Theme::Light.series_css(),
         dark: Theme::Dark.series_css(),
         heat: Theme::heat_css(32),
@@ -249,25 +242,28 @@ pub(super) fn description(spec: &Spec) -> Answer {
     let (entry, typed) = (spec.entry, spec.typed());
     let mut controls = Vec::new();
     for (group, settings) in spec.groups() {
-        controls.extend(settings.iter().filter_map(|setting| {
-            let changed = setting.key != "seed" && typed.contains(&format!("&{}=", setting.key));
-            Some(Control {
+        for setting in settings {
+            let Some(value) = spec.values.get(setting.key) else { continue };
+            controls.push(Control {
                 setting,
                 group,
-                value: spec.values.get(setting.key)?.to_string(),
-                numbers: match spec.values.get(setting.key)? {
+                value: value.to_string(),
+                numbers: match value {
                     Value::List(wholes) => wholes.iter().copied().map(f64::from).collect(),
                     Value::Reals(reals) => reals.clone(),
                     _ => Vec::new(),
                 },
-                changed,
+                changed: setting.key != "seed" && typed.contains(&format!("&{}=", setting.key)),
                 is_file: setting.role == Some(Role::Source),
                 fixed: !spec.brief.frees(setting.key, group),
-            })
-        }));
+            });
+        }
     }
     let is_active =
         |id| spec.changed("preset", id).is_ok_and(|preset| preset.values == spec.values);
+    let presets = spec.method.presets.iter();
+    let presets = presets.map(|&(id, label, _)| Preset { id, label, active: is_active(id) });
+
     let rate = |method| {
         solved_rate(entry.id, method).map(|(solved, seeds)| Rate { method, solved, seeds })
     };
@@ -281,12 +277,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         claim: claim_name(spec.claim),
         typed,
         controls,
-        presets: spec
-            .method
-            .presets
-            .iter()
-            .map(|&(id, label, _)| Preset { id, label, active: is_active(id) })
-            .collect(),
+        presets: presets.collect(),
         rates: METHODS.iter().filter_map(|method| rate(method.id)).collect(),
         cautions: spec.cautions().iter().map(ToString::to_string).collect(),
         diagnostics: spec.cautions(),
@@ -335,7 +326,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         game: spec
             .task
             .game()
-            .map(|game| GameDescription { actions: game.table.as_ref().map(|table| table.1) }),
+            .map(|it| GameDescription { actions: it.table.as_ref().map(|table| table.1) }),
     })
 }
 

@@ -75,20 +75,15 @@ impl Playback {
     /// The first actor's present step.
     #[wasm_bindgen(unchecked_return_type = "PresentStep | null")]
     pub fn moment(&self) -> Answer {
-        let moment = self.players[0].step.as_ref().zip(self.spec.render().handles()).map(
-            |(step, handles)| {
-                let mut activations = self.policy().activations(&step.observation);
-                activations.iter_mut().for_each(|layer| layer.truncate(MOST_UNITS));
-                let action = self.policy().act(&step.observation).unwrap_or_default();
-                PresentStep {
-                    state: handles.wrapped(&step.state),
-                    observation: &step.observation,
-                    activations,
-                    action,
-                }
-            },
-        );
-        to_js(&moment)
+        let (Some(step), Some(handles)) = (&self.players[0].step, self.spec.render().handles())
+        else {
+            return Ok(JsValue::NULL);
+        };
+        let (state, observation) = (handles.wrapped(&step.state), &step.observation);
+        let mut activations = self.policy().activations(observation);
+        activations.iter_mut().for_each(|layer| layer.truncate(MOST_UNITS));
+        let action = self.policy().act(observation).unwrap_or_default();
+        to_js(&PresentStep { state, observation, activations, action })
     }
 
     #[wasm_bindgen(js_name = actionMap, unchecked_return_type = "Figure | null")]

@@ -68,13 +68,8 @@ impl Playback {
     #[wasm_bindgen(unchecked_return_type = "Pose[]")]
     pub fn poses(&mut self, time: f32) -> Answer {
         self.players.iter_mut().for_each(|player| player.play_to(time, &self.world));
-        to_js(
-            &self
-                .players
-                .iter()
-                .map(|player| player.pose(time, &self.world, &self.players[0]))
-                .collect::<Vec<_>>(),
-        )
+        let poses = self.players.iter().map(|it| it.pose(time, &self.world, &self.players[0]));
+        to_js(&poses.collect::<Vec<_>>())
     }
 
     /// Those of the first actor's steps since the last call, row after row.

@@ -1,6 +1,6 @@
 //! A model's file, joined with the files that it includes.
 
-use super::text::text_of;
+use super::text_of;
 use crate::native::blame;
 use evotab_core::settings::source::cleaned;
 use evotab_physics::mjcf::{self, Refusal, Xml};

@@ -1,7 +1,6 @@
 //! `env=robot.xml` and `env=task.py`: the one place where a spec names a file. A shared link never does.
 
 mod includes;
-mod text;
 
 use super::blame;
 use evotab_core::env::compiled::{self, PYTHON, SOURCE};
@@ -11,8 +10,9 @@ use evotab_core::settings::pairs::Pairs;
 use evotab_tape::program::LONGEST_SOURCE;
 use evotab_text::error::Result;
 use includes::whole_model;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
-use text::text_of;
 
 const ENDINGS: [&str; 3] = [".py", ".xml", ".mjcf"];
 
@@ -103,4 +103,27 @@ pub fn with_files(spec: &str, notes: &mut Vec<String>) -> Result<String> {
         }
     }
     Ok(format!("{}&{rest}", tasks.join("&")))
+}
+
+/// It refuses a file of over `longest` bytes without reading it all.
+fn text_of(path: &Path, longest: usize) -> Result<String> {
+    let (mut bytes, unreadable) = (Vec::new(), |error| blame(path, error));
+    let file = File::open(path).map_err(unreadable)?;
+    (&file).take(longest as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    // Neither Python nor XML may hold a zero byte, and in UTF-16 every second byte of them is one.
+    if bytes.contains(&0) {
+        return Err(blame(
+            path,
+            "The file is not UTF-8 text. It is probably UTF-16, which Windows also calls Unicode. \
+             Save it again as UTF-8.",
+        ));
+    }
+    if bytes.len() > longest {
+        // A pipe has no size.
+        let size =
+            Some(file.metadata().map_err(unreadable)?.len()).filter(|it| *it > longest as u64);
+        let size = size.map_or(format!("over {longest}"), |size| size.to_string());
+        return Err(blame(path, format!("The file has {size} bytes; the limit is {longest}.")));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
