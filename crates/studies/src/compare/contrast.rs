@@ -32,7 +32,7 @@ impl Arm {
 }
 
 impl Comparison {
-    pub fn differences(&self) -> Vec<Difference> {
+    pub(crate) fn differences(&self) -> Vec<Difference> {
         differences_in(&self.arms.iter().map(Arm::parts).collect::<Vec<_>>())
     }
 

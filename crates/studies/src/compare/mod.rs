@@ -115,7 +115,7 @@ impl Arm {
         Self { spec: spec.alone(), threshold: None, label: None }
     }
 
-    pub fn threshold(&self) -> f64 {
+    pub(crate) fn threshold(&self) -> f64 {
         self.threshold.unwrap_or_else(|| self.spec.score_target())
     }
 
@@ -249,7 +249,7 @@ impl Comparison {
         (first.is_finite() && self.arms.iter().all(|arm| arm.threshold() == first)).then_some(first)
     }
 
-    pub fn unit(&self) -> &'static str {
+    pub(crate) fn unit(&self) -> &'static str {
         self.training().unit.id()
     }
 

@@ -30,7 +30,7 @@ impl Quantities {
         self.rows.resize(checkpoints, row.collect());
     }
 
-    pub fn at(&self, checkpoint: usize, name: &str) -> Option<f64> {
+    pub(crate) fn at(&self, checkpoint: usize, name: &str) -> Option<f64> {
         let column = self.names.iter().position(|own| own == name)?;
         *self.rows.get(checkpoint)?.get(column)?
     }

@@ -135,7 +135,7 @@ impl RunResult {
     }
 
     /// The seed that it was trained with, as its link spells it.
-    pub fn seed(&self) -> &str {
+    pub(crate) fn seed(&self) -> &str {
         self.link.split('&').find_map(|part| part.strip_prefix("seed=")).unwrap_or_default()
     }
 

@@ -86,7 +86,7 @@ impl super::Comparison {
 
 impl Study {
     /// The names of what any finished run's method measures.
-    pub fn quantities(&self) -> Vec<String> {
+    pub(crate) fn quantities(&self) -> Vec<String> {
         let runs = self.results.values();
         distinct(runs.flat_map(|run| &run.quantities.names)).into_iter().cloned().collect()
     }
@@ -100,7 +100,7 @@ impl Study {
         (0..self.comparison.arms.len()).map(curve).collect()
     }
 
-    /// `value` gives a run's at a checkpoint.
+    /// `value` gives a run's value at a checkpoint.
     fn curve(
         &self,
         runs: &[(u32, &RunResult)],
@@ -145,7 +145,7 @@ impl Study {
     }
 
     /// A row for each arm, and then one for the winner's fresh seeds.
-    pub fn table(&self) -> Vec<Row> {
+    pub(crate) fn table(&self) -> Vec<Row> {
         let floors = self.floors();
         let arms = 0..self.comparison.arms.len();
         let mut rows: Vec<Row> = arms.map(|arm| self.row(arm, false, &floors)).collect();

@@ -176,7 +176,7 @@ impl Study {
     }
 
     /// Empty unless it is a ready study, and done.
-    pub fn verdicts(&self, profiles: &[Profile]) -> Vec<Verdict> {
+    pub(crate) fn verdicts(&self, profiles: &[Profile]) -> Vec<Verdict> {
         let Some(ready) = self.finished_experiment() else { return Vec::new() };
         let falls_short = self.shortfall(ready).is_some();
         let verdict = |(claim, (_, test)): (String, &(&str, Test))| {

@@ -9,7 +9,7 @@ use evotab_text::digits::told_apart;
 use evotab_text::words::TableCell::{self, Plain, WithAside};
 use evotab_text::words::{Table, distinct, grouped, listed};
 
-/// With fewer, bootstrap intervals are much too narrow.
+/// With fewer seeds, bootstrap intervals are much too narrow.
 const ENOUGH_SEEDS: usize = 10;
 const NOTHING: &str = "–";
 
@@ -145,7 +145,7 @@ impl Comparison {
     }
 
     /// What makes the table less than it seems.
-    pub fn cautions(&self, rows: &[Row]) -> Vec<String> {
+    pub(crate) fn cautions(&self, rows: &[Row]) -> Vec<String> {
         let mut cautions = Vec::new();
         if self.seeds().len() < ENOUGH_SEEDS {
             cautions.push(format!(
@@ -176,7 +176,7 @@ impl Comparison {
 
 impl Study {
     /// What the finished table says, in sentences.
-    pub fn conclusion(&self, rows: &[Row]) -> String {
+    pub(crate) fn conclusion(&self, rows: &[Row]) -> String {
         let (labels, leader) = (self.comparison.labels(), self.leader());
         let (name, row) = (&labels[leader], &rows[leader]);
         if row.iqm.is_none() {

@@ -65,7 +65,6 @@ pub fn learning_curve(
 ) -> Figure {
     let (theme, x) = (canvas.theme, x_axis.values(history));
     let column = |name: &str| points(&x, &history.column(name));
-
     let is_small = canvas.height < LEAST_ROOMY;
     let is_fitness = spec.method.search().is_some() && !is_small;
     let y_name = if is_fitness { "fitness (return)" } else { "return" };

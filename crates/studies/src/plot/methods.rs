@@ -111,7 +111,7 @@ pub(super) fn beta_density(a: f64, b: f64, x: f64) -> f64 {
     libm::exp(scale + (a - 1.0) * libm::log(x) + (b - 1.0) * libm::log(1.0 - x))
 }
 
-/// What the bandit believes of each arm; none if the run has no bandit.
+/// The bandit's posterior for each arm; none if the run has no bandit.
 fn posteriors(history: &History, canvas: Canvas) -> Option<Figure> {
     let line = |series, arm: &str, label: &str| {
         let a = history.latest(&format!("{arm}_alpha"))?;

@@ -13,7 +13,7 @@ pub fn with_resolution(png: &[u8], sharpness: f32) -> Vec<u8> {
     [head, &size, &chunk(b"tEXtSoftware\0evotab"), rest].concat()
 }
 
-/// From its type and its data.
+/// `body` is the chunk's type, followed by its data.
 fn chunk(body: &[u8]) -> Vec<u8> {
     let [length, checksum] = [body.len() as u32 - 4, crc32fast::hash(body)].map(u32::to_be_bytes);
     [&length, body, &checksum].concat()

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// More would take longer to hand over than to draw.
+/// More rows would take longer to hand over than to draw.
 const MOST_ROWS: usize = 3000;
 
 #[derive(Clone, Debug, Default, Serialize)]

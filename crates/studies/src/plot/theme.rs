@@ -20,7 +20,7 @@ const fn rgb(hex: u32) -> RGBColor {
     RGBColor((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-/// In the light theme and in the dark.
+/// Each series has a colour for the light theme and one for the dark.
 const SERIES: [(u32, u32); 10] = [
     (0x1769d2, 0x62a8ff),
     (0xd55e00, 0xff9248),
@@ -53,7 +53,7 @@ impl Theme {
         if self == Self::Print { BLACK } else { self.pick((0x5b6675, 0x9aa5b4)) }
     }
 
-    /// Of the axis lines and their ticks.
+    /// The colour of the axis lines and their ticks.
     pub(super) fn axis(self) -> RGBAColor {
         if self == Self::Print { BLACK.into() } else { TRANSPARENT }
     }

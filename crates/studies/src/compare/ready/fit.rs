@@ -4,7 +4,7 @@ use super::{Ready, Test};
 use crate::compare::Comparison;
 use evotab_text::words::grouped;
 
-/// With fewer, no claim counts as tested.
+/// With fewer seeds, no claim counts as tested.
 const FEWEST_SEEDS: usize = 5;
 /// To time a run, so many checkpoints must come before the paper's count of episodes.
 const FEWEST_EARLY_CHECKPOINTS: u64 = 4;

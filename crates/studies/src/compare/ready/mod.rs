@@ -101,7 +101,7 @@ impl Ready {
         format!("{}-{}", self.design.name, self.robot.name)
     }
 
-    /// With whether the name asks for the full size.
+    /// The study with this name, and whether the name asks for the full size.
     pub fn named(name: &str) -> Result<(Self, bool)> {
         let short = name.strip_suffix(FULL);
         let found = Self::all().find(|it| it.name() == short.unwrap_or(name));

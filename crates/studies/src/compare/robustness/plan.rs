@@ -87,7 +87,7 @@ const RANGE: f32 = 0.5;
 /// The episodes that it takes to choose a gait from a map of the usual size.
 const CHOOSING_EPISODES: usize = 500;
 
-pub fn grid_factor(place: usize) -> f64 {
+pub(crate) fn grid_factor(place: usize) -> f64 {
     (place + 5) as f64 / 10.0
 }
 
@@ -103,7 +103,7 @@ impl Attack {
         format!("{} {}", if self.adversarial { "adversarial" } else { "random" }, self.target.id())
     }
 
-    pub fn not_applicable(self, spec: &Spec) -> Option<&'static str> {
+    pub(crate) fn not_applicable(self, spec: &Spec) -> Option<&'static str> {
         spec.not_applicable(self.target, self.adversarial)
     }
 }
@@ -127,7 +127,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(values: &Values) -> Self {
+    pub(crate) fn new(values: &Values) -> Self {
         let config = TestsConfig::read(values);
         let both_ways = |&target| [false, true].map(|adversarial| Attack { target, adversarial });
         let is_chosen = |family: &Attack| {
@@ -153,7 +153,7 @@ impl Plan {
         }
     }
 
-    /// The nominal one, each family's, and the grid's with the first parameter changing fastest.
+    /// The nominal cell, each family's cells, and the grid with its first parameter changing fastest.
     pub fn cells(&self) -> Vec<Cell> {
         let scan =
             |&family| self.probabilities.iter().map(move |&chance| Cell::Perturbed(family, chance));
@@ -163,7 +163,7 @@ impl Plan {
     }
 
     /// The places of a family's cells.
-    pub fn scan(&self, family: usize) -> std::ops::Range<usize> {
+    pub(crate) fn scan(&self, family: usize) -> std::ops::Range<usize> {
         let first = 1 + family * self.probabilities.len();
         first..first + self.probabilities.len()
     }
@@ -173,7 +173,7 @@ impl Plan {
         first..first + if self.config.grid { GRID_SIDE * GRID_SIDE } else { 0 }
     }
 
-    pub fn episodes(&self) -> usize {
+    pub(crate) fn episodes(&self) -> usize {
         self.config.test_episodes
     }
 
@@ -182,7 +182,7 @@ impl Plan {
     }
 
     /// None if the cell is not applicable to this arm.
-    pub fn conditions(&self, cell: Cell, spec: &Spec) -> Option<Conditions> {
+    pub(crate) fn conditions(&self, cell: Cell, spec: &Spec) -> Option<Conditions> {
         let draws = self.draws_actions() && spec.method.follows_policy_gradient();
         let plain = Conditions { exploring: draws.then_some(0), ..Conditions::default() };
         match cell {
@@ -213,7 +213,7 @@ impl Plan {
     }
 
     /// A very rough estimate of one agent's tests on one thread.
-    pub fn most_seconds(&self, spec: &Spec) -> f64 {
+    pub(crate) fn most_seconds(&self, spec: &Spec) -> f64 {
         let worlds = self.cells().into_iter().filter_map(|cell| self.conditions(cell, spec));
         let slowdowns = worlds.map(|world| world.slowdown());
         let damaged = self.injuries(spec).len() * (CHOOSING_EPISODES + 2 * self.episodes());

@@ -44,7 +44,7 @@ pub struct BaseProfile {
 }
 
 /// Where there is no threshold, nothing fails.
-pub fn falls_short(score: f64, threshold: f64) -> bool {
+pub(crate) fn falls_short(score: f64, threshold: f64) -> bool {
     threshold.is_finite() && score < threshold
 }
 
@@ -55,12 +55,12 @@ fn within(estimate: Option<Estimate>, [least, most]: [f64; 2]) -> Option<Estimat
 }
 
 impl Study {
-    pub fn agents(&self, arm: usize) -> Vec<(u32, &TestedPolicy)> {
+    pub(crate) fn agents(&self, arm: usize) -> Vec<(u32, &TestedPolicy)> {
         let runs = self.runs_of(arm, self.comparison.seeds()).into_iter();
         runs.filter_map(|(seed, run)| Some((seed, run.agent.as_ref()?))).collect()
     }
 
-    pub fn profiles(&self, plan: &Plan) -> Vec<Profile> {
+    pub(crate) fn profiles(&self, plan: &Plan) -> Vec<Profile> {
         let arms = 0..self.comparison.arms.len();
         let agents = arms.clone().flat_map(|arm| self.agents(arm));
         let returns = agents.flat_map(|(_, agent)| {

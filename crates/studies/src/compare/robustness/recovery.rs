@@ -32,7 +32,7 @@ impl Plan {
     }
 
     /// Empty unless the task is a robot that can be damaged.
-    pub fn injuries(&self, spec: &Spec) -> Vec<Injury> {
+    pub(crate) fn injuries(&self, spec: &Spec) -> Vec<Injury> {
         let wanted = self.config.test_damage;
         let kinds = [Damage::Weak, Damage::Locked].into_iter();
         let kinds = kinds.filter(|kind| wanted == Damages::Both || wanted.id() == kind.id());

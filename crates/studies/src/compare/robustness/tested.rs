@@ -56,20 +56,20 @@ impl TestedPolicy {
     }
 
     /// Its own, and then every gait's.
-    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+    pub(crate) fn policies(&self) -> impl Iterator<Item = &Policy> {
         let chosen = self.recoveries.iter().filter_map(|it| it.gait.as_ref());
         let gaits = chosen.chain(self.repertoire.iter().flatten());
         [&self.policy].into_iter().chain(gaits.map(|gait| &gait.policy))
     }
 
     /// In the order in which the fingerprint takes them.
-    pub fn figures(&self) -> impl Iterator<Item = &Option<f64>> {
+    pub(crate) fn figures(&self) -> impl Iterator<Item = &Option<f64>> {
         let damaged = self.recoveries.iter().flat_map(|it| [&it.champion, &it.recovered]);
         self.scores.iter().chain([&self.effort]).chain(damaged).chain(&self.base_scores)
     }
 
     /// Whether its sizes are those of this spec and study.
-    pub fn fits(&self, spec: &Spec, study: &Comparison) -> bool {
+    pub(crate) fn fits(&self, spec: &Spec, study: &Comparison) -> bool {
         let is_whole = |plan: Plan| {
             plan.tests != self.tests
                 || plan.cells().len() == self.scores.len()
