@@ -1,7 +1,7 @@
 // Whether seeking different behaviour pays, and what it costs.
 
 import { output } from "../scripts/lib/shell.js";
-import { median, printTable, withRange } from "./lib/tables.js";
+import { median, printTable, returnsOf, withRange } from "./lib/tables.js";
 import { train, trainSeeds, withChromium } from "./lib/training.js";
 
 const POINT_ARMS = [
@@ -27,13 +27,7 @@ export async function deception() {
       const runs = await trainSeeds(`env=${env}&${arm}`, 30);
       if (runs.some((run) => run.history.at(-1)?.episodes !== 50_000))
         throw new Error(`${arm} has another budget.`);
-      row.push(
-        String(runs.filter((run) => run.solved).length),
-        withRange(
-          runs.map((run) => run.return),
-          0,
-        ),
-      );
+      row.push(String(runs.filter((run) => run.solved).length), returnsOf(runs, 0));
     }
     rows.push(row);
   }
@@ -48,19 +42,12 @@ export async function deception() {
   await withChromium(async (trainInTab) => {
     const seconds = [];
     for (const [index, row] of firstSolves.entries()) {
-      seconds.push(
-        row
-          ? (await trainInTab(`env=MazeHard&seed=${index + 1}&iterations=${row.iteration}`, 2))
-              .seconds
-          : Infinity,
-      );
+      const spec = `env=MazeHard&seed=${index + 1}&iterations=${row?.iteration}`;
+      seconds.push(row ? (await trainInTab(spec, 2)).seconds : Infinity);
     }
-    const episodes = withRange(
-      firstSolves.map((row) => row?.episodes ?? Infinity),
-      0,
-    );
+    const episodes = firstSolves.map((row) => row?.episodes ?? Infinity);
     console.log(
-      `\nMazeHard's first solve over 20 seeds: ${episodes} episodes, ${withRange(seconds, 2)} s in the tab`,
+      `\nMazeHard's first solve over 20 seeds: ${withRange(episodes, 0)} episodes, ${withRange(seconds, 2)} s in the tab`,
     );
   });
 }
@@ -91,15 +78,8 @@ export async function archives() {
 }
 
 export function sphere() {
-  const printed = output("cargo", [
-    "test",
-    "--locked",
-    "--lib",
-    "sphere_benchmark",
-    "--",
-    "--ignored",
-    "--nocapture",
-  ]);
+  const command = "test --locked -p evotab-core --lib sphere_benchmark -- --ignored --nocapture";
+  const printed = output("cargo", command.split(" "));
   if (!printed) throw new Error("The sphere benchmark failed.");
   const rows = Object.entries(PUBLISHED_QD_SCORES).map(([method, published]) => {
     const runs = [...printed.matchAll(new RegExp(`sphere,${method},\\d+,(.+),(.+)`, "g"))];
@@ -128,12 +108,7 @@ export async function harm() {
       const runs = await trainSeeds(`env=${env}&algo=${method}`, 10);
       const members = method === "es" ? 1 : 5;
       const steps = median(runs.map((run) => run.steps)) / members / 1e6;
-      row.push(
-        `${withRange(
-          runs.map((run) => run.return),
-          0,
-        )}, ${steps.toFixed(1)}M`,
-      );
+      row.push(`${returnsOf(runs, 0)}, ${steps.toFixed(1)}M`);
       console.error(row.join(" | "));
     }
     rows.push(row);

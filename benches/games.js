@@ -1,14 +1,9 @@
 // The learners in games, and DDPG alone.
 
-import { printTable, withRange } from "./lib/tables.js";
+import { printTable, returnsOf, solvedOf, withRange } from "./lib/tables.js";
 import { trainSeeds, withChromium } from "./lib/training.js";
 
 const REPLAYING = ["ddpg", "maddpg", "ddpg-om", "masql", "pr2-ac"];
-
-/** @typedef {import("./lib/training.js").Trained} Trained */
-
-/** @param {Trained[]} runs */
-const solved = (runs) => `${runs.filter((run) => run.solved).length} of ${runs.length}`;
 
 async function cycling() {
   const rows = [["Learner", "Ends within 0.1", "Last distance", "Turns round the equilibrium"]];
@@ -47,7 +42,7 @@ async function twoQuadratics() {
     for (const variant of variants) {
       const applies = REPLAYING.includes(algo) || !variant.includes("warm-up");
       row.push(
-        applies ? solved(await trainSeeds(`env=TwoQuadratics&algo=${algo}${variant}`, 20)) : "",
+        applies ? solvedOf(await trainSeeds(`env=TwoQuadratics&algo=${algo}${variant}`, 20)) : "",
       );
     }
     rows.push(row);
@@ -58,14 +53,13 @@ async function twoQuadratics() {
 async function inTheTab() {
   await withChromium(async (trainInTab) => {
     const rows = [["Spec", "Landmark distance", "Return", "Solved", "Seconds in the tab"]];
-    /** @type {[string, number][]} */
-    const specs = [
-      ["env=Spread&algo=es", 5],
-      ["env=Spread&algo=maddpg", 5],
-      ["env=Pendulum-v1&algo=ddpg", 5],
-    ];
-    for (const [spec, seeds] of specs) {
-      const [runs, seconds] = [await trainSeeds(spec, seeds), /** @type {number[]} */ ([])];
+    for (const spec of [
+      "env=Spread&algo=es",
+      "env=Spread&algo=maddpg",
+      "env=Pendulum-v1&algo=ddpg",
+    ]) {
+      const runs = await trainSeeds(spec, 5);
+      const seconds = [];
       for (const [index, { fingerprint }] of runs.entries()) {
         const inTab = await trainInTab(`${spec}&seed=${index + 1}`, 2);
         if (inTab.fingerprint !== fingerprint)
@@ -73,14 +67,8 @@ async function inTheTab() {
         seconds.push(inTab.waited);
       }
       const distances = runs.flatMap((run) => run.measure ?? []);
-      const returns = withRange(runs.map((run) => run.return));
-      rows.push([
-        spec,
-        distances.length ? withRange(distances) : "",
-        returns,
-        solved(runs),
-        withRange(seconds),
-      ]);
+      const distance = distances.length ? withRange(distances) : "";
+      rows.push([spec, distance, returnsOf(runs), solvedOf(runs), withRange(seconds)]);
       console.error(rows.at(-1)?.join(" | "));
     }
     printTable("On 1,000 test episodes", rows);

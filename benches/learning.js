@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, output } from "../scripts/lib/shell.js";
-import { median, printTable, withRange } from "./lib/tables.js";
+import { median, printTable, returnsOf, solvedOf, withRange } from "./lib/tables.js";
 import { EVOTAB, trainSeeds } from "./lib/training.js";
 import { TEMPLATES } from "./own-tasks.js";
 
@@ -51,12 +51,7 @@ export async function targets() {
   for (const env of GYMNASIUM) {
     const runs = await trainSeeds(`env=${env}`, 10);
     const most = Math.max(...runs.map((run) => run.steps)) / 1e6;
-    rows.push([
-      env,
-      withRange(runs.map((run) => run.return)),
-      `${runs.filter((run) => run.solved).length} of 10`,
-      most.toFixed(0),
-    ]);
+    rows.push([env, returnsOf(runs), solvedOf(runs), most.toFixed(0)]);
   }
   printTable("Presets over seeds 1 to 10", rows);
   const regulators = await trainSeeds("env=LQR&algo=ars", 10);
@@ -93,17 +88,10 @@ export async function presets(...only) {
       const seeds = SEEDS[method] ?? SEEDS[env] ?? 10;
       const runs = await trainSeeds(`env=${env}&algo=${method}`, seeds);
       const solved = runs.filter((run) => run.solved).length;
-      rows.set(
-        `${env},${method}`,
-        [
-          env,
-          method,
-          solved,
-          runs.length,
-          median(runs.map((run) => run.return)).toPrecision(4),
-        ].join(),
-      );
-      console.error(rows.get(`${env},${method}`));
+      const middle = median(runs.map((run) => run.return)).toPrecision(4);
+      const line = [env, method, solved, runs.length, middle].join();
+      rows.set(`${env},${method}`, line);
+      console.error(line);
       writeFileSync(
         RATES_FILE,
         [heading, ...pairs.flatMap((pair) => rows.get(pair) ?? []), ""].join("\n"),

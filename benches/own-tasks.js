@@ -2,16 +2,20 @@
 
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { launch } from "../scripts/lib/browsers.js";
-import { serve } from "../scripts/lib/server.js";
 import { output, run } from "../scripts/lib/shell.js";
-import { DIST } from "../scripts/lib/site.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { footprint } from "./lib/footprint.js";
 import { taskWith } from "./lib/made-tasks.js";
 import { gymnasiumFile, rateInPython } from "./lib/peers.js";
-import { median, printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, inScratchFolder, rate, trainSeeds, withChromium } from "./lib/training.js";
+import { median, printTable, returnsOf, rowOver, withRange } from "./lib/tables.js";
+import {
+  EVOTAB,
+  inScratchFolder,
+  rate,
+  trainSeeds,
+  withChromium,
+  withSite,
+} from "./lib/training.js";
 
 export const TEMPLATES = [
   "Python",
@@ -32,32 +36,24 @@ const classicControl = (/** @type {string} */ name) =>
  * @param {string} source
  * @param {number} count
  */
-async function compileTimes(source, count) {
-  const [server, browser] = await Promise.all([serve(DIST), launch("chromium")]);
-  try {
-    const page = await browser.newPage();
-    await page.goto(server.address);
-    await page.waitForSelector("#train:enabled");
-    /** @type {(address: string, source: string, count: number) => Promise<number[]>} */
-    const timed = async (address, source, count) => {
-      const { train } = await import(`${address}api/evotab.js`);
-      const [times, least] = [
-        /** @type {number[]} */ ([]),
-        "iterations=1&population=2&episodes=1&horizon=1&validation=1&test=1",
-      ];
-      await train(`env=CartPole&${least}`, { threads: 1 });
-      for (let edit = 0; edit < count; edit++) {
-        const began = performance.now();
-        await train(`algo=es&${least}`, { source: `${source}\n# ${edit}`, threads: 1 });
-        times.push(performance.now() - began);
-      }
-      return times;
-    };
-    return await page.evaluate(timed, server.address, source, count);
-  } finally {
-    await browser.close();
-    server.close();
-  }
+function compileTimes(source, count) {
+  /** @type {(address: string, source: string, count: number) => Promise<number[]>} */
+  const timed = async (address, source, count) => {
+    const { train } = await import(new URL("api/evotab.js", address).href);
+    const least = "iterations=1&population=2&episodes=1&horizon=1&validation=1&test=1";
+    await train(`env=CartPole&${least}`, { threads: 1 });
+    const times = [];
+    for (let edit = 0; edit < count; edit++) {
+      const began = performance.now();
+      await train(`algo=es&${least}`, { source: `${source}\n# ${edit}`, threads: 1 });
+      times.push(performance.now() - began);
+    }
+    return times;
+  };
+  return withSite("chromium", async (open) => {
+    const page = await open("");
+    return page.evaluate(timed, page.url(), source, count);
+  });
 }
 
 /** Gymnasium's Pendulum file beside the built-in task, and beside itself in CPython. */
@@ -81,15 +77,9 @@ export async function files(rounds = "5") {
       }
     }
   });
-  const rows = Object.keys(measured[0][0]).map((name) => [
-    name,
-    ...measured.map((all) =>
-      withRange(
-        all.map((round) => round[name]),
-        name.includes("Async") ? 0 : 2,
-      ),
-    ),
-  ]);
+  const rows = Object.keys(measured[0][0]).map((name) =>
+    rowOver(name, measured, (round) => round[name], name.includes("Async") ? 0 : 2),
+  );
   printTable("Chromium on 2 threads", [["", "Linear", "16 units"], ...rows]);
   const compiled = [["File", "Lines", "First, ms", "After an edit, ms"]];
   for (const name of ["cartpole", "acrobot"]) {
@@ -127,9 +117,8 @@ export function programs(count = "10000", first = "100000") {
   return inScratchFolder((folder) => {
     const [script, path] = [join("scripts", "fixtures", "record_programs.py"), join(folder, "all")];
     run(pythonWith("exports"), [script, path, count, first]);
-    run("cargo", ["test", "--locked", "--lib", "--", "--ignored", "--nocapture", "live_programs"], {
-      EVOTAB_RECORDINGS: path,
-    });
+    const command = "test --locked -p evotab-compiler --lib live_programs -- --ignored --nocapture";
+    run("cargo", command.split(" "), { EVOTAB_RECORDINGS: path });
   });
 }
 
@@ -142,8 +131,7 @@ export async function defaults(...paths) {
   const solved = [["Template", "Test return", "Solved, of 10"]];
   for (const env of TEMPLATES) {
     const runs = await trainSeeds(`env=${env}`, 10);
-    const returns = runs.map((it) => it.return);
-    solved.push([env, withRange(returns, 2), String(runs.filter((it) => it.solved).length)]);
+    solved.push([env, returnsOf(runs, 2), String(runs.filter((it) => it.solved).length)]);
   }
   printTable("Templates", solved);
   const own = ["pendulum", "acrobot", "mountain_car", "continuous_mountain_car", "cartpole"];

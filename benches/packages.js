@@ -9,7 +9,7 @@ import { DIST, buildSite } from "../scripts/lib/site.js";
 import { requirementsOf } from "../scripts/lib/toolchain.js";
 import { withPythonPackage } from "../scripts/lib/wheel.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, rate } from "./lib/training.js";
+import { EVOTAB, overSeeds, rate } from "./lib/training.js";
 
 const ROUNDS = 5;
 const ROBOT = "env=HalfCheetah-v5&seed=1&iterations=30&test=4";
@@ -29,14 +29,9 @@ export async function pythonSpeed(python) {
   for (const spec of SPECS) {
     const ratios = [];
     for (let round = 0; round < ROUNDS; round++) {
+      const args = ["train", spec, "--json", "--threads", "2"];
       const started = performance.now();
-      const { steps, fingerprint } = await printedBy(EVOTAB, [
-        "train",
-        spec,
-        "--json",
-        "--threads",
-        "2",
-      ]);
+      const { steps, fingerprint } = await printedBy(EVOTAB, args);
       const seconds = (performance.now() - started) / 1000;
       const own = await inPython(python, "speed", spec);
       if (own.fingerprint !== fingerprint) throw new Error(`${spec} differs in Python.`);
@@ -49,19 +44,11 @@ export async function pythonSpeed(python) {
 
 /** @param {string} python */
 export async function lander(python) {
-  /** @type {Record<string, number>[]} */
-  const runs = [];
-  for (const pair of [
-    ["1", "2"],
-    ["3", "4"],
-  ])
-    runs.push(...(await Promise.all(pair.map((seed) => inPython(python, "lander", seed)))));
-  const columns = ["own", "judged", "seconds", "steps"].map((name) =>
-    withRange(
-      runs.map((run) => run[name]),
-      0,
-    ),
-  );
+  const runs = await overSeeds(4, (seed) => inPython(python, "lander", String(seed)));
+  const columns = ["own", "judged", "seconds", "steps"].map((name) => {
+    const figures = runs.map((run) => run[name]);
+    return withRange(figures, 0);
+  });
   printTable("LunarLander-v3 on the slow path", [
     ["Test return", "By evaluate_policy", "Seconds", "Steps"],
     columns,

@@ -1,18 +1,18 @@
 // How the page feels: its first load, its answers while it trains, and its memory.
 
-import { launch, statusWhen } from "../scripts/lib/browsers.js";
+import { statusWhen } from "../scripts/lib/browsers.js";
 import { firstLoad } from "../scripts/lib/first-load.js";
-import { serve } from "../scripts/lib/server.js";
-import { DIST, buildSite } from "../scripts/lib/site.js";
 import { HOPPER } from "../www/views/door-links.js";
 import { footprint } from "./lib/footprint.js";
 import { snake, taskWith } from "./lib/made-tasks.js";
 import { printTable, withRange } from "./lib/tables.js";
+import { withSite } from "./lib/training.js";
 
-/** @typedef {import("puppeteer-core").Page} Page */
-/** @typedef {(address: string) => Promise<Page>} Open */
+/** @import { Page } from "puppeteer-core" */
+/** @import { Open } from "./lib/training.js" */
 
 const ROUNDS = 5;
+const WINDOW = { width: 1280, height: 900 };
 const FIRST_VISIT = "env=MazeHard&algo=ns-ga&seed=1&beside=ga";
 const BUSY = {
   "The first visit's mazes": FIRST_VISIT,
@@ -45,24 +45,6 @@ async function draftOf(file) {
 }
 
 const nap = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** @param {(open: Open) => Promise<void>} body */
-async function withPages(body) {
-  await buildSite();
-  const [server, browser] = await Promise.all([serve(DIST), launch("chromium")]);
-  try {
-    await body(async (address) => {
-      const page = await browser.newPage();
-      await page.setViewport({ width: 1280, height: 900 });
-      await page.goto(server.address + address);
-      await page.waitForSelector("#train:enabled");
-      return page;
-    });
-  } finally {
-    await browser.close();
-    server.close();
-  }
-}
 
 /**
  * The milliseconds from pressing the main button until something matches.
@@ -194,7 +176,7 @@ async function memory(open) {
 
 /** @param {string[]} only Of load, answers and memory; none is all. */
 export const page = (...only) =>
-  withPages(async (open) => {
+  withSite("chromium", async (open) => {
     for (const [name, part] of Object.entries({ load, answers, memory }))
-      if (only.length === 0 || only.includes(name)) await part(open);
+      if (only.length === 0 || only.includes(name)) await part((ending) => open(ending, WINDOW));
   });

@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT, output } from "../scripts/lib/shell.js";
 import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, trainSeeds, withChromium } from "./lib/training.js";
+import { EVOTAB, trainSeeds, waitsInTab, withChromium } from "./lib/training.js";
 
 const LINKS_FILE = join(ROOT, "docs", "paper-links.txt");
 /** Where the manual reports more than the quick size. @type {Record<string, string>} */
@@ -49,9 +49,7 @@ export async function gaits() {
       const filled = (await trainSeeds(spec, 10)).map(
         (it) => 100 * (it.history.at(-1)?.coverage ?? 0),
       );
-      const seconds = [];
-      for (const seed of [1, 2, 3])
-        seconds.push((await trainInTab(`${spec}&seed=${seed}`, 2)).waited);
+      const seconds = await waitsInTab(trainInTab, spec, 3);
       rows.push([method, withRange(filled, 0), withRange(seconds)]);
     }
   });

@@ -1,10 +1,7 @@
 // PPO beside Stable-Baselines3's, with that library's default settings.
 
-import { execFile } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
+import { runPeer } from "./lib/peers.js";
 import { median, printTable, withRange } from "./lib/tables.js";
 import { overSeeds, rate, trainSeeds, withChromium } from "./lib/training.js";
 
@@ -19,15 +16,8 @@ const TASKS = [
 /** @typedef {[number, number][]} Curve Steps so far, and a rollout's mean return. */
 
 /** @type {(env: string, seed: number, rollouts: number, threads: number) => Promise<{ seconds: number, curve: Curve }>} */
-async function peer(env, seed, rollouts, threads) {
-  const script = join(ROOT, "benches", "peers", "ppo_with_sb3.py");
-  const args = [script, env, ...[seed, rollouts * ROLLOUT, threads].map(String)];
-  return JSON.parse((await promisify(execFile)(pythonWith("sb3"), args)).stdout);
-}
-
-/** @param {string} env @param {number} rollouts */
-const peersCurves = (env, rollouts) =>
-  overSeeds(SEEDS, async (seed) => (await peer(env, seed, rollouts, 1)).curve);
+const peer = (env, seed, rollouts, threads) =>
+  runPeer(pythonWith("sb3"), "ppo_with_sb3.py", [env, seed, rollouts * ROLLOUT, threads]);
 
 /**
  * The mean over the seeds, and its standard error, of each curve's point nearest to these steps.
@@ -49,7 +39,10 @@ async function curves() {
     const runs = await trainSeeds(`${spec}&iterations=${rollouts}`, SEEDS);
     /** @type {Curve[]} */
     const own = runs.map(({ history }) => history.map((row) => [row.steps, row.return]));
-    const others = await peersCurves(env, rollouts);
+    const others = await overSeeds(
+      SEEDS,
+      async (seed) => (await peer(env, seed, rollouts, 1)).curve,
+    );
     for (const steps of [1, 2, 3, 4, 5].map((fifths) => (fifths * rollouts * ROLLOUT) / 5)) {
       const [ours, theirs] = [at(own, steps), at(others, steps)];
       const gap = (ours.mean - theirs.mean) / Math.hypot(ours.error, theirs.error);
@@ -75,12 +68,8 @@ const speed = () =>
         const times = [await peer(env, seed, TIMED, 1), await peer(env, seed, TIMED, 2)];
         theirs.push((TIMED * ROLLOUT) / Math.min(...times.map((each) => each.seconds)));
       }
-      rows.push([
-        env,
-        withRange(ours, 0),
-        withRange(theirs, 0),
-        (median(ours) / median(theirs)).toFixed(1),
-      ]);
+      const ratio = (median(ours) / median(theirs)).toFixed(1);
+      rows.push([env, withRange(ours, 0), withRange(theirs, 0), ratio]);
     }
     printTable("On 2 threads, against the better of the library's 1 and 2", rows);
   });

@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import { run } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
-import { printTable, withRange } from "./lib/tables.js";
-import { inScratchFolder, trainSeeds, withChromium } from "./lib/training.js";
+import { printTable, returnsOf, solvedOf, withRange } from "./lib/tables.js";
+import { inScratchFolder, trainSeeds, waitsInTab, withChromium } from "./lib/training.js";
 
 const ROBOTS = [
   "InvertedPendulum-v5",
@@ -25,8 +25,7 @@ export async function robots(...only) {
   const rows = [["Task", "Test return", "Solved"]];
   for (const env of only.length ? only : ROBOTS) {
     const runs = await trainSeeds(`env=${env}`, 10);
-    const solved = `${runs.filter((it) => it.solved).length} of 10`;
-    rows.push([env, withRange(runs.map((it) => it.return)), solved]);
+    rows.push([env, returnsOf(runs), solvedOf(runs)]);
   }
   printTable("Presets over seeds 1 to 10", rows);
 }
@@ -39,9 +38,7 @@ export async function waits(seeds = "3", ...only) {
   const rows = [["Task", "Seconds"]];
   await withChromium(async (trainInTab) => {
     for (const env of only.length ? only : ROBOTS) {
-      const seconds = [];
-      for (let seed = 1; seed <= Number(seeds); seed++)
-        seconds.push((await trainInTab(`env=${env}&seed=${seed}`, 2)).waited);
+      const seconds = await waitsInTab(trainInTab, `env=${env}`, Number(seeds));
       rows.push([env, withRange(seconds)]);
     }
   });
@@ -56,12 +53,7 @@ export function mujoco() {
     run(python, [script, "models", folder, String(RANDOM_MODELS)]);
     console.log("| Model | Steps | Within 1e-3 | Median error | Worst |\n|---|---|---|---|---|");
     const tests = ["live_recordings", "take_mujocos_steps", "takes_gymnasiums_steps"];
-    run(
-      "cargo",
-      ["test", "--locked", "--lib", "--", "--include-ignored", "--nocapture", ...tests],
-      {
-        EVOTAB_RECORDINGS: folder,
-      },
-    );
+    const command = "test --locked -p evotab-core --lib -- --include-ignored --nocapture";
+    run("cargo", [...command.split(" "), ...tests], { EVOTAB_RECORDINGS: folder });
   });
 }

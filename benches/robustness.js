@@ -1,8 +1,8 @@
 // TRPO and the grid in the tab, and the ready robustness studies.
 
 import { execFileSync } from "node:child_process";
-import { printTable, withRange } from "./lib/tables.js";
-import { EVOTAB, inScratchFolder, trainSeeds, withChromium } from "./lib/training.js";
+import { printTable, returnsOf, solvedOf, withRange } from "./lib/tables.js";
+import { EVOTAB, inScratchFolder, trainSeeds, waitsInTab, withChromium } from "./lib/training.js";
 
 const SEEDS = 10;
 const GRID =
@@ -12,14 +12,10 @@ export async function trpo() {
   await withChromium(async (trainInTab) => {
     const rows = [["Task", "Mean test return", "Solved", "Seconds in the tab"]];
     for (const env of ["CartPole-v1", "InvertedPendulum", "Pendulum-v1"]) {
-      const [runs, seconds] = [
-        await trainSeeds(`env=${env}&algo=trpo`, SEEDS),
-        /** @type {number[]} */ ([]),
-      ];
-      for (let seed = 1; seed <= SEEDS; seed++)
-        seconds.push((await trainInTab(`env=${env}&algo=trpo&seed=${seed}`, 2)).waited);
-      const solved = `${runs.filter((run) => run.solved).length} of ${SEEDS}`;
-      rows.push([env, withRange(runs.map((run) => run.return)), solved, withRange(seconds)]);
+      const spec = `env=${env}&algo=trpo`;
+      const runs = await trainSeeds(spec, SEEDS);
+      const seconds = await waitsInTab(trainInTab, spec, SEEDS);
+      rows.push([env, returnsOf(runs), solvedOf(runs), withRange(seconds)]);
     }
     printTable("trpo from its preset", rows);
 

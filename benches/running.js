@@ -1,12 +1,8 @@
 // The time from opening a link to a robot that runs, beside other trainers.
 
-import { execFile } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
-import { gymnasiumFile } from "./lib/peers.js";
-import { median, printTable, withRange } from "./lib/tables.js";
+import { gymnasiumFile, runPeer } from "./lib/peers.js";
+import { median, printTable, solvedOf, withRange } from "./lib/tables.js";
 import { firstRow, overSeeds, withChromium } from "./lib/training.js";
 
 /** A peer is given up when it has had `lead` times our time. We train by a `stretch` of iterations. */
@@ -62,12 +58,10 @@ const PEERS = {
  * @param {number} ours In seconds.
  */
 async function peerAgainst({ needs, script, seeds, speedUp, first }, robot, ours) {
-  const env = { ...process.env, JAX_NUM_CPU_DEVICES: "2" };
+  const env = { JAX_NUM_CPU_DEVICES: "2" };
   const outcomes = await overSeeds(seeds, async (seed) => {
     const given = [first(robot), robot.env, robot.target, seed, robot.lead * ours * speedUp];
-    const args = [join(ROOT, "benches", "peers", script), ...given.map(String)];
-    const { stdout } = await promisify(execFile)(pythonWith(needs), args, { env });
-    const { seconds, steps, best } = JSON.parse(stdout.slice(stdout.indexOf("{")));
+    const { seconds, steps, best } = await runPeer(pythonWith(needs), script, given, env);
     const verdict = best >= robot.target ? "reached" : `best ${best.toFixed(0)}`;
     return `${verdict} after ${(seconds / speedUp / ours).toFixed(1)}×, ${(steps / 1000).toFixed(0)}k steps`;
   });
@@ -92,7 +86,7 @@ export async function running(company = "peers", ...only) {
       }
     });
     const seconds = runs.map(({ waited }) => waited);
-    const row = [robot.env, withRange(seconds), `${runs.filter((it) => it.solved).length} of 10`];
+    const row = [robot.env, withRange(seconds), solvedOf(runs)];
     for (const [, peer] of peers) row.push(await peerAgainst(peer, robot, median(seconds)));
     console.error(row.join(" | "));
     rows.push(row);

@@ -8,18 +8,14 @@ import { train } from "./lib/training.js";
 const ROUNDS = 5;
 const SIZES = { population: 128, horizon: 100, iterations: 100 };
 
-/** @param {Record<string, number>} sizes */
-const spelled = (sizes) =>
-  Object.entries(sizes)
-    .map(([key, size]) => `${key}=${size}`)
-    .join("&");
-
 export async function scaling() {
   const rows = [["Method", ...Object.keys(SIZES)]];
   for (const algo of ["es", "ars", "ga", "map-elites"]) {
-    const seconds = async (/** @type {Record<string, number>} */ sizes) =>
-      (await train(`env=Pendulum&algo=${algo}&episodes=1&validation=8&test=1&${spelled(sizes)}`))
-        .seconds;
+    const seconds = async (/** @type {typeof SIZES} */ { population, horizon, iterations }) => {
+      const sizes = `population=${population}&horizon=${horizon}&iterations=${iterations}`;
+      const spec = `env=Pendulum&algo=${algo}&episodes=1&validation=8&test=1&${sizes}`;
+      return (await train(spec)).seconds;
+    };
     const row = [algo];
     for (const [key, size] of Object.entries(SIZES)) {
       const ratios = [];

@@ -1,12 +1,13 @@
 // Whole training on the robots, beside other simulators' bare steps.
 
 import { packageFolder } from "../scripts/lib/toolchain.js";
-import { gymnasiumFile, rateInPython, rateOf } from "./lib/peers.js";
-import { printTable, withRange } from "./lib/tables.js";
+import { gymnasiumFile, rateInPython, runPeer } from "./lib/peers.js";
+import { printTable, rowOver } from "./lib/tables.js";
 import { rate, train, withChromium } from "./lib/training.js";
 
 const MUJOCO_WASM = "@mujoco/mujoco@4.1.0";
 const OURS = "Chromium, 2 threads";
+const NATIVE = "native, 2 threads";
 
 /** Iterations are chosen so that a run takes five seconds or more. */
 const WORKLOADS = [
@@ -19,9 +20,9 @@ const WORKLOADS = [
 /** @param {(typeof WORKLOADS)[number]} workload */
 async function inTwoMujocoModules({ file, frameSkip }) {
   const model = gymnasiumFile("mujoco", "assets", file);
-  const args = [packageFolder(MUJOCO_WASM), model, String(frameSkip), "3"];
+  const args = [packageFolder(MUJOCO_WASM), model, frameSkip, 3];
   const rates = await Promise.all(
-    [1, 2].map(() => rateOf(process.execPath, "mujoco-wasm.js", args)),
+    [1, 2].map(() => runPeer(process.execPath, "mujoco-wasm.js", args)),
   );
   return rates[0] + rates[1];
 }
@@ -40,22 +41,17 @@ export async function simulators(rounds = "5") {
           EnvPool: await rateInPython("envpool", env),
           Gymnasium: await rateInPython("gymnasium", env),
           "MuJoCo's WebAssembly": await inTwoMujocoModules(workload),
-          "native, 2 threads": rate(await train(spec, 2)),
+          [NATIVE]: rate(await train(spec, 2)),
         });
       }
     }
   });
   const [heading, names] = [["", ...WORKLOADS.map(({ env }) => env)], Object.keys(measured[0][0])];
-  /** @type {(label: string, figure: (round: Record<string, number>) => number, digits: number) => string[]} */
-  const row = (label, figure, digits) => [
-    label,
-    ...measured.map((all) => withRange(all.map(figure), digits)),
-  ];
-  const rates = names.map((name) => row(name, (round) => round[name] / 1000, 0));
+  const rates = names.map((name) => rowOver(name, measured, (round) => round[name] / 1000, 0));
   printTable("Thousands of steps a second", [heading, ...rates]);
   const ratios = names
     .slice(1, -1)
-    .map((name) => row(`Chromium / ${name}`, (round) => round[OURS] / round[name], 1));
-  const native = row("native / Chromium", (round) => round["native, 2 threads"] / round[OURS], 2);
+    .map((name) => rowOver(`Chromium / ${name}`, measured, (it) => it[OURS] / it[name], 1));
+  const native = rowOver("native / Chromium", measured, (it) => it[NATIVE] / it[OURS], 2);
   printTable("Ratios", [heading, ...ratios, native]);
 }

@@ -1,25 +1,20 @@
 // The time until a task is solved: for each Gymnasium preset, and beside other libraries.
 
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
 import { GYMNASIUM } from "./learning.js";
+import { runPeer } from "./lib/peers.js";
 import { median, printTable, withRange } from "./lib/tables.js";
 import { train, withChromium } from "./lib/training.js";
 
 const SEEDS = Array.from({ length: 10 }, (_, index) => index + 1);
 const MOST_ITERATIONS = 1000;
+const JAX = { needs: "peers", script: "solve_with_jax.py" };
+const SB3 = { needs: "sb3", script: "solve_with_sb3.py" };
 const PEERS = [
-  { algo: "es", library: "evosax", needs: "peers", command: ["solve_with_jax.py", "evosax"] },
-  {
-    algo: "map-elites",
-    library: "pyribs",
-    needs: "peers",
-    command: ["solve_with_jax.py", "pyribs"],
-  },
-  { algo: "ars", library: "sb3-contrib", needs: "sb3", command: ["solve_with_sb3.py", "ars"] },
-  { algo: "trpo", library: "sb3-contrib", needs: "sb3", command: ["solve_with_sb3.py", "trpo"] },
+  { algo: "es", library: "evosax", ...JAX, name: "evosax" },
+  { algo: "map-elites", library: "pyribs", ...JAX, name: "pyribs" },
+  { algo: "ars", library: "sb3-contrib", ...SB3, name: "ars" },
+  { algo: "trpo", library: "sb3-contrib", ...SB3, name: "trpo" },
 ];
 
 /**
@@ -46,13 +41,8 @@ export const solving = () =>
     const rows = [["Task", "Seconds from the link to the verdict"]];
     for (const env of GYMNASIUM) {
       const runs = await shortestSolved(trainInTab, `env=${env}`);
-      rows.push([
-        env,
-        withRange(
-          runs.map(({ waited }) => waited),
-          2,
-        ),
-      ]);
+      const seconds = runs.map(({ waited }) => waited);
+      rows.push([env, withRange(seconds, 2)]);
     }
     printTable("Until solved, in Chromium on 2 threads", rows);
   });
@@ -60,17 +50,11 @@ export const solving = () =>
 export const race = () =>
   withChromium(async (trainInTab) => {
     const rows = [["Method", "Peer", "Chromium, ms", "Peer, ms", "Ratio of the medians"]];
-    for (const {
-      algo,
-      library,
-      needs,
-      command: [script, name],
-    } of PEERS) {
+    for (const { algo, library, needs, script, name } of PEERS) {
       const runs = await shortestSolved(trainInTab, `env=CartPole-v1&algo=${algo}&test=100`);
       const ours = runs.map(({ seconds }) => 1000 * seconds);
-      const args = [join(ROOT, "benches", "peers", script), name, String(SEEDS.length)];
       /** @type {(number | null)[]} */
-      const found = JSON.parse(execFileSync(pythonWith(needs), args, { encoding: "utf8" }));
+      const found = await runPeer(pythonWith(needs), script, [name, SEEDS.length]);
       const theirs = found.map((seconds) => 1000 * (seconds ?? Infinity));
       const ratio = (median(theirs) / median(ours)).toFixed(1);
       rows.push([algo, library, withRange(ours, 0), withRange(theirs, 0), ratio]);

@@ -1,10 +1,8 @@
 // Whole training, in steps a second, beside evosax and plain JavaScript.
 
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { ROOT } from "../scripts/lib/shell.js";
 import { pythonWith } from "../scripts/lib/toolchain.js";
-import { printTable, withRange } from "./lib/tables.js";
+import { runPeer } from "./lib/peers.js";
+import { printTable, rowOver, withRange } from "./lib/tables.js";
 import { rate, train, withBrowser } from "./lib/training.js";
 
 /** Iterations are chosen so that each contender runs for a second or more. */
@@ -40,6 +38,7 @@ export const specOf = ({ env, policy, ours }) =>
   `env=${env}&algo=es&population=256&episodes=1&iterations=${ours}` +
   `&policy=${policy === "mlp" ? "mlp&hidden=16x16" : "linear"}`;
 
+const PLAIN_JS = [process.execPath, "plain-es.js"];
 const RATIOS = [
   ["Chromium, 2 threads", "evosax"],
   ["Chromium, 2 threads", "evosax, sharded by hand"],
@@ -55,20 +54,18 @@ const RATIOS = [
  * @param {(typeof WORKLOADS)[number]} workload
  * @param {number} iterations
  * @param {NodeJS.ProcessEnv} [variables]
- * @returns {{ steps: number, seconds: number }}
+ * @returns {Promise<{ steps: number, seconds: number }>}
  */
-function peer([program, script, ...flags], { env, policy }, iterations, variables = {}) {
+async function peer([program, script, ...flags], { env, policy }, iterations, variables) {
   const options = { env, policy, population: 256, iterations, sigma: 0.1, lr: 0.05, repeats: 1 };
-  const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  const printed = execFileSync(
-    program,
-    [join(ROOT, "benches", "peers", script), ...args, ...flags],
-    {
-      encoding: "utf8",
-      env: { ...process.env, ...variables },
-    },
-  );
-  return JSON.parse(printed).runs[0];
+  const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
+  return (await runPeer(program, script, [...args, ...flags], variables)).runs[0];
+}
+
+/** @param {(typeof WORKLOADS)[number]} workload */
+function inEvosax(workload, devices = 1, activation = "tanh") {
+  const command = [pythonWith("peers"), "evosax_es.py", "--activation", activation];
+  return peer(command, workload, workload.evosax, { JAX_NUM_CPU_DEVICES: String(devices) });
 }
 
 /**
@@ -84,7 +81,6 @@ const inFirefox = (spec) =>
 
 /** The contenders take turns, and each ratio is taken within a round, to even out a busy machine. */
 export async function speed(rounds = "5") {
-  const evosax = [pythonWith("peers"), "evosax_es.py"];
   /** For each workload and round, each contender's steps a second. @type {Record<string, number>[][]} */
   const measured = WORKLOADS.map(() => []);
   await withBrowser("chromium", async (trainInTab, trainUnseen) => {
@@ -97,13 +93,11 @@ export async function speed(rounds = "5") {
           "Chromium, 2 threads": await trainInTab(spec, 2),
           "Chromium, 2 threads, no drawing": await trainUnseen(spec, 2),
           "Firefox, 2 threads": await inFirefox(spec),
-          evosax: peer(evosax, workload, workload.evosax),
-          "evosax, sharded by hand": peer(evosax, workload, workload.evosax, {
-            JAX_NUM_CPU_DEVICES: "2",
-          }),
+          evosax: await inEvosax(workload),
+          "evosax, sharded by hand": await inEvosax(workload, 2),
           "native, 1 thread": await train(spec, 1),
           "native, 2 threads": await train(spec, 2),
-          "plain JS, 1 thread": peer([process.execPath, "plain-es.js"], workload, workload.plain),
+          "plain JS, 1 thread": await peer(PLAIN_JS, workload, workload.plain),
         };
         measured[index].push(
           Object.fromEntries(Object.entries(results).map(([name, run]) => [name, rate(run)])),
@@ -111,42 +105,31 @@ export async function speed(rounds = "5") {
       }
     }
   });
-  /** @type {(label: string, figure: (round: Record<string, number>) => number, digits: number) => string[]} */
-  const row = (label, figure, digits) => [
-    label,
-    ...measured.map((all) => withRange(all.map(figure), digits)),
-  ];
   const names = WORKLOADS.map(({ name }) => name);
   const contenders = Object.keys(measured[0][0]).map((name) =>
-    row(name, (round) => round[name] / 1e6, 1),
+    rowOver(name, measured, (round) => round[name] / 1e6, 1),
   );
   printTable("Millions of steps a second", [["", ...names], ...contenders]);
   const ratios = RATIOS.map(([top, bottom]) =>
-    row(`${top} / ${bottom}`, (round) => round[top] / round[bottom], 2),
+    rowOver(`${top} / ${bottom}`, measured, (round) => round[top] / round[bottom], 2),
   );
   printTable("Ratios", [["", ...names], ...ratios]);
 }
 
 /** The 16x16 network with each activation, beside evosax with the same. */
 export async function activations(rounds = "5") {
-  const [workload, evosax] = [WORKLOADS[1], [pythonWith("peers"), "evosax_es.py"]];
+  const workload = WORKLOADS[1];
   /** @type {Record<string, number[]>} */
   const found = {};
   await withBrowser("chromium", async (trainInTab) => {
     for (let round = 0; round < Number(rounds); round++) {
       const [tanh, relu] = ["tanh", "relu"].map((it) => `${specOf(workload)}&activation=${it}`);
       const [usual, ours] = [rate(await trainInTab(tanh, 2)), rate(await trainInTab(relu, 2))];
-      const theirs = (/** @type {string} */ JAX_NUM_CPU_DEVICES) =>
-        rate(
-          peer([...evosax, "--activation", "relu"], workload, workload.evosax, {
-            JAX_NUM_CPU_DEVICES,
-          }),
-        );
       const figures = {
         "Millions of steps a second": ours / 1e6,
         "Over tanh": ours / usual,
-        "Over evosax": ours / theirs("1"),
-        "Over evosax, sharded by hand": ours / theirs("2"),
+        "Over evosax": ours / rate(await inEvosax(workload, 1, "relu")),
+        "Over evosax, sharded by hand": ours / rate(await inEvosax(workload, 2, "relu")),
         "Over tanh, on the command line": rate(await train(relu, 2)) / rate(await train(tanh, 2)),
       };
       Object.entries(figures).forEach(([name, value]) => (found[name] ??= []).push(value));

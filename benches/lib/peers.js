@@ -1,4 +1,4 @@
-// Runs the peers that print one number.
+// Runs the scripts in benches/peers/.
 
 import { execFile, execFileSync } from "node:child_process";
 import { join } from "node:path";
@@ -6,15 +6,23 @@ import { promisify } from "node:util";
 import { ROOT } from "../../scripts/lib/shell.js";
 import { pythonWith } from "../../scripts/lib/toolchain.js";
 
-/** @type {(program: string, script: string, args: string[]) => Promise<number>} */
-export const rateOf = async (program, script, args) =>
-  Number(
-    (await promisify(execFile)(program, [join(ROOT, "benches", "peers", script), ...args])).stdout,
-  );
+/**
+ * What a peer prints as JSON on its last line. A library may print other lines before that.
+ * @param {string} program
+ * @param {string} script
+ * @param {(string | number)[]} args
+ * @param {NodeJS.ProcessEnv} [variables]
+ */
+export async function runPeer(program, script, args, variables) {
+  const words = [join(ROOT, "benches", "peers", script), ...args.map(String)];
+  const env = { ...process.env, ...variables };
+  const { stdout } = await promisify(execFile)(program, words, { env });
+  return JSON.parse(stdout.trim().split("\n").at(-1) ?? "");
+}
 
 /** @type {(peer: "envpool" | "gymnasium" | "async", task: string) => Promise<number>} */
 export const rateInPython = (peer, task) =>
-  rateOf(pythonWith("simulators"), "step_in_python.py", [peer, task, "3"]);
+  runPeer(pythonWith("simulators"), "step_in_python.py", [peer, task, 3]);
 
 /**
  * The path of one of the installed Gymnasium's files.

@@ -17,6 +17,27 @@ export function withRange(values, digits = 1) {
   return `${middle} (${low} to ${high})`;
 }
 
+/** @param {{ return: number }[]} runs */
+export function returnsOf(runs, digits = 1) {
+  const returns = runs.map((run) => run.return);
+  return withRange(returns, digits);
+}
+
+/** @param {{ solved: boolean }[]} runs */
+export const solvedOf = (runs) => `${runs.filter((run) => run.solved).length} of ${runs.length}`;
+
+/**
+ * A table's row, with the median and the range of one figure for each workload.
+ * @param {string} label
+ * @param {Record<string, number>[][]} measured For each workload and round, its figures by name.
+ * @param {(round: Record<string, number>) => number} figure
+ * @param {number} digits
+ */
+export const rowOver = (label, measured, figure, digits) => [
+  label,
+  ...measured.map((rounds) => withRange(rounds.map(figure), digits)),
+];
+
 /**
  * @param {string} title
  * @param {(string | number)[][]} rows The first is the heading.

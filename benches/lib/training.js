@@ -114,23 +114,79 @@ export async function overSeeds(seeds, run) {
 export const trainSeeds = (spec, seeds) =>
   overSeeds(seeds, (seed) => train(`${spec}&seed=${seed}`));
 
+/** @typedef {(ending: string, viewport?: import("puppeteer-core").Viewport) => Promise<import("puppeteer-core").Page>} Open */
+/** @typedef {(spec: string, threads: number) => ReturnType<typeof inTab>} TrainInTab */
+/** @typedef {(spec: string, threads: number) => Promise<{ steps: number, seconds: number }>} TrainUnseen */
+
+/** Opening a tab keeps the browser busy for a moment, as it would be before anyone pressed Train. */
+const settle = () => new Promise((resolve) => setTimeout(resolve, 1000));
+
+const LONGEST_MS = 30 * 60_000;
+
+let built = false;
+
+/**
+ * Serves the built site, and lets the body open it in tabs. What `open` is given follows its address.
+ * @template Result
+ * @param {"chromium" | "firefox"} name
+ * @param {(open: Open) => Promise<Result>} body
+ */
+export async function withSite(name, body) {
+  if (!built) await buildSite();
+  built = true;
+  const [server, browser] = await Promise.all([serve(DIST), launch(name)]);
+  console.log(await browser.version());
+  try {
+    return await body(async (ending, viewport) => {
+      const page = await browser.newPage();
+      if (viewport) await page.setViewport(viewport);
+      await page.goto(server.address + ending);
+      await page.waitForSelector("#train:enabled");
+      return page;
+    });
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
+
 /**
  * Trains a spec at full speed in a fresh tab.
- * @callback TrainInTab
+ * @param {Open} open
  * @param {string} spec
  * @param {number} threads
- * @returns {Promise<{ steps: number, seconds: number, waited: number, fingerprint: string, solved: boolean }>}
  */
-
-/** @typedef {(spec: string, threads: number) => Promise<{ steps: number, seconds: number }>} TrainUnseen */
+async function inTab(open, spec, threads) {
+  const page = await open(`?threads=${threads}&pace=max`);
+  await settle();
+  const opened = performance.now();
+  await page.evaluate((hash) => void (location.hash = hash), spec);
+  await page.waitForSelector(
+    "#status:not([data-state=idle]), #cost:not([hidden]), #brief:not([hidden])",
+  );
+  if (await page.$("#brief:not([hidden])")) await page.click("#train");
+  await page.$eval(
+    "#accept",
+    (yes) => yes instanceof HTMLElement && yes.checkVisibility() && yes.click(),
+  );
+  const status = await statusWhen(page, "done", LONGEST_MS);
+  const waited = (performance.now() - opened) / 1000;
+  const solved = await page.$eval("#verdict", (line) => /^Solved/.test(line.textContent ?? ""));
+  await page.close();
+  if (Number(status.threads) !== threads)
+    throw new Error(`The page used ${status.threads} threads.`);
+  const { steps, seconds, fingerprint = "" } = status;
+  return { steps: Number(steps), seconds: Number(seconds), waited, solved, fingerprint };
+}
 
 /**
  * The page's own worker, with no page to draw its reports.
- * @param {import("puppeteer-core").Page} page At the site's address.
+ * @param {Open} open
  * @param {string} spec
  * @param {number} threads
  */
-async function inBareWorker(page, spec, threads) {
+async function inBareWorker(open, spec, threads) {
+  const page = await open(`?threads=${threads}&pace=max`);
   await page.goto(new URL("api/evotab.js", page.url()).href);
   await settle();
   /** @type {TrainUnseen} */
@@ -141,66 +197,24 @@ async function inBareWorker(page, spec, threads) {
   return page.evaluate(work, spec, threads).finally(() => page.close());
 }
 
-/** Opening a tab keeps the browser busy for a moment, as it would be before anyone pressed Train. */
-const settle = () => new Promise((resolve) => setTimeout(resolve, 1000));
-
-const LONGEST_MS = 30 * 60_000;
-
-let built = false;
-
-/** @param {(trainInTab: TrainInTab) => Promise<void>} body */
-export const withChromium = (body) => withBrowser("chromium", body);
-
 /**
  * @template Result
  * @param {"chromium" | "firefox"} name
  * @param {(trainInTab: TrainInTab, trainUnseen: TrainUnseen) => Promise<Result>} body
  */
-export async function withBrowser(name, body) {
-  if (!built) await buildSite();
-  built = true;
-  const [server, browser] = await Promise.all([serve(DIST), launch(name)]);
-  console.log(await browser.version());
-  async function open(/** @type {number} */ threads) {
-    const page = await browser.newPage();
-    await page.goto(`${server.address}?threads=${threads}&pace=max`);
-    await page.waitForSelector("#train:enabled");
-    return page;
-  }
-  /** @type {TrainUnseen} */
-  const trainUnseen = async (spec, threads) => inBareWorker(await open(threads), spec, threads);
-  try {
-    return await body(async (spec, threads) => {
-      const page = await open(threads);
-      await settle();
-      const opened = performance.now();
-      await page.evaluate((hash) => void (location.hash = hash), spec);
-      await page.waitForSelector(
-        "#status:not([data-state=idle]), #cost:not([hidden]), #brief:not([hidden])",
-      );
-      if (await page.$("#brief:not([hidden])")) await page.click("#train");
-      await page.$eval(
-        "#accept",
-        (yes) => yes instanceof HTMLElement && yes.checkVisibility() && yes.click(),
-      );
-      const status = await statusWhen(page, "done", LONGEST_MS);
-      const waited = (performance.now() - opened) / 1000;
-      const solved = await page.$eval("#verdict", ({ textContent }) =>
-        /^Solved/.test(textContent ?? ""),
-      );
-      await page.close();
-      if (Number(status.threads) !== threads)
-        throw new Error(`The page used ${status.threads} threads.`);
-      return {
-        steps: Number(status.steps),
-        seconds: Number(status.seconds),
-        waited,
-        solved,
-        fingerprint: status.fingerprint ?? "",
-      };
-    }, trainUnseen);
-  } finally {
-    await browser.close();
-    server.close();
-  }
+export const withBrowser = (name, body) =>
+  withSite(name, (open) => body(inTab.bind(null, open), inBareWorker.bind(null, open)));
+
+/** @param {(trainInTab: TrainInTab) => Promise<void>} body */
+export const withChromium = (body) => withBrowser("chromium", body);
+
+/**
+ * The seconds from opening the link to the verdict on 2 threads, for each seed from 1 up.
+ * @type {(trainInTab: TrainInTab, spec: string, seeds: number) => Promise<number[]>}
+ */
+export async function waitsInTab(trainInTab, spec, seeds) {
+  const seconds = [];
+  for (let seed = 1; seed <= seeds; seed++)
+    seconds.push((await trainInTab(`${spec}&seed=${seed}`, 2)).waited);
+  return seconds;
 }
