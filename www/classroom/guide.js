@@ -1,7 +1,7 @@
 // A lesson's step: predict, run, and see why.
 
 import { EMBEDDED } from "../address.js";
-import { bringIntoView, button, element, make, setText } from "../views/dom.js";
+import { bringIntoView, button, element, make, makeButton, setText } from "../views/dom.js";
 import { LESSONS } from "./lessons/index.js";
 import { CLASSROOM, addressOf } from "./places.js";
 
@@ -47,17 +47,12 @@ export function showGuide(router) {
     [guess, revealed, judged] = [null, false, false];
     original = router.describe(step.spec)?.typed ?? "";
     setText("guide-title", lesson.title);
-    const steps = lesson.steps.map((_, index) =>
-      make(
-        "button",
-        {
-          ariaLabel: `Question ${index + 1}`,
-          ariaCurrent: index + 1 === number ? "step" : null,
-          onclick: () => index + 1 === number || router.visit(addressOf(lesson, index + 1)),
-        },
-        String(index + 1),
-      ),
-    );
+    const steps = lesson.steps.map((_, index) => {
+      const own = index + 1;
+      const visit = () => own === number || router.visit(addressOf(lesson, own));
+      const ariaCurrent = own === number ? "step" : null;
+      return makeButton(String(own), visit, { ariaLabel: `Question ${own}`, ariaCurrent });
+    });
     element("guide-steps").replaceChildren(...steps);
     setText("guide-intro", step.intro);
     setText("guide-question", step.question);
@@ -66,7 +61,8 @@ export function showGuide(router) {
         guess = index;
         show();
       };
-      return make("label", {}, make("input", { type: "radio", name: "guess", onchange }), text);
+      const input = make("input", { type: "radio", name: "guess", onchange });
+      return make("label", { className: "tick" }, input, text);
     });
     element("guide-options").replaceChildren(...options);
     element("guide-seen").replaceChildren(...step.seen.map((text) => make("li", {}, text)));

@@ -43,6 +43,14 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * @param {string} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Partial<HTMLButtonElement>} [properties]
+ */
+export const makeButton = (label, onclick, properties) =>
+  make("button", { onclick, ...properties }, label);
+
+/**
  * Hides the element while it has nothing to say. An alert that has news is brought into view.
  * @param {string} id
  * @param {string} text
