@@ -3,7 +3,7 @@
 import { core } from "./core.js";
 import { draftOf, keepDraft } from "./drafts.js";
 
-/** @typedef {import("./pkg/single/evotab.js").Description} Description */
+/** @import { Description } from "./pkg/single/evotab.js" */
 
 const list = new Intl.ListFormat("en-GB");
 

@@ -3,7 +3,7 @@
 import { core } from "./core.js";
 import { draftOf, keepDraft } from "./drafts.js";
 
-/** @typedef {import("./pkg/single/evotab.js").Description} Description */
+/** @import { Description } from "./pkg/single/evotab.js" */
 
 /** The address is asked for with every report, and cutting a file means compiling it. */
 let last = { spec: "", address: "" };

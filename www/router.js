@@ -9,9 +9,9 @@ import { draftOf, keepDraft } from "./drafts.js";
 import { addressFor, keepOriginals } from "./originals.js";
 import { MAZE_DEMO } from "./session.js";
 
-/** @typedef {import("./types.js").Kind} Kind */
-/** @typedef {import("./journal.js").Entry} Entry */
-/** @typedef {import("./study/study.js").Study} Study */
+/** @import { Kind } from "./types.js" */
+/** @import { Entry } from "./journal.js" */
+/** @import { Study } from "./study/study.js" */
 /** @typedef {{ run: import("./session.js").Session, comparison: Study, robustness: Study }} Activities */
 
 /** @type {(kind: Kind) => Entry | null} */

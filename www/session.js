@@ -11,7 +11,7 @@ import { formatTimeLeft } from "./views/format.js";
 /** A run that trains for longer is not slowed down for watching, and tells the time left. */
 const LONG_SECONDS = 10;
 
-/** @typedef {import("./pkg/single/evotab.js").Description} Description */
+/** @import { Description } from "./pkg/single/evotab.js" */
 /** @typedef {{ description: Description, history: import("./pkg/single/evotab.js").History }} EarlierRun */
 
 /**

@@ -3,7 +3,7 @@
 import { core } from "../core.js";
 import { button, element, make, setText } from "../views/dom.js";
 
-/** @typedef {import("../session.js").Session} Session */
+/** @import { Session } from "../session.js" */
 
 const COLUMNS = { steps: "steps", episodes: "episodes", iterations: "iteration" };
 const count = (/** @type {number} */ number) => number.toLocaleString("en");

@@ -19,7 +19,7 @@ import {
 import { CHECK } from "./places.js";
 import { showPreview } from "./preview.js";
 
-/** @typedef {import("../pkg/single/evotab.js").MarkingReport} Marks */
+/** @import { MarkingReport as Marks } from "../pkg/single/evotab.js" */
 
 const LARGEST_FILE = 64 << 20;
 /** A run that is set aside stays beside the marking only if it takes less than this. */
@@ -58,10 +58,8 @@ function makeTable({ table: { header, rows }, links }) {
 export function showMarking(router) {
   const session = router.activities.run;
   const job = new Job(session.pool, "marking");
-  const [assignment, list] = [
-    typed("assignment", HTMLInputElement),
-    typed("class-list", HTMLTextAreaElement),
-  ];
+  const assignment = typed("assignment", HTMLInputElement);
+  const list = typed("class-list", HTMLTextAreaElement);
   [assignment, list].forEach(keepField);
   const preview = showPreview(list, () => stop(false));
   /** @type {Marks | null} */

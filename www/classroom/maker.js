@@ -155,10 +155,8 @@ export function showMaker(router, layout, share) {
     const { state, progress } = session;
     const score = state === "done" ? progress?.main.ending?.score : null;
     const { scoredMeasure } = session.description;
-    const [steps, meaning] = [
-      progress?.main.steps,
-      scoredMeasure ? ` (minus the ${scoredMeasure})` : "",
-    ];
+    const steps = progress?.main.steps;
+    const meaning = scoredMeasure ? ` (minus the ${scoredMeasure})` : "";
     setText(
       "maker-run",
       typeof score === "number"

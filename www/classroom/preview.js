@@ -6,7 +6,7 @@ import { draftOf, keepDraft } from "../drafts.js";
 import { makeTable } from "../study/table.js";
 import { caption, element, make, option, typed, warning } from "../views/dom.js";
 
-/** @typedef {import("../pkg/single/evotab.js").ColumnChoice} ColumnChoice */
+/** @import { ColumnChoice } from "../pkg/single/evotab.js" */
 
 const menu = (/** @type {string} */ name) => typed(`list-${name}`, HTMLSelectElement);
 

@@ -89,10 +89,8 @@ export function showActions(session, layout, stage) {
   });
 
   const outdate = () => ([drawnFor, trail] = [undefined, []]);
-  for (const [select, other] of [
-    [across, up],
-    [up, across],
-  ]) {
+  for (const select of [across, up]) {
+    const other = select === across ? up : across;
     select.addEventListener("change", () => {
       if (other.selectedIndex === select.selectedIndex)
         other.selectedIndex = select.selectedIndex === 0 ? 1 : 0;

@@ -4,7 +4,7 @@ import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
 import { chosen, darkTheme, element, setText } from "../views/dom.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Landscape} Landscape */
+/** @import { Landscape } from "../pkg/single/evotab.js" */
 
 /** While it trains, the worker spends at most one part in this many on landscapes. */
 const SHARE = 2;

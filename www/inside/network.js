@@ -2,8 +2,7 @@
 
 import { darkTheme, palette, setText, typed } from "../views/dom.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Wiring} Wiring */
-/** @typedef {import("../pkg/single/evotab.js").PresentStep} Moment */
+/** @import { PresentStep as Moment, Wiring } from "../pkg/single/evotab.js" */
 /** @typedef {{ negative: string, positive: string, paper: string, ink: string, muted: string, font: string }} Look */
 
 const EDGE = 10;

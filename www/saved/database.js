@@ -2,7 +2,7 @@
 
 import { openDB } from "idb";
 
-/** @typedef {import("idb").IDBPDatabase} Database */
+/** @import { IDBPDatabase as Database } from "idb" */
 
 /**
  * @param {string} name

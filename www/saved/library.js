@@ -3,7 +3,7 @@
 import { compiler, core } from "../core.js";
 import * as store from "./store.js";
 
-/** @typedef {import("./store.js").SavedRun} SavedRun */
+/** @import { SavedRun } from "./store.js" */
 /** @typedef {Partial<SavedRun> & Pick<SavedRun, "id" | "name" | "own">} Identity */
 
 /** A shorter run is quicker to train again than to find in a list. */

@@ -4,7 +4,7 @@
 import { EMBEDDED } from "../address.js";
 import { database } from "./database.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Piece} Piece */
+/** @import { Piece } from "../pkg/single/evotab.js" */
 
 const KEPT_MS = 30 * 86_400_000;
 
@@ -19,10 +19,8 @@ const stored = (series) =>
 /** @param {Piece[]} pieces */
 const store = (pieces) =>
   inDatabase(async (opened) => {
-    const [{ store: shelf, done }, savedAt] = [
-      opened.transaction("pieces", "readwrite"),
-      Date.now(),
-    ];
+    const { store: shelf, done } = opened.transaction("pieces", "readwrite");
+    const savedAt = Date.now();
     const written = pieces.map((piece) => shelf.put({ ...piece, savedAt }));
     const old = shelf.index("age").getAllKeys(IDBKeyRange.upperBound(savedAt - KEPT_MS));
     const swept = old.then((keys) => Promise.all(keys.map((key) => shelf.delete(key))));

@@ -1,7 +1,7 @@
 // Where attempts have ended. Thousands of dots pile up, so each is painted once, on a layer that is kept.
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
-/** @typedef {import("./painter.js").Painter} Painter */
+/** @import { Spot } from "../pkg/single/evotab.js" */
+/** @import { Painter } from "./painter.js" */
 
 const MOST = 4000;
 const MOST_A_REPORT = 60;

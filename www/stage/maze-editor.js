@@ -3,7 +3,7 @@
 import { EMBEDDED } from "../address.js";
 import { button, element, setText } from "../views/dom.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
+/** @import { Spot } from "../pkg/single/evotab.js" */
 
 /** In pixels: a shorter drag is a click, and a nearer wall is the one meant. */
 const SHORTEST_DRAG = 8;

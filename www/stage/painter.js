@@ -3,7 +3,7 @@
 import { typeScale } from "../views/dom.js";
 import { pictureOf } from "./surface.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
+/** @import { Spot } from "../pkg/single/evotab.js" */
 
 const PAINTS = [
   "paper",

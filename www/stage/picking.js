@@ -1,6 +1,6 @@
 // What a click on the map of behaviours means.
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
+/** @import { Spot } from "../pkg/single/evotab.js" */
 
 /**
  * The member, or else the place in the archive, that is nearest to a spot and within reach of it.

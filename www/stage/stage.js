@@ -8,14 +8,13 @@ import { motion } from "./motion.js";
 import { Painter, resize } from "./painter.js";
 import { Traces } from "./traces.js";
 
-/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
-/** @typedef {import("../pkg/single/evotab.js").Pose} Pose */
+/** @import { Pose, StagedEpisodes } from "../pkg/single/evotab.js" */
 
 /**
  * @typedef {object} Act
  * @property {StagedEpisodes | null} staged None is the untrained policy.
  * @property {string} caption
- * @property {boolean} live Whether newer stagings keep coming, so that each gets only a short turn.
+ * @property {boolean} [live] Whether newer stagings keep coming, so that each gets only a short turn.
  * @property {number} [episode] The one to begin with.
  * @property {number} [seconds] In which a whole episode is to be played.
  */
@@ -44,7 +43,7 @@ const SKIPPED_STEPS = 250;
 /** Fires `turn` when an episode begins, `frame` as it goes, `over` when its first actor is done, and `wanted` when it must draw. */
 export class Stage extends EventTarget {
   /** @type {Act} */
-  #next = { staged: null, caption: "", live: false };
+  #next = { staged: null, caption: "" };
   /** @type {Turn | null} */
   #turn = null;
   #episode = 0;
@@ -111,7 +110,7 @@ export class Stage extends EventTarget {
     this.#stale = true;
     this.#lastSteps = description.spatial ? description.horizon : 0;
     const caption = description.company ? "Untrained, among random tries." : "Untrained.";
-    this.play({ staged: null, caption, live: false });
+    this.play({ staged: null, caption });
     this.endTurn();
   }
 

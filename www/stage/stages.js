@@ -9,8 +9,8 @@ import { REST_MS, animate, makeMotionSwitch } from "./motion.js";
 import { nearest } from "./picking.js";
 import { Stage } from "./stage.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
-/** @typedef {import("../session.js").Session} Session */
+/** @import { Spot } from "../pkg/single/evotab.js" */
+/** @import { Session } from "../session.js" */
 
 /**
  * @typedef {object} MainStage
@@ -44,11 +44,7 @@ function actOf({ staged, ending }, { state, pace }, { company, game, spatial, is
       : game
         ? "The agents as they ended,"
         : `The best policy, from iteration ${ending.best.iteration},`;
-    return {
-      staged: ending.best,
-      caption: `${who} put to the test.${path}`,
-      live: false,
-    };
+    return { staged: ending.best, caption: `${who} put to the test.${path}` };
   }
   if (isRobot && state === "running" && pace === "max")
     return { staged: withoutGhosts(staged), caption: `Iteration ${staged.iteration}.`, live: true };
@@ -70,11 +66,11 @@ export function showStages(session) {
   function heldAct() {
     const { description, progress, state } = session;
     if (description.carried && state !== "done")
-      return { staged: description.carried, caption: CARRIED, live: false };
+      return { staged: description.carried, caption: CARRIED };
     if (!progress?.breakout || state !== "running") return null;
     const staged = withoutGhosts(progress.main.staged);
     const caption = `The first to reach the goal, in iteration ${staged.iteration}.`;
-    return { staged, caption, live: false, seconds: BREAKOUT_SECONDS };
+    return { staged, caption, seconds: BREAKOUT_SECONDS };
   }
 
   function followRun() {
@@ -108,11 +104,7 @@ export function showStages(session) {
       return rival.play(actOf(session.progress.rival, session, rival.description));
     const staged = await session.job.ask("rivalAt", index);
     if (staged && rewoundTo === iteration)
-      rival.play({
-        staged,
-        caption: `The policy after iteration ${staged.iteration}.`,
-        live: false,
-      });
+      rival.play({ staged, caption: `The policy after iteration ${staged.iteration}.` });
   }
   staging.addEventListener("change", rewind);
 

@@ -4,7 +4,7 @@ import { EMBEDDED } from "../address.js";
 import { element, options, typed } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
-/** @typedef {import("../pkg/single/evotab.js").StagedEpisodes} StagedEpisodes */
+/** @import { StagedEpisodes } from "../pkg/single/evotab.js" */
 /** @typedef {{ member?: number, place?: number, iteration?: number }} Choice Empty follows the run. */
 
 /** Fires `change` when the choice has changed, or the run has gone on. */
@@ -90,11 +90,7 @@ export class Staging extends EventTarget {
     const mark = this.session.progress?.main.map?.marks.find((each) => each.place === place);
     const who = place === undefined ? `Member ${(member ?? 0) + 1}` : "A policy in the archive";
     const score = mark ? `, where it scored ${formatReturn(mark.score)}` : "";
-    this.stage.play({
-      staged,
-      caption: `${who}, from iteration ${staged.iteration}${score}.`,
-      live: false,
-    });
+    this.stage.play({ staged, caption: `${who}, from iteration ${staged.iteration}${score}.` });
     if (!EMBEDDED) this.stage.painter.canvas.scrollIntoView({ block: "nearest" });
   }
 
@@ -118,7 +114,6 @@ export class Staging extends EventTarget {
     this.stage.play({
       staged: { ...staged, actors },
       caption: `${who} after iteration ${staged.iteration}.${remark}`,
-      live: false,
     });
   }
 

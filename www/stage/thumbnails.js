@@ -4,7 +4,7 @@ import { core } from "../core.js";
 import { darkTheme, make, palette } from "../views/dom.js";
 import { Painter } from "./painter.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Shape} Shape */
+/** @import { Shape } from "../pkg/single/evotab.js" */
 
 /** Far enough into an episode for the figures to have left their starts. */
 const POSED_AFTER_STEPS = 12;

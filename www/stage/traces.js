@@ -3,7 +3,7 @@
 import { catalogue } from "../core.js";
 import { Landings } from "./landings.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Spot} Spot */
+/** @import { Spot } from "../pkg/single/evotab.js" */
 
 export class Traces {
   #landings = new Landings();

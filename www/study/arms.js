@@ -45,15 +45,9 @@ function makeRow(letter, change) {
     input.addEventListener("change", () => change(`${letter}.${key}`, input));
   const badge = make("b", {}, letter.toUpperCase());
   const removed = `Arm ${letter.toUpperCase()} was removed.`;
+  const remove = make("button", { ariaLabel: `Remove ${name}` }, "Remove");
   // The second half of a double click would hit the arm that has moved up.
-  const remove = make(
-    "button",
-    {
-      ariaLabel: `Remove ${name}`,
-      onclick: ({ detail }) => detail < 2 && change(`${letter}.remove`, null, removed),
-    },
-    "Remove",
-  );
+  remove.onclick = ({ detail }) => detail < 2 && change(`${letter}.remove`, null, removed);
   return { ...parts, badge, remove, row: make("li", {}, badge, ...Object.values(parts), remove) };
 }
 

@@ -119,6 +119,6 @@ export class CellStage {
     [this.#link, this.open.disabled] = [detail.link, false];
     this.stage.reset(core.describe(this.study.description.arms[arm].typed));
     const episode = detail.failure ?? 0;
-    this.stage.play({ staged: detail.staged, caption: this.#caption(), live: false, episode });
+    this.stage.play({ staged: detail.staged, caption: this.#caption(), episode });
   }
 }

@@ -1,7 +1,7 @@
 // The papers' ready experiments: the choice among them, and the verdict on each claim.
 
 import { catalogue } from "../core.js";
-import { element, make, setText } from "../views/dom.js";
+import { element, make, makeButton, setText } from "../views/dom.js";
 import { withMinus } from "../views/format.js";
 
 const SIZES = ["Quick", "Full size"];
@@ -30,9 +30,7 @@ export function showClaims(router) {
     router.study?.isShowing(spec) ||
     router.offer(spec, "The paper’s experiment has replaced the study.");
   for (const { title, robots } of catalogue.experiments) {
-    const buttons = robots.map(([robot, value]) =>
-      make("button", { value, onclick: () => offer(value) }, robot),
-    );
+    const buttons = robots.map(([name, value]) => makeButton(name, () => offer(value), { value }));
     const group = make("div", { role: "group", ariaLabel: title }, make("small", {}, title));
     group.append(...buttons);
     element("experiment-list").append(group);
@@ -51,11 +49,7 @@ export function showClaims(router) {
     const claims = ready.claims.map((claim, index) => makeClaim(claim, report?.verdicts[index]));
     element("claims").replaceChildren(...claims);
     const sizes = ready.sizes.map(([spec, isChosen], index) =>
-      make(
-        "button",
-        { ariaPressed: String(isChosen), onclick: () => isChosen || offer(spec) },
-        SIZES[index],
-      ),
+      makeButton(SIZES[index], () => isChosen || offer(spec), { ariaPressed: String(isChosen) }),
     );
     element("claims-sizes").replaceChildren(...sizes);
   });

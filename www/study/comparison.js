@@ -2,10 +2,10 @@
 
 import { core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { darkTheme, element, make, setText, typed } from "../views/dom.js";
+import { darkTheme, element, make, makeButton, option, setText, typed } from "../views/dom.js";
 import { formatScore } from "../views/format.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Point} Point */
+/** @import { Point } from "../pkg/single/evotab.js" */
 
 const MOST_SHOWN = 10;
 
@@ -15,18 +15,13 @@ const MOST_SHOWN = 10;
  * @param {(arm: number, seed: number) => void} open
  */
 function seedButtons({ arm, seeds, fresh }, { label }, open) {
-  const chips = seeds.map(({ seed, score, solved }) =>
-    make(
-      "button",
-      {
-        className: solved ? "solved" : "",
-        value: `${arm}-${seed}`,
-        onclick: () => open(arm, seed),
-      },
-      make("small", {}, `seed ${seed}`),
-      `${formatScore(score)}${solved ? " ✓" : ""}`,
-    ),
-  );
+  const chips = seeds.map(({ seed, score, solved }) => {
+    const text = `${formatScore(score)}${solved ? " ✓" : ""}`;
+    const chip = makeButton(text, () => open(arm, seed), { value: `${arm}-${seed}` });
+    chip.classList.toggle("solved", solved);
+    chip.prepend(make("small", {}, `seed ${seed}`));
+    return chip;
+  });
   return [
     make("h3", {}, `${label}${fresh ? ", fresh seeds" : ""}`),
     make("div", { className: "chips" }, ...chips),
@@ -36,12 +31,7 @@ function seedButtons({ arm, seeds, fresh }, { label }, open) {
 /** @param {import("../router.js").Router} router */
 export function showComparison(router) {
   const study = router.activities.comparison;
-  const [curves, scores, sweep, seeds] = [
-    "median-curves",
-    "last-scores",
-    "sweep-chart",
-    "seeds",
-  ].map(element);
+  const [curves, scores, sweep] = ["median-curves", "last-scores", "sweep-chart"].map(element);
   const plotted = typed("plotted", HTMLSelectElement);
 
   /** @param {HTMLElement} box @param {string} chart @param {Point[][]} [points] */
@@ -54,7 +44,7 @@ export function showComparison(router) {
   function offerQuantities() {
     const [names, chosen] = [study.report?.quantities ?? [], plotted.value];
     if (offered === (offered = names.join())) return;
-    const options = names.map((value) => make("option", { value }, value.replaceAll("_", " ")));
+    const options = names.map((value) => option(value, value.replaceAll("_", " ")));
     plotted.replaceChildren(plotted.options[0], ...options);
     plotted.value = names.includes(chosen) ? chosen : "";
   }
@@ -87,7 +77,7 @@ export function showComparison(router) {
       : "";
     if (wanted === listed) return;
     listed = wanted;
-    seeds.replaceChildren(
+    element("seeds").replaceChildren(
       ...(report?.rows ?? []).flatMap((row) => seedButtons(row, arms[row.arm], open)),
     );
   }

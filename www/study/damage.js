@@ -38,7 +38,7 @@ export function showDamage(router) {
     element("gait-card").hidden = contest.sides.length < 2;
     contest.sides.forEach(([staged, caption], side) => {
       stages[side].reset(core.describe(contest.world));
-      stages[side].play({ staged, caption, live: false });
+      stages[side].play({ staged, caption });
     });
   }
   agents.addEventListener("change", play);

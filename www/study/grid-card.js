@@ -60,12 +60,7 @@ export class GridCard {
     if (!place) return;
     const [side, ring] = [(right - left) / GRID_SIDE, make("i", { className: "ring" })];
     const [x, y] = [left + place[0] * side, bottom - (place[1] + 1) * side];
-    Object.assign(ring.style, {
-      left: `${x}px`,
-      top: `${y}px`,
-      width: `${side}px`,
-      height: `${side}px`,
-    });
+    ring.style.cssText = `left: ${x}px; top: ${y}px; width: ${side}px; height: ${side}px`;
     this.box.append(ring);
   }
 }

@@ -1,7 +1,7 @@
 // Each arm's return at each probability of one family of perturbations, as buttons.
 
 import { catalogue } from "../core.js";
-import { make, rowHeading, table } from "../views/dom.js";
+import { make, makeButton, rowHeading, table } from "../views/dom.js";
 import { formatReturn } from "../views/format.js";
 
 /**
@@ -22,13 +22,8 @@ export function makeMatrix({ description, report }, family, stage) {
     if (!found) return make("td", {}, profile?.seeds.length ? "n/a" : "–");
     const share = Math.max(0, (found[0] - low) / (high - low));
     const ariaPressed = String(stage.chosen.arm === arm && stage.chosen.cell === cell);
-    const spread = profile.seeds.length > 1 ? make("small", {}, `± ${formatReturn(found[1])}`) : "";
-    const play = make(
-      "button",
-      { ariaPressed, onclick: () => stage.choose(arm, cell) },
-      formatReturn(found[0]),
-      spread,
-    );
+    const play = makeButton(formatReturn(found[0]), () => stage.choose(arm, cell), { ariaPressed });
+    if (profile.seeds.length > 1) play.append(make("small", {}, `± ${formatReturn(found[1])}`));
     play.style.background = heat[Math.round(share * (heat.length - 1))];
     play.style.color = share > 0.55 ? "#000" : "#fff";
     return make("td", {}, play);

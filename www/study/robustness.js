@@ -2,7 +2,7 @@
 
 import { catalogue, core } from "../core.js";
 import { frameOf, place } from "../views/charts.js";
-import { darkTheme, element, make, options, typed } from "../views/dom.js";
+import { darkTheme, element, makeButton, options, typed } from "../views/dom.js";
 import { CellStage } from "./cell-stage.js";
 import { showDamage } from "./damage.js";
 import { GridCard } from "./grid-card.js";
@@ -24,18 +24,11 @@ function offerChoices(select, labels, usual = 0) {
 export function showRobustness(router) {
   const study = router.activities.robustness;
   showDamage(router);
-  const ready = catalogue.studies.map(([name, label, spec]) =>
-    make(
-      "button",
-      {
-        id: `ready-${name}`,
-        onclick: () =>
-          study.isShowing(spec) || router.offer(spec, `“${label}” has replaced the study.`),
-      },
-      label,
-    ),
-  );
-  element("ready-studies").append(...ready);
+  for (const [name, label, spec] of catalogue.studies) {
+    const loss = `“${label}” has replaced the study.`;
+    const offer = () => study.isShowing(spec) || router.offer(spec, loss);
+    element("ready-studies").append(makeButton(label, offer, { id: `ready-${name}` }));
+  }
 
   const stage = new CellStage(router, draw);
   const grids = ["first-grid", "second-grid"].map((id) => new GridCard(id, stage));
@@ -71,10 +64,9 @@ export function showRobustness(router) {
     for (const grid of grids) grid.show(drawn(grid.box, "grid", grid.arm.selectedIndex), first);
     drawn(scan, "scan", chosenFamily);
     drawn(efforts, "efforts");
-    if (
-      matrixShown === (matrixShown = JSON.stringify([spec, chosenFamily, profiles, stage.chosen]))
-    )
-      return;
+    const wanted = JSON.stringify([spec, chosenFamily, profiles, stage.chosen]);
+    if (wanted === matrixShown) return;
+    matrixShown = wanted;
     const hadFocus = matrix.contains(document.activeElement);
     matrix.replaceChildren(makeMatrix(study, chosenFamily, stage));
     if (hadFocus)

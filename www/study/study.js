@@ -5,7 +5,7 @@ import { core } from "../core.js";
 import { Pieces } from "../saved/pieces.js";
 import { Job } from "../training/pool.js";
 
-/** @typedef {import("../pkg/single/evotab.js").StudyDescription} Description */
+/** @import { StudyDescription as Description } from "../pkg/single/evotab.js" */
 
 const WORDS = {
   comparison: { verb: "Compare", piece: "run" },

@@ -12,7 +12,7 @@ import { showClaims } from "./claims.js";
 import { offerExports } from "./exports.js";
 import { makeTable } from "./table.js";
 
-/** @typedef {import("../router.js").Router} Router */
+/** @import { Router } from "../router.js" */
 
 /** The groups of controls that are not among the folded settings. @type {Record<string, string>} */
 const PLACES = { Main: "study-main", Figure: "study-figure" };

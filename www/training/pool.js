@@ -2,9 +2,8 @@
 
 import { LATE, startTeam } from "./team.js";
 
-/** @typedef {import("./jobs.js").Reply} Reply */
-/** @typedef {import("./jobs.js").Drivers} Drivers */
-/** @typedef {import("./team.js").Post} Post */
+/** @import { Drivers, Reply } from "./jobs.js" */
+/** @import { Post } from "./team.js" */
 
 /**
  * @typedef {object} Listener

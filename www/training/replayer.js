@@ -2,7 +2,7 @@
 
 import { breathe } from "./alarm.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Trainer} Trainer */
+/** @import { Trainer } from "../pkg/single/evotab.js" */
 
 export class Replayer {
   /** Kept, so that going further on costs only the difference. @type {Trainer | undefined} */

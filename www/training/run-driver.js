@@ -4,8 +4,8 @@ import { breathe, makeAlarm } from "./alarm.js";
 import { Pacer } from "./pacer.js";
 import { Replayer } from "./replayer.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Trainer} Trainer */
-/** @typedef {import("../types.js").Pace} Pace */
+/** @import { Trainer } from "../pkg/single/evotab.js" */
+/** @import { Pace } from "../types.js" */
 
 /**
  * @typedef {object} Start

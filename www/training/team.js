@@ -3,7 +3,7 @@
 import { EXPORTED } from "../files.js";
 import { IN_NODE, fromNode } from "../platform.js";
 
-/** @typedef {import("./jobs.js").Reply} Reply */
+/** @import { Reply } from "./jobs.js" */
 /** @typedef {(call: import("./jobs.js").Call) => void} Post */
 /** @typedef {Reply & { shared?: import("./worker.js").Shared, ready?: true }} Message */
 

@@ -5,9 +5,8 @@ import { chosen, darkTheme, element, make, typeScale } from "./dom.js";
 import { formatControl, methodTitle } from "./format.js";
 import { readOut } from "./readout.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Description} Description */
-/** @typedef {import("../pkg/single/evotab.js").Figure} Figure */
-/** @typedef {import("../session.js").Session} Session */
+/** @import { Description, Figure } from "../pkg/single/evotab.js" */
+/** @import { Session } from "../session.js" */
 
 /** Charts take at most one part in this many of the page's time, by pace. */
 const SHARE = { watch: 8, max: 40 };
@@ -76,15 +75,9 @@ export function curveGhosts({ description, progress, earlier }) {
 
 /** @param {Session} session */
 function drawCurve(session) {
-  const [box, history, ghosts] = [
-    element("curve"),
-    session.progress?.main.history,
-    curveGhosts(session),
-  ];
-  place(
-    box,
-    core.learningCurve(session.description.typed, history, ghosts, chosenAxis(), frameOf(box)),
-  );
+  const { description, progress } = session;
+  const [box, history, ghosts] = [element("curve"), progress?.main.history, curveGhosts(session)];
+  place(box, core.learningCurve(description.typed, history, ghosts, chosenAxis(), frameOf(box)));
 }
 
 /** @param {Session} session */
@@ -93,13 +86,8 @@ function drawSmallCharts({ description, progress }) {
   const draw = (/** @type {Element} */ box) => {
     const { history, map } = progress?.main ?? {};
     if (!history) return [];
-    return core.methodCharts(
-      description.typed,
-      history,
-      new Float64Array(map?.distances ?? []),
-      chosenAxis(),
-      frameOf(box),
-    );
+    const distances = new Float64Array(map?.distances ?? []);
+    return core.methodCharts(description.typed, history, distances, chosenAxis(), frameOf(box));
   };
   const firstBox = () => shelf.querySelector(".chart") ?? shelf;
   let charts = draw(firstBox());
@@ -162,10 +150,8 @@ export function showCharts(session, stage) {
     if (!mapFigure) return;
     const [left, top, right, bottom] = mapFigure.area;
     const box = mapBox.getBoundingClientRect();
-    const [across, down] = [
-      (event.clientX - box.left - left) / (right - left),
-      (event.clientY - box.top - top) / (bottom - top),
-    ];
+    const across = (event.clientX - box.left - left) / (right - left);
+    const down = (event.clientY - box.top - top) / (bottom - top);
     const { spatial, scene } = session.description;
     const downwards = spatial && scene.y[0] > scene.y[1];
     stage.pickNear(

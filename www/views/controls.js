@@ -2,7 +2,7 @@
 
 import { element, make, options, setText } from "./dom.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Control} Control */
+/** @import { Control } from "../pkg/single/evotab.js" */
 
 export class Controls {
   #built = "";

@@ -5,7 +5,7 @@ import { recordClip } from "../stage/clip.js";
 import { chosenAxis, curveGhosts } from "./charts.js";
 import { downloadButton, element, fileNameOf, make, option, setText, typed } from "./dom.js";
 
-/** @typedef {import("../session.js").Session} Session */
+/** @import { Session } from "../session.js" */
 
 /** @type {import("../pkg/single/evotab.js").Canvas} */
 const FRAME = { width: 720, height: 420, theme: "light" };
@@ -18,11 +18,9 @@ const PNG_SHARPNESS = 2;
  */
 function allCharts(session) {
   if (!session.progress) return [];
-  const [{ typed: spec }, { history, map }, axis] = [
-    session.description,
-    session.progress.main,
-    chosenAxis(),
-  ];
+  const spec = session.description.typed;
+  const { history, map } = session.progress.main;
+  const axis = chosenAxis();
   const curve = core.learningCurve(spec, history, curveGhosts(session), axis, FRAME);
   const path = core.pathChart(spec, history, FRAME);
   const behaviours = map?.members.length && core.behaviourMap(spec, map, FRAME);

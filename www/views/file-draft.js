@@ -2,7 +2,7 @@
 
 import { draftOf, keepDraft } from "../drafts.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Description} Description */
+/** @import { Description } from "../pkg/single/evotab.js" */
 
 /** The value that leaves a task its own file. */
 export const STANDARD = "standard";

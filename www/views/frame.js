@@ -8,8 +8,8 @@ import { unlessRefused } from "./refusals.js";
 import { unfold } from "./run-controls.js";
 import { summaryOf } from "./task-summary.js";
 
-/** @typedef {import("../router.js").Router} Router */
-/** @typedef {import("../types.js").Kind} Kind */
+/** @import { Router } from "../router.js" */
+/** @import { Kind } from "../types.js" */
 
 const PLACES = {
   run: "evotab",

@@ -3,7 +3,7 @@
 import { button, element, setText, warning } from "./dom.js";
 import { methodTitle, withMinus } from "./format.js";
 
-/** @typedef {import("../session.js").Session} Session */
+/** @import { Session } from "../session.js" */
 
 const BLANK_MAZE = "env=Maze&algo=ns-ga&seed=1&walls=none&beside=ga";
 const UNVERIFIED = [

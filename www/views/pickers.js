@@ -5,7 +5,7 @@ import { catalogue, compiler } from "../core.js";
 import { element, make, option, setText, typed } from "./dom.js";
 import { methodTitle } from "./format.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Named} Named */
+/** @import { Named } from "../pkg/single/evotab.js" */
 
 const MOST_SUITED = 4;
 

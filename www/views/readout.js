@@ -4,7 +4,7 @@ import { ARROWS } from "../stage/arrow-keys.js";
 import { element, make } from "./dom.js";
 import { formatFigure } from "./format.js";
 
-/** @typedef {import("../pkg/single/evotab.js").Figure} Figure */
+/** @import { Figure } from "../pkg/single/evotab.js" */
 /** @typedef {{ at: number[], name: string, values: number[] }} Row `at` is in the box's pixels. */
 
 /** A dot that is further off than this many pixels is not the one meant. */
@@ -164,10 +164,8 @@ class Reader {
     mark.className = alongX ? "readout-line" : "readout-dot";
     mark.style.cssText = `left: ${x}px; top: ${y}px; ${alongX ? `height: ${bottom - top}px` : ""}`;
     this.box.append(mark, tip);
-    const [width, height] = [
-      this.box.clientWidth - tip.offsetWidth,
-      this.box.clientHeight - tip.offsetHeight,
-    ];
+    const width = this.box.clientWidth - tip.offsetWidth;
+    const height = this.box.clientHeight - tip.offsetHeight;
     tip.style.left = `${Math.max(0, x + 12 <= width ? x + 12 : x - 12 - tip.offsetWidth)}px`;
     tip.style.top = `${Math.max(0, Math.min(height, y + 10))}px`;
   }

@@ -9,6 +9,7 @@ import {
   fileButton,
   fileNameOf,
   make,
+  makeButton,
   onSubmit,
   setText,
   showProblem,
@@ -16,8 +17,8 @@ import {
 } from "./dom.js";
 import { methodTitle, taskTitle } from "./format.js";
 
-/** @typedef {import("../saved/store.js").SavedRun} SavedRun */
-/** @typedef {import("../saved/library.js").Library} Library */
+/** @import { SavedRun } from "../saved/store.js" */
+/** @import { Library } from "../saved/library.js" */
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -57,11 +58,7 @@ function makeRow(run, router, library) {
     return true;
   };
   const open = () => library.open(run, prepare);
-  const actions = [
-    make("button", { onclick: open }, "Open"),
-    make("button", { onclick: save }, "Download"),
-    remove,
-  ];
+  const actions = [makeButton("Open", open), makeButton("Download", save), remove];
   const row = make("li", {}, name, facts, make("div", { className: "actions" }, ...actions));
 
   /** Rows are updated in place, so that a save under way does not take a click or the keyboard. */

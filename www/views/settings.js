@@ -1,7 +1,7 @@
 // A run's folded-away settings and presets.
 
 import { Controls } from "./controls.js";
-import { button, element, make, setText, typed } from "./dom.js";
+import { button, element, makeButton, setText, typed } from "./dom.js";
 import { formatControl } from "./format.js";
 
 /** So many controls of a lesson fit above its panels. */
@@ -11,10 +11,8 @@ const FEW = 8;
 export function showSettings(session) {
   const beside = typed("beside", HTMLInputElement);
   beside.addEventListener("change", () => {
-    const refusal = session.change(
-      "beside",
-      beside.checked ? (session.description.control ?? "") : "",
-    );
+    const rival = beside.checked ? session.description.control : null;
+    const refusal = session.change("beside", rival ?? "");
     if (refusal) beside.checked = false;
     setText("problem", refusal);
   });
@@ -44,11 +42,7 @@ export function showSettings(session) {
     card.classList.toggle("narrowed", narrowed);
     if (narrowed !== wasNarrowed) card.open = wasNarrowed = narrowed;
     const chips = presets.map(({ id, label, active }) =>
-      make(
-        "button",
-        { ariaPressed: String(active), onclick: () => session.change("preset", id) },
-        label,
-      ),
+      makeButton(label, () => session.change("preset", id), { ariaPressed: String(active) }),
     );
     element("presets").replaceChildren(...chips);
     element("beside-row").hidden = !control && !rival;
