@@ -74,12 +74,9 @@ def class_text(cls: type, namespace: Mapping[str, Any]) -> str | None:
     places = [("".join(linecache.getlines(it.co_filename)), it.co_firstlineno) for it in codes]
     for text, line in [*places, *((text, 0) for text in texts_of(namespace))]:
         for node in reversed(list(ast.walk(parsed(text)))):
-            is_it = isinstance(node, ast.ClassDef) and node.name == cls.__name__
-            if (
-                is_it
-                and isinstance(node, ast.stmt)
-                and line in (0, *range(node.lineno, (node.end_lineno or 0) + 1))
-            ):
+            if not isinstance(node, ast.ClassDef) or node.name != cls.__name__:
+                continue
+            if line == 0 or node.lineno <= line <= (node.end_lineno or 0):
                 return segment(text, node)
     return None
 
