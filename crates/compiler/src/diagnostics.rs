@@ -80,7 +80,7 @@ impl Diagnostics {
         self.errors.push(error);
     }
 
-    pub fn object(&mut self, at: u32, message: impl Into<Diagnostic>) {
+    pub fn forbid_training(&mut self, at: u32, message: impl Into<Diagnostic>) {
         self.objections.push(located(at, message));
     }
 

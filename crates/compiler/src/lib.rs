@@ -1,4 +1,5 @@
-//! Compiles a Gymnasium file to tapes: straight-line code that plays many episodes side by side.
+//! Compiles a Gymnasium file to tapes: code that plays many episodes side by side. A tape has no
+//! branches, apart from loops that run until every lane has left them.
 //!
 //! The file is data, and is never given to Python. It passes through these modules in order:
 //!

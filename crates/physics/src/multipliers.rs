@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 pub enum Param {
     TorsoMass,
     LimbMass,
+    /// The friction with the floor. That between links stays as it is.
     Friction,
     Drag,
     Motor,

@@ -118,7 +118,7 @@ impl<R: Register> Machine<R> {
         numbers[number as usize % 4]
     }
 
-    /// Whether a loop with so many instructions runs another iteration.
+    /// Whether a loop with this many instructions runs another iteration.
     fn goes_again(&mut self, wanted: Mask, length: u32, site: u32) -> bool {
         let Some(mut iteration) = self.loops.pop() else { return false };
         iteration.active = iteration.active & wanted;

@@ -5,10 +5,10 @@ use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A source may have so many bytes.
+/// A source may have this many bytes.
 pub const LONGEST_SOURCE: usize = 200_000;
 
-/// An episode may have so many steps.
+/// An episode may have this many steps.
 pub const LONGEST_HORIZON: u32 = 1_000_000;
 
 /// Which of the ids that a file registers for its class is the task.
@@ -139,7 +139,7 @@ pub struct Quantity {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Figure {
-    /// A line has so many points, and then its width.
+    /// A line has this many points, and then its width.
     Line(usize),
     Polygon(usize),
     /// A circle has its centre and its radius.

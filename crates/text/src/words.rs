@@ -35,7 +35,7 @@ pub fn listed(items: impl Iterator<Item = String>) -> String {
     joined_by("and", items.collect())
 }
 
-/// "a, b and 3 more", naming at most so many.
+/// "a, b and 3 more", naming at most this many.
 pub fn listed_up_to(most: usize, items: &[impl ToString]) -> String {
     let more = (items.len() > most).then(|| format!("{} more", items.len() - most));
     listed(items.iter().take(most).map(ToString::to_string).chain(more))

@@ -198,8 +198,9 @@ impl Emitter<'_> {
     /// Adds a region to the current tape. Its outputs from `first_state` on are the new state.
     fn emit_region(&mut self, region: &Region, state: &[Id], first_state: Option<usize>) {
         let inputs: FxHashSet<&Id> = state.iter().collect();
-        let mut stops = |id| (self.constant(id).is_some() || inputs.contains(&id)).then_some(None);
-        let live = Liveness::of(self.graph, region, &self.plan.is_poisoned).propagate(&mut stops);
+        let is_leaf = |id| self.constant(id).is_some() || inputs.contains(&id);
+        let live =
+            Liveness::of(self.graph, region, &self.plan.is_poisoned).propagate(&is_leaf, &|_| None);
         let mut nodes: Vec<Id> = live.nodes.iter().copied().collect();
         nodes.retain(|&it| self.constant(it).is_none() && !self.emitted.contains_key(&it));
         nodes.sort_unstable_by_key(|&id| Reverse(id));

@@ -180,7 +180,7 @@ impl Formula {
     }
 }
 
-/// Adds the new counters to `phis`. The tables cover so many `updates`.
+/// Adds the new counters to `phis`. The tables cover this many `updates`.
 pub fn correct_induction_variables(graph: &mut Graph, phis: &mut Vec<Id>, updates: usize) {
     let all = phis.iter().filter_map(|&it| graph.phi(it));
     let all: Vec<Phi> =

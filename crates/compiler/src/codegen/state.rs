@@ -11,6 +11,7 @@ use std::mem::take;
 pub struct TapePlan {
     /// The state is the live phis of `step`, and the values from `reset` that later code reads.
     pub state: Vec<Id>,
+    /// How many leading numbers of the state a person's push, or a perturbation, may change.
     pub pushed: usize,
     pub sees_as_base: bool,
     pub reset: Region,
@@ -82,7 +83,8 @@ impl TapePlan {
         let (mut phis, boundary) = (episode.phis.clone(), episode.first_of_step);
         // The observation may move to a tape of its own, but its checks must stay in this one.
         for region in [&mut reset, &mut step] {
-            let needed = Liveness::of(graph, region, &is_poisoned).propagate(&mut |_| None).nodes;
+            let needed =
+                Liveness::of(graph, region, &is_poisoned).propagate(&|_| false, &|_| None).nodes;
             let checks = region.checks.iter_mut().filter(|it| needed.contains(&it.node));
             checks.for_each(|it| it.needed_by = None);
         }
@@ -117,16 +119,16 @@ impl TapePlan {
         let is_kept = |id: Id| graph[id].known.is_none() && (id < boundary || phis.contains(&id));
         let step_phi = |id: Id| graph.phi(id).filter(|_| id >= boundary);
         let next_of = |id: Id| step_phi(id).map(|it| it.next);
-        let liveness = |region: &Region, stops: &mut dyn FnMut(Id) -> Option<Option<Id>>| {
-            Liveness::of(graph, region, &is_poisoned).propagate(stops).nodes
+        let liveness = |region: &Region, next_of: &dyn Fn(Id) -> Option<Id>| {
+            Liveness::of(graph, region, &is_poisoned).propagate(&is_kept, next_of).nodes
         };
         let mut live = FxHashSet::default();
         for region in [&observe, &describe, &draw] {
-            live.extend(liveness(region, &mut |id| is_kept(id).then_some(None)));
+            live.extend(liveness(region, &|_| None));
         }
         let flags = step.outputs.len();
         step.outputs.extend(live.iter().copied().filter(|&it| is_kept(it)).chain(state.clone()));
-        live.extend(liveness(&step, &mut |id| is_kept(id).then(|| next_of(id))));
+        live.extend(liveness(&step, &next_of));
 
         let mut own: Vec<Id> =
             live.iter().copied().filter(|&it| is_kept(it) && !state.contains(&it)).collect();

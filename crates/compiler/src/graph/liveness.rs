@@ -33,7 +33,7 @@ pub fn dependencies(graph: &Graph, regions: &[&Region], others: &[Id]) -> FxHash
     let worklist = regions.iter().flat_map(|it| &it.outputs).chain(others).copied().collect();
     let (checks, nodes, live_loops) = Default::default();
     let roots = Liveness { graph, loops: &loops, checks, nodes, live_loops, worklist };
-    roots.propagate(&mut |_| None).nodes
+    roots.propagate(&|_| false, &|_| None).nodes
 }
 
 pub struct Liveness<'a> {
@@ -70,16 +70,20 @@ impl<'a> Liveness<'a> {
         }
     }
 
-    /// Marks all that is live. The search does not go past a node for which `leaf` gives `Some`,
-    /// but the node that `leaf` names inside it is live too.
-    pub fn propagate(mut self, leaf: &mut dyn FnMut(Id) -> Option<Option<Id>>) -> Self {
+    /// Marks all that is live. The search does not look at the operands of a node that `is_leaf`.
+    /// It goes on at the node that `next_of` gives for that leaf, if there is one.
+    pub fn propagate(
+        mut self,
+        is_leaf: &dyn Fn(Id) -> bool,
+        next_of: &dyn Fn(Id) -> Option<Id>,
+    ) -> Self {
         while let Some(id) = self.worklist.pop() {
             if !self.nodes.insert(id) {
                 continue;
             }
             self.worklist.extend(self.checks.get(&id).into_iter().flatten());
-            if let Some(also) = leaf(id) {
-                self.worklist.extend(also);
+            if is_leaf(id) {
+                self.worklist.extend(next_of(id));
                 continue;
             }
             let def = &self.graph[id].def;

@@ -39,7 +39,7 @@ pub enum Def {
     Random(Op, u32),
     /// Picks an item from one of the graph's lists by a dynamic index.
     Gather(Id, u32),
-    /// Calls the wrapped task with a list of arguments, and has so many results.
+    /// Calls the wrapped task with a list of arguments, and has this many results.
     Call(Op, u32, u32),
     Result(Id, u32),
     Check(Op, [Id; 2], u32),

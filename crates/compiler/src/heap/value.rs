@@ -64,7 +64,7 @@ pub struct Num {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Poison {
     pub id: Id,
-    /// Whether it comes from drawing or logging, so that calling it changes none of its arguments.
+    /// Whether using it is taken neither to change any argument nor to raise, as with drawing or logging.
     pub is_read_only: bool,
 }
 

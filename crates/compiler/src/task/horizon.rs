@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A file that sets no limit of its own gets this one.
 pub const DEFAULT_HORIZON: u32 = 500;
-/// A limit of up to so many steps is searched for with `MOST_WORK` operations on intervals, and a
+/// A limit of up to this many steps is searched for with `MOST_WORK` operations on intervals, and a
 /// later one with `LESSER_WORK`.
 const PROMISED: u32 = 100_000;
 const MOST_WORK: usize = 60_000_000;
@@ -24,7 +24,7 @@ const PRUNINGS: [u32; 3] = [4, 64, 1024];
 pub enum StepBound {
     /// No episode is longer.
     AtMost(u32),
-    /// A counter that only some steps add to can end an episode after so many steps, but no sooner.
+    /// A counter that only some steps add to can end an episode after this many steps, but no sooner.
     Soonest(u32),
     Nothing,
 }

@@ -12,7 +12,7 @@ use evotab_tape::program::{Argument, ArgumentKind, Class, Request, are_alike};
 use evotab_text::error::Diagnostic;
 use ruff_text_size::Ranged;
 
-/// Only so many arguments can be varied, since a node has one bit for each.
+/// Only this many arguments can be varied, since a node has one bit for each.
 pub const MOST_SCALED: usize = 32;
 const MOST_ARGUMENTS: usize = 100;
 const LONGEST_WORD: usize = 400;

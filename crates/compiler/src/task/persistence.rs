@@ -167,7 +167,7 @@ impl Tracer<'_> {
         let (at, slots) = (self.diagnostics.at, self.persistent_slots(episode));
         (self.diagnostics.at, self.budget.fuel) = (at, fuel);
         let Some(slots) = slots else {
-            return self.diagnostics.object(at, needs_new_object(UNCHECKED));
+            return self.diagnostics.forbid_training(at, needs_new_object(UNCHECKED));
         };
         let names =
             if slots.is_empty() { FxHashMap::default() } else { self.slot_names(episode.env) };
@@ -178,8 +178,10 @@ impl Tracer<'_> {
                 let message = format!(
                     "{name} lasts from one episode into the next, where training depends on it. {WAY_ON}"
                 );
-                self.diagnostics
-                    .object(self.persistence.changed_at[&slot], needs_new_object(&message));
+                self.diagnostics.forbid_training(
+                    self.persistence.changed_at[&slot],
+                    needs_new_object(&message),
+                );
             }
         }
     }
@@ -202,7 +204,7 @@ impl Tracer<'_> {
                 ),
                 _ => continue,
             };
-            self.diagnostics.object(draw.at, message);
+            self.diagnostics.forbid_training(draw.at, message);
         }
     }
 }

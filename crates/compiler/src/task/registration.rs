@@ -110,21 +110,22 @@ impl Tracer<'_> {
                 };
                 let message = format!("The file does not register this class as {key}. {advice}.");
                 let objection = with_remedies(&message, "id", &rivals).about("id");
-                self.diagnostics.object(all.first().map_or(0, |it| it.at), objection);
+                self.diagnostics.forbid_training(all.first().map_or(0, |it| it.at), objection);
                 all.first()
             }
             RegisteredId::Only if !rivals.is_empty() => {
                 let message = format!(
                     "The file registers this class as several tasks. Choose one of {choices}."
                 );
-                self.diagnostics.object(all[1].at, with_remedies(&message, "id", &rivals));
+                self.diagnostics.forbid_training(all[1].at, with_remedies(&message, "id", &rivals));
                 all.first()
             }
             _ => all.first(),
         };
         let is_poison =
             |value| matches!(value, Value::Poison(_) | Value::Foreign(_) | Value::Union(_));
-        let mut object = |own: &Registration, why: &str| self.diagnostics.object(own.at, why);
+        let mut object =
+            |own: &Registration, why: &str| self.diagnostics.forbid_training(own.at, why);
         match chosen {
             Some(own) if own.wrappers != Value::None => object(
                 own,

@@ -51,7 +51,7 @@ impl Queue {
         self.paused.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Puts these at the back, and takes at most so many from the front.
+    /// Puts these at the back, and takes at most this many from the front.
     pub(super) fn exchange(&self, given: Vec<Paused>, most: usize) -> Vec<Paused> {
         if given.is_empty() && self.paused_count.load(Relaxed) == 0 {
             return given;

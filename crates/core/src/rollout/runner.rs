@@ -7,7 +7,7 @@ use crate::policy::{ActionMode, Actor, BatchedPolicy, NewWeights};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::{Mask, Wide};
 
-/// Makes the actor for a batch's policies, in the first so many lanes.
+/// Makes the actor for a batch's policies, in this many lanes.
 pub(super) type NewActor = fn(&Task, &PolicyBatch, usize) -> Box<dyn Actor>;
 
 pub(super) fn policy_actor(task: &Task, batch: &PolicyBatch, lanes: usize) -> Box<dyn Actor> {

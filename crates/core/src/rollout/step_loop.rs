@@ -1,7 +1,8 @@
 //! The rollout loop: observe, normalise, act and step. Every step of every run is taken here.
 //!
 //! The loop is generic over the environment and the actor, and is always inlined. Most environments
-//! run it a step at a time, through trait objects. Where a step is very cheap,
+//! run it a step at a time, through trait objects, and are observed just before it so that a
+//! perturbation can come between. Where a step is very cheap,
 //! [`VectorEnv::play_fused`](crate::env::VectorEnv::play_fused) runs it on concrete types, and the
 //! compiler fuses the physics and the policy into one loop.
 

@@ -212,7 +212,7 @@ impl Worker {
         dones.done
     }
 
-    /// Plays until it has taken so many steps, or another worker has.
+    /// Plays until it has taken this many steps, or another worker has.
     fn play(&mut self, batch: &PolicyBatch, queue: &Queue, steps: u32, all_lanes: usize) {
         self.steps = 0;
         let mut has_room = true;

@@ -74,7 +74,7 @@ pub(super) fn affordable_ghosts(spec: &Experiment) -> usize {
 }
 
 impl StagedEpisodes {
-    /// Beyond so many, the stage plays slowly. Catching up would make each frame later still.
+    /// Beyond this many, the stage plays slowly. Catching up would make each frame later still.
     pub fn most_steps_in_a_frame(&self, spec: &Experiment) -> u32 {
         (FRAME_WORK / (spec.task.step_cost() * self.actors.len() as u64)).max(1) as u32
     }

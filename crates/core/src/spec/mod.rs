@@ -140,7 +140,7 @@ impl Spec {
         spec
     }
 
-    /// The shared link of a run that had this fingerprint after so many iterations.
+    /// The shared link of a run that had this fingerprint after this many iterations.
     pub fn link(&self, iterations: u32, fingerprint: Fingerprint) -> String {
         self.link_of_run(iterations, fingerprint, false)
     }

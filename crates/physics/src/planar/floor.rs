@@ -26,7 +26,7 @@ pub(super) struct FloorContact<L: Lanes> {
     /// The vector from the link's hinge to the point of contact.
     arm: Vec2<L>,
     efc_d: L,
-    /// How many rows are just e_y.
+    /// How many rows reduce to the normal, because their friction acts out of the plane.
     normal_rows: f32,
     aref: Vec2<L>,
     sliding: L,
@@ -37,7 +37,7 @@ pub(super) struct FloorContact<L: Lanes> {
     active: [L::Bits; 5],
 }
 
-/// `normal_rows` for each `condim` from 1.
+/// `normal_rows` for each `condim` from 1 to 6. MuJoCo has no `condim` of 2 or 5.
 static NORMAL_ROWS: [f32; 6] = [1.0, 0.0, 2.0, 4.0, 0.0, 6.0];
 
 #[inline(always)]
@@ -102,7 +102,8 @@ impl<L: Lanes> FloorContact<L> {
         let e = linear.plus_cross(angular, self.arm) - self.aref;
         let (active, in_margin) = (&mut self.active, self.in_margin);
         update.set(&mut active[0], e.y.below(L::splat(0.0)) & in_margin);
-        if self.normal_rows > 1.0 {
+        let has_friction = self.normal_rows > 1.0;
+        if has_friction {
             let tangential = self.sliding * e.x;
             update.set(&mut active[1], e.y.below(-tangential) & in_margin);
             update.set(&mut active[2], e.y.below(tangential) & in_margin);

@@ -61,7 +61,7 @@ impl<L: Lanes> LimitRow<L> {
 
     #[inline(always)]
     pub(super) fn qfrc_constraint(&self, qacc: &[L]) -> L {
-        // Adding zero gives one spelling of none, whether or not another lane is within the margin.
+        // Adding zero turns −0 into +0, which is the result if no lane is within the margin.
         ((self.efc_j * self.efc_aref - qacc[self.joint]) * self.efc_d).masked(self.active) + 0.0
     }
 }

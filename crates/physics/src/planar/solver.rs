@@ -30,8 +30,8 @@ use crate::model::Integrator;
 use crate::multipliers::Param;
 use evotab_math::lanes::{Bits, Lanes};
 
-/// Nearly all lanes settle within so many iterations. Later ones switch one row at a time.
-const FULL_UPDATES: u32 = 6;
+/// Nearly all lanes settle within this many iterations. Later ones switch one row at a time.
+const SWITCH_ALL_ITERATIONS: u32 = 6;
 /// A lane that has still not settled keeps its last answer.
 const MAX_ITERATIONS: u32 = 24;
 
@@ -63,7 +63,7 @@ pub(super) fn solve<L: Lanes>(model: &Model, mut batch: &mut DataBatch<L>) {
 #[inline(always)]
 fn update_active_set<L: Lanes>(data: &mut Data<L>, iteration: u32) -> bool {
     let (last, mut update) =
-        (&data.solutions[FORWARD], ActiveSetUpdate::new(iteration >= FULL_UPDATES));
+        (&data.solutions[FORWARD], ActiveSetUpdate::new(iteration >= SWITCH_ALL_ITERATIONS));
     for row in &mut *data.limits {
         row.update_active(&last.qacc, &mut update);
     }
@@ -102,6 +102,7 @@ fn build_costs<L: Lanes>(model: &Model, batch: &mut DataBatch<L>) {
         }
     }
     for (index, joint) in model.joints.iter().enumerate() {
+        // Adding zero turns −0 into +0, as adding an inactive row for another lane's sake would.
         let inertia = L::splat(joint.armature + 0.0);
         for data in &mut *batch {
             data.joint_costs[index] = JointCost { inertia, force: data.qfrc[index] };
@@ -126,6 +127,7 @@ fn solve_with_pairs<L: Lanes>(model: &Model, one: &mut DataBatch<L>) {
     for (qacc, dense) in one[0].solutions[FORWARD].qacc.iter_mut().zip(dense) {
         *qacc = L::select(lanes, dense, *qacc);
     }
+    // This keeps each chosen `qacc`, and computes the links' accelerations from it again.
     articulated::outward(model, one, FORWARD, |_, _, known| known);
 }
 

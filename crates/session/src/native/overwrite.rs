@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-/// What tells a file's kind lies within so many bytes of its start.
+/// What tells a file's kind lies within this many bytes of its start.
 const LOOKED_AT: u64 = 16 << 20;
 
 /// What one of our files holds.

@@ -80,7 +80,7 @@ fn swallows_rows(cell: &str, raw: &str, separator: char) -> bool {
     cell.contains('\n') && (!is_closed() || cell.lines().any(is_row))
 }
 
-/// At most so many rows that are not blank. `text` ends its lines with line feeds.
+/// At most this many rows that are not blank. `text` ends its lines with line feeds.
 pub(super) fn rows(text: &str, most: usize) -> Result<Vec<Row>> {
     let fits = SEPARATORS.into_iter().rev().filter_map(|it| Some((fit(text, it, most)?, it)));
     let Some((_, separator)) = fits.max_by_key(|(fit, _)| *fit) else {

@@ -75,7 +75,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Stops the run where `wrong` is true, if `result` is live. No handler can catch this.
+    /// Fails the lanes in which `wrong` is true, if `result` is live. No handler can catch this.
     pub fn trap_if(&mut self, result: Id, wrong: Id, message: &str) {
         if !self.graph.never_holds(wrong) {
             // A known result is folded into its readers, so its liveness cannot be told.

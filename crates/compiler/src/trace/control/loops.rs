@@ -64,6 +64,7 @@ impl<'a> Tracer<'a> {
         if self.control.waiting_exits() == exits && again == ONE {
             return Err(Stop::Limit("This loop never ends."));
         }
+        // No lane falls through, because each one already waits at a jump target.
         Err(Stop::Unreachable)
     }
 

@@ -38,7 +38,7 @@ pub struct PredicateData {
 pub struct Savepoint {
     pub undo_log: usize,
     pub now: Point,
-    /// So many exits were waiting at their targets then.
+    /// The number of exits that were waiting at their targets then.
     pub exits: usize,
 }
 

@@ -8,7 +8,7 @@ use crate::task::Registration;
 use crate::trace::{Traced, Tracer};
 use evotab_tape::code::Op;
 
-/// A seed that is drawn from so many values is as good as no seed.
+/// A seed that is drawn from this many values is as good as no seed.
 const MANY_SEEDS: f64 = 9_999.0;
 
 const ENTROPY: [&str; 6] = ["time.", "datetime.", "os.urandom", "os.getpid", "secrets.", "uuid."];

@@ -91,7 +91,7 @@ impl File {
 }
 
 fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) -> EnvSpec {
-    /// An instruction costs about so many of a policy's multiplications.
+    /// An instruction costs about this many of a policy's multiplications.
     const INSTRUCTION: usize = 2;
     let (code, has_own) = (&program.code, !program.behaviour.is_empty());
     let ranged = |own: &Quantity, found| {

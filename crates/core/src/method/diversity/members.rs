@@ -63,7 +63,7 @@ impl Compared {
     }
 }
 
-/// What this many members need if so many of them step at once.
+/// What these members need if this many of them step at once.
 pub(super) fn size_of_members(members: usize, stepping: usize, population: usize) -> Size {
     Size { members: members as u64, ..Size::of_population(stepping * population) }
 }

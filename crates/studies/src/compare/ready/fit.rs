@@ -6,7 +6,7 @@ use evotab_text::words::grouped;
 
 /// With fewer seeds, no claim counts as tested.
 const FEWEST_SEEDS: usize = 5;
-/// To time a run, so many checkpoints must come before the paper's count of episodes.
+/// To time a run, this many checkpoints must come before the paper's count of episodes.
 const FEWEST_EARLY_CHECKPOINTS: u64 = 4;
 
 impl Comparison {
