@@ -16,5 +16,5 @@ def column_of(cells: Sequence[str | float | None]) -> Any:
 
 def columns_of(table: dict[str, Any]) -> dict[str, Any]:
     """As `pandas.DataFrame` takes them. A missing number is NaN."""
-    columns = zip(*table["rows"], strict=True)
-    return dict(zip(table["columns"], map(column_of, columns), strict=True))
+    names, rows = table["columns"], table["rows"]
+    return {name: column_of([row[at] for row in rows]) for at, name in enumerate(names)}

@@ -38,7 +38,7 @@ describe("the manual's task and method", () => {
       writeFileSync(join(folder, path), code);
       edit(parent, (text) => `${text}${declaration}\n`);
       edit(registry, (text) =>
-        text.replace(new RegExp(`const ${list}:.*`), (head) => head + entry),
+        text.replace(new RegExp(`static ${list}:.*`), (head) => head + entry),
       );
     }
   });
@@ -51,22 +51,24 @@ describe("the manual's task and method", () => {
     assert.equal(JSON.parse(stdout).solved, true);
   });
 
-  it("do not compile with a misspelt key", () => {
+  it("do not compile with a misspelt field, and fail the tests with a misspelt key", () => {
     const [task, method] = steps.map(([, path]) => path);
-    const misspell = (typos) => {
+    const misspell = (command, typos) => {
       steps.forEach(([, path, code]) => writeFileSync(join(folder, path), code));
       typos.forEach(([path, right, wrong]) => edit(path, (text) => text.replace(right, wrong)));
-      const { status, stderr } = cargo("check", "--package=evotab-core", "--message-format=short");
+      const { status, stdout, stderr } = cargo(...command, "--package=evotab-core", "--lib");
       assert.notEqual(status, 0);
-      typos.forEach(([, , , said]) => assert.match(stderr, said));
+      typos.forEach(([, , , said]) => assert.match(stdout + stderr, said));
     };
-    misspell([
-      [task, "self.drag", "self.darg", /no field `darg`/],
-      [method, "config.sigma", "config.sigam", /no field `sigam`/],
-    ]);
-    misspell([
-      [task, "iterations=", "iteratoins=", /panicked: iteratoins=/],
-      [method, "`sigma`", "`sigam`", /panicked: sigam/],
-    ]);
+    misspell(
+      ["check"],
+      [
+        [task, "self.drag", "self.darg", /no field `darg`/],
+        [method, "config.sigma", "config.sigam", /no field `sigam`/],
+      ],
+    );
+    const test = ["test", "spec::tests"];
+    misspell(test, [[task, "iterations=", "iteratoins=", /iteratoins/]]);
+    misspell(test, [[method, "`sigma`", "`sigam`", /sigam in hill/]]);
   });
 });

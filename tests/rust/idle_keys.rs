@@ -56,6 +56,8 @@ fn a_grid_refuses_a_third_axis_that_the_user_chose() {
 
     let feet = "env=HalfCheetah&algo=map-elites&feet=back-foot.front-foot.torso";
     fails(&["train", feet], 2, "Name fewer feet");
+    let study = format!("kind=comparison&{}", feet.replace("algo", "a.algo"));
+    fails(&["compare", &study], 2, "Name fewer feet");
     let two: Spec = feet.replace(".torso", "").parse().unwrap();
     let shared = format!(
         "v=1&{}&fp={:08}-{:016}",

@@ -214,6 +214,7 @@ export class Study extends Activity {
     [this.report, this.asking, this.refused] = [null, false, null];
     this.tell("restart");
     this.enter("running");
+    this.#trusting ||= !this.description.isTrainable;
     const isToBeVerified = !this.#trusting && this.description.claim === "fingerprint";
     const earlier = await this.#pieces.of(this.description.series);
     if (run !== this.#run) return;

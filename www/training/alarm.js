@@ -18,14 +18,14 @@ export const breathe = () =>
 
 /**
  * @param {() => void} slice
- * @param {(error: unknown) => void} fail
+ * @param {import("./jobs.js").Host} host
  * @returns {(delay?: number) => void} Asks for a slice after so many milliseconds, unless one is due.
  */
-export function makeAlarm(slice, fail) {
+export function makeAlarm(slice, { fail, hasCrashed }) {
   let isSet = false;
   function ring() {
     isSet = false;
-    slice();
+    if (!hasCrashed()) slice();
   }
   return (delay) => {
     if (isSet) return;

@@ -20,6 +20,7 @@ const DRIVERS = { run: RunDriver, study: StudyDriver, marking: MarkingDriver };
  * @property {Compiler} compiler
  * @property {(report: unknown) => void} report
  * @property {(error: unknown) => void} fail
+ * @property {() => boolean} hasCrashed Without a worker to end, only this stops the other jobs.
  */
 
 /** The core refuses with a string. Anything else is a crash. @param {unknown} error */
@@ -38,9 +39,13 @@ export function serveJobs(core, threads, post) {
   compiler ??= new Compiler(core, async () => compilerBindings);
   /** @type {Map<number, Drivers[keyof Drivers]>} */
   const drivers = new Map();
+  let hasCrashed = false;
   /** @type {(job: number, error: unknown, question?: number) => void} */
-  const fail = (job, error, question) =>
-    post(isRefusal(error) ? { job, question, refusal: String(error) } : { crash: String(error) });
+  function fail(job, error, question) {
+    if (isRefusal(error)) return post({ job, question, refusal: String(error) });
+    hasCrashed = true;
+    post({ crash: String(error) });
+  }
 
   /** @param {Call} call */
   async function carryOut({ job, kind, method, args, question }) {
@@ -52,6 +57,7 @@ export function serveJobs(core, threads, post) {
         compiler,
         report: (report) => post({ job, report }),
         fail: (error) => fail(job, error),
+        hasCrashed: () => hasCrashed,
       });
     if (method === "stop") drivers.delete(job);
     else drivers.set(job, driver);

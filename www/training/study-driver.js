@@ -30,7 +30,7 @@ export class StudyDriver {
   /** @param {import("./jobs.js").Host} host */
   constructor(host) {
     this.#host = host;
-    this.#wake = makeAlarm(() => this.#slice(), host.fail);
+    this.#wake = makeAlarm(() => this.#slice(), host);
   }
 
   /** @param {string} spec */

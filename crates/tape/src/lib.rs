@@ -1,4 +1,4 @@
-//! Tapes are compiled Python: straight-line code over registers, with one episode in each SIMD
+//! Tapes are compiled Python: code over registers, with one episode in each SIMD
 //! lane. The crate `evotab-compiler` writes them, and a `Machine` runs them.
 
 pub mod code;

@@ -80,6 +80,8 @@ struct StudyDescription {
     sweep_caption: Option<String>,
     tests: Option<Tests>,
     ready: Option<PapersClaims>,
+    /// False for a task that this release refuses. Such a study only shows what it has stored.
+    is_trainable: bool,
     pieces: usize,
     cost: Cost,
     /// What else the change that led to it has changed.
@@ -181,6 +183,7 @@ fn description(comparison: &Comparison, side_effects: String) -> Answer {
         tests: tests(comparison),
         ready: papers_claims(comparison),
         side_effects,
+        is_trainable: comparison.check_trainable().is_ok(),
         pieces: comparison.runs(),
         cost: Cost { steps, seconds, mebibytes: bytes.div_ceil(memory::MIB) },
     })

@@ -81,12 +81,6 @@ impl StudyWork {
         self.study.missing().is_empty()
     }
 
-    /// False for a task that this release refuses. Such a study only shows what it has stored.
-    #[wasm_bindgen(getter)]
-    pub fn trainable(&self) -> bool {
-        self.study.comparison.check_trainable().is_ok()
-    }
-
     /// Works for a moment, and gives the pieces that it finished.
     #[wasm_bindgen(unchecked_return_type = "Piece[]")]
     pub fn advance(&mut self) -> Answer {

@@ -1,6 +1,6 @@
 //! The files that a user starts from. They are kept here so that a page loads them with the compiler.
 
-/// By the name of its task in the registry.
+/// Gives the source of the task that has this name in the registry.
 pub fn text_of(task: &str) -> &'static str {
     match task {
         "BallBeam" => include_str!("ball_beam.py"),

@@ -37,10 +37,12 @@ impl FromStr for Comparison {
 }
 
 impl Comparison {
-    /// Like parsing, but it also opens a study whose task may not be trained, so that its design
+    /// Like parsing, but it also opens a shared link whose task may not be trained, so that its design
     /// and its stored results can be shown. Whoever would train it asks [`Self::check_trainable`].
     pub fn stored(text: &str) -> Result<Self> {
-        Self::read(Pairs::read(text)?, Spec::resolve_any)
+        let pairs = Pairs::read(text)?;
+        let resolve_arm = if pairs.get("v").is_some() { Spec::resolve_any } else { Spec::resolve };
+        Self::read(pairs, resolve_arm)
     }
 
     pub fn check_trainable(&self) -> Result<()> {

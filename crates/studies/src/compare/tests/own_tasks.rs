@@ -7,6 +7,8 @@ use crate::compare::study::Study;
 use crate::compare::{Comparison, Job};
 use evotab_core::env::compiled::packed;
 use evotab_core::run::clock::system_time;
+use evotab_core::settings::pairs::Pairs;
+use evotab_core::spec::Spec;
 
 const SMALL: &str = "algo=ars&population=4&horizon=30&validation=2&test=4&seeds=2&unit=iterations";
 const TESTS: &str = "test-episodes=1&test-perturb=observation&test-attack=random&test-levels=2";
@@ -133,8 +135,10 @@ fn an_argument_of_a_file_can_be_swept() {
 fn a_study_whose_task_is_refused_opens_with_its_results_and_says_why_it_cannot_train() {
     let fallen =
         format!("kind=comparison&env=Hopper&healthy-angle-min=0.1&{SMALL}&budget=1&threshold=5");
+    assert!(Comparison::stored(&fallen).is_err());
     // This stands in for the release that still trained it.
-    let earlier = finished(Comparison::stored(&fallen).unwrap(), 1);
+    let opened = Comparison::read(Pairs::read(&fallen).unwrap(), Spec::resolve_any);
+    let earlier = finished(opened.unwrap(), 1);
     let link = earlier.link().unwrap().replacen("v=2", "v=1", 1);
     assert!(link.parse::<Comparison>().unwrap_err().to_string().contains("earlier release"));
     for opened in [Comparison::stored(&link), Comparison::from_full(&earlier.comparison.in_full())]
