@@ -101,15 +101,16 @@ impl Spec {
     /// and `base` gives a wrapper its task. The error has a line for all that cannot be compiled.
     ///
     /// ```
+    /// # use {evotab_core::run::Run, evotab_core::spec::Spec, evotab_text::error::Error};
     /// let source = "
     /// import gymnasium as gym
     /// class Slow(gym.RewardWrapper):
     ///     def reward(self, reward):
     ///         return reward - abs(self.unwrapped.state[1])
     /// ";
-    /// let spec = evotab::Spec::with_source(source, "base=CartPole-v1&seed=1")?;
-    /// assert!(evotab::Run::new(spec, 2).finish().solved);
-    /// # Ok::<(), evotab::Error>(())
+    /// let spec = Spec::with_source(source, "base=CartPole-v1&seed=1")?;
+    /// assert!(Run::new(spec, 2).finish().solved);
+    /// # Ok::<(), Error>(())
     /// ```
     pub fn with_source(source: &str, settings: &str) -> Result<Self> {
         refuse_idle_keys(settings)?;

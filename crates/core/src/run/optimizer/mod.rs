@@ -19,14 +19,15 @@ use settings::Settings;
 /// The units of neither matter, as long as `sigma` is about the distance to search.
 ///
 /// ```
-/// let mut optimizer = evotab::Optimizer::new("algo=cma-es&seed=1&sigma=0.5", &[0.0; 4])?;
+/// # use {evotab_core::run::Optimizer, evotab_text::error::Error};
+/// let mut optimizer = Optimizer::new("algo=cma-es&seed=1&sigma=0.5", &[0.0; 4])?;
 /// while !optimizer.converged() {
 ///     let score = |x: &Vec<f32>| -x.iter().map(|x| f64::from((x - 1.0) * (x - 1.0))).sum::<f64>();
 ///     let scores: Vec<f64> = optimizer.ask().iter().map(score).collect();
 ///     optimizer.tell(&scores)?;
 /// }
 /// assert!(optimizer.best().iter().all(|x| (x - 1.0).abs() < 1e-3));
-/// # Ok::<(), evotab::Error>(())
+/// # Ok::<(), Error>(())
 /// ```
 pub struct Optimizer {
     method: Box<dyn Method>,
