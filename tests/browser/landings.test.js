@@ -11,6 +11,8 @@ const [{ text: script }] = buildSync({
   stdin: { contents, resolveDir: ROOT },
   bundle: true,
   format: "esm",
+  // The script is loaded from a data URL, against which no other address can be resolved.
+  define: { "import.meta.url": "location.href" },
   write: false,
 }).outputFiles;
 

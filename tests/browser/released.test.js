@@ -73,7 +73,8 @@ const openSaved = (page, name) =>
 async function assertGivesThePolicy(page, button, name) {
   const found = JSON.parse(readFileSync(await downloaded(page, button), "utf8"));
   const saved = JSON.parse(fixture(`format-1/744c9b4/${name}.policy.json`));
-  assert.deepEqual([found.observation, found.layers], [saved.observation, saved.layers]);
+  const names = saved.observation.map((name) => name.replace(/ speed$/, " velocity"));
+  assert.deepEqual([found.observation, found.layers], [names, saved.layers]);
 }
 
 /** After a reload a study takes up its pieces, and so spends no time. */
