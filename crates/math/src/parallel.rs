@@ -4,7 +4,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod pool;
 
-use super::stopwatch::{Part, timed};
+use super::stopwatch::{self, timed};
 use std::cell::Cell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -41,7 +41,7 @@ impl Threads {
             Self::One => work(),
             #[cfg(not(target_arch = "wasm32"))]
             Self::Pool(pool) => match pool.started() {
-                Some(pool) => pool.install(|| with_helpers_awake(|| timed(Part::Whole, work))),
+                Some(pool) => pool.install(|| with_helpers_awake(|| timed(&stopwatch::WHOLE, work))),
                 // One thread gives the same results.
                 None => work(),
             },
@@ -149,7 +149,7 @@ fn share_out(shares: usize, drain: &(dyn Fn() + Sync)) {
         return drain();
     }
     let busy = AtomicUsize::new(0);
-    timed(Part::Shared, || {
+    timed(&stopwatch::SHARED, || {
         rayon::in_place_scope(|scope| {
             for _ in 0..helpers {
                 scope.spawn(|_| {

@@ -118,10 +118,6 @@ pub(super) struct PolicyFile {
 pub struct TrainedPolicy {
     pub(super) file: PolicyFile,
     /// Its run's link if that is known, also where the file leaves it out. It is never written.
-    #[cfg_attr(
-        target_arch = "wasm32",
-        expect(dead_code, reason = "only the command line plays it")
-    )]
     link: String,
     network: Mlp<f32>,
     head: Head,
@@ -385,7 +381,6 @@ impl TrainedPolicy {
     }
 
     /// Whether it was trained in this run, however far that has gone since.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn is_from(&self, run: &Spec) -> bool {
         match &self.file.run {
             Some(hash) => *hash == hash_of_run(run),
@@ -394,7 +389,6 @@ impl TrainedPolicy {
     }
 
     /// The settings in its link, and its weights as that task plays them.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn on_its_task(&self) -> Result<(Spec, Policy)> {
         if self.link.is_empty() {
             return Err(Error::new(
@@ -406,7 +400,6 @@ impl TrainedPolicy {
     }
 
     /// The spec, and its weights as that task plays them.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn on_task(&self, spec: Spec) -> Result<(Spec, Policy)> {
         let architecture = spec.task.architecture();
         let mut weights = vec![0.0; architecture.parameters()];

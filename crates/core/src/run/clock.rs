@@ -1,5 +1,8 @@
 //! Wall time spent training. It is reported, and never touches a result.
 
+use std::sync::LazyLock;
+use std::time::Instant;
+
 pub(super) struct Clock {
     /// Seconds since any fixed moment, the same for all threads.
     pub now: fn() -> f64,
@@ -7,17 +10,10 @@ pub(super) struct Clock {
     since: Option<f64>,
 }
 
-#[cfg(not(target_arch = "wasm32"))]
 pub fn system_time() -> f64 {
-    static START: std::sync::LazyLock<std::time::Instant> =
-        std::sync::LazyLock::new(std::time::Instant::now);
-    START.elapsed().as_secs_f64()
-}
-
-/// Bare wasm has no clock; the page's front end brings its own.
-#[cfg(target_arch = "wasm32")]
-pub fn system_time() -> f64 {
-    0.0
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    // Bare wasm has no clock; the page's front end brings its own.
+    if cfg!(target_arch = "wasm32") { 0.0 } else { START.elapsed().as_secs_f64() }
 }
 
 impl Clock {

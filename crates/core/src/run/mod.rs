@@ -200,7 +200,6 @@ impl Run {
     }
 
     /// Finishes the run where it stands, with an iteration that is being validated.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn close_here(&mut self) {
         if self.set_iterations(self.reached()).is_ok() {
             self.finish();

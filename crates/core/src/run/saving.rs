@@ -118,7 +118,6 @@ impl Run {
         file
     }
 
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn save_to(&self, file: &mut dyn Write) -> io::Result<()> {
         Saving::of(self).write(file)
     }

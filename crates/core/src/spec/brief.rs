@@ -58,7 +58,6 @@ const TARGET: Setting = Setting::real("Target", -1e12, 1e12)
     .named("target")
     .help("The score to reach. With only a budget, it is the task's own target.");
 
-#[cfg(not(target_arch = "wasm32"))]
 pub const SETTINGS: &[Setting] = &[
     Setting::new("Prompt", crate::settings::Kind::Text { longest: LONGEST_PROMPT }).named("prompt").help(
         "What to do or to look for. A link with a prompt, controls or homework waits for Train.",

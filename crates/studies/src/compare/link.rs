@@ -198,7 +198,6 @@ fn by_arm(pairs: &Pairs, values: &Values) -> Result<(Vec<Pairs>, Pairs)> {
 impl Comparison {
     /// Reads what [`Self::in_full`] wrote. As in a shared link, a key that it lacks was added
     /// later, and has the behaviour from before.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn from_full(text: &str) -> Result<Self> {
         Self::resolve(&Pairs::written(text)?, false, Spec::resolve_any)
     }

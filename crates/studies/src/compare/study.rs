@@ -57,7 +57,6 @@ impl Study {
     }
 
     /// Takes an agent in place of the one that this job would train.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn adopt(&mut self, job: Job, trained: RunResult) {
         self.trained.insert(job, trained);
     }

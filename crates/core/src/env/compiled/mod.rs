@@ -14,5 +14,4 @@ mod tests;
 pub use entries::{BALL_BEAM, DRONE, GRID_WORLD, LANDER, PYTHON, SHAPED_CAR, WATER_TANK};
 pub use file::File;
 pub use settings::{SOURCE, is_files_key, packed};
-#[cfg(not(target_arch = "wasm32"))]
 pub use task::actions_of;

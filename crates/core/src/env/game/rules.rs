@@ -88,7 +88,6 @@ impl GameSpec {
     }
 
     /// The game's own part of a state.
-    #[cfg(not(target_arch = "wasm32"))]
     pub fn world<'a, T>(&self, state: &'a [T]) -> &'a [T] {
         &state[self.ledger()..]
     }

@@ -17,8 +17,4 @@ mod tests;
 
 pub use balancing::{DOUBLE_PENDULUM, PENDULUM};
 pub use reacher::REACHER;
-#[cfg(target_arch = "wasm32")]
-pub use running::mjcf_of;
-pub use running::{CHEETAH, HOPPER, SWIMMER, WALKER};
-#[cfg(not(target_arch = "wasm32"))]
-pub use running::{USUAL_BASE, check_base};
+pub use running::{CHEETAH, HOPPER, SWIMMER, USUAL_BASE, WALKER, check_base, mjcf_of};

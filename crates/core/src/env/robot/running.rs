@@ -223,11 +223,9 @@ const BASES: [(&str, Base); 4] = [
     (CHEETAH.id, CHEETAH_BASE),
 ];
 
-#[cfg(not(target_arch = "wasm32"))]
 pub const USUAL_BASE: &str = CHEETAH.id;
 
 /// Gives its id. Letter case and the `-v5` are optional.
-#[cfg(not(target_arch = "wasm32"))]
 pub fn check_base(name: &str) -> Result<&'static str> {
     let ids = BASES.map(|(id, _)| id);
     let id = |it: &&str| {
@@ -237,7 +235,6 @@ pub fn check_base(name: &str) -> Result<&'static str> {
 }
 
 /// The MJCF of a run's robot, if it is one that a user may change.
-#[cfg(target_arch = "wasm32")]
 pub fn mjcf_of(id: &str, values: &crate::settings::Values) -> Option<String> {
     BASES.into_iter().find(|base| base.0 == id)?.1.text(&Running::read(values).model).ok()
 }
