@@ -7,6 +7,8 @@ pub mod scene;
 use evotab_math::elementary::wrap_angle;
 use handles::Handles;
 use scene::{Scene, Shape, Spot};
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A moment within a step.
 #[derive(Clone, Copy)]
@@ -90,5 +92,59 @@ impl Render for Blank {
 
     fn figure(&self, _: &Moment) -> Vec<Shape> {
         Vec::new()
+    }
+}
+
+/// Draws a task whose state is part of a larger one: under a wrapper, or behind a game's ledger.
+pub(crate) struct InnerPicture {
+    pub inner: Arc<dyn Render>,
+    pub part: Range<usize>,
+    /// Whether the policy's actions are those that the inner task takes.
+    pub has_its_actions: bool,
+}
+
+impl InnerPicture {
+    fn state<'a>(&self, state: &'a [f32]) -> &'a [f32] {
+        &state[self.part.start..self.part.end.min(state.len())]
+    }
+
+    fn moment<'a>(&self, moment: &Moment<'a>) -> Moment<'a> {
+        let [before, after] = [moment.before, moment.after].map(|state| self.state(state));
+        let action = if self.has_its_actions { moment.action } else { &[] };
+        Moment { before, after, action, ..*moment }
+    }
+}
+
+impl Render for InnerPicture {
+    fn scene(&self) -> Scene {
+        self.inner.scene()
+    }
+
+    fn figure(&self, moment: &Moment) -> Vec<Shape> {
+        self.inner.figure(&self.moment(moment))
+    }
+
+    fn camera(&self, moment: &Moment) -> Option<Spot> {
+        self.inner.camera(&self.moment(moment))
+    }
+
+    fn stance(&self, state: &[f32]) -> u32 {
+        self.inner.stance(self.state(state))
+    }
+
+    fn surroundings(&self, camera: Spot, stances: &[u32]) -> Vec<Shape> {
+        self.inner.surroundings(camera, stances)
+    }
+
+    fn handles(&self) -> Option<Handles> {
+        self.inner.handles().filter(|_| self.has_its_actions)
+    }
+
+    fn admits(&self, state: &[f32]) -> bool {
+        self.inner.admits(self.state(state))
+    }
+
+    fn position(&self, state: &[f32]) -> Option<Spot> {
+        self.inner.position(self.state(state))
     }
 }

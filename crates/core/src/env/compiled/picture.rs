@@ -1,9 +1,9 @@
-//! The picture that a file's `draw` gives, and that of a task under a wrapper.
+//! The picture that a file's `draw` gives.
 
 use super::lanes::Compiled;
 use super::probe::{Probe, axis};
 use crate::render::handles::Handles;
-use crate::render::scene::{Paint, Scene, Shape, Spot, disc, label};
+use crate::render::scene::{Paint, Scene, Shape, disc, label};
 use crate::render::{Moment, Render};
 use evotab_math::Wide;
 use evotab_math::lanes::Lanes;
@@ -150,63 +150,5 @@ impl Render for Picture {
             grips: Vec::new(),
             steer: |_, _, _| Vec::new(),
         })
-    }
-}
-
-/// A wrapper without a `draw` shows the picture of the task that it wraps.
-pub(super) struct BasePicture {
-    pub base: Arc<dyn Render>,
-    /// The size of the wrapped task's state, with which the wrapper's begins.
-    pub size: usize,
-    pub has_its_actions: bool,
-}
-
-impl BasePicture {
-    fn state<'a>(&self, state: &'a [f32]) -> &'a [f32] {
-        &state[..self.size.min(state.len())]
-    }
-
-    fn moment<'a>(&self, moment: &Moment<'a>) -> Moment<'a> {
-        let action = if self.has_its_actions { moment.action } else { &[] };
-        Moment {
-            before: self.state(moment.before),
-            after: self.state(moment.after),
-            action,
-            ..*moment
-        }
-    }
-}
-
-impl Render for BasePicture {
-    fn scene(&self) -> Scene {
-        self.base.scene()
-    }
-
-    fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        self.base.figure(&self.moment(moment))
-    }
-
-    fn camera(&self, moment: &Moment) -> Option<Spot> {
-        self.base.camera(&self.moment(moment))
-    }
-
-    fn stance(&self, state: &[f32]) -> u32 {
-        self.base.stance(self.state(state))
-    }
-
-    fn surroundings(&self, camera: Spot, stances: &[u32]) -> Vec<Shape> {
-        self.base.surroundings(camera, stances)
-    }
-
-    fn handles(&self) -> Option<Handles> {
-        self.base.handles().filter(|_| self.has_its_actions)
-    }
-
-    fn admits(&self, state: &[f32]) -> bool {
-        self.base.admits(self.state(state))
-    }
-
-    fn position(&self, state: &[f32]) -> Option<Spot> {
-        self.base.position(self.state(state))
     }
 }

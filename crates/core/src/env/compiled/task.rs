@@ -3,17 +3,14 @@
 use super::compiler::Memory;
 use super::file::{File, program_for, request};
 use super::lanes::{Wrapped, compiled};
-use super::picture::{BasePicture, Picture};
+use super::picture::Picture;
 use super::probe::{Probe, axis, probe};
 use super::settings::{HORIZON, SHOWN};
-use crate::env::StateSpace;
 use crate::env::common::Visibility;
-use crate::env::{
-    Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed, RuntimeProblems,
-};
-use crate::render::Render;
+use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, EpisodeEnd, Interface, Observed};
+use crate::env::{RuntimeProblems, StateSpace, VectorEnv};
+use crate::render::{InnerPicture, Render};
 use crate::settings::Values;
-
 use crate::space::{Actions, Axis, Bounds};
 use evotab_tape::program::{ActionSpace, Program, Quantity, Request};
 use evotab_text::error::Result;
@@ -63,27 +60,19 @@ impl File {
         spec.notices
             .objections
             .extend(met.failure.get().filter(|_| program.objections.is_empty()).cloned());
-        let action_names =
-            (0..spec.actions.outputs()).map(|index| format!("action {index}")).collect();
-        let own = Picture {
-            env: Mutex::new(new(Arc::default())),
-            program: program.clone(),
-            probe,
-            actions: action_names,
-        };
-        let mut render: Arc<dyn Render> = Arc::new(own);
+        let actions = (0..spec.actions.outputs()).map(|index| format!("action {index}")).collect();
+        let env = Mutex::new(new(Arc::default()));
+        let mut render: Arc<dyn Render> = Arc::new(Picture { env, program: program.clone(), probe, actions });
         if let Some(Environment { spec: base, render: picture, .. }) = base {
-            if let Some(picture) = picture.filter(|_| program.drawing.is_empty()) {
-                render = Arc::new(BasePicture {
-                    base: picture,
-                    size: base.state.size,
-                    has_its_actions: base.actions == spec.actions,
-                });
+            // A wrapper without a `draw` shows the picture of the task that it wraps.
+            if let Some(inner) = picture.filter(|_| program.drawing.is_empty()) {
+                let has_its_actions = base.actions == spec.actions;
+                render = Arc::new(InnerPicture { inner, part: 0..base.state.size, has_its_actions });
             }
             spec = wrapper_spec(base, spec, &program);
         }
         let problems = spec.notices.runtime.clone();
-        let factory = Arc::new(move || -> Box<dyn crate::env::VectorEnv> {
+        let factory = Arc::new(move || -> Box<dyn VectorEnv> {
             compiled(program.clone(), wrapped.clone(), problems.clone())
         });
         Ok(Environment { spec, factory, render: Some(render) })
@@ -147,7 +136,7 @@ fn wrapper_spec(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec 
     let size = base.state.size;
     let of_base = |Descriptor { axis, measure }: Descriptor| {
         Descriptor::new(axis, move |end| {
-            measure(&crate::env::EpisodeEnd { state: &end.state[..size], ..*end })
+            measure(&EpisodeEnd { state: &end.state[..size], ..*end })
         })
     };
     if program.sees_as_base {

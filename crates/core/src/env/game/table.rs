@@ -3,8 +3,7 @@
 use super::matrix::Payoffs;
 use super::rules::{GameSpec, Goal, Rules};
 use crate::env::{Descriptor, EnvSpec, Environment, Observed, StepContext, StepResult, VectorEnv};
-use crate::render::scene::{Scene, Shape};
-use crate::render::{Moment, Render};
+use crate::render::{InnerPicture, Render};
 use crate::settings::{Setting, choice};
 use crate::space::Axis;
 use evotab_math::lanes::{Bits, Lanes};
@@ -24,7 +23,7 @@ pub(super) const REWARD: Setting =
     Setting::choice("Reward").help("Each agent gets its own reward, or the sum of everyone's.");
 
 /// A game in each lane. Observations, actions and rewards run through the agents in order.
-pub(super) trait Game: Send + Sync + 'static {
+pub(super) trait Game: Render + 'static {
     fn rules(&self) -> Rules;
 
     /// Draws the start state into `state`, which is all zero.
@@ -51,16 +50,14 @@ pub(super) trait Game: Send + Sync + 'static {
 
     fn environment(self, reward: Reward, horizon: u32) -> Environment
     where
-        Self: Render + Sized,
+        Self: Sized,
     {
-        let both = Arc::new(self);
-        environment(both.clone(), both, reward, horizon)
+        environment(Arc::new(self), reward, horizon)
     }
 }
 
 fn environment(
     game: Arc<dyn Game>,
-    render: Arc<dyn Render>,
     reward: Reward,
     horizon: u32,
 ) -> Environment {
@@ -87,12 +84,13 @@ fn environment(
     spec.state.can_be_pushed = false;
     spec.step_cost += SETTING_UP / u64::from(horizon);
     spec.game = Some(known);
+    let picture = InnerPicture { inner: game.clone(), part: ledger..ledger + state, has_its_actions: true };
     let factory = Arc::new(move || -> Box<dyn VectorEnv> {
         let state = vec![Wide::splat(0.0); ledger + state];
         let (game, starts) = (game.clone(), state.clone());
         Box::new(GameTable { game, agents, global, one_shot, state, starts })
     });
-    Environment { spec, factory, render: Some(Arc::new(PastLedger { render, ledger })) }
+    Environment { spec, factory, render: Some(Arc::new(picture)) }
 }
 
 struct GameTable {
@@ -140,22 +138,5 @@ impl VectorEnv for GameTable {
 
     fn state_mut(&mut self) -> &mut [Wide] {
         &mut self.state
-    }
-}
-
-/// Draws a game from its own part of the state.
-struct PastLedger {
-    render: Arc<dyn Render>,
-    ledger: usize,
-}
-
-impl Render for PastLedger {
-    fn scene(&self) -> Scene {
-        self.render.scene()
-    }
-
-    fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        let [before, after] = [moment.before, moment.after].map(|state| &state[self.ledger..]);
-        self.render.figure(&Moment { before, after, ..*moment })
     }
 }
