@@ -5,7 +5,7 @@ use super::{Experiment, memory};
 use crate::env::compiled::File;
 use crate::env::{EnvEntry, EnvSpec, Environment};
 use crate::method::gradient::MOST_OBSERVATIONS;
-use crate::method::{Learning, MethodEntry};
+use crate::method::MethodEntry;
 use crate::registry::{self, presets};
 use crate::rollout::Task;
 use crate::settings::config::Choice;
@@ -33,7 +33,6 @@ fn circumstances<'a>(
     Circumstances {
         values,
         method,
-        is_search: matches!(method.learning, Learning::Search(_)),
         actions: &env.actions,
         agents: env.agents(),
         has_teammates: rules.is_some_and(|rules| rules.teams.len() < env.agents()),

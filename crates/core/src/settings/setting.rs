@@ -77,7 +77,6 @@ pub enum Role {
 pub struct Circumstances<'a> {
     pub values: &'a Values,
     pub method: &'static MethodEntry,
-    pub is_search: bool,
     pub actions: &'a Actions,
     pub agents: usize,
     pub has_teammates: bool,

@@ -1,7 +1,7 @@
 //! One pole, or two, on a cart.
 
 use super::env::{Robot, Rules, State, add_reset_noise};
-use super::picture::{Picture, Scenery};
+use super::picture::Scenery;
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
 use crate::settings::{Role, Values, config, defaults};
@@ -10,7 +10,7 @@ use evotab_math::Wide;
 use evotab_math::elementary::sin_cos;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
-use evotab_physics::{Engine, Param, StepOutputs, mjcf};
+use evotab_physics::{Param, StepOutputs, mjcf};
 use evotab_text::error::Result;
 
 config! {
@@ -87,19 +87,19 @@ fn make_single(values: &Values) -> Result<Environment> {
     spec.scoring.reward_threshold = f64::from(horizon * 95) / 100.0;
     spec.scoring.threshold_is_fixed = false;
     spec.scoring.return_range = [0.0, horizon.into()];
-    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
+    Ok(robot.environment(config, spec, Scenery::Rail))
 }
 
 impl Rules for Balancing {
-    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
-        add_reset_noise(engine, rng, state, self.reset_noise_scale, false);
+    fn reset(&self, rng: &EpisodeRng, state: State) {
+        add_reset_noise(rng, state, self.reset_noise_scale, false);
     }
 
-    fn observe(&self, _: &Engine, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
+    fn observe(&self, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
         obs[..4].copy_from_slice(&[qpos[0], qpos[1], qvel[0], qvel[1]]);
     }
 
-    fn reward(&self, _: &Engine, state: State, _: &[Wide], _: &StepOutputs) -> StepResult {
+    fn reward(&self, state: State, _: &[Wide], _: &StepOutputs) -> StepResult {
         let fallen = state.qpos[1].magnitude().above(Wide::splat(0.2));
         StepResult { reward: Wide::splat(1.0).masked(!fallen), terminated: Some(fallen) }
     }
@@ -124,16 +124,16 @@ fn make_double(values: &Values) -> Result<Environment> {
     ]);
     let mut spec = robot.spec(observations, behaviour());
     spec.scoring.reward_threshold = 9100.0;
-    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Rail)))
+    Ok(robot.environment(config, spec, Scenery::Rail))
 }
 
 /// The `userdata` is the force of the rail's end on the cart.
 impl Rules for TwoPoles {
-    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
-        add_reset_noise(engine, rng, state, self.balancing.reset_noise_scale, true);
+    fn reset(&self, rng: &EpisodeRng, state: State) {
+        add_reset_noise(rng, state, self.balancing.reset_noise_scale, true);
     }
 
-    fn observe(&self, _: &Engine, State { qpos, qvel, userdata }: State, obs: &mut [Wide]) {
+    fn observe(&self, State { qpos, qvel, userdata, .. }: State, obs: &mut [Wide]) {
         obs[0] = qpos[0];
         ((obs[1], obs[3]), (obs[2], obs[4])) = (sin_cos(qpos[1]), sin_cos(qpos[2]));
         for (seen, value) in obs[5..].iter_mut().zip(qvel.iter().chain(&*userdata)) {
@@ -143,13 +143,12 @@ impl Rules for TwoPoles {
 
     fn reward(
         &self,
-        engine: &Engine,
         state: State,
         _: &[Wide],
         outputs: &StepOutputs,
     ) -> StepResult {
         const UPPER_POLE: usize = 3;
-        let State { qvel, userdata, .. } = state;
+        let State { engine, qvel, userdata, .. } = state;
         userdata[0] = outputs.limit_force;
         let [x, _, z] = engine.site_xpos(&outputs.forward_qpos, UPPER_POLE, [0.0, 0.0, 0.6]);
         let fallen = z.not_above(Wide::splat(1.0));

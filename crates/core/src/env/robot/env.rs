@@ -1,10 +1,10 @@
 //! A robot and the rules of its task, as an environment.
 
+use super::picture::{Picture, Scenery};
 use super::settings::Common;
 use crate::env::{
     Descriptor, EnvSpec, Environment, Observed, StepContext, StepResult, VectorEnv, Visibility,
 };
-use crate::render::Render;
 use crate::space::Actions;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
@@ -15,8 +15,9 @@ use evotab_physics::{Engine, Multipliers, Param, Simulation, StepOutputs};
 use evotab_text::error::Result;
 use std::sync::Arc;
 
-/// The three parts of an environment's state, in their order.
+/// A robot's engine, and the three parts of its state in their order.
 pub(super) struct State<'a> {
+    pub engine: &'a Engine,
     pub qpos: &'a mut [Wide],
     pub qvel: &'a mut [Wide],
     /// What the task keeps for itself from step to step. No push reaches it.
@@ -26,12 +27,11 @@ pub(super) struct State<'a> {
 /// What a subclass of Gymnasium's `MujocoEnv` defines.
 pub(super) trait Rules: Clone + Send + Sync + 'static {
     /// Adds the noise to a state that is at `qpos0`, and otherwise zero.
-    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State);
-    fn observe(&self, engine: &Engine, state: State, obs: &mut [Wide]);
+    fn reset(&self, rng: &EpisodeRng, state: State);
+    fn observe(&self, state: State, obs: &mut [Wide]);
     /// Gives the reward and the ending of the step just simulated, and updates the `userdata`.
     fn reward(
         &self,
-        engine: &Engine,
         state: State,
         action: &[Wide],
         outputs: &StepOutputs,
@@ -55,7 +55,6 @@ pub(super) struct Robot {
 
 /// Gymnasium's start: uniform noise on `qpos`, and uniform or normal noise on `qvel`.
 pub(super) fn add_reset_noise(
-    engine: &Engine,
     rng: &EpisodeRng,
     state: State,
     scale: f32,
@@ -63,7 +62,7 @@ pub(super) fn add_reset_noise(
 ) {
     let mut uniforms = rng.uniforms().map(|unit| unit * 2.0 - 1.0);
     let nq = state.qpos.len();
-    engine.displace(state.qpos, uniforms.by_ref().take(nq).map(|noise| noise * scale));
+    state.engine.displace(state.qpos, uniforms.by_ref().take(nq).map(|noise| noise * scale));
     // Normal numbers are made of the same words, so those that are used up are passed over.
     let mut normals = rng.normals().skip(nq.next_multiple_of(4));
     let noise: &mut dyn Iterator<Item = Wide> =
@@ -94,10 +93,10 @@ impl Robot {
         })
     }
 
-    fn split<'a>(&self, state: &'a mut [Wide]) -> State<'a> {
+    fn split<'a>(&'a self, state: &'a mut [Wide]) -> State<'a> {
         let (qpos, rest) = state.split_at_mut(self.nq);
         let (qvel, userdata) = rest.split_at_mut(self.nv);
-        State { qpos, qvel, userdata }
+        State { engine: &self.engine, qpos, qvel, userdata }
     }
 
     pub(super) fn step_seconds(&self) -> f32 {
@@ -128,7 +127,7 @@ impl Robot {
         &self,
         rules: impl Rules,
         spec: EnvSpec,
-        picture: impl Render + 'static,
+        scenery: Scenery,
     ) -> Environment {
         let robot = self.clone();
         let factory = Arc::new(move || -> Box<dyn VectorEnv> {
@@ -141,7 +140,7 @@ impl Robot {
                 state,
             })
         });
-        Environment { spec, factory, render: Some(Arc::new(picture)) }
+        Environment { spec, factory, render: Some(Arc::new(Picture { robot: self.clone(), scenery })) }
     }
 }
 
@@ -166,22 +165,21 @@ impl<R: Rules> VectorEnv for RobotEnv<R> {
     fn reset(&mut self, lanes: Mask, rng: &EpisodeRng) {
         let start = self.robot.engine.model.qpos0().chain(std::iter::repeat(0.0));
         self.draft.iter_mut().zip(start).for_each(|(value, start)| *value = Wide::splat(start));
-        self.rules.reset(&self.robot.engine, rng, self.robot.split(&mut self.draft));
+        self.rules.reset(rng, self.robot.split(&mut self.draft));
         self.take_draft(lanes);
         self.simulation.reset(lanes);
     }
 
     fn observe(&mut self, obs: &mut [Wide]) {
-        self.rules.observe(&self.robot.engine, self.robot.split(&mut self.state), obs);
+        self.rules.observe(self.robot.split(&mut self.state), obs);
     }
 
     fn step(&mut self, action: &[Wide], context: &StepContext) -> StepResult {
-        let (Robot { engine, common, .. }, state) =
-            (&self.robot, self.robot.split(&mut self.state));
-        let simulated =
-            [&mut state.qpos[..engine.model.nq()], &mut state.qvel[..engine.model.nv()]];
-        let outputs = self.simulation.step(simulated, action, common.frame_skip, context.live);
-        let StepResult { reward, terminated } = self.rules.reward(engine, state, action, outputs);
+        let (state, frames) = (self.robot.split(&mut self.state), self.robot.common.frame_skip);
+        let model = &state.engine.model;
+        let simulated = [&mut state.qpos[..model.nq()], &mut state.qvel[..model.nv()]];
+        let outputs = self.simulation.step(simulated, action, frames, context.live);
+        let StepResult { reward, terminated } = self.rules.reward(state, action, outputs);
         StepResult {
             reward: Wide::select(outputs.diverged, Wide::splat(f32::NAN), reward),
             terminated: Some(terminated.map_or(outputs.diverged, |lanes| lanes | outputs.diverged)),
@@ -198,9 +196,9 @@ impl<R: Rules> VectorEnv for RobotEnv<R> {
 
     fn push(&mut self, lanes: Mask, change: &[Wide]) {
         self.draft.copy_from_slice(&self.state);
-        let State { qpos, qvel, .. } = self.robot.split(&mut self.draft);
+        let State { engine, qpos, qvel, .. } = self.robot.split(&mut self.draft);
         let (of_qpos, of_qvel) = change.split_at(qpos.len());
-        self.robot.engine.displace(qpos, of_qpos.iter().copied());
+        engine.displace(qpos, of_qpos.iter().copied());
         qvel.iter_mut().zip(of_qvel).for_each(|(qvel, &by)| *qvel = *qvel + by);
         self.take_draft(lanes);
     }

@@ -23,18 +23,14 @@ pub(super) enum Scenery {
 }
 
 pub(super) struct Picture {
-    robot: Robot,
-    scenery: Scenery,
+    pub robot: Robot,
+    pub scenery: Scenery,
 }
 
 /// The hardest pull of a hand, in m/s² or in radians a second squared.
 const SHOVE: f32 = 25.0;
 
 impl Picture {
-    pub(super) fn new(robot: &Robot, scenery: Scenery) -> Self {
-        Self { robot: robot.clone(), scenery }
-    }
-
     fn posed(&self, &Moment { before, after, fraction, .. }: &Moment) -> Posed<'_> {
         let engine = &self.robot.engine;
         Posed::new(engine, &engine.interpolate(before, after, fraction))

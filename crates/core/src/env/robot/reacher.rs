@@ -1,7 +1,7 @@
 //! An arm of two links that must touch a target.
 
 use super::env::{Robot, Rules, State, sum_of_squares};
-use super::picture::{Picture, Scenery};
+use super::picture::Scenery;
 use super::settings::{Common, MOTOR, multiple, weight};
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult, observed};
 use crate::settings::{Role, Values, config, defaults};
@@ -10,7 +10,7 @@ use evotab_math::Wide;
 use evotab_math::elementary::sin_cos;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
-use evotab_physics::{Engine, Param, StepOutputs, mjcf};
+use evotab_physics::{Param, StepOutputs, mjcf};
 use evotab_text::error::Result;
 use std::f32::consts::{PI, TAU};
 
@@ -65,12 +65,12 @@ fn make(values: &Values) -> Result<Environment> {
     let mut spec = robot.spec(observations, behaviour);
     spec.scoring.reward_threshold = -5.0;
     spec.display.chart_floor = Some(-30.0);
-    Ok(robot.environment(config, spec, Picture::new(&robot, Scenery::Table { target: TARGET })))
+    Ok(robot.environment(config, spec, Scenery::Table { target: TARGET }))
 }
 
 /// Gymnasium sees the fingertip where the last forward pass had it. The `userdata` is how far each
 /// angle was from `qpos` then, so that the fingertip follows when a push changes `qpos`.
-fn target_to_fingertip(engine: &Engine, State { qpos, userdata, .. }: &State) -> [Wide; 2] {
+fn target_to_fingertip(State { engine, qpos, userdata, .. }: &State) -> [Wide; 2] {
     let mut angles = [qpos[0], qpos[1]];
     engine.displace(&mut angles, userdata.iter().copied());
     let [x, y, _] = engine.site_xpos(&angles, FOREARM, [0.11, 0.0, 0.0]);
@@ -78,7 +78,7 @@ fn target_to_fingertip(engine: &Engine, State { qpos, userdata, .. }: &State) ->
 }
 
 impl Rules for Reaching {
-    fn reset(&self, engine: &Engine, rng: &EpisodeRng, State { qpos, qvel, .. }: State) {
+    fn reset(&self, rng: &EpisodeRng, State { engine, qpos, qvel, .. }: State) {
         let noise = rng.symmetric();
         engine.displace(qpos, [noise[0] * 0.1, noise[1] * 0.1]);
         (qvel[0], qvel[1]) = (noise[2] * 0.005, noise[3] * 0.005);
@@ -89,16 +89,15 @@ impl Rules for Reaching {
         }
     }
 
-    fn observe(&self, engine: &Engine, state: State, obs: &mut [Wide]) {
+    fn observe(&self, state: State, obs: &mut [Wide]) {
         let State { qpos, qvel, .. } = &state;
         ((obs[2], obs[0]), (obs[3], obs[1])) = (sin_cos(qpos[0]), sin_cos(qpos[1]));
         obs[4..8].copy_from_slice(&[qpos[TARGET], qpos[TARGET + 1], qvel[0], qvel[1]]);
-        [obs[8], obs[9]] = target_to_fingertip(engine, &state);
+        [obs[8], obs[9]] = target_to_fingertip(&state);
     }
 
     fn reward(
         &self,
-        engine: &Engine,
         state: State,
         action: &[Wide],
         outputs: &StepOutputs,
@@ -106,7 +105,7 @@ impl Rules for Reaching {
         for joint in 0..2 {
             state.userdata[joint] = outputs.forward_qpos[joint] - state.qpos[joint];
         }
-        let [x, y] = target_to_fingertip(engine, &state);
+        let [x, y] = target_to_fingertip(&state);
         let cost = (x * x + y * y).sqrt() * self.reward_dist_weight
             + sum_of_squares(action) * self.reward_control_weight;
         StepResult { reward: -cost, terminated: None }

@@ -3,7 +3,7 @@
 use super::damage::DamageConfig;
 use super::env::{Robot, Rules, State, add_reset_noise, sum_of_squares, with_spaces};
 use super::fit::{self, Healthy};
-use super::picture::{Picture, Scenery};
+use super::picture::Scenery;
 use super::settings::{Common, EARTHS_GRAVITY, GRAVITY, MOTOR, RESET_NOISE, multiple, weight};
 use super::source;
 use crate::env::{Descriptor, EnvEntry, Environment, Family, StepResult};
@@ -72,7 +72,7 @@ config! {
 }
 
 fn unless_ranked_by_own_reward(run: &Circumstances) -> Option<&'static str> {
-    let of_method = (!run.is_search).then_some("to a method that learns from each step's reward");
+    let of_method = run.method.search().is_none().then_some("to a method that learns from each step's reward");
     of_method.or(run.has_file.then_some("under a wrapper, whose own reward is trained on"))
 }
 
@@ -393,7 +393,7 @@ fn make(config: Config, base: Base) -> Result<Environment> {
         .map_or(0.0, |it| f64::from(it.healthy_reward) * (1.0 - it.trained_bonus.unwrap_or(1.0)));
     let (has_normal_noise, steps_per_second) = (base.has_normal_noise, 1.0 / robot.step_seconds());
     let rules = RunningRules { config, has_normal_noise, hidden, steps_per_second };
-    Ok(robot.environment(rules, spec, Picture::new(&robot, Scenery::Track)))
+    Ok(robot.environment(rules, spec, Scenery::Track))
 }
 
 impl RunningRules {
@@ -408,12 +408,12 @@ impl RunningRules {
 }
 
 impl Rules for RunningRules {
-    fn reset(&self, engine: &Engine, rng: &EpisodeRng, state: State) {
+    fn reset(&self, rng: &EpisodeRng, state: State) {
         let scale = self.config.running.reset_noise_scale;
-        add_reset_noise(engine, rng, state, scale, self.has_normal_noise);
+        add_reset_noise(rng, state, scale, self.has_normal_noise);
     }
 
-    fn observe(&self, _: &Engine, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
+    fn observe(&self, State { qpos, qvel, .. }: State, obs: &mut [Wide]) {
         let (positions, velocities) = obs.split_at_mut(qpos.len() - self.hidden);
         positions.copy_from_slice(&qpos[self.hidden..]);
         let clip = Wide::splat(if self.config.health.is_some() { 10.0 } else { f32::INFINITY });
@@ -422,12 +422,11 @@ impl Rules for RunningRules {
 
     fn reward(
         &self,
-        engine: &Engine,
         state: State,
         action: &[Wide],
         outputs: &StepOutputs,
     ) -> StepResult {
-        let (State { qpos, qvel, userdata }, running) = (state, &self.config.running);
+        let (State { engine, qpos, qvel, userdata }, running) = (state, &self.config.running);
         let height = qpos.get(1).copied().unwrap_or(Wide::splat(0.0));
         let terms = [Wide::splat(1.0), height].into_iter().chain(outputs.on_floor.iter().copied());
         userdata.iter_mut().zip(terms).for_each(|(sum, term)| *sum = *sum + term);
