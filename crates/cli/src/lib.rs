@@ -4,7 +4,6 @@ mod compare;
 mod export;
 mod files;
 mod folder;
-mod homework;
 mod list;
 mod lock;
 mod options;
@@ -17,16 +16,15 @@ mod study;
 mod study_folder;
 mod study_options;
 mod train;
+mod verify;
 
 use clap::{Parser, Subcommand};
-use evotab_core::spec::LinkKind;
-use evotab_session::native::overwrite::Contents;
 use evotab_session::native::task_file::with_files;
-use options::{RunOptions, SaveOptions};
 use reporting::{CliResult, Failure, note};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use train::TrainOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,9 +55,7 @@ enum Command {
         /// Settings such as 'env=CartPole-v1&algo=ars&seed=7', or a whole link
         spec: String,
         #[command(flatten)]
-        saving: SaveOptions,
-        #[command(flatten)]
-        options: RunOptions,
+        options: TrainOptions,
     },
     /// Go on with a saved run, in place unless --out is given
     Resume {
@@ -69,9 +65,7 @@ enum Command {
         #[arg(long, value_name = "N")]
         iterations: Option<u32>,
         #[command(flatten)]
-        saving: SaveOptions,
-        #[command(flatten)]
-        options: RunOptions,
+        options: TrainOptions,
     },
     /// Write a saved run's policy, history or chart in another format
     Export(export::Export),
@@ -82,25 +76,7 @@ enum Command {
     /// List the papers' experiments that are ready for compare and robustness
     Studies,
     /// Retrain a shared link and compare the result with its fingerprint, or mark homework
-    Verify {
-        /// A link from the page's Share or from another command, or a saved run; with LIST, the assignment's
-        link: String,
-        /// A class list of names and links, as text, CSV, .xlsx or a course site's zip; - reads standard input
-        list: Option<PathBuf>,
-        /// Also write the marks to this CSV file
-        #[arg(long, value_name = "FILE", requires = "list")]
-        out: Option<PathBuf>,
-        /// Let --out replace a file that holds no earlier marks
-        #[arg(long, requires = "out")]
-        force: bool,
-        /// Mark nothing, and show which link goes with which name
-        #[arg(long, requires = "list", conflicts_with_all = ["out", "json"])]
-        preview: bool,
-        #[command(flatten)]
-        columns: homework::ListOptions,
-        #[command(flatten)]
-        options: RunOptions,
-    },
+    Verify(verify::Verify),
     /// Play a saved policy and print one JSON line for each step
     Rollout {
         /// A policy.json, or a run.evotab or its folder for its best policy
@@ -143,25 +119,15 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
     }
     notes.iter().for_each(|words| note(format_args!("note: {words}")));
     match command {
-        Command::Train { spec, saving, options } => train::train(&spec, &saving, &options, out),
-        Command::Resume { file, iterations, saving, options } => {
-            train::resume(&file, iterations, &saving, &options, out)
+        Command::Train { spec, options } => train::train(&spec, &options, out),
+        Command::Resume { file, iterations, options } => {
+            train::resume(&file, iterations, &options, out)
         }
         Command::Studies => Ok(list::studies(out)?),
         Command::Export(options) => export::export(&options, out),
         Command::Compare(options) => compare::compare(&options, out),
         Command::Robustness(options) => robustness::robustness(&options, out),
-        Command::Verify { list: Some(list), preview: true, columns, .. } => {
-            homework::preview_list(&list, columns, out)
-        }
-        Command::Verify { link, list: Some(list), out: csv, force, columns, options, .. } => {
-            files::require_free(csv.as_deref(), Some(Contents::Marks), force)?;
-            homework::mark_list(&link, &list, columns, csv.as_deref(), &options, out)
-        }
-        Command::Verify { link, options, .. } if LinkKind::of(&link).is_study() => {
-            study::verify(&link, &options, out)
-        }
-        Command::Verify { link, options, .. } => train::verify(&link, &options, out),
+        Command::Verify(options) => verify::verify(&options, out),
         Command::Rollout { file, episodes, seed } => rollout::rollout(&file, episodes, seed, out),
         Command::List { spec: Some(spec), .. } => Ok(list::resolved(&spec.parse()?, out)?),
         Command::List { spec: None, markdown } => Ok(list::everything(markdown, out)?),

@@ -2,7 +2,6 @@
 
 use clap::Args;
 use evotab_session::native::cores;
-use std::path::PathBuf;
 
 #[derive(Args)]
 pub(super) struct RunOptions {
@@ -36,12 +35,3 @@ fn base_url(text: &str) -> Result<String, &'static str> {
     Ok(text.to_owned())
 }
 
-#[derive(Args)]
-pub(super) struct SaveOptions {
-    /// Keep the run in this folder as it goes, and at the end its history, charts and policy
-    #[arg(long, value_name = "DIR")]
-    pub(super) out: Option<PathBuf>,
-    /// Replace a run that is already in that folder
-    #[arg(long, requires = "out")]
-    pub(super) force: bool,
-}

@@ -2,9 +2,10 @@
 
 use super::files::{self, RUN_FILE};
 use super::lock::Lock;
-use super::options::{RunOptions, SaveOptions};
+use super::options::RunOptions;
 use super::reporting::{CliResult, Failure, fail, note, print_json, require_claim, warn};
 use super::{folder, progress};
+use clap::Args;
 use evotab_core::run::{Run, Summary};
 use evotab_core::settings::pairs::LONGEST_SPEC;
 use evotab_core::spec::Spec;
@@ -17,6 +18,18 @@ use std::time::{Duration, Instant};
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 /// A large run is saved less often, so that saving takes at most one part in this many.
 const SAVING_SHARE: u32 = 20;
+
+#[derive(Args)]
+pub(super) struct TrainOptions {
+    /// Keep the run in this folder as it goes, and at the end its history, charts and policy
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace a run that is already in that folder
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    run: RunOptions,
+}
 
 /// Where a run is kept as it goes.
 enum Home {
@@ -126,18 +139,17 @@ fn report(mut summary: Summary, options: &RunOptions, out: &mut dyn Write) -> Cl
 fn train_on(
     mut run: Run,
     fallback: Home,
-    saving: &SaveOptions,
-    options: &RunOptions,
+    options: &TrainOptions,
     out: &mut dyn Write,
 ) -> CliResult {
-    let home = saving.out.clone().map_or(fallback, Home::Folder);
+    let home = options.out.clone().map_or(fallback, Home::Folder);
     let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Lock::folder(path));
-    let _lock = saving.out.as_ref().map(lock).transpose()?;
+    let _lock = options.out.as_ref().map(lock).transpose()?;
     if let Home::Folder(path) = &home {
-        folder::prepare(path, &run, saving.force)?;
+        folder::prepare(path, &run, options.force)?;
     }
     home.sweep();
-    let Outcome { summary, verification, .. } = finish(&mut run, &home, options.threads())?;
+    let Outcome { summary, verification, .. } = finish(&mut run, &home, options.run.threads())?;
     if let Some(difference) = verification.difference {
         warn(difference);
     }
@@ -153,37 +165,35 @@ fn train_on(
         ));
     }
     // The files come first, and the link is still printed if they cannot be written.
-    home.save(&run).and(report(summary, options, out))?;
+    home.save(&run).and(report(summary, &options.run, out))?;
     failure.map_or(Ok(()), fail)
 }
 
 pub(super) fn train(
     spec: &str,
-    saving: &SaveOptions,
-    options: &RunOptions,
+    options: &TrainOptions,
     out: &mut dyn Write,
 ) -> CliResult {
-    train_on(Run::new(run::open(spec)?, options.threads()), Home::Nowhere, saving, options, out)
+    train_on(Run::new(run::open(spec)?, options.run.threads()), Home::Nowhere, options, out)
 }
 
 pub(super) fn resume(
     file: &Path,
     iterations: Option<u32>,
-    saving: &SaveOptions,
-    options: &RunOptions,
+    options: &TrainOptions,
     out: &mut dyn Write,
 ) -> CliResult {
     let file = files::named(file);
     let (parent, is_folders) = (parent_of(&file), file.ends_with(RUN_FILE));
     // Before reading, or this could go on from a state that another is about to replace.
     let lock = || if is_folders { Lock::folder(parent) } else { Lock::file(&file) };
-    let _lock = saving.out.is_none().then(lock).transpose()?;
-    let mut run = files::read_run(&file, options.threads())?;
+    let _lock = options.out.is_none().then(lock).transpose()?;
+    let mut run = files::read_run(&file, options.run.threads())?;
     run.spec.check_trainable()?;
     iterations.map(|iterations| run.set_iterations(iterations)).transpose()?;
     let at_home = is_folders && folder::belongs_to(parent, &run);
     let fallback = if at_home { Home::Folder(parent.to_owned()) } else { Home::File(file) };
-    train_on(run, fallback, saving, options, out)
+    train_on(run, fallback, options, out)
 }
 
 pub(super) fn verify(link: &str, options: &RunOptions, out: &mut dyn Write) -> CliResult {
