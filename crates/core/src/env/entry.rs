@@ -71,7 +71,6 @@ impl EnvEntry {
     /// Adds to what `make` gave all that the tables of settings say.
     pub(crate) fn complete(&self, of_file: &[Setting], mut made: Environment) -> Environment {
         let spec = &mut made.spec;
-        spec.id = self.id.to_owned();
         spec.physics.parameters.extend(self.settings.iter().chain(of_file).filter_map(|setting| {
             let role = setting.role.filter(|role| matches!(role, Role::Physical | Role::Varied))?;
             let (key, label) = (setting.key.to_owned(), setting.label.to_owned());

@@ -90,7 +90,6 @@ impl RuntimeProblems {
 /// The first fields are what a policy and a rollout need. The others are grouped by their readers.
 #[derive(Clone)]
 pub struct EnvSpec {
-    pub id: String,
     /// In a game, these are all agents' observations in order.
     pub observations: Vec<Observed>,
     /// In a game, every agent has this action space.
@@ -195,7 +194,6 @@ impl EnvSpec {
         const PHYSICS: u64 = 30;
         let size = observations.len();
         Self {
-            id: String::new(),
             observations,
             actions,
             horizon,

@@ -239,7 +239,9 @@ impl TrainedPolicy {
                 Activation::Relu => ExportedActivation::Relu,
             },
         });
-        let choices = spec.task.env.interface.as_ref().map_or(Vec::new(), |it| it.choices.clone());
+        // The file keeps the choices with its action.
+        let mut python = spec.task.env.interface.clone();
+        let choices = python.as_mut().map_or(Vec::new(), |it| std::mem::take(&mut it.choices));
         let action = match &architecture.head.actions {
             _ if !choices.is_empty() => Action::Choices { choices },
             Actions::Discrete(_) => Action::Argmax,
@@ -255,7 +257,7 @@ impl TrainedPolicy {
             link,
             run: None,
             fingerprint: None,
-            env: spec.task.env.id.clone(),
+            env: spec.entry.id.to_owned(),
             task: spec.own_name(),
             iteration,
             member: member + 1,
@@ -263,12 +265,7 @@ impl TrainedPolicy {
             filter: Scaling::clone(&policy.scaling),
             layers: layers.collect(),
             action,
-            python: spec
-                .task
-                .env
-                .interface
-                .clone()
-                .map(|it| Interface { choices: Vec::new(), ..it }),
+            python,
         });
         exported.file.run = exported.file.link.is_empty().then(|| hash_of_run(spec));
         exported

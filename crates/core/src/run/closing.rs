@@ -2,10 +2,10 @@
 //!
 //! It works on copies, so a run that goes on afterwards is the same as one that never stopped.
 
+use super::Run;
 use super::best::{BestPolicy, BestTracker, held_out, record_validation};
 use super::skipped::Snapshot;
 use crate::experiment::Experiment;
-use crate::policy::Policy;
 use crate::rollout::{Batch, Budget, Conditions, GameScores, Record};
 use evotab_math::random::Purpose;
 use evotab_math::stats::std_dev;
@@ -66,21 +66,20 @@ pub struct Evaluation {
     pub error: Option<String>,
 }
 
-impl LastValidation {
-    pub(super) fn new(
-        spec: &Experiment,
-        tracker: &BestTracker,
-        latest: &[Policy],
-        iteration: u32,
-    ) -> Self {
+impl Run {
+    /// What choosing the best policies would take, if the run ended here.
+    pub fn last_validation(&self) -> LastValidation {
+        let (tracker, iteration) = (self.tracker.clone(), self.iteration);
         let stage = if tracker.validated == iteration {
             Validating::Choosing
         } else {
-            Validating::Latest(held_out(spec, latest, Purpose::Validation))
+            Validating::Latest(held_out(&self.spec, &self.learner.policies(), Purpose::Validation))
         };
-        Self { tracker: tracker.clone(), iteration, stage, best_was_skipped: false }
+        LastValidation { tracker, iteration, stage, best_was_skipped: false }
     }
+}
 
+impl LastValidation {
     pub fn work(&mut self, spec: &Experiment, budget: &mut Budget) -> Option<&BestTracker> {
         match &mut self.stage {
             Validating::Latest(batch) => {

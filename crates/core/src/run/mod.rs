@@ -26,10 +26,10 @@ use crate::fingerprint::Fingerprint;
 use crate::policy::Policy;
 use crate::rollout::{Batch, Budget};
 use crate::settings::setting;
-use crate::spec::{Claim, Spec, Stake};
+use crate::spec::{Claim, Spec, Stake, weights};
 use best::{BestTracker, held_out};
 use clock::Clock;
-use closing::{Closing, Evaluation, LastValidation};
+use closing::{Closing, Evaluation};
 use evotab_math::parallel::{self, Threads};
 use evotab_math::random::Purpose;
 use evotab_math::stats::larger;
@@ -289,11 +289,6 @@ impl Run {
             && self.spec.task.env.notices.runtime.failure.get().is_some()
     }
 
-    /// What choosing the best policies would take, if the run ended here.
-    pub fn last_validation(&self) -> LastValidation {
-        LastValidation::new(&self.spec, &self.tracker, &self.learner.policies(), self.iteration)
-    }
-
     fn train(&mut self, budget: &mut Budget) {
         self.clock.start();
         // In a game the last policies are the result, so no earlier ones are kept.
@@ -387,12 +382,8 @@ impl Run {
 
     /// Whether the finished run came out as its link said; none if the link made no claim.
     pub fn reproduced(&self) -> Option<bool> {
-        match self.spec.claim {
-            Claim::Fingerprint(claimed) => {
-                self.evaluation().map(|_| claimed == self.fingerprint && !self.is_swapped())
-            }
-            Claim::None | Claim::Edited => None,
-        }
+        let Claim::Fingerprint(claimed) = self.spec.claim else { return None };
+        self.evaluation().map(|_| claimed == self.fingerprint && !self.is_swapped())
     }
 
     /// Whether the run is its link's, but the policy that came with that is not its best.
@@ -422,7 +413,8 @@ impl Run {
     /// A finished run's link with its best policy, if that takes no more characters than `longest`.
     pub fn link_with_policy(&self, longest: usize) -> Option<String> {
         let policy = &self.evaluation()?.best.policy;
-        self.spec.link_with_policy((self.iteration, self.fingerprint), policy, longest)
+        let link = self.spec.shared().sealed(Stake::BestPolicy, self.iteration, self.fingerprint);
+        weights::carrying(&link, policy, longest)
     }
 
     pub fn summary(&self) -> Option<Summary> {

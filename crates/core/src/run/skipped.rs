@@ -38,9 +38,9 @@ impl Skipped {
         &mut self,
         iteration: u32,
         policies: Vec<Policy>,
-        training_return: Option<f64>,
+        earned: Option<f64>,
     ) {
-        let training_return = training_return.filter(|it| it.is_finite());
+        let training_return = earned.filter(|it| it.is_finite());
         let snapshot =
             Arc::new(Snapshot { iteration, policies, training_return, validated: OnceLock::new() });
         if iteration < EARLY_POLICIES {

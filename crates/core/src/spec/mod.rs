@@ -165,7 +165,7 @@ impl Spec {
         self.sealed(Stake::Score, self.iterations(), Fingerprint::default())
     }
 
-    fn sealed(&self, stake: Stake, iterations: u32, fingerprint: Fingerprint) -> String {
+    pub(crate) fn sealed(&self, stake: Stake, iterations: u32, fingerprint: Fingerprint) -> String {
         let parts = self.with_run(self.seed(), iterations).parts();
         let body = [parts.clone(), self.presentation()].concat().join("&");
         sealed(self.version(stake, fingerprint), &body, parts, fingerprint)

@@ -1,8 +1,7 @@
 //! The trained policy that a link may carry, so that its result plays before it is retrained.
 
-use super::{Claim, Spec, Stake};
+use super::{Claim, Spec};
 use crate::experiment::Experiment;
-use crate::fingerprint::Fingerprint;
 use crate::policy::{Filter, Policy, Scaling};
 use crate::settings::source::DIGITS;
 
@@ -42,16 +41,6 @@ impl Spec {
         let is_lesson = self.brief.prompt.is_some() || self.brief.controls.is_some();
         let counts = matches!(self.claim, Claim::Fingerprint(_)) && !is_lesson;
         self.carried.as_ref().filter(|_| counts).map(Option::as_ref)
-    }
-
-    /// The shared link of a finished run, with its best policy if that is no longer than `longest`.
-    pub fn link_with_policy(
-        &self,
-        (iterations, fingerprint): (u32, Fingerprint),
-        policy: &Policy,
-        longest: usize,
-    ) -> Option<String> {
-        carrying(&self.shared().sealed(Stake::BestPolicy, iterations, fingerprint), policy, longest)
     }
 
     pub(super) fn weights_caution(&self) -> Option<String> {

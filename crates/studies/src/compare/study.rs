@@ -161,9 +161,7 @@ impl Study {
 
     /// Whether it came out as its link said; none if the link made no claim.
     pub fn reproduced(&self) -> Option<bool> {
-        match self.comparison.claim {
-            Claim::Fingerprint(claimed) => self.fingerprint().map(|found| found == claimed),
-            Claim::None | Claim::Edited => None,
-        }
+        let Claim::Fingerprint(claimed) = self.comparison.claim else { return None };
+        self.fingerprint().map(|found| found == claimed)
     }
 }
