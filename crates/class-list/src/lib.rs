@@ -1,12 +1,10 @@
 //! A class list's file as text: plain text, a workbook, or a course site's zip.
 //! It needs nothing else of the crate, so that the page can load it apart.
 
-mod list;
 mod submissions;
 mod workbook;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use list::{List, Zipped, has_ending};
 use std::io::{Cursor, Read};
 use zip::ZipArchive;
 
@@ -16,6 +14,29 @@ const SHEET_BREAK: &str = "\n\x0c\n";
 const SAVE_AS: &str = "Save it from the spreadsheet as .xlsx or as \"CSV UTF-8\".";
 
 type Result<T> = std::result::Result<T, String>;
+/// Paths in a zip, each with its bytes if it is of a kind that we read.
+type Zipped = Vec<(String, Option<Vec<u8>>)>;
+
+#[derive(Default)]
+pub struct List {
+    pub text: String,
+    pub cautions: Vec<String>,
+}
+
+fn has_ending(path: &str, endings: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&&*ending.to_lowercase()))
+}
+
+fn tab_separated<Cells: IntoIterator<Item = String>>(
+    rows: impl IntoIterator<Item = Cells>,
+) -> String {
+    let mut table =
+        csv::WriterBuilder::new().delimiter(b'\t').flexible(true).from_writer(Vec::new());
+    rows.into_iter()
+        .for_each(|row| table.write_record(row).expect("writing to memory cannot fail"));
+    String::from_utf8_lossy(&table.into_inner().unwrap_or_default()).into_owned()
+}
+
 fn damaged(cause: impl std::fmt::Display) -> String {
     format!("The file is damaged: {cause}.")
 }
@@ -63,12 +84,10 @@ impl List {
     fn table(&mut self, bytes: &[u8], may_be_archive: bool) -> Result<String> {
         if !bytes.starts_with(b"PK\x03\x04") {
             let text = self.decoded(bytes);
-            let is_text = !text.contains('\0') && !text.starts_with("%PDF");
-            return if is_text {
-                Ok(text)
-            } else {
-                Err(format!("The list is not text. {SAVE_AS}"))
-            };
+            if text.contains('\0') || text.starts_with("%PDF") {
+                return Err(format!("The list is not text. {SAVE_AS}"));
+            }
+            return Ok(text);
         }
         let files = files_in(bytes)?;
         let has = |start: &str| files.iter().any(|(path, _)| path.starts_with(start));
@@ -79,16 +98,14 @@ impl List {
             return Err(format!("This kind of document is not read. {SAVE_AS}"));
         }
         let is_table = |path: &str| has_ending(path, &["csv", "tsv", "xlsx"]);
-        if files.iter().any(|(path, _)| submissions::is_one(path))
+        if files.iter().any(|(path, _)| submissions::owner(path).is_some() && !is_table(path))
             || !files.iter().any(|it| is_table(&it.0))
         {
             return Ok(submissions::table(&files, self));
         }
         let tables = files.iter().filter(|it| is_table(&it.0)).flat_map(|it| &it.1);
-        Ok(tables
-            .map(|bytes| self.table(bytes, false))
-            .collect::<Result<Vec<_>>>()?
-            .join(SHEET_BREAK))
+        let sheets: Result<Vec<_>> = tables.map(|bytes| self.table(bytes, false)).collect();
+        Ok(sheets?.join(SHEET_BREAK))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A zip with files for each student, as Canvas, Blackboard and Moodle give it.
 
-use super::list::{List, Zipped, tab_separated};
+use super::{List, Zipped, tab_separated};
 use html_escape::decode_html_entities;
 
 #[derive(Default)]
@@ -13,7 +13,7 @@ struct Student {
 }
 
 /// The key of the student whose file this is, and their name as far as the path has it.
-fn owner(path: &str) -> Option<(String, String)> {
+pub(super) fn owner(path: &str) -> Option<(String, String)> {
     let file = path.rsplit('/').next()?;
     // Blackboard: Assignment_user_attempt_2026-03-01-10-00-00.txt
     if let Some((start, time)) = file.split_once("_attempt_") {
@@ -30,10 +30,6 @@ fn owner(path: &str) -> Option<(String, String)> {
     let (name, id, _) = (parts.next()?, parts.next()?, parts.next()?);
     let is_canvas = id.parse::<u64>().is_ok() && !name.contains(char::is_uppercase);
     is_canvas.then(|| (format!("{name} {id}"), name.to_owned()))
-}
-
-pub(super) fn is_one(path: &str) -> bool {
-    owner(path).is_some() && !super::list::has_ending(path, &["csv", "tsv", "xlsx"])
 }
 
 /// The whole name, in the page that the site itself writes for a student.

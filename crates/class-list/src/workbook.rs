@@ -1,6 +1,6 @@
 //! The visible sheets of an `.xlsx`, each as tab-separated text.
 
-use super::list::tab_separated;
+use super::tab_separated;
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use std::collections::BTreeMap;
 use std::io::Cursor;
