@@ -34,4 +34,3 @@ fn base_url(text: &str) -> Result<String, &'static str> {
     }
     Ok(text.to_owned())
 }
-

@@ -169,11 +169,7 @@ fn train_on(
     failure.map_or(Ok(()), fail)
 }
 
-pub(super) fn train(
-    spec: &str,
-    options: &TrainOptions,
-    out: &mut dyn Write,
-) -> CliResult {
+pub(super) fn train(spec: &str, options: &TrainOptions, out: &mut dyn Write) -> CliResult {
     train_on(Run::new(run::open(spec)?, options.run.threads()), Home::Nowhere, options, out)
 }
 

@@ -63,7 +63,8 @@ fn read_list(path: &Path, command: &Verify) -> CliResult<(Roster, String)> {
     let read = source.take(LARGEST_FILE + 1).read_to_end(&mut bytes);
     read.map_err(|error| blame(path, error))?;
     let list = unpacked(&bytes).map_err(|error| blame(path, error))?;
-    let sheets = Sheet::all(&list.text, &ColumnChoice { names, link, header_rows: command.header_rows });
+    let sheets =
+        Sheet::all(&list.text, &ColumnChoice { names, link, header_rows: command.header_rows });
     let sheets = sheets.map_err(|error| blame(path, error))?;
     let roster = Roster::of(&sheets).map_err(|error| blame(path, error))?;
     list.cautions.iter().chain(&roster.cautions).for_each(warn);

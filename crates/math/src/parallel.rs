@@ -41,7 +41,9 @@ impl Threads {
             Self::One => work(),
             #[cfg(not(target_arch = "wasm32"))]
             Self::Pool(pool) => match pool.started() {
-                Some(pool) => pool.install(|| with_helpers_awake(|| timed(&stopwatch::WHOLE, work))),
+                Some(pool) => {
+                    pool.install(|| with_helpers_awake(|| timed(&stopwatch::WHOLE, work)))
+                }
                 // One thread gives the same results.
                 None => work(),
             },

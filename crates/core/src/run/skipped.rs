@@ -34,12 +34,7 @@ pub struct Skipped {
 }
 
 impl Skipped {
-    pub(super) fn offer(
-        &mut self,
-        iteration: u32,
-        policies: Vec<Policy>,
-        earned: Option<f64>,
-    ) {
+    pub(super) fn offer(&mut self, iteration: u32, policies: Vec<Policy>, earned: Option<f64>) {
         let training_return = earned.filter(|it| it.is_finite());
         let snapshot =
             Arc::new(Snapshot { iteration, policies, training_return, validated: OnceLock::new() });

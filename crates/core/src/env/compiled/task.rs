@@ -62,12 +62,14 @@ impl File {
             .extend(met.failure.get().filter(|_| program.objections.is_empty()).cloned());
         let actions = (0..spec.actions.outputs()).map(|index| format!("action {index}")).collect();
         let env = Mutex::new(new(Arc::default()));
-        let mut render: Arc<dyn Render> = Arc::new(Picture { env, program: program.clone(), probe, actions });
+        let mut render: Arc<dyn Render> =
+            Arc::new(Picture { env, program: program.clone(), probe, actions });
         if let Some(Environment { spec: base, render: picture, .. }) = base {
             // A wrapper without a `draw` shows the picture of the task that it wraps.
             if let Some(inner) = picture.filter(|_| program.drawing.is_empty()) {
                 let has_its_actions = base.actions == spec.actions;
-                render = Arc::new(InnerPicture { inner, part: 0..base.state.size, has_its_actions });
+                render =
+                    Arc::new(InnerPicture { inner, part: 0..base.state.size, has_its_actions });
             }
             spec = wrapper_spec(base, spec, &program);
         }
@@ -135,9 +137,7 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
 fn wrapper_spec(base: EnvSpec, mut spec: EnvSpec, program: &Program) -> EnvSpec {
     let size = base.state.size;
     let of_base = |Descriptor { axis, measure }: Descriptor| {
-        Descriptor::new(axis, move |end| {
-            measure(&EpisodeEnd { state: &end.state[..size], ..*end })
-        })
+        Descriptor::new(axis, move |end| measure(&EpisodeEnd { state: &end.state[..size], ..*end }))
     };
     if program.sees_as_base {
         spec.observations = base.observations;

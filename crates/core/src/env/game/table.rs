@@ -56,11 +56,7 @@ pub(super) trait Game: Render + 'static {
     }
 }
 
-fn environment(
-    game: Arc<dyn Game>,
-    reward: Reward,
-    horizon: u32,
-) -> Environment {
+fn environment(game: Arc<dyn Game>, reward: Reward, horizon: u32) -> Environment {
     /// A short episode pays for being set up at every few steps.
     const SETTING_UP: u64 = 4000;
     let known =
@@ -84,7 +80,8 @@ fn environment(
     spec.state.can_be_pushed = false;
     spec.step_cost += SETTING_UP / u64::from(horizon);
     spec.game = Some(known);
-    let picture = InnerPicture { inner: game.clone(), part: ledger..ledger + state, has_its_actions: true };
+    let picture =
+        InnerPicture { inner: game.clone(), part: ledger..ledger + state, has_its_actions: true };
     let factory = Arc::new(move || -> Box<dyn VectorEnv> {
         let state = vec![Wide::splat(0.0); ledger + state];
         let (game, starts) = (game.clone(), state.clone());

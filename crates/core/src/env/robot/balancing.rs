@@ -141,12 +141,7 @@ impl Rules for TwoPoles {
         }
     }
 
-    fn reward(
-        &self,
-        state: State,
-        _: &[Wide],
-        outputs: &StepOutputs,
-    ) -> StepResult {
+    fn reward(&self, state: State, _: &[Wide], outputs: &StepOutputs) -> StepResult {
         const UPPER_POLE: usize = 3;
         let State { engine, qvel, userdata, .. } = state;
         userdata[0] = outputs.limit_force;

@@ -30,12 +30,7 @@ pub(super) trait Rules: Clone + Send + Sync + 'static {
     fn reset(&self, rng: &EpisodeRng, state: State);
     fn observe(&self, state: State, obs: &mut [Wide]);
     /// Gives the reward and the ending of the step just simulated, and updates the `userdata`.
-    fn reward(
-        &self,
-        state: State,
-        action: &[Wide],
-        outputs: &StepOutputs,
-    ) -> StepResult;
+    fn reward(&self, state: State, action: &[Wide], outputs: &StepOutputs) -> StepResult;
 }
 
 #[derive(Clone)]
@@ -54,12 +49,7 @@ pub(super) struct Robot {
 }
 
 /// Gymnasium's start: uniform noise on `qpos`, and uniform or normal noise on `qvel`.
-pub(super) fn add_reset_noise(
-    rng: &EpisodeRng,
-    state: State,
-    scale: f32,
-    is_normal: bool,
-) {
+pub(super) fn add_reset_noise(rng: &EpisodeRng, state: State, scale: f32, is_normal: bool) {
     let mut uniforms = rng.uniforms().map(|unit| unit * 2.0 - 1.0);
     let nq = state.qpos.len();
     state.engine.displace(state.qpos, uniforms.by_ref().take(nq).map(|noise| noise * scale));
@@ -140,7 +130,11 @@ impl Robot {
                 state,
             })
         });
-        Environment { spec, factory, render: Some(Arc::new(Picture { robot: self.clone(), scenery })) }
+        Environment {
+            spec,
+            factory,
+            render: Some(Arc::new(Picture { robot: self.clone(), scenery })),
+        }
     }
 }
 

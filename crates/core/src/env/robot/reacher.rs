@@ -96,12 +96,7 @@ impl Rules for Reaching {
         [obs[8], obs[9]] = target_to_fingertip(&state);
     }
 
-    fn reward(
-        &self,
-        state: State,
-        action: &[Wide],
-        outputs: &StepOutputs,
-    ) -> StepResult {
+    fn reward(&self, state: State, action: &[Wide], outputs: &StepOutputs) -> StepResult {
         for joint in 0..2 {
             state.userdata[joint] = outputs.forward_qpos[joint] - state.qpos[joint];
         }

@@ -72,7 +72,8 @@ config! {
 }
 
 fn unless_ranked_by_own_reward(run: &Circumstances) -> Option<&'static str> {
-    let of_method = run.method.search().is_none().then_some("to a method that learns from each step's reward");
+    let of_method =
+        run.method.search().is_none().then_some("to a method that learns from each step's reward");
     of_method.or(run.has_file.then_some("under a wrapper, whose own reward is trained on"))
 }
 
@@ -420,12 +421,7 @@ impl Rules for RunningRules {
         velocities.iter_mut().zip(qvel).for_each(|(seen, qvel)| *seen = qvel.within(clip));
     }
 
-    fn reward(
-        &self,
-        state: State,
-        action: &[Wide],
-        outputs: &StepOutputs,
-    ) -> StepResult {
+    fn reward(&self, state: State, action: &[Wide], outputs: &StepOutputs) -> StepResult {
         let (State { engine, qpos, qvel, userdata }, running) = (state, &self.config.running);
         let height = qpos.get(1).copied().unwrap_or(Wide::splat(0.0));
         let terms = [Wide::splat(1.0), height].into_iter().chain(outputs.on_floor.iter().copied());
