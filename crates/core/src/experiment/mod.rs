@@ -41,10 +41,6 @@ impl Experiment {
         table::groups(self.entry, self.method, self.file.as_ref().map_or(&[], |file| file.settings))
     }
 
-    pub fn method_settings(&self) -> &'static [Setting] {
-        table::of_method(self.method)
-    }
-
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &'static Setting> + use<> {
         self.settings().filter(move |setting| setting.role == Some(role))
     }

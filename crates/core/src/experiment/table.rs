@@ -76,7 +76,7 @@ impl Resolved {
 }
 
 /// Agents that learn step by step also choose their partners.
-pub(super) fn of_method(method: &MethodEntry) -> &'static [Setting] {
+pub fn of_method(method: &MethodEntry) -> &'static [Setting] {
     method.agent().map_or(method.settings, |_| AgentsConfig::SETTINGS)
 }
 

@@ -67,13 +67,6 @@ pub(super) fn record_validation(snapshots: &[Arc<Snapshot>], batch: &Batch) {
 }
 
 impl BestTracker {
-    /// Takes the policies that an iteration started from, unless they have been validated.
-    pub(super) fn offer(&mut self, iteration: u32, policies: Vec<Policy>, earned: Option<f64>) {
-        if iteration == 0 || iteration != self.validated {
-            self.skipped.offer(iteration, policies, earned);
-        }
-    }
-
     /// Takes each policy of a validated snapshot that beats its member's best.
     pub(super) fn look_back_at(&mut self, snapshot: &Snapshot) {
         let Some(Validated { scores, steps }) = snapshot.validated.get() else { return };

@@ -297,9 +297,10 @@ impl Run {
         }
         let start = Start { index: self.iteration, fingerprint: self.fingerprint };
         let Some(gain) = self.learner.work(&self.spec, start, budget) else { return };
-        if let Some(policies) = self.starting.take() {
+        let is_validated = self.iteration > 0 && self.iteration == self.tracker.validated;
+        if let Some(policies) = self.starting.take().filter(|_| !is_validated) {
             let earned = gain.entries.iter().find(|entry| entry.0 == "return");
-            self.tracker.offer(self.iteration, policies, earned.and_then(|entry| entry.1));
+            self.tracker.skipped.offer(self.iteration, policies, earned.and_then(|entry| entry.1));
         }
         if self.tracker.is_due(&self.spec, self.steps + gain.steps, self.episodes + gain.episodes) {
             self.validate(gain);

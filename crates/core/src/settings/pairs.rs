@@ -84,15 +84,11 @@ impl Pairs {
     }
 
     fn add(&mut self, key: String, value: &str) -> Result<()> {
-        match self.get(&key) {
-            Some(earlier) if earlier != value => {
-                let (key, first, second) = (quoted(&key), quoted(earlier), quoted(value));
-                return Err(Error::new(format!(
-                    "{key} is given twice, as {first} and as {second}."
-                )));
-            }
-            _ => self.set(&key, value),
+        if let Some(earlier) = self.get(&key).filter(|earlier| *earlier != value) {
+            let (key, first, second) = (quoted(&key), quoted(earlier), quoted(value));
+            return Err(Error::new(format!("{key} is given twice, as {first} and as {second}.")));
         }
+        self.set(&key, value);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::references::{AGARWAL, CULLY, MANDLEKAR, NEWCOMBE, WILSON};
 use super::{Arm, Comparison, MOST_SHOWN};
-use evotab_core::experiment::table::HeldOut;
+use evotab_core::experiment::table::{HeldOut, of_method};
 use evotab_core::method::MethodEntry;
 use evotab_core::method::paper::Paper;
 use evotab_core::settings::{Role, Setting};
@@ -73,7 +73,7 @@ impl Comparison {
         let mut text = format!(
             " We ran {}{cited}{count} with {}. Its policies were {}",
             in_a_sentence(method.title),
-            set_to(&arms, arms[0].spec.method_settings().iter()),
+            set_to(&arms, of_method(method).iter()),
             either(arms.iter().map(|arm| arm.policy_in_words())),
         );
         if method.search().is_some() {

@@ -23,10 +23,9 @@ mod words;
 use evotab_core::experiment::table::MOST_ITERATIONS;
 use evotab_core::settings::config::Choice;
 use evotab_core::settings::{Kind, Setting, Value, Values, choice, config, setting};
-use evotab_math::stats::mean;
-
 use evotab_core::spec::brief::{BudgetUnit, UNIT};
 use evotab_core::spec::{Claim, LONGEST_TITLE, LinkKind, Spec};
+use evotab_math::stats::mean;
 use std::ops::Range;
 
 pub(crate) const MOST_ARMS: usize = 100;

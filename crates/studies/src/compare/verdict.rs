@@ -1,13 +1,12 @@
 //! Whether a finished study bears out a paper's claim.
 
 use super::quantities::BEHAVIOUR_RANGE;
-use super::{Comparison, mean_of_all};
-
 use super::ready::{Measure, Ready, Test};
 use super::result::RunResult;
 use super::robustness::Profile;
 use super::study::Study;
 use super::words::{bracketed, percent, probability, with_interval};
+use super::{Comparison, mean_of_all};
 use evotab_math::inference::{Estimate, bootstrapped, median, proportion, sorted, superiority};
 use evotab_math::stats::best_index;
 use evotab_text::words::grouped;

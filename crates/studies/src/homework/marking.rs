@@ -1,8 +1,9 @@
 //! Trains a class's runs again, a slice at a time, and marks each.
 
 use super::roster::{Entry, Roster};
-use super::rules::read_link;
+use super::rules::{GRACE, read_link};
 use super::{Assignment, Mark, Status};
+use crate::compare::result::Checkpoint;
 use evotab_core::fingerprint::Fingerprint;
 use evotab_core::rollout::Budget;
 use evotab_core::run::Run;
@@ -178,8 +179,8 @@ fn train(
     }
     let run = slot.get_or_insert_with(|| Run::forgetful(spec.clone()));
     threads.run(|| run.work(u32::MAX, &mut Budget::slice()));
-    let used = rules.used_by(run);
-    if rules.gives_up_at(used) {
+    let used = Checkpoint::of(run, None).used(rules.unit());
+    if rules.is_over_budget(used.div_ceil(GRACE)) {
         return Some(Trained::FarOverBudget);
     }
     Some(Trained::Whole { fingerprint: run.fingerprint, score: run.evaluation()?.score, used })

@@ -1,10 +1,8 @@
 //! What an assignment asks of a run.
 
 use crate::compare::most_used;
-use crate::compare::result::Checkpoint;
 use evotab_core::env::compiled::SOURCE;
 use evotab_core::experiment::memory;
-use evotab_core::run::Run;
 use evotab_core::settings::Value;
 use evotab_core::spec::{Claim, Spec};
 use evotab_math::stats::{larger, smaller};
@@ -13,7 +11,7 @@ use evotab_text::error::Result;
 use evotab_text::words::{grouped, listed};
 
 /// A run is given up once it has used this many times the budget.
-const GRACE: u64 = 2;
+pub(super) const GRACE: u64 = 2;
 /// No row may hold up the rest for longer than this, by the estimate for one thread, or than so
 /// many times the assignment's own run.
 const PATIENCE_SECONDS: f64 = 120.0;
@@ -104,9 +102,8 @@ impl Assignment {
             !self.spec.brief.frees(SOURCE.key, "File") && !self.spec.has_source_of(run);
         let source = is_rewritten.then(|| "source changed".to_owned());
         // Such a wrapper, as one with an easy start, loses its base's target.
-        let is_eased = run.task.env.scoring.base_return.is_some()
-            && run.success().is_infinite()
-            && self.spec.success().is_finite();
+        let is_eased =
+            run.is_wrapped() && run.success().is_infinite() && self.spec.success().is_finite();
         let wrapper = is_eased.then(|| "the wrapper changes more than the reward".to_owned());
         self.fixed.iter().filter_map(change).chain(source.or(wrapper)).take(most).collect()
     }
@@ -115,16 +112,8 @@ impl Assignment {
         self.spec.is_same_run(run) && self.spec.iterations() == run.iterations()
     }
 
-    pub(super) fn used_by(&self, run: &Run) -> u64 {
-        Checkpoint::of(run, None).used(self.unit())
-    }
-
     pub(super) fn is_over_budget(&self, used: u64) -> bool {
         self.spec.brief.budget.is_some_and(|(most, _)| used > most.into())
-    }
-
-    pub(super) fn gives_up_at(&self, used: u64) -> bool {
-        self.is_over_budget(used.div_ceil(GRACE))
     }
 
     /// A rough estimate of the time until a run ends or is given up.

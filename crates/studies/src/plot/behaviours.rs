@@ -10,7 +10,6 @@ use evotab_core::render::scene::{Paint, Shape, Spot};
 use evotab_core::run::history::History;
 use evotab_core::run::showcase::BehaviourMap;
 use evotab_core::spec::Spec;
-
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 

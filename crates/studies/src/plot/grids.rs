@@ -1,7 +1,6 @@
 //! Returns over a grid of two physical parameters, with the worlds that failed crossed out.
 
 use super::heat::{colour_bar, shades};
-
 use super::readout::Readout;
 use super::robustness::scale_over;
 use super::sheet::{Canvas, Drawn, Figure, Sheet, fine, stroke};

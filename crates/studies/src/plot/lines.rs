@@ -137,7 +137,8 @@ impl LineChart<'_> {
         let lines: Vec<&Line> = self.lines.iter().rev().filter(is_data).collect();
         let names =
             lines.iter().map(|line| if line.label.is_empty() { self.y_name } else { &line.label });
-        let mut readout = Readout::new([self.x_name].into_iter().chain(names)).along_x();
+        let mut readout = Readout::new([self.x_name].into_iter().chain(names));
+        readout.along_x = true;
         let end = |line: &Line| line.points[line.points.len() - 1].0;
         let mut places: Vec<f64> =
             lines.iter().flat_map(|line| &line.points).map(|at| at.0).collect();

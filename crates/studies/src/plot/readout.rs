@@ -11,7 +11,7 @@ const MOST_ROWS: usize = 3000;
 pub struct Readout {
     columns: Vec<String>,
     /// Whether a row stands for a whole vertical line, as on a curve.
-    along_x: bool,
+    pub(super) along_x: bool,
     /// Row after row: its place as shares of the plot from the bottom left, and then a number for
     /// each column, NaN where it has none.
     numbers: Vec<f64>,
@@ -22,10 +22,6 @@ pub struct Readout {
 impl Readout {
     pub(super) fn new(columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..Self::default() }
-    }
-
-    pub(super) fn along_x(self) -> Self {
-        Self { along_x: true, ..self }
     }
 
     pub(super) fn add(&mut self, at: [f64; 2], values: impl IntoIterator<Item = Option<f64>>) {

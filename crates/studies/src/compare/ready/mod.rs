@@ -4,9 +4,8 @@
 mod designs;
 mod fit;
 
-use evotab_core::method::paper::Paper;
-
 pub use designs::DESIGNS;
+use evotab_core::method::paper::Paper;
 use evotab_core::settings::pairs::Pairs;
 use evotab_core::spec::LinkKind;
 use evotab_text::error::{Result, unknown};

@@ -121,7 +121,6 @@ pub struct Plan {
     pub config: TestsConfig,
     pub families: Vec<Attack>,
     pub probabilities: Vec<f64>,
-
     /// Its settings as text.
     pub tests: String,
 }
@@ -147,7 +146,6 @@ impl Plan {
         Self {
             families: Target::ALL.iter().flat_map(both_ways).filter(is_chosen).collect(),
             probabilities: probabilities.collect(),
-
             tests: own.collect(),
             config,
         }
