@@ -130,11 +130,8 @@ impl Robot {
                 state,
             })
         });
-        Environment {
-            spec,
-            factory,
-            render: Some(Arc::new(Picture { robot: self.clone(), scenery })),
-        }
+        let picture = Picture { robot: self.clone(), scenery };
+        Environment { spec, factory, render: Some(Arc::new(picture)) }
     }
 }
 
