@@ -44,7 +44,8 @@ const BUILDS = {
     features: "+simd128,+atomics,+bulk-memory",
     linking: THREAD_LINKING,
     // The standard library that Rust ships for wasm has no atomics, so it is built again.
-    args: ["--features", "threads", "-Z", "build-std=panic_abort,std"],
+    // It needs none of its features, which read backtraces.
+    args: ["--features=threads", "-Zbuild-std=panic_abort,std", "-Zbuild-std-features="],
     env: { RUSTC_BOOTSTRAP: "1" },
   },
 };
