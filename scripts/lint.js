@@ -14,8 +14,7 @@ await main(async () => {
   // The fuzzers' default feature would compile libFuzzer.
   const everything = ["--workspace", "--all-targets", "--no-default-features", "--features=cli"];
   run("cargo", ["clippy", "--locked", ...everything, ...strict]);
-  // The threaded build has all the code that only wasm has.
-  await cargoForWasm("clippy", "threads", strict);
+  await cargoForWasm("clippy", strict);
 
   ensureNodeModules();
   // The page's types come from the wasm bindings.

@@ -4,7 +4,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { assemble } from "./dist.js";
-import { EXE, ROOT, TOOLS, run, runAlongside } from "./shell.js";
+import { EXE, ROOT, TOOLS, runAlongside } from "./shell.js";
 import { WASM_TARGET, ensureNodeModules, wasmRust } from "./toolchain.js";
 
 export const DIST = join(ROOT, "dist");
@@ -13,76 +13,46 @@ const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** iOS refuses a shared memory whose maximum is much larger. */
 const MOST_MEMORY = 256 << 20;
-const THREAD_EXPORTS = [
-  "__wasm_init_tls",
-  "__tls_size",
-  "__tls_align",
-  "__tls_base",
-  "__heap_base",
-];
-const THREAD_LINKING = [
-  "--shared-memory",
-  "--import-memory",
-  ...THREAD_EXPORTS.map((name) => `--export=${name}`),
-];
 
-/** Each is one run of cargo. `modules` names the crate that each folder of `www/pkg/` comes from. */
-const BUILDS = {
-  single: {
-    modules: {
-      single: "evotab-wasm",
-      compiler: "evotab-wasm-compiler",
-      unpack: "evotab-wasm-class-list",
-    },
-    features: "+simd128",
-    linking: [],
-    args: [],
-    env: {},
-  },
-  threads: {
-    modules: { threads: "evotab-wasm" },
-    features: "+simd128,+atomics,+bulk-memory",
-    linking: THREAD_LINKING,
-    // The standard library that Rust ships for wasm has no atomics, so it is built again.
-    // It needs none of its features, which read backtraces.
-    args: ["--features=threads", "-Zbuild-std=panic_abort,std", "-Zbuild-std-features="],
-    env: { RUSTC_BOOTSTRAP: "1" },
-  },
+/** The crate that each folder of `www/pkg/` comes from. */
+const MODULES = {
+  single: "evotab-wasm",
+  threads: "evotab-wasm-threads",
+  compiler: "evotab-wasm-compiler",
+  unpack: "evotab-wasm-class-list",
 };
 
 /**
- * Runs a cargo command for one wasm build, and returns its output folder.
+ * Runs a cargo command for the wasm modules, and returns its output folder.
  * @param {string} command
- * @param {keyof typeof BUILDS} name
  * @param {string[]} [trailing]
  */
-export async function cargoForWasm(command, name, trailing = []) {
-  const { modules, features, linking, args, env } = BUILDS[name];
+export async function cargoForWasm(command, trailing = []) {
   const rust = wasmRust();
   const flags = [
-    `-Ctarget-feature=${features}`,
+    // Atomic instructions also work on a memory that is not shared, so all modules share one build.
+    "-Ctarget-feature=+simd128,+atomics,+bulk-memory",
     // Loop strength reduction turns each load's free offset into an addition of its own.
     "-Cllvm-args=-disable-lsr",
     // In shared memory, `memory.copy` is a slow call, so a few rows of lanes are copied in line.
     "-Cllvm-args=-max-store-memcpy=32",
     // What is hot asks to be inlined. Inlining the rest only makes the first load larger.
     "-Cllvm-args=-inline-threshold=20",
-    ...[...linking, `--max-memory=${MOST_MEMORY}`].map((argument) => `-Clink-arg=${argument}`),
+    `-Clink-arg=--max-memory=${MOST_MEMORY}`,
     // Panic messages would otherwise publish the builder's folders.
     `--remap-path-prefix=${homedir()}=~`,
     ...(rust.env.RUSTC ? [`--remap-path-prefix=${TOOLS}=`] : []),
   ];
-  const folder = join(TARGET, `wasm-${name}`);
+  const folder = join(TARGET, "page");
   const target = ["--target", WASM_TARGET, "--target-dir", folder];
-  const packages = Object.values(modules).map((crate) => `--package=${crate}`);
+  const packages = Object.values(MODULES).map((crate) => `--package=${crate}`);
+  // The standard library that Rust ships for wasm has no atomics, so it is built again.
+  // It needs none of its features, which read backtraces.
+  const library = ["-Zbuild-std=panic_abort,std", "-Zbuild-std-features="];
   await runAlongside(
     rust.cargo,
-    [command, "--profile=wasm", "--locked", ...packages, ...target, ...args, ...trailing],
-    {
-      ...rust.env,
-      ...env,
-      CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
-    },
+    [command, "--profile=wasm", "--locked", ...packages, ...target, ...library, ...trailing],
+    { ...rust.env, RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   );
   return join(folder, WASM_TARGET, "wasm");
 }
@@ -96,30 +66,29 @@ async function buildBindgen() {
 }
 
 /**
- * Builds some wasm modules, and writes their bindings to `www/pkg/` unless those are up to date.
- * @param {keyof typeof BUILDS} name
- * @param {Promise<string>} buildingBindgen
+ * Writes a module's bindings to its folder, unless those are up to date.
+ * @param {string} bindgen
+ * @param {string} wasm
+ * @param {string} folder
  */
-async function buildModules(name, buildingBindgen) {
-  const [output, bindgen] = await Promise.all([cargoForWasm("build", name), buildingBindgen]);
-  for (const [module, crate] of Object.entries(BUILDS[name].modules)) {
-    const wasm = join(output, `${crate.replaceAll("-", "_")}.wasm`);
-    const folder = join(ROOT, "www", "pkg", module);
-    const bound = join(folder, "evotab_bg.wasm");
-    const isOlderThan = (/** @type {string} */ path) =>
-      statSync(bound).mtimeMs < statSync(path).mtimeMs;
-    if (!existsSync(bound) || [wasm, bindgen].some(isOlderThan)) {
-      rmSync(folder, { recursive: true, force: true });
-      await runAlongside(bindgen, [wasm, folder], {});
-    }
-  }
+async function bind(bindgen, wasm, folder) {
+  const bound = join(folder, "evotab_bg.wasm");
+  const isOlderThan = (/** @type {string} */ path) =>
+    statSync(bound).mtimeMs < statSync(path).mtimeMs;
+  if (existsSync(bound) && ![wasm, bindgen].some(isOlderThan)) return;
+  rmSync(folder, { recursive: true, force: true });
+  await runAlongside(bindgen, [wasm, folder], {});
 }
 
 /** Writes the site to `dist/`. */
 export async function buildSite() {
   ensureNodeModules();
-  // A crate's type checking uses only one core, so the builds run side by side.
-  const bindgen = buildBindgen();
-  await Promise.all([buildModules("threads", bindgen), buildModules("single", bindgen)]);
+  // A crate's type checking uses only one core, so the two builds run side by side.
+  const [bindgen, output] = await Promise.all([buildBindgen(), cargoForWasm("build")]);
+  const binding = Object.entries(MODULES).map(([module, crate]) => {
+    const wasm = join(output, `${crate.replaceAll("-", "_")}.wasm`);
+    return bind(bindgen, wasm, join(ROOT, "www", "pkg", module));
+  });
+  await Promise.all(binding);
   assemble(DIST, process.env.EVOTAB_BASE_URL);
 }

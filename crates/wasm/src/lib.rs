@@ -23,8 +23,6 @@ use evotab_text::error::Error;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-#[cfg(feature = "threads")]
-pub use wasm_bindgen_rayon::init_thread_pool;
 
 type Answer<T = JsValue> = Result<T, Error>;
 
