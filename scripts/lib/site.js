@@ -1,4 +1,4 @@
-// Builds the wasm modules and the static site. Every compiler flag for wasm is here.
+// Builds the wasm modules and the static site.
 
 import { existsSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
