@@ -25,7 +25,7 @@ impl Matrix {
 
     /// Adds the rows of `other`, taking its width if this has no rows yet.
     pub fn append(&mut self, other: Self) {
-        if self.values.is_empty() {
+        if self.is_empty() {
             *self = other;
         } else {
             self.values.extend(other.values);
@@ -39,6 +39,10 @@ impl Matrix {
     #[inline]
     pub fn len(&self) -> usize {
         self.values.len().checked_div(self.columns).unwrap_or(0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
     }
 
     #[inline]

@@ -93,6 +93,10 @@ impl Render for Blank {
     fn figure(&self, _: &Moment) -> Vec<Shape> {
         Vec::new()
     }
+
+    fn is_blank(&self) -> bool {
+        true
+    }
 }
 
 /// Draws a task whose state is part of a larger one: under a wrapper, or behind a game's ledger.

@@ -43,7 +43,7 @@ impl PolicyBatch {
         Self { conditions, ..self }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.members.len()
     }
 

@@ -54,7 +54,7 @@ impl Learner for Search {
 
     fn take(&mut self, spec: &Experiment, learned: Learned) -> Restored {
         let probes_fit =
-            learned.probes.len() == 0 || learned.probes.columns() == spec.task.observations();
+            learned.probes.is_empty() || learned.probes.columns() == spec.task.observations();
         require_fit(probes_fit && learned.filters.len() == self.filters.len())?;
         self.scalings = learned.filters.iter().map(|filter| Arc::new(filter.scaling())).collect();
         (self.filters, self.probes) = (learned.filters, learned.probes);
@@ -163,7 +163,7 @@ impl Search {
         let (mut behaviours, mut embeddings) = (Vec::new(), Matrix::default());
         if let Some(kind) = self.embedding {
             if let Embedding::Actions { probes, redraw } = kind
-                && (redraw || self.probes.len() == 0)
+                && (redraw || self.probes.is_empty())
             {
                 self.probes = describe::draw_probes(&spec.task, batch, candidates, key, probes);
             }

@@ -10,7 +10,7 @@ const REMEMBERED: usize = 24;
 pub struct Memory<K, V>(Mutex<Vec<(K, V)>>);
 
 impl<K: PartialEq, V: Clone> Memory<K, V> {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }
 
