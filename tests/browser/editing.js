@@ -37,7 +37,10 @@ ${Array.from({ length: 230 }, digest).join("")}    KEY = "${SECRET}"
 `;
 
 export const builtInModel = (name) =>
-  readFileSync(new URL(`../../crates/core/src/env/robot/models/${name}.xml`, import.meta.url), "utf8");
+  readFileSync(
+    new URL(`../../crates/core/src/env/robot/models/${name}.xml`, import.meta.url),
+    "utf8",
+  );
 
 export const paste = (page, text, selector = "body") =>
   page.$eval(
