@@ -43,10 +43,17 @@ export async function reach(page, control) {
   if (menu) await (await page.$(`#${menu} > summary`)).click();
 }
 
+/** The editor scrolls to its cursor in the next frame, which would move a control from under a click. */
+const untilEditorRests = (page) =>
+  page.evaluate(
+    () => document.querySelector(".cm-editor") && new Promise(self.requestAnimationFrame),
+  );
+
 function throughMenus(page) {
   for (const how of ["click", "tap"]) {
     const plain = page[how].bind(page);
     page[how] = async (selector, options) => {
+      await untilEditorRests(page);
       await reach(page, await page.waitForSelector(selector));
       return plain(selector, options);
     };
