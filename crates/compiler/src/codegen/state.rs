@@ -139,7 +139,10 @@ impl TapePlan {
         step.outputs.truncate(flags);
         step.outputs.extend(state.iter().map(|&id| next_of(id).unwrap_or(id)));
         reset.outputs = state.iter().map(|&id| step_phi(id).map_or(id, |it| it.initial)).collect();
-        live.extend(liveness(&reset, &mut |_| None));
+        // To `reset`, nothing is state yet, so all that its outputs depend on is live.
+        live.extend(
+            Liveness::of(graph, &reset, &is_poisoned).propagate(&|_| false, &|_| None).nodes,
+        );
         Self {
             state,
             pushed,

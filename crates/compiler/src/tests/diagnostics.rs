@@ -69,3 +69,12 @@ fn an_integer_that_does_not_fit_an_empty_array_raises_as_in_numpy() {
         assert_eq!(diagnostics(&request(&format!("r = ({result}).size"))), [], "{result}");
     }
 }
+
+#[test]
+fn poison_that_reaches_the_state_through_arithmetic_in_reset_is_refused() {
+    let mut request = request("r = self.start");
+    let start = "self.start = 2 * scipy.special.gamma(3) + 1; return 0.0, {}";
+    request.source = format!("import scipy\n{}", request.source.replace("return 0.0, {}", start));
+    let found = diagnostics(&request);
+    assert!(found.iter().any(|it| it.line == 6 && it.message.contains("scipy")), "{found:?}");
+}
