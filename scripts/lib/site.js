@@ -38,6 +38,8 @@ export async function cargoForWasm(command, trailing = []) {
     "-Cllvm-args=-max-store-memcpy=32",
     // What is hot asks to be inlined. Inlining the rest only makes the first load larger.
     "-Cllvm-args=-inline-threshold=20",
+    // An incremental build leaves this out. LLVM then misses the one-instruction minimum and maximum.
+    "-Zinline-mir=yes",
     `-Clink-arg=--max-memory=${MOST_MEMORY}`,
     // Panic messages would otherwise publish the builder's folders.
     `--remap-path-prefix=${homedir()}=~`,

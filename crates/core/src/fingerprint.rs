@@ -13,7 +13,7 @@ impl Fingerprint {
     pub fn then(self, steps: u64, returns: impl Iterator<Item = f32>, members: &[Policy]) -> Self {
         let mut bytes = steps.to_le_bytes().to_vec();
         // Adding zero makes -0 positive.
-        let mut add = |value: f32| bytes.extend((value + 0.0).to_le_bytes());
+        let mut add = |value: f32| bytes.extend_from_slice(&(value + 0.0).to_le_bytes());
         returns.for_each(&mut add);
         for Policy { weights, scaling } in members {
             weights.iter().chain(&scaling.mean).chain(&scaling.scale).copied().for_each(&mut add);

@@ -3,9 +3,10 @@
 use super::entry::Environment;
 use super::spec::EnvSpec;
 use super::vector::{StepContext, StepResult, VectorEnv};
-use crate::policy::{Actor, FeedForward, Linear};
+use crate::policy::{FeedForward, Linear};
 use crate::render::Render;
 use crate::rollout::{self, StepLoop};
+use crate::space::Bounds;
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_math::{Mask, Wide};
@@ -111,13 +112,10 @@ where
         if !D::FUSED {
             return None;
         }
-        if !policy.network.is_linear() {
-            return Some(self.fuse(policy, step_loop, most));
-        }
-        let zero = Wide::splat(0.0);
-        let (mut biases, mut weights) = ([zero; OUTPUTS], [[zero; OBS]; OUTPUTS]);
-        let linear = Linear::new(policy, &mut biases, weights.as_flattened_mut());
-        Some(self.fuse(linear, step_loop, most))
+        Some(match policy.network.is_linear() {
+            true => self.fuse::<true>(policy, step_loop, most),
+            false => self.fuse::<false>(policy, step_loop, most),
+        })
     }
 }
 
@@ -127,13 +125,26 @@ where
 {
     /// Plays on a local copy, whose state can stay in registers. Episodes with varied parameters
     /// are never fused, so the factors are constants that the compiler can drop.
-    #[inline(always)]
-    fn fuse(&mut self, mut actor: impl Actor, step_loop: &mut StepLoop, most: u32) -> (u32, Mask) {
+    #[inline(never)]
+    fn fuse<const IS_LINEAR: bool>(
+        &mut self,
+        policy: FeedForward,
+        step_loop: &mut StepLoop,
+        most: u32,
+    ) -> (u32, Mask) {
         let (zero, factors) = (Wide::splat(0.0), [Wide::splat(1.0); 2]);
         let mut local = Self { dynamics: self.dynamics.clone(), state: self.state, factors };
+        let mut bounds = [Bounds { low: 0.0, high: 0.0 }; OUTPUTS];
+        let mut policy = FeedForward { head: policy.head.copied_to(&mut bounds), ..policy };
         let (mut obs, mut inputs, mut action) = ([zero; OBS], [zero; OBS], [zero; OUTPUTS]);
-        let played =
-            step_loop.run(&mut local, &mut actor, [&mut obs, &mut inputs, &mut action], most);
+        let buffers = [&mut obs[..], &mut inputs, &mut action];
+        let played = if IS_LINEAR {
+            let (mut biases, mut weights) = ([zero; OUTPUTS], [[zero; OBS]; OUTPUTS]);
+            let mut linear = Linear::new(policy, &mut biases, weights.as_flattened_mut());
+            step_loop.run(&mut local, &mut linear, buffers, most)
+        } else {
+            step_loop.run(&mut local, &mut policy, buffers, most)
+        };
         self.state = local.state;
         played
     }

@@ -1,6 +1,6 @@
 //! From a network's outputs to an action.
 
-use crate::space::Actions;
+use crate::space::{Actions, Bounds};
 use evotab_math::elementary::{exp, tanh};
 use evotab_math::lanes::Lanes;
 
@@ -65,25 +65,15 @@ impl Head {
         for own in outputs.chunks_mut(self.actions.outputs()) {
             match self.actions {
                 Actions::Simplex(_) => softmax(own),
-                _ => self.choose_or_bound(own),
+                _ => self.decoder().act(own),
             }
         }
     }
 
-    /// [`Self::act`] for one agent whose actions are not a simplex, as only games' are. It makes no
-    /// call, so that a fused loop can keep the outputs in registers.
     #[inline(always)]
-    pub(super) fn choose_or_bound<L: Lanes>(&self, outputs: &mut [L]) {
-        match &self.actions {
-            Actions::Discrete(_) => argmax(outputs),
-            Actions::Box(bounds) => {
-                let bounds = &bounds[..outputs.len()];
-                for (output, bounds) in outputs.iter_mut().zip(bounds) {
-                    *output = bounds.rescale(squashed(*output, self.clip));
-                }
-            }
-            Actions::Unbounded(_) | Actions::Simplex(_) => {}
-        }
+    pub(super) fn decoder(&self) -> Decoder<'_> {
+        let (is_discrete, bounds) = (self.actions.is_discrete(), self.actions.bounds());
+        Decoder { is_discrete, clip: self.clip, bounds }
     }
 
     /// Like [`Self::act`], but on a scale fit for distances: within ±1, or one-hot.
@@ -96,6 +86,41 @@ impl Head {
             let choice = outputs[0];
             for (index, output) in outputs.iter_mut().enumerate() {
                 *output = L::splat(1.0).masked(is_index(choice, index));
+            }
+        }
+    }
+}
+
+/// A head for one agent whose actions are not a simplex, as only games' are. It is a plain value
+/// and makes no call, so that a fused loop can keep it and the outputs in registers.
+#[derive(Clone, Copy)]
+pub struct Decoder<'a> {
+    is_discrete: bool,
+    clip: bool,
+    /// Empty unless the actions are a `Box`.
+    bounds: &'a [Bounds],
+}
+
+impl Decoder<'_> {
+    /// With its bounds in `room`, which has a place for each output. The compiler knows that no
+    /// store changes an array on the stack, so it reads them once and not in every step.
+    #[inline(always)]
+    pub fn copied_to(self, room: &mut [Bounds]) -> Decoder<'_> {
+        let bounds = self.bounds.get(..room.len());
+        if let Some(own) = bounds {
+            room.copy_from_slice(own);
+        }
+        let Self { is_discrete, clip, .. } = self;
+        Decoder { is_discrete, clip, bounds: if bounds.is_some() { room } else { &room[..0] } }
+    }
+
+    #[inline(always)]
+    pub(super) fn act<L: Lanes>(&self, outputs: &mut [L]) {
+        if self.is_discrete {
+            argmax(outputs);
+        } else if let Some(bounds) = self.bounds.get(..outputs.len()) {
+            for (output, bounds) in outputs.iter_mut().zip(bounds) {
+                *output = bounds.rescale(squashed(*output, self.clip));
             }
         }
     }
@@ -119,7 +144,7 @@ mod tests {
     #[test]
     fn each_action_is_scaled_to_its_own_bounds() {
         let bounds = [[-2.0, 2.0], [-2.0, 2.0], [1.0, 5.0], [0.1, 0.7]];
-        let bounds = bounds.map(|[low, high]| crate::space::Bounds { low, high });
+        let bounds = bounds.map(|[low, high]| Bounds { low, high });
         let mut outputs = [0.25_f32, -9.0, 0.5, -9.0];
         Head { actions: Actions::Box(bounds.to_vec()), clip: true }.act(&mut outputs);
         assert_eq!(outputs[..3], [0.5, -2.0, 4.0]);

@@ -1,7 +1,8 @@
 //! What chooses the actions in a rollout.
 
+use super::BatchedScaling;
+use super::action::Decoder;
 use super::network::{Network, NewWeights};
-use super::{BatchedScaling, Head};
 use evotab_math::lanes::Lanes;
 use evotab_math::random::EpisodeRng;
 use evotab_math::{Mask, Wide};
@@ -50,14 +51,14 @@ impl Actor for GivenAction<'_> {
 /// A single agent's network, which takes its likeliest action and has no memory.
 pub struct FeedForward<'a> {
     pub network: &'a mut Network,
-    pub head: &'a Head,
+    pub head: Decoder<'a>,
 }
 
 impl Actor for FeedForward<'_> {
     #[inline(always)]
     fn act(&mut self, inputs: &[Wide], action: &mut [Wide], _: &EpisodeRng, live: Mask) {
         self.network.forward(inputs, action, live.vectors_in_use());
-        self.head.choose_or_bound(action);
+        self.head.act(action);
     }
 }
 
@@ -66,7 +67,7 @@ impl Actor for FeedForward<'_> {
 pub struct Linear<'a> {
     biases: &'a [Wide],
     weights: &'a [Wide],
-    head: &'a Head,
+    head: Decoder<'a>,
 }
 
 impl<'a> Linear<'a> {
@@ -90,6 +91,6 @@ impl Actor for Linear<'_> {
             }
             *output = sum;
         }
-        self.head.choose_or_bound(action);
+        self.head.act(action);
     }
 }

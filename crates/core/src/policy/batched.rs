@@ -108,7 +108,7 @@ impl Actor for BatchedPolicy {
     fn feed_forward(&mut self) -> Option<FeedForward<'_>> {
         let [(network, 1)] = &mut self.networks[..] else { return None };
         (self.mode == ActionMode::Deterministic)
-            .then_some(FeedForward { network, head: &self.head })
+            .then_some(FeedForward { network, head: self.head.decoder() })
     }
 
     fn samples(&self) -> &[Wide] {

@@ -111,7 +111,7 @@ impl Network {
     }
 
     /// Computes the first `active` groups of lanes. The other lanes' outputs stay as they are.
-    #[inline(always)]
+    #[inline(never)]
     pub fn forward(&mut self, inputs: &[Wide], outputs: &mut [Wide], active: usize) {
         let (groups, end) = (self.mlp.groups, self.values.len() - PADDING);
         let (given, units) = self.values[PADDING..end].split_at_mut(inputs.len() * groups);

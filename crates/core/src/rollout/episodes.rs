@@ -195,9 +195,12 @@ impl Episodes {
     /// Appends a lane's [`Record`](super::Record).
     pub(super) fn record(&self, lane: usize, records: &mut Vec<f32>) {
         let StepLoop { context, returns, offsets, squares, .. } = &self.step_loop;
-        records.extend([returns.lane(lane), context.steps.lane(lane)]);
+        records.extend_from_slice(&[returns.lane(lane), context.steps.lane(lane)]);
         for part in [self.env.state(), offsets, squares] {
-            records.extend(in_lane(part, lane));
+            // For so few numbers, the calls that `extend` makes cost more than the copying.
+            for value in part {
+                records.push(value.lane(lane));
+            }
         }
     }
 }

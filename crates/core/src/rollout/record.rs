@@ -17,8 +17,12 @@ impl<'a> Record<'a> {
     }
 
     /// None if the return, the state or an observation was not finite.
+    #[inline]
     pub(crate) fn total_reward(self) -> Option<f64> {
-        let finite = self.values.iter().fold(true, |finite, value| finite & value.is_finite());
+        let mut finite = true;
+        for value in self.values {
+            finite &= value.is_finite();
+        }
         finite.then_some(self.values[0].into())
     }
 

@@ -1,7 +1,7 @@
 //! A compiled file as an environment, and the task that it may wrap.
 
 use crate::env::{Factory, RuntimeProblems, StepContext, StepResult, VectorEnv};
-use crate::policy::{FeedForward, Linear};
+use crate::policy::{Actor, FeedForward, Linear};
 use crate::rollout::{StepKernel, StepLoop};
 use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::random::{EpisodeRng, Key, Purpose};
@@ -152,6 +152,18 @@ struct FusedKernel<'a, R> {
 }
 
 impl<R: Register> FusedKernel<'_, R> {
+    /// A function for each kind of actor, because together they run out of registers.
+    #[inline(never)]
+    fn play(
+        mut self,
+        mut actor: impl Actor,
+        step_loop: &mut StepLoop,
+        buffers: [&mut [Wide]; 3],
+        most: u32,
+    ) -> (u32, Mask) {
+        step_loop.run(&mut self, &mut actor, buffers, most)
+    }
+
     #[inline(always)]
     fn run(&mut self, range: Range<usize>, context: &StepContext) {
         let instructions = &self.fused.tape.instructions[..range.end];
@@ -307,7 +319,7 @@ impl<R: Register> VectorEnv for CompiledEnv<R> {
 
     fn play_fused(
         &mut self,
-        mut policy: FeedForward,
+        policy: FeedForward,
         step_loop: &mut StepLoop,
         most: u32,
     ) -> Option<(u32, Mask)> {
@@ -318,7 +330,7 @@ impl<R: Register> VectorEnv for CompiledEnv<R> {
         let (outputs, observed) = fused.tape.outputs.split_at(3 + code.state);
         // The state ends with the behaviour, which no step changes.
         let outputs = &outputs[..outputs.len() - code.describe.outputs.len()];
-        let kernel = &mut FusedKernel { machine, code, fused, outputs, observed, truncated };
+        let kernel = FusedKernel { machine, code, fused, outputs, observed, truncated };
         let (ins, outs) = (observed.len(), policy.network.outputs());
         let is_copied = policy.network.is_linear() && ins * outs <= MOST_COPIED_WEIGHTS;
         let sizes = [ins, ins, outs, outs, if is_copied { ins * outs } else { 0 }];
@@ -326,9 +338,9 @@ impl<R: Register> VectorEnv for CompiledEnv<R> {
         let [obs, inputs, action, biases, weights] = room;
         let buffers = [&mut obs[..], inputs, action];
         let played = if is_copied {
-            step_loop.run(kernel, &mut Linear::new(policy, biases, weights), buffers, most)
+            kernel.play(Linear::new(policy, biases, weights), step_loop, buffers, most)
         } else {
-            step_loop.run(kernel, &mut policy, buffers, most)
+            kernel.play(policy, step_loop, buffers, most)
         };
         self.report_problems();
         self.show();

@@ -89,7 +89,11 @@ fn block<W: Weight<L>, L: Lanes, const BLOCK: usize>(
     rows: &[[W; BLOCK]],
     inputs: &[L],
 ) -> [L; BLOCK] {
-    let mut sums = biases.map(W::widened);
+    // `map` is not always inlined, and the sums would then be kept in memory.
+    let mut sums = [L::splat(0.0); BLOCK];
+    for (sum, bias) in sums.iter_mut().zip(biases) {
+        *sum = bias.widened();
+    }
     let ((four_rows, rows), (four_inputs, inputs)) = (rows.as_chunks(), inputs.as_chunks());
     for ([a, b, c, d], &[w, x, y, z]) in four_rows.iter().zip(four_inputs) {
         add_row(&mut sums, a, w);
