@@ -156,6 +156,8 @@ export class Painter {
       context.globalAlpha = opacity * (shape.paint === "far" ? FAR_OPACITY : 1);
       context.beginPath();
       if (shape.shape === "label") {
+        // A guide's colour is too pale to read.
+        if (shape.paint === "guide") context.fillStyle = this.colours.support;
         this.#write(shape.text, this.#toPixels(shape.at));
       } else if (shape.shape === "surface") {
         const [left, top] = this.#toPixels([shape.x[0], shape.y[1]]);

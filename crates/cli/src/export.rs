@@ -134,6 +134,13 @@ pub(super) fn export(options: &Export, out: &mut dyn Write) -> CliResult {
     if let Some(path) = options.out.as_ref().filter(|path| holds_a_run(path)) {
         return refuse(format!("{} is a saved run, and would be lost.", path.display()));
     }
+    let given = options.file.to_string_lossy().to_lowercase();
+    let is_policy = given.ends_with(".json") || given.contains("fp=") && !options.file.exists();
+    if is_policy && (is_chart || format == "csv") {
+        return refuse(format!(
+            "A link or a policy file has no history, which {format} needs. Export the saved run instead."
+        ));
+    }
     let run = || files::read_run(&files::named(&options.file), 1);
     let svg = || chart(&run()?, options.chart.as_deref().unwrap_or("curve"));
     let bytes = match format {

@@ -1,6 +1,7 @@
 //! Reading a user's file with a clear error, and writing one so that it is whole or absent.
 
 use super::reporting::{CliResult, Failure, refuse};
+use super::study_folder;
 use evotab_core::run::Run;
 use evotab_session::native::blame;
 use evotab_session::native::overwrite::{Contents, is_free, is_users, replace};
@@ -18,6 +19,13 @@ pub(super) fn named(path: &Path) -> PathBuf {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+    if path.ends_with(RUN_FILE)
+        && !path.exists()
+        && let Some(folder) = path.parent().filter(|it| study_folder::is_one(it))
+    {
+        let why = "This folder holds a study and not a run. Give it to evotab compare or evotab robustness.";
+        return Err(blame(folder, why));
+    }
     let mut bytes = Vec::new();
     let size = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
     if size.map_err(|error| blame(path, error))? as u64 > LARGEST {

@@ -79,7 +79,7 @@ enum Command {
     Verify(verify::Verify),
     /// Play a saved policy and print one JSON line for each step
     Rollout {
-        /// A policy.json, or a run.evotab or its folder for its best policy
+        /// A policy.json, a link that holds its policy, or a run.evotab or its folder for its best policy
         file: PathBuf,
         /// Episodes to play
         #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]

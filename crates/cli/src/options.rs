@@ -8,7 +8,7 @@ pub(super) struct RunOptions {
     /// Threads to train on; the result is the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
     pub(super) threads: Option<u16>,
-    /// Print the result as one JSON object
+    /// Print the result as JSON, with one line for each run, arm or student
     #[arg(long)]
     pub(super) json: bool,
     /// The address of a published page, to put before the link

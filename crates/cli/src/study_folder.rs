@@ -47,6 +47,10 @@ fn export_files(folder: &Path, kind: LinkKind) -> Vec<PathBuf> {
 }
 
 pub(super) fn read_settings(folder: &Path) -> Result<Comparison> {
+    if !is_one(folder) && folder.join(files::RUN_FILE).exists() {
+        let why = "This folder holds a run and not a study. To compare that run, give its link.";
+        return Err(blame(folder, why));
+    }
     let path = folder.join(SETTINGS_FILE);
     let text = files::read(&path)?;
     Comparison::from_full(&String::from_utf8_lossy(&text)).map_err(|error| blame(&path, error))
@@ -81,7 +85,7 @@ pub(super) fn prepare(
     let earlier = read_settings(folder).ok().filter(|_| keeps_runs);
     let is_free = match &earlier {
         Some(earlier) => series(earlier).iter().all(|name| series(comparison).contains(name)),
-        None => export.is_empty() && !folder.join(SETTINGS_FILE).exists(),
+        None => export.is_empty() && !is_one(folder),
     };
     if !is_free && !force {
         return refuse(format!(

@@ -24,7 +24,7 @@ pub(super) struct TrainOptions {
     /// Keep the run in this folder as it goes, and at the end its history, charts and policy
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace a run that is already in that folder
+    /// Replace a run that is already in that folder, and any file there that has the name of one of ours
     #[arg(long, requires = "out")]
     force: bool,
     #[command(flatten)]

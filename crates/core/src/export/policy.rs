@@ -9,6 +9,7 @@ use crate::run::Run;
 use crate::run::best::BestPolicy;
 use crate::settings::pairs::Pairs;
 use crate::space::{Actions, Bounds};
+use crate::spec::corrections::FIRST_VERSION;
 use crate::spec::{Claim, Spec};
 use evotab_tape::program::ActionForm;
 use evotab_text::error::{Error, Result};
@@ -279,7 +280,9 @@ impl TrainedPolicy {
                 "This link holds no policy, or was edited. Train it, and use the saved run.",
             ));
         };
-        Ok(Self::new(&spec, spec.link(spec.iterations(), claimed), policy, spec.iterations(), 0))
+        let is_chosen_anew = spec.claim_version > FIRST_VERSION;
+        let link = spec.link_of_run(spec.iterations(), claimed, is_chosen_anew);
+        Ok(Self::new(&spec, link, policy, spec.iterations(), 0))
     }
 
     /// Reads a `policy.json`.

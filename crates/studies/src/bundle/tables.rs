@@ -1,5 +1,6 @@
 //! A study's figures as tidy tables, which keep numbers as numbers until they are written as CSV.
 
+use crate::compare::contrast::in_a_table;
 use crate::compare::findings::Findings;
 use crate::compare::robustness::{Cell, Harm, Plan, Profile};
 use crate::compare::study::Study;
@@ -10,12 +11,9 @@ use evotab_core::settings::Value;
 use evotab_math::inference::Estimate;
 use evotab_text::words::csv;
 use serde::Serialize;
-use xxhash_rust::xxh64::xxh64;
 
 const FIRST: &str =
     "arm,label,round,seed,checkpoint,iteration,steps,episodes,score,run_fingerprint";
-/// A longer value, such as a model, would make up most of the file, and stands as its hash.
-const LONGEST_VALUE: usize = 100;
 const CELL_COLUMNS: [&str; 4] = ["test", "probability", "factor_1", "factor_2"];
 
 #[derive(Clone, Serialize)]
@@ -83,10 +81,7 @@ impl Study {
                     (None, _) => Number(None),
                     (_, Some(&Value::Whole(whole))) => Number(Some(whole.into())),
                     (_, Some(&Value::Real(real))) => Number(Some(real)),
-                    (Some(long), _) if long.len() > LONGEST_VALUE => {
-                        Text(format!("hash-{:016x}", xxh64(long.as_bytes(), 0)))
-                    }
-                    (Some(word), _) => Text(word.clone()),
+                    (Some(word), _) => Text(in_a_table(word)),
                 });
             let settings: Vec<Datum> = settings.collect();
             for (seed, run) in self.runs_of(row.arm, self.comparison.seeds_of(row.fresh)) {

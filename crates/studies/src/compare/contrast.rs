@@ -7,6 +7,16 @@ use evotab_core::settings::config::Choice;
 use evotab_core::settings::{Value, setting};
 use evotab_text::words::distinct;
 use serde::Serialize;
+use xxhash_rust::xxh64::xxh64;
+
+/// A long value, such as a model, would make up most of a table, and stands as its hash.
+pub(crate) fn in_a_table(value: &str) -> String {
+    const LONGEST: usize = 100;
+    if value.len() <= LONGEST {
+        return value.to_owned();
+    }
+    format!("hash-{:016x}", xxh64(value.as_bytes(), 0))
+}
 
 /// A setting, and its value in each arm that has it.
 #[derive(Clone, Debug, PartialEq, Serialize)]

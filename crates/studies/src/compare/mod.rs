@@ -1,7 +1,7 @@
 //! A comparison: several specs, its arms, each trained over the same seeds on the same budget.
 //! A robustness study is one too, whose trained policies then go through more tests.
 
-mod contrast;
+pub(crate) mod contrast;
 mod edit;
 pub mod findings;
 mod link;

@@ -1,5 +1,6 @@
 //! A comparison's table and conclusions as text, the same in the page, the terminal and the report.
 
+use super::contrast::in_a_table;
 use super::study::Study;
 use super::table::Row;
 use super::{Arm, Comparison, MOST_SHOWN};
@@ -109,7 +110,7 @@ impl Comparison {
         let differences = self.differences();
         let cells = differences.iter().map(|difference| {
             let values = difference.values.iter().map(|value| value.as_deref().unwrap_or(NOTHING));
-            [&*difference.key].into_iter().chain(values).map(str::to_owned).collect()
+            [&*difference.key].into_iter().chain(values).map(in_a_table).collect()
         });
         let header = ["Setting".to_owned()].into_iter().chain(self.labels());
         let table = Table::new(header, cells);
