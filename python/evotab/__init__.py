@@ -7,7 +7,8 @@
 from ._compare import Comparison, compare
 from ._optimizer import Optimizer
 from ._policy import Policy
-from ._run import Run, load, train
+from ._run import Run
+from ._train import load, train
 from ._words import DifferenceWarning, EvotabWarning, SlowPathWarning
 
 __all__ = [

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._compiled import Compiled, namespaces_of
+from ._episodes import own_luck, reset
 from ._interface import Interface
 from ._lockstep import Draws, EndlessDraws, OwnSeed
-from ._source import Source
 
 EPISODES = 4
 # In a chaotic task, the last digits show after long enough.
@@ -91,9 +92,7 @@ def compare(
         follow(steps[0]["state"])
         draws.set(episode["draws"])
         env = next(envs)
-        observation = env.reset(seed=OwnSeed(number))
-        has_info = isinstance(observation, tuple) and isinstance(observation[-1], dict)
-        observation = observation[0] if has_info else observation
+        observation = reset(env, OwnSeed(number))
         is_whole = not hasattr(env.action_space, "low")
         for index, step in enumerate(steps):
             place = f"In episode {number}, at step {index},"
@@ -114,7 +113,7 @@ def compare(
 
 def check(
     spec: _native.Spec,
-    source: Source,
+    compiled: Compiled,
     make: Callable[..., Any],
     base: str | None,
     settings: dict[str, str],
@@ -124,14 +123,24 @@ def check(
     inner, follow = make_base(base) if base else (None, lambda _: None)
     draws = Draws()
     tolerance = SINGLE_TOLERANCE if base or settings.get("precision") == "single" else TOLERANCE
+
+    def make_all() -> list[Any]:
+        count = EPISODES if settings.get("new-object") == "on" else 1
+        return [make(inner) if base else make() for _ in range(count)]
+
+    # What the compiler has not constructed must not be constructed with its numbers either.
+    made = make_all() if compiled.is_frozen else []
+    namespaces = [it for env in made for it in namespaces_of(env)] or compiled.namespaces
     try:
-        with draws.in_force(source.modules):
-            is_anew = settings.get("new-object") == "on"
-            made = [make(inner) if base else make() for _ in range(EPISODES if is_anew else 1)]
-            envs, draws.is_playing = cycle(made), True
+        with own_luck(), draws.in_force(namespaces):
+            envs, draws.is_playing = cycle(made or make_all()), True
             count = compare(played, envs, draws, follow, tolerance)
     except EndlessDraws:
         raise Unchecked("it draws again until it gets another number") from None
+    except Difference:
+        raise
+    except Exception as error:
+        raise Unchecked(f"with the check's random numbers it raises {error!r}") from error
     if count == 0:
         raise Unchecked("no compiled step was finite")
     return f"Compiled, it agrees with CPython on all {count} steps of {EPISODES} random episodes."

@@ -4,16 +4,20 @@ import html
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._files import save
 from ._page import open_page, whole
 from ._progress import Progress
-from ._settings import key_of, spec_of, threads_of, word_of
+from ._run import NO_LINK
+from ._settings import Vectors, key_of, spec_of, threads_of, word_of
 from ._tables import columns_of
 from ._task import Task
 from ._words import warn
+
+if TYPE_CHECKING:
+    from ._slow import SlowTask
 
 # The rest go to every arm.
 OWN_KEYS = "unit budget seeds first-seed checkpoints score rescore threshold figure-width title x-label y-label"
@@ -24,9 +28,10 @@ class Comparison:
 
     def __init__(self, study: _native.Study) -> None:
         outcome, datasets = study.outcome()
-        self._link: str = outcome["link"]
+        self._link: str | None = outcome["link"]
         self._tables: str = outcome["tables"]
-        self.link = whole(self._link)
+        self.link = self._link and whole(self._link)
+        """The slow path has none."""
         self.fingerprint: str = outcome["fingerprint"]
         self.verified: bool | None = outcome["verified"]
         """Whether it came out as its link said; None if it was typed."""
@@ -46,6 +51,8 @@ class Comparison:
 
     def open(self, *, browser: bool = True, wait: bool | None = None) -> str:
         """As `Run.open`."""
+        if self._link is None:
+            raise ValueError(NO_LINK)
         return open_page(self._link, browser, wait)
 
     def __repr__(self) -> str:
@@ -54,6 +61,37 @@ class Comparison:
     def _repr_html_(self) -> str:
         words = html.escape(" ".join([self.conclusion, *self.cautions]))
         return f"<p><b>{words}</b></p>{self.files.get('figure.svg', '')}<pre>{html.escape(self._tables)}</pre>"
+
+
+def finished(
+    study: _native.Study, progress: bool | None, slow: "SlowTask | None" = None
+) -> Comparison:
+    # Those of a slow task would estimate its time as if it were compiled.
+    for caution in [] if slow else study.cautions:
+        warn(caution)
+    with Progress(progress) as bar:
+        while (share := study.advance()) is not None:
+            if slow:
+                slow.raise_any_failure()
+            if bar.interrupted:
+                raise KeyboardInterrupt
+            bar.show(share, f"{share:.0%} of the runs")
+    return Comparison(study)
+
+
+def finished_slowly(
+    slow: "SlowTask", arms: list[str], changes: list[tuple[str, str]], progress: bool | None
+) -> Comparison:
+    def study_of(texts: list[str]) -> _native.Study:
+        return _native.Study("", list(map(slow.spec, texts)), changes, slow.threads, slow.native)
+
+    # Bad settings are refused before the search for a time limit.
+    study_of(arms)
+    arms = slow.limited(arms, progress)
+    try:
+        return slow.train(arms, lambda anew: finished(study_of(anew or arms), progress, slow))
+    finally:
+        slow.close()
 
 
 def compare(
@@ -66,13 +104,16 @@ def compare(
     threads: int | None = None,
     progress: bool | None = None,
     check: bool = True,
+    slow: bool = False,
+    num_envs: int = 8,
+    vectorization_mode: Literal["sync", "async"] | None = None,
     **settings: Any,
 ) -> Comparison:
     """Trains each arm on the same seeds and budget.
 
     Args:
-        task: As in `train`, but not on the slow path. Without arms, it is a whole study: a
-            link, a spec, or a name from `evotab studies`.
+        task: As in `train`. Without arms, it is a whole study: a link, a spec, or a name from
+            `evotab studies`.
         arms: Each a method's name, a spec, or a dict of settings that may have a `label`.
         settings: The study's own, such as `seeds` and `budget`, and those of every arm.
     """
@@ -86,37 +127,34 @@ def compare(
     ]
     # The unit decides what a budget means.
     changes.sort(key=lambda pair: pair[0] != "unit")
-    specs = []
-    if arms:
-        for index, arm in enumerate(arms):
-            if isinstance(arm, str):
-                text = spec_of(arm if "=" in arm else f"algo={arm}", shared)
-            else:
-                each = {**shared, **arm}
-                if label := each.pop("label", None):
-                    changes.append((f"{_native.Study.letter(index)}.label", str(label)))
-                text = spec_of("", each)
-            given = Task(task, text, base, env_kwargs or {}, reward_threshold)
-            if given.why_slow:
-                raise ValueError(
-                    f"A comparison needs a task that can be compiled. {given.why_slow}"
-                )
-            specs.append(given.spec())
-            if check and index == 0:
-                given.check()
-    elif not isinstance(task, str):
-        raise TypeError('A comparison needs arms, as in compare(task, "es", "ars").')
-    elif base or env_kwargs or reward_threshold is not None:
-        raise ValueError(
-            "base, env_kwargs and reward_threshold have no effect on a whole study, which has its "
-            "own tasks. Give a task and its arms instead."
+    vectors, count = Vectors(num_envs, vectorization_mode), threads_of(threads)
+    if not arms:
+        if not isinstance(task, str):
+            raise TypeError('A comparison needs arms, as in compare(task, "es", "ars").')
+        if base or env_kwargs or reward_threshold is not None or slow:
+            raise ValueError(
+                "base, env_kwargs, reward_threshold and slow have no effect on a whole study, "
+                "which has its own tasks. Give a task and its arms instead."
+            )
+        return finished(_native.Study(task, [], changes, count, None), progress)
+    texts = []
+    for index, arm in enumerate(arms):
+        if isinstance(arm, str):
+            texts.append(spec_of(arm if "=" in arm else f"algo={arm}", shared))
+        else:
+            each = {**shared, **arm}
+            if label := each.pop("label", None):
+                changes.append((f"{_native.Study.letter(index)}.label", str(label)))
+            texts.append(spec_of("", each))
+    # Arms that the compiler cannot tell apart are compiled and checked only once.
+    keys = [tuple(_native.compiler_settings(text)) for text in texts]
+    tasks = {
+        key: Task(
+            task, text, base, env_kwargs or {}, reward_threshold, slow, check and key == keys[0]
         )
-    study = _native.Study("" if arms else task, specs, changes, threads_of(threads))
-    for caution in study.cautions:
-        warn(caution)
-    with Progress(progress) as bar:
-        while (share := study.advance()) is not None:
-            if bar.interrupted:
-                raise KeyboardInterrupt
-            bar.show(share, f"{share:.0%} of the runs")
-    return Comparison(study)
+        for key, text in dict(zip(keys, texts, strict=True)).items()
+    }
+    if given := next((it for it in tasks.values() if it.is_slow), None):
+        return finished_slowly(given.slow(vectors, count), texts, changes, progress)
+    specs = [tasks[key].spec(text) for key, text in zip(keys, texts, strict=True)]
+    return finished(_native.Study("", specs, changes, count, None), progress)

@@ -8,6 +8,7 @@ from typing import Any
 import gymnasium as gym
 
 from . import _native
+from ._episodes import reset, step
 from ._progress import Progress
 
 
@@ -40,13 +41,12 @@ def horizon_of(env: Any, progress: bool | None) -> Horizon:
     space.seed(0)
     # Drawing an action often takes longer than a step.
     actions = cycle(space.sample() for _ in range(OURS.steps))
-    env.reset(seed=0)
+    reset(env, 0)
     with Progress(progress) as bar:
-        for step, action in enumerate(islice(actions, CEILING.steps)):
-            _, _, terminated, truncated, _ = env.step(action)
-            if terminated or truncated:
+        for count, action in enumerate(islice(actions, CEILING.steps)):
+            if any(step(env, action)[2:]):
                 return CEILING
             if bar.interrupted:
                 raise KeyboardInterrupt
-            bar.show(step / CEILING.steps, "looking for a time limit; horizon= sets one instead")
+            bar.show(count / CEILING.steps, "looking for a time limit; horizon= sets one instead")
     return OURS

@@ -19,6 +19,7 @@ class Interface:
         ]
         self._form = about["action"] if about else None
         self._size = size
+        self._is_plain = self._parts == [([], None)]
 
     def rows(self, observation: Any) -> tuple[Array, bool]:
         """A row for each observation, and whether a batch was given."""
@@ -40,6 +41,13 @@ class Interface:
             )
         rows = np.concatenate([block.reshape(count, -1) for block in blocks], axis=1)
         return rows.astype(np.float32), count > 1 or leads_with_one
+
+    def write(self, observation: Any, row: Array) -> None:
+        """Puts one observation in its row."""
+        if self._is_plain and type(observation) is np.ndarray and observation.shape == row.shape:
+            row[:] = observation
+        else:
+            (row[:],) = self.rows(observation)[0]
 
     def actions(self, rows: Array, is_whole: bool) -> Array:
         """A batch of them. `is_whole` is for choices."""

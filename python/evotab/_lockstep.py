@@ -55,6 +55,11 @@ def _seeded(family: str, seed: Any) -> dict[str, Callable[[int], Any]] | None:
     }
 
 
+def _each(draw: Callable[..., Any], *parts: Any) -> Any:
+    every = np.broadcast(*parts, 0)
+    return np.array([draw(*own[:-1]) for own in every]).reshape(every.shape)[()]
+
+
 class Draws:
     """The compiler's own `random` and `numpy.random`, on one uniform and one normal number."""
 
@@ -82,7 +87,7 @@ class Draws:
             apply=lambda _, value: math.log(value) if value > 0 else -math.inf,
         )
         python = self._module(_native.PYTHON_RANDOM, {"_core": core, "_task": task, "math": math})
-        numpy = SimpleNamespace(**vars(np), _each=lambda draw, *parts: np.vectorize(draw)(*parts))
+        numpy = SimpleNamespace(**vars(np), _each=_each)
         modules = {"_core": core, "math": math, "random": python, "numpy": numpy}
         self._stand_ins = {random: python, np.random: self._module(_native.NUMPY_RANDOM, modules)}
 
@@ -105,28 +110,34 @@ class Draws:
         return self._numbers[kind]
 
     @contextmanager
-    def in_force(self, modules: Sequence[ModuleType]) -> Iterator[None]:
-        """`modules` may hold generators, or functions that were imported by name."""
+    def in_force(self, namespaces: Sequence[Any]) -> Iterator[None]:
+        """These dictionaries and classes may hold generators, or functions that were imported by name."""
+        from gymnasium import Space
         from gymnasium.utils import seeding
 
         generator = self._stand_ins[np.random].Generator()
-        changes: list[tuple[ModuleType, str, Any]] = [
+        changes: list[tuple[Any, Any, Any]] = [
             (real, name, own)
             for real, stand_in in self._stand_ins.items()
             for name, own in vars(stand_in).items()
             if callable(own) and not name.startswith("_") and hasattr(real, name)
         ]
         swaps = {id(getattr(real, name)): own for real, name, own in changes}
-        for module in set(modules):
-            for name, value in vars(module).items():
+        for space in {id(it): it for it in namespaces}.values():
+            for name, value in (space if isinstance(space, dict) else vars(space)).items():
                 if isinstance(value, np.random.Generator | np.random.RandomState):
-                    changes.append((module, name, generator))
+                    changes.append((space, name, generator))
                 elif isinstance(value, random.Random):
-                    changes.append((module, name, self._stand_ins[random].Random()))
+                    changes.append((space, name, self._stand_ins[random].Random()))
                 elif id(value) in swaps:
-                    changes.append((module, name, swaps[id(value)]))
+                    changes.append((space, name, swaps[id(value)]))
         changes.append((seeding, "np_random", lambda seed=None: (type(generator)(seed), 0)))
         with ExitStack() as stack:
-            for change in changes:
-                stack.enter_context(patch.object(*change))
+            for space, name, own in changes:
+                if isinstance(space, dict):
+                    stack.callback(space.__setitem__, name, space[name])
+                    space[name] = own
+                else:
+                    stack.enter_context(patch.object(space, name, own))
+            stack.enter_context(patch.object(Space, "np_random", generator))
             yield

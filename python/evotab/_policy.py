@@ -4,6 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._files import save
 from ._interface import Interface
@@ -17,6 +19,7 @@ class Policy:
         self._native = _native.Policy(text) if isinstance(text, str) else text
         interface, size, self._chooses = self._native.spaces()
         self._interface = Interface(interface, size)
+        self._row = np.empty(size, np.float32)
 
     def predict(
         self,
@@ -32,6 +35,12 @@ class Policy:
         rows, is_batch = self._interface.rows(observation)
         actions = self._interface.actions(self._native.act(rows.tolist()), self._chooses)
         return actions if is_batch else self._interface.alone(actions[0]), state
+
+    def _act(self, observation: Any) -> Any:
+        """For what is known to be one observation."""
+        self._interface.write(observation, self._row)
+        actions = self._interface.actions(self._native.act([self._row.tolist()]), self._chooses)
+        return self._interface.alone(actions[0])
 
     def export(self, format: str) -> bytes:
         """The bytes of a file: json, npy, onnx, py, or h for C."""

@@ -1,29 +1,38 @@
-"""Training one run, and loading one."""
+"""A run: training it on, its result, and keeping it."""
 
 import html
-import re
+import pickle
+import time
 import weakref
-from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from . import _native
+from ._confirm import Original
 from ._files import save
 from ._page import open_page, whole
 from ._policy import Policy
 from ._progress import Progress
-from ._settings import spec_of, threads_of
 from ._tables import columns_of
-from ._task import Task
-from ._words import EndlessEpisode, warn
+from ._words import DifferenceWarning, warn
 
 if TYPE_CHECKING:
     from ._slow import SlowTask
 
-NO_LINK = (
-    "A run on the slow path has no link and no file, since neither could hold the environment."
-)
+NO_LINK = "A run on the slow path has no link, since that could not hold the environment."
+CHECKPOINT_SECONDS = 5.0
+
+
+def packed(makers: tuple[Any, Any]) -> bytes:
+    """What makes the environment may be a lambda, or may hold what cannot be pickled at all."""
+    if any(makers):
+        with suppress(Exception):
+            import cloudpickle
+
+            return bytes(cloudpickle.dumps(makers))
+    return pickle.dumps((None, None))
 
 
 class Run:
@@ -52,17 +61,29 @@ class Run:
     steps: int
     seconds: float
     check: str | None = None
-    """How a compiled class compared with itself in CPython."""
+    """How the first steps of a compiled environment compared with its own in CPython."""
+    real_return: float | None = None
+    """The mean return of the policy in CPython, if the environment was compiled from there."""
+    confirmed: bool | None = None
+    """Whether `real_return` is `mean_return`, within the noise; None if it was not measured."""
     interrupted: bool = False
     """Whether Ctrl-C, or the end of its file, came before its last iteration."""
 
-    def __init__(self, native: _native.Run, slow: "SlowTask | None" = None) -> None:
-        self._native, self._slow, self._goal = native, slow, native.goal()
+    def __init__(
+        self,
+        native: _native.Run,
+        threads: int,
+        slow: "SlowTask | None" = None,
+        original: Original | None = None,
+        checkpoint: Path | None = None,
+    ) -> None:
+        self._native, self._threads, self._goal = native, threads, native.goal()
+        self._slow, self._is_slow = slow, slow is not None
+        self._original, self._checkpoint = original, checkpoint
 
     def _raise_any_failure(self) -> None:
-        if self._slow and self._slow.failure:
-            self._slow.close()
-            raise self._slow.failure
+        if self._slow:
+            self._slow.raise_any_failure()
 
     def _take_outcome(self) -> Self:
         self._raise_any_failure()
@@ -72,7 +93,7 @@ class Run:
         summary, verification = outcome["summary"], outcome["verification"]
         for name in ("fingerprint", "solved", "diverged", "iterations", "steps", "seconds"):
             setattr(self, name, summary[name])
-        self.link = None if self._slow else whole(summary["link"])
+        self.link = None if self._is_slow else whole(summary["link"])
         self.mean_return, self.base_return = summary["return"], summary.get("base_return")
         self.cut_episodes = summary.get("cut_episodes", 0)
         self.verdict, self.verified = summary["verdict"], verification["reproduced"]
@@ -80,11 +101,56 @@ class Run:
         self.interrupted = self.iterations < self._goal
         self._curve = self._native.chart("curve")
         self._playable = outcome["playable"] or summary["link"]
+        self.real_return = self.confirmed = None
         if "error" in summary:
             warn(self.verdict)
         elif words := summary.get("correction") or verification["difference"]:
             warn(words)
+        if self._original and self.mean_return is not None and "error" not in summary:
+            self._confirm(self._original, summary)
         return self
+
+    def _confirm(self, original: Original, summary: dict[str, Any]) -> None:
+        found = original.judge(self.policy, summary, *self._native.test_spread())
+        self.real_return, self.confirmed = found.real_return, found.agrees
+        if found.agrees is False:
+            self.verdict, self.solved = found.words, False
+            warn(found.words, DifferenceWarning)
+        else:
+            self.verdict += f" {found.words}"
+
+    def _train(self, progress: bool | None) -> None:
+        due = time.monotonic() + CHECKPOINT_SECONDS
+        with Progress(progress) as bar:
+            while state := self._native.advance():
+                self._raise_any_failure()
+                done, goal, current = state["iteration"], state["iterations"], state["return"]
+                if bar.interrupted and done == 0:
+                    raise KeyboardInterrupt
+                if self._checkpoint and done > 0 and (bar.interrupted or time.monotonic() > due):
+                    self.save(self._checkpoint)
+                    due = time.monotonic() + CHECKPOINT_SECONDS
+                if bar.interrupted:
+                    self._native.close()
+                    warn(
+                        "Interrupted. The run is kept as far as it came, and its resume() goes on."
+                    )
+                    return self._raise_any_failure()
+                words = "" if current is None else f", return {current:.4g}"
+                bar.show(done / goal, f"iteration {done} of {goal}{words}")
+        self._raise_any_failure()
+        if self._checkpoint:
+            self.save(self._checkpoint)
+
+    def _train_slowly(self, slow: "SlowTask", progress: bool | None) -> None:
+        from ._slow import settings_of
+
+        def work(anew: list[str] | None) -> None:
+            if anew:
+                self._native = _native.Run(slow.spec(anew[0]), slow.threads)
+            self._train(progress)
+
+        slow.train([settings_of(self._native.spec())], work)
 
     def resume(self, iterations: int | None = None, *, progress: bool | None = None) -> Self:
         """Trains on to so many iterations in all, or else to those that were first asked for.
@@ -93,20 +159,10 @@ class Run:
         """
         self._native.set_iterations(self._goal if iterations is None else iterations)
         self._goal = self._native.goal()
-        with Progress(progress) as bar:
-            while state := self._native.advance():
-                self._raise_any_failure()
-                done, goal, current = state["iteration"], state["iterations"], state["return"]
-                if bar.interrupted and done == 0:
-                    raise KeyboardInterrupt
-                if bar.interrupted:
-                    self._native.close()
-                    warn(
-                        "Interrupted. The run is kept as far as it came, and its resume() goes on."
-                    )
-                    break
-                words = "" if current is None else f", return {current:.4g}"
-                bar.show(done / goal, f"iteration {done} of {goal}{words}")
+        if self._slow:
+            self._train_slowly(self._slow, progress)
+        else:
+            self._train(progress)
         self._take_outcome()
         # An interrupted run goes on in the middle of its episodes.
         if self._slow and self.interrupted:
@@ -119,10 +175,8 @@ class Run:
         """Writes an .evotab file, which `load`, the page and the command line go on from.
 
         It replaces a saved run, and any other file only with `force`. If writing fails, the
-        earlier file is as it was.
+        earlier file is as it was. A run on the slow path goes on only by `load` with its task.
         """
-        if self._slow:
-            raise ValueError(f"{NO_LINK} Save its policy.")
         save({Path(path): self._native.save()}, force)
 
     def open(self, *, browser: bool = True, wait: bool | None = None) -> str:
@@ -130,103 +184,45 @@ class Run:
 
         The page lasts as long as Python does, so by default a script waits here for Ctrl-C.
         """
-        if self._slow:
+        if self._is_slow:
             raise ValueError(NO_LINK)
         return open_page(self._playable, browser, wait)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(vars(self))
+        if "_native" in state:
+            slow = state.pop("_slow")
+            makers = slow and slow.recipe, state.pop("_original")
+            state["_packed"] = state.pop("_native").save(), packed(makers)
+        return state
+
+    def __getattr__(self, name: str) -> Any:
+        """A run that was unpickled makes its environment only when it is needed."""
+        if name not in ("_native", "_slow", "_original") or "_packed" not in vars(self):
+            raise AttributeError(name)
+        file, makers = self._packed
+        recipe, original = pickle.loads(makers)
+        slow = None
+        if recipe:
+            from ._slow import SlowTask
+
+            slow = SlowTask(*recipe)
+        threads, task = (slow.threads, slow.native) if slow else (self._threads, None)
+        self._native = _native.Run.load(file, threads, task)
+        self._slow, self._original = slow, original
+        return getattr(self, name)
 
     def __repr__(self) -> str:
         return f"<evotab.Run {self.fingerprint}: {self.verdict}>"
 
     def _repr_html_(self) -> str:
         facts = f"{self.iterations} iterations, {self.steps:,} steps, {self.seconds:.2f} s."
-        notes = [facts, NO_LINK if self._slow else f"Fingerprint {self.fingerprint}.", self.check]
+        notes = [
+            facts,
+            NO_LINK if self._is_slow else f"Fingerprint {self.fingerprint}.",
+            self.check,
+        ]
         caption = html.escape(" ".join(filter(None, notes)))
         return (
             f"<p><b>{html.escape(self.verdict)}</b></p>{self._curve}<p><small>{caption}</small></p>"
         )
-
-
-def train_slowly(task: "SlowTask", settings: str, progress: bool | None) -> Run:
-    from ._horizon import OURS
-
-    # Bad settings are refused before any episode is played.
-    for caution in task.spec(settings, None).cautions(source=""):
-        warn(caution)
-    has_horizon = re.search(r"(^|&)\s*horizon\s*=", settings, re.IGNORECASE)
-    spec = task.spec(settings, None if has_horizon else task.find_horizon(progress))
-    try:
-        return Run(_native.Run(spec, 1), task).resume(progress=progress)
-    except EndlessEpisode:
-        warn(
-            "The environment has shown that it has no time limit, so training starts again with "
-            f"horizon={OURS.steps}."
-        )
-    finally:
-        task.watches = False
-    return Run(_native.Run(task.spec(settings, OURS), 1), task).resume(progress=progress)
-
-
-def train(
-    task: Any,
-    spec: str = "",
-    /,
-    *,
-    base: str | None = None,
-    env_kwargs: Mapping[str, Any] | None = None,
-    reward_threshold: float | None = None,
-    threads: int | None = None,
-    progress: bool | None = None,
-    check: bool = True,
-    slow: bool = False,
-    num_envs: int = 8,
-    vectorization_mode: Literal["sync", "async"] = "sync",
-    **settings: Any,
-) -> Run:
-    """Trains a task to its end, or until Ctrl-C.
-
-    Args:
-        task: One of evotab's tasks by name, an MJCF or Gymnasium file, a spec or a link; a
-            `gym.Env` or wrapper class, which is compiled if it can be; or for the slow path
-            any Gymnasium id, environment, or function that makes one.
-        spec: Settings as text, such as "algo=ars&sigma=0.1".
-        base: The task that a wrapper goes round, or whose rules a robot follows.
-        env_kwargs: The arguments of the class.
-        reward_threshold: The return that solves a class or a task on the slow path.
-        threads: By default one for each core. The result is the same.
-        progress: Whether to show it; by default in a terminal or a notebook.
-        check: Whether first to compare a compiled class with itself in CPython.
-        slow: Takes the slow path even where there is a fast one.
-        num_envs: On the slow path, the environments in the vector, up to 16.
-        vectorization_mode: On the slow path, "async" gives each a process.
-        settings: The keys of a spec, with `_` for `-`, and `lambda_` for `lambda`.
-    """
-    if vectorization_mode not in ("sync", "async"):
-        raise ValueError(
-            f'vectorization_mode must be "sync" or "async", not {vectorization_mode!r}.'
-        )
-    count, spec = threads_of(threads), spec_of(spec, settings)
-    given = Task(task, spec, base, env_kwargs or {}, reward_threshold, slow)
-    if given.is_slow:
-        return train_slowly(given.slow(num_envs, vectorization_mode == "async"), spec, progress)
-    resolved = given.spec()
-    for caution in resolved.cautions(given.text):
-        warn(caution)
-    run = Run(_native.Run(resolved, count))
-    if check and (words := given.check()):
-        run.check = words
-        Progress(progress).say(words)
-    return run.resume(progress=progress)
-
-
-def load(path: str | PathLike[str], *, threads: int | None = None) -> Any:
-    """Reads a `Policy` from a policy.json, or a `Run` from an .evotab file or its folder.
-
-    An unfinished run comes as it stands, and its `resume()` goes on.
-    """
-    file = Path(path) / "run.evotab" if Path(path).is_dir() else Path(path)
-    if file.suffix.lower() == ".json":
-        return Policy(file.read_text("utf-8"))
-    native = _native.Run.load(file.read_bytes(), threads_of(threads))
-    run = Run(native)
-    native.close()
-    return run._take_outcome()

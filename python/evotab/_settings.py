@@ -1,6 +1,7 @@
 """From keyword arguments to a spec."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,3 +41,15 @@ def threads_of(threads: int | None) -> int:
     if not isinstance(threads, int) or not 1 <= threads <= MOST_THREADS:
         raise ValueError(f"threads must be from 1 to {MOST_THREADS}, not {threads!r}.")
     return threads
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """How the slow path steps its environments."""
+
+    num_envs: int = 8
+    vectorization_mode: str | None = None
+
+    def __post_init__(self) -> None:
+        if (mode := self.vectorization_mode) not in (None, "sync", "async"):
+            raise ValueError(f'vectorization_mode must be "sync" or "async", not {mode!r}.')

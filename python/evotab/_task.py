@@ -13,9 +13,11 @@ import numpy as np
 
 from . import _native
 from ._check import Difference, Unchecked, check
-from ._settings import spec_of
-from ._source import NoSource, Source, is_users, literal
-from ._unread import without_unread_entries
+from ._compiled import Compiled, from_class, frozen
+from ._episodes import own_luck
+from ._lanes import close, habits_of
+from ._settings import Vectors, spec_of
+from ._snapshot import is_users
 from ._words import DifferenceWarning, SlowPathWarning, warn
 
 if TYPE_CHECKING:
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # The last two cannot be trained, and their reader says what to do.
 FILES = (".py", ".xml", ".mjcf", ".ipynb", ".txt")
+# What the slow path adds to each step of an environment.
+OVERHEAD_SECONDS = 3e-6
 
 
 def registration(task: Any) -> Any:
@@ -55,11 +59,6 @@ def is_file(given: Any) -> bool:
     return exists or not re.search(r"(^|[&#?])\s*env\s*=", given, re.IGNORECASE)
 
 
-def letters(key: str) -> str:
-    """All that tells one argument's key from another's."""
-    return re.sub("[-_]", "", key).lower()
-
-
 def is_nested(value: Any) -> bool:
     kinds = list | tuple | np.ndarray
     return isinstance(value, kinds) and any(isinstance(it, kinds) for it in value)
@@ -72,6 +71,18 @@ def class_of(entry: Any) -> Any:
     return load_env_creator(point) if isinstance(point, str) else point
 
 
+def wrapped(wrap: Callable[[Any], Any], base: str) -> Any:
+    import gymnasium as gym
+
+    return wrap(gym.make(base))
+
+
+def made_by_gymnasium(entry: Any, arguments: Mapping[str, Any]) -> Any:
+    import gymnasium as gym
+
+    return gym.make(entry, disable_env_checker=True, **arguments)
+
+
 @dataclass
 class Task:
     given: Any
@@ -81,9 +92,10 @@ class Task:
     env_kwargs: Mapping[str, Any] = field(default_factory=dict)
     reward_threshold: float | None = None
     is_slow: bool = False
-    source: Source | None = None
-    text: str = ""
-    """What a class is compiled from."""
+    checks: bool = True
+    compiled: Compiled | None = None
+    check: str | None = None
+    """How the first steps of the compiled task compared with CPython's."""
     why_slow: str = ""
 
     def __post_init__(self) -> None:
@@ -100,9 +112,7 @@ class Task:
             self._class = self._entry and class_of(self._entry)
         elif isinstance(given, type):
             self._entry, self._class = registration(given), given
-        elif callable(given) or hasattr(given, "step"):
-            self.why_slow = "Only a class can be compiled, and this is an object or a function."
-        else:
+        elif not callable(given) and not hasattr(given, "step"):
             raise TypeError(
                 f"A task is a name, a file, a link, a class or an environment, not {given!r}."
             )
@@ -111,91 +121,137 @@ class Task:
             raise ValueError(
                 f'{self._class.__name__} is a wrapper, and needs a base such as "Hopper-v5".'
             )
-        self._arguments = dict(self.env_kwargs)
-        if self.is_slow:
-            self.why_slow = ""
-        elif self._class:
+        is_in_python = bool(self._class) or not isinstance(given, str)
+        self._refuse_idle_options(is_in_python, is_wrapper)
+        self.compiler_settings = dict(_native.compiler_settings(self.settings))
+        if is_in_python and not self.is_slow:
             self._compile()
-        self.is_slow |= bool(self.why_slow)
-        self._refuse_idle_options(is_wrapper)
+            self.is_slow = not self.compiled
 
-    def _refuse_idle_options(self, is_wrapper: bool) -> None:
+    def _refuse_idle_options(self, is_in_python: bool, is_wrapper: bool) -> None:
         if self.env_kwargs and not isinstance(self.given, str) and not callable(self.given):
             raise ValueError(
                 "env_kwargs has no effect on an environment that is already made. Pass its class, "
                 "or make it with those arguments."
             )
-        if self.base and self.is_slow and not is_wrapper:
+        if self.base and (is_in_python or self.is_slow) and not is_wrapper:
             raise ValueError(
                 "base has no effect here: it is the task that a wrapper class goes round."
             )
-        if self.reward_threshold is not None and not self.is_slow and not self.source:
+        if self.reward_threshold is not None and not self.is_slow and not is_in_python:
             raise ValueError(
                 "reward_threshold has no effect on a built-in task, a file or a link. A file states "
                 "its target in gym.register, and a comparison takes threshold."
             )
 
-    def _own_settings(self) -> dict[str, Any]:
-        if nested := [name for name, value in self._arguments.items() if is_nested(value)]:
-            raise ValueError(
-                f"The argument {nested[0]} is nested, and a link holds only flat lists."
-            )
-        arguments = {f"arg-{name}": value for name, value in self._arguments.items()}
-        return arguments | ({"base": self.base} if self.base else {})
-
-    def _compile(self) -> None:
-        if not isinstance(self._class, type) or not is_users(self._class):
-            self.why_slow = "It belongs to an installed package."
-        elif self._entry and self._entry.additional_wrappers:
-            self.why_slow = "It is registered with additional wrappers."
-        else:
-            try:
-                source = Source(self._class)
-                self._keep_what_is_reached(source)
-                self.source = source
-            except (NoSource, ValueError) as error:
-                self.why_slow = str(error) or "One of its arguments is no plain value."
-
-    def _keep_what_is_reached(self, source: Source) -> None:
-        """Present values may be secrets that no source shows, so not even a saved run gets the rest."""
-        self.text = source.text + self._registering()
-        reached, unused = self._compiled(self._compiler_settings()).reached()
-        for name in self.env_kwargs:
-            if letters(f"arg-{name}") in map(letters, unused):
-                del self._arguments[name]
-        self.text = without_unread_entries(reached, source.inlined)
-
-    def _registering(self) -> str:
-        entry = self._entry
-        known = {
-            "max_episode_steps": entry and entry.max_episode_steps,
-            "reward_threshold": entry and entry.reward_threshold,
-            "kwargs": (entry and entry.kwargs) or None,
-        }
-        if self.reward_threshold is not None:
-            known["reward_threshold"] = self.reward_threshold
-        facts = "".join(f", {name}={literal(it)}" for name, it in known.items() if it is not None)
-        name = self._class.__name__
-        line = f'\n\nimport gymnasium, numpy\ngymnasium.register("{name}-v0", entry_point={name}{facts})'
-        return line if facts else ""
-
-    def _compiler_settings(self) -> str:
-        return "&".join(map("=".join, _native.compiler_settings(self.settings)))
-
-    def _compiled(self, settings: str) -> _native.Spec:
-        own = self._own_settings() | {"class": self._class.__name__}
-        return _native.Spec.of_class(self.text, spec_of(settings, own))
-
-    def _maker(self) -> Callable[..., Any]:
-        return partial(
-            self._class, **{**(self._entry.kwargs if self._entry else {}), **self.env_kwargs}
+    def maker(self) -> Callable[[], Any]:
+        """What makes a new environment in CPython, as the user would."""
+        given = self.given
+        if isinstance(given, type) and self.base:
+            return partial(wrapped, self._constructor(), self.base)
+        if isinstance(given, str) or self._entry:
+            return partial(made_by_gymnasium, self._entry or given, self.env_kwargs)
+        return (
+            partial(given, **self.env_kwargs) if callable(given) else partial(copy.deepcopy, given)
         )
 
-    def spec(self) -> _native.Spec:
+    def _constructor(self) -> Callable[..., Any]:
+        registered = self._entry.kwargs if self._entry else {}
+        return partial(self._class, **{**registered, **self.env_kwargs})
+
+    def _compile(self) -> None:
+        """Takes the first way that compiles and agrees with CPython."""
+        entry, settings = self._entry, "&".join(map("=".join, self.compiler_settings.items()))
+        is_plain = isinstance(self._class, type) and is_users(self._class)
+        ways = [self._from_class] * (is_plain and not (entry and entry.additional_wrappers))
+        for way in ways if self.base else [*ways, self._frozen]:
+            if compiled := way(settings):
+                self.why_slow = self._objection_to(compiled, settings)
+                self.compiled = None if self.why_slow else compiled
+            if self.compiled:
+                return
+        self.why_slow = self.why_slow or "The wrapper belongs to an installed package."
+
+    def _target(self, registered: Any) -> float | None:
+        own = self.reward_threshold
+        return getattr(registered, "reward_threshold", None) if own is None else own
+
+    def _attempt(self, compile: Callable[[], Compiled]) -> Compiled | None:
+        try:
+            return compile()
+        except ValueError as refusal:
+            self.why_slow = str(refusal)
+        except RecursionError:
+            self.why_slow = "Its objects are nested too deeply to be compiled."
+        return None
+
+    def _from_class(self, settings: str) -> Compiled | None:
+        entry = self._entry
+        facts = {
+            "max_episode_steps": entry and entry.max_episode_steps,
+            "reward_threshold": self._target(entry),
+            "kwargs": (entry and entry.kwargs) or None,
+        }
+        return self._attempt(
+            partial(from_class, self._class, self.env_kwargs, self.base, facts, settings)
+        )
+
+    def _frozen(self, settings: str) -> Compiled | None:
+        from ._slow import registration_of, require_environment
+
+        with own_luck():
+            env = require_environment(self.maker()())
+        facts = {"reward_threshold": self._target(registration_of(env))}
+        compiled = self._attempt(partial(frozen, env, facts, settings))
+        # Only what cannot be compiled can hold a simulator open.
+        if not compiled:
+            close(env)
+        return compiled
+
+    def can_be_remade(self) -> bool:
+        """Whether CPython can make the very task that is trained."""
+        return not any(key.startswith("arg-") for key in self.compiler_settings)
+
+    def _objection_to(self, compiled: Compiled, settings: str) -> str:
+        """Why the slow path is the better one, if it is."""
+        spec, name = compiled.spec(settings), compiled.name.removeprefix("Frozen")
+        is_exact = not self.base and self.compiler_settings.get("precision") != "single"
+        if not self.base and not self.compiler_settings and self._is_slower(spec):
+            return "Compiled, it would be slower, since every episode takes all of its branches."
+        if not self.checks:
+            return ""
+        try:
+            if not self.can_be_remade():
+                raise Unchecked("its arguments were not given as env_kwargs")
+            make = self.maker() if compiled.is_frozen else self._constructor()
+            self.check = check(spec, compiled, make, self.base, self.compiler_settings)
+        except Difference as found:
+            self.check = f"Compiled, {name} differs from itself in CPython. {found}."
+            if is_exact and self.can_be_remade() and not self.compiler_settings:
+                return self.check
+            warn(f"{self.check} slow=True trains it as it is.", DifferenceWarning)
+        except Unchecked as why:
+            self.check = f"The first steps of {name} could not be checked against CPython: {why}."
+            if self.base or not self.can_be_remade():
+                warn(self.check)
+        return ""
+
+    def _is_slower(self, spec: _native.Spec) -> bool:
+        if spec.step_seconds() < OVERHEAD_SECONDS:
+            return False
+        with own_luck():
+            return spec.step_seconds() > habits_of(self.maker()()).step_seconds + OVERHEAD_SECONDS
+
+    def spec(self, settings: str) -> _native.Spec:
         """For a task that is not slow."""
-        if self.source:
-            return self._compiled(self.settings)
-        settings = spec_of(self.settings, self._own_settings())
+        if self.compiled:
+            return self.compiled.spec(settings)
+        if awkward := [key for key, it in self.env_kwargs.items() if is_nested(it)]:
+            raise ValueError(
+                f"The argument {awkward[0]} is nested, and a link holds only flat lists."
+            )
+        own = {f"arg-{name}": value for name, value in self.env_kwargs.items()}
+        settings = spec_of(settings, own | ({"base": self.base} if self.base else {}))
         if self._is_file:
             spec = _native.Spec(settings, path=self.given)
         elif "=" in self.given:
@@ -206,47 +262,13 @@ class Task:
             warn(note)
         return spec
 
-    def check(self) -> str | None:
-        """Says how a compiled class compares with itself in CPython, and warns unless they agree."""
-        if not self.source:
-            return None
-        settings = dict(_native.compiler_settings(self.settings))
-        spec = self._compiled(self._compiler_settings())
-        try:
-            if any(key.startswith("arg-") for key in settings):
-                raise Unchecked("its arguments were not given as env_kwargs")
-            return check(spec, self.source, self._maker(), self.base, settings)
-        except Difference as found:
-            words = f"Compiled, {self._class.__name__} differs from itself in CPython. {found}."
-            warn(f"{words} slow=True trains it as it is.", DifferenceWarning)
-        except Unchecked as why:
-            words = f"{self._class.__name__} could not be checked against CPython: {why}."
-            warn(words)
-        return words
-
-    def slow(self, count: int, in_processes: bool) -> "SlowTask":
+    def slow(self, vectors: Vectors, threads: int) -> "SlowTask":
         """Warns that it is, unless that was asked for."""
         if not importlib.util.find_spec("gymnasium"):
             raise ValueError(f"This task needs Gymnasium, which is not installed. {self.why_slow}")
-        import gymnasium as gym
-
         from ._slow import SlowTask
 
-        given, base = self.given, self.base
-        make: Callable[[], Any]
-        if isinstance(given, type) and base:
-            wrap = self._maker()
-
-            def make() -> Any:
-                return wrap(gym.make(base))
-        elif isinstance(given, str) or (isinstance(given, type) and self._entry):
-            name = self._entry or given
-            make = partial(gym.make, name, disable_env_checker=True, **self.env_kwargs)
-        elif callable(given):
-            make = partial(given, **self.env_kwargs)
-        else:
-            make = partial(copy.deepcopy, given)
-        task = SlowTask(make, count, in_processes, self.reward_threshold)
+        task = SlowTask(self.maker(), vectors, threads, self.reward_threshold)
         if self.why_slow:
             warn(
                 "This is the slow path: Python steps the environment, which is far slower than a "

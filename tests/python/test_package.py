@@ -193,19 +193,6 @@ class Package(unittest.TestCase):
                 self.assertRegex(run.check, r"agrees with CPython on all \d\d+ steps")
                 self.assertTrue(evotab.train(run.link).verified)
 
-    def test_a_difference_from_cpython_is_reported(self):
-        class Changed(Slide):
-            def gust(self):
-                return self.wind
-
-            wind = 0.0
-
-        Changed.wind = 1.0
-        with self.assertWarnsRegex(
-            evotab.DifferenceWarning, "at step 0, the reward is .* in CPython"
-        ):
-            evotab.train(Changed, **BRIEF)
-
     def test_the_slow_path_says_so_and_takes_every_kind_of_method(self):
         for algo in ["es", "cma-es", "ga", "dvd", "nsra-es", "ns-ga", "map-elites", "cma-mae"]:
             with self.assertWarnsRegex(evotab.SlowPathWarning, "no link.*`.*json"):

@@ -2,8 +2,14 @@
 
 import json
 import multiprocessing
+import os
+import random
+import signal
 import unittest
 import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import evotab
 import gymnasium as gym
@@ -12,6 +18,7 @@ from gymnasium import spaces
 
 ONCE = {"slow": True, "algo": "random", "population": 1, "episodes": 1, "iterations": 1}
 ONCE |= {"validation": 1, "test": 1, "num_envs": 1}
+SHORT = {"slow": True, "iterations": 3, "test": 9, "validation": 2}
 
 
 class Shift(gym.Env):
@@ -55,6 +62,27 @@ class Slider(Shift):
 class Lottery(Shift):
     def step(self, action):
         return np.ones(1), np.random.uniform(), True, False, {}
+
+
+class Gusts(Shift):
+    """It takes its luck from every place but the one that it should."""
+
+    observation_space = spaces.Box(-99, 99, (1,))
+
+    def __init__(self):
+        self.own = np.random.default_rng(0)
+
+    def reset(self, seed=None, options=None):
+        self.place, self.count = self.action_space.sample()[0] + random.random(), 0
+        return np.array([self.place]), {}
+
+    def step(self, action):
+        luck = np.random.randn() + random.random() + self.own.normal() + self.np_random.normal()
+        self.place, self.count = self.place + action[0] + luck / 10, self.count + 1
+        return np.array([self.place]), -abs(self.place), self.count > 3 + abs(luck), False, {}
+
+    def behaviour(self):
+        return {"steps": (self.count, 0, 12), "side": (np.sign(self.place), -1, 1)}
 
 
 class SlowPath(unittest.TestCase):
@@ -123,6 +151,106 @@ class SlowPath(unittest.TestCase):
         self.assertGreater(run.history["population_std"][0], 0)
         self.assertEqual(multiprocessing.active_children(), [])
         self.assertEqual(run.resume(2).iterations, 2)
+
+    def test_an_episodes_luck_is_the_same_in_any_lane_and_process(self):
+        ways = [{"threads": 1}, {"threads": 2}, {"threads": 3, "num_envs": 1}]
+        runs = [evotab.train(Gusts, **SHORT, **way) for way in ways]
+        self.assertEqual(len({(run.fingerprint, run.mean_return) for run in runs}), 1)
+
+    def test_a_sequence_from_a_fixed_seed_is_numpys_own(self):
+        class Fixed(Shift):
+            def reset(self, seed=None, options=None):
+                np.random.seed(5)
+                return super().reset()
+
+            def step(self, action):
+                self.count += 1
+                return np.ones(1), np.random.randn(), self.count == 5, False, {}
+
+        run = evotab.train(Fixed, **SHORT)
+        self.assertAlmostEqual(run.mean_return, np.random.RandomState(5).randn(5).sum(), places=5)
+
+    def test_behaviour_gives_the_axes_of_the_map(self):
+        class Hidden(Shift):
+            def step(self, action):
+                self.last = action[0]
+                return np.ones(1), 0.0, True, False, {}
+
+            def behaviour(self):
+                return {"push": (self.last, -1, 1), "pull": (-self.last, -1, 1)}
+
+        run = evotab.train(
+            lambda: gym.wrappers.TimeLimit(Hidden(), 5),
+            algo="map-elites",
+            cells=4,
+            sigma=1,
+            **SHORT,
+        )
+        self.assertEqual(run.history["coverage"][-1], 4 / 16)
+
+    def test_a_large_observation_has_a_default(self):
+        class Wide(Shift):
+            observation_space = spaces.Box(-1, 1, (1200,))
+
+            def reset(self, seed=None, options=None):
+                return np.ones(1200), {}
+
+            def step(self, action):
+                return np.ones(1200), action[0], True, False, {}
+
+        self.assertEqual(evotab.train(Wide, **SHORT).iterations, SHORT["iterations"])
+
+    def test_a_run_that_is_killed_goes_on_from_its_checkpoint_to_the_same_end(self):
+        file = Path(self.enterContext(TemporaryDirectory())) / "run.evotab"
+        save = evotab.Run.save
+
+        def save_and_die(run, path):
+            save(run, path)
+            if evotab.load(path, Gusts, threads=1).iterations >= 2:
+                os.kill(os.getpid(), signal.SIGKILL)
+
+        def doomed(settings):
+            with patch("evotab._run.CHECKPOINT_SECONDS", 0):
+                evotab.Run.save = save_and_die
+                evotab.train(Gusts, checkpoint=file, **settings)
+
+        for more in [{"population": 200}, {"algo": "ppo", "n_steps": 1500, "n_epochs": 1}]:
+            settings = {"slow": True, "iterations": 8, "test": 9, "validation": 2, **more}
+            file.unlink(missing_ok=True)
+            child = multiprocessing.get_context("fork").Process(target=doomed, args=[settings])
+            child.start()
+            child.join()
+            self.assertEqual(child.exitcode, -signal.SIGKILL)
+            whole, stopped = evotab.train(Gusts, **settings), evotab.load(file, Gusts)
+            self.assertLess(stopped.iterations, 8)
+            for run in (stopped.resume(), evotab.train(Gusts, checkpoint=file, **settings)):
+                self.assertEqual((run.fingerprint, run.verdict), (whole.fingerprint, whole.verdict))
+        self.assertRaisesRegex(ValueError, r"evotab.load\(path, task\)", evotab.load, file)
+        self.assertRaisesRegex(ValueError, "another environment", evotab.load, file, Lottery)
+        with self.assertRaisesRegex(ValueError, "differs in seed"):
+            evotab.train(Gusts, checkpoint=file, seed=9, **settings)
+
+    def test_methods_are_compared(self):
+        settings = {"slow": True, "seeds": 3, "budget": 900, "test": 4, "validation": 2}
+        study = evotab.compare(Gusts, "es", "cma-es", checkpoints=2, **settings)
+        alone = evotab.compare(Gusts, "es", "cma-es", checkpoints=2, threads=1, **settings)
+        self.assertEqual(len(study.tables["checkpoints"]["score"]), 12)
+        self.assertEqual((study.link, study.fingerprint), (None, alone.fingerprint))
+        self.assertNotIn("evotab verify", study.files["report.md"])
+        self.assertEqual(multiprocessing.active_children(), [])
+
+    def test_what_goes_wrong_in_a_worker_is_raised_with_its_place(self):
+        parent = os.getpid()
+
+        def failing(failure):
+            env = Shift(terminated=lambda *_: os.getpid() == parent or failure())
+            evotab.train(env, threads=2, **SHORT)
+
+        with self.assertRaises(ZeroDivisionError) as caught:
+            failing(lambda: 1 / 0)
+        self.assertIn("in step", str(caught.exception.__cause__))
+        self.assertRaisesRegex(RuntimeError, "exit code 3", failing, lambda: os._exit(3))
+        self.assertEqual(multiprocessing.active_children(), [])
 
 
 if __name__ == "__main__":

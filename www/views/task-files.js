@@ -3,8 +3,8 @@
 import { EMBEDDED } from "../address.js";
 import { fileButton, showProblem } from "./dom.js";
 
-/** The core's limit. A longer file is not even read, since it would only stall an editor. */
-const MOST_BYTES = 200_000;
+/** The core's limits. A longer file is not even read, since it would only stall an editor. */
+const [LONGEST_MODEL, LONGEST_SOURCE] = [200_000, 2_000_000];
 const KINDS =
   "a Gymnasium file (.py), a robot’s model (.xml) or a saved run (.evotab), which are the files that the page opens";
 const NOTEBOOK =
@@ -43,8 +43,9 @@ export function takeTaskFiles(router, take) {
     if (/\.ipynb$/i.test(name)) return showProblem(`${name} ${NOTEBOOK}`);
     const named = kindOfName(name);
     if (!named && !/\.txt$/i.test(name)) return showProblem(`${name} is not ${KINDS}.`);
-    if (size > MOST_BYTES) {
-      const [own, most] = [size, MOST_BYTES].map((bytes) => bytes.toLocaleString("en"));
+    const longest = /\.py$/i.test(name) ? LONGEST_SOURCE : LONGEST_MODEL;
+    if (size > longest) {
+      const [own, most] = [size, longest].map((bytes) => bytes.toLocaleString("en"));
       return showProblem(`${name} has ${own} bytes, and the limit is ${most}.`);
     }
     const text = await textOf(file).catch((error) =>

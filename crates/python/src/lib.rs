@@ -3,6 +3,7 @@
 mod lockstep;
 mod outside;
 
+use evotab_core::experiment::memory::MULTIPLICATIONS_A_SECOND;
 use evotab_core::export::TrainedPolicy;
 use evotab_core::run::clock::system_time;
 use evotab_core::spec::LinkKind;
@@ -10,9 +11,10 @@ use evotab_session::native::task_file::{with_file, with_files};
 use evotab_session::{run, study};
 use evotab_studies::compare::Comparison;
 use evotab_text::error::{Diagnostic, Error};
+use outside::{Outside, offering};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pythonize::{depythonize, pythonize};
+use pythonize::pythonize;
 use std::sync::Mutex;
 
 type Object<'py> = PyResult<Bound<'py, PyAny>>;
@@ -72,9 +74,16 @@ impl Spec {
     }
 
     #[staticmethod]
-    fn outside(description: &Bound<PyAny>, make: Py<PyAny>, settings: &str) -> PyResult<Self> {
-        let spec = outside::outside_spec(depythonize(description)?, make, settings);
-        Ok(Self { spec: spec.map_err(refused)?, notes: Vec::new() })
+    fn outside(task: &Outside, settings: &str) -> PyResult<Self> {
+        Ok(Self { spec: task.spec(settings).map_err(refused)?, notes: Vec::new() })
+    }
+
+    fn step_seconds(&self) -> f64 {
+        self.spec.task.step_cost() as f64 / MULTIPLICATIONS_A_SECOND
+    }
+
+    fn settings(&self) -> Vec<String> {
+        self.spec.parts()
     }
 
     fn cautions(&self, source: &str) -> Vec<String> {
@@ -101,8 +110,19 @@ impl Run {
     }
 
     #[staticmethod]
-    fn load(file: &[u8], threads: usize) -> PyResult<Self> {
-        evotab_core::run::Run::load(file, threads).map(|run| Self(run.into())).map_err(refused)
+    fn load(file: &[u8], threads: usize, task: Option<&Outside>) -> PyResult<Self> {
+        let run = offering(task, || evotab_core::run::Run::load(file, threads));
+        run.map(|run| Self(run.into())).map_err(refused)
+    }
+
+    fn spec(&mut self) -> Spec {
+        Spec { spec: held(&mut self.0).spec.clone(), notes: Vec::new() }
+    }
+
+    fn test_spread(&mut self) -> Option<(f64, u32, u32)> {
+        let run = held(&mut self.0);
+        let (episodes, horizon) = (run.spec.held_out().test, run.spec.task.horizon());
+        Some((run.evaluation()?.standard_error, episodes, horizon))
     }
 
     fn advance<'py>(&mut self, python: Python<'py>) -> Object<'py> {
@@ -154,15 +174,19 @@ impl Study {
         arms: Vec<PyRef<Spec>>,
         changes: Vec<(String, String)>,
         threads: usize,
+        task: Option<&Outside>,
     ) -> PyResult<Self> {
         let mut cautions = Vec::new();
-        let opened = if arms.is_empty() {
-            with_files(whole, &mut cautions).and_then(|text| study::open(&text))
-        } else {
-            let specs = arms.iter().map(|arm| arm.spec.clone()).collect();
-            Comparison::of_specs(LinkKind::Comparison, specs, "")
+        let open = || {
+            let opened = if arms.is_empty() {
+                study::open(&with_files(whole, &mut cautions)?)
+            } else {
+                let specs = arms.iter().map(|arm| arm.spec.clone()).collect();
+                Comparison::of_specs(LinkKind::Comparison, specs, "")
+            };
+            study::changed(opened?, &changes)
         };
-        let comparison = opened.and_then(|it| study::changed(it, &changes)).map_err(refused)?;
+        let comparison = offering(task, open).map_err(refused)?;
         cautions.extend(comparison.forewarning());
         let study = evotab_studies::compare::study::Study::new(comparison, threads, system_time);
         Ok(Self { study: study.into(), cautions })
@@ -241,7 +265,7 @@ impl Optimizer {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Optimizer, Policy, Run, Spec, Study};
+    use super::{Optimizer, Outside, Policy, Run, Spec, Study};
     use evotab_core::env::compiled::is_files_key;
     use evotab_core::settings::pairs::{Pairs, encode_free_text};
     use evotab_session::native::overwrite::{Contents, is_free, replace};

@@ -1,11 +1,14 @@
 //! The slow path: an environment that Python steps, several episodes at a time.
 
+use crate::refused;
 use evotab_core::env::compiled::actions_of;
-use evotab_core::env::own::{Config, OWN, check_sizes};
+use evotab_core::env::own::{self, OWN, check_sizes};
 use evotab_core::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed};
 use evotab_core::env::{StepContext, StepResult, VectorEnv};
 use evotab_core::policy::chosen;
-use evotab_core::settings::Values;
+use evotab_core::registry::CUSTOM;
+use evotab_core::settings::pairs::Pairs;
+use evotab_core::settings::{Setting, Values, config};
 use evotab_core::space::Axis;
 use evotab_core::spec::Spec;
 use evotab_math::lanes::{Bits, Lanes};
@@ -13,96 +16,205 @@ use evotab_math::random::{Draw, EpisodeRng};
 use evotab_math::{Mask, Wide};
 use evotab_tape::program::{ActionSpace, Quantity};
 use evotab_text::error::{Error, Result};
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
+use pythonize::depythonize;
 use serde::Deserialize;
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 
 /// In a policy's multiplications. It keeps a slice of work to some tenths of a second.
 const STEP_COST: u64 = 50_000;
 
+/// A request starts with one of these. `Lanes.answer` in `_lanes.py` reads it.
+const RESET: u8 = 0;
+const STEP: u8 = 1;
+const BEHAVIOUR: u8 = 2;
+
 #[derive(Deserialize)]
-pub struct Description {
+struct Description {
     name: String,
     lanes: usize,
     observations: Vec<Quantity>,
+    /// What `behaviour()` gives. Without it, the last observation serves.
+    behaviour: Vec<Quantity>,
     actions: ActionSpace,
     interface: Interface,
     target: Option<f64>,
-    horizon_is_imposed: bool,
+    /// A checksum of the environment's name and spaces.
+    identity: u32,
+}
+
+config! {
+    struct Config {
+        limit: own::Config,
+        horizon_is_imposed: bool = Setting::switch("The time limit is evotab's", false),
+        identity: u32 = Setting::whole("Checksum of the name and the spaces", 0, u32::MAX).default("0"),
+    }
 }
 
 /// Its steps are dear, so the preset is a frugal one.
-const OUTSIDE: EnvEntry = EnvEntry {
+static OUTSIDE: EnvEntry = EnvEntry {
+    settings: Config::SETTINGS,
     preset: "policy=linear&population=32&sigma=0.3&episodes=2&iterations=100&validation=16&test=100",
+    make: |values| {
+        OFFERED.with_borrow(Clone::clone).map_or_else(|| (OWN.make)(values), |it| it.made(values))
+    },
     ..OWN
 };
+
+thread_local! {
+    static OFFERED: RefCell<Option<Outside>> = const { RefCell::new(None) };
+}
+
+/// A saved run and a study are read from text, in which `env=custom` means `task` during `work`.
+pub fn offering<R>(task: Option<&Outside>, work: impl FnOnce() -> R) -> R {
+    CUSTOM.get_or_init(|| &OUTSIDE);
+    OFFERED.set(task.cloned());
+    let result = work();
+    OFFERED.take();
+    result
+}
 
 struct Shared {
     about: Description,
     choices: Vec<(i32, usize)>,
-    /// Makes a vector of environments, which is a `Lanes` of `_slow.py`.
+    /// Makes a `Gate` of `_slow.py`, which leads to a vector of environments.
     make: Py<PyAny>,
-    /// Making one may start processes, so each serves batch after batch.
+    /// Making one may start a process, so each serves batch after batch.
     idle: Mutex<Vec<Py<PyAny>>>,
 }
 
-/// The observation stands in for the state, which is Python's business.
-struct Outside {
-    shared: Arc<Shared>,
-    envs: Option<Py<PyAny>>,
-    obs: Vec<Wide>,
-    truncated: Mask,
-}
+#[pyclass(frozen)]
+#[derive(Clone)]
+pub struct Outside(Arc<Shared>);
 
-impl Drop for Outside {
-    fn drop(&mut self) {
-        _ = self.shared.idle.lock().map(|mut idle| idle.extend(self.envs.take()));
+#[pymethods]
+impl Outside {
+    #[new]
+    fn new(description: &Bound<PyAny>, make: Py<PyAny>) -> PyResult<Self> {
+        let about: Description = depythonize(description)?;
+        let outputs = actions_of(&about.actions).outputs();
+        check_sizes(&about.name, about.observations.len(), outputs).map_err(refused)?;
+        if !(1..=Wide::WIDTH).contains(&about.lanes) {
+            let message = format!("num_envs must be from 1 to {}.", Wide::WIDTH);
+            return Err(refused(Error::new(message)));
+        }
+        let choices =
+            if let ActionSpace::Choices(all) = &about.actions { all.clone() } else { Vec::new() };
+        Ok(Self(Arc::new(Shared { about, choices, make, idle: Mutex::default() })))
     }
 }
 
 impl Outside {
-    /// The answer has a row for each environment. After an exception, which `_slow.py` keeps for
-    /// its caller, there is none.
-    fn call<'py>(
-        &mut self,
-        python: Python<'py>,
-        method: &str,
-        arguments: impl PyCallArgs<'py>,
-    ) -> Option<Vec<f32>> {
-        if self.envs.is_none() {
-            let spare = self.shared.idle.lock().ok()?.pop();
-            self.envs = spare.or_else(|| self.shared.make.call0(python).ok());
-        }
-        self.envs.as_ref()?.bind(python).call_method1(method, arguments).ok()?.extract().ok()
+    /// A policy that is too large for the default method gets that method's separable form.
+    pub fn spec(&self, settings: &str) -> Result<Spec> {
+        let identity = self.0.about.identity;
+        let with = |more: &str| {
+            let settings = format!("{settings}&identity={identity}{more}");
+            Spec::with_own(&OUTSIDE, &|values| self.made(values), &settings)
+        };
+        let has_method = Pairs::read(settings)?.get("algo").is_some();
+        with("").or_else(|error| if has_method { Err(error) } else { with("&algo=sep-cma-es") })
     }
 
-    /// Takes these lanes' observations, and gives the columns after them. A failure is not finite.
-    fn take<const EXTRA: usize>(&mut self, rows: Option<Vec<f32>>, lanes: Mask) -> [Wide; EXTRA] {
-        let (size, rows) = (self.obs.len(), rows.unwrap_or_default());
-        let column = |index: usize| {
-            Wide::from_fn(|lane| {
-                rows.get(lane * (size + EXTRA) + index).copied().unwrap_or(f32::NAN)
-            })
-        };
-        for (index, own) in self.obs.iter_mut().enumerate() {
-            *own = Wide::select(lanes, column(index), *own);
+    fn made(&self, values: &Values) -> Result<Environment> {
+        let (Shared { about, choices, .. }, config) = (&*self.0, Config::read(values));
+        // A study is first read without its arms, and then states no identity.
+        if ![0, about.identity].contains(&config.identity) {
+            return Err(Error::new(format!(
+                "This run was trained on another environment than {}: their names or their spaces differ.",
+                about.name
+            )));
         }
-        std::array::from_fn(|extra| column(size + extra))
+        let axis = |Quantity { name, range }: &Quantity| {
+            range.map_or_else(|| Axis::within(name, 1.0), |[low, high]| Axis::new(name, low, high))
+        };
+        let observed = |it: Axis| Observed { scale: (it.high - it.low) / 2.0, name: it.name };
+        let observations = about.observations.iter().map(axis).map(observed).collect();
+        let size = about.observations.len();
+        let (first, described) = match &about.behaviour[..] {
+            [] => (0, &about.observations),
+            _ => (size, &about.behaviour),
+        };
+        let behaviour =
+            (first..).zip(described).map(|it| Descriptor::final_state(it.0, axis(it.1)));
+        let (actions, horizon) = (actions_of(&about.actions), config.limit.horizon);
+        let mut spec = EnvSpec::new(observations, actions, behaviour.collect(), horizon);
+        spec.scoring.reward_threshold = about.target.unwrap_or(f64::INFINITY);
+        spec.display.model_name = Some(about.name.clone());
+        spec.scoring.horizon_is_imposed = config.horizon_is_imposed;
+        spec.state.size = size + about.behaviour.len();
+        spec.state.can_be_pushed = false;
+        spec.lanes = about.lanes;
+        spec.step_cost = STEP_COST;
+        spec.interface = Some(Interface { choices: choices.clone(), ..about.interface.clone() });
+        let (shared, size) = (self.0.clone(), spec.state.size);
+        let factory = Arc::new(move || -> Box<dyn VectorEnv> {
+            let (state, truncated) = (vec![Wide::splat(0.0); size], Mask::splat(0));
+            Box::new(PythonVector { shared: shared.clone(), gate: None, state, truncated })
+        });
+        Ok(Environment { spec, factory, render: None })
     }
 }
 
-impl VectorEnv for Outside {
+struct PythonVector {
+    shared: Arc<Shared>,
+    gate: Option<Py<PyAny>>,
+    /// The observation and then the behaviour. The real state is Python's business.
+    state: Vec<Wide>,
+    truncated: Mask,
+}
+
+impl Drop for PythonVector {
+    fn drop(&mut self) {
+        _ = self.shared.idle.lock().map(|mut idle| idle.extend(self.gate.take()));
+    }
+}
+
+impl PythonVector {
+    /// Gives the columns of the answer, which has a row of `width` numbers for each of these
+    /// lanes. After an exception, which `_slow.py` keeps for its caller, they are not finite.
+    fn call(&mut self, method: u8, lanes: Mask, given: &[u8], width: usize) -> Vec<Wide> {
+        let mut request = vec![method, lanes.set_lanes().count() as u8];
+        request.extend(lanes.set_lanes().map(|lane| lane as u8));
+        request.extend(given);
+        let numbers: Option<Vec<f32>> = Python::attach(|python| {
+            if self.gate.is_none() {
+                let spare = self.shared.idle.lock().ok()?.pop();
+                self.gate = spare.or_else(|| self.shared.make.call0(python).ok());
+            }
+            let answer = self.gate.as_ref()?.bind(python).call1((request,)).ok()?;
+            let (numbers, _) = answer.extract::<&[u8]>().ok()?.as_chunks();
+            Some(numbers.iter().copied().map(f32::from_ne_bytes).collect())
+        });
+        let mut columns = vec![Wide::splat(f32::NAN); width];
+        for (lane, row) in lanes.set_lanes().zip(numbers.unwrap_or_default().chunks(width)) {
+            columns.iter_mut().zip(row).for_each(|(column, &value)| column.set_lane(lane, value));
+        }
+        columns
+    }
+
+    fn keep(&mut self, first: usize, columns: &[Wide], lanes: Mask) {
+        for (own, &column) in self.state[first..].iter_mut().zip(columns) {
+            *own = Wide::select(lanes, column, *own);
+        }
+    }
+
+    fn observations(&self) -> usize {
+        self.shared.about.observations.len()
+    }
+}
+
+impl VectorEnv for PythonVector {
     fn reset(&mut self, lanes: Mask, rng: &EpisodeRng) {
         let seed = |lane| rng.key.stream(rng.episode.lane(lane) as usize).below(1 << 31) as u32;
-        let seeds = (0..self.shared.about.lanes).map(|lane| lanes.is_set(lane).then(|| seed(lane)));
-        let seeds: Vec<_> = seeds.collect();
-        let rows = Python::attach(|python| self.call(python, "reset", (seeds,)));
-        self.take::<0>(rows, lanes);
+        let seeds: Vec<u8> = lanes.set_lanes().flat_map(|lane| seed(lane).to_ne_bytes()).collect();
+        let columns = self.call(RESET, lanes, &seeds, self.observations());
+        self.keep(0, &columns, lanes);
     }
 
     fn observe(&mut self, obs: &mut [Wide]) {
-        obs.copy_from_slice(&self.obs);
+        obs.copy_from_slice(&self.state[..self.observations()]);
     }
 
     fn step(&mut self, outputs: &[Wide], context: &StepContext) -> StepResult {
@@ -113,14 +225,22 @@ impl VectorEnv for Outside {
         } else if !choices.is_empty() {
             action = chosen(choices, action);
         }
-        let rows = (0..about.lanes).flat_map(|lane| action.iter().map(move |it| it.lane(lane)));
-        let (actions, live): (Vec<_>, Vec<_>) =
-            (rows.collect(), (0..about.lanes).map(|lane| context.live.is_set(lane)).collect());
-        let rows = Python::attach(|python| self.call(python, "step", (actions, live)));
-        let [reward, terminated, truncated] = self.take(rows, context.live);
-        let [terminated, truncated] = [terminated, truncated].map(|it| !it.below(Wide::splat(0.5)));
+        let row = |lane| action.iter().flat_map(move |it| it.lane(lane).to_ne_bytes());
+        let actions: Vec<u8> = context.live.set_lanes().flat_map(row).collect();
+        let size = self.observations();
+        let columns = self.call(STEP, context.live, &actions, size + 3);
+        self.keep(0, &columns[..size], context.live);
+        let [terminated, truncated] = [1, 2].map(|at| !columns[size + at].below(Wide::splat(0.5)));
         self.truncated = truncated & !terminated;
-        StepResult { reward, terminated: Some(terminated | truncated) }
+        StepResult { reward: columns[size], terminated: Some(terminated | truncated) }
+    }
+
+    fn conclude(&mut self, lanes: Mask) {
+        let width = self.shared.about.behaviour.len();
+        if width > 0 {
+            let columns = self.call(BEHAVIOUR, lanes, &[], width);
+            self.keep(self.observations(), &columns, lanes);
+        }
     }
 
     fn truncated(&self) -> Mask {
@@ -128,49 +248,10 @@ impl VectorEnv for Outside {
     }
 
     fn state(&self) -> &[Wide] {
-        &self.obs
+        &self.state
     }
 
     fn state_mut(&mut self) -> &mut [Wide] {
-        &mut self.obs
+        &mut self.state
     }
-}
-
-fn environment(shared: &Arc<Shared>, values: &Values) -> Environment {
-    let Shared { about, choices, .. } = &**shared;
-    let axis = |Quantity { name, range }: &Quantity| {
-        range.map_or_else(|| Axis::within(name, 1.0), |[low, high]| Axis::new(name, low, high))
-    };
-    let axes: Vec<Axis> = about.observations.iter().map(axis).collect();
-    let observed = |it: &Axis| Observed { name: it.name.clone(), scale: (it.high - it.low) / 2.0 };
-    let observations = axes.iter().map(observed).collect();
-    let behaviour = axes.into_iter().enumerate().map(|(at, it)| Descriptor::final_state(at, it));
-    let horizon = Config::read(values).horizon;
-    let mut spec =
-        EnvSpec::new(observations, actions_of(&about.actions), behaviour.collect(), horizon);
-    spec.scoring.reward_threshold = about.target.unwrap_or(f64::INFINITY);
-    spec.display.model_name = Some(about.name.clone());
-    spec.scoring.horizon_is_imposed = about.horizon_is_imposed;
-    spec.state.can_be_pushed = false;
-    spec.lanes = about.lanes;
-    spec.step_cost = STEP_COST;
-    spec.interface = Some(Interface { choices: choices.clone(), ..about.interface.clone() });
-    let (shared, size) = (shared.clone(), about.observations.len());
-    let factory = Arc::new(move || -> Box<dyn VectorEnv> {
-        let (obs, truncated) = (vec![Wide::splat(0.0); size], Mask::splat(0));
-        Box::new(Outside { shared: shared.clone(), envs: None, obs, truncated })
-    });
-    Environment { spec, factory, render: None }
-}
-
-/// The run must have one thread, on which `make`'s vectors are called.
-pub fn outside_spec(about: Description, make: Py<PyAny>, settings: &str) -> Result<Spec> {
-    check_sizes(&about.name, about.observations.len(), actions_of(&about.actions).outputs())?;
-    if !(1..=Wide::WIDTH).contains(&about.lanes) {
-        return Err(Error::new(format!("num_envs must be from 1 to {}.", Wide::WIDTH)));
-    }
-    let choices =
-        if let ActionSpace::Choices(all) = &about.actions { all.clone() } else { Vec::new() };
-    let shared = Arc::new(Shared { about, choices, make, idle: Mutex::default() });
-    Spec::with_own(&OUTSIDE, &|values| Ok(environment(&shared, values)), settings)
 }

@@ -5,8 +5,8 @@ use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A source may have this many bytes.
-pub const LONGEST_SOURCE: usize = 200_000;
+/// A source may have this many bytes, which leaves room for a table of 100,000 numbers.
+pub const LONGEST_SOURCE: usize = 2_000_000;
 
 /// An episode may have this many steps.
 pub const LONGEST_HORIZON: u32 = 1_000_000;

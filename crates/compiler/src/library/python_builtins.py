@@ -9,6 +9,10 @@ class object:
         pass
 
 
+def _blank(cls: Any) -> Any:
+    return _core.new_object(cls)
+
+
 class type:
     def __new__(cls, value: Any) -> Any:
         return _core.type(value)

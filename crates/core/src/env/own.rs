@@ -83,7 +83,7 @@ config! {
     }
 }
 
-/// No link can make it, so it is not in the registry.
+/// No link can make it, so no list of tasks has it.
 pub const OWN: EnvEntry = EnvEntry {
     id: "custom",
     title: "",
@@ -92,7 +92,12 @@ pub const OWN: EnvEntry = EnvEntry {
     settings: Config::SETTINGS,
     method: "cma-es",
     preset: "",
-    make: |_| Err(Error::new("Only your own program can make this environment.")),
+    make: |_| {
+        Err(Error::new(
+            "This run was trained on an environment in its author's own program, and holds none of \
+             that code. In Python, go on with it by evotab.load(path, task).",
+        ))
+    },
 };
 
 fn bounds_of(env: &impl Env, index: usize) -> Result<Bounds> {

@@ -20,7 +20,7 @@ pub(crate) const TIMELINE_BYTES: usize = 4 << 20;
 /// first ones, and this many later ones that did best in training.
 pub(crate) const EARLY_POLICIES: u32 = 16;
 pub(crate) const PEAK_POLICIES: u32 = 4;
-const MULTIPLICATIONS_A_SECOND: f64 = 7e9;
+pub const MULTIPLICATIONS_A_SECOND: f64 = 7e9;
 
 impl Experiment {
     /// The most weights that one population searches.

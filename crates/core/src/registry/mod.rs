@@ -3,9 +3,11 @@
 pub mod presets;
 pub mod solved_rates;
 
+use crate::env::own::OWN;
 use crate::env::{self, EnvEntry, game};
 use crate::method::{MethodEntry, agents, diversity, evolution, gradient};
 use evotab_text::error::{Result, unknown};
+use std::sync::OnceLock;
 
 // These are statics, since a constant would compile every entry again in each crate that names it.
 pub static ENVIRONMENTS: &[&EnvEntry] = &[
@@ -84,11 +86,17 @@ pub static METHODS: &[&MethodEntry] = &[
     &agents::ascent::GRADIENT_ASCENT,
 ];
 
+/// What `env=custom` means, in a program that has an environment of its own to put behind it.
+pub static CUSTOM: OnceLock<&'static EnvEntry> = OnceLock::new();
+
 /// Letter case and the `-vN` are optional. Of two with one short name, the first listed has it.
 pub fn task(key: &str, name: &str) -> Result<&'static EnvEntry> {
     #[cfg(test)]
     if name == crate::env::reservoirs::RESERVOIRS.id {
         return Ok(&crate::env::reservoirs::RESERVOIRS);
+    }
+    if key == "env" && name == OWN.id {
+        return Ok(CUSTOM.get().copied().unwrap_or(&OWN));
     }
     let found = ENVIRONMENTS.iter().find(|EnvEntry { id, .. }| {
         let short = id.split_once("-v").map_or(*id, |(short, _)| short);

@@ -150,6 +150,13 @@ impl Tracer<'_> {
             (Value::Module(module), _) => this.member(module, name),
             (Value::Class(class), "__name__") => Ok(Value::Text(this.heap[class].name)),
             (Value::Object(table) | Value::Class(table), "__dict__") => Ok(Value::Dict(table)),
+            // Only this spelling has it, so that `construct` finds no `__new__` in most classes.
+            (Value::Class(_), "__new__") if value == this.heap.builtin("object") => {
+                this.library("builtins", "_blank")
+            }
+            (Value::Slice(bounds), "start") => Ok(this.heap.items(bounds)[0]),
+            (Value::Slice(bounds), "stop") => Ok(this.heap.items(bounds)[1]),
+            (Value::Slice(bounds), "step") => Ok(this.heap.items(bounds)[2]),
             (_, "__class__") => this.class_of(value).map(Value::Class),
             (Value::Class(class), _) => this.inherited_or_not(class, None, key, None),
             (Value::Super(pair), _) => {

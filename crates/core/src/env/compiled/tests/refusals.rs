@@ -101,13 +101,13 @@ fn what_is_endless_or_huge_is_refused() {
         ("xs = [1]\nxs.append(xs)\nr = np.sum(xs)", "too deep"),
         (&format!("r = {}1{}", "(".repeat(5000), ")".repeat(5000)), "nested too deeply"),
         (&format!("r = 1{}", " + a".repeat(30_000)), "nested too deeply"),
-        (&"#".repeat(300_000), "200000 bytes"),
+        (&"#".repeat(3_000_000), "2000000 bytes"),
     ] {
         let message = refusal(&file("", step), "");
         assert!(message.contains(cause), "{}: {message}", &step[..step.len().min(80)]);
     }
     let bomb = format!("env=Python&source={}", packed(&"#".repeat(50_000_000)));
-    assert!(bomb.parse::<Spec>().unwrap_err().to_string().contains("over 200000 bytes"));
+    assert!(bomb.parse::<Spec>().unwrap_err().to_string().contains("over 2000000 bytes"));
 }
 
 #[test]

@@ -1,0 +1,184 @@
+"""A vector of environments on the slow path, each with its own object and its own luck."""
+
+import copy
+import random
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ._episodes import optional_method, reset, seed_globals, step
+from ._interface import Interface
+from ._words import EndlessEpisode
+
+RESET, STEP, BEHAVIOUR = range(3)
+PROBE_STEPS, PROBE_SECONDS = 100, 0.1
+
+
+def behaviour_of(env: Any) -> dict[str, tuple[Any, ...]]:
+    """Each value of its `behaviour()`, followed by its range if that is given."""
+    method = optional_method(env, "behaviour", "behavior")
+    found = method and method()
+    if found is None:
+        return {}
+    if not isinstance(found, dict):
+        found = {f"behaviour[{at}]": value for at, value in enumerate(np.ravel(found))}
+    return {str(name): it if isinstance(it, tuple) else (it,) for name, it in found.items()}
+
+
+def spaces_of(env: Any) -> list[Any]:
+    inner = getattr(env, "unwrapped", env)
+    names = ("action_space", "observation_space")
+    return [getattr(it, name) for it in (env, inner) for name in names if hasattr(it, name)]
+
+
+def generators_of(thing: Any, depth: int = 3) -> Iterator[Any]:
+    """Those that it holds, also in its helpers and under its wrappers."""
+    for name, value in getattr(thing, "__dict__", {}).items():
+        if isinstance(value, np.random.Generator | np.random.RandomState | random.Random):
+            yield from [value] * (name != "_np_random")
+        elif depth and not isinstance(value, type(np) | type) and not callable(value):
+            yield from generators_of(value, depth - (name != "env"))
+
+
+@dataclass(frozen=True)
+class Habits:
+    """Where an environment takes its luck from. Only what it does has to be paid for."""
+
+    steps_with_random: bool
+    fixes_numpys_seed: bool
+    ignores_its_seed: bool
+    samples_spaces: bool
+    behaviour: dict[str, tuple[Any, ...]]
+    step_seconds: float
+
+
+def habits_of(env: Any) -> Habits:
+    """It plays the start of a random episode, and disturbs the global generators."""
+    space, inner = copy.deepcopy(env.action_space), getattr(env, "unwrapped", env)
+    space.seed(0)
+    actions, draws = [space.sample() for _ in range(PROBE_STEPS)], []
+    seed_globals(0)
+    reset(env, 0)
+    before, count, start = random.getstate(), 0, time.perf_counter()
+    for action in actions:
+        count += 1
+        if any(step(env, action)[2:]) or time.perf_counter() > start + PROBE_SECONDS:
+            break
+    seconds, behaviour = (time.perf_counter() - start) / count, behaviour_of(env)
+    steps_with_random, generator = random.getstate() != before, vars(inner).get("_np_random")
+    for seed in (1, 2):
+        seed_globals(seed)
+        reset(env, seed)
+        draws.append(np.random.random())
+    return Habits(
+        steps_with_random,
+        fixes_numpys_seed=draws[0] == draws[1],
+        ignores_its_seed=generator is not None and vars(inner).get("_np_random") is generator,
+        samples_spaces=any(vars(it).get("_np_random") is not None for it in spaces_of(env)),
+        behaviour=behaviour,
+        step_seconds=seconds,
+    )
+
+
+class Lane:
+    def __init__(self, env: Any, habits: Habits) -> None:
+        self.env, self.steps, self._habits = env, 0, habits
+        self._generators = list(generators_of(env))
+        self._numpys, self._pythons = np.random.MT19937(0), random.getstate()
+
+    def start(self, seed: int) -> Any:
+        """An episode's seed decides every generator, so it does not matter which lane plays it."""
+        np.random.set_bit_generator(self._numpys)
+        seed_globals(seed)
+        others = [*self._generators, *spaces_of(self.env) * self._habits.samples_spaces]
+        for place, other in enumerate(others, 1):
+            own = (seed + place * 0x9E3779B1) % 2**32
+            if isinstance(other, np.random.Generator):
+                other.bit_generator.state = type(other.bit_generator)(own).state
+            else:
+                other.seed(own)
+        if self._habits.ignores_its_seed:
+            self.env.unwrapped.np_random = np.random.default_rng(seed)
+        self.steps, observation = 0, reset(self.env, seed)
+        if self._habits.steps_with_random:
+            self._pythons = random.getstate()
+        return observation
+
+    def step(self, action: Any) -> tuple[Any, Any, Any, Any]:
+        self.steps += 1
+        # A change of generator drops a spare normal number, which would alter a fixed sequence.
+        if not self._habits.fixes_numpys_seed:
+            np.random.set_bit_generator(self._numpys)
+        if not self._habits.steps_with_random:
+            return step(self.env, action)
+        random.setstate(self._pythons)
+        result = step(self.env, action)
+        self._pythons = random.getstate()
+        return result
+
+
+@dataclass
+class Plan:
+    """All that a vector needs to know."""
+
+    make: Callable[[], Any]
+    habits: Habits
+    interface: Interface
+    size: int
+    chooses: bool
+    ceiling: int | None = None
+    """An episode that reaches this many steps raises `EndlessEpisode`."""
+
+
+class Lanes:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._lanes: dict[int, Lane] = {}
+
+    def answer(self, request: bytes) -> bytes:
+        """A request has its kind, a count of lanes and their numbers as single bytes, and then
+        a seed or an action for each lane. The answer has a row of `float32` for each."""
+        kind, count = request[:2]
+        numbers, given = request[2 : 2 + count], request[2 + count :]
+        if kind == STEP:
+            return self._step(numbers, np.frombuffer(given, np.float32).reshape(count, -1))
+        if kind == RESET:
+            return self._reset(numbers, np.frombuffer(given, np.uint32).tolist())
+        found = (behaviour_of(self._lanes[number].env) for number in numbers)
+        rows = [[own[name][0] for name in self._plan.habits.behaviour] for own in found]
+        return bytes(np.array(rows, np.float32))
+
+    def _reset(self, numbers: bytes, seeds: list[int]) -> bytes:
+        plan, rows = self._plan, np.empty((len(numbers), self._plan.size), np.float32)
+        for number, seed, row in zip(numbers, seeds, rows, strict=True):
+            if number not in self._lanes:
+                self._lanes[number] = Lane(plan.make(), plan.habits)
+            plan.interface.write(self._lanes[number].start(seed), row)
+        return bytes(rows)
+
+    def _step(self, numbers: bytes, outputs: Any) -> bytes:
+        plan, rows = self._plan, np.empty((len(numbers), self._plan.size + 3), np.float32)
+        interface, results = plan.interface, []
+        actions = interface.actions(outputs.copy(), plan.chooses)
+        for number, action, row in zip(numbers, actions, rows[:, :-3], strict=True):
+            lane = self._lanes[number]
+            observation, reward, terminated, truncated = lane.step(interface.alone(action))
+            interface.write(observation, row)
+            reward = reward.item() if type(reward) is np.ndarray else reward
+            results.append((reward, bool(terminated), bool(truncated)))
+            if lane.steps == plan.ceiling:
+                raise EndlessEpisode
+        rows[:, -3:] = results
+        return bytes(rows)
+
+    def close(self) -> None:
+        while self._lanes:
+            close(self._lanes.popitem()[1].env)
+
+
+def close(env: Any) -> None:
+    if hasattr(env, "close"):
+        env.close()

@@ -1,0 +1,142 @@
+"""Starting a run, and loading one."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._confirm import Original
+from ._files import save
+from ._policy import Policy
+from ._progress import Progress
+from ._run import Run
+from ._settings import Vectors, spec_of, threads_of
+from ._task import Task
+from ._words import warn
+
+if TYPE_CHECKING:
+    from ._slow import SlowTask
+
+
+def started(
+    spec: _native.Spec, threads: int, slow: "SlowTask | None", checkpoint: Path | None
+) -> _native.Run:
+    """From the checkpoint if there is one, and else from nothing."""
+    native = _native.Run(spec, threads)
+    if checkpoint is None:
+        return native
+    if not checkpoint.exists():
+        # A path that cannot be written should show before the work is done.
+        save({checkpoint: native.save()}, force=False)
+        return native
+    saved = _native.Run.load(checkpoint.read_bytes(), threads, slow.native if slow else None)
+    ours, theirs = set(spec.settings()), set(saved.spec().settings())
+    # A slow run may have found on its way that its episodes need our limit.
+    if "horizon-is-imposed=on" in ours & theirs:
+        ours, theirs = (
+            {it for it in own if not it.startswith("horizon=")} for own in (ours, theirs)
+        )
+    if others := sorted({it.split("=")[0] for it in ours ^ theirs} - {"iterations"}):
+        raise ValueError(
+            f"{checkpoint} holds a run that differs in {', '.join(others)}. Choose another "
+            "checkpoint, or delete that one to start again."
+        )
+    saved.set_iterations(native.goal())
+    return saved
+
+
+def train(
+    task: Any,
+    spec: str = "",
+    /,
+    *,
+    base: str | None = None,
+    env_kwargs: Mapping[str, Any] | None = None,
+    reward_threshold: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    check: bool = True,
+    checkpoint: str | PathLike[str] | None = None,
+    slow: bool = False,
+    num_envs: int = 8,
+    vectorization_mode: Literal["sync", "async"] | None = None,
+    **settings: Any,
+) -> Run:
+    """Trains a task to its end, or until Ctrl-C.
+
+    Args:
+        task: One of evotab's tasks by name, an MJCF or Gymnasium file, a spec or a link. Or your
+            own environment, which is compiled if it can be: a class, a Gymnasium id, a function
+            that makes one, or an object with its wrappers.
+        spec: Settings as text, such as "algo=ars&sigma=0.1".
+        base: The task that a wrapper goes round, or whose rules a robot follows.
+        env_kwargs: The arguments of the class or the function.
+        reward_threshold: The return that solves your own environment.
+        threads: By default one for each core. The result is the same.
+        progress: Whether to show it; by default in a terminal or a notebook.
+        check: Whether to compare a compiled environment with itself in CPython, before and after.
+        checkpoint: An .evotab file that is saved every few seconds, and from which the same call
+            goes on after an interruption.
+        slow: Takes the slow path even where there is a fast one.
+        num_envs: On the slow path, the environments in each vector, up to 16.
+        vectorization_mode: On the slow path, "sync" steps them in this process, and "async" in a
+            process for each thread. By default that is "async" wherever it is safe.
+        settings: The keys of a spec, with `_` for `-`, and `lambda_` for `lambda`.
+    """
+    vectors, count = Vectors(num_envs, vectorization_mode), threads_of(threads)
+    spec, file = spec_of(spec, settings), None if checkpoint is None else Path(checkpoint)
+    given = Task(task, spec, base, env_kwargs or {}, reward_threshold, slow, check)
+    if given.is_slow:
+        own = given.slow(vectors, count)
+        # Bad settings are refused before the search for a time limit.
+        for caution in own.spec(spec).cautions(source=""):
+            warn(caution)
+        native = started(own.spec(*own.limited([spec], progress)), own.threads, own, file)
+        return Run(native, own.threads, slow=own, checkpoint=file).resume(progress=progress)
+    resolved, original = given.spec(spec), None
+    for caution in resolved.cautions(given.compiled.text if given.compiled else ""):
+        warn(caution)
+    if check and given.compiled and given.can_be_remade():
+        is_anew = given.compiler_settings.get("new-object") == "on"
+        original = Original(given.maker(), is_anew, has_built_in_base=bool(base))
+    run = Run(started(resolved, count, None, file), count, original=original, checkpoint=file)
+    if given.check:
+        run.check = given.check
+        Progress(progress).say(given.check)
+    return run.resume(progress=progress)
+
+
+def load(
+    path: str | PathLike[str],
+    task: Any = None,
+    *,
+    base: str | None = None,
+    env_kwargs: Mapping[str, Any] | None = None,
+    reward_threshold: float | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Reads a `Policy` from a policy.json, or a `Run` from an .evotab file or its folder.
+
+    An unfinished run comes as it stands, and its `resume()` goes on. A run of the slow path
+    needs its `task` again, with the keywords that describe it, as `train` took them.
+    """
+    file = Path(path) / "run.evotab" if Path(path).is_dir() else Path(path)
+    if file.suffix.lower() == ".json":
+        return Policy(file.read_text("utf-8"))
+    contents, count = file.read_bytes(), threads_of(threads)
+    if task is None:
+        native = _native.Run.load(contents, count, None)
+        run = Run(native, count)
+        native.close()
+        return run._take_outcome()
+    slow = Task(task, "", base, env_kwargs or {}, reward_threshold, True).slow(Vectors(), count)
+    native = _native.Run.load(contents, slow.threads, slow.native)
+    if "env=custom" not in native.spec().settings():
+        raise ValueError(f"{file} holds its own task, so load it without one.")
+    run = Run(native, slow.threads, slow)
+    try:
+        slow.train([], lambda _: native.close())
+        return run._take_outcome()
+    finally:
+        slow.close()
