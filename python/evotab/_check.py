@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _native
 from ._compiled import Compiled, namespaces_of
-from ._episodes import own_luck, reset
+from ._episodes import own_luck, reset, seed_globals
 from ._interface import Interface
 from ._lockstep import Draws, EndlessDraws, OwnSeed
 
@@ -129,7 +129,10 @@ def check(
         return [make(inner) if base else make() for _ in range(count)]
 
     # What the compiler has not constructed must not be constructed with its numbers either.
-    made = make_all() if compiled.is_frozen else []
+    with own_luck():
+        # An `__init__` that draws makes another task each time, which must show here.
+        seed_globals(EPISODES)
+        made = make_all() if compiled.is_frozen else []
     namespaces = [it for env in made for it in namespaces_of(env)] or compiled.namespaces
     try:
         with own_luck(), draws.in_force(namespaces):
@@ -142,5 +145,7 @@ def check(
     except Exception as error:
         raise Unchecked(f"with the check's random numbers it raises {error!r}") from error
     if count == 0:
-        raise Unchecked("no compiled step was finite")
+        raise Unchecked(
+            "no compiled episode got past its start, probably because reset draws until it gets another number"
+        )
     return f"Compiled, it agrees with CPython on all {count} steps of {EPISODES} random episodes."

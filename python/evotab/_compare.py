@@ -87,7 +87,12 @@ def finished_slowly(
 
     # Bad settings are refused before the search for a time limit.
     study_of(arms)
-    arms = slow.limited(arms, progress)
+    arms, given = slow.limited(arms, progress), dict(changes)
+    # The usual budget of steps would be that of episodes which all reach the ceiling.
+    if any(map(slow.is_open_ended, arms)) and "budget" not in given:
+        if given.get("unit") == "steps":
+            raise ValueError("This environment states no time limit, so unit=steps needs a budget.")
+        changes = changes if "unit" in given else [("unit", "episodes"), *changes]
     try:
         return slow.train(arms, lambda anew: finished(study_of(anew or arms), progress, slow))
     finally:

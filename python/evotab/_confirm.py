@@ -29,7 +29,7 @@ class Sample:
     def __str__(self) -> str:
         error = self.deviation / math.sqrt(self.count)
         spread = f" ± {error:.3g}" if error > 1e-6 * abs(self.mean) else ""
-        return f"{self.mean:.5g}{spread} over {self.count} episode{'s' * (self.count != 1)}"
+        return f"{self.mean:.6g}{spread} over {self.count} episode{'s' * (self.count != 1)}"
 
 
 def differ(ours: Sample, real: Sample, tolerance: float) -> bool:
@@ -101,6 +101,8 @@ class Original:
         seconds = min(max(0.3, summary["seconds"] / 5), LONGEST_SECONDS / 2)
         try:
             real = play(self.make, policy, horizon, self.is_made_anew, seconds)
+        except KeyboardInterrupt:
+            return Finding("CPython has not confirmed that, since the check was interrupted.")
         except Exception as cause:  # noqa: BLE001 (the run must not be lost to it)
             if self.has_built_in_base and type(cause).__module__ == "gymnasium.error":
                 return Finding(

@@ -19,7 +19,10 @@ def stand_in_for_pandas(value: Any) -> "DataFrame | Series | None":
     if not value.columns.is_unique or value.columns.nlevels > 1:
         return None
     columns = {name: value[name].to_numpy() for name in value.columns.tolist()}
-    return DataFrame(columns, len(value), is_counted, not value.isna().any(axis=None))
+    table = DataFrame(columns, len(value), is_counted, not value.isna().any(axis=None))
+    # These stay pandas' own, so code that training does not need may still read them.
+    vars(table).update(index=value.index, columns=value.columns)
+    return table
 
 
 def place_of(label: Any, is_counted: bool) -> Any:

@@ -3,6 +3,7 @@
 import copy
 import random
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -32,6 +33,12 @@ def spaces_of(env: Any) -> list[Any]:
     inner = getattr(env, "unwrapped", env)
     names = ("action_space", "observation_space")
     return [getattr(it, name) for it in (env, inner) for name in names if hasattr(it, name)]
+
+
+def has_been_sampled(space: Any) -> bool:
+    parts = getattr(space, "spaces", ())
+    parts = parts.values() if isinstance(parts, dict) else parts
+    return vars(space).get("_np_random") is not None or any(map(has_been_sampled, parts))
 
 
 def generators_of(thing: Any, depth: int = 3) -> Iterator[Any]:
@@ -77,7 +84,7 @@ def habits_of(env: Any) -> Habits:
         steps_with_random,
         fixes_numpys_seed=draws[0] == draws[1],
         ignores_its_seed=generator is not None and vars(inner).get("_np_random") is generator,
-        samples_spaces=any(vars(it).get("_np_random") is not None for it in spaces_of(env)),
+        samples_spaces=any(map(has_been_sampled, spaces_of(env))),
         behaviour=behaviour,
         step_seconds=seconds,
     )
@@ -118,6 +125,26 @@ class Lane:
         result = step(self.env, action)
         self._pythons = random.getstate()
         return result
+
+
+def rollout_checksum(env: Any, habits: Habits, interface: Interface) -> int:
+    """Of the start of a random episode, to a few digits, since the last may vary by machine."""
+    lane, space = Lane(env, habits), copy.deepcopy(env.action_space)
+    space.seed(0)
+    first = lane.start(0)
+    try:
+        (row,), _ = interface.rows(first)
+    except ValueError:
+        raise ValueError(
+            "The observation that reset returns does not fit observation_space."
+        ) from None
+    numbers = [*row]
+    for _ in range(PROBE_STEPS):
+        observation, reward, *flags = lane.step(space.sample())
+        numbers += [interface.rows(observation)[0].sum(), np.asarray(reward).item()]
+        if any(flags):
+            break
+    return zlib.crc32(" ".join(f"{it:.3g}" for it in numbers).encode())
 
 
 @dataclass

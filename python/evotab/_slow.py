@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -13,11 +14,11 @@ from . import _native
 from ._episodes import own_luck
 from ._horizon import CEILING, OURS, Horizon, horizon_of
 from ._interface import Interface
-from ._lanes import Lanes, Plan, close, habits_of
+from ._lanes import Lanes, Plan, close, habits_of, rollout_checksum
 from ._settings import Vectors
 from ._spaces import describe_actions, describe_observations
 from ._words import EndlessEpisode, warn
-from ._worker import Worker, can_fork
+from ._worker import Worker, can_fork, survives_fork
 
 Result = TypeVar("Result")
 
@@ -49,7 +50,7 @@ def with_horizon(settings: str, horizon: Horizon) -> str:
 
 def settings_of(spec: _native.Spec) -> str:
     """Those that give this spec again."""
-    return "&".join(it for it in spec.settings() if not re.match("(env|identity)=", it))
+    return "&".join(it for it in spec.settings() if not re.match("(env|identity|rollout)=", it))
 
 
 class Gate:
@@ -76,11 +77,9 @@ class SlowTask:
     ) -> None:
         self.failure: BaseException | None = None
         self.recipe = make, vectors, threads, target
-        mode = vectors.vectorization_mode
-        self._has_workers = mode == "async" or (mode is None and threads > 1 and can_fork())
-        self.threads = threads if self._has_workers else 1
         self._gates: list[Gate] = []
         self._opening = threading.Lock()
+        start = time.monotonic()
         env, other = require_environment(make()), make()
         try:
             if getattr(env, "unwrapped", env) is getattr(other, "unwrapped", other):
@@ -90,18 +89,32 @@ class SlowTask:
                 )
             parts, quantities = describe_observations(env.observation_space)
             actions, form = describe_actions(env.action_space)
+            about, size = {"observation": parts, "action": form}, len(quantities)
+            interface = Interface(about, size)
             with own_luck():
-                habits = habits_of(env)
+                # Both play, so that what lasts between episodes is the same in both.
+                habits, _ = map(habits_of, (env, other))
+                checksums = {rollout_checksum(it, habits, interface) for it in (env, other)}
         finally:
             close(env)
             close(other)
-        about, size, registered = (
-            {"observation": parts, "action": form},
-            len(quantities),
-            registration_of(env),
-        )
+        if len(checksums) > 1:
+            warn(
+                "Two new objects of this environment answered the same actions differently, "
+                "probably because __init__ draws at random. Training uses several objects, so it "
+                "learns their average. To train on one of them, pass that object."
+            )
+        mode, registered = vectors.vectorization_mode, registration_of(env)
+        self._has_workers = mode == "async"
+        if mode is None and threads > 1 and can_fork():
+            # The trial does less than this process has just done, so only a hang takes so long.
+            self._has_workers = survives_fork(
+                lambda: rollout_checksum(make(), habits, interface),
+                3 + 3 * (time.monotonic() - start),
+            )
+        self.threads = threads if self._has_workers else 1
         chooses = "Discrete" in actions or "Choices" in actions
-        self._plan = Plan(make, habits, Interface(about, size), size, chooses)
+        self._plan = Plan(make, habits, interface, size, chooses)
         name = registered.id if registered else type(getattr(env, "unwrapped", env)).__name__
         description = {
             "name": name,
@@ -113,6 +126,7 @@ class SlowTask:
             "interface": about,
             "target": registered and registered.reward_threshold if target is None else target,
             "identity": zlib.crc32(json.dumps([name, quantities, actions]).encode()),
+            "rollout": checksums.pop() if len(checksums) == 1 else 0,
         }
         self.native = _native.Outside(description, lambda: Gate(self))
 
@@ -137,11 +151,15 @@ class SlowTask:
         finally:
             close(env)
 
+    @staticmethod
+    def is_open_ended(settings: str) -> bool:
+        """Whether its episodes last until the environment ends them."""
+        return set(with_horizon(settings, CEILING).split("&")) == set(settings.split("&"))
+
     def train(self, all_settings: list[str], work: Callable[[list[str] | None], Result]) -> Result:
         """Calls `work` with none. If an episode turns out to be endless, it is called again
         with the settings that it is to start from."""
-        ceiling = set(with_horizon("", CEILING).split("&")) - {""}
-        is_open = [ceiling <= set(it.split("&")) for it in all_settings]
+        is_open = list(map(self.is_open_ended, all_settings))
         self._plan.ceiling = CEILING.steps if any(is_open) else None
         with own_luck():
             try:

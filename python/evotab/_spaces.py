@@ -26,7 +26,10 @@ def leaves(space: Any, path: list[str]) -> Iterator[tuple[list[str], Any]]:
     elif is_a(space, "Box", "Discrete", "MultiDiscrete", "MultiBinary"):
         yield path, space
     else:
-        raise TypeError(f"An observation must be made of numbers, and {space} is not.")
+        raise TypeError(
+            f"observation_space must be made of Gymnasium's Box, Discrete, MultiDiscrete and MultiBinary, "
+            f"and it has {space}."
+        )
 
 
 def bounds_of(space: Any) -> list[list[float] | None]:

@@ -1,6 +1,5 @@
 """From whatever `train` is given as a task to a spec: built in, compiled, or on the slow path."""
 
-import copy
 import importlib.util
 import os
 import re
@@ -14,6 +13,7 @@ import numpy as np
 from . import _native
 from ._check import Difference, Unchecked, check
 from ._compiled import Compiled, from_class, frozen
+from ._copying import copy_of
 from ._episodes import own_luck
 from ._lanes import close, habits_of
 from ._settings import Vectors, spec_of
@@ -151,9 +151,7 @@ class Task:
             return partial(wrapped, self._constructor(), self.base)
         if isinstance(given, str) or self._entry:
             return partial(made_by_gymnasium, self._entry or given, self.env_kwargs)
-        return (
-            partial(given, **self.env_kwargs) if callable(given) else partial(copy.deepcopy, given)
-        )
+        return partial(given, **self.env_kwargs) if callable(given) else partial(copy_of, given)
 
     def _constructor(self) -> Callable[..., Any]:
         registered = self._entry.kwargs if self._entry else {}
@@ -181,8 +179,8 @@ class Task:
             return compile()
         except ValueError as refusal:
             self.why_slow = str(refusal)
-        except RecursionError:
-            self.why_slow = "Its objects are nested too deeply to be compiled."
+        except Exception as error:  # noqa: BLE001 (an object may do anything when it is looked at)
+            self.why_slow = f"Its objects could not be copied for the compiler: {error!r}."
         return None
 
     def _from_class(self, settings: str) -> Compiled | None:
@@ -228,7 +226,9 @@ class Task:
         except Difference as found:
             self.check = f"Compiled, {name} differs from itself in CPython. {found}."
             if is_exact and self.can_be_remade() and not self.compiler_settings:
-                return self.check
+                is_remade = isinstance(self.given, str) or callable(self.given)
+                advice = " If __init__ draws at random, make one object and pass that."
+                return self.check + advice * is_remade
             warn(f"{self.check} slow=True trains it as it is.", DifferenceWarning)
         except Unchecked as why:
             self.check = f"The first steps of {name} could not be checked against CPython: {why}."
@@ -272,7 +272,8 @@ class Task:
         if self.why_slow:
             warn(
                 "This is the slow path: Python steps the environment, which is far slower than a "
-                f"compiled one, and the run has no link. {self.why_slow}",
+                "compiled one, and the run has no link. With slow=True there is no such warning. "
+                + self.why_slow,
                 SlowPathWarning,
             )
         return task

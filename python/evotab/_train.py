@@ -37,7 +37,7 @@ def started(
         ours, theirs = (
             {it for it in own if not it.startswith("horizon=")} for own in (ours, theirs)
         )
-    if others := sorted({it.split("=")[0] for it in ours ^ theirs} - {"iterations"}):
+    if others := sorted({it.split("=")[0] for it in ours ^ theirs} - {"iterations", "rollout"}):
         raise ValueError(
             f"{checkpoint} holds a run that differs in {', '.join(others)}. Choose another "
             "checkpoint, or delete that one to start again."

@@ -187,6 +187,31 @@ class Projects(unittest.TestCase):
             with self.subTest(attributes=list(attributes)):
                 self.assert_compiled(functools.partial(paying, pay, **attributes), wanted)
 
+    def test_a_live_object_is_copied_with_its_closures_and_its_changes(self):
+        class Remade(Pays, gym.utils.EzPickle):
+            def __init__(self):
+                gym.utils.EzPickle.__init__(self)
+                self.goal, self.pay = 1, lambda: self.goal * self.t
+
+        inner = Remade()
+        inner.goal = 2
+        env = wrappers.TransformReward(inner, lambda reward: reward + inner.t)
+        self.assert_compiled(env, 165)
+        self.assertEqual(evotab.train(env, slow=True, **BRIEF).mean_return, 165)
+
+    def test_what_cannot_be_frozen_takes_the_slow_path(self):
+        class Lookup:
+            def __getattr__(self, name):
+                return {"gain": 2}[name]
+
+        for words, make in [
+            ("KeyError", lambda: paying(lambda it: it.cfg.gain, cfg=Lookup())),
+            ("make one object", lambda: paying(lambda it: it.goal, goal=np.random.rand())),
+        ]:
+            warnings.filterwarnings("ignore", "Two new objects")
+            with self.assertWarnsRegex(evotab.SlowPathWarning, words):
+                self.assertIsNone(trained(make).link)
+
     def test_a_table_is_read_as_pandas_reads_it(self):
         table = pd.DataFrame({"name": list("abcdefghijklm"), "a": range(13), "b": 0.5})
         for pay in [
@@ -194,6 +219,7 @@ class Projects(unittest.TestCase):
             lambda it: it.table.loc[it.t, "a"] + it.table.at[it.t, "b"] + it.table.a[it.t],
             lambda it: it.table.loc[it.t - 1 : it.t + 1, "a"].values.sum() + it.table["a"].max(),
             lambda it: it.table["a"].iloc[it.t - 1 : it.t + 1].mean() + it.table.shape[1],
+            lambda it: (it.table.index.values[it.t], it.table.b[it.t])[1],
             lambda it: it.table[["a", "b"]].iloc[it.t : it.t + 2].to_numpy()[1].sum(),
         ]:
             wanted = sum(pay(paying(pay, table=table, t=t)) for t in range(1, 11))

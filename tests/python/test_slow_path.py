@@ -7,6 +7,7 @@ import random
 import signal
 import unittest
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -236,15 +237,36 @@ class SlowPath(unittest.TestCase):
         alone = evotab.compare(Gusts, "es", "cma-es", checkpoints=2, threads=1, **settings)
         self.assertEqual(len(study.tables["checkpoints"]["score"]), 12)
         self.assertEqual((study.link, study.fingerprint), (None, alone.fingerprint))
+        usual = evotab.compare(Gusts, "es", "ars", seeds=1, checkpoints=1, **SHORT)
+        self.assertEqual(usual.tables["checkpoints"]["iteration"][0], SHORT["iterations"])
         self.assertNotIn("evotab verify", study.files["report.md"])
         self.assertEqual(multiprocessing.active_children(), [])
+
+    def test_an_environment_may_lean_on_a_thread_or_an_open_file(self):
+        folder = Path(self.enterContext(TemporaryDirectory()))
+        np.savez(folder / "ends.npz", last=np.full(999, 3))
+        pool, data = (
+            self.enterContext(ThreadPoolExecutor(1)),
+            self.enterContext(np.load(folder / "ends.npz")),
+        )
+        for last in (lambda: pool.submit(int, 3).result(), lambda: data["last"][0]):
+            run = evotab.train(
+                lambda last=last: Shift(lambda count, _: count == last()), threads=2, **SHORT
+            )
+            self.assertEqual(run.mean_return, 3)
+
+    def test_a_checkpoint_of_another_task_of_the_same_class_is_refused(self):
+        file = Path(self.enterContext(TemporaryDirectory())) / "run.evotab"
+        evotab.train(Shift(lambda count, _: count == 3), checkpoint=file, **SHORT)
+        with self.assertRaisesRegex(ValueError, "another environment"):
+            evotab.train(Shift(lambda count, _: count == 4), checkpoint=file, **SHORT)
 
     def test_what_goes_wrong_in_a_worker_is_raised_with_its_place(self):
         parent = os.getpid()
 
         def failing(failure):
             env = Shift(terminated=lambda *_: os.getpid() == parent or failure())
-            evotab.train(env, threads=2, **SHORT)
+            evotab.train(env, vectorization_mode="async", **SHORT)
 
         with self.assertRaises(ZeroDivisionError) as caught:
             failing(lambda: 1 / 0)

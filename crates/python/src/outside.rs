@@ -42,6 +42,8 @@ struct Description {
     target: Option<f64>,
     /// A checksum of the environment's name and spaces.
     identity: u32,
+    /// A checksum of the start of a random episode, or 0 if that does not repeat.
+    rollout: u32,
 }
 
 config! {
@@ -49,6 +51,7 @@ config! {
         limit: own::Config,
         horizon_is_imposed: bool = Setting::switch("The time limit is evotab's", false),
         identity: u32 = Setting::whole("Checksum of the name and the spaces", 0, u32::MAX).default("0"),
+        rollout: u32 = Setting::whole("Checksum of a random episode", 0, u32::MAX).default("0"),
     }
 }
 
@@ -108,9 +111,9 @@ impl Outside {
 impl Outside {
     /// A policy that is too large for the default method gets that method's separable form.
     pub fn spec(&self, settings: &str) -> Result<Spec> {
-        let identity = self.0.about.identity;
+        let Description { identity, rollout, .. } = self.0.about;
         let with = |more: &str| {
-            let settings = format!("{settings}&identity={identity}{more}");
+            let settings = format!("{settings}&identity={identity}&rollout={rollout}{more}");
             Spec::with_own(&OUTSIDE, &|values| self.made(values), &settings)
         };
         let has_method = Pairs::read(settings)?.get("algo").is_some();
@@ -119,10 +122,12 @@ impl Outside {
 
     fn made(&self, values: &Values) -> Result<Environment> {
         let (Shared { about, choices, .. }, config) = (&*self.0, Config::read(values));
-        // A study is first read without its arms, and then states no identity.
-        if ![0, about.identity].contains(&config.identity) {
+        // A study is first read without its arms, and then states neither checksum.
+        let checksums = [[config.identity, about.identity], [config.rollout, about.rollout]];
+        if checksums.iter().any(|both| both[0] != both[1] && !both.contains(&0)) {
             return Err(Error::new(format!(
-                "This run was trained on another environment than {}: their names or their spaces differ.",
+                "This run was trained on another environment than this {}. Their names or their spaces \
+                 differ, or they answer the same actions differently.",
                 about.name
             )));
         }

@@ -94,8 +94,8 @@ pub const OWN: EnvEntry = EnvEntry {
     preset: "",
     make: |_| {
         Err(Error::new(
-            "This run was trained on an environment in its author's own program, and holds none of \
-             that code. In Python, go on with it by evotab.load(path, task).",
+            "This run was trained on Python's slow path, or on a Rust program's own environment, \
+             so it holds no code. In Python, evotab.load(path, task) opens it.",
         ))
     },
 };
