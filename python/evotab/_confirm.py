@@ -63,10 +63,11 @@ def play(
     """Past the fewest episodes, none starts after so many seconds. None if none ended in time."""
     totals: list[float] = []
     with own_luck():
-        habits, lane = habits_of(make()), None
+        habits = habits_of(make())
+        lane = Lane(make(), habits)
         start = time.monotonic()
         while len(totals) < (MOST if time.monotonic() < start + seconds else FEWEST):
-            lane = Lane(make(), habits) if is_anew or lane is None else lane
+            lane = Lane(make(), habits) if is_anew and totals else lane
             total = episode(lane, policy, len(totals), horizon, start + LONGEST_SECONDS)
             if total is None:
                 break
