@@ -21,6 +21,8 @@ from ._words import EndlessEpisode, warn
 from ._worker import Worker, can_fork, survives_fork
 
 Result = TypeVar("Result")
+# What evotab adds to a step in any process, and what a worker's pipe adds to that.
+OWN_SECONDS, PIPE_SECONDS = 9e-6, 30e-6
 
 
 def registration_of(env: Any) -> Any:
@@ -106,7 +108,8 @@ class SlowTask:
             )
         mode, registered = vectors.vectorization_mode, registration_of(env)
         self._has_workers = mode == "async"
-        if mode is None and threads > 1 and can_fork():
+        own = habits.step_seconds + OWN_SECONDS
+        if mode is None and (own + PIPE_SECONDS) / threads < own and can_fork():
             # The trial does less than this process has just done, so only a hang takes so long.
             self._has_workers = survives_fork(
                 lambda: rollout_checksum(make(), habits, interface),

@@ -155,7 +155,8 @@ class SlowPath(unittest.TestCase):
 
     def test_an_episodes_luck_is_the_same_in_any_lane_and_process(self):
         ways = [{"threads": 1}, {"threads": 2}, {"threads": 3, "num_envs": 1}]
-        runs = [evotab.train(Gusts, **SHORT, **way) for way in ways]
+        runs = [evotab.train(Gusts, **SHORT, **way, vectorization_mode="async") for way in ways]
+        runs.append(evotab.train(Gusts, **SHORT, vectorization_mode="sync"))
         self.assertEqual(len({(run.fingerprint, run.mean_return) for run in runs}), 1)
 
     def test_a_sequence_from_a_fixed_seed_is_numpys_own(self):
@@ -233,7 +234,9 @@ class SlowPath(unittest.TestCase):
 
     def test_methods_are_compared(self):
         settings = {"slow": True, "seeds": 3, "budget": 900, "test": 4, "validation": 2}
-        study = evotab.compare(Gusts, "es", "cma-es", checkpoints=2, **settings)
+        study = evotab.compare(
+            Gusts, "es", "cma-es", checkpoints=2, vectorization_mode="async", **settings
+        )
         alone = evotab.compare(Gusts, "es", "cma-es", checkpoints=2, threads=1, **settings)
         self.assertEqual(len(study.tables["checkpoints"]["score"]), 12)
         self.assertEqual((study.link, study.fingerprint), (None, alone.fingerprint))
