@@ -45,7 +45,21 @@ class Indexer:
         return self._read(key)
 
 
-class Series:
+class Indexed:
+    """A subclass reads by place and by label, and gets the four indexers from that."""
+
+    @property
+    def iloc(self: Any) -> Indexer:
+        return Indexer(self._by_place)
+
+    @property
+    def loc(self: Any) -> Indexer:
+        return Indexer(self._by_label)
+
+    iat, at = iloc, loc
+
+
+class Series(Indexed):
     def __init__(self, values: Any, is_counted: bool, is_complete: bool) -> None:
         self.values, self._is_counted, self._is_complete = values, is_counted, is_complete
 
@@ -64,16 +78,6 @@ class Series:
 
     def _by_label(self, key: Any) -> Any:
         return self._by_place(place_of(key, self._is_counted))
-
-    @property
-    def iloc(self) -> Indexer:
-        return Indexer(self._by_place)
-
-    @property
-    def loc(self) -> Indexer:
-        return Indexer(self._by_label)
-
-    iat, at = iloc, loc
 
     def to_numpy(self, dtype: Any = None) -> Any:
         return np.array(self.values, dtype)
@@ -116,7 +120,7 @@ class Row:
         return np.array([own[self._place] for own in self._columns.values()], dtype)
 
 
-class DataFrame:
+class DataFrame(Indexed):
     def __init__(self, columns: Any, length: int, is_counted: bool, is_complete: bool) -> None:
         self._columns, self._length = columns, length
         self._is_counted, self._is_complete = is_counted, is_complete
@@ -159,16 +163,6 @@ class DataFrame:
         if not isinstance(key, tuple):
             return self._rows(place_of(key, self._is_counted))
         return self._cells(place_of(key[0], self._is_counted), key[1])
-
-    @property
-    def iloc(self) -> Indexer:
-        return Indexer(self._by_place)
-
-    @property
-    def loc(self) -> Indexer:
-        return Indexer(self._by_label)
-
-    iat, at = iloc, loc
 
     @property
     def values(self) -> Any:

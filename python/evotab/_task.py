@@ -213,8 +213,9 @@ class Task:
     def _objection_to(self, compiled: Compiled, settings: str) -> str:
         """Why the slow path is the better one, if it is."""
         spec, name = compiled.spec(settings), compiled.name.removeprefix("Frozen")
-        is_exact = not self.base and self.compiler_settings.get("precision") != "single"
-        if not self.base and not self.compiler_settings and self._is_slower(spec):
+        # The slow path has neither a built-in base nor the compiler's settings.
+        may_go_slow = not self.base and not self.compiler_settings
+        if may_go_slow and self._is_slower(spec):
             return "Compiled, it would be slower, since every episode takes all of its branches."
         if not self.checks:
             return ""
@@ -225,7 +226,7 @@ class Task:
             self.check = check(spec, compiled, make, self.base, self.compiler_settings)
         except Difference as found:
             self.check = f"Compiled, {name} differs from itself in CPython. {found}."
-            if is_exact and self.can_be_remade() and not self.compiler_settings:
+            if may_go_slow:
                 is_remade = isinstance(self.given, str) or callable(self.given)
                 advice = " If __init__ draws at random, make one object and pass that."
                 return self.check + advice * is_remade
