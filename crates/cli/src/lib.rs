@@ -19,7 +19,7 @@ mod train;
 mod verify;
 
 use clap::{Parser, Subcommand};
-use evotab_session::native::task_file::with_files;
+use evotab_session::native::task_file::{way_through_python, with_files};
 use reporting::{CliResult, Failure, note};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -136,7 +136,8 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let mut command = Cli::parse().command;
+    let way_on = way_through_python(command.specs(), std::env::args_os().skip(1));
     let mut out = io::BufWriter::new(io::stdout().lock());
     let outcome = execute(command, &mut out);
     let flushed = out.flush().map_err(Failure::from);
@@ -144,6 +145,7 @@ pub fn main() -> ExitCode {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
         Err(Failure::Failed(message)) => (1, message),
         Err(Failure::BadInput(message)) => (2, message),
+        Err(Failure::Uncompiled(message)) => (2, message + &way_on),
     };
     note(format_args!("error: {message}"));
     ExitCode::from(code)

@@ -2,13 +2,15 @@
 
 use evotab_core::spec::Claim;
 use evotab_session::verification::EDITED;
-use evotab_text::error::Error;
+use evotab_text::error::{Cause, Error};
 use std::fmt::Display;
 use std::io::{self, Write};
 
 /// Why a command stopped.
 pub(super) enum Failure {
     BadInput(String),
+    /// The input is a task that CPython may run, though the compiler does not take it.
+    Uncompiled(String),
     Failed(String),
     /// Whoever read the output has had enough, as `head` does.
     ClosedPipe,
@@ -28,7 +30,10 @@ pub(super) fn fail<T>(why: impl Display) -> CliResult<T> {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::BadInput(error.to_string())
+        match error.cause {
+            Cause::Uncompiled | Cause::Objection => Self::Uncompiled(error.to_string()),
+            _ => Self::BadInput(error.to_string()),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::graph::{Def, Graph, Id, dependencies};
 use crate::heap::Poison;
 use crate::trace::Stop;
+use evotab_tape::project::{File, code_files, code_of};
 use evotab_text::error::Diagnostic;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -22,6 +23,17 @@ pub fn located(at: u32, what: impl Into<Diagnostic>) -> Located {
 pub fn with_remedies(message: &str, key: &str, values: &[impl ToString]) -> Diagnostic {
     let remedies = values.iter().map(|value| (key.to_owned(), value.to_string())).collect();
     Diagnostic { remedies, ..message.into() }
+}
+
+/// An exception beside a test of `render_mode` is likelier our doing than the file's.
+pub fn with_render_hint(mut error: Located, source: &str) -> Located {
+    let (before, after) = source.split_at_checked(error.at as usize).unwrap_or_default();
+    let mut near = before.rsplit('\n').take(2).chain(after.lines().next());
+    if error.what.message.contains("Error") && near.any(|it| it.contains("render_mode")) {
+        error.what.message +=
+            " evotab gives render_mode=None. Set arg-render-mode to give another.";
+    }
+    error
 }
 
 #[derive(Default)]
@@ -120,23 +132,31 @@ impl Diagnostics {
     }
 }
 
-/// The offsets of a file's line breaks.
-pub struct Lines(Vec<u32>);
+/// A project's files of code, and the offsets of their line breaks.
+pub struct Lines<'a>(Vec<File<'a>>, Vec<u32>);
 
-impl Lines {
-    pub fn of(source: &str) -> Self {
-        Self(source.match_indices('\n').map(|it| it.0 as u32).collect())
+impl<'a> Lines<'a> {
+    pub fn of(source: &'a str) -> Self {
+        let breaks = code_of(source).match_indices('\n').map(|it| it.0 as u32);
+        Self(code_files(source), breaks.collect())
     }
 
-    pub fn line(&self, at: u32) -> u32 {
-        self.0.partition_point(|&end| end < at) as u32 + 1
+    /// Gives the path of a file, and a line of that file.
+    pub fn line(&self, at: u32) -> (&'a str, u32) {
+        let file = self.0[self.0.partition_point(|it| it.start <= at as usize).saturating_sub(1)];
+        let before = |at: u32| self.1.partition_point(|&end| end < at) as u32;
+        (file.path, before(at).saturating_sub(before(file.start as u32)) + 1)
+    }
+
+    pub fn placed(&self, Located { at, what }: Located) -> Diagnostic {
+        let (file, line) = self.line(at);
+        Diagnostic { file: file.to_owned(), line, ..what }
     }
 
     /// Gives each diagnostic its line, sorts them by it, and removes repeats.
     pub fn problems(&self, diagnostics: Vec<Located>) -> Vec<Diagnostic> {
-        let problem = |Located { at, what }| Diagnostic { line: self.line(at), ..what };
-        let mut all: Vec<_> = diagnostics.into_iter().map(problem).collect();
-        all.sort_by(|a, b| (a.line, &a.message).cmp(&(b.line, &b.message)));
+        let mut all: Vec<_> = diagnostics.into_iter().map(|it| self.placed(it)).collect();
+        all.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
         all.dedup();
         all
     }

@@ -3,7 +3,7 @@
 //!
 //! The file is data, and is never given to Python. It passes through these modules in order:
 //!
-//! 1. `syntax` parses it.
+//! 1. `syntax` parses it, with the other files of its `project`.
 //! 2. `task` finds its environment, and has `trace` interpret `__init__`, `reset` and `step`.
 //!    Python's objects live on the `heap`, and the arithmetic that remains goes into the `graph`.
 //! 3. `codegen` turns the live part of the graph into tapes.
@@ -56,6 +56,7 @@ mod diagnostics;
 mod graph;
 mod heap;
 mod library;
+mod project;
 mod syntax;
 mod task;
 mod templates;
@@ -63,20 +64,24 @@ mod trace;
 mod trim;
 
 use codegen::assemble;
-use diagnostics::{Lines, Located};
-use heap::Value;
-use task::keys_for;
+use diagnostics::{Lines, Located, with_render_hint};
+use heap::{Table, Value};
+use project::Place;
+use task::{UNUSED_ARGUMENTS, keys_for};
 use trace::{FUEL, Mode, NEEDS_WINDOW, Stop, Traced, Tracer, WINDOWS};
-use trim::{Coverage, are_equivalent, code_hash};
+use trim::{Coverage, are_equivalent, code_hash, without_unread_data};
 
 #[cfg(test)]
 mod tests;
 
 use evotab_tape::program::{Answer, Class, Outline, Program, Request};
-use ruff_python_ast::{ModModule, Stmt};
+use evotab_text::error::Diagnostic;
+use ruff_python_ast::{ModModule, Stmt, StmtClassDef};
 use ruff_python_parser::Parsed;
 
 const MOST_PROBLEMS: usize = 50;
+/// Each module that is first imported inside a function costs one more attempt.
+const MOST_LATE_IMPORTS: usize = 16;
 /// All compilations that check a trimmed file share this fuel. Each also pays the fixed cost.
 const TRIMMING_FUEL: usize = 8 * FUEL;
 const FIXED_COST: usize = FUEL / 40;
@@ -99,48 +104,80 @@ impl Compiled {
     }
 }
 
+/// Gives the task's class or maker with its name, and the file's own environment if the class is a
+/// wrapper round that.
+fn chosen_task(
+    tracer: &mut Tracer,
+    request: &Request,
+    answer: &mut Answer,
+) -> Result<(String, Value, Option<Table>), Diagnostic> {
+    let (classes, makers, heap) = (tracer.candidates(), tracer.makers(), &tracer.heap);
+    let names: Vec<String> = classes.iter().map(|&it| heap[heap[it].name].to_string()).collect();
+    let class = |((key, name), &class)| Class { key, name, is_wrapper: heap.is_wrapper(class) };
+    answer.classes = keys_for(&names).into_iter().zip(names).zip(&classes).map(class).collect();
+    answer.makers = keys_for(&makers.iter().map(|it| it.0.clone()).collect::<Vec<_>>());
+    if let Some(chosen) = tracer.choose_maker(&makers, &answer.makers, request)? {
+        tracer.diagnostics.warnings.retain(|it| it.what.message != UNUSED_ARGUMENTS);
+        return Ok((makers[chosen].0.clone(), makers[chosen].1, None));
+    }
+    let chosen = tracer.choose(&classes, &answer.classes, request)?;
+    let inner = classes.iter().copied().find(|&it| !tracer.heap.is_wrapper(it));
+    let inner = inner.filter(|_| tracer.heap.is_wrapper(classes[chosen]) && request.base.is_none());
+    Ok((answer.classes[chosen].name.clone(), Value::Class(classes[chosen]), inner))
+}
+
 /// Runs the pipeline once. It fills in as much of the answer as it gets to, and gives the errors.
-fn attempt<'a>(
-    tracer: &mut Tracer<'a>,
-    statements: &'a [Stmt],
+fn attempt(
+    tracer: &mut Tracer,
+    late_imports: &[Place],
     request: &Request,
     Compiled { answer, program, .. }: &mut Compiled,
 ) -> Traced<Vec<Located>> {
     let lines = Lines::of(&request.source);
-    tracer.load_file(statements)?;
-    let (classes, heap) = (tracer.candidates(), &tracer.heap);
-    let names: Vec<String> = classes.iter().map(|&it| heap[heap[it].name].to_string()).collect();
-    let class = |((key, name), &class)| Class { key, name, is_wrapper: heap.is_wrapper(class) };
-    answer.classes = keys_for(&names).into_iter().zip(names).zip(&classes).map(class).collect();
-    let chosen = match tracer.choose(&classes, &answer.classes, request) {
+    tracer.load_project(late_imports)?;
+    let (name, task, inner) = match chosen_task(tracer, request, answer) {
         Ok(chosen) => chosen,
         Err(problem) => {
-            // If there is no class, the likelier cause is that one could not be defined.
-            let defined = statements.iter().filter_map(Stmt::as_class_def_stmt);
-            let defined = defined.filter(|_| classes.is_empty());
+            // If there is no class, the likelier cause is that one, or its base, could not be defined.
+            let defined = tracer.project.main().1.iter().filter_map(Stmt::as_class_def_stmt);
+            let cause = |it: &StmtClassDef| match tracer.heap.named(tracer.file, &it.name) {
+                Value::Class(class) => tracer.heap.get(class, Value::Unbound),
+                other => other,
+            };
             let values: Vec<Value> =
-                defined.map(|it| tracer.heap.named(tracer.file, &it.name)).collect();
+                defined.filter(|_| answer.classes.is_empty()).map(cause).collect();
             tracer.propagate_poison(&values)?;
             answer.problems.push(problem);
             return Ok(Vec::new());
         }
     };
-    // A wrapper may go round the file's own environment, and that is the one which is registered.
-    let class = classes[chosen];
-    let inner = classes.iter().copied().find(|&it| !tracer.heap.is_wrapper(it));
-    let inner = inner.filter(|_| tracer.heap.is_wrapper(class) && request.base.is_none());
-    let registration = tracer.registration(inner.unwrap_or(class), &request.id);
-    let parameters = tracer.parameters(class, registration.filter(|_| inner.is_none()));
+    // If a wrapper goes round the file's own environment, that is the one which is registered.
+    let registered = inner.or(if let Value::Class(class) = task { Some(class) } else { None });
+    let registration = registered.and_then(|it| tracer.registration(it, &request.id));
+    let written = tracer.written_arguments(task)?;
+    let parameters = tracer.parameters(task, registration.filter(|_| inner.is_none()), &written);
     let arguments: Vec<_> = parameters.iter().map(|it| it.argument.clone()).collect();
-    let ids = tracer.rival_ids(inner.unwrap_or(class));
-    let outline =
-        answer.outline.insert(Outline { class: chosen, arguments: arguments.clone(), ids });
-    outline.arguments.iter_mut().for_each(|it| it.line = lines.line(it.line));
+    let ids = registered.map(|it| tracer.rival_ids(it)).unwrap_or_default();
+    let made = [name.clone()]
+        .into_iter()
+        .chain(inner.map(|it| tracer.heap[tracer.heap[it].name].to_string()));
+    let made: Vec<String> = made.collect();
+    for own in
+        &mut answer.outline.insert(Outline { name, arguments: arguments.clone(), ids }).arguments
+    {
+        let (file, line) = lines.line(own.line);
+        (own.file, own.line) = (file.to_owned(), line);
+    }
     let Some(texts) = &request.arguments else { return Ok(Vec::new()) };
 
-    let values = tracer.arguments(&parameters, texts, &request.source)?;
-    let env = tracer.make(class, values, inner, registration)?;
+    let mut values = tracer.arguments(&parameters, texts, &request.source)?;
+    values.named.splice(..0, written);
+    let env = tracer.make(task, values, inner, registration)?;
+    let class = tracer.class_of(env)?;
     let mut episode = tracer.episode(class, env, request.orders_by_space)?;
+    if request.is_survey {
+        return Ok(Vec::new());
+    }
     episode.registration = registration.filter(|_| inner.is_none());
     tracer.move_to_method(class, "reset");
     let limit = tracer.time_limit(&episode);
@@ -151,7 +188,7 @@ fn attempt<'a>(
             Ok(assembled) => assembled,
             Err(errors) => return Ok(errors),
         };
-    let coverage = tracer.finish_coverage(&[class, inner.unwrap_or(class)], &assembled);
+    let coverage = tracer.finish_coverage(made, &assembled);
     if !request.makes_new_objects {
         tracer.check_persistent_state(&episode);
     }
@@ -169,10 +206,18 @@ fn with_any_window(
     fuel: &mut usize,
 ) -> Compiled {
     let with_window = |window, fuel: &mut usize| {
-        let mut tracer = Tracer::new(request, Mode { window, ..mode }, *fuel);
-        let mut compiled = Compiled::default();
-        let outcome = attempt(&mut tracer, statements, request, &mut compiled);
-        let Tracer { graph, diagnostics, budget, mode, .. } = tracer;
+        let mut late: Vec<Place> = Vec::new();
+        let (tracer, mut compiled, outcome) = loop {
+            let mut tracer = Tracer::new(request, statements, Mode { window, ..mode }, *fuel);
+            let mut compiled = Compiled::default();
+            let outcome = attempt(&mut tracer, &late, request, &mut compiled);
+            if tracer.project.late_imports.is_empty() || late.len() == MOST_LATE_IMPORTS {
+                break (tracer, compiled, outcome);
+            }
+            late.push(tracer.project.late_imports.swap_remove(0));
+        };
+        let Tracer { graph, diagnostics, budget, mode, project, .. } = tracer;
+        compiled.answer.wanted = project.wanted;
         let is_too_large = matches!(outcome, Err(Stop::Limit(_))) || diagnostics.is_too_large;
         let errors = outcome.unwrap_or_else(|stop| match stop {
             Stop::Poison(poison) => diagnostics.causes_behind(&graph, &[poison.id]),
@@ -181,6 +226,7 @@ fn with_any_window(
         });
         (compiled.was_strict, compiled.fuel_used) = (mode.was_strict, *fuel - budget.fuel);
         *fuel = budget.fuel;
+        let errors = errors.into_iter().map(|it| with_render_hint(it, &request.source)).collect();
         let problems = Lines::of(&request.source).problems(errors);
         compiled.answer.problems.extend(problems.into_iter().take(MOST_PROBLEMS));
         (compiled, is_too_large)
@@ -203,7 +249,7 @@ fn with_either_api(statements: &[Stmt], request: &Request, is_strict: bool) -> C
     let (mut fuel, mode) = (FUEL, Mode { is_strict, ..Mode::default() });
     let first = with_any_window(statements, request, mode, &mut fuel);
     let wraps = request.arguments.is_some() && request.base.is_some();
-    (wraps && first.program.is_none() && fuel > 0)
+    (wraps && first.program.is_none() && fuel > 0 && !request.is_survey)
         .then(|| with_any_window(statements, request, Mode { is_old_gym: true, ..mode }, &mut fuel))
         .filter(|it| it.program.is_some())
         .unwrap_or(first)
@@ -212,18 +258,18 @@ fn with_either_api(statements: &[Stmt], request: &Request, is_strict: bool) -> C
 /// Earlier releases ignored some code that they could not compile. A file that compiles only in
 /// that way still gets a program, so that its stored policies play, but it may not be trained.
 fn untrimmed(request: &Request) -> Compiled {
-    let parsed = match syntax::parsed(&request.source) {
+    let parsed = match syntax::parsed_project(&request.source) {
         Ok(parsed) => parsed,
         Err(error) => {
             let problems = Lines::of(&request.source).problems(vec![error]);
             return Compiled {
-                answer: Answer { problems, ..Answer::default() },
+                answer: Answer { problems, is_malformed: true, ..Answer::default() },
                 ..Compiled::default()
             };
         }
     };
     let mut compiled = with_either_api(&parsed.syntax().body, request, request.arguments.is_some());
-    if compiled.program.is_none() && compiled.was_strict {
+    if compiled.program.is_none() && compiled.was_strict && !request.is_survey {
         let mut lenient = with_either_api(&parsed.syntax().body, request, false);
         if let Some((program, _)) = &mut lenient.program {
             program.objections = compiled.answer.problems;
@@ -236,13 +282,13 @@ fn untrimmed(request: &Request) -> Compiled {
 /// Gives the trimmed source, and the keys of the arguments that it no longer has. It trims until
 /// nothing changes, so that the source in a link gives the same link again.
 fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)> {
-    let (mut fuel, mut text, mut shorter) = (TRIMMING_FUEL, request.source.clone(), None);
+    let (mut fuel, mut text, mut shorter) = (TRIMMING_FUEL, request.source.to_string(), None);
     while let Compiled { parsed: Some(parsed), program: Some((program, coverage)), .. } =
         shorter.as_ref().unwrap_or(whole)
     {
         let mut compile = |text: &str| {
             fuel = fuel.checked_sub(FIXED_COST).ok_or(())?;
-            let own = untrimmed(&Request { source: text.to_owned(), ..request.clone() });
+            let own = untrimmed(&Request { source: text.into(), ..request.clone() });
             fuel = fuel.saturating_sub(own.fuel_used);
             // The settings that remain must keep their keys.
             let keeps_keys =
@@ -250,7 +296,16 @@ fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)>
             let is_same = own.program.as_ref().is_some_and(|it| are_equivalent(&it.0, program));
             Ok((keeps_keys && is_same).then_some(own))
         };
-        match trim::trimmed(&text, parsed, (program, coverage), &mut compile) {
+        // The data is cut last, since less code may read less of it.
+        let found =
+            trim::trimmed(&text, parsed, (program, coverage), &mut compile).and_then(|found| {
+                let less = found.is_none().then(|| without_unread_data(&text, coverage));
+                let Some(less) = less.filter(|it| it.trim_end() != text.trim_end()) else {
+                    return Ok(found);
+                };
+                compile(&less)?.map(|own| Some((less, own))).ok_or(())
+            });
+        match found {
             Ok(Some((less, own))) => (text, shorter) = (less, Some(own)),
             Err(()) if shorter.is_none() => return None,
             _ => break,
@@ -272,7 +327,8 @@ pub fn compile(request: &Request) -> Answer {
     if trimmed.is_none() && program.objections.is_empty() {
         program.objections.push(UNTRIMMED.into());
     }
-    (program.trimmed_source, program.unused) = trimmed.unwrap_or((request.source.clone(), vec![]));
+    (program.trimmed_source, program.unused) =
+        trimmed.unwrap_or_else(|| (request.source.to_string(), vec![]));
     program.code_hash = code_hash(&program.trimmed_source);
     Answer { program: Some(program.into()), ..whole.answer }
 }

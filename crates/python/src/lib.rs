@@ -25,7 +25,8 @@ fn refused(error: Error) -> PyErr {
 
 /// A class is compiled from a text that its author has never seen, so a line's number would not help.
 fn quoting(source: &str, diagnostic: &Diagnostic) -> String {
-    let line = diagnostic.line.checked_sub(1).and_then(|at| source.lines().nth(at as usize));
+    let file = evotab_tape::project::code_files(source)[0];
+    let line = diagnostic.line.checked_sub(1).and_then(|at| file.text.lines().nth(at as usize));
     line.map_or(diagnostic.to_string(), |line| format!("`{}`: {}", line.trim(), diagnostic.message))
 }
 

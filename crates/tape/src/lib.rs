@@ -5,5 +5,6 @@ pub mod code;
 pub mod double;
 pub mod machine;
 pub mod program;
+pub mod project;
 pub mod register;
 mod single;

@@ -5,8 +5,9 @@ use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A source may have this many bytes, which leaves room for a table of 100,000 numbers.
-pub const LONGEST_SOURCE: usize = 2_000_000;
+/// A project's code may have this many bytes, and its code and data together this many.
+pub const LONGEST_CODE: usize = 2_000_000;
+pub const LONGEST_SOURCE: usize = 64_000_000;
 
 /// An episode may have this many steps.
 pub const LONGEST_HORIZON: u32 = 1_000_000;
@@ -21,10 +22,22 @@ pub enum RegisteredId {
     Named(String),
 }
 
+/// Which of a file's functions makes its environment, with the wrappers round it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Maker {
+    #[default]
+    None,
+    /// The file's only such function, if it has one and no class is chosen.
+    Any,
+    Named(String),
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Request {
-    pub source: String,
+    /// One file, or a whole project as [`crate::project`] writes it.
+    pub source: Arc<str>,
     pub class: Option<String>,
+    pub maker: Maker,
     pub base: Option<Base>,
     pub id: RegisteredId,
     /// The key and the value of each argument. If this is `None`, only the outline is made.
@@ -37,6 +50,8 @@ pub struct Request {
     pub makes_new_objects: bool,
     /// Whether a dictionary of observations has the order of its space, and not that of `reset`.
     pub orders_by_space: bool,
+    /// Asks only which files the project lacks, so that no program is made.
+    pub is_survey: bool,
     /// Asks only for the text of this task's template.
     pub template: Option<String>,
 }
@@ -59,7 +74,13 @@ pub struct Base {
 pub struct Answer {
     /// The file's classes that could be the task.
     pub classes: Vec<Class>,
+    /// The keys of the file's functions that make an environment inside wrappers.
+    pub makers: Vec<String>,
     pub problems: Vec<Diagnostic>,
+    /// Whether the problem is that a file is no valid Python.
+    pub is_malformed: bool,
+    /// The paths that the code looked for, and that the request lacks. They may hold `..`.
+    pub wanted: Vec<String>,
     pub outline: Option<Outline>,
     pub program: Option<Arc<Program>>,
     pub template: String,
@@ -74,8 +95,8 @@ pub struct Class {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outline {
-    /// This is an index into the answer's classes.
-    pub class: usize,
+    /// The name of the task's class, or of the function that makes it.
+    pub name: String,
     pub arguments: Vec<Argument>,
     /// The class's registered ids, if they make different tasks.
     pub ids: Vec<String>,
@@ -96,6 +117,7 @@ pub struct Argument {
     /// The key of its setting is this with `arg-` in front.
     pub key: String,
     pub name: String,
+    pub file: String,
     pub line: u32,
     pub kind: ArgumentKind,
     pub default: Option<String>,

@@ -7,6 +7,8 @@ use std::fmt;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Diagnostic {
+    /// The path of the file at fault, if the project has several.
+    pub file: String,
     /// The line of the user's Python, counted from 1. It is 0 if no line is at fault.
     pub line: u32,
     pub message: String,
@@ -34,8 +36,10 @@ impl<T: Into<String>> From<T> for Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.line > 0 {
-            write!(formatter, "Line {}: ", self.line)?;
+        match (self.line, &*self.file) {
+            (0, _) => {}
+            (line, "") => write!(formatter, "Line {line}: ")?,
+            (line, file) => write!(formatter, "{file}, line {line}: ")?,
         }
         formatter.write_str(&self.message)
     }
@@ -53,6 +57,8 @@ pub struct Error {
 pub enum Cause {
     /// A shared link has lost its start or its end.
     CutLink,
+    /// The task is valid Python, which the compiler does not take.
+    Uncompiled,
     /// The task can be built, but not trained as it is written.
     Objection,
     /// An earlier release made the link, and this one refuses its task.

@@ -19,7 +19,9 @@ struct Emitter<'a> {
     encodes_state: bool,
     code: Code,
     constants: FxHashMap<u64, u32>,
+    /// The code's table for each of the graph's lists, and for each of its tables of data.
     tables: FxHashMap<u32, u32>,
+    data: FxHashMap<u32, u32>,
     tape: VirtualTape,
     /// Where the current tape has the nodes that it has computed so far.
     emitted: FxHashMap<Id, Operand>,
@@ -142,6 +144,15 @@ impl Emitter<'_> {
                 Some(table) => self.define(id, Op::Lookup, &[index], table),
                 None => self.define(id, Op::Gather, &operands, 0),
             },
+            Def::Lookup(index, table) => {
+                let table = *self.data.entry(table).or_insert_with(|| {
+                    let numbers = self.graph.tables[table as usize].0.iter();
+                    let bits = numbers.map(|&it| self.graph.in_precision(it).to_bits());
+                    self.code.tables.push(bits.collect());
+                    self.code.tables.len() as u32 - 1
+                });
+                self.define(id, Op::Lookup, &[index], table)
+            }
             Def::Call(op, ..) | Def::Check(op, ..) => {
                 let reads: Vec<Operand> = operands.iter().map(|&it| self.operand(it)).collect();
                 let site = if let Def::Check(.., site) = def { site } else { 0 };
@@ -253,6 +264,7 @@ pub fn emit(graph: &Graph, plan: &TapePlan, action: usize, varied: &[usize]) -> 
         code: Code { state: state.len(), action, is_double, ..Code::default() },
         constants: FxHashMap::default(),
         tables: FxHashMap::default(),
+        data: FxHashMap::default(),
         tape: VirtualTape::default(),
         emitted: FxHashMap::default(),
         absorbed: FxHashSet::default(),

@@ -164,11 +164,10 @@ fn renumber_sites(
             _ => continue,
         };
         let Located { at, what } = &all[*site as usize];
-        *site =
-            *numbers.entry((lines.line(*at), &what.message)).or_insert_with_key(|&(line, _)| {
-                kept.push(Diagnostic { line, ..what.clone() });
-                kept.len() as u32 - 1
-            });
+        *site = *numbers.entry((lines.line(*at), &what.message)).or_insert_with(|| {
+            kept.push(lines.placed(located(*at, what.clone())));
+            kept.len() as u32 - 1
+        });
     }
     code
 }

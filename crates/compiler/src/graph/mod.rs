@@ -39,6 +39,8 @@ pub enum Def {
     Random(Op, u32),
     /// Picks an item from one of the graph's lists by a dynamic index.
     Gather(Id, u32),
+    /// Likewise, from one of the graph's tables of data.
+    Lookup(Id, u32),
     /// Calls the wrapped task with a list of arguments, and has this many results.
     Call(Op, u32, u32),
     Result(Id, u32),
@@ -100,6 +102,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     pub phis: Vec<Phi>,
     pub lists: Vec<Vec<Id>>,
+    /// Each has whether it holds a number that is infinite or NaN in `f32`.
+    pub tables: Vec<(Rc<[f64]>, bool)>,
     /// The total length of the lists, which counts towards the limit on memory.
     pub listed: usize,
     /// A bit for each argument of `__init__` whose value has decided the shape of the graph.
@@ -161,7 +165,7 @@ impl Graph {
             Def::Check(_, operands, _) => (operands, None),
             Def::Gather(index, list) => (std::slice::from_ref(index), Some(*list)),
             Def::Call(_, list, _) => (&[], Some(*list)),
-            Def::Result(call, _) => (std::slice::from_ref(call), None),
+            Def::Result(own, _) | Def::Lookup(own, _) => (std::slice::from_ref(own), None),
             _ => (&[], None),
         };
         own.iter().chain(list.into_iter().flat_map(|list| &self.lists[list as usize])).copied()
@@ -173,6 +177,7 @@ impl Graph {
         let factors = self.operands(&def).fold(own, |all, it| all | self[it].factors);
         let may_be_infinite = match known {
             Some(value) => !(value as f32).is_finite(),
+            None if let Def::Lookup(_, table) = def => self.tables[table as usize].1,
             None => !is_bool && self.operands(&def).any(|it| self[it].may_be_infinite),
         };
         self.nodes.push(Node { def, known, factors, is_bool, may_be_infinite });
@@ -229,6 +234,24 @@ impl Graph {
         let is_bool = items.iter().all(|&item| self[item].is_bool);
         let list = self.list(items);
         self.intern(Def::Gather(index, list), None, is_bool)
+    }
+
+    /// An index out of range gives any number of the table.
+    pub fn lookup(&mut self, index: Id, numbers: &Rc<[f64]>, is_bool: bool) -> Id {
+        let is_same = |own: &Rc<[f64]>| {
+            let bits = |it: &f64| it.to_bits();
+            Rc::ptr_eq(own, numbers) || own.iter().map(bits).eq(numbers.iter().map(bits))
+        };
+        let table = self.tables.iter().position(|it| is_same(&it.0)).unwrap_or_else(|| {
+            self.tables.push((numbers.clone(), numbers.iter().any(|&it| !(it as f32).is_finite())));
+            self.tables.len() - 1
+        });
+        // Equal tables are shared, and the next search need not compare this one again.
+        self.tables[table].0 = numbers.clone();
+        match self.as_constant(index) {
+            Some(index) => self.constant(numbers[(index as usize).min(numbers.len() - 1)]),
+            None => self.intern(Def::Lookup(index, table as u32), None, is_bool),
+        }
     }
 
     /// The results directly follow the call, since a machine keeps only those of the last call.
@@ -318,6 +341,10 @@ impl Graph {
                 Some(self.apply(op, [0, 1, 2].map(|at| *new.get(at).unwrap_or(&ZERO))))
             }
             Def::Gather(..) => Some(self.gather(new.remove(0), new)),
+            Def::Lookup(_, table) => {
+                let numbers = self.tables[table as usize].0.clone();
+                Some(self.lookup(new[0], &numbers, self[id].is_bool))
+            }
             Def::Call(op @ Op::BaseObserve, _, results) => {
                 Some(Id(self.call(op, new, results)[0].0 - 1))
             }

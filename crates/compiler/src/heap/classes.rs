@@ -2,6 +2,7 @@
 
 use super::value::{Table, Value};
 use super::{Body, Heap};
+use crate::syntax::Names;
 use crate::trace::plain_parameters;
 use ruff_python_ast::{Expr, Stmt};
 
@@ -10,7 +11,7 @@ impl Heap<'_> {
         self[class].mro.contains(&ancestor)
     }
 
-    fn inherits_from(&self, class: Table, name: &str) -> bool {
+    pub fn inherits_from(&self, class: Table, name: &str) -> bool {
         self[class].mro.iter().any(|&it| self[it].is_library && *self[self[it].name] == *name)
     }
 
@@ -18,14 +19,36 @@ impl Heap<'_> {
         self.inherits_from(class, "Env")
     }
 
+    /// A wrapper whose `__init__` makes its own environment counts as an environment.
     pub fn is_wrapper(&self, class: Table) -> bool {
-        self.inherits_from(class, "Wrapper")
+        self.inherits_from(class, "Wrapper") && !self.makes_its_own(class)
     }
 
+    fn makes_its_own(&self, class: Table) -> bool {
+        let name = self.known_texts.get("__init__").map_or(Value::None, |&it| Value::Text(it));
+        let init = self[class].mro.iter().find_map(|&it| self.find(it, name));
+        let Some(Value::Function(init)) = init.map(|it| self[it].value) else { return false };
+        let (Body::Statements(body), Some(parameters)) = (self[init].body, self[init].parameters)
+        else {
+            return false;
+        };
+        let mut calls =
+            body.iter().flat_map(|it| Names::of(it).calls).filter_map(Expr::as_call_expr);
+        match plain_parameters(Some(parameters)).nth(1) {
+            Some(first) if first.name() == "env" => false,
+            None if parameters.vararg.is_none() && parameters.kwarg.is_none() => true,
+            _ => calls.any(|it| Names::last(&it.func) == Some("make")),
+        }
+    }
+
+    /// What Gymnasium's base classes have does not count, but what its classic tasks have does.
     pub fn defines(&mut self, class: Table, names: [&str; 2]) -> bool {
         let names = names.map(|name| self.string(name));
         let has = |&own: &Table| names.iter().any(|&name| self.find(own, name).is_some());
-        self[class].mro.iter().filter(|&&it| !self[it].is_library).any(has)
+        let is_base = |it: Table| {
+            self[it].is_library && self[self[it].name].strip_suffix("Env").is_none_or(str::is_empty)
+        };
+        self[class].mro.iter().filter(|&&it| !is_base(it)).any(has)
     }
 
     pub fn catches(&self, caught: Value, class: Table) -> bool {

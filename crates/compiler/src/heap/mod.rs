@@ -4,11 +4,13 @@
 //! can trace one arm of a branch, collect what it changed, and roll back for the next arm.
 
 mod classes;
+mod data;
 mod value;
 
+pub use data::{BufferData, DataView, MOST_DATA, Meaning, Source, even_strides};
 pub use value::{
-    Array, KINDS, Kind, List, Num, Origin, Poison, Predicate, Sequence, Slot, Table, Text, Value,
-    boolean,
+    Array, Data, KINDS, Kind, List, Num, Origin, Poison, Predicate, Sequence, Slot, Table, Text,
+    Value, boolean,
 };
 
 use crate::graph::{Id, ONE};
@@ -16,7 +18,7 @@ use crate::trace::{Stop, Traced};
 use ruff_python_ast::{Expr, Parameters, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
-use value::{Function, Pair, Union};
+use value::{Buffer, Function, Pair, Union};
 
 /// A table's first keys are searched, and only the others are hashed.
 const SEARCHED: usize = 8;
@@ -113,6 +115,8 @@ pub struct Heap<'a> {
     pub now: Point,
     /// An estimate of the memory that everything but the cells and the undo log takes.
     pub bytes: usize,
+    /// How many numbers the buffers of data hold, which `bytes` leaves out.
+    pub buffered: usize,
     texts: Vec<Rc<str>>,
     known_texts: FxHashMap<Rc<str>, Text>,
     stores: Vec<Vec<Value>>,
@@ -121,6 +125,8 @@ pub struct Heap<'a> {
     tables: Vec<TableData>,
     hashed: FxHashMap<(Table, Value), Slot>,
     arrays: Vec<Rc<ArrayData>>,
+    data: Vec<(DataView, Point)>,
+    buffers: Vec<BufferData>,
     pairs: Vec<[Value; 2]>,
     known_pairs: FxHashMap<[Value; 2], Pair>,
     unions: Vec<Vec<(Id, Value)>>,
@@ -162,6 +168,7 @@ indexed!(
     List => lists: ListData,
     Table => tables: TableData,
     Array => arrays: Rc<ArrayData>,
+    Buffer => buffers: BufferData,
     Function => functions: Rc<FunctionData<'a>>,
     Pair => pairs: [Value; 2],
     Union => unions: Vec<(Id, Value)>

@@ -20,6 +20,8 @@ places!(
     /// A map from keys to slots: a scope, a module, a class, an object or a dictionary.
     Table,
     Array,
+    Data,
+    Buffer,
     Function,
     Pair,
     Union,
@@ -82,6 +84,9 @@ pub enum Value {
     List(List),
     Dict(Table),
     Array(Array),
+    /// To Python, this is an array too. Only its own slot ever holds its buffer.
+    Data(Data),
+    Buffer(Buffer),
     Object(Table),
     Class(Table),
     Module(Table),
@@ -184,7 +189,15 @@ pub fn boolean(truth: Id) -> Value {
 
 impl Value {
     pub fn is_mutable(self) -> bool {
-        matches!(self, Self::List(_) | Self::Array(_) | Self::Dict(_) | Self::Object(_))
+        matches!(self, Self::List(_) | Self::Dict(_) | Self::Object(_)) || self.is_array()
+    }
+
+    pub fn is_array(self) -> bool {
+        matches!(self, Self::Array(_) | Self::Data(_))
+    }
+
+    pub fn as_data(self) -> Option<Data> {
+        if let Self::Data(data) = self { Some(data) } else { None }
     }
 
     pub fn as_num(self) -> Option<Num> {

@@ -28,9 +28,24 @@ def listed_like(default: Any, numbers: Any) -> Any:
     return numbers if isinstance(default, tuple) else list(numbers)
 
 
-def make(cls: Any, first: Any, named: Any) -> Any:
-    shown = {"render_mode": None} if "render_mode" in _core.parameters(cls.__init__) else {}
-    return cls(*first, **{**named, **shown})
+def loaded(path: Any) -> Any:
+    """A table also stands for its path, in case the task reads it itself."""
+    import pandas as pd
+
+    if path.lower().endswith((".npy", ".npz")):
+        return np.load(path)
+    table = pd.read_csv(path)
+    table._path = path
+    return table
+
+
+def make(task: Any, first: Any, registered: Any, given: Any) -> Any:
+    if not isinstance(task, type):
+        # Stable-Baselines3's habit is a function that gives the function which makes it.
+        made = task(**given)
+        return made() if not _core.is_poison(made) and not hasattr(made, "step") else made
+    shown = {"render_mode": None} if "render_mode" in _core.parameters(task.__init__) else {}
+    return task(*first, **{**registered, **shown, **given})
 
 
 def limited(env: Any, limit: Any) -> Any:

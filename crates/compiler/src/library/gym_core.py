@@ -73,6 +73,18 @@ class Env:
     close = render
 
 
+GoalEnv = Env
+_CLASSIC = ("CartPoleEnv", "PendulumEnv", "MountainCarEnv", "Continuous_MountainCarEnv", "AcrobotEnv")
+
+
+def __getattr__(name: Any) -> Any:
+    if name not in _CLASSIC:
+        return _core.missing()
+    from gymnasium.envs.classic_control import _tasks
+
+    return getattr(_tasks, name)
+
+
 class Wrapper(Env):
     def __init__(self, env: Any) -> None:
         self.env = env

@@ -4,6 +4,7 @@ import builtins
 import math
 
 import _core
+import _data
 import numpy as np
 from _core import Any
 
@@ -289,6 +290,14 @@ class ndarray(_Methods):
             self[at] = np._Masked(self, None)._beside(value)
         return None
 
+    def _set_where(self: Any, mask: Any, value: Any) -> Any:
+        """For data, which is changed as a whole."""
+        if isinstance(mask, slice) or ndim(value) or _core.dtype(asarray(mask)) != "bool":
+            return _core.refuse("Data is changed only by slices, or by a mask and one number.", self)
+        spread = asarray(mask)[(..., *[None] * (self.ndim - ndim(mask)))]
+        self[...] = np.where(spread, value, self)
+        return None
+
     def fill(self: Any, value: Any, /) -> None:
         if ndim(value):
             raise ValueError("fill takes one number")
@@ -318,6 +327,15 @@ def asarray(a: Any, dtype: Any = None) -> Any:
     if (_core.dtype(a), _dtype(dtype)) in (("float64", "float32"), ("int64", "int32")):
         _core.may_alias(made, a)
     return made
+
+
+def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
+    own = np.atleast_1d(asarray(a, dtype))
+    return own if _core.is_contiguous(own) else own.flatten().reshape(own.shape)
+
+
+def asfortranarray(a: Any, dtype: Any = None) -> Any:
+    return ascontiguousarray(asarray(a, dtype).T).T
 
 
 def copy(a: Any) -> Any:
@@ -409,7 +427,9 @@ def diag(v: Any) -> Any:
 def arange(start: Any, stop: Any = None, step: Any = None, dtype: Any = None) -> Any:
     start, stop = (0 * _core.python(start), start) if stop is None else (start, stop)
     start, stop, step = [_core.python(it) for it in (start, stop, 1 if step is None else step)]
-    counts = _core.array(range(math.ceil((stop - start) / step)), "int64")
+    count = math.ceil((stop - start) / step)
+    is_long = _core.is_known(count) and _core.nominal(count) > 100_000
+    counts = _data.counting((count,)) if is_long else _core.array(range(count), "int64")
     name = _dtype(dtype) or _core.dtype((start, stop, step, 0))
     if name == "int64" == _core.dtype((start, step, 0)):
         return start + step * counts

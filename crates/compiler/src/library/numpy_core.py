@@ -10,8 +10,10 @@ from numpy._arrays import *
 from numpy._arrays import _array, _axes, _axis, _common, _dtype, _shape
 from numpy._elementwise import *
 from numpy._elementwise import _clipped, _each, _real_dtype
+from numpy._files import *
+from numpy._files import _side_by_side
 from numpy._reductions import *
-from numpy._reductions import _values
+from numpy._reductions import _Labelled, _values
 from numpy._selections import _Masked, _Rows, _Selection, _Window
 from numpy._shapes import *
 

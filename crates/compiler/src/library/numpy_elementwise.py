@@ -45,12 +45,31 @@ def vectorize(pyfunc: Any) -> Any:
     return vectorized
 
 
+def _as(x: Any, dtype: Any) -> Any:
+    """A function that is given a dtype casts its operands to that first."""
+    if dtype is None:
+        return x
+    if np._dtype(dtype) not in _REALS:
+        return _core.refuse("Its dtype must be float32 or float64.")
+    return _core.array(x, np._dtype(dtype), x)
+
+
 def _of_one(name: Any) -> Any:
-    return lambda x, /: _of(name, x)
+    return lambda x, /, *, dtype=None: _of(name, _as(x, dtype))
 
 
 def _of_two(name: Any) -> Any:
-    return lambda x1, x2, /: _of(name, x1, x2)
+    return lambda x1, x2, /, *, dtype=None: _of(name, _as(x1, dtype), _as(x2, dtype))
+
+
+def _comparing(holds: Any) -> Any:
+    return lambda x1, x2, /: holds(*_operands(x1, x2))
+
+
+def _operands(*both: Any) -> Any:
+    """One of Python's numbers stays so beside one of NumPy's, since that decides the dtype."""
+    own = [it if np.isscalar(it) else np._array(it) for it in both]
+    return own if builtins.any([_core.is_numpy(it) for it in own]) else [np._array(it) for it in own]
 
 
 def _real_dtype(x: Any) -> Any:
@@ -61,8 +80,8 @@ def _real_dtype(x: Any) -> Any:
 def _real_of_one(formula: Any) -> Any:
     """The formula is worked out in float64, and its result gets the dtype that NumPy gives."""
 
-    def _function(x: Any, /) -> Any:
-        own = _of("real", x)
+    def _function(x: Any, /, *, dtype: Any = None) -> Any:
+        own = _of("real", _as(x, dtype))
         return _core.cast(_core.dtype(own), formula(_core.cast("float64", own, own)), own)
 
     return _function
@@ -110,6 +129,10 @@ radians = _real_of_one(lambda x: x * (math.pi / 180))
 degrees = _real_of_one(lambda x: x * (180 / math.pi))
 hypot, heaviside = _real_of_two(_math._hypot), _real_of_two(_heaviside)
 
+less, less_equal = _comparing(lambda a, b: a < b), _comparing(lambda a, b: a <= b)
+greater, greater_equal = _comparing(lambda a, b: a > b), _comparing(lambda a, b: a >= b)
+equal, not_equal = _comparing(lambda a, b: a == b), _comparing(lambda a, b: a != b)
+
 atan2, atan, asin, acos = arctan2, arctan, arcsin, arccos
 absolute, remainder, deg2rad, rad2deg = abs, mod, radians, degrees
 
@@ -149,6 +172,10 @@ def divide(x1: Any, x2: Any, /, out: Any = None, *, where: Any = ...) -> Any:
 
 def negative(x: Any, /) -> Any:
     return -np._array(x)
+
+
+def invert(x: Any, /) -> Any:
+    return ~np._array(x)
 
 
 def ceil(x: Any, /) -> Any:

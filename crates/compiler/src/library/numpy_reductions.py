@@ -4,11 +4,37 @@ import builtins
 import math
 
 import _core
+import _data
 import numpy as np
 from _core import Any
 
 _of = _core.apply
 _builtins: Any = builtins
+
+
+class _Labelled:
+    """A table or a column. NumPy leaves their sums to pandas, which skips missing numbers."""
+
+
+def _unlabelled(a: Any) -> Any:
+    is_labelled = not _core.is_poison(a) and _core.is_instance(a, _Labelled)
+    return a._for_reduction() if is_labelled else a
+
+
+def _of_data(name: Any, a: Any, axis: Any, keepdims: Any = False) -> Any:
+    """Works on all elements at once, since data may have millions."""
+    rows = np.ravel(a) if axis is None else np.moveaxis(a, axis, -1)
+    if name == "mean":
+        result = _data.along_rows("sum", _core.cast(np._real_dtype(a), rows)) / rows.shape[-1]
+    elif name in ("any", "all"):
+        result = _data.along_rows("max" if name == "any" else "min", rows != 0)
+    else:
+        result = _data.along_rows(name, rows)
+    if np.ndim(result) == rows.ndim:
+        return np.moveaxis(result, -1, axis or 0)
+    if keepdims:
+        return np.reshape(result, (1,) * a.ndim) if axis is None else np.expand_dims(result, axis)
+    return result
 
 
 def _values(a: Any) -> Any:
@@ -52,10 +78,13 @@ def _along(function: Any, a: Any, axis: Any, keepdims: Any = False) -> Any:
     )
 
 
-def _reducing(function: Any, neutral: Any = None) -> Any:
+def _reducing(function: Any, neutral: Any = None, name: Any = None) -> Any:
     """With an item that changes nothing, a mask's elements need not be gathered."""
 
     def _function(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
+        a = _unlabelled(a)
+        if name is not None and _core.is_data(a):
+            return _of_data(name, a, axis, keepdims)
         is_spread = neutral is not None and axis is None and not keepdims
         if is_spread and isinstance(a, np._Masked) and not a._is_run:
             a = _of("where", a._spread(), a._whole, neutral)
@@ -134,13 +163,23 @@ def _of_sorted(items: Any, dtype: Any, function: Any) -> Any:
     real = "float32" if dtype == "float32" else "float64"
     if len(items) == 0:
         return _core.cast(real, np.nan)
-    ordered = _sorted([_core.cast(real, item) for item in items])
+    if _core.is_data(items):
+        ordered = _data.along_rows("sort", _core.cast(real, items))
+    else:
+        ordered = _sorted([_core.cast(real, item) for item in items])
     return _of("where", np.isnan(ordered[-1]), ordered[-1], function(ordered))
 
 
 def _median(items: Any, dtype: Any) -> Any:
     middle = (len(items) - 1) // 2, len(items) // 2
     return _of_sorted(items, dtype, lambda own: (own[middle[0]] + own[middle[1]]) / 2)
+
+
+def _by_rank(function: Any, a: Any, axis: Any, keepdims: Any = False) -> Any:
+    a = _unlabelled(a)
+    if _core.is_data(a) and axis is None and not keepdims:
+        return _core.array(function(np.ravel(a), _core.dtype(a)))
+    return _along(function, a, axis, keepdims)
 
 
 def quantile(a: Any, q: Any, axis: Any = None) -> Any:
@@ -166,33 +205,33 @@ def quantile(a: Any, q: Any, axis: Any = None) -> Any:
             raise IndexError("an empty array has no quantile")
         return _of_sorted(items, dtype, between)
 
-    return _along(of_items, a, axis)
+    return _by_rank(of_items, a, axis)
 
 
 def percentile(a: Any, q: Any, axis: Any = None) -> Any:
     return quantile(a, q if np.ndim(q) else q / 100, axis)
 
 
-sum, mean = _reducing(_total, 0), _reducing(_mean)
+sum, mean = _reducing(_total, 0, "sum"), _reducing(_mean, None, "mean")
 prod = _reducing(lambda items, dtype: math.prod(items, start=_wide(1, dtype)), 1)
-min = _reducing(lambda items, _: _extreme(items, np.minimum))
-max = _reducing(lambda items, _: _extreme(items, np.maximum))
-any = _reducing(lambda items, _: builtins.any(items), False)
-all = _reducing(lambda items, _: builtins.all(items), True)
-argmin = _reducing(lambda items, _: _first_place(items, lambda item, best: item < best))
-argmax = _reducing(lambda items, _: _first_place(items, lambda item, best: item > best))
+min = _reducing(lambda items, _: _extreme(items, np.minimum), None, "min")
+max = _reducing(lambda items, _: _extreme(items, np.maximum), None, "max")
+any = _reducing(lambda items, _: builtins.any(items), False, "any")
+all = _reducing(lambda items, _: builtins.all(items), True, "all")
+argmin = _reducing(lambda items, _: _first_place(items, lambda item, best: item < best), None, "argmin")
+argmax = _reducing(lambda items, _: _first_place(items, lambda item, best: item > best), None, "argmax")
 ptp = _reducing(lambda items, _: _extreme(items, np.maximum) - _extreme(items, np.minimum))
 count_nonzero = _reducing(lambda items, _: _total([item != 0 for item in items], "bool"), 0)
 amin, amax = min, max
 
 
 def median(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
-    found = _along(_median, a, axis, keepdims)
+    found = _by_rank(_median, a, axis, keepdims)
     return _core.boxed(found) if keepdims else found
 
 
 def cumsum(a: Any, axis: Any = None) -> Any:
-    return _running(a, axis, 0, np.add)
+    return _of_data("cumsum", a, axis) if _core.is_data(a) else _running(a, axis, 0, np.add)
 
 
 def cumprod(a: Any, axis: Any = None) -> Any:
@@ -200,6 +239,11 @@ def cumprod(a: Any, axis: Any = None) -> Any:
 
 
 def var(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: Any = False) -> Any:
+    a = _unlabelled(a)
+    if _core.is_data(a):
+        total = sum((a - mean(a, axis, keepdims=True)) ** 2, axis, keepdims=keepdims)
+        return total / builtins.max(a.size // np.size(total) - ddof, 0)
+
     def of_items(items: Any, dtype: Any) -> Any:
         centre = _mean(items, dtype)
         total = _total(tuple([(item - centre) ** 2 for item in items]), _core.dtype(centre))
@@ -229,6 +273,8 @@ def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
 
 
 def sort(a: Any, axis: Any = -1) -> Any:
+    if _core.is_data(a):
+        return _of_data("sort", a, axis)
     return _along(lambda items, dtype: _core.cast(dtype, _core.array(_sorted(items))), a, axis)
 
 
@@ -236,6 +282,8 @@ def argsort(a: Any, axis: Any = -1, kind: Any = None) -> Any:
     """Equal items keep their order, which NumPy promises only if `kind` is stable."""
     if kind not in (None, "stable", "quicksort", "mergesort", "heapsort"):
         raise ValueError("there is no such kind of sorting")
+    if _core.is_data(a):
+        return _of_data("argsort", a, axis)
 
     def of_items(items: Any, _: Any) -> Any:
         places = _builtins._sorted(range(len(items)), lambda at: items[at], _precedes)

@@ -4,6 +4,7 @@ import builtins
 import math
 
 import _core
+import _data
 import numpy as np
 from _core import Any
 
@@ -71,6 +72,13 @@ def _from_rows(rows: Any, axis: Any) -> Any:
     return moveaxis(rows, 0, axis).copy() if axis else rows
 
 
+def _are_much_data(parts: Any) -> Any:
+    if not builtins.any([_core.is_data(part) for part in parts]):
+        return False
+    is_large = builtins.sum([np.size(part) for part in parts]) > 4096
+    return is_large and builtins.all([_data.settled(part) is not None for part in parts])
+
+
 def concatenate(arrays: Any, /, axis: Any = 0, *, dtype: Any = None) -> Any:
     if len(arrays) == 0:
         raise ValueError("there is no array to join")
@@ -78,6 +86,9 @@ def concatenate(arrays: Any, /, axis: Any = 0, *, dtype: Any = None) -> Any:
     inner, name = parts[0].shape[1:], np._dtype(dtype) or np._common(*parts)
     if builtins.any([part.shape[1:] != inner for part in parts]):
         raise ValueError("the arrays differ in shape on another axis than the one that joins them")
+    if _are_much_data(parts):
+        whole = _data.joined([_core.cast(name, part) for part in parts], name)
+        return _from_rows(reshape(whole, (-1, *inner)), axis)
     rows = [row for part in parts for row in _core.items(_core.castable(part, name))]
     joined = _core.array(rows, np._dtype(dtype))
     return _from_rows(_core.cast(name, reshape(joined, (len(joined), *inner))), axis)
@@ -86,7 +97,10 @@ def concatenate(arrays: Any, /, axis: Any = 0, *, dtype: Any = None) -> Any:
 def stack(arrays: Any, axis: Any = 0) -> Any:
     if len(arrays) == 0:
         raise ValueError("there is no array to stack")
-    return _from_rows(_core.array([np._array(part) for part in arrays]), +axis)
+    parts = [np._array(part) for part in arrays]
+    if _core.is_known(len(parts)) and _are_much_data(parts):
+        return concatenate([expand_dims(part, axis) for part in parts], axis)
+    return _from_rows(_core.array(parts), +axis)
 
 
 def hstack(tup: Any, *, dtype: Any = None) -> Any:

@@ -87,6 +87,14 @@ class AttributeError(Exception):
     pass
 
 
+class OSError(Exception):
+    pass
+
+
+class FileNotFoundError(OSError):
+    pass
+
+
 class ImportError(Exception):
     pass
 
@@ -178,10 +186,11 @@ class slice:
 
 
 class str:
-    _lacks = ("count", "encode", "find", "index", "isdigit", "replace", "__contains__")
+    _lacks = ("count", "encode", "find", "index", "isdigit", "__contains__")
 
     def __new__(cls, object: Any = "") -> Any:
-        return _core.spelled(object)
+        is_path = not _core.is_poison(object) and hasattr(object, "__fspath__")
+        return object.__fspath__() if is_path else _core.spelled(object)
 
     def __getitem__(self, index: Any) -> Any:
         return "".join(_core.items(self)[index])
@@ -215,6 +224,9 @@ class str:
 
     def upper(self) -> Any:
         return _core.text(self, "upper")
+
+    def replace(self, old: Any, new: Any, /) -> Any:
+        return _core.text(self, "replace", (old, new))
 
     def strip(self) -> Any:
         return _core.text(self, "strip")
@@ -859,6 +871,8 @@ def iter(items: Any, /) -> Any:
 
 
 def next(items: Any, default: Any = _MISSING, /) -> Any:
+    if not _core.is_poison(items) and hasattr(items, "_endless"):
+        return items._endless()
     if not isinstance(items, generator):
         return _core.refuse("This is no iterator that next can take. Put iter() round it.", items)
     if len(items) > 0:

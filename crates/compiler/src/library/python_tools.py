@@ -116,6 +116,15 @@ def permutations(iterable: Any, r: Any = None) -> Any:
     return iter([tuple([own[at] for at in it]) for it in places if len(set(it)) == len(it)])
 
 
+class cycle:
+    def __init__(self, items: Any, /) -> None:
+        self._items, self._place = tuple(items), 0
+
+    def _endless(self) -> Any:
+        place, self._place = self._place, (self._place + 1) % len(self._items)
+        return self._items[place]
+
+
 def pairwise(items: Any, /) -> Any:
     own = tuple(items)
     return zip(own, own[1:])  # noqa: RUF007

@@ -5,6 +5,7 @@ mod names;
 pub use names::{Names, is_among, is_mutator};
 
 use crate::diagnostics::{Located, located};
+use evotab_tape::project::{File, MARK, code_files, code_of};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{Mode, Parsed, lexer, parse_unchecked_source};
@@ -84,6 +85,19 @@ fn mistaken_letter(letter: char) -> Option<String> {
         _ => return None,
     };
     Some(format!("{kind} (U+{:04X}). {advice}", u32::from(letter)))
+}
+
+/// Parses all of a project's code as one module, in which the files' paths are comments.
+pub fn parsed_project(source: &str) -> Result<Parsed<ModModule>, Located> {
+    // A mistake in one file, such as an open bracket, must not be made good by the next.
+    for File { text, start, .. } in code_files(source).into_iter().filter(|it| it.start > 0) {
+        parsed(text).map_err(|it| Located { at: it.at + start as u32, ..it })?;
+    }
+    parsed(&if source.starts_with(MARK) {
+        code_of(source).replace(MARK, "#")
+    } else {
+        source.to_owned()
+    })
 }
 
 /// A notebook's lines, such as `!pip` and `%matplotlib`, are ignored.

@@ -79,7 +79,7 @@ impl Interpreter<'_> {
             if self.graph[id].known.is_some() || !is_followed(id) || !found.insert(id) {
                 continue;
             }
-            if let Def::Apply(..) | Def::Gather(..) = def {
+            if let Def::Apply(..) | Def::Gather(..) | Def::Lookup(..) = def {
                 worklist.extend(self.graph.operands(def));
             }
             if let Some(phi) = self.graph.phi(id) {
@@ -131,6 +131,11 @@ impl Interpreter<'_> {
                 let items = &items[place(low)..=place(high)];
                 self.work += items.len();
                 items.iter().map(|&it| self.at(it)).reduce(Interval::joined).unwrap_or(ANY)
+            }
+            Def::Lookup(index, table) => {
+                let numbers = &self.graph.tables[table as usize].0;
+                let at = |place: f64| numbers[(place as usize).min(numbers.len() - 1)];
+                self.at(index).value().map_or(ANY, |place| Interval::point(at(place)))
             }
             Def::Random(op, _) => {
                 let all = if op == Op::Uniform { UNIFORM } else { NORMAL };

@@ -1,14 +1,16 @@
 //! Finds the task in a file, and traces its life: `__init__`, `reset`, `step`, `behaviour` and
 //! `draw`. The calls go through `library/evotab_episodes.py`, which flattens the spaces.
 
+mod arguments;
+mod choice;
 mod horizon;
-mod outline;
 mod persistence;
 mod registration;
 mod script;
 mod spaces;
 
-pub use outline::{MOST_SCALED, keys_for};
+pub use arguments::MOST_SCALED;
+pub use choice::keys_for;
 pub use persistence::Persistence;
 pub use registration::{Registration, Registry, TimeLimit};
 
@@ -16,6 +18,7 @@ use crate::graph::{Def, Id, Region, ZERO};
 use crate::heap::{Kind, Num, Slot, Table, Value};
 use crate::trace::{Arguments, CallFrame, FixedPoint, Savepoint, Stop, Traced, Tracer};
 use evotab_tape::program::{ActionSpace, Base, Drawn, Quantity};
+pub use script::UNUSED_ARGUMENTS;
 use spaces::Spaces;
 
 pub struct Episode {
@@ -78,38 +81,45 @@ impl Tracer<'_> {
 
     fn constructed(
         &mut self,
-        class: Table,
-        mut arguments: Arguments,
+        task: Value,
+        arguments: Arguments,
         registration: Option<Registration>,
     ) -> Traced {
-        self.move_to_method(class, "__init__");
-        let (positional, named) =
-            (self.heap.tuple(std::mem::take(&mut arguments.positional)), self.heap.new_dict());
-        let given = arguments.named.into_iter().map(|(name, value)| (Value::Text(name), value));
-        for (name, value) in self.registered_arguments(registration).into_iter().chain(given) {
-            self.heap.initialise(named, name, value);
+        match task {
+            Value::Class(class) => self.move_to_method(class, "__init__"),
+            Value::Function(own) => self.diagnostics.at = self.heap[own].at,
+            _ => {}
         }
-        let env =
-            self.call_helper("make", &[Value::Class(class), positional, Value::Dict(named)])?;
+        let given = arguments.named.into_iter().map(|(name, value)| (Value::Text(name), value));
+        let [registered, given] =
+            [self.registered_arguments(registration), given.collect()].map(|pairs| {
+                let table = self.heap.new_dict();
+                pairs
+                    .into_iter()
+                    .for_each(|(name, value)| _ = self.heap.initialise(table, name, value));
+                Value::Dict(table)
+            });
+        let positional = self.heap.tuple(arguments.positional);
+        let env = self.call_helper("make", &[task, positional, registered, given])?;
         self.propagate_poison(&[env]).map(|()| env)
     }
 
-    /// `inner` is the file's own environment, if the class is a wrapper round that.
+    /// `inner` is the file's own environment, if the task is a wrapper round that.
     pub fn make(
         &mut self,
-        class: Table,
+        task: Value,
         mut arguments: Arguments,
         inner: Option<Table>,
         registration: Option<Registration>,
     ) -> Traced {
         if let Some(inner) = inner {
-            let env = self.constructed(inner, Arguments::default(), registration)?;
+            let env = self.constructed(Value::Class(inner), Arguments::default(), registration)?;
             let limit = registration.map_or(Value::None, |it| it.limit);
             arguments.positional.push(self.call_helper("limited", &[env, limit])?);
         } else if let Some(base) = self.base {
             arguments.positional.push(self.built_in(base)?);
         }
-        self.constructed(class, arguments, registration.filter(|_| inner.is_none()))
+        self.constructed(task, arguments, registration.filter(|_| inner.is_none()))
     }
 
     fn built_in(&mut self, base: &Base) -> Traced {

@@ -83,14 +83,16 @@ impl Tracer<'_> {
 
     /// Gives the shortest name of each slot, from `self` or from the file's globals.
     fn slot_names(&self, env: Value) -> FxHashMap<Slot, String> {
-        let mut worklist =
-            VecDeque::from([(env, "self".to_owned()), (Value::Module(self.file), String::new())]);
+        let modules =
+            self.project.tables().into_iter().map(|it| (Value::Module(it), String::new()));
+        let mut worklist: VecDeque<_> =
+            [(env, "self".to_owned())].into_iter().chain(modules).collect();
         let (mut names, mut seen) = (FxHashMap::default(), FxHashSet::default());
         while let Some((value, name)) = worklist.pop_front() {
             let slots: Vec<(Slot, String)> = match value {
                 _ if !seen.insert(value) => continue,
                 Value::Class(table) if self.heap[table].is_library => continue,
-                Value::Module(table) if table != self.file => continue,
+                Value::Module(table) if self.project.place_of(table).is_none() => continue,
                 Value::Object(table)
                 | Value::Class(table)
                 | Value::Module(table)
@@ -106,6 +108,7 @@ impl Tracer<'_> {
                 Value::Array(array) => {
                     self.heap[array].slots.iter().map(|&it| (it, name.clone())).collect()
                 }
+                Value::Data(data) => vec![(self.heap.view_of(data).contents, name)],
                 Value::List(list) => vec![(self.heap[list].contents, name)],
                 Value::Tuple(items) => {
                     let items = self.heap.items(items).iter();

@@ -1,8 +1,8 @@
 //! The file's calls of `register`, and the time limit that follows from them and from its code.
 
 use super::Episode;
+use super::choice::slug;
 use super::horizon::{DEFAULT_HORIZON, StepBound};
-use super::outline::slug;
 use crate::diagnostics::{Located, located, with_remedies};
 use crate::graph::Graph;
 use crate::heap::{Table, Value};
@@ -43,6 +43,8 @@ pub struct TimeLimit {
 pub struct Registry {
     pub registrations: Vec<Registration>,
     pub script_limits: Vec<ScriptLimit>,
+    /// The ids that the script gives to `gym.make`, where it writes them out.
+    pub made: Vec<Value>,
 }
 
 impl Graph {
@@ -69,6 +71,15 @@ impl Tracer<'_> {
             other => other == Value::Class(class),
         };
         self.registry.registrations.iter().filter(is_its).copied().collect()
+    }
+
+    /// Gives what an entry point makes, which a text names if the project has imported it.
+    pub fn registered_class(&mut self, own: Registration) -> Value {
+        let Value::Text(text) = own.entry_point else { return own.entry_point };
+        let name = self.heap[text].rsplit(':').next().unwrap_or_default().to_owned();
+        self.coverage.asked_for.insert(name.clone());
+        let mut found = self.project.tables().into_iter().map(|it| self.heap.named(it, &name));
+        found.find(|it| matches!(it, Value::Class(_))).unwrap_or(Value::Foreign(text))
     }
 
     pub fn registered_arguments(&mut self, own: Option<Registration>) -> Vec<(Value, Value)> {

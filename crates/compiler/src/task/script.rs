@@ -9,6 +9,9 @@ use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Expr, Keyword, Stmt};
 use ruff_text_size::Ranged;
 
+pub const UNUSED_ARGUMENTS: &str = "The arguments that this script gives to gym.make are not used. \
+    Give them as settings, such as arg-NAME for your own class.";
+
 struct Call<'a> {
     expression: &'a Expr,
     /// The statements that enclose the call, from the outermost.
@@ -115,10 +118,12 @@ impl<'a> Tracer<'a> {
                 is_among(it, "id max_episode_steps render_mode disable_env_checker")
             })
         };
-        if matches!(callee, Value::Foreign(name) if &*self.heap[name] == "gymnasium.make")
-            && own.arguments.keywords.iter().any(|it| !is_plain(it))
-        {
-            self.diagnostics.warn("The arguments that this script gives to gym.make are not used. Give them as settings, such as arg-NAME for your own class.");
+        if matches!(callee, Value::Foreign(name) if &*self.heap[name] == "gymnasium.make") {
+            let id = own.arguments.args.first().and_then(Expr::as_string_literal_expr);
+            self.registry.made.extend(id.map(|it| self.heap.string(it.value.to_str())));
+            if own.arguments.keywords.iter().any(|it| !is_plain(it)) {
+                self.diagnostics.warn(UNUSED_ARGUMENTS);
+            }
         }
         let (Value::Foreign(name), Some(limit)) =
             (callee, own.arguments.find_argument_value("max_episode_steps", 1))

@@ -12,7 +12,12 @@ fn request(line: &str) -> Request {
          def step(self, action):\n    r = 0\n    empty = np.zeros(0, np.uint16)\n    {line}\n    \
          return 0.0, r, False, False, {{}}\n"
     );
-    Request { source, arguments: Some(Vec::new()), is_double: true, ..Request::default() }
+    Request {
+        source: source.into(),
+        arguments: Some(Vec::new()),
+        is_double: true,
+        ..Request::default()
+    }
 }
 
 fn diagnostics(request: &Request) -> Vec<Diagnostic> {
@@ -25,8 +30,9 @@ fn diagnostics(request: &Request) -> Vec<Diagnostic> {
 
 fn registered_twice() -> Request {
     let mut request = request("pass");
-    request.source += "gym.register('A-v0', Task, max_episode_steps=5)\n\
-                       gym.register('B-v0', Task, max_episode_steps=6)\n";
+    let ids = "gym.register('A-v0', Task, max_episode_steps=5)\n\
+               gym.register('B-v0', Task, max_episode_steps=6)\n";
+    request.source = format!("{}{ids}", request.source).into();
     request
 }
 
@@ -74,7 +80,8 @@ fn an_integer_that_does_not_fit_an_empty_array_raises_as_in_numpy() {
 fn poison_that_reaches_the_state_through_arithmetic_in_reset_is_refused() {
     let mut request = request("r = self.start");
     let start = "self.start = 2 * scipy.special.gamma(3) + 1; return 0.0, {}";
-    request.source = format!("import scipy\n{}", request.source.replace("return 0.0, {}", start));
+    request.source =
+        format!("import scipy\n{}", request.source.replace("return 0.0, {}", start)).into();
     let found = diagnostics(&request);
     assert!(found.iter().any(|it| it.line == 6 && it.message.contains("scipy")), "{found:?}");
 }

@@ -14,7 +14,12 @@ fn documented(language: &str) -> String {
 
 fn request() -> Request {
     let source = format!("import gymnasium as gym\n{}", documented("python"));
-    Request { source, arguments: Some(Vec::new()), is_double: true, ..Request::default() }
+    Request {
+        source: source.into(),
+        arguments: Some(Vec::new()),
+        is_double: true,
+        ..Request::default()
+    }
 }
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {

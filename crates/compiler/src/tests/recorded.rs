@@ -107,7 +107,7 @@ fn is_exception(problem: &Diagnostic) -> bool {
 
 impl Recorded {
     fn compiled(&self) -> Result<Program, Vec<Diagnostic>> {
-        let source = self.source.clone();
+        let source = self.source.as_str().into();
         let mut request =
             Request { source, is_double: true, orders_by_space: true, ..Request::default() };
         let outlined = crate::untrimmed(&request).answer;

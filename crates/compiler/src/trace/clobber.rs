@@ -72,6 +72,13 @@ impl<'a> Tracer<'a> {
         let (slots, inner) = match value {
             Value::List(list) => (vec![self.heap[list].contents], Vec::new()),
             Value::Array(array) => (self.heap[array].slots.clone(), Vec::new()),
+            Value::Data(data) => (vec![self.heap.view_of(data).contents], Vec::new()),
+            Value::Module(table) if self.project.place_of(table).is_some() => {
+                let held = self.heap[table].entries.iter().map(|it| self.heap[it.1].value);
+                let held = held.filter(|it| it.is_mutable()).collect();
+                self.clobber_data(table, by)?;
+                (Vec::new(), held)
+            }
             Value::Dict(table) | Value::Object(table) => {
                 // The slot of the key `Unbound` stands for all keys that the table lacks.
                 self.heap.entry(table, Value::Unbound);
@@ -105,15 +112,20 @@ impl<'a> Tracer<'a> {
         self.bind(scope, key, Value::Poison(poison), 0).map(drop)
     }
 
-    /// Clobbers what code with these names may change, also through the file's functions.
-    pub fn clobber_effects(&mut self, names: &Names, by: &mut Untraced) -> Traced<()> {
+    /// Clobbers what a module's code with these names may change, also through the project's functions.
+    pub fn clobber_effects(
+        &mut self,
+        module: Table,
+        names: &Names,
+        by: &mut Untraced,
+    ) -> Traced<()> {
         let [mutated, read] = [&names.mutated, &names.read]
-            .map(|all| all.iter().map(|it| self.heap.named(self.file, it)).collect::<Vec<_>>());
+            .map(|all| all.iter().map(|it| self.heap.named(module, it)).collect::<Vec<_>>());
         self.spend(read.len())?;
         mutated.into_iter().try_for_each(|it| self.clobber_contents(it, by.0))?;
         let mut calls = names.calls.iter().filter_map(|it| it.as_call_expr());
-        calls.try_for_each(|it| self.clobber_arguments(it, by))?;
-        names.globals.iter().try_for_each(|it| self.clobber_variable(self.file, it, by.0))?;
+        calls.try_for_each(|it| self.clobber_arguments(module, it, by))?;
+        names.globals.iter().try_for_each(|it| self.clobber_variable(module, it, by.0))?;
         read.into_iter().try_for_each(|it| self.clobber_as_if_called(it, by))
     }
 
@@ -124,13 +136,29 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn global(&mut self, expression: &Expr) -> Value {
-        self.heap.named(self.file, Names::first(expression).unwrap_or_default())
+    /// Gives the variable that an expression begins with, which may be one of another module.
+    pub fn global(&mut self, module: Table, expression: &Expr) -> Value {
+        let (inner, name) = match expression {
+            Expr::Attribute(own) => (&own.value, own.attr.as_str()),
+            Expr::Subscript(own) => (&own.value, ""),
+            _ => return self.heap.named(module, Names::first(expression).unwrap_or_default()),
+        };
+        match self.global(module, inner) {
+            Value::Module(own) if self.project.place_of(own).is_some() => {
+                self.heap.named(own, name)
+            }
+            other => other,
+        }
     }
 
     /// Clobbers a call's arguments if the file's own callee changes them or passes them on.
-    fn clobber_arguments(&mut self, call: &ExprCall, by: &mut Untraced) -> Traced<()> {
-        let owner = self.global(&call.func);
+    fn clobber_arguments(
+        &mut self,
+        module: Table,
+        call: &ExprCall,
+        by: &mut Untraced,
+    ) -> Traced<()> {
+        let owner = self.global(module, &call.func);
         let callee = match (owner, Names::last(&call.func)) {
             (Value::Object(_), Some(name)) => self.class_attribute(owner, name)?,
             (Value::Class(class), Some(name)) if !self.heap.is_environment(class) => {
@@ -140,12 +168,14 @@ impl<'a> Tracer<'a> {
             }
             _ => Some(owner),
         };
-        let Some((names, parameters)) = callee.and_then(|it| self.names_in(it)) else {
+        let Some((own_module, names, parameters)) = callee.and_then(|it| self.names_in(it)) else {
             return Ok(());
         };
         let calls = names.calls.iter().filter_map(|it| it.as_call_expr());
         let passed: Vec<_> = calls
-            .filter(|it| !matches!(self.global(&it.func), Value::Module(_) | Value::Foreign(_)))
+            .filter(|it| {
+                !matches!(self.global(own_module, &it.func), Value::Module(_) | Value::Foreign(_))
+            })
             .collect();
         let passed = passed.iter().flat_map(|it| {
             it.arguments.args.iter().filter(|it| it.is_name_expr()).chain([&*it.func])
@@ -155,7 +185,7 @@ impl<'a> Tracer<'a> {
             let named = call.arguments.keywords.iter().map(|it| &it.value);
             let given = call.arguments.args.iter().chain(named);
             for given in given.chain(call.func.is_attribute_expr().then_some(&*call.func)) {
-                let value = self.global(given);
+                let value = self.global(module, given);
                 if !matches!(value, Value::Class(class) if self.heap.is_environment(class)) {
                     self.clobber_contents(value, by.0)?;
                 }
@@ -164,8 +194,8 @@ impl<'a> Tracer<'a> {
         self.clobber_as_if_called(callee.unwrap_or(owner), by)
     }
 
-    /// Gives the names in the body of one of the file's functions, and those of its parameters.
-    fn names_in(&self, value: Value) -> Option<(Names<'a>, Vec<&'a str>)> {
+    /// Gives the module of one of the project's functions, the names in its body, and its parameters.
+    pub fn names_in(&self, value: Value) -> Option<(Table, Names<'a>, Vec<&'a str>)> {
         let Value::Function(function) = value else { return None };
         let (function, mut names) = (&self.heap[function], Names::default());
         match function.body {
@@ -174,15 +204,19 @@ impl<'a> Tracer<'a> {
             Body::Lambda(body) => names.visit_expr(body),
         }
         let parameters = function.parameters.into_iter().flatten();
-        Some((names, parameters.map(|it| it.name().as_str()).collect()))
+        Some((
+            self.module_of(function.closure),
+            names,
+            parameters.map(|it| it.name().as_str()).collect(),
+        ))
     }
 
     /// Clobbers what one of the file's functions may change, when untraced code may call it.
     pub fn clobber_as_if_called(&mut self, value: Value, by: &mut Untraced) -> Traced<()> {
-        let Some((names, _)) = self.names_in(value).filter(|_| by.1.insert(value)) else {
+        let Some((module, names, _)) = self.names_in(value).filter(|_| by.1.insert(value)) else {
             return Ok(());
         };
-        self.nested(|this| this.clobber_effects(&names, by))
+        self.nested(|this| this.clobber_effects(module, &names, by))
     }
 
     /// Clobbers the data of a class or of the file, but not its functions and modules.
@@ -203,7 +237,7 @@ impl<'a> Tracer<'a> {
 
     pub fn clobber_all_if_reflective(&mut self, name: &str, poison: Poison) -> Traced<()> {
         if is_among(name, REFLECTIVE) && self.mode.is_strict_here() {
-            self.clobber_data(self.file, poison)
+            self.project.tables().into_iter().try_for_each(|it| self.clobber_data(it, poison))
         } else {
             Ok(())
         }

@@ -28,6 +28,7 @@ pub use language::{Arguments, plain_parameters};
 use crate::diagnostics::Diagnostics;
 use crate::graph::{Check, Def, Graph, Id, ONE, Region, ZERO};
 use crate::heap::{Heap, Kind, Num, Poison, Slot, Table, Value};
+use crate::project::Project;
 use crate::task::{Persistence, Registry};
 use crate::trim::Coverage;
 use budget::Budget;
@@ -36,6 +37,7 @@ use evotab_tape::code::Op;
 use evotab_tape::program::{Base, Request};
 use evotab_text::error::Diagnostic;
 use intrinsics::Randomness;
+use ruff_python_ast::Stmt;
 use rustc_hash::FxHashMap;
 
 const ALIASED: &str = "This changes an array, list or object in place that may also go by another \
@@ -115,7 +117,8 @@ pub struct Tracer<'a> {
     pub mode: Mode,
     pub frame: CallFrame,
     pub modules: FxHashMap<&'static str, Table>,
-    /// The global variables of the user's file.
+    pub project: Project<'a>,
+    /// The global variables of the environment's own file.
     pub file: Table,
     /// The built-in task that the file wraps, if it wraps one.
     pub base: Option<&'a Base>,
@@ -128,7 +131,7 @@ pub struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(request: &'a Request, mode: Mode, fuel: usize) -> Self {
+    pub fn new(request: &'a Request, statements: &'a [Stmt], mode: Mode, fuel: usize) -> Self {
         let heap = Heap::new();
         Self {
             graph: Graph::new(request.is_double),
@@ -143,6 +146,7 @@ impl<'a> Tracer<'a> {
             mode,
             frame: CallFrame::of(heap.builtins, true),
             modules: FxHashMap::default(),
+            project: Project::new(&request.source, statements),
             file: heap.builtins,
             base: request.base.as_ref(),
             changes_base: false,

@@ -1,12 +1,15 @@
 //! Records which of the user's code was traced and what it read, as the start for trimming.
 
-use crate::heap::{Role, Slot, Table, Value};
+use crate::heap::Table;
+use crate::heap::{Role, Slot, Source, Value};
+use crate::project::sheet::Form;
 use crate::syntax::{Names, is_among};
 use crate::trace::Tracer;
 use evotab_tape::program::Program;
 use ruff_python_ast::ExprCall;
 use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 
 /// These functions of the library only hold their arguments.
 const HOLDERS: &str = "dict SimpleNamespace OrderedDict print field replace";
@@ -35,6 +38,12 @@ pub struct Coverage {
     /// The names of the task's arguments.
     pub arguments: FxHashSet<String>,
     pub has_text_arguments: bool,
+    /// The statements that import names from the project's own modules.
+    pub own_imports: FxHashSet<u32>,
+    /// The project's files that were opened, by their indices, and how each table was read.
+    pub opened: BTreeSet<usize>,
+    pub tables: Vec<(usize, Form)>,
+    pub columns_read: BTreeSet<Source>,
 }
 
 impl Coverage {
@@ -91,10 +100,11 @@ impl Tracer<'_> {
         }
     }
 
-    /// Adds what only the finished program can tell. The `classes` are those that were made.
-    pub fn finish_coverage(&mut self, classes: &[Table], program: &Program) -> Coverage {
+    /// Adds what only the finished program can tell. `made` names what evotab itself has called.
+    pub fn finish_coverage(&mut self, made: Vec<String>, program: &Program) -> Coverage {
         let (heap, mut coverage) = (&self.heap, std::mem::take(&mut self.coverage));
-        coverage.asked_for.extend(classes.iter().map(|&it| heap[heap[it].name].to_string()));
+        coverage.asked_for.extend(made);
+        coverage.opened.clone_from(&self.project.opened);
         // These are read as parts of an array or as keys, and not by name.
         coverage
             .asked_for
@@ -105,7 +115,7 @@ impl Tracer<'_> {
         for (at, _) in coverage.stored.iter().filter(|it| heap[it.1].was_read) {
             coverage.never_read.remove(at);
         }
-        for &(name, slot) in &heap[self.file].entries {
+        for &(name, slot) in self.project.tables().into_iter().flat_map(|it| &heap[it].entries) {
             if let Value::Foreign(_) | Value::Poison(_) = heap[slot].value {
                 coverage.foreign.extend(self.text_form(name));
             }

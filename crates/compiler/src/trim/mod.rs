@@ -5,12 +5,14 @@
 
 mod coverage;
 mod equivalence;
+mod files;
 mod needs;
 mod slice;
 mod text;
 
 pub use coverage::Coverage;
 pub use equivalence::are_equivalent;
+pub use files::without_unread_data;
 pub use text::code_hash;
 
 use evotab_tape::program::Program;

@@ -23,6 +23,7 @@ impl<'a> Slice<'a> {
                 Stmt::FunctionDef(own) => {
                     self.functions.entry(&own.name).or_default().push(&own.body)
                 }
+                _ if self.coverage.own_imports.contains(&statement.start().to_u32()) => {}
                 Stmt::Import(own) => self.foreign.extend(
                     own.names.iter().filter(|it| is_foreign(&it.name)).map(Names::bound_by),
                 ),
@@ -43,7 +44,7 @@ impl<'a> Slice<'a> {
     /// Whether the tapes check anything on the lines of this part.
     pub fn is_checked(&self, part: impl Ranged) -> bool {
         let lines = self.lines.line(part.start().to_u32())..=self.lines.line(part.end().to_u32());
-        self.program.sites.iter().any(|it| lines.contains(&it.line))
+        self.program.sites.iter().any(|it| lines.contains(&(&*it.file, it.line)))
     }
 
     /// Whether any kept code reads what is assigned to this target, or changed through it.
@@ -174,7 +175,7 @@ impl<'a> Slice<'a> {
         }
     }
 
-    fn is_name_read(&self, name: &str) -> bool {
+    pub fn is_name_read(&self, name: &str) -> bool {
         self.read.contains(name) || self.coverage.asked_for.contains(name)
     }
 }

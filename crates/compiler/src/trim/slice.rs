@@ -43,7 +43,7 @@ pub struct Slice<'a> {
     /// These parts have proved to be needed, and so have the statements at `needed_at`.
     forced: &'a FxHashSet<TextRange>,
     pub needed_at: Vec<u32>,
-    pub lines: Lines,
+    pub lines: Lines<'a>,
     /// The bodies of the file's functions by name. `depth` counts those that are being searched.
     pub functions: FxHashMap<&'a str, Vec<&'a [Stmt]>>,
     pub depth: Cell<usize>,
@@ -219,6 +219,10 @@ impl<'a> Slice<'a> {
             }
             Stmt::For(own) => {
                 [&own.target, &own.iter].into_iter().for_each(|it| self.visit_expr(it))
+            }
+            Stmt::ImportFrom(own) if self.coverage.own_imports.contains(&own.start().to_u32()) => {
+                let used = own.names.iter().filter(|it| self.is_name_read(Names::bound_by(it)));
+                self.read.extend(used.map(|it| it.name.as_str()).collect::<Vec<_>>());
             }
             Stmt::While(own) => self.visit_expr(&own.test),
             Stmt::With(own) => own

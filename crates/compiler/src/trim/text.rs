@@ -2,6 +2,7 @@
 
 use super::slice::{Cut, Cuts, blocks};
 use super::{LEFT_OUT, RAISE};
+use evotab_tape::project::{MARK, code_of};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType, Stmt};
 use ruff_python_parser::{Parsed, parse_unchecked_source};
@@ -92,7 +93,7 @@ pub fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String 
     for comment in
         parsed.tokens().iter().filter(|it| it.kind() == TokenKind::Comment).map(Ranged::range)
     {
-        if !writer.keeps(comment) {
+        if !source[comment].starts_with(MARK) && !writer.keeps(comment) {
             let before = source[..comment.start().to_usize()].trim_end_matches([' ', '\t']);
             let start = TextSize::new(before.len() as u32);
             writer.edits.push((TextRange::new(start, comment.end()), ""));
@@ -122,10 +123,12 @@ pub fn written(source: &str, parsed: &Parsed<ModModule>, cuts: &Cuts) -> String 
     text.trim_end().to_owned()
 }
 
-/// A hash of a file's code, without its comments and its layout.
+/// A hash of a project's code and data, without the code's comments and layout.
 pub fn code_hash(source: &str) -> u64 {
-    let parsed = parse_unchecked_source(source, PySourceType::Python);
-    let mut hasher = DefaultHasher::new();
+    let (code, mut hasher) = (code_of(source), DefaultHasher::new());
+    let parsed = parse_unchecked_source(&code.replace(MARK, "#"), PySourceType::Python);
+    // A single file has no data, and keeps the hash that earlier releases stored with its runs.
+    source[code.len()..].lines().for_each(|it| it.hash(&mut hasher));
     for token in parsed.tokens().iter().filter(|it| !it.kind().is_trivia()) {
         let is_layout =
             matches!(token.kind(), TokenKind::Newline | TokenKind::Indent | TokenKind::Dedent);

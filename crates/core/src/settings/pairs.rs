@@ -10,7 +10,7 @@ pub const LONGEST: usize = 8000;
 pub const LONGEST_SPEC: usize = LONGEST - 500;
 
 /// A file or a job line may hold models and sources that no address could.
-const LONGEST_WITH_FILES: usize = 4_000_000;
+const LONGEST_WITH_FILES: usize = 2 * evotab_tape::program::LONGEST_SOURCE;
 /// What the keys of a Gymnasium file's arguments begin with.
 pub const ARGUMENT: &str = "arg-";
 

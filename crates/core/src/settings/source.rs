@@ -1,6 +1,7 @@
 //! A user's file as a word in a link: deflated, and then in base 32, which survives a change of case.
 
 use base32::Alphabet;
+use evotab_tape::program::LONGEST_CODE;
 use evotab_text::error::{Error, Result};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
@@ -16,7 +17,9 @@ pub fn cleaned(text: &str) -> String {
 }
 
 pub fn packed(text: &str) -> String {
-    base32::encode(DIGITS, &compress_to_vec(cleaned(text).as_bytes(), 9))
+    // Only data makes a text longer than that, and it gains little from a slow search.
+    let level = if text.len() > LONGEST_CODE { 1 } else { 9 };
+    base32::encode(DIGITS, &compress_to_vec(cleaned(text).as_bytes(), level))
 }
 
 /// `file` is how the command line would name one.

@@ -15,7 +15,7 @@ pub struct Elements {
     pub kind: Kind,
 }
 
-type OfElements<'f, 'a> = &'f mut dyn FnMut(&mut Tracer<'a>, &[Value]) -> Traced;
+pub type OfElements<'f, 'a> = &'f mut dyn FnMut(&mut Tracer<'a>, &[Value]) -> Traced;
 
 pub fn strides(shape: &[usize]) -> Vec<usize> {
     (0..shape.len()).map(|axis| shape[axis + 1..].iter().product()).collect()
@@ -72,7 +72,9 @@ impl<'a> Tracer<'a> {
     /// Reads an array, a scalar or nested lists.
     pub fn elements(&mut self, value: Value) -> Traced<Elements> {
         self.propagate_poison(&[value])?;
+        let value = self.as_array(value)?;
         let rows = match self.collapsed(value)? {
+            Value::Data(data) => return self.data_elements(&self.heap.view_of(data)),
             own @ (Value::List(_) | Value::Object(_))
                 if self.class_attribute(own, "_is_opaque_to_numpy")?.is_some() =>
             {
@@ -205,8 +207,18 @@ impl<'a> Tracer<'a> {
                 });
             }
         }
+        let arrays = operands
+            .iter()
+            .map(|&it| {
+                let own = self.narrowed(it);
+                self.as_array(own)
+            })
+            .collect::<Traced<Vec<_>>>()?;
+        if let Some(result) = self.elementwise_on_data(&arrays, function)? {
+            return Ok(result);
+        }
         let all: Vec<Elements> =
-            operands.iter().map(|&it| self.elements(it)).collect::<Traced<_>>()?;
+            arrays.iter().map(|&it| self.elements(it)).collect::<Traced<_>>()?;
         let mut shape = vec![1; all.iter().map(|it| it.shape.len()).max().unwrap_or(0)];
         for own in &all {
             let axes = shape.iter_mut().rev().zip(own.shape.iter().rev());

@@ -22,7 +22,7 @@ impl Tracer<'_> {
                 (parts, value)
             }
             Value::Tuple(_) | Value::Union(_) => return Ok(None),
-            Value::List(_) | Value::Dict(_) | Value::Array(_) => {
+            Value::List(_) | Value::Dict(_) | Value::Array(_) | Value::Data(_) => {
                 return self.mistyped(value, "a key");
             }
             _ => match self.call_special(value, "__key__", &[])? {

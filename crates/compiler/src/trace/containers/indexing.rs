@@ -267,6 +267,7 @@ impl Tracer<'_> {
                 })
             }
             Value::Array(array) => this.array_item(array, index),
+            Value::Data(data) => this.data_item(data, index),
             Value::Dict(table) => {
                 let found = this.look_up(table, index)?;
                 this.split(found, &mut |this, found| match found {
@@ -311,6 +312,7 @@ impl Tracer<'_> {
                     }
                     (_, _, Value::Unbound) => this.call_method(container, "__delitem__", &[index]),
                     (Value::Array(array), ..) => this.set_array_item(array, index, stored),
+                    (Value::Data(data), ..) => this.set_data_item(data, index, stored),
                     (Value::List(list), Value::Num(_) | Value::Union(_) | Value::Object(_), _) => {
                         let items = this.contents(list)?;
                         let changed = this.with_item(items, index, stored)?;

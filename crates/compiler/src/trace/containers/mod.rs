@@ -2,6 +2,8 @@
 //! holds their numbers, and nothing of the containers themselves.
 
 mod arrays;
+mod bulk;
+mod data;
 mod dicts;
 mod indexing;
 mod sequences;

@@ -74,6 +74,14 @@ impl<'a> Tracer<'a> {
             Value::Array(array) => {
                 (0..self.heap[array].shape[0]).map(|row| self.heap.row(array, row)).collect()
             }
+            Value::Data(data) => {
+                let rows = self.size_of(&self.heap.view_of(data).shape[..1])?;
+                let row = |row| {
+                    let row = self.int(row as f64);
+                    self.data_item(data, row)
+                };
+                (0..rows).map(row).collect::<Traced<_>>()?
+            }
             Value::None | Value::Num(_) => {
                 return self.raise("TypeError", "None or a number is not iterable");
             }
@@ -135,6 +143,7 @@ impl<'a> Tracer<'a> {
                 Some(&rows) => Ok(this.int(rows as f64)),
                 None => this.raise("TypeError", "an array without axes has no len()"),
             },
+            Value::Data(data) => Ok(this.int(this.heap.view_of(data).shape[0] as f64)),
             Value::Num(_) | Value::None => this.raise("TypeError", "None or a number has no len()"),
             _ => this.call_special(value, "__len__", &[])?.map_or_else(
                 || this.sequence_of(value).map(|own| Num::python(this.length_of(own), Kind::Int)),

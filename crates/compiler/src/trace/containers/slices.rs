@@ -11,6 +11,12 @@ pub const SLICE_OUTSIDE: &str = "This slice reaches outside its array, which cha
 impl Tracer<'_> {
     /// Gives the indices that a slice with known bounds takes from `count` items.
     pub fn slice_places(&mut self, bounds: Sequence, count: usize) -> Traced<Vec<usize>> {
+        let (first, step, taken) = self.slice_range(bounds, count)?;
+        Ok((0..taken as i64).map(|it| (first + it * step) as usize).collect())
+    }
+
+    /// Gives the first of those indices, the step between them, and how many they are.
+    pub fn slice_range(&mut self, bounds: Sequence, count: usize) -> Traced<(i64, i64, usize)> {
         let [start, stop, step] = self.known_bounds(bounds)?;
         let (step, count) = (step.unwrap_or(1), count as i64);
         let (least, most) = if step > 0 { (0, count) } else { (-1, count - 1) };
@@ -21,9 +27,8 @@ impl Tracer<'_> {
         if step == 0 {
             return self.raise("ValueError", "a slice's step cannot be zero");
         }
-        let places = std::iter::successors(Some(from), |it| it.checked_add(step));
-        let is_inside = |&it: &i64| if step > 0 { it < to } else { it > to };
-        Ok(places.take_while(is_inside).map(|it| it as usize).collect())
+        let span = ((to - from) * step.signum()).max(0).unsigned_abs();
+        Ok((from, step, span.div_ceil(step.unsigned_abs()) as usize))
     }
 
     fn known_bounds(&mut self, bounds: Sequence) -> Traced<[Option<i64>; 3]> {
@@ -115,11 +120,7 @@ impl Tracer<'_> {
         }
         let count =
             self.graph.widest(ends[0], ends[1]).map_or(items.len(), |it| it.min(items.len()));
-        let [from, to] = ends.map(|end| {
-            let (place, _) = self.graph.normalise_index(end, length);
-            let place = self.graph.binary(Op::Max, place, ZERO);
-            self.graph.binary(Op::Min, place, length)
-        });
+        let [from, to] = ends.map(|end| self.graph.clamped_index(end, length));
         let graph = &mut self.graph;
         let (taken, unused) = (graph.binary(Op::Sub, to, from), graph.binary(Op::Sub, to, length));
         let taken = graph.binary(Op::Max, taken, ZERO);

@@ -3,7 +3,7 @@
 //! An array's slots are made one after the other, so their numbers stand for addresses.
 
 use super::arrays::{Elements, places, strides};
-use crate::heap::{Array, ArrayData, Heap, Slot, Value};
+use crate::heap::{Array, ArrayData, Heap, Kind, Slot, Value};
 use crate::trace::{Traced, Tracer};
 
 /// Gives the distance in memory between neighbours on each axis, or 0 where there are none.
@@ -36,7 +36,16 @@ impl Heap<'_> {
     pub fn has_axes(&self, value: Value) -> bool {
         match value {
             Value::Array(array) => !self[array].shape.is_empty(),
-            _ => matches!(value, Value::List(_) | Value::Tuple(_)),
+            _ => matches!(value, Value::List(_) | Value::Tuple(_) | Value::Data(_)),
+        }
+    }
+
+    /// Gives the shape and the kind of an array, which may be data.
+    pub fn layout_of(&self, array: Value) -> (Vec<usize>, Kind) {
+        match array {
+            Value::Array(own) => (self[own].shape.clone(), self[own].kind),
+            Value::Data(own) => (self.view_of(own).shape, self.view_of(own).kind),
+            _ => (Vec::new(), Kind::Other),
         }
     }
 

@@ -4,7 +4,7 @@
 //! phis, and `flatten` takes a value apart into the nodes that feed those phis.
 
 use crate::graph::{Def, Graph, Id, ONE, ZERO};
-use crate::heap::{Heap, Kind, Num, Origin, Poison, Role, Sequence, Slot, Table, Value};
+use crate::heap::{DataView, Heap, Kind, Num, Origin, Poison, Role, Sequence, Slot, Table, Value};
 use crate::trace::{Traced, Tracer};
 use evotab_tape::code::Op;
 use std::collections::BTreeMap;
@@ -46,6 +46,8 @@ enum Variant {
         growths: u8,
         is_truncated: bool,
     },
+    /// A view of data gets a phi for where it starts, so its own `start` and `offset` are zero.
+    Data(DataView),
     /// These three are mutable, and are copied into new slots at the start of each iteration.
     List(Table, Option<usize>, Layout),
     Array(Vec<usize>, Kind),
@@ -110,6 +112,9 @@ impl Heap<'_> {
             Value::Array(array) if self[array].kind != Kind::Other => {
                 Variant::Array(self[array].shape.clone(), self[array].kind)
             }
+            Value::Data(data) => {
+                Variant::Data(DataView { start: ZERO, offset: 0, ..self.view_of(data) })
+            }
             Value::Dict(table) | Value::Object(table) => {
                 Variant::Table(self[table].role, self[table].parent, Vec::new())
             }
@@ -128,6 +133,7 @@ impl Heap<'_> {
             (Variant::Array(shape, kind), Value::Array(array)) => {
                 *shape == self[array].shape && kind.blends_with(self[array].kind)
             }
+            (Variant::Data(_), Value::Data(_)) => self.blank(value).as_ref() == Some(variant),
             (Variant::Table(role, class, _), Value::Dict(table) | Value::Object(table)) => {
                 (*role, *class) == (self[table].role, self[table].parent)
             }
@@ -161,6 +167,7 @@ impl Tracer<'_> {
             }
             Value::List(list) => self.heap[self.heap[list].contents].created,
             Value::Array(array) => self.heap[array].created,
+            Value::Data(data) => self.heap.data_created(data),
             Value::Dict(table) | Value::Object(table) | Value::Class(table) => {
                 self.heap[table].created
             }
@@ -202,6 +209,9 @@ impl Tracer<'_> {
             _ if !opens => {
                 layout.0.push(Variant::Same(value));
                 return Ok(());
+            }
+            Some(Variant::Data(own)) if self.heap[own.contents].created.time >= widening.time => {
+                "is a new table, or a new array of over 4,096 numbers"
             }
             Some(Variant::Array(..)) if shapes == MOST_SHAPES => {
                 "is an array that keeps changing its shape"
@@ -337,6 +347,10 @@ impl Tracer<'_> {
                     (0..*count).map(|_| self.instantiate(item, flat)).collect::<Traced<_>>()?;
                 Value::Tuple(self.heap.sequence(items, Some(length), *is_truncated))
             }
+            Variant::Data(view) => {
+                let start = self.graph.new_phi(Kind::Int, flat);
+                self.heap.data_view(DataView { start, ..view.clone() })
+            }
             Variant::List(class, limit, inner) => {
                 let contents = self.instantiate(inner, flat)?;
                 flat.slots.push(vec![Slot(self.heap.cells.len() as u32)]);
@@ -436,6 +450,14 @@ impl Tracer<'_> {
                     self.flatten(item, &from_end(self, back), flat)?;
                 }
                 flat.within = outer;
+            }
+            Variant::Data(_) => {
+                let start = |&(guard, value): &Case| {
+                    let view = self.heap.view_of(value.as_data()?);
+                    Some((guard, self.graph.with_const(Op::Add, view.start, view.offset as f64)))
+                };
+                let starts: Vec<_> = values.iter().filter_map(start).collect();
+                flat.numbers.push(self.graph.select_first(&starts));
             }
             Variant::List(_, _, inner) => {
                 let (held, slots) =

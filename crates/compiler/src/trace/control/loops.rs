@@ -227,7 +227,7 @@ impl<'a> Tracer<'a> {
             };
         }
         self.call_special(iterable, "_going_through", &[])?;
-        let is_lazy = matches!(iterable, Value::List(_) | Value::Array(_))
+        let is_lazy = matches!(iterable, Value::List(_) | Value::Array(_) | Value::Data(_))
             || self.class_attribute(iterable, "_is_lazy")?.is_some();
         let length = if is_lazy { catch_poison(self.length(iterable))? } else { Value::None };
         let Some(count) = length.as_num().and_then(|it| self.graph.as_constant(it.id)) else {

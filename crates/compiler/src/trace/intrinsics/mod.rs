@@ -1,8 +1,10 @@
 //! The module `_core`: what the library cannot write in Python.
 
+mod data;
 mod seeded;
 mod task;
 
+pub use data::DATA_INTRINSICS;
 pub use task::{Randomness, TASK_INTRINSICS};
 
 use super::containers::{Elements, kind_of};
@@ -39,6 +41,11 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         };
         t.clobber_on_poison(&[changed], outcome)
     }),
+    // This refuses too, but a call of its poison is taken to change nothing.
+    ("unsupported", Takes::All, |t, [why, ..]| {
+        let why = t.str_of(why)?;
+        Err(Stop::Poison(t.poison(&*why, true)))
+    }),
     ("error", Takes::All, |t, [why, ..]| {
         t.str_of(why).map(|why| t.diagnostics.error(&why)).map(|()| Value::None)
     }),
@@ -60,7 +67,7 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     ("unless", Takes::Anything, |t, [result, wrong, name, message]| {
         let name = (name != Value::None).then(|| t.str_of(name)).transpose()?;
         let message = t.str_of(message)?;
-        if matches!(result, Value::Array(own) if t.heap[own].slots.is_empty()) {
+        if result.is_array() && t.heap.layout_of(result).0.contains(&0) {
             return Ok(result);
         }
         t.elementwise(&[result, wrong], &mut |t, both| {
@@ -111,7 +118,10 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     ("Any", Takes::Anything, |_, _| Ok(Value::None)),
     ("is_numpy", Takes::Anything, |_, [value, ..]| {
         let is_scalar = matches!(value, Value::Num(Num { origin: Origin::NumPy, .. }));
-        Ok(Tracer::bool(is_scalar || matches!(value, Value::Array(_))))
+        Ok(Tracer::bool(is_scalar || value.is_array()))
+    }),
+    ("is_data", Takes::Anything, |t, [value, ..]| {
+        Ok(Tracer::bool(value.as_data().is_some_and(|it| t.heap.view_of(it).start == ZERO)))
     }),
     ("is_unsure", Takes::Anything, |_, [value, ..]| {
         Ok(Tracer::bool(matches!(value, Value::Num(Num { origin: Origin::Unsure, .. }))))
@@ -248,8 +258,12 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     ("cast", Takes::All, |t, [dtype, value, model, _]| {
         let value = t.collapsed(value)?;
         t.split(value, &mut |t, value| {
+            let (value, kind) = (t.as_array(value)?, t.kind_named(dtype)?);
+            if let Some(data) = t.cast_data(value, kind)? {
+                return Ok(data);
+            }
             let elements = t.elements(value)?;
-            let kind = t.kind_named(dtype)?.unwrap_or(elements.kind);
+            let kind = kind.unwrap_or(elements.kind);
             t.new_array_like(Elements { kind, ..elements }, &[model])
         })
     }),
@@ -258,8 +272,9 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         t.require_castable(value, kind).map(|()| value)
     }),
     ("boxed", Takes::All, |t, [value, ..]| Ok(t.heap.boxed(value))),
-    ("is_contiguous", Takes::All, |t, [array, ..]| {
-        t.array_of(array).map(|it| Tracer::bool(t.heap.is_contiguous(it)))
+    ("is_contiguous", Takes::All, |t, [array, ..]| match array {
+        Value::Data(data) => Ok(Tracer::bool(t.heap.view_of(data).step() == Some(1))),
+        _ => t.array_of(array).map(|it| Tracer::bool(t.heap.is_contiguous(it))),
     }),
     ("picked", Takes::All, |t, [array, places, ..]| {
         t.array_of(array).and_then(|it| t.picked(it, places))
@@ -271,13 +286,12 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         t.new_array_like(Elements { shape, values, kind: given.kind }, &[model])
     }),
     ("shape", Takes::All, |t, [array, ..]| {
-        let array = t.array_of(array).map(|it| t.heap[it].clone())?;
-        let sizes = array.shape.iter().map(|&it| t.int(it as f64)).collect();
+        let sizes = t.heap.layout_of(array).0.into_iter().map(|it| t.int(it as f64)).collect();
         Ok(t.heap.tuple(sizes))
     }),
     ("dtype", Takes::All, |t, [value, ..]| {
         let kind = match value {
-            Value::Array(array) => t.heap[array].kind,
+            Value::Array(_) | Value::Data(_) => t.heap.layout_of(value).1,
             Value::Tuple(own) => kind_of(t.heap.items(own)).unwrap_or(Kind::Float),
             _ => t.number(value)?.kind,
         };
@@ -286,13 +300,13 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
     ("flat", Takes::Read, |t, [value, ..]| {
         t.for_each_length(value, &mut |t| t.elements(value).map(|it| t.heap.tuple(it.values)))
     }),
-    ("reshape", Takes::All, |t, [array, shape, ..]| {
-        let (array, shape) = (t.array_of(array)?, t.sizes(shape)?);
-        t.reshaped(array, shape)
+    ("reshape", Takes::All, |t, [array, shape, ..]| match (array, t.sizes(shape)?) {
+        (Value::Data(data), shape) => t.reshaped_data(data, shape),
+        (_, shape) => t.array_of(array).and_then(|it| t.reshaped(it, shape)),
     }),
-    ("transpose", Takes::All, |t, [array, axes, ..]| {
-        let (array, axes) = (t.array_of(array)?, t.sizes(axes)?);
-        t.transposed(array, &axes)
+    ("transpose", Takes::All, |t, [array, axes, ..]| match (array, t.sizes(axes)?) {
+        (Value::Data(data), axes) => t.transposed_data(data, &axes),
+        (_, axes) => t.array_of(array).and_then(|it| t.transposed(it, &axes)),
     }),
     // Gives the iterator, which a later write to its source will poison.
     ("following", Takes::All, |t, [source, iterator, ..]| {
@@ -309,7 +323,7 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         Ok(iterator)
     }),
     ("may_alias", Takes::All, |t, [a, b, ..]| {
-        let (a, b) = (t.array_of(a)?, t.array_of(b)?);
+        let (Value::Array(a), Value::Array(b)) = (a, b) else { return Ok(Value::None) };
         for pair in
             t.heap[a].slots.clone().into_iter().zip(t.heap[b].slots.clone()).map(<[_; 2]>::from)
         {
@@ -374,7 +388,11 @@ impl Tracer<'_> {
     }
 
     fn array_of(&mut self, value: Value) -> Traced<Array> {
-        value.as_array().map_or_else(|| self.mistyped(value, "an array"), Ok)
+        match value {
+            Value::Array(array) => Ok(array),
+            Value::Data(data) => self.unpacked_data(&self.heap.view_of(data)),
+            _ => self.mistyped(value, "an array"),
+        }
     }
 
     pub fn sizes(&mut self, value: Value) -> Traced<Vec<usize>> {
@@ -386,7 +404,7 @@ impl Tracer<'_> {
         items.into_iter().map(size).collect()
     }
 
-    fn kind_named(&mut self, dtype: Value) -> Traced<Option<Kind>> {
+    pub fn kind_named(&mut self, dtype: Value) -> Traced<Option<Kind>> {
         if dtype == Value::None {
             return Ok(None);
         }
@@ -398,8 +416,12 @@ impl Tracer<'_> {
     }
 
     fn array_from(&mut self, value: Value, dtype: Value, model: Value) -> Traced {
+        let (value, kind) = (self.as_array(value)?, self.kind_named(dtype)?);
+        if let Some(data) = self.cast_data(value, kind)? {
+            return Ok(data);
+        }
         let mut elements = self.elements(value)?;
-        elements.kind = self.kind_named(dtype)?.unwrap_or(elements.kind);
+        elements.kind = kind.unwrap_or(elements.kind);
         if dtype == self.heap.string("float32") {
             for value in &mut elements.values {
                 if let Value::Num(num) = value {
@@ -427,6 +449,12 @@ impl Tracer<'_> {
         let parts: Vec<&str> = match &*method {
             "lower" => return Ok(self.heap.string(&text.to_lowercase())),
             "upper" => return Ok(self.heap.string(&text.to_uppercase())),
+            "replace" => {
+                let both = self.items(other)?.into_iter().map(|it| self.str_of(it));
+                let both = both.collect::<Traced<Vec<_>>>()?;
+                self.spend(text.len() * both[1].len() / 16)?;
+                return Ok(self.heap.string(&text.replace(&*both[0], &both[1])));
+            }
             "strip" => return Ok(self.heap.string(text.trim())),
             "float" | "int" => {
                 let number = match &*method {

@@ -1,7 +1,7 @@
 //! The module `_task`: what the library needs to know of the episode, and of the file as a whole.
 
-use super::INTRINSICS;
 use super::seeded::{Family, SeededGenerators};
+use super::{DATA_INTRINSICS, INTRINSICS};
 use crate::graph::{Def, Id};
 use crate::heap::{Kind, Num, Value};
 use crate::task::Registration;
@@ -55,6 +55,16 @@ pub const TASK_INTRINSICS: &[(&str, Intrinsic)] = &[
         }
         Ok(Value::None)
     }),
+    // Gives the entry point, the time limit and the arguments that the file registers as this id.
+    ("registered", |t, given| {
+        let found = t.registry.registrations.iter().find(|it| it.id == given[0]).copied();
+        let Some(own) = found.filter(|it| it.wrappers == Value::None) else {
+            return Ok(Value::None);
+        };
+        t.coverage.needed_at.insert(own.at);
+        let parts = vec![t.registered_class(own), own.limit, own.kwargs];
+        Ok(t.heap.tuple(parts))
+    }),
     ("poison_part", |t, given| {
         let poison = t.str_of(given[1]).map(|why| t.poison(&*why, false))?;
         t.heap.may_alias(poison, given[0]);
@@ -71,10 +81,15 @@ pub const TASK_INTRINSICS: &[(&str, Intrinsic)] = &[
 ];
 
 impl Tracer<'_> {
-    /// The intrinsics of `_task` are numbered after those of `_core`.
+    /// The intrinsics are numbered in the order `_core`, `_task` and `_data`.
     pub fn call_intrinsic(&mut self, index: u16, given: &[Value]) -> Traced {
         match usize::from(index).checked_sub(INTRINSICS.len()) {
-            Some(own) => TASK_INTRINSICS[own].1(self, given),
+            Some(own) if own < TASK_INTRINSICS.len() => TASK_INTRINSICS[own].1(self, given),
+            Some(own) => {
+                self.propagate_poison(given)?;
+                let given: Vec<Value> = given.iter().map(|&it| self.narrowed(it)).collect();
+                DATA_INTRINSICS[own - TASK_INTRINSICS.len()].1(self, &given)
+            }
             None => self.intrinsic(index, given),
         }
     }

@@ -11,7 +11,7 @@ impl Tracer<'_> {
             Value::Dict(table) | Value::Object(table) => {
                 return Ok(self.heap[table].parent.unwrap_or(table));
             }
-            Value::Array(_) => return self.library_class("numpy", "ndarray"),
+            Value::Array(_) | Value::Data(_) => return self.library_class("numpy", "ndarray"),
             Value::Num(Num { kind, origin: Origin::NumPy, .. }) => {
                 let name = if kind == Kind::Bool { "bool_" } else { kind.name() };
                 return self.library_class("numpy", name);
@@ -147,6 +147,9 @@ impl Tracer<'_> {
             }
             (Value::Poison(poison), _) => Err(Stop::Poison(poison)),
             (Value::Foreign(outer), _) => Ok(this.heap.dotted(outer, name)),
+            (Value::Module(module), _) if this.project.place_of(module).is_some() => {
+                this.own_member(module, name)
+            }
             (Value::Module(module), _) => this.member(module, name),
             (Value::Class(class), "__name__") => Ok(Value::Text(this.heap[class].name)),
             (Value::Object(table) | Value::Class(table), "__dict__") => Ok(Value::Dict(table)),
@@ -196,7 +199,8 @@ impl Tracer<'_> {
                     | Value::Text(_)
                     | Value::Tuple(_)
                     | Value::List(_)
-                    | Value::Array(_),
+                    | Value::Array(_)
+                    | Value::Data(_),
                 ) => this.heap.find(table, Value::Unbound).is_none() || !this.mode.is_strict_here(),
                 found => found.is_some(),
             }

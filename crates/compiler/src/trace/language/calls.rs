@@ -79,6 +79,7 @@ impl<'a> Tracer<'a> {
             Value::Union(_) => this.split(callee, &mut |this, own| this.call(own, arguments)),
             Value::Poison(poison) => this.call_poison(poison, &arguments.all()),
             Value::Foreign(name) => {
+                this.extend_search(name, &arguments.positional);
                 let poison = this.foreign(name);
                 this.call_poison(poison, &arguments.all())
             }
@@ -112,7 +113,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn construct(&mut self, class: Table, arguments: &Arguments) -> Traced {
-        if self.is_loading && !self.heap[class].is_library && self.heap.is_environment(class) {
+        if self.is_loading && self.heap.is_environment(class) {
             let poison = self.poison("A script's own environment is never made.", true);
             return Ok(Value::Poison(poison));
         }

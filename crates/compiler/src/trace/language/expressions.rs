@@ -251,8 +251,11 @@ impl<'a> Tracer<'a> {
                         let is_plain = own.format_spec.is_none()
                             && own.debug_text.is_none()
                             && own.conversion.is_none();
-                        self.evaluate(&own.expression)
-                            .map(|value| self.text_form(value).filter(|_| is_plain))?
+                        let mut value = self.evaluate(&own.expression)?;
+                        if let Value::Object(_) = value {
+                            value = self.call_special(value, "__fspath__", &[])?.unwrap_or(value);
+                        }
+                        self.text_form(value).filter(|_| is_plain)
                     }
                 };
                 all = all.zip(piece).map(|(all, piece)| all + &piece);
@@ -291,6 +294,9 @@ impl<'a> Tracer<'a> {
                     self.clobber_aliases(owner)?;
                 }
                 match catch_poison(self.attribute(owner, name))? {
+                    Value::Poison(own) if call.arguments.find_keyword("inplace").is_some() => {
+                        (Value::Poison(Poison { is_read_only: false, ..own }), Some((owner, name)))
+                    }
                     Value::Poison(own)
                         if KEEPERS.contains(&attr.as_str())
                             && matches!(owner, Value::Poison(_) | Value::Text(_)) =>
@@ -301,6 +307,11 @@ impl<'a> Tracer<'a> {
                 }
             }
             other => (self.evaluate(other)?, None),
+        };
+        let callee = if let Value::Foreign(name) = callee {
+            self.stand_in(name)?.unwrap_or(callee)
+        } else {
+            callee
         };
         if let [Expr::Generator(generator)] = &call.arguments.args[..]
             && let Some(decisive) =

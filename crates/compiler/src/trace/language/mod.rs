@@ -4,6 +4,7 @@ mod attributes;
 mod calls;
 mod comprehensions;
 mod expressions;
+mod imports;
 mod modules;
 mod operators;
 mod statements;

@@ -1,15 +1,17 @@
-//! Imports, and the file's top level. Nothing is read from disk: a module is the library's, or else
-//! it is foreign. The top level is traced as an import would run it.
+//! Imports, and a file's top level. A module is the library's, or the project's (see `imports.rs`),
+//! or else it is foreign. The top level is traced as an import would run it.
 
 use crate::diagnostics::Diagnostics;
 use crate::heap::{Point, Poison, Predicate, Role, Slot, Table, Text, Value};
 use crate::library::{MODULES, Module};
-use crate::syntax::Names;
+use crate::project::Place;
+use crate::syntax::{Names, is_among};
 use crate::trace::budget::FUEL;
 use crate::trace::clobber::Untraced;
-use crate::trace::intrinsics::{INTRINSICS, TASK_INTRINSICS};
-use crate::trace::{CallFrame, Stop, Traced, Tracer};
+use crate::trace::intrinsics::{DATA_INTRINSICS, INTRINSICS, TASK_INTRINSICS};
+use crate::trace::{CallFrame, Stop, Traced, Tracer, catch_poison};
 use ruff_python_ast::{self as ast, Stmt};
+use ruff_text_size::Ranged;
 use rustc_hash::FxHashSet;
 
 /// These modules show, log or wait, and do not change their arguments.
@@ -22,21 +24,18 @@ const SCRIPTS: &str = "stable_baselines3 sb3_contrib ray gymnasium.make gymnasiu
     gymnasium.vector gymnasium.utils numpy.linalg numpy.fft scipy.linalg scipy.signal scipy.interpolate \
     pandas.DataFrame pandas.Series torch.tensor torch.nn";
 
-const OUTSIDE: &str =
-    "A run reads nothing but this file. Write the value here, or make it an argument of __init__.";
-const ADVICE: [(&str, &str); 13] = [
+const OUTSIDE: &str = "A run reads nothing but its project. Write the value here, or make it an argument of __init__.";
+const ADVICE: [(&str, &str); 11] = [
     ("os.environ", OUTSIDE),
     ("os.getenv", OUTSIDE),
     ("argparse", OUTSIDE),
-    ("gymnasium.make", "Write a gym.Wrapper, and choose its task with base."),
-    ("scipy.integrate", "Write the step out, by Euler's method or Runge-Kutta."),
+    ("scipy.integrate", "solve_ivp and odeint are."),
     ("scipy.linalg", "numpy.linalg has solve, inv and det."),
     ("scipy.stats", "Draw with self.np_random."),
-    ("pygame", "Keep places and sizes as numbers of your own."),
+    ("pygame", "Of pygame, only Rect and Vector2 can be computed with."),
     ("time", "A run cannot read the clock. Count steps."),
     ("datetime", "A run cannot read the clock. Count steps."),
-    ("pandas", "A run reads no files. Write the data into this one, as an array."),
-    ("numpy.load", "A run reads no files. Write the data into this one, as an array."),
+    ("pandas", "A table is read with pandas.read_csv."),
     ("torch", "Use NumPy."),
 ];
 
@@ -88,10 +87,11 @@ impl<'a> Tracer<'a> {
     pub fn module(&mut self, name: &str) -> Traced {
         let name =
             if is_within(name, "gym") { &name.replacen("gym", "gymnasium", 1) } else { name };
-        if self.frame.is_library && ["_core", "_task"].contains(&name) {
+        if self.frame.is_library && ["_core", "_task", "_data"].contains(&name) {
             let table = self.heap.table(Role::Module, None);
             let core = INTRINSICS.iter().map(|it| ("_core", it.0));
             let all = core.chain(TASK_INTRINSICS.iter().map(|it| ("_task", it.0)));
+            let all = all.chain(DATA_INTRINSICS.iter().map(|it| ("_data", it.0)));
             for (index, (_, own)) in all.enumerate().filter(|it| it.1.0 == name) {
                 let own = self.heap.string(own);
                 self.heap.initialise(table, own, Value::Intrinsic(index as u16));
@@ -127,6 +127,28 @@ impl<'a> Tracer<'a> {
         )
     }
 
+    /// Whether an import of this name is sure to mean a library, and no file of the project.
+    pub fn is_installed(&self, name: &str) -> bool {
+        let first = name.split('.').next().unwrap_or_default();
+        first == "gym"
+            || is_among(first, READ_ONLY)
+            || MODULES.iter().any(|it| it.names.contains(&first))
+    }
+
+    /// `gym.make` and Gymnasium's wrappers are foreign to a script, whose environments are never
+    /// made. Any other caller gets the library's.
+    pub fn stand_in(&mut self, name: Text) -> Traced<Option<Value>> {
+        let name = self.heap[name].clone();
+        let (outer, last) = name.rsplit_once('.').unwrap_or_default();
+        let is_wrapper = is_within(outer, "gymnasium.wrappers")
+            || is_within(outer, "stable_baselines3.common.monitor");
+        if self.is_loading || !(is_wrapper || &*name == "gymnasium.make") {
+            return Ok(None);
+        }
+        let found = self.library("evotab_wrappers", last)?;
+        Ok(matches!(found, Value::Class(_) | Value::Function(_)).then_some(found))
+    }
+
     pub fn is_read_only(&self, name: Text) -> bool {
         let is_in = |modules: &str| modules.split(' ').any(|it| is_within(&self.heap[name], it));
         is_in(READ_ONLY) || self.is_loading && is_in(SCRIPTS)
@@ -144,15 +166,30 @@ impl<'a> Tracer<'a> {
 
     pub fn import(&mut self, alias: &ast::Alias) -> Traced<()> {
         let first = alias.name.split('.').next().unwrap_or_default();
-        let module = self.module(if alias.asname.is_some() { &alias.name } else { first })?;
+        let name = if alias.asname.is_some() { &alias.name } else { first };
+        let own = self.own_module(0, &alias.name).and_then(|_| self.own_module(0, name));
+        self.coverage.own_imports.extend(matches!(own, Ok(Some(_))).then_some(self.diagnostics.at));
+        let module = catch_poison(own.and_then(|it| it.map_or_else(|| self.module(name), Ok)))?;
         self.set_variable(alias.asname.as_deref().unwrap_or(first), module).map(drop)
     }
 
     pub fn import_from(&mut self, own: &ast::StmtImportFrom) -> Traced<()> {
-        let dots = ".".repeat(own.level as usize);
-        let module = self.module(&(dots + own.module.as_deref().unwrap_or_default()))?;
+        let (dots, name) =
+            (".".repeat(own.level as usize), own.module.as_deref().unwrap_or_default());
+        let found = self.own_module(own.level, name);
+        if let Ok(None) = found {
+            // A folder without an `__init__.py` is known only by the modules in it.
+            for alias in own.names.iter().filter(|it| &it.name != "*") {
+                self.own_module(own.level, &format!("{name}.{}", alias.name))?;
+            }
+        }
+        let module =
+            catch_poison(found.and_then(|it| it.map_or_else(|| self.module(&(dots + name)), Ok)))?;
+        let is_own = matches!(module, Value::Module(it) if self.project.place_of(it).is_some());
+        self.coverage.own_imports.extend(is_own.then_some(own.start().to_u32()));
         for alias in &own.names {
             let names: Vec<Text> = match (alias.name.as_str(), module) {
+                ("*", Value::Module(table)) if is_own => self.exported_names(table)?,
                 ("*", Value::Module(view)) => {
                     let entries =
                         self.heap[view].parent.iter().flat_map(|&it| &self.heap[it].entries);
@@ -165,7 +202,7 @@ impl<'a> Tracer<'a> {
                 ("*", Value::Foreign(from)) if self.mode.is_strict_here() => {
                     let from = self.heap[from].clone();
                     let poison = self.poison(
-                        format!("This may replace a value that the file has set above, and evotab does not read {from}. Write its values into this file, or move this import to the top."),
+                        format!("This may replace a value that the file has set above, and the project has no {from}. Add that file, or move this import to the top."),
                         false,
                     );
                     self.clobber_data(self.frame.scope, poison)?;
@@ -175,21 +212,25 @@ impl<'a> Tracer<'a> {
                 (name, _) => vec![self.heap.text(name)],
             };
             for name in names {
-                let (value, spelled) = (self.attribute(module, name)?, self.heap[name].clone());
+                let (value, spelled) =
+                    (catch_poison(self.attribute(module, name))?, self.heap[name].clone());
                 self.set_variable(alias.asname.as_deref().unwrap_or(&spelled), value)?;
             }
         }
         Ok(())
     }
 
-    pub fn load_file(&mut self, statements: &'a [Stmt]) -> Traced<()> {
+    /// Imports the environment's file, and then the modules that an earlier attempt met too late.
+    pub fn load_project(&mut self, late: &[Place]) -> Traced<()> {
         self.module("builtins")?;
-        let module = self.heap.table(Role::Module, Some(self.heap.builtins));
-        (self.frame, self.file, self.is_loading) = (CallFrame::of(module, false), module, true);
-        self.budget.spare_fuel = self.budget.fuel / 2;
-        let name = self.heap.string("environment");
-        self.set_variable("__name__", name)?;
-        statements.iter().try_for_each(|it| self.run_at_top_level(it))?;
+        (self.is_loading, self.budget.spare_fuel) = (true, self.budget.fuel / 2);
+        let ((main, statements), arguments) = (self.project.main(), self.project.arguments());
+        [&main]
+            .into_iter()
+            .chain(late)
+            .chain(&arguments)
+            .try_for_each(|it| self.load_own(it).map(drop))?;
+        self.frame = CallFrame::of(self.file, false);
         self.read_script(statements)?;
         self.is_loading = false;
         Ok(())
@@ -199,12 +240,15 @@ impl<'a> Tracer<'a> {
     /// and all that it could have changed is clobbered.
     pub fn run_at_top_level(&mut self, statement: &'a Stmt) -> Traced<()> {
         let (fuel, mut before, savepoint) = (self.budget.fuel, self.snapshot(), self.savepoint());
-        let share = (self.budget.spare_fuel / 2).max(20_000).min(fuel);
+        // The statements of an imported module each get their own share.
+        let is_import = statement.is_import_stmt() || statement.is_import_from_stmt();
+        let (spare, least) = (self.budget.spare_fuel, if is_import { fuel } else { 20_000 });
+        let share = (spare / 2).max(least).min(fuel);
         self.budget.fuel = share;
         let outcome = self.run(std::slice::from_ref(statement));
         let used = share - self.budget.fuel;
         self.budget.fuel = fuel - used;
-        self.budget.spare_fuel = self.budget.spare_fuel.saturating_sub(used);
+        self.budget.spare_fuel = spare.saturating_sub(used);
         self.spend(1)?;
         let Diagnostics { errors, live_poison, sites, .. } = &self.diagnostics;
         let cause = match outcome {
@@ -243,7 +287,11 @@ impl<'a> Tracer<'a> {
                     self.heap.write(slot, Value::Poison(poison));
                 }
             }
-            self.clobber_effects(&names, &mut Untraced(poison, FxHashSet::default()))?;
+            self.clobber_effects(
+                self.module_of(self.frame.scope),
+                &names,
+                &mut Untraced(poison, FxHashSet::default()),
+            )?;
         }
         let mut changed = names.changed.iter();
         changed.try_for_each(|name| self.clobber_variable(self.frame.scope, name, poison))

@@ -11,7 +11,7 @@ type OfTwo<'f, 'a> = &'f mut dyn FnMut(&mut Tracer<'a>, Value, Value) -> Traced;
 /// Whether the operation is NumPy's, as it also is between a list and one of NumPy's scalars.
 fn is_elementwise(a: Value, b: Value, repeats: bool) -> bool {
     let leads = |own, other| match (own, other) {
-        (Value::Array(_), _) => true,
+        (Value::Array(_) | Value::Data(_), _) => true,
         (Value::Num(Num { origin: Origin::NumPy, .. }), Value::List(_) | Value::Tuple(_)) => {
             !repeats
         }
@@ -88,7 +88,7 @@ impl<'a> Tracer<'a> {
             Kind::Other => 4,
         };
         let own = match result {
-            Value::Array(array) => self.heap[array].kind,
+            Value::Array(_) | Value::Data(_) => self.heap.layout_of(result).1,
             Value::Num(num) => num.kind,
             _ => return Ok(()),
         };
@@ -102,11 +102,11 @@ impl<'a> Tracer<'a> {
     /// Applies an operator as `+=` does: an array or a list changes, and anything else is replaced.
     pub fn in_place(&mut self, op: Operator, target: Value, operand: Value) -> Traced {
         self.split(target, &mut |this, target| match target {
-            Value::Array(array) => {
+            Value::Array(_) | Value::Data(_) => {
                 let result = catch_poison(this.binary(op, target, operand))?;
                 // An `Unsure` number may be an integer in all the lanes that get here.
                 if !matches!(operand, Value::Num(Num { origin: Origin::Unsure, .. })) {
-                    this.require_castable(result, this.heap[array].kind)?;
+                    this.require_castable(result, this.heap.layout_of(target).1)?;
                 }
                 this.set_item(target, Value::Ellipsis, result).map(|_| target)
             }
@@ -129,7 +129,9 @@ impl<'a> Tracer<'a> {
         };
         self.split_both(value, Value::None, &mut |this, value, _| match value {
             Value::Num(num) => this.unary_arithmetic(op, num),
-            Value::Array(_) => this.elementwise(&[value], &mut |this, one| this.unary(op, one[0])),
+            Value::Array(_) | Value::Data(_) => {
+                this.elementwise(&[value], &mut |this, one| this.unary(op, one[0]))
+            }
             _ => this
                 .call_special(value, name, &[])?
                 .map_or_else(|| this.mistyped(value, "a number"), Ok),
@@ -271,7 +273,7 @@ impl<'a> Tracer<'a> {
             Value::Union(_) => {
                 self.split(value, &mut |this, value| this.truth(value).map(boolean))?
             }
-            Value::Array(_) => catch_poison(self.number(value).map(Value::Num))?,
+            Value::Array(_) | Value::Data(_) => catch_poison(self.number(value).map(Value::Num))?,
             Value::List(_) if self.class_attribute(value, "_is_iterator")?.is_some() => {
                 return Ok(ONE);
             }

@@ -277,7 +277,8 @@ impl<'a> Tracer<'a> {
     fn run_with(&mut self, own: &'a ast::StmtWith) -> Traced {
         for item in &own.items {
             let manager = self.evaluate(&item.context_expr)?;
-            if !matches!(manager, Value::Poison(_) | Value::None) {
+            let is_file = self.class_attribute(manager, "_is_file")?.is_some();
+            if !is_file && !matches!(manager, Value::Poison(_) | Value::None) {
                 self.diagnostics.error("with is supported only for files and NumPy's errstate.");
             }
             item.optional_vars

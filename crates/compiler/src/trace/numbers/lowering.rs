@@ -165,6 +165,13 @@ impl Graph {
         (ZERO, offset)
     }
 
+    /// Gives the place at which an end of a slice lies among so many items.
+    pub fn clamped_index(&mut self, end: Id, length: Id) -> Id {
+        let (place, _) = self.normalise_index(end, length);
+        let place = self.binary(Op::Max, place, ZERO);
+        self.binary(Op::Min, place, length)
+    }
+
     /// Gives the most items that a slice such as `max(0, t - 20) : t + 1` can have.
     pub fn widest(&mut self, start: Id, stop: Id) -> Option<usize> {
         let [lows, highs] = [(Op::Max, start), (Op::Min, stop)].map(|(op, end)| {

@@ -237,6 +237,9 @@ impl Tracer<'_> {
         self.propagate_poison(&[value])?;
         let found = match value {
             Value::Num(num) => return Ok(num),
+            Value::Data(data) if self.heap.view_of(data).size() == 1 => {
+                Value::Array(self.unpacked_data(&self.heap.view_of(data))?)
+            }
             Value::Array(array) if self.heap[array].slots.len() == 1 => {
                 self.heap.read(self.heap[array].slots[0])
             }

@@ -1,16 +1,19 @@
 //! A spec's source, and the settings that it brings.
 
-use super::compiler::ask;
+use super::compiler::{Memory, ask};
 use super::settings::{
-    self, AUTOMATIC, CLASS, FIRST, HORIZON, ID, KEY_ORDER, NEW_OBJECT, PRECISION, SOURCE, VARY,
+    self, AUTOMATIC, CLASS, FIRST, HORIZON, ID, KEY_ORDER, MAKER, NEW_OBJECT, NO_MAKER, PRECISION,
+    SOURCE, VARY,
 };
 use crate::env::{EnvEntry, EnvSpec, Environment, Family};
 use crate::settings::pairs::{ARGUMENT, Pairs};
 use crate::settings::source::{STANDARD, unpacked};
 use crate::settings::{Setting, Value, Values, read_values};
 use crate::space::Actions;
-use evotab_tape::program::{ActionSpace, Base, LONGEST_SOURCE, Program, RegisteredId, Request};
-use evotab_text::error::{Error, Result};
+use evotab_tape::program::{
+    ActionSpace, Answer, Base, LONGEST_SOURCE, Maker, Program, RegisteredId, Request,
+};
+use evotab_text::error::{Cause, Error, Result};
 use std::sync::Arc;
 
 pub(super) const WRAPPER_TEMPLATE: &str = "ShapedMountainCar";
@@ -41,9 +44,24 @@ fn word(values: &Values, setting: &Setting) -> Option<String> {
     values.get(setting.key).map(Value::to_string).filter(|it| it != AUTOMATIC)
 }
 
+fn refusal(answer: &Answer) -> Error {
+    let is_of_code = !answer.is_malformed && answer.problems.iter().any(|it| it.line > 0);
+    let cause = if is_of_code { Cause::Uncompiled } else { Cause::Other };
+    Error { cause, ..Error::listing(answer.problems.clone()) }
+}
+
+/// A page reads one spec many times over, and a project's data is slow to unpack.
+fn text_of(word: &str) -> Result<Arc<str>> {
+    static TEXTS: Memory<String, Arc<str>> = Memory::new();
+    TEXTS.recall(word.to_owned(), |word| {
+        let text = unpacked(SOURCE.key, word, LONGEST_SOURCE, "FILE.py")?;
+        settings::check_size(&text).map(|()| text.into())
+    })
+}
+
 pub(super) fn program_for(request: Request) -> Result<Arc<Program>> {
     let answer = ask(request)?;
-    answer.program.clone().ok_or_else(|| Error::listing(answer.problems.clone()))
+    answer.program.clone().ok_or_else(|| refusal(&answer))
 }
 
 fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Base {
@@ -74,7 +92,7 @@ fn described(id: &str, entry: &EnvEntry, base: &EnvSpec, values: &Values) -> Bas
 /// Gives the request for the compiler, and the task that the file wraps.
 pub(super) fn request(
     entry: &EnvEntry,
-    text: &str,
+    text: &Arc<str>,
     values: &Values,
 ) -> Result<(Request, Option<Environment>)> {
     let base = base_of(entry).map(|id| (entry.make)(values).map(|made| (id, made))).transpose()?;
@@ -84,8 +102,13 @@ pub(super) fn request(
     let is = |setting: &Setting, choice| values.get(setting.key) == Some(&Value::Choice(choice));
     let vary = word(values, &VARY).unwrap_or_default();
     let request = Request {
-        source: text.to_owned(),
+        source: text.clone(),
         class: word(values, &CLASS),
+        maker: match values.get(MAKER.key).map(Value::to_string).as_deref() {
+            None | Some(NO_MAKER) => Maker::None,
+            Some(AUTOMATIC) => Maker::Any,
+            Some(name) => Maker::Named(name.to_owned()),
+        },
         base: base.as_ref().map(|(id, made)| described(id, entry, &made.spec, values)),
         arguments: Some(arguments.collect()),
         vary: vary
@@ -98,6 +121,7 @@ pub(super) fn request(
         id: word(values, &ID).map_or(RegisteredId::Only, |it| {
             if it == FIRST { RegisteredId::First } else { RegisteredId::Named(it) }
         }),
+        is_survey: false,
         template: None,
     };
     Ok((request, base.map(|it| it.1)))
@@ -118,7 +142,7 @@ impl File {
                         "A wrapper goes round a task of one agent, and this is a game.",
                     ));
                 }
-                (Some(word), _) => unpacked(SOURCE.key, word, LONGEST_SOURCE, "FILE.py")?.into(),
+                (Some(word), _) => text_of(word)?,
                 (None, Family::Own) => {
                     let template = Some(entry.id.to_owned());
                     ask(Request { template, ..Request::default() })?.template.as_str().into()
@@ -127,14 +151,14 @@ impl File {
             };
         let with =
             |table: &[Setting]| read_values(table, pairs, presets).map(|own| values.joined(&own));
-        let mut table = vec![SOURCE, CLASS, ID, PRECISION, NEW_OBJECT, KEY_ORDER];
+        let mut table = vec![SOURCE, CLASS, MAKER, ID, PRECISION, NEW_OBJECT, KEY_ORDER];
         let (first, _) = request(entry, &text, &with(&table)?)?;
         let answer = ask(Request { arguments: None, ..first.clone() })?;
-        let outline =
-            answer.outline.as_ref().ok_or_else(|| Error::listing(answer.problems.clone()))?;
+        let outline = answer.outline.as_ref().ok_or_else(|| refusal(&answer))?;
         // A link may hold only the class and the id that were chosen, and still says which those were.
         let has_choice = |key| match key {
             "class" => answer.classes.len() > 1 || pairs.get(key).is_some(),
+            "maker" => !answer.makers.is_empty() || pairs.get(key).is_some(),
             "id" => !outline.ids.is_empty() || pairs.get(key).is_some(),
             _ => true,
         };
@@ -159,7 +183,7 @@ impl File {
             unused: table.iter().map(|it| it.key).filter(is_unused).collect(),
             settings: settings::interned_table(table),
             text,
-            class: answer.classes[outline.class].name.clone(),
+            class: outline.name.clone(),
             reached: program.trimmed_source.as_str().into(),
             essence: program.code_hash,
         }))

@@ -6,6 +6,7 @@ mod file;
 mod lanes;
 mod picture;
 mod probe;
+pub mod project;
 pub mod settings;
 mod task;
 #[cfg(test)]

@@ -6,8 +6,9 @@ use crate::settings::pairs::{ARGUMENT, Pairs};
 use crate::settings::source::{self, STANDARD};
 use crate::settings::{Kind, Role, Setting};
 use evotab_tape::program::{
-    Argument, ArgumentKind, LONGEST_HORIZON, LONGEST_SOURCE, Program, are_alike,
+    Argument, ArgumentKind, LONGEST_CODE, LONGEST_HORIZON, LONGEST_SOURCE, Program, are_alike,
 };
+use evotab_tape::project::code_of;
 use evotab_text::error::{Diagnostic, Error, Result, quoted};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -25,6 +26,12 @@ pub(crate) const CLASS: Setting = Setting::new("Class", Kind::Word { longest: 20
     .default(AUTOMATIC)
     .role(Role::Source)
     .help("Which of the file's classes is the task.");
+
+pub(super) const NO_MAKER: &str = "none";
+pub(super) const MAKER: Setting = Setting::new("Maker", Kind::Word { longest: 200 })
+    .named("maker")
+    .default(NO_MAKER)
+    .help("The file's function that makes the environment inside its wrappers, or none for the bare class.");
 
 pub(super) const VARY: Setting = Setting::new("Varied arguments", Kind::Word { longest: 400 })
     .named("vary")
@@ -53,14 +60,16 @@ pub(super) const KEY_ORDER: Setting = Setting::new("Order of keys", Kind::Choice
     .help("A dictionary of observations is flattened in the order of its Dict space, as Gymnasium does it, or as reset returns it. It applies only where those differ.");
 
 /// What a typed spec has, where the table's defaults are what older links mean.
-pub(crate) const PRESET: &str = "precision=double&new-object=off&id=auto&key-order=space";
+pub(crate) const PRESET: &str =
+    "precision=double&new-object=off&id=auto&maker=auto&key-order=space";
 
 pub(super) const HORIZON: Setting =
     Setting { kind: Kind::Whole { min: 1, max: LONGEST_HORIZON }, ..horizon("").named("horizon") };
 pub(super) const SHOWN: Setting = typed::<Visibility>(PARAMETERS.named("parameters"));
 
 /// The settings that a file may have beside its arguments and its time limit.
-pub const SETTINGS: [Setting; 7] = [SOURCE, CLASS, ID, PRECISION, NEW_OBJECT, KEY_ORDER, VARY];
+pub const SETTINGS: [Setting; 8] =
+    [SOURCE, CLASS, MAKER, ID, PRECISION, NEW_OBJECT, KEY_ORDER, VARY];
 
 pub fn is_files_key(key: &str) -> bool {
     SETTINGS.iter().any(|it| it.key == key) || key.starts_with(ARGUMENT)
@@ -68,12 +77,16 @@ pub fn is_files_key(key: &str) -> bool {
 
 /// The value of `source` for this text.
 pub fn packed(text: &str) -> Result<String> {
-    if text.len() > LONGEST_SOURCE {
-        return Err(Error::new(format!(
-            "The file has over {LONGEST_SOURCE} bytes, which is the limit."
-        )));
-    }
-    Ok(source::packed(text))
+    check_size(text).map(|()| source::packed(text))
+}
+
+pub fn check_size(text: &str) -> Result<()> {
+    let (what, most) = match text.len() {
+        ..=LONGEST_SOURCE if code_of(text).len() <= LONGEST_CODE => return Ok(()),
+        _ if code_of(text).len() > LONGEST_CODE => ("code", LONGEST_CODE),
+        _ => ("project with its data", LONGEST_SOURCE),
+    };
+    Err(Error::new(format!("The {what} has over {most} bytes, which is the limit.")))
 }
 
 /// Tables of settings are static, so these leak. Equal texts and tables are leaked only once.
@@ -139,11 +152,9 @@ pub(super) fn of_arguments(arguments: &[Argument], pairs: &Pairs) -> Result<Vec<
         .zip(&table)
         .filter(|it| it.0.default.is_none() && pairs.get(it.1.key).is_none());
     let lines: Vec<Diagnostic> = lacking
-        .map(|(Argument { line, name, .. }, own)| {
-            Diagnostic::at(
-                *line,
-                format!("{name} has no default. Give it one, or set {}.", own.key),
-            )
+        .map(|(Argument { file, line, name, .. }, own)| {
+            let message = format!("{name} has no default. Give it one, or set {}.", own.key);
+            Diagnostic { file: file.clone(), ..Diagnostic::at(*line, message).about(own.key) }
         })
         .collect();
     if lines.is_empty() { Ok(table) } else { Err(Error::listing(lines)) }

@@ -1,20 +1,25 @@
 //! `env=robot.xml` and `env=task.py`: the one place where a spec names a file. A shared link never does.
 
 mod includes;
+mod project;
 
 use super::blame;
+use evotab_core::env::compiled::project::THROUGH_PYTHON;
 use evotab_core::env::compiled::{self, PYTHON, SOURCE};
 use evotab_core::env::robot::{USUAL_BASE, check_base, source};
 use evotab_core::registry;
 use evotab_core::settings::pairs::Pairs;
-use evotab_tape::program::LONGEST_SOURCE;
 use evotab_text::error::Result;
+use evotab_text::words::shell_word;
 use includes::whole_model;
+use project::{is_written_argument, whole_project};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-const ENDINGS: [&str; 3] = [".py", ".xml", ".mjcf"];
+const ENDINGS: [&str; 4] = [".py", ".ipynb", ".xml", ".mjcf"];
+const PYTHON_ENDINGS: [&str; 2] = [".py", ".ipynb"];
 
 fn ends_with(name: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.to_lowercase().ends_with(ending))
@@ -23,38 +28,34 @@ fn ends_with(name: &str, endings: &[&str]) -> bool {
 /// Whether it is meant as a file, and is not the misspelt name of a built-in task.
 fn is_path(value: &str) -> bool {
     ends_with(value, &ENDINGS)
-        || ends_with(value, &[".ipynb", ".txt"])
+        || ends_with(value, &[".txt"])
         || value.contains('.') && Path::new(value).is_file()
 }
 
 /// What to do about a file that has none of our endings.
 fn way_on(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if ends_with(&path.to_string_lossy(), &[".ipynb"]) {
-        format!(
-            "This is a notebook, which evotab does not read. Copy the environment's class and its \
-             imports into {stem}.py, or call evotab.train with the class inside the notebook."
-        )
-    } else if ends_with(&stem, &ENDINGS) {
+    if ends_with(&stem, &ENDINGS) {
         let extra = path.extension().unwrap_or_default().display();
         format!("The name ends in .{extra}, which an editor may have added. Rename it to {stem}.")
     } else {
         "This is neither a built-in task nor a file that evotab reads. A Gymnasium file must end \
-         in .py, and a robot's MJCF in .xml or .mjcf. `evotab list` names the built-in tasks."
+         in .py or .ipynb, and a robot's MJCF in .xml or .mjcf. `evotab list` names the built-in tasks."
             .to_owned()
     }
 }
 
 /// The pairs that stand for a file, with `arm` before their keys.
-fn pairs_for(arm: &str, path: &str, base: Option<&str>, notes: &mut Vec<String>) -> Result<String> {
+fn pairs_for(arm: &str, path: &str, settings: &Pairs, notes: &mut Vec<String>) -> Result<String> {
+    let base = settings.get("base");
     let (file, in_file) = (Path::new(path), |error| blame(Path::new(path), error));
     if !ends_with(path, &ENDINGS) {
         return Err(blame(file, way_on(file)));
     }
-    if ends_with(path, &[".py"]) {
-        let env = base.map_or(Ok(&PYTHON), |base| registry::task("base", base))?.id;
-        let source = compiled::packed(&text_of(file, LONGEST_SOURCE)?).map_err(in_file)?;
-        return Ok(format!("{arm}env={env}&{arm}{}={source}", SOURCE.key));
+    if ends_with(path, &PYTHON_ENDINGS) {
+        let env = base.map_or(Ok(&PYTHON), |base| registry::task("base", base))?;
+        let source = compiled::packed(&whole_project(file, env, settings)?).map_err(in_file)?;
+        return Ok(format!("{arm}env={}&{arm}{}={source}", env.id, SOURCE.key));
     }
     let env = check_base(base.unwrap_or(USUAL_BASE))?;
     let model = source::packed(&whole_model(file)?).map_err(in_file)?;
@@ -69,9 +70,33 @@ fn pairs_for(arm: &str, path: &str, base: Option<&str>, notes: &mut Vec<String>)
 
 /// The spec with this file as its task. Unlike a path in a spec, this one may hold an `&`.
 pub fn with_file(path: &str, settings: &str, notes: &mut Vec<String>) -> Result<String> {
-    let mut rest = Pairs::read(settings)?;
-    let task = pairs_for("", path, rest.take("base").as_deref(), notes)?;
-    Ok(format!("{task}&{rest}"))
+    let mut rest = Pairs::verbatim(settings)?;
+    let task = pairs_for("", path, &rest, notes)?;
+    rest.take("base");
+    Ok(format!("{task}&{}", without_written_arguments(&rest)))
+}
+
+/// Splits a key into an arm's letter with its dot, or nothing, and the rest.
+fn split_key(key: &str) -> (&str, &str) {
+    key.split_at(key.find('.').map_or(0, |dot| dot + 1))
+}
+
+/// Such arguments have gone into the project's text.
+fn without_written_arguments(pairs: &Pairs) -> Pairs {
+    let (mut rest, all) = (pairs.clone(), pairs.iter());
+    all.filter(|it| is_written_argument(split_key(it.0).1, it.1))
+        .for_each(|it| _ = rest.take(it.0));
+    rest
+}
+
+/// The settings that hold for this arm, without its letter.
+fn of_arm(arm: &str, typed: &Pairs) -> Pairs {
+    let mut own = Pairs::default();
+    for wanted in ["", arm] {
+        let pairs = typed.iter().filter(|it| split_key(it.0).0 == wanted);
+        pairs.for_each(|(key, value)| own.set(split_key(key).1, value));
+    }
+    own
 }
 
 /// What comes before `name` in this key: an arm's letter with its dot, or nothing for all arms.
@@ -84,32 +109,70 @@ pub fn with_files(spec: &str, notes: &mut Vec<String>) -> Result<String> {
     // Whoever reads the spec next says what is wrong with one that cannot be split.
     let typed = Pairs::verbatim(spec).unwrap_or_default();
     let under = |name| typed.iter().filter_map(move |(key, it)| Some((arm_of(key, name)?, it)));
-    let files: Vec<_> = under("env").filter(|(_, value)| is_path(value)).collect();
-    let is_shared = spec.contains("://") || typed.get("fp").or(typed.get("v")).is_some();
+    let mut files: Vec<_> = under("env").filter(|(_, value)| is_path(value)).collect();
+    let is_shared = without_written_arguments(&typed).to_string().contains("://")
+        || typed.get("fp").or(typed.get("v")).is_some();
     if is_shared || files.is_empty() {
         return Ok(spec.to_owned());
     }
-    let (mut rest, mut tasks) = (typed.clone(), Vec::new());
-    for (arm, path) in files {
+    // An arm whose arguments go into the project's text needs a text of its own.
+    for (key, value) in typed.iter() {
+        let (arm, name) = split_key(key);
+        let shared = files.iter().find(|it| it.0.is_empty()).map(|it| it.1);
+        if is_written_argument(name, value)
+            && under("env").chain(files.clone()).all(|it| it.0 != arm)
+        {
+            files.extend(shared.map(|path| (arm, path)));
+        }
+    }
+    let (mut rest, mut tasks) = (without_written_arguments(&typed), Vec::new());
+    let has_file =
+        |arm: &str| files.iter().any(|it| it.0 == arm) || typed.get(&format!("{arm}env")).is_some();
+    for &(arm, path) in &files {
         rest.take(&format!("{arm}env"));
-        let base = typed.get(&format!("{arm}base")).or(typed.get("base"));
-        tasks.push(pairs_for(arm, path, base, notes)?);
+        tasks.push(pairs_for(arm, path, &of_arm(arm, &typed), notes)?);
     }
     for (arm, base) in under("base") {
         rest.take(&format!("{arm}base"));
         // An arm without a file of its own has the file of all arms round its own task.
-        if !arm.is_empty() && typed.get(&format!("{arm}env")).is_none() {
+        if !arm.is_empty() && !has_file(arm) {
             rest.set(&format!("{arm}env"), base);
         }
     }
     Ok(format!("{}&{rest}", tasks.join("&")))
 }
 
+/// The lines that end a refusal of the compiler's, if one of the specs names a Python file.
+/// `words` are those that the user gave to the command.
+pub fn way_through_python(specs: &[String], words: impl Iterator<Item = OsString>) -> String {
+    let names_python = |spec: &String| {
+        let typed = Pairs::verbatim(spec).unwrap_or_default();
+        typed.iter().any(|(key, it)| arm_of(key, "env").is_some() && ends_with(it, &PYTHON_ENDINGS))
+    };
+    if !specs.iter().any(names_python) {
+        return String::new();
+    }
+    let words: Vec<String> = words.map(|it| shell_word(&it.to_string_lossy())).collect();
+    format!("\n{THROUGH_PYTHON}\npython -m evotab {}", words.join(" "))
+}
+
 /// It refuses a file of over `longest` bytes without reading it all.
-fn text_of(path: &Path, longest: usize) -> Result<String> {
+fn bytes_of(path: &Path, longest: usize) -> Result<Vec<u8>> {
     let (mut bytes, unreadable) = (Vec::new(), |error| blame(path, error));
     let file = File::open(path).map_err(unreadable)?;
     (&file).take(longest as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > longest {
+        // A pipe has no size.
+        let size =
+            Some(file.metadata().map_err(unreadable)?.len()).filter(|it| *it > longest as u64);
+        let size = size.map_or(format!("over {longest}"), |size| size.to_string());
+        return Err(blame(path, format!("The file has {size} bytes; the limit is {longest}.")));
+    }
+    Ok(bytes)
+}
+
+fn text_of(path: &Path, longest: usize) -> Result<String> {
+    let bytes = bytes_of(path, longest)?;
     // Neither Python nor XML may hold a zero byte, and in UTF-16 every second byte of them is one.
     if bytes.contains(&0) {
         return Err(blame(
@@ -117,13 +180,6 @@ fn text_of(path: &Path, longest: usize) -> Result<String> {
             "The file is not UTF-8 text. It is probably UTF-16, which Windows also calls Unicode. \
              Save it again as UTF-8.",
         ));
-    }
-    if bytes.len() > longest {
-        // A pipe has no size.
-        let size =
-            Some(file.metadata().map_err(unreadable)?.len()).filter(|it| *it > longest as u64);
-        let size = size.map_or(format!("over {longest}"), |size| size.to_string());
-        return Err(blame(path, format!("The file has {size} bytes; the limit is {longest}.")));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

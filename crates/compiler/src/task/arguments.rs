@@ -1,42 +1,24 @@
-//! Decides which class of a file is the task, and which of its arguments become settings.
+//! Decides which arguments of the task become settings, and gives all of them their values.
 
+use super::choice::{keys_for, slug};
 use super::registration::Registration;
 use crate::diagnostics::{Located, located};
 use crate::graph::Def;
-use crate::heap::{Kind, Num, Table, Value};
+use crate::heap::{Kind, Num, Text, Value};
 use crate::syntax::Names;
 use crate::trace::{Arguments, Traced, Tracer, plain_parameters};
 use crate::trim::LEFT_OUT;
 use evotab_tape::code::Op;
-use evotab_tape::program::{Argument, ArgumentKind, Class, Request, are_alike};
-use evotab_text::error::Diagnostic;
+use evotab_tape::program::{Argument, ArgumentKind, are_alike};
+use evotab_tape::project::{code_of, is_data};
 use ruff_text_size::Ranged;
 
 /// Only this many arguments can be varied, since a node has one bit for each.
 pub const MOST_SCALED: usize = 32;
 const MOST_ARGUMENTS: usize = 100;
 const LONGEST_WORD: usize = 400;
-
-pub fn slug(name: &str) -> String {
-    let plain = name.chars().map(|it| {
-        if it.is_ascii_alphanumeric() || it == '.' { it.to_ascii_lowercase() } else { '-' }
-    });
-    let slug = plain.collect::<String>().trim_matches('-').to_owned();
-    if slug.is_empty() { "empty".to_owned() } else { slug }
-}
-
-/// Names that are alike, such as `M` and `m`, are all numbered, so that none passes for another.
-pub fn keys_for(names: &[String]) -> Vec<String> {
-    let mut keys: Vec<String> = Vec::new();
-    let slugs: Vec<String> = names.iter().map(|name| slug(name)).collect();
-    for own in &slugs {
-        let is_free = |key: &String| !slugs.iter().chain(&keys).any(|other| are_alike(key, other));
-        let numbered = (1..).map(|number| format!("{own}-{number}"));
-        let is_alone = slugs.iter().filter(|other| are_alike(own, other)).count() == 1;
-        keys.extend(if is_alone { Some(own.clone()) } else { numbered.into_iter().find(is_free) });
-    }
-    keys
-}
+/// An argument whose name has one of these words takes a file's path, and not what the file holds.
+const OF_PATHS: [&str; 5] = ["path", "file", "csv", "name", "dir"];
 
 pub struct Parameter {
     pub argument: Argument,
@@ -44,81 +26,6 @@ pub struct Parameter {
 }
 
 impl Tracer<'_> {
-    /// Gives the file's environments and wrappers, or else any class with a `step` and a `reset`.
-    pub fn candidates(&mut self) -> Vec<Table> {
-        let mut classes = Vec::new();
-        for (_, slot) in &self.heap[self.file].entries {
-            if let Value::Class(class) = self.heap[*slot].value
-                && !self.heap[class].is_library
-                && !classes.contains(&class)
-                && classes.len() < MOST_ARGUMENTS
-            {
-                classes.push(class);
-            }
-        }
-        classes.retain(|&it| {
-            self.heap.is_wrapper(it)
-                || self.heap.defines(it, ["step", "_step"])
-                    && self.heap.defines(it, ["reset", "_reset"])
-        });
-        let has_proper =
-            classes.iter().any(|&it| self.heap.is_environment(it) && !self.heap.is_wrapper(it));
-        classes.retain(|&it| self.heap.is_environment(it) || !has_proper && self.base.is_none());
-        classes
-    }
-
-    pub fn choose(
-        &mut self,
-        classes: &[Table],
-        keys: &[Class],
-        request: &Request,
-    ) -> Result<usize, Diagnostic> {
-        let names = |places: &[usize]| {
-            let settings = places.iter().map(|&it| format!("class={}", keys[it].key));
-            settings.collect::<Vec<_>>().join(", ")
-        };
-        let all: Vec<usize> = (0..classes.len()).collect();
-        let wraps = request.base.is_some();
-        let mut fitting: Vec<usize> =
-            all.iter().copied().filter(|&it| self.heap.is_wrapper(classes[it]) == wraps).collect();
-        if let Some(wanted) = request.class.as_ref().filter(|_| !all.is_empty()) {
-            let Some(place) = keys.iter().position(|it| are_alike(&it.key, wanted)) else {
-                let all = names(&all);
-                let message =
-                    format!("The file has no class that goes by {wanted}. Choose one of {all}.");
-                return Err(Diagnostic::from(message).about("class"));
-            };
-            fitting.retain(|&it| it == place);
-            // A wrapper may go round the file's own environment.
-            let own = classes.iter().filter(|&&it| !self.heap.is_wrapper(it)).count();
-            fitting.extend((!wraps && own == 1 && fitting.is_empty()).then_some(place));
-        }
-        let mut registered = fitting.clone();
-        registered.retain(|&it| !self.registrations_of(classes[it]).is_empty());
-        let is_last = |&place: &usize| {
-            !fitting
-                .iter()
-                .any(|&it| it != place && self.heap.inherits(classes[it], classes[place]))
-        };
-        let last: Vec<usize> = fitting.iter().copied().filter(is_last).collect();
-        let wrappers: Vec<usize> =
-            all.iter().copied().filter(|&it| self.heap.is_wrapper(classes[it])).collect();
-        if !wraps && request.class.is_none() && !fitting.is_empty() && !wrappers.is_empty() {
-            self.diagnostics.warn(format!("The environment is trained without the file's wrapper. To train it inside that, set {}.", names(&wrappers)));
-        }
-        match (&fitting[..], &registered[..], &last[..]) {
-            ([only], ..) | (_, [only], _) => Ok(*only),
-            (_, _, [only]) => {
-                self.diagnostics.warn(format!("{} is trained. The file has {}.", keys[*only].name, names(&fitting)));
-                Ok(*only)
-            }
-            ([], ..) if all.is_empty() => Err("The file has no class with a reset and a step, such as a subclass of gymnasium.Env. To change one of Gymnasium's tasks, write a gym.Wrapper.".into()),
-            ([], ..) if wraps => Err("Only a wrapper goes round a task, and this class is none. Leave base out.".into()),
-            ([], ..) => Err("A wrapper needs a task to go round. Choose one, as in base=CartPole-v1.".into()),
-            _ => Err(format!("The file has several tasks. Choose one of {}.", names(&fitting)).into()),
-        }
-    }
-
     /// Writes a default as the value of a setting, if a setting can express it.
     fn spelled_default(&mut self, value: Value) -> Option<(ArgumentKind, String)> {
         let number = |this: &Self, value: Value| {
@@ -145,21 +52,62 @@ impl Tracer<'_> {
         (1..=LONGEST_WORD).contains(&word.len()).then_some((ArgumentKind::Word, word))
     }
 
-    /// The `line` of each argument is still its offset in the file.
+    /// Gives a class's `__init__` or a maker itself, and how many of its parameters evotab fills.
+    fn initialiser(&mut self, task: Value) -> Option<(Value, usize)> {
+        let Value::Class(class) = task else { return Some((task, 0)) };
+        let name = self.heap.string("__init__");
+        Some((self.inherited(class, None, name)?, 1 + usize::from(self.heap.is_wrapper(class))))
+    }
+
+    /// Gives the variables of the project's file of arguments, by the names of the parameters.
+    pub fn written_arguments(&mut self, task: Value) -> Traced<Vec<(Text, Value)>> {
+        let Some(table) = self.project.arguments().and_then(|it| self.project.loaded(&it)) else {
+            return Ok(Vec::new());
+        };
+        let mut parameters = Vec::new();
+        if let Some((Value::Function(init), _)) = self.initialiser(task) {
+            let init = &self.heap[init];
+            parameters.extend(plain_parameters(init.parameters).zip(init.defaults.clone()));
+        }
+        let mut all = Vec::new();
+        for (key, slot) in self.heap[table].entries.clone() {
+            let (name, mut value) = (self.text_form(key).unwrap_or_default(), self.heap.read(slot));
+            if name.starts_with('_') || matches!(value, Value::Module(_) | Value::Unbound) {
+                continue;
+            }
+            let exact = parameters.iter().find(|it| it.0.name().as_str() == name);
+            let own = exact.or_else(|| parameters.iter().find(|it| are_alike(it.0.name(), &name)));
+            let takes_path = OF_PATHS.iter().any(|it| name.to_lowercase().contains(it))
+                || own.is_some_and(|(own, default)| {
+                    matches!(default, Value::Text(_))
+                        || own.annotation().and_then(Names::last) == Some("str")
+                });
+            if !takes_path && matches!(value, Value::Text(path) if is_data(&self.heap[path])) {
+                let stored = self.coverage.stored.iter().find(|it| it.1 == slot);
+                self.diagnostics.at = stored.map_or(self.diagnostics.at, |it| it.0);
+                value = self.call_helper("loaded", &[value])?;
+            }
+            let name = own.map_or(name, |it| it.0.name().to_string());
+            all.push((self.heap.text(&name), value));
+            self.coverage.arguments.insert(name);
+        }
+        Ok(all)
+    }
+
+    /// The `line` of each argument is still its offset in the project.
     pub fn parameters(
         &mut self,
-        class: Table,
+        task: Value,
         registration: Option<Registration>,
+        written: &[(Text, Value)],
     ) -> Vec<Parameter> {
-        let registered = self.registered_arguments(registration);
-        let name = self.heap.string("__init__");
-        let Some(Value::Function(init)) = self.inherited(class, None, name) else {
+        let mut registered: Vec<_> = written.iter().map(|it| (Value::Text(it.0), it.1)).collect();
+        registered.extend(self.registered_arguments(registration));
+        let Some((Value::Function(init), filled)) = self.initialiser(task) else {
             return Vec::new();
         };
         let (init, mut all) = (self.heap[init].clone(), Vec::new());
-        let own = plain_parameters(init.parameters)
-            .zip(&init.defaults)
-            .skip(1 + usize::from(self.heap.is_wrapper(class)));
+        let own = plain_parameters(init.parameters).zip(&init.defaults).skip(filled);
         for (parameter, &default) in
             own.filter(|it| !init.is_library && it.0.name() != "render_mode").take(MOST_ARGUMENTS)
         {
@@ -183,7 +131,14 @@ impl Tracer<'_> {
             self.coverage.arguments.insert(parameter.name().to_string());
             let (name, line) = (parameter.name().to_string(), parameter.start().to_u32());
             all.push(Parameter {
-                argument: Argument { key: String::new(), name, line, kind, default: spelled },
+                argument: Argument {
+                    key: String::new(),
+                    name,
+                    file: String::new(),
+                    line,
+                    kind,
+                    default: spelled,
+                },
                 default,
             });
         }
@@ -234,7 +189,8 @@ impl Tracer<'_> {
         let is_meant = |own: &&str| {
             own.len() <= LONGEST_WORD && own.trim() == *own && are_alike(&slug(own), text)
         };
-        let quoted = source.split(['"', '\'']).filter(|it| it.starts_with(char::is_alphanumeric));
+        let quoted =
+            code_of(source).split(['"', '\'']).filter(|it| it.starts_with(char::is_alphanumeric));
         let mut spellings: Vec<&str> = quoted.filter(is_meant).collect();
         spellings.sort_unstable();
         spellings.dedup();
@@ -259,7 +215,8 @@ impl Tracer<'_> {
     ) -> Traced<Arguments> {
         let mut arguments = Arguments::default();
         for (index, own) in parameters.iter().enumerate() {
-            let Some((_, text)) = texts.iter().find(|it| it.0 == own.argument.key) else {
+            let Some((_, text)) = texts.iter().find(|it| are_alike(&it.0, &own.argument.key))
+            else {
                 continue;
             };
             let mut value = self.value_of(own, text, source)?.unwrap_or_else(|error| {

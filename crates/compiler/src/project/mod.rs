@@ -1,0 +1,206 @@
+//! The project's files, as the tracer looks for them. Nothing is read from disk: a file that the
+//! request lacks is only noted, so that whoever has the project's folder can add it and ask again.
+
+pub mod arrays;
+pub mod cells;
+pub mod sheet;
+
+use crate::heap::Table;
+use evotab_tape::project::{ARGUMENTS, DATA, File, code_files, files, is_data, normalised};
+use ruff_python_ast::Stmt;
+use ruff_text_size::Ranged;
+use std::collections::BTreeSet;
+
+/// `__file__` begins with this, as if it were the project's folder.
+const ROOT: &str = "/project";
+const MOST_WANTED: usize = 2000;
+
+/// A module's path without `.py`, or a package's folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place(String);
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |it| it.0)
+}
+
+fn within(folder: &str, path: &str) -> String {
+    [folder, path].join("/").trim_matches('/').to_owned()
+}
+
+impl Place {
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn package(&self) -> Option<Self> {
+        self.0.rsplit_once('/').map(|it| Self(it.0.to_owned()))
+    }
+
+    pub fn inner(&self, name: &str) -> Self {
+        Self(within(&self.0, &name.replace('.', "/")))
+    }
+
+    fn of_file(path: &str) -> Self {
+        let stem = path.rsplit_once('.').map_or(path, |it| it.0);
+        Self(stem.strip_suffix("/__init__").unwrap_or(stem).to_owned())
+    }
+}
+
+pub struct Project<'a> {
+    files: Vec<File<'a>>,
+    /// The place and the statements of each of the first files, which are the code.
+    code: Vec<(Place, &'a [Stmt])>,
+    modules: Vec<(Place, Table)>,
+    /// The folders that the code has added to `sys.path`.
+    searched: Vec<String>,
+    /// Modules that were first imported inside a function. The next attempt loads them in advance.
+    pub late_imports: Vec<Place>,
+    /// The files that were imported or read, by their indices.
+    pub opened: BTreeSet<usize>,
+    /// The paths that were looked for in vain.
+    pub wanted: Vec<String>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(source: &'a str, statements: &'a [Stmt]) -> Self {
+        let before = |at: usize| statements.partition_point(|it| it.start().to_usize() < at);
+        let code = code_files(source).into_iter().map(|File { path, text, start }| {
+            let place = Place::of_file(if path.is_empty() { "environment" } else { path });
+            (place, &statements[before(start)..before(start + text.len())])
+        });
+        let (modules, searched, late_imports, opened, wanted) = Default::default();
+        let (files, code) = (files(source), code.collect());
+        Self { files, code, modules, searched, late_imports, opened, wanted }
+    }
+
+    pub fn main(&self) -> (Place, &'a [Stmt]) {
+        self.code[0].clone()
+    }
+
+    pub fn is_main(&self, place: &Place) -> bool {
+        self.code[0].0 == *place
+    }
+
+    pub fn arguments(&self) -> Option<Place> {
+        Some(Place::of_file(ARGUMENTS)).filter(|it| self.index_of(it).is_some())
+    }
+
+    pub fn place_of(&self, table: Table) -> Option<&Place> {
+        self.modules.iter().find(|it| it.1 == table).map(|it| &it.0)
+    }
+
+    pub fn loaded(&self, place: &Place) -> Option<Table> {
+        self.modules.iter().find(|it| it.0 == *place).map(|it| it.1)
+    }
+
+    /// The global variables of each module that has been imported.
+    pub fn tables(&self) -> Vec<Table> {
+        self.modules.iter().map(|it| it.1).collect()
+    }
+
+    fn index_of(&self, place: &Place) -> Option<usize> {
+        self.code.iter().position(|it| it.0 == *place)
+    }
+
+    pub fn path_of(&self, place: &Place) -> Option<&'a str> {
+        self.index_of(place).map(|it| self.files[it].path)
+    }
+
+    pub fn file_name(&self, place: &Place) -> String {
+        let path = self.path_of(place).filter(|it| !it.is_empty());
+        format!("{ROOT}/{}", path.unwrap_or("environment.py"))
+    }
+
+    /// A folder without an `__init__.py` is a package with no statements.
+    pub fn open_module(&mut self, place: &Place, table: Table) -> &'a [Stmt] {
+        self.modules.push((place.clone(), table));
+        self.opened.extend(self.index_of(place));
+        self.index_of(place).map_or(&[], |it| self.code[it].1)
+    }
+
+    fn want(&mut self, path: String) {
+        if self.wanted.len() < MOST_WANTED && !self.wanted.contains(&path) {
+            self.wanted.push(path);
+        }
+    }
+
+    pub fn has_module(&mut self, place: &Place) -> bool {
+        if self.index_of(place).is_some() {
+            return true;
+        }
+        self.want(format!("{}.py", place.0));
+        self.want(within(&place.0, "__init__.py"));
+        let folder = format!("{}/", place.0);
+        place.0.is_empty() || self.code.iter().any(|it| it.0.0.starts_with(&folder))
+    }
+
+    /// Python could be started beside the environment's file, or in any folder above it.
+    fn starting_folders(&self) -> Vec<String> {
+        let above = |it: &&'a str| (!it.is_empty()).then(|| folder_of(it));
+        let folders = std::iter::successors(Some(folder_of(self.files[0].path)), above);
+        folders.map(str::to_owned).collect()
+    }
+
+    /// Finds what `importer` means by this name, after `level` dots.
+    pub fn find_module(&mut self, importer: &Place, level: u32, name: &str) -> Option<Place> {
+        let beside = folder_of(self.path_of(importer).unwrap_or_default()).to_owned();
+        let folders = if level > 0 {
+            vec![normalised(&within(&beside, &"../".repeat(level as usize - 1)))?]
+        } else {
+            let mut all = [self.searched.clone(), self.starting_folders(), vec![beside]].concat();
+            // Python looks inside a package only if a script is started there.
+            all.sort_by_key(|it| self.index_of(&Place(it.clone())).is_some());
+            all
+        };
+        let places: Vec<Place> = folders.into_iter().map(|it| Place(it).inner(name)).collect();
+        let with_file = places.iter().find(|it| self.has_module(it) && self.index_of(it).is_some());
+        with_file.or_else(|| places.iter().find(|it| self.has_module(it))).cloned()
+    }
+
+    /// Gives the paths from the project's folder that a path in the code may mean.
+    fn meanings(&self, path: &str) -> Vec<String> {
+        match path.strip_prefix(ROOT).filter(|it| it.is_empty() || it.starts_with('/')) {
+            Some(rest) => vec![rest.trim_start_matches('/').to_owned()],
+            None if normalised(&format!("{}{path}", "a/".repeat(64))).is_none() => Vec::new(),
+            None if path.starts_with(['/', '\\', '~']) => Vec::new(),
+            None => self.starting_folders().iter().map(|it| within(it, path)).collect(),
+        }
+    }
+
+    /// Adds a folder to those that imports search, and gives whether it is in the project.
+    pub fn search_in(&mut self, folder: &str) -> bool {
+        let found: Vec<String> =
+            self.meanings(folder).iter().filter_map(|it| normalised(it)).collect();
+        let holds_code = |folder: &String| self.code.iter().any(|it| it.0.0.starts_with(folder));
+        let is_used = self.code.len() > 1 && found.iter().any(holds_code);
+        self.searched
+            .extend(found.into_iter().take(MOST_WANTED.saturating_sub(self.searched.len())));
+        is_used
+    }
+
+    /// Finds a file of data, or says why the project has none there.
+    pub fn open_data(&mut self, path: &str) -> Result<(usize, File<'a>), String> {
+        let shown = path.strip_prefix(ROOT).map_or(path, |it| it.trim_start_matches('/'));
+        let mut meanings = self.meanings(path);
+        meanings.retain(|it| normalised(it).is_some());
+        if meanings.is_empty() {
+            return Err(format!(
+                "{shown} is outside the project's folder, and a run reads nothing there. Put the \
+                 file in that folder, and give its path from there."
+            ));
+        }
+        if !is_data(path) {
+            let endings = DATA.map(|it| format!(".{it}")).join(", ");
+            return Err(format!("{shown} is not read. A file of data ends in one of {endings}."));
+        }
+        for meaning in meanings {
+            let plain = normalised(&meaning).unwrap_or_default();
+            if let Some(index) = self.files.iter().position(|it| it.path == plain) {
+                self.opened.insert(index);
+                return Ok((index, self.files[index]));
+            }
+            self.want(meaning);
+        }
+        Err(format!("The project has no file {shown}. A run reads only the project's own folder."))
+    }
+}
