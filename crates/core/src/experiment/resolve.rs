@@ -5,7 +5,6 @@ use super::{Experiment, memory};
 use crate::env::compiled::File;
 use crate::env::{EnvEntry, EnvSpec, Environment};
 use crate::method::MethodEntry;
-use crate::method::gradient::MOST_OBSERVATIONS;
 use crate::registry::{self, presets};
 use crate::rollout::Task;
 use crate::settings::config::Choice;
@@ -124,10 +123,11 @@ impl Experiment {
                 (if how.adversarial { "Adversarial" } else { "Random" }, how.target.id());
             return Err(Error::new(format!("{attack} perturb={target} is not applicable: {why}.")));
         }
-        if self.method.follows_policy_gradient() && self.task.observations() > MOST_OBSERVATIONS {
-            let id = self.method.id;
+        let (observations, most) = (self.task.observations(), self.size().most_observations);
+        if observations > most {
             return Err(Error::new(format!(
-                "{id} takes at most {MOST_OBSERVATIONS} observations."
+                "{} takes at most {most} observations, and this task has {observations}. Use ppo.",
+                self.method.id
             )));
         }
         let parameters = self.searched_parameters();

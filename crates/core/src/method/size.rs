@@ -25,6 +25,7 @@ pub struct Size {
     /// Multiplications in an update, beyond a few for each candidate's weights.
     pub update_cost: u64,
     pub most_parameters: u64,
+    pub most_observations: usize,
     /// What the outcome must hold beyond returns. With an embedding come the behaviours.
     pub embedding: Option<Embedding>,
 }
@@ -36,6 +37,7 @@ impl Size {
         stored_bytes: 0,
         update_cost: 0,
         most_parameters: 100_000,
+        most_observations: usize::MAX,
         embedding: None,
     };
 

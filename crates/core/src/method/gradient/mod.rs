@@ -15,9 +15,6 @@ use crate::settings::{Role, Setting, Values};
 use evotab_math::random::Key;
 use evotab_math::stats::{best_first, share_rounded_up};
 
-/// The estimate of memory allows for no more, and `trpo`'s baseline takes the square of it.
-pub const MOST_OBSERVATIONS: usize = 200;
-
 const DISCOUNT: Setting = Setting::real("Discount", 0.0, 1.0)
     .role(Role::TunedToHorizon)
     .default("0.99")

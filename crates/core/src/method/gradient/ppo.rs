@@ -110,7 +110,8 @@ fn size(values: &Values, work: &Workload) -> Size {
     let weights = work.parameters + critic.parameters() as u64;
     let cost = weights * (4 * Block::WIDTH.div_ceil(config.batch_size) * config.n_epochs) as u64;
     let size = size_of_rollout(work, config.n_steps, work.parameters / 256, cost);
-    Size { stored_bytes: size.stored_bytes + 32 * weights, ..size }
+    // Its presets' networks must fit the largest observation that any task may have.
+    Size { stored_bytes: size.stored_bytes + 32 * weights, most_parameters: 1_000_000, ..size }
 }
 
 /// The settings that an update reads, as a saved run holds them.

@@ -79,7 +79,11 @@ const SHRINK: f64 = 0.8;
 fn size(values: &Values, work: &Workload) -> Size {
     let cost = work.parameters * 4 * u64::from(SOLVER_STEPS + 2);
     let numbers = work.hidden_units + work.parameters / 256;
-    size_of_rollout(work, Config::read(values).batch, numbers, cost)
+    // The baseline's work and memory grow with the square of the observations.
+    Size {
+        most_observations: 200,
+        ..size_of_rollout(work, Config::read(values).batch, numbers, cost)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
