@@ -1,6 +1,7 @@
 //! `export`: one policy, chart or table of a saved run.
 
-use super::files;
+use super::files::{self, RUN_FILE};
+use super::folder;
 use super::painter::{Painter, cannot_draw};
 use super::reporting::{CliResult, fail, note, refuse};
 use clap::Args;
@@ -102,7 +103,18 @@ pub(super) fn read_policy(
     let path = &files::named(path);
     let (bytes, in_file) = (files::read(path)?, |error| blame(path, error));
     if bytes.starts_with(MAGIC) || is_run_file(path) {
-        return policy_of(Run::load(&bytes, cores()).map_err(in_file)?, member, iteration);
+        let home = path.parent().filter(|_| path.ends_with(RUN_FILE));
+        let run = match Run::load(&bytes, cores()) {
+            Ok(run) => run,
+            // A run of Python's slow path holds no task to open it with, but its best policy is kept.
+            Err(error) => {
+                let best = home.filter(|_| member.is_none() && iteration.is_none());
+                let kept = best.and_then(folder::policy_in).filter(TrainedPolicy::is_custom);
+                return Ok(kept.ok_or_else(|| in_file(error))?);
+            }
+        };
+        let spaces = home.and_then(|it| folder::spaces_in(it, &run));
+        return Ok(policy_of(run, member, iteration)?.with_spaces(spaces.as_ref()));
     }
     if member.is_some() || iteration.is_some() {
         let why = "--member and --iteration need a run.evotab; a policy file holds one policy.";

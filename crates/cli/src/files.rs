@@ -5,12 +5,12 @@ use super::study_folder;
 use evotab_core::run::Run;
 use evotab_session::native::blame;
 use evotab_session::native::overwrite::{Contents, is_free, is_users, replace};
+pub(super) use evotab_session::native::run_folder::RUN_FILE;
 use evotab_text::error::Result;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-pub(super) const RUN_FILE: &str = "run.evotab";
 const LARGEST: u64 = 4 << 30;
 
 /// A folder stands for the run in it.

@@ -5,7 +5,6 @@ mod export;
 mod files;
 mod folder;
 mod list;
-mod lock;
 mod options;
 mod painter;
 mod progress;

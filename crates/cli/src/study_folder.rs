@@ -1,13 +1,13 @@
 //! The folder of a comparison: its settings, a small file for each finished run, and the export.
 
 use super::files;
-use super::lock::Lock;
 use super::painter::Painter;
 use super::reporting::{CliResult, refuse, warn};
 use evotab_core::rollout::conditions::Target;
 use evotab_core::settings::config::Choice;
 use evotab_core::spec::LinkKind;
 use evotab_session::native::blame;
+use evotab_session::native::lock::Lock;
 use evotab_studies::bundle::REFERENCES;
 use evotab_studies::compare::result::RunResult;
 use evotab_studies::compare::study::Study;
@@ -60,7 +60,7 @@ pub(super) fn read_settings(folder: &Path) -> Result<Comparison> {
 pub(super) fn lock(folder: &Path, is_part: bool) -> CliResult<Lock> {
     files::make_folder(folder)?;
     if is_part {
-        return Lock::share_of(folder);
+        return Ok(Lock::share_of(folder)?);
     }
     let lock = Lock::folder(folder)?;
     let kinds = [LinkKind::Comparison, LinkKind::Robustness];

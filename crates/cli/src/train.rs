@@ -1,7 +1,6 @@
 //! `train`, `resume` and `verify`.
 
 use super::files::{self, RUN_FILE};
-use super::lock::Lock;
 use super::options::RunOptions;
 use super::reporting::{CliResult, Failure, fail, note, print_json, require_claim, warn};
 use super::{folder, progress};
@@ -9,6 +8,8 @@ use clap::Args;
 use evotab_core::run::{Run, Summary};
 use evotab_core::settings::pairs::LONGEST_SPEC;
 use evotab_core::spec::Spec;
+use evotab_session::native::lock::Lock;
+use evotab_session::native::run_folder::is_a_runs;
 use evotab_session::run::{self, Outcome, Progress};
 use evotab_text::digits::significant;
 use std::io::Write;
@@ -51,7 +52,7 @@ impl Home {
         match self {
             Self::Nowhere => {}
             Self::File(path) => files::sweep(parent_of(path), |name| path.ends_with(name)),
-            Self::Folder(path) => files::sweep(path, folder::is_a_runs),
+            Self::Folder(path) => files::sweep(path, is_a_runs),
         }
     }
 
@@ -143,7 +144,7 @@ fn train_on(
     out: &mut dyn Write,
 ) -> CliResult {
     let home = options.out.clone().map_or(fallback, Home::Folder);
-    let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Lock::folder(path));
+    let lock = |path: &PathBuf| files::make_folder(path).and_then(|()| Ok(Lock::folder(path)?));
     let _lock = options.out.as_ref().map(lock).transpose()?;
     if let Home::Folder(path) = &home {
         folder::prepare(path, &run, options.force)?;

@@ -1,8 +1,8 @@
 //! A policy as one C99 header, which allocates nothing and needs only `math.h`.
 
-use super::TrainedPolicy;
 use super::policy::{Action, ExportedActivation, ExportedLayer};
 use super::python::on_one_line;
+use super::{Spaces, TrainedPolicy};
 use evotab_math::elementary::TANH;
 
 /// So many numbers stand on a line.
@@ -104,6 +104,22 @@ fn head(action: &Action, outputs: usize) -> (String, usize) {
     (code, outputs)
 }
 
+/// The float that is nearest to a bound may lie beyond it.
+fn within((low, high): (Vec<f64>, Vec<f64>)) -> String {
+    let above =
+        |&it: &f64| if f64::from(it as f32) < it { (it as f32).next_up() } else { it as f32 };
+    [
+        array("least", low.iter().map(above)),
+        array("most", high.iter().map(|it| -above(&-it))),
+        format!(
+            "    for (int i = 0; i < {}; i++)
+        action[i] = action[i] < least[i] ? least[i] : action[i] > most[i] ? most[i] : action[i];",
+            low.len()
+        ),
+    ]
+    .join("\n")
+}
+
 impl TrainedPolicy {
     pub(crate) fn to_c(&self) -> String {
         let policy = &self.file;
@@ -128,6 +144,7 @@ impl TrainedPolicy {
                 "    for (int i = 0; i < {actions}; i++) action[i] = rintf(action[i]);"
             ));
         }
+        body.extend(self.spaces().and_then(Spaces::exact_bounds).map(within));
         let link = match in_a_comment(&policy.link) {
             none if none.is_empty() => none,
             link => format!(" Its link:\n * {link}"),

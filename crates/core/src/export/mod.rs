@@ -6,6 +6,8 @@ mod npy;
 mod onnx;
 mod policy;
 mod python;
+mod spaces;
 
 pub use csv::history_csv;
 pub use policy::TrainedPolicy;
+pub use spaces::Spaces;

@@ -1,14 +1,14 @@
 //! A policy as an ONNX model. Only the fields of onnx.proto that it needs are declared.
 
-use super::TrainedPolicy;
 use super::policy::{Action, ExportedActivation, Limits};
+use super::spaces::Dtype;
+use super::{Spaces, TrainedPolicy};
 use crate::space::Bounds;
+use evotab_tape::program::ActionForm;
 use prost::Message;
 
 const IR_VERSION: i64 = 7;
 const OPSET: i64 = 13;
-const FLOAT: i32 = 1;
-const INT64: i32 = 7;
 const INT_ATTRIBUTE: i32 = 2;
 
 macro_rules! messages {
@@ -52,7 +52,8 @@ messages! {
         element: i32 = (int32, tag = "2"),
         values: Vec<f32> = (float, repeated, tag = "4"),
         integers: Vec<i64> = (int64, repeated, tag = "7"),
-        name: String = (string, tag = "8")
+        name: String = (string, tag = "8"),
+        doubles: Vec<f64> = (double, repeated, tag = "10")
     }
     Port {
         name: String = (string, tag = "1"),
@@ -65,22 +66,52 @@ messages! {
     Dim { size: i64 = (int64, tag = "1"), name: String = (string, tag = "2") }
 }
 
-/// A batch of rows of this width, or of single values.
-fn port(name: &str, element: i32, width: Option<usize>) -> Port {
+/// ONNX's number for this type.
+fn element(dtype: Dtype) -> i32 {
+    match dtype {
+        Dtype::Float32 => 1,
+        Dtype::Uint8 => 2,
+        Dtype::Int8 => 3,
+        Dtype::Uint16 => 4,
+        Dtype::Int16 => 5,
+        Dtype::Int32 => 6,
+        Dtype::Int64 => 7,
+        Dtype::Bool => 9,
+        Dtype::Float16 => 10,
+        Dtype::Float64 => 11,
+        Dtype::Uint32 => 12,
+        Dtype::Uint64 => 13,
+    }
+}
+
+/// A batch of arrays of this shape.
+fn port(name: &str, dtype: Dtype, shape: &[usize]) -> Port {
     let batch = Dim { size: 0, name: "batch".to_owned() };
-    let columns = width.map(|size| Dim { size: size as i64, name: String::new() });
-    let shape = Shape { dims: [batch].into_iter().chain(columns).collect() };
+    let sizes = shape.iter().map(|&size| Dim { size: size as i64, name: String::new() });
+    let (element, shape) =
+        (element(dtype), Shape { dims: [batch].into_iter().chain(sizes).collect() });
     let kind = PortType { tensor: TensorType { element, shape } };
     Port { name: name.to_owned(), kind, doc: String::new() }
 }
 
 fn floats(name: &str, dims: &[usize], values: &[f32]) -> Tensor {
     let (name, dims) = (name.to_owned(), dims.iter().map(|&size| size as i64).collect());
-    Tensor { name, dims, element: FLOAT, values: values.to_vec(), integers: Vec::new() }
+    Tensor {
+        name,
+        dims,
+        element: element(Dtype::Float32),
+        values: values.to_vec(),
+        ..Tensor::default()
+    }
 }
 
 fn wholes(name: &str, dims: &[usize], integers: Vec<i64>) -> Tensor {
-    Tensor { element: INT64, integers, ..floats(name, dims, &[]) }
+    Tensor { element: element(Dtype::Int64), integers, ..floats(name, dims, &[]) }
+}
+
+fn doubles(name: &str, doubles: Vec<f64>) -> Tensor {
+    let empty = floats(name, &[doubles.len()], &[]);
+    Tensor { element: element(Dtype::Float64), doubles, ..empty }
 }
 
 impl Graph {
@@ -116,9 +147,14 @@ impl Graph {
         self.then("Min", each("high", |it| it.high), &[]);
     }
 
-    /// Lays the last result out in rows of this width.
-    fn reshape(&mut self, width: usize) {
-        self.then("Reshape", vec![wholes("shape", &[2], vec![-1, width as i64])], &[]);
+    /// Lays the last result out as a batch of arrays of this shape.
+    fn reshape(&mut self, shape: &[usize]) {
+        let sizes = [-1].into_iter().chain(shape.iter().map(|&size| size as i64)).collect();
+        self.then("Reshape", vec![wholes("shape", &[shape.len() + 1], sizes)], &[]);
+    }
+
+    fn cast(&mut self, dtype: Dtype) {
+        self.then("Cast", vec![], &[("to", element(dtype).into())]);
     }
 
     /// Each choice's outputs become a row. A short one repeats its last, which then wins no tie.
@@ -139,7 +175,7 @@ impl Graph {
 
 impl TrainedPolicy {
     /// An ONNX model, filter included. Its input `obs` is float32 `[batch, n]`, and its output
-    /// `action` is int64 `[batch]`, float32 `[batch, m]`, or for several choices int64 `[batch, m]`.
+    /// `action` is a batch of actions, each with the shape and the type that the task takes.
     /// The metadata's `inputs` is a JSON list of the names of the n inputs, in order.
     pub fn to_onnx(&self) -> Vec<u8> {
         let policy = &self.file;
@@ -147,7 +183,7 @@ impl TrainedPolicy {
         let inputs = format!("The inputs, in order: {}.", policy.observation.join(", "));
         let mut graph = Graph {
             name: policy.task_name().to_owned(),
-            input: Port { doc: inputs.clone(), ..port("obs", FLOAT, Some(size)) },
+            input: Port { doc: inputs.clone(), ..port("obs", Dtype::Float32, &[size]) },
             ..Graph::default()
         };
         graph.then("Sub", vec![floats("mean", &[size], &policy.filter.mean)], &[]);
@@ -173,9 +209,9 @@ impl TrainedPolicy {
             Action::Identity => {}
             Action::Choices { ref choices } => graph.choose(choices),
             Action::Softmax { size: each } => {
-                graph.reshape(each);
+                graph.reshape(&[each]);
                 graph.then("Softmax", vec![], &[("axis", 1)]);
-                graph.reshape(size);
+                graph.reshape(&[size]);
             }
         }
         if let Action::Tanh(limits) | Action::Clip(limits) = &policy.action {
@@ -184,11 +220,31 @@ impl TrainedPolicy {
         if policy.has_whole_actions() {
             graph.then("Round", vec![], &[]);
         }
-        graph.output = match &policy.action {
-            Action::Argmax => port("action", INT64, None),
-            Action::Choices { choices } => port("action", INT64, Some(choices.len())),
-            _ => port("action", FLOAT, Some(size)),
+        let (mut present, flat) = match &policy.action {
+            Action::Argmax => (Dtype::Int64, vec![]),
+            Action::Choices { choices } => (Dtype::Int64, vec![choices.len()]),
+            _ => (Dtype::Float32, vec![size]),
         };
+        let usual = if policy.has_whole_actions() { Dtype::Int64 } else { present };
+        let dtype = self.spaces().map_or(usual, |it| it.dtype);
+        if let Some((low, high)) = self.spaces().and_then(Spaces::exact_bounds) {
+            present = Dtype::Float64;
+            graph.cast(present);
+            graph.then("Max", vec![doubles("least", low)], &[]);
+            graph.then("Min", vec![doubles("most", high)], &[]);
+        }
+        if dtype != present {
+            graph.cast(dtype);
+        }
+        let shape = match self.interface().map(|it| &it.action) {
+            Some(ActionForm::Number) => &[],
+            Some(ActionForm::Array(shape) | ActionForm::Wholes(shape)) => &shape[..],
+            Some(ActionForm::Tuple) | None => &flat[..],
+        };
+        if shape != flat {
+            graph.reshape(shape);
+        }
+        graph.output = port("action", dtype, shape);
         graph.nodes.last_mut().into_iter().for_each(|node| node.output = "action".to_owned());
         let names = serde_json::json!(policy.observation).to_string();
         let model = Model {

@@ -1,6 +1,8 @@
 //! A policy as plain matrices that any language can run. docs/files.md has the JSON format.
 
+use super::Spaces;
 use crate::env::Interface;
+use crate::env::own::OWN;
 use crate::experiment::shared::is_own_file;
 use crate::fingerprint::Fingerprint;
 use crate::policy::mlp::{Activation, LayerShape, Mlp};
@@ -112,6 +114,9 @@ pub(super) struct PolicyFile {
     /// For a Gymnasium file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub python: Option<Interface>,
+    /// For an environment that CPython has made. An earlier release passes over it, and acts as before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spaces: Option<Spaces>,
 }
 
 /// A trained policy with its observation filter, ready to act or to export.
@@ -162,6 +167,13 @@ impl PolicyFile {
         matches!(self.python, Some(Interface { action: ActionForm::Wholes(_), .. }))
     }
 
+    fn takes(&self, spaces: &Spaces) -> bool {
+        let outputs = self.layers.last().map_or(0, |it| it.bias.len());
+        let has_bounds = matches!(self.action, Action::Tanh(_) | Action::Clip(_));
+        self.python.as_ref().is_some_and(|it| spaces.fit(it.observation.len(), outputs))
+            && (has_bounds || spaces.exact_bounds().is_none())
+    }
+
     fn is_consistent(&self) -> bool {
         let finite = |values: &[f32], size| {
             values.len() == size && values.iter().all(|value| value.is_finite())
@@ -193,7 +205,9 @@ impl PolicyFile {
             }
             Action::Argmax | Action::Identity => true,
         };
-        filter_fits && layers_fit && bound_fits && !self.layers.is_empty()
+        let spaces_fit =
+            self.python.is_none() || self.spaces.as_ref().is_none_or(|it| self.takes(it));
+        filter_fits && layers_fit && bound_fits && spaces_fit && !self.layers.is_empty()
     }
 }
 
@@ -202,6 +216,8 @@ impl TrainedPolicy {
     fn of(mut file: PolicyFile) -> Self {
         let link = file.link.clone();
         file.keep_files_out();
+        // Without `python`, observations and actions are flat, whatever their spaces were.
+        file.spaces.take_if(|_| file.python.is_none());
         let shape = |layer: &ExportedLayer| LayerShape {
             inputs: layer.weights[0].len(),
             outputs: layer.bias.len(),
@@ -267,9 +283,28 @@ impl TrainedPolicy {
             layers: layers.collect(),
             action,
             python,
+            spaces: None,
         });
         exported.file.run = exported.file.link.is_empty().then(|| hash_of_run(spec));
         exported
+    }
+
+    /// It passes over spaces of other sizes than its own, as a file may declare them wrongly.
+    #[doc(hidden)]
+    pub fn with_spaces(mut self, spaces: Option<&Spaces>) -> Self {
+        self.file.spaces = spaces.filter(|it| self.file.takes(it)).cloned();
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn spaces(&self) -> Option<&Spaces> {
+        self.file.spaces.as_ref()
+    }
+
+    /// Whether its environment was stepped by Python or by a Rust program, so that no file holds it.
+    #[doc(hidden)]
+    pub fn is_custom(&self) -> bool {
+        self.file.env == OWN.id
     }
 
     /// The policy under a link's `weights`. The link does not say when it was found.

@@ -1,8 +1,8 @@
 //! A policy as a Python function that needs nothing but the standard library. That of a Gymnasium
 //! file takes and gives what the file does, and so needs NumPy as the file does.
 
-use super::TrainedPolicy;
 use super::policy::{Action, ExportedActivation, ExportedLayer, Limits};
+use super::{Spaces, TrainedPolicy};
 use evotab_tape::program::{ActionForm, ObservationPart};
 
 const SOFTMAX: &str = "def softmax(x):
@@ -39,19 +39,23 @@ fn flattened(parts: &[ObservationPart]) -> String {
     )
 }
 
-fn formed(action: &str, kind: &Action, form: &ActionForm) -> String {
-    match (form, kind) {
-        (ActionForm::Number, Action::Choices { .. }) => format!("{action}[0]"),
-        (ActionForm::Number, _) => action.to_owned(),
-        (ActionForm::Wholes(shape), _) => {
-            format!("np.rint({action}).astype(int).reshape({shape:?})")
+fn formed(action: &str, kind: &Action, form: &ActionForm, spaces: Option<&Spaces>) -> String {
+    let chooses = matches!(kind, Action::Choices { .. });
+    let (numbers, usual, shape) = match form {
+        ActionForm::Number if chooses => return format!("{action}[0]"),
+        ActionForm::Number => return action.to_owned(),
+        ActionForm::Tuple => return format!("tuple({action})"),
+        ActionForm::Wholes(shape) => (format!("np.rint({action})"), "int64", shape),
+        ActionForm::Array(shape) => {
+            (action.to_owned(), if chooses { "int64" } else { "float32" }, shape)
         }
-        (ActionForm::Tuple, _) => format!("tuple({action})"),
-        (ActionForm::Array(shape), Action::Choices { .. }) => {
-            format!("np.reshape({action}, {shape:?})")
-        }
-        (ActionForm::Array(shape), _) => format!("np.float32({action}).reshape({shape:?})"),
-    }
+    };
+    let numbers = match spaces.and_then(Spaces::exact_bounds) {
+        Some((low, high)) => format!("np.clip({numbers}, {low:?}, {high:?})"),
+        None => numbers,
+    };
+    let dtype = spaces.map_or(usual.to_owned(), |it| it.dtype.name());
+    format!("np.reshape({numbers}, {shape:?}).astype(\"{dtype}\")")
 }
 
 impl TrainedPolicy {
@@ -95,7 +99,10 @@ impl TrainedPolicy {
         };
         let (obs, action) =
             policy.python.as_ref().map_or(("list(obs)".to_owned(), action.clone()), |own| {
-                (flattened(&own.observation), formed(&action, &policy.action, &own.action))
+                (
+                    flattened(&own.observation),
+                    formed(&action, &policy.action, &own.action, self.spaces()),
+                )
             });
         format!(
             r#"# A policy for {task}, trained by evotab.{link}

@@ -1,6 +1,8 @@
 //! What the command line and the Python package have, and a browser lacks: files and cores.
 
+pub mod lock;
 pub mod overwrite;
+pub mod run_folder;
 pub mod task_file;
 
 use evotab_text::error::Error;

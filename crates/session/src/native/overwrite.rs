@@ -27,10 +27,11 @@ pub enum Contents {
     StudyTable,
     Report,
     References,
+    Page,
 }
 
 /// How a file of each kind starts, and what it has further on.
-const SIGNS: [(Contents, &[u8], &[u8]); 14] = [
+const SIGNS: [(Contents, &[u8], &[u8]); 15] = [
     (Contents::Run, MAGIC, b""),
     (Contents::Json, br#"{"format":"evotab-policy""#, b""),
     (Contents::Npy, b"\x93NUMPY", b"('weights_0', '<f4'"),
@@ -46,6 +47,7 @@ const SIGNS: [(Contents, &[u8], &[u8]); 14] = [
     (Contents::StudyTable, b"arm,label,", b""),
     (Contents::Report, b"# ", b"\nRelease: evotab "),
     (Contents::References, b"@misc{evotab,", b""),
+    (Contents::Page, b"<!doctype html>", br#"id="evotab-export""#),
 ];
 
 impl Contents {
