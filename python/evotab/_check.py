@@ -82,9 +82,10 @@ def compare(
     draws: Draws,
     follow: Callable[..., None],
     tolerance: float,
+    spaces: dict[str, Any] | None,
 ) -> int:
     """Gives the number of steps that agreed. Each episode takes the next of `envs`."""
-    interface, count = Interface(played["interface"], len(played["names"])), 0
+    interface, count = Interface(played["interface"], len(played["names"]), spaces), 0
     for number, episode in enumerate(played["episodes"], 1):
         steps = episode["steps"]
         if not steps:
@@ -133,11 +134,11 @@ def check(
         # An `__init__` that draws makes another task each time, which must show here.
         seed_globals(EPISODES)
         made = make_all() if compiled.is_frozen else []
-    namespaces = [it for env in made for it in namespaces_of(env)] or compiled.namespaces
+    namespaces = [it for env in made for it in namespaces_of(env)] or compiled.snapshot.namespaces
     try:
         with own_luck(), draws.in_force(namespaces):
             envs, draws.is_playing = cycle(made or make_all()), True
-            count = compare(played, envs, draws, follow, tolerance)
+            count = compare(played, envs, draws, follow, tolerance, compiled.spaces)
     except EndlessDraws:
         raise Unchecked("it draws again until it gets another number") from None
     except Difference:

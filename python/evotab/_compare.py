@@ -1,108 +1,111 @@
-"""Comparing methods or settings over many seeds."""
+"""Comparing methods or settings over many seeds, also under perturbations."""
 
-import html
-from collections.abc import Mapping
-from os import PathLike
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
-from ._files import save
-from ._page import open_page, whole
-from ._progress import Progress
-from ._run import NO_LINK
-from ._settings import Vectors, key_of, spec_of, threads_of, word_of
-from ._tables import columns_of
-from ._task import Task
-from ._words import warn
+from ._arguments import arguments_in
+from ._comparison import Comparison, changes_of, finished
+from ._settings import Vectors, key_of, spec_of, threads_of
+from ._task import Task, what_shapes_a_task
 
 if TYPE_CHECKING:
     from ._slow import SlowTask
 
-# The rest go to every arm.
-OWN_KEYS = "unit budget seeds first-seed checkpoints score rescore threshold figure-width title x-label y-label"
+Arm = str | Mapping[str, Any]
+Changes = list[tuple[str, str]]
+# The rest go to every arm, apart from those of robustness that begin with `test-`.
+OWN_KEYS = "unit budget seeds first-seed checkpoints score rescore threshold figure-width title x-label y-label grid"
+LONGEST_LABEL = 60
 
 
-class Comparison:
-    """A finished study. `evotab.compare` makes one."""
-
-    def __init__(self, study: _native.Study) -> None:
-        outcome, datasets = study.outcome()
-        self._link: str | None = outcome["link"]
-        self._tables: str = outcome["tables"]
-        self.link = self._link and whole(self._link)
-        """The slow path has none."""
-        self.fingerprint: str = outcome["fingerprint"]
-        self.verified: bool | None = outcome["verified"]
-        """Whether it came out as its link said; None if it was typed."""
-        self.conclusion: str = outcome["conclusion"]
-        self.cautions: list[str] = outcome["cautions"]
-        self.arms: list[dict[str, Any]] = outcome["arms"]
-        """For each, the fields of `evotab compare --json`."""
-        self.files: dict[str, str] = outcome["files"]
-        """The figures as SVG, the tables as CSV, the report and its BibTeX."""
-        self.tables = {name: columns_of(table) for name, table in datasets}
-        """Those tables as `pandas.DataFrame` takes them: `checkpoints` and `summary`."""
-
-    def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
-        """Writes `files`. They replace earlier exports, and any other file only with `force`."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        save({Path(folder) / name: text.encode() for name, text in self.files.items()}, force)
-
-    def open(self, *, browser: bool = True, wait: bool | None = None) -> str:
-        """As `Run.open`."""
-        if self._link is None:
-            raise ValueError(NO_LINK)
-        return open_page(self._link, browser, wait)
-
-    def __repr__(self) -> str:
-        return "\n".join([self._tables, self.conclusion, *self.cautions])
-
-    def _repr_html_(self) -> str:
-        words = html.escape(" ".join([self.conclusion, *self.cautions]))
-        return f"<p><b>{words}</b></p>{self.files.get('figure.svg', '')}<pre>{html.escape(self._tables)}</pre>"
-
-
-def finished(
-    study: _native.Study, progress: bool | None, slow: "SlowTask | None" = None
-) -> Comparison:
-    # Those of a slow task would estimate its time as if it were compiled.
-    for caution in [] if slow else study.cautions:
-        warn(caution)
-    with Progress(progress) as bar:
-        while (share := study.advance()) is not None:
-            if slow:
-                slow.raise_any_failure()
-            if bar.interrupted:
-                raise KeyboardInterrupt
-            bar.show(share, f"{share:.0%} of the runs")
-    return Comparison(study)
+def is_the_studys(name: str) -> bool:
+    return key_of(name) in OWN_KEYS.split() or key_of(name).startswith("test-")
 
 
 def finished_slowly(
-    slow: "SlowTask", arms: list[str], changes: list[tuple[str, str]], progress: bool | None
+    tasks: list["SlowTask"], arms: list[str], changes: Changes, tests: bool, progress: bool | None
 ) -> Comparison:
+    """Each arm has its place in `tasks`."""
+    from ._slow import is_open_ended, playing
+
+    distinct = list(dict.fromkeys(tasks))
+
     def study_of(texts: list[str]) -> _native.Study:
-        return _native.Study("", list(map(slow.spec, texts)), changes, slow.threads, slow.native)
+        specs = [task.spec(text) for task, text in zip(tasks, texts, strict=True)]
+        threads, natives = min(it.threads for it in tasks), [it.native for it in distinct]
+        return _native.Study("", specs, changes, threads, natives, tests)
 
     # Bad settings are refused before the search for a time limit.
     study_of(arms)
-    arms, given = slow.limited(arms, progress), dict(changes)
+    arms = [task.limited(text, progress) for task, text in zip(tasks, arms, strict=True)]
+    given = dict(changes)
     # The usual budget of steps would be that of episodes which all reach the ceiling.
-    if any(map(slow.is_open_ended, arms)) and "budget" not in given:
+    if any(map(is_open_ended, arms)) and "budget" not in given:
         if given.get("unit") == "steps":
             raise ValueError("This environment states no time limit, so unit=steps needs a budget.")
         changes = changes if "unit" in given else [("unit", "episodes"), *changes]
     try:
-        return slow.train(arms, lambda anew: finished(study_of(anew or arms), progress, slow))
+        return playing(
+            distinct, arms, lambda anew: finished(study_of(anew or arms), progress, distinct)
+        )
     finally:
-        slow.close()
+        for task in distinct:
+            task.close()
+
+
+def labels_of(texts: list[str]) -> list[str]:
+    """What sets each arm apart. An argument that CPython has used may be in none of its settings."""
+    parts = [text.split("&") for text in texts]
+    own = ([it for it in arm if not all(it in other for other in parts)] for arm in parts)
+    labels = (", ".join(it.removeprefix("arg-").removeprefix("algo=") for it in arm) for arm in own)
+    return [label.strip(", ")[:LONGEST_LABEL] or "as given" for label in labels]
+
+
+def studied(
+    task_with: Callable[..., Task],
+    arms: tuple[Arm, ...],
+    settings: Mapping[str, Any],
+    vectors: Vectors,
+    threads: int,
+    progress: bool | None,
+    tests: bool,
+) -> Comparison:
+    """`task_with` takes an arm's settings, and `tests` says whether it is a study of robustness."""
+    changes = changes_of({name: it for name, it in settings.items() if is_the_studys(name)})
+    shared = {name: it for name, it in settings.items() if not is_the_studys(name)}
+    texts, labels = [], []
+    for arm in arms:
+        is_text = isinstance(arm, str)
+        each = dict(shared) if isinstance(arm, str) else {**shared, **arm}
+        labels.append(str(each.pop("label", None) or ""))
+        texts.append(spec_of((str(arm) if "=" in arm else f"algo={arm}") if is_text else "", each))
+    # Arms that have the same task are compiled and checked only once.
+    keys = list(map(what_shapes_a_task, texts))
+    tasks = {key: task_with(text) for key, text in dict(zip(keys, texts, strict=True)).items()}
+    if is_slow := any(it.is_slow for it in tasks.values()):
+        tasks = {
+            key: it if it.is_slow else task_with(it.settings, is_slow=True)
+            for key, it in tasks.items()
+        }
+    is_remade = is_slow or any(it.compiled and it.compiled.is_frozen for it in tasks.values())
+    if is_remade and len({repr(arguments_in(text)[0]) for text in texts}) > 1:
+        labels = [own or usual for own, usual in zip(labels, labels_of(texts), strict=True)]
+    changes += [(f"{_native.Study.letter(at)}.label", it) for at, it in enumerate(labels) if it]
+    pairs = list(zip(keys, texts, strict=True))
+    if is_slow:
+        slow = {key: it.slow(vectors, threads, repr(key) * bool(key)) for key, it in tasks.items()}
+        texts = [tasks[key].run_settings(text) for key, text in pairs]
+        return finished_slowly([slow[key] for key in keys], texts, changes, tests, progress)
+    specs = [tasks[key].spec(text) for key, text in pairs]
+    return finished(_native.Study("", specs, changes, threads, [], tests), progress)
 
 
 def compare(
     task: Any,
     /,
-    *arms: str | Mapping[str, Any],
+    *arms: Arm,
     base: str | None = None,
     env_kwargs: Mapping[str, Any] | None = None,
     reward_threshold: float | None = None,
@@ -122,44 +125,57 @@ def compare(
         arms: Each a method's name, a spec, or a dict of settings that may have a `label`.
         settings: The study's own, such as `seeds` and `budget`, and those of every arm.
     """
-    own = {
-        name: it for name, it in settings.items() if key_of(name) in OWN_KEYS.split() or not arms
-    }
-    shared = {name: it for name, it in settings.items() if name not in own}
-    changes = [
-        (key_of(name), word_of("", it) if not isinstance(it, str) else it)
-        for name, it in own.items()
-    ]
-    # The unit decides what a budget means.
-    changes.sort(key=lambda pair: pair[0] != "unit")
     vectors, count = Vectors(num_envs, vectorization_mode), threads_of(threads)
-    if not arms:
-        if not isinstance(task, str):
-            raise TypeError('A comparison needs arms, as in compare(task, "es", "ars").')
-        if base or env_kwargs or reward_threshold is not None or slow:
-            raise ValueError(
-                "base, env_kwargs, reward_threshold and slow have no effect on a whole study, "
-                "which has its own tasks. Give a task and its arms instead."
-            )
-        return finished(_native.Study(task, [], changes, count, None), progress)
-    texts = []
-    for index, arm in enumerate(arms):
-        if isinstance(arm, str):
-            texts.append(spec_of(arm if "=" in arm else f"algo={arm}", shared))
-        else:
-            each = {**shared, **arm}
-            if label := each.pop("label", None):
-                changes.append((f"{_native.Study.letter(index)}.label", str(label)))
-            texts.append(spec_of("", each))
-    # Arms that the compiler cannot tell apart are compiled and checked only once.
-    keys = [tuple(_native.compiler_settings(text)) for text in texts]
-    tasks = {
-        key: Task(
-            task, text, base, env_kwargs or {}, reward_threshold, slow, check and key == keys[0]
+    if arms:
+        task_with = partial(
+            Task,
+            task,
+            base=base,
+            env_kwargs=env_kwargs or {},
+            reward_threshold=reward_threshold,
+            is_slow=slow,
+            checks=check,
         )
-        for key, text in dict(zip(keys, texts, strict=True)).items()
-    }
-    if given := next((it for it in tasks.values() if it.is_slow), None):
-        return finished_slowly(given.slow(vectors, count), texts, changes, progress)
-    specs = [tasks[key].spec(text) for key, text in zip(keys, texts, strict=True)]
-    return finished(_native.Study("", specs, changes, count, None), progress)
+        return studied(task_with, arms, settings, vectors, count, progress, tests=False)
+    if not isinstance(task, str):
+        raise TypeError('A comparison needs arms, as in compare(task, "es", "ars").')
+    if base or env_kwargs or reward_threshold is not None or slow:
+        raise ValueError(
+            "base, env_kwargs, reward_threshold and slow have no effect on a whole study, "
+            "which has its own tasks. Give a task and its arms instead."
+        )
+    return finished(_native.Study(task, [], changes_of(settings), count, [], False), progress)
+
+
+def robustness(
+    task: Any,
+    /,
+    *arms: Arm,
+    base: str | None = None,
+    env_kwargs: Mapping[str, Any] | None = None,
+    reward_threshold: float | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+    check: bool = True,
+    slow: bool = False,
+    num_envs: int = 8,
+    vectorization_mode: Literal["sync", "async"] | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Trains each arm on several seeds, and tests the policies under perturbations.
+
+    It takes what `compare` does, and without arms it has one of the default method. The tests'
+    settings, such as `test_episodes` and `grid`, are keywords too.
+    """
+    vectors, count = Vectors(num_envs, vectorization_mode), threads_of(threads)
+    task_with = partial(
+        Task,
+        task,
+        base=base,
+        env_kwargs=env_kwargs or {},
+        reward_threshold=reward_threshold,
+        is_slow=slow,
+        checks=check,
+        is_to_be_varied=True,
+    )
+    return studied(task_with, arms or ({},), settings, vectors, count, progress, tests=True)

@@ -75,3 +75,8 @@ def own_luck() -> Iterator[None]:
         random.setstate(pythons)
         np.random.set_bit_generator(source)
         np.random.set_state(numpys)
+
+
+def close(env: Any) -> None:
+    if hasattr(env, "close"):
+        env.close()

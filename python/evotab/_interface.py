@@ -9,9 +9,14 @@ Array = Any
 
 
 class Interface:
-    """`about` is the field `python` of a policy.json; without one, both are flat already."""
+    """`about` and `spaces` are the fields `python` and `spaces` of a policy.json.
 
-    def __init__(self, about: dict[str, Any] | None, size: int) -> None:
+    Without the first, observations and actions are flat already.
+    """
+
+    def __init__(
+        self, about: dict[str, Any] | None, size: int, spaces: dict[str, Any] | None
+    ) -> None:
         whole: list[dict[str, Any]] = [{"path": [], "one_hot": None}]
         parts: list[dict[str, Any]] = about["observation"] if about else whole
         self._parts = [
@@ -20,15 +25,20 @@ class Interface:
         self._form = about["action"] if about else None
         self._size = size
         self._is_plain = self._parts == [([], None)]
+        spaces = spaces or {}
+        self._shapes = [tuple(it) for it in spaces.get("shapes", [])]
+        self._dtype = spaces.get("dtype")
+        self._bounds = np.transpose(spaces["bounds"]) if "bounds" in spaces else None
 
     def rows(self, observation: Any) -> tuple[Array, bool]:
         """A row for each observation, and whether a batch was given."""
-        blocks, leads_with_one = [], True
+        blocks, shapes, leads_with_one = [], [], True
         for path, one_hot in self._parts:
             part = observation
             for key in path:
                 part = part[key]
             part = np.asarray(part)
+            shapes.append(part.shape)
             leads_with_one &= part.ndim > (0 if one_hot else 1) and len(part) == 1
             blocks.append(
                 part[..., None] == one_hot[0] + np.arange(one_hot[1]) if one_hot else part
@@ -40,7 +50,9 @@ class Interface:
                 f"The observation has {given} numbers, and this policy takes {self._size}."
             )
         rows = np.concatenate([block.reshape(count, -1) for block in blocks], axis=1)
-        return rows.astype(np.float32), count > 1 or leads_with_one
+        # Only the space tells one observation of the shape (1, n) from a batch of one.
+        is_batch_of_one = leads_with_one or shapes == [(1, *it) for it in self._shapes]
+        return rows.astype(np.float32), count > 1 or (is_batch_of_one and shapes != self._shapes)
 
     def write(self, observation: Any, row: Array) -> None:
         """Puts one observation in its row."""
@@ -54,11 +66,14 @@ class Interface:
         rows, form = np.asarray(rows, np.float32), self._form
         if isinstance(form, dict):
             ((kind, shape),) = form.items()
+            if kind == "wholes":
+                rows, is_whole = np.rint(rows), True
+            if self._bounds is not None:
+                rows = np.clip(rows, *self._bounds)
             rows = rows.reshape(len(rows), *shape)
-            return np.rint(rows).astype(np.int64) if is_whole or kind == "wholes" else rows
-        if form == "number" or (form is None and is_whole):
+        elif form == "number" or (form is None and is_whole):
             rows = rows[:, 0]
-        return rows.astype(np.int64) if is_whole else rows
+        return rows.astype(self._dtype or (np.int64 if is_whole else np.float32), copy=False)
 
     def alone(self, action: Array) -> Any:
         """One of those, as `step` takes it."""

@@ -4,17 +4,23 @@ import copy
 import random
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._episodes import optional_method, reset, seed_globals, step
+from ._episodes import close, optional_method, reset, seed_globals, step
+from ._fields import Field
 from ._interface import Interface
+from ._recipe import Recipe
 from ._words import EndlessEpisode
 
 RESET, STEP, BEHAVIOUR = range(3)
+# A request to reset has this for each lane: its seed, and the factors of the two varied fields.
+START = np.dtype([("seed", np.uint32), ("factors", np.float32, 2)])
+# The slow path adds this much to each step of an environment, in any process.
+OWN_SECONDS = 9e-6
 PROBE_STEPS, PROBE_SECONDS = 100, 0.1
 
 
@@ -151,7 +157,9 @@ def rollout_checksum(env: Any, habits: Habits, interface: Interface) -> int:
 class Plan:
     """All that a vector needs to know."""
 
-    make: Callable[[], Any]
+    recipe: Recipe
+    varied: list[Field]
+    makes_new_objects: bool
     habits: Habits
     interface: Interface
     size: int
@@ -164,25 +172,34 @@ class Lanes:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._lanes: dict[int, Lane] = {}
+        self._factors: dict[int, bytes] = {}
 
     def answer(self, request: bytes) -> bytes:
         """A request has its kind, a count of lanes and their numbers as single bytes, and then
-        a seed or an action for each lane. The answer has a row of `float32` for each."""
+        a start or an action for each lane. The answer has a row of `float32` for each."""
         kind, count = request[:2]
         numbers, given = request[2 : 2 + count], request[2 + count :]
         if kind == STEP:
             return self._step(numbers, np.frombuffer(given, np.float32).reshape(count, -1))
         if kind == RESET:
-            return self._reset(numbers, np.frombuffer(given, np.uint32).tolist())
+            return self._reset(numbers, np.frombuffer(given, START))
         found = (behaviour_of(self._lanes[number].env) for number in numbers)
         rows = [[own[name][0] for name in self._plan.habits.behaviour] for own in found]
         return bytes(np.array(rows, np.float32))
 
-    def _reset(self, numbers: bytes, seeds: list[int]) -> bytes:
+    def _reset(self, numbers: bytes, starts: Any) -> bytes:
         plan, rows = self._plan, np.empty((len(numbers), self._plan.size), np.float32)
-        for number, seed, row in zip(numbers, seeds, rows, strict=True):
+        for number, (seed, factors), row in zip(numbers, starts.tolist(), rows, strict=True):
+            is_other = plan.makes_new_objects or self._factors.get(number) != bytes(factors)
+            if is_other and number in self._lanes:
+                close(self._lanes.pop(number).env)
             if number not in self._lanes:
-                self._lanes[number] = Lane(plan.make(), plan.habits)
+                # The shortest digits of a `float32` are the factor that was meant, such as 0.7.
+                make = plan.recipe.scaled(plan.varied, [float(str(it)) for it in factors])
+                self._lanes[number], self._factors[number] = (
+                    Lane(make(), plan.habits),
+                    bytes(factors),
+                )
             plan.interface.write(self._lanes[number].start(seed), row)
         return bytes(rows)
 
@@ -204,8 +221,3 @@ class Lanes:
     def close(self) -> None:
         while self._lanes:
             close(self._lanes.popitem()[1].env)
-
-
-def close(env: Any) -> None:
-    if hasattr(env, "close"):
-        env.close()

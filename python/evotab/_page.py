@@ -1,18 +1,34 @@
 """Links, and the page that ships in the wheel."""
 
+import base64
+import gzip
+import html
+import importlib
+import json
 import os
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
+from ._files import save
 from ._words import in_notebook
 
 PAGE = Path(__file__).with_name("page")
+# An exported page holds these, as `www/standalone/export.js` packs them.
+HELD = (
+    "standalone/main.js",
+    "standalone/worker.js",
+    "pkg/single/evotab_bg.wasm",
+    "pkg/compiler/evotab_bg.wasm",
+)
+# Each is set where the notebook's kernel is on another computer than its browser.
+SIGNS_OF_A_SERVER = ("COLAB_RELEASE_TAG", "JUPYTERHUB_USER", "KAGGLE_URL_BASE", "SSH_CONNECTION")
 
 
 def whole(link: str) -> str:
@@ -42,10 +58,52 @@ def address() -> str:
     return f"http://127.0.0.1:{server.server_port}/"
 
 
-def open_page(link: str, browser: bool, wait: bool | None) -> str:
-    url = f"{address()}#{link}"
-    if browser:
-        webbrowser.open(url)
+def save_page(path: Path, link: str, force: bool) -> None:
+    (template,) = PAGE.glob("*/standalone/page.html")
+    packed = (gzip.compress((template.parents[1] / it).read_bytes(), 6, mtime=0) for it in HELD)
+    files = {name: base64.b64encode(it).decode() for name, it in zip(HELD, packed, strict=True)}
+    site = os.environ.get("EVOTAB_BASE_URL", "")
+    contents = json.dumps({"link": link, "site": site, "pieces": [], "files": files})
+    page = template.read_text("utf-8").replace("EVOTAB_EXPORT", contents.replace("<", "\\u003c"), 1)
+    save({path: page.encode()}, force)
+
+
+def offer(path: Path) -> None:
+    """Brings the file to the user's own computer, or says how to."""
+    words = "and open it in your browser. It is the whole page, and needs no network."
+    if "google.colab" in sys.modules:
+        importlib.import_module("google.colab.files").download(str(path))
+        print(f"Your browser is downloading {path}. Wait for that, {words}")
+    elif in_notebook():
+        name, shown = html.escape(path.name), importlib.import_module("IPython.display")
+        link = f'<a href="{name}" download="{name}">Download {name}</a>'
+        shown.display(shown.HTML(f"{link} from the notebook's folder, {words}"))
+    else:
+        print(f"Copy {path.resolve()} to your own computer, {words}", file=sys.stderr)
+
+
+def is_on_a_server() -> bool:
+    has_sign = any(it in os.environ for it in SIGNS_OF_A_SERVER)
+    return "google.colab" in sys.modules or (in_notebook() and has_sign)
+
+
+def open_page(
+    link: str,
+    link_for_a_file: Callable[[], str],
+    fingerprint: str,
+    browser: bool,
+    wait: bool | None,
+    remote: bool | None,
+) -> str:
+    is_remote = is_on_a_server() if remote is None else remote
+    url = "" if is_remote else f"{address()}#{link}"
+    if browser and not is_remote and not webbrowser.open(url):
+        # A kernel that finds no browser is on a server or in a container.
+        is_remote = remote is None and in_notebook()
+    if is_remote:
+        save_page(path := Path(f"evotab-{fingerprint}.html"), link_for_a_file(), force=False)
+        offer(path)
+        return str(path.resolve())
     is_interactive = hasattr(sys, "ps1") or in_notebook()
     if browser and not is_interactive if wait is None else wait:
         print(f"evotab is at {url}\nCtrl-C stops serving it.", file=sys.stderr)

@@ -17,8 +17,8 @@ class Policy:
     def __init__(self, text: str | _native.Policy) -> None:
         """`text` is that of a policy.json."""
         self._native = _native.Policy(text) if isinstance(text, str) else text
-        interface, size, self._chooses = self._native.spaces()
-        self._interface = Interface(interface, size)
+        interface, size, self._chooses, spaces = self._native.spaces()
+        self._interface = Interface(interface, size, spaces)
         self._row = np.empty(size, np.float32)
 
     def predict(

@@ -2,36 +2,43 @@
 
 import html
 import pickle
+import re
 import time
 import weakref
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from . import _native
+from ._comparison import Comparison, changes_of, finished
+from ._compiled import Compiled
 from ._confirm import Original
 from ._files import save
-from ._page import open_page, whole
+from ._page import open_page, save_page, whole
 from ._policy import Policy
 from ._progress import Progress
 from ._tables import columns_of
-from ._words import DifferenceWarning, warn
+from ._words import NO_LINK, DifferenceWarning, warn
 
 if TYPE_CHECKING:
     from ._slow import SlowTask
 
-NO_LINK = "A run on the slow path has no link, since that could not hold the environment."
 CHECKPOINT_SECONDS = 5.0
 
 
 def packed(makers: tuple[Any, Any]) -> bytes:
     """What makes the environment may be a lambda, or may hold what cannot be pickled at all."""
-    if any(makers):
-        with suppress(Exception):
+    try:
+        if any(makers):
             import cloudpickle
 
             return bytes(cloudpickle.dumps(makers))
+    except Exception as error:  # noqa: BLE001 (an object may raise anything when it is pickled)
+        loss = "cannot train on" if makers[0] else "is not confirmed in CPython if it trains on"
+        warn(
+            f"The run is pickled without its environment, which cannot be ({error}). The copy has "
+            f"the policy and the history, but {loss}."
+        )
     return pickle.dumps((None, None))
 
 
@@ -76,18 +83,31 @@ class Run:
         slow: "SlowTask | None" = None,
         original: Original | None = None,
         checkpoint: Path | None = None,
+        compiled: Compiled | None = None,
     ) -> None:
         self._native, self._threads, self._goal = native, threads, native.goal()
         self._slow, self._is_slow = slow, slow is not None
         self._original, self._checkpoint = original, checkpoint
+        self._spaces = slow.spaces if slow else compiled.spaces if compiled else None
+        self._compiled = compiled
 
     def _raise_any_failure(self) -> None:
         if self._slow:
             self._slow.raise_any_failure()
 
+    def _in_own_words(self, verdict: str) -> str:
+        """The compiler numbers the lines of a text that the user has never seen."""
+        if not self._compiled:
+            return verdict
+        lines = self._compiled.text.splitlines()
+        quoted = re.sub(
+            r"\b[Ll]ine (\d+): ", lambda it: f"`{lines[int(it[1]) - 1].strip()}`: ", verdict
+        )
+        return verdict if quoted == verdict else self._compiled.snapshot.explained(quoted)
+
     def _take_outcome(self) -> Self:
         self._raise_any_failure()
-        outcome, best = self._native.outcome(), self._native.best_policy()
+        outcome, best = self._native.outcome(), self._native.best_policy(self._spaces)
         if outcome is None or best is None:
             raise ValueError("The run has not finished its first iteration, so it has no policy.")
         summary, verification = outcome["summary"], outcome["verification"]
@@ -96,7 +116,11 @@ class Run:
         self.link = None if self._is_slow else whole(summary["link"])
         self.mean_return, self.base_return = summary["return"], summary.get("base_return")
         self.cut_episodes = summary.get("cut_episodes", 0)
-        self.verdict, self.verified = summary["verdict"], verification["reproduced"]
+        self.verdict, self.verified = (
+            self._in_own_words(summary["verdict"]),
+            verification["reproduced"],
+        )
+        self._summary = summary
         self.policy, self.history = Policy(best), columns_of(outcome["history"])
         self.interrupted = self.iterations < self._goal
         self._curve = self._native.chart("curve")
@@ -143,14 +167,14 @@ class Run:
             self.save(self._checkpoint)
 
     def _train_slowly(self, slow: "SlowTask", progress: bool | None) -> None:
-        from ._slow import settings_of
+        from ._slow import playing, settings_of
 
         def work(anew: list[str] | None) -> None:
             if anew:
                 self._native = _native.Run(slow.spec(anew[0]), slow.threads)
             self._train(progress)
 
-        slow.train([settings_of(self._native.spec())], work)
+        playing([slow], [settings_of(self._native.spec())], work)
 
     def resume(self, iterations: int | None = None, *, progress: bool | None = None) -> Self:
         """Trains on to so many iterations in all, or else to those that were first asked for.
@@ -177,22 +201,60 @@ class Run:
         It replaces a saved run, and any other file only with `force`. If writing fails, the
         earlier file is as it was. A run on the slow path goes on only by `load` with its task.
         """
-        save({Path(path): self._native.save()}, force)
+        has_native = "_native" in vars(self)
+        save({Path(path): self._native.save() if has_native else self._packed[0]}, force)
 
-    def open(self, *, browser: bool = True, wait: bool | None = None) -> str:
+    def robustness(self, *, progress: bool | None = None, **settings: Any) -> Comparison:
+        """Tests this policy under perturbations, and in other physics.
+
+        The settings are those of the tests, such as `test_episodes=20` and `grid=False`.
+        """
+        slow = self._slow
+
+        def work(_: object) -> Comparison:
+            self._native.close()
+            threads, task = (slow.threads, slow.native) if slow else (self._threads, None)
+            study = _native.Study.of_run(self._native, changes_of(settings), threads, task)
+            return finished(study, progress, [slow] if slow else [])
+
+        if not slow:
+            return work(None)
+        from ._slow import playing
+
+        try:
+            return playing([slow], [], work)
+        finally:
+            slow.close()
+
+    def _page_link(self) -> str:
+        if self._is_slow:
+            raise ValueError(NO_LINK)
+        self._native.close()
+        return self._native.link_for_a_page()
+
+    def open(
+        self, *, browser: bool = True, wait: bool | None = None, remote: bool | None = None
+    ) -> str:
         """Serves the page on this computer, opens the run there, and returns the address.
 
         The page lasts as long as Python does, so by default a script waits here for Ctrl-C.
+        A browser cannot reach that address in a `remote` notebook, such as Colab, which is
+        detected by default. There the page is saved and offered for download, and its path is
+        returned.
         """
         if self._is_slow:
             raise ValueError(NO_LINK)
-        return open_page(self._playable, browser, wait)
+        return open_page(self._playable, self._page_link, self.fingerprint, browser, wait, remote)
+
+    def save_page(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Writes evotab's page with this run as one .html file, which opens with no network."""
+        save_page(Path(path), self._page_link(), force)
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(vars(self))
         if "_native" in state:
-            slow = state.pop("_slow")
-            makers = slow and slow.recipe, state.pop("_original")
+            slow, state["_compiled"] = state.pop("_slow"), None
+            makers = slow and slow.arguments, state.pop("_original")
             state["_packed"] = state.pop("_native").save(), packed(makers)
         return state
 
@@ -203,6 +265,11 @@ class Run:
         file, makers = self._packed
         recipe, original = pickle.loads(makers)
         slow = None
+        if self._is_slow and not recipe:
+            raise ValueError(
+                "This run was pickled without its environment. Save it, and open the file with "
+                "evotab.load(path, task)."
+            )
         if recipe:
             from ._slow import SlowTask
 

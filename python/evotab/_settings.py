@@ -1,5 +1,6 @@
 """From keyword arguments to a spec."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -17,12 +18,24 @@ def key_of(name: str) -> str:
     return name.rstrip("_").replace("_", "-")
 
 
+def letters(key: str) -> str:
+    """All that tells one argument's key from another's."""
+    return re.sub("[-_]", "", key).lower()
+
+
+def is_a_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number)
+
+
 def word_of(key: str, value: Any) -> str:
     if key in FREE_TEXT:
         return _native.free_text(str(value))
     if isinstance(value, bool | np.bool_):
         return "on" if value else "off"
-    if isinstance(value, list | tuple | np.ndarray):
+    is_listed = isinstance(value, list | tuple | np.ndarray)
+    if is_listed and key.startswith("arg-") and not all(map(is_a_number, value)):
+        value = repr(value.tolist() if isinstance(value, np.ndarray) else value)
+    elif is_listed:
         return "x".join(word_of(key, part) for part in value)
     word = "none" if value is None else str(value)
     if any(sign in word for sign in "&=#?"):

@@ -11,18 +11,22 @@ from typing import Any, TypeVar
 import gymnasium as gym
 
 from . import _native
-from ._episodes import own_luck
+from ._episodes import close, own_luck
+from ._fields import Field
 from ._horizon import CEILING, OURS, Horizon, horizon_of
 from ._interface import Interface
-from ._lanes import Lanes, Plan, close, habits_of, rollout_checksum
+from ._lanes import OWN_SECONDS, Lanes, Plan, habits_of, rollout_checksum
+from ._recipe import Recipe
 from ._settings import Vectors
-from ._spaces import describe_actions, describe_observations
+from ._spaces import describe_actions, describe_observations, spaces_for_exports
 from ._words import EndlessEpisode, warn
 from ._worker import Worker, can_fork, survives_fork
 
 Result = TypeVar("Result")
-# What evotab adds to a step in any process, and what a worker's pipe adds to that.
-OWN_SECONDS, PIPE_SECONDS = 9e-6, 30e-6
+# A worker's pipe adds this much to each step.
+PIPE_SECONDS = 30e-6
+# A process that is forked between another's pipe and its fork would hold that pipe open.
+OPENING = threading.Lock()
 
 
 def registration_of(env: Any) -> Any:
@@ -75,12 +79,20 @@ class Gate:
 
 class SlowTask:
     def __init__(
-        self, make: Callable[[], Any], vectors: Vectors, threads: int, target: float | None
+        self,
+        make: Recipe,
+        vectors: Vectors,
+        threads: int,
+        target: float | None,
+        varied: list[Field],
+        makes_new_objects: bool,
+        mark: str,
     ) -> None:
+        """`mark` tells it from the other tasks of a study, which may have its name and its spaces."""
         self.failure: BaseException | None = None
-        self.recipe = make, vectors, threads, target
+        self.arguments = make, vectors, threads, target, varied, makes_new_objects, mark
         self._gates: list[Gate] = []
-        self._opening = threading.Lock()
+        self._horizon: Horizon | None = None
         start = time.monotonic()
         env, other = require_environment(make()), make()
         try:
@@ -92,7 +104,8 @@ class SlowTask:
             parts, quantities = describe_observations(env.observation_space)
             actions, form = describe_actions(env.action_space)
             about, size = {"observation": parts, "action": form}, len(quantities)
-            interface = Interface(about, size)
+            self.spaces = spaces_for_exports(env)
+            interface = Interface(about, size, self.spaces)
             with own_luck():
                 # Both play, so that what lasts between episodes is the same in both.
                 habits, _ = map(habits_of, (env, other))
@@ -117,7 +130,7 @@ class SlowTask:
             )
         self.threads = threads if self._has_workers else 1
         chooses = "Discrete" in actions or "Choices" in actions
-        self._plan = Plan(make, habits, interface, size, chooses)
+        self.plan = Plan(make, varied, makes_new_objects, habits, interface, size, chooses)
         name = registered.id if registered else type(getattr(env, "unwrapped", env)).__name__
         description = {
             "name": name,
@@ -128,7 +141,8 @@ class SlowTask:
             "actions": actions,
             "interface": about,
             "target": registered and registered.reward_threshold if target is None else target,
-            "identity": zlib.crc32(json.dumps([name, quantities, actions]).encode()),
+            "identity": zlib.crc32((json.dumps([name, quantities, actions]) + mark).encode()),
+            "varied": [it.name for it in varied],
             "rollout": checksums.pop() if len(checksums) == 1 else 0,
         }
         self.native = _native.Outside(description, lambda: Gate(self))
@@ -136,49 +150,18 @@ class SlowTask:
     def spec(self, settings: str) -> _native.Spec:
         return _native.Spec.outside(self.native, settings)
 
-    def limited(self, all_settings: list[str], progress: bool | None) -> list[str]:
-        """Gives those that set no horizon the environment's own."""
-        horizon, found = None, []
-        for settings in all_settings:
-            if not re.search(r"(^|&)\s*horizon\s*=", settings, re.IGNORECASE):
-                horizon = horizon or self._find_horizon(progress)
-                settings = with_horizon(settings, horizon)
-            found.append(settings)
-        return found
-
-    def _find_horizon(self, progress: bool | None) -> Horizon:
-        env = self._plan.make()
-        try:
-            with own_luck():
-                return horizon_of(env, progress)
-        finally:
-            close(env)
-
-    @staticmethod
-    def is_open_ended(settings: str) -> bool:
-        """Whether its episodes last until the environment ends them."""
-        return set(with_horizon(settings, CEILING).split("&")) == set(settings.split("&"))
-
-    def train(self, all_settings: list[str], work: Callable[[list[str] | None], Result]) -> Result:
-        """Calls `work` with none. If an episode turns out to be endless, it is called again
-        with the settings that it is to start from."""
-        is_open = list(map(self.is_open_ended, all_settings))
-        self._plan.ceiling = CEILING.steps if any(is_open) else None
-        with own_luck():
+    def limited(self, settings: str, progress: bool | None) -> str:
+        """With the environment's own horizon, unless they set one."""
+        if re.search(r"(^|&)\s*horizon\s*=", settings, re.IGNORECASE):
+            return settings
+        if self._horizon is None:
+            env = self.plan.recipe()
             try:
-                try:
-                    return work(None)
-                except EndlessEpisode:
-                    warn(
-                        "The environment has shown that it has no time limit, so training starts "
-                        f"again with horizon={OURS.steps}."
-                    )
-                self._plan.ceiling = None
-                pairs = zip(all_settings, is_open, strict=True)
-                return work([with_horizon(it, OURS) if is_own else it for it, is_own in pairs])
-            except BaseException:
-                self.close()
-                raise
+                with own_luck():
+                    self._horizon = horizon_of(env, progress)
+            finally:
+                close(env)
+        return with_horizon(settings, self._horizon)
 
     def raise_any_failure(self) -> None:
         if failure := self.failure:
@@ -187,10 +170,9 @@ class SlowTask:
             raise failure
 
     def open(self, gate: Gate) -> Lanes | Worker:
-        # A process that is forked between another's pipe and its fork would hold that pipe open.
-        with self._opening:
+        with OPENING:
             self._gates.append(gate)
-            return Worker(self._plan) if self._has_workers else Lanes(self._plan)
+            return Worker(self.plan) if self._has_workers else Lanes(self.plan)
 
     def close(self) -> None:
         """Ends the environments and their processes. Training on makes new ones."""
@@ -199,3 +181,38 @@ class SlowTask:
             vector, gate.vector = gate.vector, None
             if vector:
                 vector.close()
+
+
+def is_open_ended(settings: str) -> bool:
+    """Whether its episodes last until the environment ends them."""
+    return set(with_horizon(settings, CEILING).split("&")) == set(settings.split("&"))
+
+
+def playing(
+    tasks: list[SlowTask], all_settings: list[str], work: Callable[[list[str] | None], Result]
+) -> Result:
+    """Calls `work` with none. If an episode turns out to be endless, it is called again with the
+    settings that it is to start from."""
+
+    def attempt(ceiling: int | None, anew: list[str] | None) -> Result:
+        for task in tasks:
+            task.plan.ceiling = ceiling
+        try:
+            with own_luck():
+                return work(anew)
+        except BaseException:
+            for task in tasks:
+                task.close()
+                task.failure = None
+            raise
+
+    is_open = list(map(is_open_ended, all_settings))
+    try:
+        return attempt(CEILING.steps if any(is_open) else None, None)
+    except EndlessEpisode:
+        warn(
+            "The environment has shown that it has no time limit, so training starts again with "
+            f"horizon={OURS.steps}."
+        )
+    pairs = zip(all_settings, is_open, strict=True)
+    return attempt(None, [with_horizon(it, OURS) if is_own else it for it, is_own in pairs])

@@ -24,6 +24,7 @@ import numpy as np
 from ._definitions import NameClash, Relinker, definition_of, spell_out_super, words_of
 from ._frames import stand_in_for_pandas
 from ._literals import array_text, joined, kinds_of, literal, space_text
+from ._sealed import Sealed
 
 # What the compiler knows goes by its public name, whichever private module defines it.
 PUBLIC = [
@@ -123,7 +124,14 @@ class Snapshot:
         """`constructs` says whether the compiler is to run an environment's `__init__`."""
         self.namespaces: list[Any] = []
         """The dictionaries and the classes that its values were read from."""
+        self.variables: list[Any] = []
+        """The values of the globals and the closures that its code reads."""
+        self.sealed: list[tuple[str, Sealed]] = []
+        """The places that hold a sealed number, which the file has yet to fill."""
         self._lines: list[str] = []
+        # These two let a message quote only the user's own code, and in the user's own words.
+        self._written: set[str] = set()
+        self._spellings: dict[str, str] = {}
         self._names = {LACKING, *OWN_IMPORTS.split(), *dir(builtins), *keyword.kwlist}
         self._variables: dict[Any, str] = {}
         self._bound: set[str] = set()
@@ -136,8 +144,8 @@ class Snapshot:
         self._lacks: list[str] = []
         self._numbers_left = MOST_NUMBERS
 
-    def text(self, ending: str = "") -> str:
-        """Call it once, after `name_of`. `ending` may use the names that that gave."""
+    def text(self) -> str:
+        """Call it once, after `name_of`. Lines that follow it may use the names that that gave."""
         while self._jobs:
             while self._jobs:
                 self._jobs.popleft()()
@@ -146,18 +154,29 @@ class Snapshot:
                 self._once_read(word, job, otherwise)
         unread = [otherwise for *_, otherwise in self._waiting if otherwise]
         imports = [f"import {name}" for name in [*OWN_IMPORTS.split(), LACKING]]
-        return "\n".join([*imports, *self._lines, *unread, ending])
+        return "\n".join([*imports, *self._lines, *unread, ""])
 
-    def explained(self, refusal: str) -> str:
-        """Says what the values were that the compiler lacked."""
+    def explained(self, message: str) -> str:
+        """Says what the values were that the compiler lacked, and leaves out lines of our own."""
+
+        def as_written(quote: re.Match[str]) -> str:
+            if quote[1] in self._written:
+                return quote[0]
+            held = re.match(r"\w+\.(\w+) = ", quote[1])
+            return f"The attribute {held[1]}: " if held else ""
+
+        message = re.sub(r"`([^\n]*?)`: ", as_written, message)
+        message = re.sub(r"super\(\w+, self\)", "super()", message)
         lacking = rf"{LACKING}\.value_(\d+)(\(\))?( is not supported)?"
-        return re.sub(lacking, lambda it: self._lacks[int(it[1])] if it[3] else "…", refusal)
+        message = re.sub(lacking, lambda it: self._lacks[int(it[1])] if it[3] else "…", message)
+        return re.sub(r"\w+", lambda it: self._spellings.get(it[0], it[0]), message)
 
     def claim(self, wanted: str) -> str:
         """A name that nothing else in the file has."""
         names = (wanted if count == 1 else f"{wanted}_{count}" for count in range(1, 1 << 30))
         name = next(it for it in names if it not in self._names)
         self._names.add(name)
+        self._spellings.setdefault(name, wanted)
         return name
 
     def name_of(self, value: Any, hint: str = "value") -> str:
@@ -212,6 +231,10 @@ class Snapshot:
 
     def _assign(self, target: str, value: Any) -> None:
         """A container is known by the first place that holds it, so that aliases stay aliases."""
+        if type(value) is Sealed:
+            self.sealed.append((target, value))
+            self._lines.append(f"{target} = None")
+            return
         is_container = isinstance(value, list | dict | set | np.ndarray) or space_text(value)
         if is_container and id(value) not in self._places:
             self._fill(target, value)
@@ -223,6 +246,11 @@ class Snapshot:
 
     def _fill(self, target: str, value: Any) -> None:
         kind = type(value)
+        if kind is Sealed:
+            raise ValueError(
+                f"Compiled, {value.name} cannot be varied, since it is kept in a tuple, a closure "
+                "or a global variable. It can be in an attribute, a list or a dict."
+            )
         if kind is list and (items := joined(value)) is not None:
             self._write(target, f"[{items}]", value)
         elif kind is list:
@@ -387,7 +415,10 @@ class Snapshot:
             self._jobs.extend(needs)
 
         self._once_read(word, follow)
-        return ast.unparse(node)
+        text = ast.unparse(node)
+        if package_of(function) != __package__:
+            self._written.update(map(str.strip, text.splitlines()))
+        return text
 
     def _resolve(
         self, function: FunctionType, needs: list[Callable[[], None]], path: list[str]
@@ -413,7 +444,9 @@ class Snapshot:
             if is_own or stand_in_for(inner) is not inner:
                 self.namespaces.append(vars(module))
                 value, rest, key = inner, after, (id(vars(module)), inner_name)
-                name = f"{module.__name__.split('.')[-1]}_{inner_name}"
+                owner = module.__name__.split(".")[-1]
+                name = f"{owner}_{inner_name}"
+                self._spellings[name] = f"{owner}.{inner_name}"
         if isinstance(value, type) and id(value) in self._places:
             return [self._places[id(value)][0], *rest]
         if key not in self._variables:
@@ -429,6 +462,7 @@ class Snapshot:
         if name in self._bound:
             return
         self._bound.add(name)
+        self.variables.append(value)
         value = stand_in_for(value)
         if literal(value) is None and id(value) not in self._places:
             self._names.discard(name)

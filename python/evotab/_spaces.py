@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._literals import kinds_of
+from ._literals import DTYPES, kinds_of
 
 # Gymnasium's environments give bounds near this for none.
 UNBOUNDED = 1e30
@@ -76,3 +76,19 @@ def describe_actions(space: Any) -> tuple[dict[str, Any], Any]:
         "action_space must be a Discrete, a MultiDiscrete, a MultiBinary, a Tuple of Discrete, "
         f"or a Box with all of its bounds or none, not {space}."
     )
+
+
+def spaces_for_exports(env: Any) -> dict[str, Any] | None:
+    """The field `spaces` of a policy.json. None if a space is missing, or is of another kind."""
+    try:
+        shapes = [list(leaf.shape) for _, leaf in leaves(env.observation_space, [])]
+        space = env.action_space
+        dtype = np.dtype(space.dtype or np.int64).name
+    except (AttributeError, TypeError):
+        return None
+    found: dict[str, Any] = {"shapes": shapes, "dtype": dtype}
+    if is_a(space, "Box"):
+        bounds = np.stack([space.low.ravel(), space.high.ravel()], axis=1).astype(np.float64)
+        if (np.abs(bounds) < UNBOUNDED).all() and (bounds != bounds.astype(np.float32)).any():
+            found["bounds"] = bounds.tolist()
+    return found if dtype in (*DTYPES, "float16") else None

@@ -4,29 +4,38 @@ import importlib.util
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from . import _native
+from ._arguments import TABLES, arguments_in, value_of
 from ._check import Difference, Unchecked, check
-from ._compiled import Compiled, from_class, frozen
+from ._compiled import Compiled, from_class, frozen, frozen_with, is_only_stored
 from ._copying import copy_of
-from ._episodes import own_luck
-from ._lanes import close, habits_of
+from ._episodes import close, own_luck
+from ._fields import Field
+from ._lanes import OWN_SECONDS, habits_of
+from ._project import is_wrapper, task_in
+from ._recipe import Recipe
 from ._settings import Vectors, spec_of
 from ._snapshot import is_users
+from ._spaces import spaces_for_exports
+from ._task_file import ENDINGS, file_in, is_readable, joined, needs_cpython, take
 from ._words import DifferenceWarning, SlowPathWarning, warn
 
 if TYPE_CHECKING:
     from ._slow import SlowTask
 
-# The last two cannot be trained, and their reader says what to do.
-FILES = (".py", ".xml", ".mjcf", ".ipynb", ".txt")
-# What the slow path adds to each step of an environment.
-OVERHEAD_SECONDS = 3e-6
+# The last cannot be trained, and its reader says what to do.
+FILES = (*ENDINGS, ".xml", ".mjcf", ".txt")
+# Each field that is tried costs the making of an environment.
+MOST_TRIED = 8
 
 
 def registration(task: Any) -> Any:
@@ -59,9 +68,14 @@ def is_file(given: Any) -> bool:
     return exists or not re.search(r"(^|[&#?])\s*env\s*=", given, re.IGNORECASE)
 
 
-def is_nested(value: Any) -> bool:
-    kinds = list | tuple | np.ndarray
-    return isinstance(value, kinds) and any(isinstance(it, kinds) for it in value)
+def fits_a_setting(value: Any) -> bool:
+    plain = bool | int | float | np.number | np.bool_
+    if isinstance(value, list | tuple | np.ndarray):
+        return all(isinstance(it, plain) for it in value)
+    if isinstance(value, str):
+        # A setting would take such a name for the table in that file.
+        return bool(re.fullmatch(r"[\w.-]+", value)) and not value.lower().endswith(TABLES)
+    return isinstance(value, plain | None)
 
 
 def class_of(entry: Any) -> Any:
@@ -71,16 +85,16 @@ def class_of(entry: Any) -> Any:
     return load_env_creator(point) if isinstance(point, str) else point
 
 
-def wrapped(wrap: Callable[[Any], Any], base: str) -> Any:
+def made_by_gymnasium(name: str, /, **arguments: Any) -> Any:
     import gymnasium as gym
 
-    return wrap(gym.make(base))
+    return gym.make(name, disable_env_checker=True, **arguments)
 
 
-def made_by_gymnasium(entry: Any, arguments: Mapping[str, Any]) -> Any:
-    import gymnasium as gym
-
-    return gym.make(entry, disable_env_checker=True, **arguments)
+def what_shapes_a_task(settings: str) -> tuple[tuple[str, str], ...]:
+    """Runs that agree in these have the same task."""
+    arguments, others = arguments_in(settings)
+    return (*arguments.items(), *_native.compiler_settings(others))
 
 
 @dataclass
@@ -93,74 +107,152 @@ class Task:
     reward_threshold: float | None = None
     is_slow: bool = False
     checks: bool = True
+    is_to_be_varied: bool = False
+    """Whether robustness will be tested, also if `vary` names nothing."""
     compiled: Compiled | None = None
     check: str | None = None
     """How the first steps of the compiled task compared with CPython's."""
     why_slow: str = ""
 
     def __post_init__(self) -> None:
-        _native.refuse_idle_keys(self.settings)
         self._is_file = is_file(self.given)
         if self._is_file:
             self.given = os.fspath(self.given)
-        given = self.given
+        self._typed = ""
+        self._folder: Path | None = None
         self._entry: Any = None
         self._class: Any = None
+        self._import_if_needed()
+        others = arguments_in(joined(self._typed, self.settings))[1]
+        _native.refuse_idle_keys(others)
+        given = self.given
         if isinstance(given, str):
-            is_ours = "=" in given or self._is_file or _native.is_task(given)
+            is_built_in = _native.is_task(given) and not self.is_slow
+            is_ours = "=" in given or self._is_file or is_built_in
             self._entry = None if is_ours else registration(given)
-            self._class = self._entry and class_of(self._entry)
         elif isinstance(given, type):
             self._entry, self._class = registration(given), given
+        elif type(given).__name__ == "EnvSpec":
+            self._entry = given
         elif not callable(given) and not hasattr(given, "step"):
             raise TypeError(
                 f"A task is a name, a file, a link, a class or an environment, not {given!r}."
             )
-        is_wrapper = any(it.__name__ == "Wrapper" for it in getattr(self._class, "__mro__", []))
-        if is_wrapper and not self.base:
+        self._class = self._class or (self._entry and class_of(self._entry))
+        if is_wrapper(self._class) and not self.base:
             raise ValueError(
                 f'{self._class.__name__} is a wrapper, and needs a base such as "Hopper-v5".'
             )
-        is_in_python = bool(self._class) or not isinstance(given, str)
-        self._refuse_idle_options(is_in_python, is_wrapper)
-        self.compiler_settings = dict(_native.compiler_settings(self.settings))
-        if is_in_python and not self.is_slow:
-            self._compile()
-            self.is_slow = not self.compiled
+        self.is_in_python = bool(self._class) or not isinstance(given, str) or self.is_slow
+        self._refuse_idle_options()
+        if self.is_in_python:
+            self._read_fields()
+            self.compiler_settings = dict(
+                _native.compiler_settings(self.run_settings(self.settings))
+            )
+            if not self.is_slow:
+                self._compile()
+                self.is_slow = not self.compiled
 
-    def _refuse_idle_options(self, is_in_python: bool, is_wrapper: bool) -> None:
-        if self.env_kwargs and not isinstance(self.given, str) and not callable(self.given):
+    def _import_if_needed(self) -> None:
+        """Only a path that the user gave gets here. The source in a link is never imported."""
+        if not isinstance(self.given, str):
+            return
+        found = (self.given, "") if self._is_file else file_in(self.given)
+        if not found or not found[0].lower().endswith(ENDINGS):
+            return
+        path, typed = found
+        settings = joined(typed, self.settings)
+        if not is_readable(path):
+            _native.Spec("", path=path)
+        is_plain = all(map(fits_a_setting, self.env_kwargs.values()))
+        if is_plain and not self.is_slow and not needs_cpython(path, self._with_keywords(settings)):
+            return
+        name, id, base, horizon = (
+            take(settings, it)[0] for it in ("class", "id", "base", "horizon")
+        )
+        self.base = self.base or base
+        self.given = task_in(path, name, id, has_base=bool(self.base), has_horizon=bool(horizon))
+        self._is_file, self._typed, self._folder = False, typed, Path(path).parent
+
+    def _with_keywords(self, settings: str) -> str:
+        own = {f"arg-{name}": value for name, value in self.env_kwargs.items()}
+        return spec_of(settings, own | ({"base": self.base} if self.base else {}))
+
+    def _refuse_idle_options(self) -> None:
+        is_made = not isinstance(self.given, str) and not callable(self.given) and not self._entry
+        if self.env_kwargs and is_made:
             raise ValueError(
                 "env_kwargs has no effect on an environment that is already made. Pass its class, "
                 "or make it with those arguments."
             )
-        if self.base and (is_in_python or self.is_slow) and not is_wrapper:
+        if self.base and self.is_in_python and not is_wrapper(self._class):
             raise ValueError(
                 "base has no effect here: it is the task that a wrapper class goes round."
             )
-        if self.reward_threshold is not None and not self.is_slow and not is_in_python:
+        if self.reward_threshold is not None and not self.is_in_python:
             raise ValueError(
                 "reward_threshold has no effect on a built-in task, a file or a link. A file states "
                 "its target in gym.register, and a comparison takes threshold."
             )
 
-    def maker(self) -> Callable[[], Any]:
-        """What makes a new environment in CPython, as the user would."""
-        given = self.given
-        if isinstance(given, type) and self.base:
-            return partial(wrapped, self._constructor(), self.base)
-        if isinstance(given, str) or self._entry:
-            return partial(made_by_gymnasium, self._entry or given, self.env_kwargs)
-        return partial(given, **self.env_kwargs) if callable(given) else partial(copy_of, given)
+    def _plain_recipe(self) -> Recipe:
+        given, entry = self.given, self._entry
+        if self._class:
+            arguments = {**(entry.kwargs if entry else {}), **self.env_kwargs}
+            return Recipe(partial(self._class, **arguments), entry, self.base)
+        if isinstance(given, str):
+            return Recipe(partial(made_by_gymnasium, given, **self.env_kwargs))
+        return Recipe(
+            partial(given, **self.env_kwargs) if callable(given) else partial(copy_of, given)
+        )
 
-    def _constructor(self) -> Callable[..., Any]:
-        registered = self._entry.kwargs if self._entry else {}
-        return partial(self._class, **{**registered, **self.env_kwargs})
+    def _read_fields(self) -> None:
+        """CPython is given the `arg-` settings, so that it makes the very task that is trained."""
+        self.recipe, settings = self._plain_recipe(), joined(self._typed, self.settings)
+        arguments = arguments_in(settings)[0]
+        for key, text in arguments.items():
+            own = self.recipe.field(key)
+            value = value_of(text, own.value, self.recipe.call.func, self._folder)
+            self.recipe = self.recipe.changed({own: value})
+            if isinstance(value, list | dict | set | tuple):
+                self.recipe = replace(self.recipe, copied=(*self.recipe.copied, own.path[0]))
+        if self._folder and (missing := self.recipe.missing()):
+            key = missing[0].replace("_", "-")
+            raise ValueError(f"{missing[0]} has no default. Give it one, or set arg-{key}.")
+        self._set = [it for it in map(self.recipe.field, arguments) if it.can_be_scaled()]
+        vary = take(settings, "vary")[0] or "auto"
+        names = [] if vary == "auto" else [it.removeprefix("arg-") for it in vary.split(".") if it]
+        self._varied = list(map(self.recipe.field, names))
+        if len(names) > 2:
+            raise ValueError("vary takes one or two names, joined by a dot.")
+        if fixed := [it.name for it in self._varied if not it.can_be_scaled()]:
+            raise ValueError(f"{fixed[0]} cannot be varied, since it is 0 or is not a number.")
+        perturbed, parameters = (take(settings, it)[0] for it in ("perturb", "parameters"))
+        self.is_to_be_varied |= perturbed == "dynamics" or parameters == "shown"
+
+    def run_settings(self, settings: str) -> str:
+        """With those that were typed beside a file's name, and without those that CPython has used."""
+        if not self.is_in_python:
+            return settings
+        settings = arguments_in(joined(self._typed, settings))[1]
+        for key in ["vary", *["class", "id", "base", "key-order"] * bool(self._folder)]:
+            settings = take(settings, key)[1]
+        if take(settings, "parameters")[0] == "hidden":
+            settings = take(settings, "parameters")[1]
+        # CPython has its own precision, and the slow path itself sees to new objects.
+        for key in ["precision", "new-object"] * self.is_slow:
+            settings = take(settings, key)[1]
+        return settings
+
+    def makes_new_objects(self) -> bool:
+        return take(joined(self._typed, self.settings), "new-object")[0] == "on"
 
     def _compile(self) -> None:
         """Takes the first way that compiles and agrees with CPython."""
         entry, settings = self._entry, "&".join(map("=".join, self.compiler_settings.items()))
         is_plain = isinstance(self._class, type) and is_users(self._class)
+        is_plain &= not self.recipe.overrides and all(len(it.path) == 1 for it in self._varied)
         ways = [self._from_class] * (is_plain and not (entry and entry.additional_wrappers))
         for way in ways if self.base else [*ways, self._frozen]:
             if compiled := way(settings):
@@ -185,91 +277,106 @@ class Task:
 
     def _from_class(self, settings: str) -> Compiled | None:
         entry = self._entry
+        registered = entry.kwargs if entry else {}
         facts = {
             "max_episode_steps": entry and entry.max_episode_steps,
             "reward_threshold": self._target(entry),
-            "kwargs": (entry and entry.kwargs) or None,
+            "kwargs": registered or None,
         }
-        return self._attempt(
-            partial(from_class, self._class, self.env_kwargs, self.base, facts, settings)
+        given, varied = self.recipe.own_arguments(), self._varied
+        compiled = self._attempt(
+            partial(from_class, self._class, given, varied, self.base, facts, settings)
         )
+        if compiled:
+            # Gymnasium may be unable to make the base, and the checks tell the user of any failure.
+            with suppress(Exception), own_luck():
+                compiled.spaces = spaces_for_exports(env := self.recipe())
+                close(env)
+        return compiled
 
     def _frozen(self, settings: str) -> Compiled | None:
         from ._slow import registration_of, require_environment
 
         with own_luck():
-            env = require_environment(self.maker()())
+            env = require_environment(self.recipe())
         facts = {"reward_threshold": self._target(registration_of(env))}
-        compiled = self._attempt(partial(frozen, env, facts, settings))
+        usual = self.recipe.usual_varied() if self.is_to_be_varied and not self._varied else []
+        tried = [*self._varied, *self._set, *islice(usual, MOST_TRIED)]
+        free = {it.path: it for it in tried if is_only_stored(self.recipe, it)}
+        compiled = None
+        if derived := [it.name for it in self._varied if it.path not in free]:
+            self.why_slow = (
+                f"Compiled, {derived[0]} cannot be varied, since making the environment computes "
+                "with it. It can be if __init__ only stores it."
+            )
+        elif free:
+            fields = list(free.values())
+            compiled = self._attempt(
+                partial(frozen_with, self.recipe, fields, self._varied, facts, settings)
+            )
+        if not compiled and not self._varied:
+            compiled = self._attempt(partial(frozen, env, facts, settings))
         # Only what cannot be compiled can hold a simulator open.
         if not compiled:
             close(env)
         return compiled
 
-    def can_be_remade(self) -> bool:
-        """Whether CPython can make the very task that is trained."""
-        return not any(key.startswith("arg-") for key in self.compiler_settings)
-
     def _objection_to(self, compiled: Compiled, settings: str) -> str:
         """Why the slow path is the better one, if it is."""
-        spec, name = compiled.spec(settings), compiled.name.removeprefix("Frozen")
-        # The slow path has neither a built-in base nor the compiler's settings.
+        spec, name = compiled.spec(settings), compiled.name
+        # Whoever asks for a built-in base or for the compiler's settings wants the task compiled.
         may_go_slow = not self.base and not self.compiler_settings
         if may_go_slow and self._is_slower(spec):
             return "Compiled, it would be slower, since every episode takes all of its branches."
         if not self.checks:
             return ""
         try:
-            if not self.can_be_remade():
-                raise Unchecked("its arguments were not given as env_kwargs")
-            make = self.maker() if compiled.is_frozen else self._constructor()
+            make = self.recipe if compiled.is_frozen else self.recipe.call
             self.check = check(spec, compiled, make, self.base, self.compiler_settings)
         except Difference as found:
             self.check = f"Compiled, {name} differs from itself in CPython. {found}."
             if may_go_slow:
-                is_remade = isinstance(self.given, str) or callable(self.given)
                 advice = " If __init__ draws at random, make one object and pass that."
-                return self.check + advice * is_remade
+                return self.check + advice * (self.recipe.call.func is not copy_of)
             warn(f"{self.check} slow=True trains it as it is.", DifferenceWarning)
         except Unchecked as why:
             self.check = f"The first steps of {name} could not be checked against CPython: {why}."
-            if self.base or not self.can_be_remade():
+            if self.base:
                 warn(self.check)
         return ""
 
     def _is_slower(self, spec: _native.Spec) -> bool:
-        if spec.step_seconds() < OVERHEAD_SECONDS:
+        if spec.step_seconds() < OWN_SECONDS:
             return False
         with own_luck():
-            return spec.step_seconds() > habits_of(self.maker()()).step_seconds + OVERHEAD_SECONDS
+            return spec.step_seconds() > habits_of(self.recipe()).step_seconds + OWN_SECONDS
 
     def spec(self, settings: str) -> _native.Spec:
         """For a task that is not slow."""
         if self.compiled:
-            return self.compiled.spec(settings)
-        if awkward := [key for key, it in self.env_kwargs.items() if is_nested(it)]:
-            raise ValueError(
-                f"The argument {awkward[0]} is nested, and a link holds only flat lists."
-            )
-        own = {f"arg-{name}": value for name, value in self.env_kwargs.items()}
-        settings = spec_of(settings, own | ({"base": self.base} if self.base else {}))
+            return self.compiled.spec(self.run_settings(settings))
+        if awkward := [key for key, it in self.env_kwargs.items() if not fits_a_setting(it)]:
+            raise ValueError(f"A link cannot hold the value of the argument {awkward[0]}.")
+        settings = self._with_keywords(settings)
         if self._is_file:
             spec = _native.Spec(settings, path=self.given)
         elif "=" in self.given:
-            spec = _native.Spec("&".join(filter(None, [self.given, settings])))
+            spec = _native.Spec(joined(self.given, settings))
         else:
             spec = _native.Spec(spec_of(settings, {"env": self.given}))
         for note in spec.notes:
             warn(note)
         return spec
 
-    def slow(self, vectors: Vectors, threads: int) -> "SlowTask":
-        """Warns that it is, unless that was asked for."""
+    def slow(self, vectors: Vectors, threads: int, mark: str = "") -> "SlowTask":
+        """Warns that it is, unless that was asked for. `mark` tells the tasks of a study apart."""
         if not importlib.util.find_spec("gymnasium"):
             raise ValueError(f"This task needs Gymnasium, which is not installed. {self.why_slow}")
         from ._slow import SlowTask
 
-        task = SlowTask(self.maker(), vectors, threads, self.reward_threshold)
+        varied: list[Field] = self._varied or list(islice(self.recipe.usual_varied(), 2))
+        target, is_anew = self.reward_threshold, self.makes_new_objects()
+        task = SlowTask(self.recipe, vectors, threads, target, varied, is_anew, mark)
         if self.why_slow:
             warn(
                 "This is the slow path: Python steps the environment, which is far slower than a "

@@ -1,6 +1,6 @@
 """Starting a run, and loading one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from ._slow import SlowTask
 
 
+class AnotherRun(ValueError):
+    """A checkpoint holds another run than the one that is asked for."""
+
+
 def started(
     spec: _native.Spec, threads: int, slow: "SlowTask | None", checkpoint: Path | None
 ) -> _native.Run:
@@ -30,7 +34,10 @@ def started(
         # A path that cannot be written should show before the work is done.
         save({checkpoint: native.save()}, force=False)
         return native
-    saved = _native.Run.load(checkpoint.read_bytes(), threads, slow.native if slow else None)
+    try:
+        saved = _native.Run.load(checkpoint.read_bytes(), threads, slow.native if slow else None)
+    except ValueError as refusal:
+        raise AnotherRun(f"{checkpoint}: {refusal}") from None
     ours, theirs = set(spec.settings()), set(saved.spec().settings())
     # A slow run may have found on its way that its episodes need our limit.
     if "horizon-is-imposed=on" in ours & theirs:
@@ -38,12 +45,43 @@ def started(
             {it for it in own if not it.startswith("horizon=")} for own in (ours, theirs)
         )
     if others := sorted({it.split("=")[0] for it in ours ^ theirs} - {"iterations", "rollout"}):
-        raise ValueError(
+        raise AnotherRun(
             f"{checkpoint} holds a run that differs in {', '.join(others)}. Choose another "
             "checkpoint, or delete that one to start again."
         )
     saved.set_iterations(native.goal())
     return saved
+
+
+def trained(
+    given: Task,
+    settings: str,
+    vectors: Vectors,
+    threads: int,
+    progress: bool | None,
+    checkpoint: Callable[[], Path | None],
+) -> Run:
+    """It asks for the `checkpoint` only once the settings are known to be good."""
+    if given.is_slow:
+        slow, settings = given.slow(vectors, threads), given.run_settings(settings)
+        # Bad settings are refused before the search for a time limit.
+        for caution in slow.spec(settings).cautions(source=""):
+            warn(caution)
+        spec, file = slow.spec(slow.limited(settings, progress)), checkpoint()
+        native = started(spec, slow.threads, slow, file)
+        return Run(native, slow.threads, slow=slow, checkpoint=file).resume(progress=progress)
+    spec, compiled, original = given.spec(settings), given.compiled, None
+    for caution in spec.cautions(compiled.text if compiled else ""):
+        warn(compiled.snapshot.explained(caution) if compiled else caution)
+    if compiled and given.checks:
+        original = Original(given.recipe, given.makes_new_objects(), bool(given.base))
+    file = checkpoint()
+    native = started(spec, threads, None, file)
+    run = Run(native, threads, original=original, checkpoint=file, compiled=compiled)
+    if given.check:
+        run.check = given.check
+        Progress(progress).say(given.check)
+    return run.resume(progress=progress)
 
 
 def train(
@@ -68,7 +106,8 @@ def train(
     Args:
         task: One of evotab's tasks by name, an MJCF or Gymnasium file, a spec or a link. Or your
             own environment, which is compiled if it can be: a class, a Gymnasium id, a function
-            that makes one, or an object with its wrappers.
+            that makes one, or an object with its wrappers. A Gymnasium file that the compiler
+            refuses is imported, which runs it.
         spec: Settings as text, such as "algo=ars&sigma=0.1".
         base: The task that a wrapper goes round, or whose rules a robot follows.
         env_kwargs: The arguments of the class or the function.
@@ -87,24 +126,7 @@ def train(
     vectors, count = Vectors(num_envs, vectorization_mode), threads_of(threads)
     spec, file = spec_of(spec, settings), None if checkpoint is None else Path(checkpoint)
     given = Task(task, spec, base, env_kwargs or {}, reward_threshold, slow, check)
-    if given.is_slow:
-        own = given.slow(vectors, count)
-        # Bad settings are refused before the search for a time limit.
-        for caution in own.spec(spec).cautions(source=""):
-            warn(caution)
-        native = started(own.spec(*own.limited([spec], progress)), own.threads, own, file)
-        return Run(native, own.threads, slow=own, checkpoint=file).resume(progress=progress)
-    resolved, original = given.spec(spec), None
-    for caution in resolved.cautions(given.compiled.text if given.compiled else ""):
-        warn(caution)
-    if check and given.compiled and given.can_be_remade():
-        is_anew = given.compiler_settings.get("new-object") == "on"
-        original = Original(given.maker(), is_anew, has_built_in_base=bool(base))
-    run = Run(started(resolved, count, None, file), count, original=original, checkpoint=file)
-    if given.check:
-        run.check = given.check
-        Progress(progress).say(given.check)
-    return run.resume(progress=progress)
+    return trained(given, spec, vectors, count, progress, lambda: file)
 
 
 def load(
@@ -134,9 +156,11 @@ def load(
     native = _native.Run.load(contents, slow.threads, slow.native)
     if "env=custom" not in native.spec().settings():
         raise ValueError(f"{file} holds its own task, so load it without one.")
+    from ._slow import playing
+
     run = Run(native, slow.threads, slow)
     try:
-        slow.train([], lambda _: native.close())
+        playing([slow], [], lambda _: native.close())
         return run._take_outcome()
     finally:
         slow.close()

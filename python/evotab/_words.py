@@ -4,6 +4,8 @@ import sys
 import warnings
 from pathlib import Path
 
+NO_LINK = "A run on the slow path has no link, since that could not hold the environment."
+
 
 class EvotabWarning(UserWarning):
     """Something to know of a run."""

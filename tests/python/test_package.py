@@ -1,10 +1,14 @@
 """The installed wheel, as its users call it."""
 
+import base64
 import dataclasses
+import gzip
+import io
 import json
 import os
 import pickle
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -13,9 +17,11 @@ import traceback
 import unittest
 import urllib.request
 import warnings
+from contextlib import chdir, redirect_stdout
 from math import sin
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import Mock, patch
 
 import evotab
 import gymnasium as gym
@@ -23,6 +29,7 @@ import nbclient
 import nbformat
 import numpy as np
 import pandas as pd
+from evotab import _native
 from gymnasium import spaces
 
 ROOT = Path(__file__).parents[2]
@@ -263,6 +270,21 @@ class Package(unittest.TestCase):
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as page:
             self.assertEqual(page.headers["Cross-Origin-Embedder-Policy"], "require-corp")
             self.assertIn(b'id="stage"', page.read())
+
+    def test_a_remote_notebook_gets_the_page_as_a_file(self):
+        run, colab = evotab.train("CartPole", **BRIEF), Mock()
+        modules = {"google.colab": colab, "google.colab.files": colab.files}
+        with chdir(self.folder), patch.dict(sys.modules, modules), redirect_stdout(io.StringIO()):
+            path = Path(run.open())
+        colab.files.download.assert_called_once_with(path.name)
+        held = json.loads(re.search(r'id="evotab-export">(.*?)</script>', path.read_text())[1])
+        self.assertRegex(held["link"], rf"weights=.*{run.fingerprint}|{run.fingerprint}.*weights=")
+        wanted = re.findall(
+            r'^  "(.+)",$', (ROOT / "www/standalone/export.js").read_text(), re.MULTILINE
+        )
+        self.assertEqual(list(held["files"]), wanted)
+        self.assertEqual(gzip.decompress(base64.b64decode(held["files"][wanted[-1]]))[:4], b"\0asm")
+        self.assertTrue(_native.may_replace(path, path.read_bytes()))
 
     def test_the_notebook_goes_from_a_class_to_a_plot_and_a_link(self):
         notebook = nbformat.read(ROOT / "examples/notebook.ipynb", 4)

@@ -10,6 +10,7 @@ import random
 import re
 import subprocess
 import sys
+import threading
 import typing
 import unittest
 import warnings
@@ -305,6 +306,42 @@ class Projects(unittest.TestCase):
             evotab.train(paying(lambda _: np.random.rand() + random.random()), slow=slow, **BRIEF)
             found = np.random.rand(), random.random()
             self.assertEqual(found, (np.random.RandomState(3).rand(), random.Random(3).random()))
+
+    def test_a_run_says_so_if_it_is_pickled_without_its_environment(self):
+        lock = threading.Lock()
+        run = evotab.train(lambda: paying(lambda _: 1 + lock.locked()), slow=True, **BRIEF)
+        with self.assertWarnsRegex(evotab.EvotabWarning, "pickled without its environment"):
+            copy = pickle.loads(pickle.dumps(run))
+        self.assertRaisesRegex(ValueError, "without its environment", copy.resume, 3)
+        copy.save(file := self.folder / "run.evotab")
+        self.assertEqual(evotab.load(file, lambda: paying(lambda _: 1)).mean_return, 10)
+
+    def test_messages_have_the_users_names_and_lines(self):
+        self.assertIn(
+            b"A policy for Changed,", evotab.train(Changed(), **BRIEF).policy.export("py")
+        )
+        big = np.arange(3).astype(object)
+        for env, words in [
+            (
+                paying(lambda it: it.big[0], big=big),
+                r"warning\. (The attribute big: )?An array of 3",
+            ),
+            (paying(lambda _: zlib.crc32(b"") + config.DEGRADATION), r" \+ config\.DEGRADATION`"),
+        ]:
+            with self.assertWarnsRegex(evotab.SlowPathWarning, words):
+                evotab.train(env, **BRIEF)
+
+    def test_an_exception_in_training_is_quoted_with_its_own_line(self):
+        class Edge(Pays):
+            def step(self, action):
+                self.t += action[0]
+                if self.t > 19:
+                    raise ValueError("over the edge")
+                return np.ones(1), action[0], False, False, {}
+
+        with self.assertWarnsRegex(evotab.EvotabWarning, r"`raise ValueError\('over the edge'\)`"):
+            run = evotab.train(Edge(), horizon=20, iterations=40, seed=1, test=4, validation=2)
+        self.assertNotRegex(run.verdict, r"ine \d")
 
     def test_a_run_crosses_processes_and_goes_on(self):
         with multiprocessing.get_context("fork").Pool(2) as pool:

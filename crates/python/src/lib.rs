@@ -1,20 +1,24 @@
 //! The Python package's front end to the core. `_native.pyi` documents it.
 
+mod folder;
 mod lockstep;
 mod outside;
 
 use evotab_core::experiment::memory::MULTIPLICATIONS_A_SECOND;
-use evotab_core::export::TrainedPolicy;
+use evotab_core::export::{Spaces, TrainedPolicy};
 use evotab_core::run::clock::system_time;
 use evotab_core::spec::LinkKind;
+use evotab_core::spec::weights::LONGEST_IN_A_FILE;
+use evotab_session::native::run_folder::results;
 use evotab_session::native::task_file::{with_file, with_files};
 use evotab_session::{run, study};
-use evotab_studies::compare::Comparison;
+use evotab_studies::compare::result::RunResult;
+use evotab_studies::compare::{Comparison, Job};
 use evotab_text::error::{Diagnostic, Error};
 use outside::{Outside, offering};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pythonize::pythonize;
+use pythonize::{depythonize, pythonize};
 use std::sync::Mutex;
 
 type Object<'py> = PyResult<Bound<'py, PyAny>>;
@@ -110,8 +114,8 @@ impl Run {
     }
 
     #[staticmethod]
-    fn load(file: &[u8], threads: usize, task: Option<&Outside>) -> PyResult<Self> {
-        let run = offering(task, || evotab_core::run::Run::load(file, threads));
+    fn load(file: &[u8], threads: usize, task: Option<Outside>) -> PyResult<Self> {
+        let run = offering(Vec::from_iter(task), || evotab_core::run::Run::load(file, threads));
         run.map(|run| Self(run.into())).map_err(refused)
     }
 
@@ -149,8 +153,19 @@ impl Run {
         run::chart(held(&mut self.0), name).map_err(refused)
     }
 
-    fn best_policy(&mut self) -> Option<Policy> {
-        held(&mut self.0).best_policy().map(Policy)
+    fn best_policy(&mut self, spaces: &Bound<PyAny>) -> PyResult<Option<Policy>> {
+        let spaces: Option<Spaces> = depythonize(spaces)?;
+        Ok(held(&mut self.0).best_policy().map(|it| Policy(it.with_spaces(spaces.as_ref()))))
+    }
+
+    fn results(&mut self, spaces: &Bound<PyAny>) -> PyResult<Vec<(String, Vec<u8>)>> {
+        let spaces: Option<Spaces> = depythonize(spaces)?;
+        results(held(&mut self.0), spaces.as_ref()).map_err(refused)
+    }
+
+    fn link_for_a_page(&mut self) -> String {
+        let run = held(&mut self.0);
+        run.link_with_policy(LONGEST_IN_A_FILE).unwrap_or_else(|| run.link())
     }
 
     fn save(&mut self, python: Python) -> Vec<u8> {
@@ -174,7 +189,8 @@ impl Study {
         arms: Vec<PyRef<Spec>>,
         changes: Vec<(String, String)>,
         threads: usize,
-        task: Option<&Outside>,
+        tasks: Vec<Outside>,
+        is_robustness: bool,
     ) -> PyResult<Self> {
         let mut cautions = Vec::new();
         let open = || {
@@ -182,14 +198,36 @@ impl Study {
                 study::open(&with_files(whole, &mut cautions)?)
             } else {
                 let specs = arms.iter().map(|arm| arm.spec.clone()).collect();
-                Comparison::of_specs(LinkKind::Comparison, specs, "")
+                if is_robustness {
+                    Comparison::of_specs(LinkKind::Robustness, specs, "seeds=5")
+                } else {
+                    Comparison::of_specs(LinkKind::Comparison, specs, "")
+                }
             };
             study::changed(opened?, &changes)
         };
-        let comparison = offering(task, open).map_err(refused)?;
+        let comparison = offering(tasks, open).map_err(refused)?;
         cautions.extend(comparison.forewarning());
         let study = evotab_studies::compare::study::Study::new(comparison, threads, system_time);
         Ok(Self { study: study.into(), cautions })
+    }
+
+    #[staticmethod]
+    fn of_run(
+        mut run: PyRefMut<Run>,
+        changes: Vec<(String, String)>,
+        threads: usize,
+        task: Option<Outside>,
+    ) -> PyResult<Self> {
+        let run = held(&mut run.0);
+        let open = || study::changed(Comparison::robustness_of(vec![run.spec.clone()])?, &changes);
+        let comparison = offering(Vec::from_iter(task), open).map_err(refused)?;
+        let job = Job { arm: 0, seed: comparison.seeds().start };
+        let agent = RunResult::of_run(&comparison, run);
+        let mut study =
+            evotab_studies::compare::study::Study::new(comparison, threads, system_time);
+        agent.into_iter().for_each(|agent| study.adopt(job, agent));
+        Ok(Self { study: study.into(), cautions: Vec::new() })
     }
 
     #[staticmethod]
@@ -224,7 +262,8 @@ impl Policy {
 
     fn spaces<'py>(&self, python: Python<'py>) -> Object<'py> {
         let policy = &self.0;
-        Ok(pythonize(python, &(policy.interface(), policy.observations(), policy.chooses()))?)
+        let facts = (policy.interface(), policy.observations(), policy.chooses(), policy.spaces());
+        Ok(pythonize(python, &facts)?)
     }
 
     fn act(&self, observations: Vec<Vec<f32>>) -> PyResult<Vec<Vec<f32>>> {
@@ -265,6 +304,8 @@ impl Optimizer {
 #[pymodule]
 mod _native {
     #[pymodule_export]
+    use super::folder::{FolderLock, is_a_runs, is_users_file};
+    #[pymodule_export]
     use super::{Optimizer, Outside, Policy, Run, Spec, Study};
     use evotab_core::env::compiled::is_files_key;
     use evotab_core::settings::pairs::{Pairs, encode_free_text};
@@ -274,6 +315,8 @@ mod _native {
 
     #[pymodule_export]
     const LONGEST_HORIZON: u32 = evotab_tape::program::LONGEST_HORIZON;
+    #[pymodule_export]
+    const LONGEST_SPEC: usize = evotab_core::settings::pairs::LONGEST_SPEC;
     #[pymodule_export]
     const PYTHON_RANDOM: &str = crate::lockstep::PYTHON_RANDOM;
     #[pymodule_export]

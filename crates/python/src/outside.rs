@@ -3,7 +3,9 @@
 use crate::refused;
 use evotab_core::env::compiled::actions_of;
 use evotab_core::env::own::{self, OWN, check_sizes};
-use evotab_core::env::{Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed};
+use evotab_core::env::{
+    Descriptor, EnvEntry, EnvSpec, Environment, Interface, Observed, Parameter,
+};
 use evotab_core::env::{StepContext, StepResult, VectorEnv};
 use evotab_core::policy::chosen;
 use evotab_core::registry::CUSTOM;
@@ -40,7 +42,9 @@ struct Description {
     actions: ActionSpace,
     interface: Interface,
     target: Option<f64>,
-    /// A checksum of the environment's name and spaces.
+    /// The names of up to two numbers by which Python can make other worlds.
+    varied: Vec<String>,
+    /// A checksum of the environment's name, its spaces and the arguments that were set.
     identity: u32,
     /// A checksum of the start of a random episode, or 0 if that does not repeat.
     rollout: u32,
@@ -60,19 +64,22 @@ static OUTSIDE: EnvEntry = EnvEntry {
     settings: Config::SETTINGS,
     preset: "policy=linear&population=32&sigma=0.3&episodes=2&iterations=100&validation=16&test=100",
     make: |values| {
-        OFFERED.with_borrow(Clone::clone).map_or_else(|| (OWN.make)(values), |it| it.made(values))
+        let (offered, identity) =
+            (OFFERED.with_borrow(Clone::clone), Config::read(values).identity);
+        let meant = offered.iter().find(|it| it.0.about.identity == identity).or(offered.first());
+        meant.map_or_else(|| (OWN.make)(values), |it| it.made(values))
     },
     ..OWN
 };
 
 thread_local! {
-    static OFFERED: RefCell<Option<Outside>> = const { RefCell::new(None) };
+    static OFFERED: RefCell<Vec<Outside>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A saved run and a study are read from text, in which `env=custom` means `task` during `work`.
-pub fn offering<R>(task: Option<&Outside>, work: impl FnOnce() -> R) -> R {
+/// A saved run and a study are read from text, in which `env=custom` means one of `tasks` during `work`.
+pub fn offering<R>(tasks: Vec<Outside>, work: impl FnOnce() -> R) -> R {
     CUSTOM.get_or_init(|| &OUTSIDE);
-    OFFERED.set(task.cloned());
+    OFFERED.set(tasks);
     let result = work();
     OFFERED.take();
     result
@@ -87,7 +94,7 @@ struct Shared {
     idle: Mutex<Vec<Py<PyAny>>>,
 }
 
-#[pyclass(frozen)]
+#[pyclass(frozen, from_py_object)]
 #[derive(Clone)]
 pub struct Outside(Arc<Shared>);
 
@@ -126,8 +133,8 @@ impl Outside {
         let checksums = [[config.identity, about.identity], [config.rollout, about.rollout]];
         if checksums.iter().any(|both| both[0] != both[1] && !both.contains(&0)) {
             return Err(Error::new(format!(
-                "This run was trained on another environment than this {}. Their names or their spaces \
-                 differ, or they answer the same actions differently.",
+                "This run was trained on another environment than this {}. Their names, spaces or \
+                 arguments differ, or they answer the same actions differently.",
                 about.name
             )));
         }
@@ -150,13 +157,18 @@ impl Outside {
         spec.scoring.horizon_is_imposed = config.horizon_is_imposed;
         spec.state.size = size + about.behaviour.len();
         spec.state.can_be_pushed = false;
+        let varied =
+            |label: &String| Parameter { key: label.clone(), label: label.clone(), varied: true };
+        spec.physics.parameters = about.varied.iter().map(varied).collect();
+        spec.physics.varies_only_at_reset = true;
         spec.lanes = about.lanes;
         spec.step_cost = STEP_COST;
         spec.interface = Some(Interface { choices: choices.clone(), ..about.interface.clone() });
         let (shared, size) = (self.0.clone(), spec.state.size);
         let factory = Arc::new(move || -> Box<dyn VectorEnv> {
             let (state, truncated) = (vec![Wide::splat(0.0); size], Mask::splat(0));
-            Box::new(PythonVector { shared: shared.clone(), gate: None, state, truncated })
+            let factors = [Wide::splat(1.0); 2];
+            Box::new(PythonVector { shared: shared.clone(), gate: None, state, truncated, factors })
         });
         Ok(Environment { spec, factory, render: None })
     }
@@ -168,6 +180,7 @@ struct PythonVector {
     /// The observation and then the behaviour. The real state is Python's business.
     state: Vec<Wide>,
     truncated: Mask,
+    factors: [Wide; 2],
 }
 
 impl Drop for PythonVector {
@@ -213,8 +226,12 @@ impl PythonVector {
 impl VectorEnv for PythonVector {
     fn reset(&mut self, lanes: Mask, rng: &EpisodeRng) {
         let seed = |lane| rng.key.stream(rng.episode.lane(lane) as usize).below(1 << 31) as u32;
-        let seeds: Vec<u8> = lanes.set_lanes().flat_map(|lane| seed(lane).to_ne_bytes()).collect();
-        let columns = self.call(RESET, lanes, &seeds, self.observations());
+        let start = |lane| {
+            let [first, second] = self.factors.map(|it| it.lane(lane).to_ne_bytes());
+            [seed(lane).to_ne_bytes(), first, second]
+        };
+        let starts: Vec<u8> = lanes.set_lanes().flat_map(start).flatten().collect();
+        let columns = self.call(RESET, lanes, &starts, self.observations());
         self.keep(0, &columns, lanes);
     }
 
@@ -246,6 +263,10 @@ impl VectorEnv for PythonVector {
             let columns = self.call(BEHAVIOUR, lanes, &[], width);
             self.keep(self.observations(), &columns, lanes);
         }
+    }
+
+    fn vary(&mut self, factors: [Wide; 2]) {
+        self.factors = factors;
     }
 
     fn truncated(&self) -> Mask {

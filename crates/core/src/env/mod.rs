@@ -28,6 +28,7 @@ pub use entry::{EnvEntry, Environment, Family};
 use fixed::{Dynamics, Episode};
 pub(crate) use spec::StateSpace;
 pub use spec::{
-    Descriptor, EnvSpec, EpisodeEnd, Interface, Notices, Observed, RuntimeProblems, observed,
+    Descriptor, EnvSpec, EpisodeEnd, Interface, Notices, Observed, Parameter, RuntimeProblems,
+    observed,
 };
 pub use vector::{Factory, StepContext, StepResult, VectorEnv};

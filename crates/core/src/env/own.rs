@@ -95,7 +95,8 @@ pub const OWN: EnvEntry = EnvEntry {
     make: |_| {
         Err(Error::new(
             "This run was trained on Python's slow path, or on a Rust program's own environment, \
-             so it holds no code. In Python, evotab.load(path, task) opens it.",
+             so it holds no code. In Python, evotab.load(path, task) opens it. If \
+             `python -m evotab train` wrote it, the same command goes on with it.",
         ))
     },
 };

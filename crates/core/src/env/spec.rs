@@ -127,6 +127,8 @@ pub struct Physics {
     pub parameters: Vec<Parameter>,
     /// Whether the observation ends with the share by which the two varied parameters are off.
     pub shows_parameters: bool,
+    /// Whether the varied parameters can change only between episodes.
+    pub varies_only_at_reset: bool,
     /// Where a running robot's second joint starts, which Gymnasium calls `init_qpos[1]`.
     pub rest_height: Option<f32>,
 }

@@ -95,6 +95,9 @@ impl Experiment {
             Target::Dynamics if self.task.env.physics.varied_names().is_none() => {
                 Some("this task has no physical parameters to vary")
             }
+            Target::Dynamics if self.task.env.physics.varies_only_at_reset => {
+                Some("this task's parameters cannot change during an episode")
+            }
             Target::Dynamics if adversarial && !self.task.env.physics.shows_parameters => Some(
                 "the policy does not see the parameters, so they have no gradient (parameters=shown gives them one)",
             ),
