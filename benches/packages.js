@@ -12,6 +12,7 @@ import { printTable, withRange } from "./lib/tables.js";
 import { EVOTAB, overSeeds, rate } from "./lib/training.js";
 
 const ROUNDS = 5;
+const SLOW_ROUNDS = 3;
 const ROBOT = "env=HalfCheetah-v5&seed=1&iterations=30&test=4";
 const SPECS = [ROBOT, "env=Pendulum-v1&algo=es&seed=1&iterations=1000"];
 
@@ -63,6 +64,28 @@ export const python = () =>
       await lander(program);
     },
   );
+
+/** @type {Record<string, [title: string, ours: string, rival: string]>} */
+const RIVALS = {
+  ars: ["A step of 100 µs", "The slow path", "sb3-contrib's ARS"],
+  battery: ["The home battery", "Compiled", "The slow path"],
+};
+
+/** @param {string[]} names */
+export const slow = (...names) =>
+  withPythonPackage({ beside: ["-r", requirementsOf("sb3"), "pandas"] }, async (program) => {
+    for (const [name, [title, ...sides]] of Object.entries(RIVALS)) {
+      if (names.length && !names.includes(name)) continue;
+      const args = ["-I", join(ROOT, "benches", "slow_path.py"), name, String(SLOW_ROUNDS)];
+      const rounds = /** @type {number[][]} */ (await printedBy(program, args));
+      const rates = [0, 1].map((side) => rounds.map((round) => round[side]));
+      const ratios = rounds.map(([ours, rival]) => ours / rival);
+      printTable(`${title}: steps a second of whole calls, on all cores`, [
+        [...sides, "Ratio"],
+        [...rates.map((own) => withRange(own, 0)), withRange(ratios, 2)],
+      ]);
+    }
+  });
 
 export async function node() {
   await buildSite();

@@ -12,7 +12,7 @@ import { presets, targets } from "./learning.js";
 import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
 import { defaults, files, precisions, programs, refusals } from "./own-tasks.js";
-import { node, python } from "./packages.js";
+import { node, python, slow } from "./packages.js";
 import { page } from "./page.js";
 import { gaits, papers } from "./papers.js";
 import { ppo } from "./ppo.js";
@@ -56,6 +56,7 @@ const PARTS = {
   lessons,
   page,
   python,
+  slow,
   node,
   scaling,
   growth,
