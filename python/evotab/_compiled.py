@@ -60,6 +60,7 @@ def varying(names: Sequence[str]) -> dict[str, str]:
 
 def trimmed(whole: Compiled, settings: str) -> Compiled:
     """Present values may be secrets that no source shows, so not even a saved run gets the rest."""
+    whole.text = _native.project_text([("task.py", whole.text), *whole.snapshot.data.files])
     try:
         reached, unused = whole.spec(settings).reached()
     except ValueError as refusal:

@@ -48,7 +48,7 @@ def array_text(array: Any, most_numbers: int) -> str | None:
     if array.dtype.name not in DTYPES:
         return None
     flat, dtype = array.ravel(), dtype_text(array.dtype)
-    if flat.tobytes() == flat[:1].tobytes() * flat.size:
+    if flat.size <= 100_000 and flat.tobytes() == flat[:1].tobytes() * flat.size:
         return f"numpy.full({array.shape}, {literal(flat[0].item() if flat.size else 0)}, {dtype})"
     if flat.size > most_numbers:
         return None

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from ._importing import executed, source_of
@@ -14,6 +14,16 @@ from ._recipe import Recipe
 from ._settings import letters
 from ._snapshot import is_users
 from ._words import warn
+
+# A function that puts only these round its environment makes the same task as the class does.
+HARMLESS = {
+    "TimeLimit",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "Monitor",
+}
 
 
 def is_wrapper(cls: Any) -> bool:
@@ -64,7 +74,7 @@ def only_one(classes: list[type], entries: list[Any]) -> type:
         raise ValueError(f"The file has several tasks. Choose one of {choices(classes)}.")
     raise ValueError(
         "The file has no class with a reset and a step, such as a subclass of gymnasium.Env. If a "
-        "function makes the environment, name that, as in class=make_env."
+        "function makes the environment, name that, as in maker=make_env."
     )
 
 
@@ -106,14 +116,42 @@ def registered_id(cls: Any, entries: list[Any], wanted: str | None) -> str | Non
     raise ValueError(f"The file does not register the id {wanted}." + f" It has {ids}." * bool(ids))
 
 
-def task_in(file: str, name: str | None, id: str | None, has_base: bool, has_horizon: bool) -> Any:
-    """A class, a function or Gymnasium's entry. `name` and `id` are the settings that choose it."""
+def makers_in(module: ModuleType) -> list[str]:
+    """Its functions such as `make_env`, which need no argument and put wrappers round an environment."""
+
+    def names_in(code: CodeType) -> set[str]:
+        inner = (names_in(it) for it in code.co_consts if isinstance(it, CodeType))
+        return set(code.co_names).union(*inner)
+
+    def wraps(function: FunctionType) -> bool:
+        names, own = names_in(function.__code__), inspect.signature(function).parameters
+        library = vars(sys.modules.get("gymnasium.wrappers", module)) if "wrappers" in names else {}
+        called = (function.__globals__.get(it, library.get(it)) for it in names - HARMLESS)
+        is_ready = "env" not in own and all(it.default is not it.empty for it in own.values())
+        return is_ready and names.isdisjoint(("step", "learn")) and any(map(is_wrapper, called))
+
+    functions = ((key, it) for key, it in vars(module).items() if isinstance(it, FunctionType))
+    return [key for key, it in functions if "env" in key.lower() and wraps(it)]
+
+
+def task_in(
+    file: str, name: str | None, maker: str, id: str | None, has_base: bool, has_horizon: bool
+) -> Any:
+    """A class, a function or Gymnasium's entry. `name`, `maker` and `id` are the settings that choose it."""
     path = Path(file).resolve()
     module = executed(path, source := source_of(path))
     classes, entries = classes_in(module), entries_of(module, path)
     wrappers = [it for it in classes if is_wrapper(it)]
     plain = [it for it in classes if not is_wrapper(it)]
     by_id = [it.entry_point for it in entries if id and letters(it.id) == letters(id)]
+    makers = makers_in(module) if maker == "auto" else [maker] * (maker != "none")
+    if name in (None, "auto") and makers and not has_base:
+        if len(makers) > 1:
+            ways = ", ".join(f"maker={it}" for it in [*makers, "none"])
+            raise ValueError(
+                f"Several functions of the file make an environment. Choose one of {ways}."
+            )
+        return named(module, makers[0])
     if name not in (None, "auto"):
         chosen = named(module, str(name))
     elif by_id:
@@ -134,7 +172,7 @@ def task_in(file: str, name: str | None, id: str | None, has_base: bool, has_hor
         warn(
             f"{path.name} mentions a time limit, but importing it registers none, so "
             f"{inner.__name__} is trained without that. Set horizon, or name the function that "
-            "makes the whole environment, as in class=make_env."
+            "makes the whole environment, as in maker=make_env."
         )
     if goes_round:
         return round_its_task(

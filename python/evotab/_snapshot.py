@@ -21,8 +21,8 @@ from typing import Any
 
 import numpy as np
 
+from ._data_files import MOST_BYTES, DataFiles
 from ._definitions import NameClash, Relinker, definition_of, spell_out_super, words_of
-from ._frames import stand_in_for_pandas
 from ._literals import array_text, joined, kinds_of, literal, space_text
 from ._sealed import Sealed
 
@@ -49,7 +49,7 @@ PUBLIC = [
     "itertools",
 ]
 # The lines that a snapshot writes use these modules, and builtins, under their own names.
-OWN_IMPORTS = "collections dataclasses enum functools gymnasium numpy random types typing"
+OWN_IMPORTS = "collections dataclasses enum functools gymnasium numpy pandas random types typing"
 # The compiler reads these attributes itself.
 ALWAYS_READ = "reset step _reset _step env action_space observation_space metadata observation "
 ALWAYS_READ += "action reward behaviour behavior draw dt tau"
@@ -59,9 +59,11 @@ REFLECTIVE = {"getattr", "vars", "__dict__", "asdict", "astuple", "replace", "ge
 TRANSPARENT = ("OrderEnforcing", "PassiveEnvChecker")
 STOOD_IN = ("gymnasium.spaces.utils.flatten", "gymnasium.vector.utils.space_utils.concatenate")
 GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
-MOST_NUMBERS = 100_000
+# Arrays are written out up to these sizes, each and together, and beyond them become files.
+MOST_IN_ONE, MOST_NUMBERS = 4096, 50_000
 # The compiler takes this for a library that it lacks, so it refuses only where a value is needed.
 LACKING = "only_in_cpython"
+INSTANCE = "as_cpython_has_it"
 
 
 def package_of(thing: Any) -> str:
@@ -128,6 +130,7 @@ class Snapshot:
         """The values of the globals and the closures that its code reads."""
         self.sealed: list[tuple[str, Sealed]] = []
         """The places that hold a sealed number, which the file has yet to fill."""
+        self.data = DataFiles()
         self._lines: list[str] = []
         # These two let a message quote only the user's own code, and in the user's own words.
         self._written: set[str] = set()
@@ -166,7 +169,7 @@ class Snapshot:
             return f"The attribute {held[1]}: " if held else ""
 
         message = re.sub(r"`([^\n]*?)`: ", as_written, message)
-        message = re.sub(r"super\(\w+, self\)", "super()", message)
+        message = re.sub(r"super\(\w+, self\)", "super()", message).replace(f".{INSTANCE}", "")
         lacking = rf"{LACKING}\.value_(\d+)(\(\))?( is not supported)?"
         message = re.sub(lacking, lambda it: self._lacks[int(it[1])] if it[3] else "…", message)
         return re.sub(r"\w+", lambda it: self._spellings.get(it[0], it[0]), message)
@@ -263,9 +266,6 @@ class Snapshot:
             self.namespaces.append(value)
             for key, item in value.items():
                 self._assign(f"{target}[{self.name_of(key)}]", item)
-        elif package_of(kind) == "pandas" and (table := stand_in_for_pandas(value)):
-            self._fill(target, table)
-            self._places[id(value)] = target, value
         elif text := self._made_at_once(value):
             self._write(target, text, value)
         elif kind.__name__ in ("SimpleNamespace", "Namespace") or self._is_followed(kind):
@@ -288,12 +288,18 @@ class Snapshot:
             self.namespaces.append(vars(value))
             return text
         if kind is np.ndarray:
-            text = array_text(value, self._numbers_left)
+            text = array_text(value, min(MOST_IN_ONE, self._numbers_left))
             self._numbers_left -= text.count(",") if text else 0
+            text = text or self.data.array(value)
             words = f"An array of {value.size:,} items of the type {value.dtype} is not compiled"
             return text or self._lacking(
-                f"{words}: all arrays together may hold {MOST_NUMBERS:,} numbers"
+                f"{words}: all arrays together may hold {MOST_BYTES:,} bytes of numbers"
             )
+        if package_of(kind) == "pandas":
+            why = f"A column of this table holds objects, or all data passes {MOST_BYTES:,} bytes"
+            return self.data.table(value, self._lacking(why))
+        if package_of(kind) == "pygame" and kind.__name__ in ("Rect", "Vector2"):
+            return f"{self.name_of(kind)}({self._listed(value)})"
         if kind in GENERATORS:
             return f"{self.name_of(np.random.default_rng if kind is GENERATORS[0] else kind)}()"
         if kind in (tuple, set, frozenset):
@@ -326,7 +332,8 @@ class Snapshot:
             return self._lacking(f"{package}.{name} is not compiled")
         alias = self.claim(name)
         self._lines.append(f"from {package} import {name} as {alias}")
-        return alias if is_named else f"{alias}()"
+        # The compiler may have a class of this name, whose new object would not be this one.
+        return alias if is_named else f"{alias}.{INSTANCE}()"
 
     def _class(self, name: str, cls: Any) -> str:
         members = {key: it for key, it in vars(cls).items() if not key.startswith("_abc_")}

@@ -168,11 +168,11 @@ class Task:
         is_plain = all(map(fits_a_setting, self.env_kwargs.values()))
         if is_plain and not self.is_slow and not needs_cpython(path, self._with_keywords(settings)):
             return
-        name, id, base, horizon = (
-            take(settings, it)[0] for it in ("class", "id", "base", "horizon")
+        name, maker, id, base, horizon = (
+            take(settings, it)[0] for it in ("class", "maker", "id", "base", "horizon")
         )
         self.base = self.base or base
-        self.given = task_in(path, name, id, has_base=bool(self.base), has_horizon=bool(horizon))
+        self.given = task_in(path, name, maker or "auto", id, bool(self.base), bool(horizon))
         self._is_file, self._typed, self._folder = False, typed, Path(path).parent
 
     def _with_keywords(self, settings: str) -> str:
@@ -236,7 +236,7 @@ class Task:
         if not self.is_in_python:
             return settings
         settings = arguments_in(joined(self._typed, settings))[1]
-        for key in ["vary", *["class", "id", "base", "key-order"] * bool(self._folder)]:
+        for key in ["vary", *["class", "maker", "id", "base", "key-order"] * bool(self._folder)]:
             settings = take(settings, key)[1]
         if take(settings, "parameters")[0] == "hidden":
             settings = take(settings, "parameters")[1]

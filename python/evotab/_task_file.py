@@ -9,7 +9,17 @@ from . import _native
 
 ENDINGS = (".py", ".ipynb")
 # Beside the arguments, these decide whether a file compiles.
-COMPILERS_KEYS = ("base", "class", "id", "precision", "new-object", "key-order", "vary", "horizon")
+COMPILERS_KEYS = (
+    "base",
+    "class",
+    "maker",
+    "id",
+    "precision",
+    "new-object",
+    "key-order",
+    "vary",
+    "horizon",
+)
 
 
 def key_in(part: str) -> str:

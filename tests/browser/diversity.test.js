@@ -14,6 +14,10 @@ import {
 
 /** Where a spot of the 300 by 200 arena is on the screen. */
 async function onScreen(page, [x, y]) {
+  // A notice that comes or goes resizes the stage, which takes its new scale in the next frame.
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
   const box = await (await page.$("#stage")).boundingBox();
   const unit = Math.min(box.width / 306, box.height / 206);
   return [box.x + box.width / 2 + (x - 150) * unit, box.y + box.height / 2 + (y - 100) * unit];

@@ -57,7 +57,8 @@ describe("a dropped file", needing("chromium"), () => {
     await page.click("#train");
     await statusWhen(page, "running");
     for (const [name, contents, cause] of [
-      ["task.ipynb", "{}", /^task\.ipynb is a notebook\. Copy the cells/],
+      ["task.ipynb", "{}", /is no notebook that Jupyter/],
+      ["hours.csv", "a,b\n1,2", /^The page has no environment that reads hours\.csv/],
       ["notes.txt", "Buy milk", /^notes\.txt is not a Gymnasium file \(\.py\)/],
       ["notes.txt", "Buy milk", /^notes\.txt is not/],
       ["photo.png", "PNG", /^photo\.png is not/],
@@ -77,7 +78,7 @@ describe("a dropped file", needing("chromium"), () => {
       {},
       headline,
     );
-    assert.match(await text(page, "#problem"), /is a notebook/);
+    assert.match(await text(page, "#problem"), /is no notebook/);
 
     await drop(page, "cut.evotab", "evotab");
     await untilText(page, "#library-problem", /Could not import cut\.evotab/);

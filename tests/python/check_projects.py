@@ -61,6 +61,10 @@ TABLES = {
         more = more.rename(columns={"load": "demand"}).dropna(subset=["mean"])
         winter = df[(df["season"] == "winter") & (df["hour"] >= 6)].sort_values("price", ascending=False)
         latest = df.sort_values("date", ascending=False, ignore_index=True)
+        timed = df.copy()
+        timed["date"] = pd.to_datetime(timed["date"])
+        timed["month"] = timed["date"].dt.month
+        spring = timed[timed["date"] >= "2024-02-28 12:00"].set_index("date").sort_index()
         made = pd.DataFrame({"x": np.linspace(0, 1, 200), "n": range(200)})
         grid = df[["price", "load"]].to_numpy(dtype=np.float32, copy=True)
         grid /= grid.max(axis=0)
@@ -82,6 +86,9 @@ TABLES = {
         some.iloc[t, 0], some["load"][t] / 3, len(some), len(full), full.loc[t, "sun"]
         *scaled.iloc[t].values, *numbers.astype(float).values[t], df.index[t], more.index[0]
         *more.loc[t, ["change", "mean", "one", "double", "half", "demand"]], more["spread"].fillna(9).iloc[t]
+        dated.index[t].hour, spring.index[t].day, spring.index[t].weekday(), spring.index.dayofyear[t], len(spring)
+        timed["month"][40 * t], timed["date"].iloc[t].year, isinstance(dated.index, pd.DatetimeIndex)
+        np.log(more.price).std(), np.maximum(more.price, more.half)[t], (np.ones(len(more)) * more.price)[t]
         len(winter), winter["price"].iloc[t], latest.load[t], made.x[t], made["n"].iloc[t]
         *grid[t], *grid[2], grid.T[1, t], grid[[t, t + 2], 0].sum(), np.cumsum(df.load.values)[t]
         self.day.loc[t, "price"], len(self.day), df.price.diff().abs().clip(0.01, 0.1)[t], df.sun.bfill()[t]
@@ -170,7 +177,10 @@ def write_data(folder):
     table["hour"], table["price"] = hours % 24, rng.uniform(0.05, 0.4, len(hours))
     table["load"] = rng.integers(100, 900, len(hours))
     table["sun"] = np.where(hours % 5 == 2, np.nan, rng.random(len(hours)))
-    table["season"], table["is_peak"] = np.where(hours % 50 < 20, "winter", "summer"), hours % 3 == 0
+    table["season"], table["is_peak"] = (
+        np.where(hours % 50 < 20, "winter", "summer"),
+        hours % 3 == 0,
+    )
     table.to_csv(folder / "hours.csv", index=False)
     table[["hour", "price", "load"]].to_csv(folder / "plain.csv", index=False)
     np.savetxt(folder / "spaced.txt", rng.random((5, 3)), header="a comment")
@@ -185,7 +195,9 @@ def evotab(*arguments):
 def check(expressions, top="", reset="", step=""):
     listed = [f"{line}," for line in dedent(expressions).strip().splitlines()]
     reset, step, listed = (indent(dedent(it), " " * 8) for it in (reset, step, "\n".join(listed)))
-    Path("task.py").write_text(TASK.format(top=dedent(top), reset=reset, step=step, expressions=listed))
+    Path("task.py").write_text(
+        TASK.format(top=dedent(top), reset=reset, step=step, expressions=listed)
+    )
     evotab("train", f"env=task.py&{UNTRAINED}&seed=1", "--out", "run", "--force")
     steps = [json.loads(line) for line in evotab("rollout", "run", "--episodes", "1").splitlines()]
     assert len(steps) == 11

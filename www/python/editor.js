@@ -2,12 +2,14 @@
 
 import { catalogue, core } from "../core.js";
 import { keepDraft } from "../drafts.js";
+import { fetching } from "../files.js";
 import {
   bringIntoView,
   button,
   download,
   element,
   make,
+  makeButton,
   option,
   setText,
   showProblem,
@@ -15,7 +17,11 @@ import {
 } from "../views/dom.js";
 import { grouped } from "../views/pickers.js";
 import { unlessRefused } from "../views/refusals.js";
-import { PythonField } from "./code-mirror.js";
+import { ProjectField } from "./project-field.js";
+import * as project from "./project.js";
+
+/** @import { Diagnostic, Refusal } from "../pkg/single/evotab.js" */
+/** @import { Offered } from "../views/offered.js" */
 
 const OWN_TASK = "Python";
 const USUAL_BASE = "CartPole-v1";
@@ -37,11 +43,13 @@ function chosenForFile({ controls }) {
 export function showEditor(router, draft) {
   const session = router.activities.run;
   const card = typed("source-card", HTMLDetailsElement);
-  const [classes, base] = ["class", "base"].map((id) => typed(`source-${id}`, HTMLSelectElement));
+  const [classes, base, mains] = ["class", "base", "main"].map((id) =>
+    typed(`source-${id}`, HTMLSelectElement),
+  );
   const bases = catalogue.environments.filter(({ isGame, isOwn }) => !isGame && !isOwn);
   base.append(...grouped(bases));
   const trainAsShown = unlessRefused(train);
-  const field = new PythonField(element("source-text"), { change: edited, submit: trainAsShown });
+  const field = new ProjectField({ change: edited, submit: trainAsShown });
   /** A file that has arrived is no edit of a template, whose preset would not suit it. */
   let hasArrived = false;
   /** Settings that a refusal suggested and the user accepted. @type {Record<string, string>} */
@@ -51,8 +59,10 @@ export function showEditor(router, draft) {
   /** The file whose choices are on show. A closed card is not kept up to date. */
   let [shown, isStale] = ["", true];
   let timer = 0;
-  /** The line of the first problem, or 0. */
-  let faultyLine = 0;
+  /** @type {Diagnostic | undefined} */
+  let firstProblem;
+  /** What was last dropped or opened. An edit may come to want more of it. @type {Offered | null} */
+  let offered = null;
 
   /** Fills the choice of class, and gives the chosen one with the task that it is or goes round. */
   function chooseTask() {
@@ -74,38 +84,75 @@ export function showEditor(router, draft) {
     return { env: isKept ? env : wraps ? base.value : OWN_TASK, name: chosen?.[1] };
   }
 
-  function describeText() {
+  /** Gives the task that the text is or goes round, and the file's own settings as pairs. */
+  function choices() {
     const { description } = session;
     const { text, class: former } = description.source ?? {};
     const { env, name = former } = chooseTask();
-    if (env === description.env && field.text === text && name === former) return description;
+    const isSettled = env === description.env && field.text === text && name === former;
     // A file that arrives with the same class is a later version of the one on show.
     const kept = hasArrived && name !== former ? {} : chosenForFile(description);
     const chosen = { ...kept, ...accepted, ...(classes.value && { class: classes.value }) };
     const pairs = Object.entries(chosen).map((pair) => pair.join("="));
-    return core.withFile(description.typed, env, field.text, pairs.join("&"));
+    return { env, settings: pairs.join("&"), isSettled };
+  }
+
+  function describeText() {
+    const [{ description }, { env, settings, isSettled }] = [session, choices()];
+    return isSettled
+      ? description
+      : core.withFile(description.typed, env, field.text, settings, fileName());
+  }
+
+  /** The path of the environment's own file, or else a name for it. */
+  function fileName() {
+    const name = core.classesOf(field.text).at(-1)?.[1] ?? "task";
+    return field.files[0][0] || `${name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()}.py`;
+  }
+
+  /**
+   * Adds the offered files that the code has come to want, and gives whether there were any.
+   * @param {project.ProjectFile[]} files
+   */
+  async function gather(files = field.files) {
+    if (!offered) return false;
+    const [before, { env, settings }] = [field.text, choices()];
+    const all = await project.gathered(files, offered, (own) => core.wantedBy(env, own, settings));
+    const isNews = field.text === before && core.projectText(all) !== before;
+    if (isNews) field.replace(all);
+    return isNews;
   }
 
   /** Gives the settings that the text makes, if it compiles. */
   function check() {
     clearTimeout(timer);
     let [description, problem] = [session.description, ""];
-    /** @type {import("../pkg/single/evotab.js").Diagnostic[]} */
+    /** @type {Partial<Refusal>} */
+    let refusal = {};
+    /** @type {Diagnostic[]} */
     let diagnostics;
     try {
       description = describeText();
       diagnostics = description.diagnostics;
     } catch (error) {
-      const refusal = /** @type {Partial<import("../pkg/single/evotab.js").Refusal>} */ (error);
+      refusal = /** @type {Partial<Refusal>} */ (error);
       [problem, diagnostics] = [refusal.message ?? String(error), refusal.diagnostics ?? []];
     }
     const placed = diagnostics.filter(({ line }) => line > 0);
     field.mark(placed, problem ? "error" : "warning");
-    faultyLine = (problem && placed[0]?.line) || 0;
+    firstProblem = problem ? placed[0] : undefined;
     setText("source-problem", problem);
+    const [lead, command] = refusal.throughPython ?? [];
+    setText("source-python", lead ?? "");
+    if (command) element("source-python").append(make("code", {}, command));
     const remedies = problem ? diagnostics.flatMap((it) => it.remedies) : [];
     const unlike = new Map(remedies.map((remedy) => [remedy.join("="), remedy]));
     element("source-ways").replaceChildren(...[...unlike.values()].map(makeWayOn));
+    const lacking = (refusal.diagnostics ?? []).flatMap(
+      ({ setting }) => setting?.match(/(?<=^arg-).*/) ?? [],
+    );
+    if (lacking.length)
+      element("source-ways").append(makeButton("Give its arguments", () => giveArguments(lacking)));
     use.disabled = Boolean(problem);
     reset.hidden = field.text === draft.settled;
     return problem ? null : description;
@@ -123,14 +170,29 @@ export function showEditor(router, draft) {
     return make("button", { onclick }, `Train it with ${key}=${value}`);
   }
 
+  /** @param {string[]} keys */
+  function giveArguments(keys) {
+    const table = offered?.paths.find((path) => /\.(csv|tsv|npy)$/i.test(path));
+    const [[, text], ...others] = field.files;
+    const names = keys.map((key) => key.replaceAll("-", "_"));
+    field.replace(project.withArguments([[fileName(), text], ...others], names, table));
+    field.turnTo(project.ARGUMENTS);
+  }
+
   function edited() {
     draft.text = field.text;
     clearTimeout(timer);
-    timer = window.setTimeout(check, TYPING_MS);
+    timer = window.setTimeout(() => gather().catch(showProblemOfFiles).then(check), TYPING_MS);
+  }
+
+  /** @param {unknown} error */
+  function showProblemOfFiles(error) {
+    offered = null;
+    showProblem(String(error));
   }
 
   function revealProblem() {
-    if (faultyLine) field.reveal(faultyLine);
+    if (firstProblem) field.reveal(firstProblem);
   }
 
   function open() {
@@ -162,19 +224,68 @@ export function showEditor(router, draft) {
   }
 
   /**
-   * Trains a file, or shows what is wrong with it.
-   * @param {string} source
+   * @param {project.ProjectFile[]} files
+   * @param {() => void} then
    */
-  async function take(source) {
+  async function arrive(files, then) {
     await router.turnTo("run");
     if (card.hidden || router.isHome) showProblem(session.change("env", OWN_TASK));
     if (card.hidden) return;
     open();
     [hasArrived, accepted] = [true, {}];
     draft.makeWayFor(() => {
-      field.replace(source.replace(/^\ufeff/, ""));
-      train();
+      field.replace(files);
+      field.turnTo("");
+      then();
     });
+  }
+
+  /**
+   * Starts from this one of the offered files.
+   * @param {Offered} from
+   * @param {string} path
+   * @param {() => void} then
+   */
+  async function arriveFrom(from, path, then) {
+    const own = await project.filesAt(from, path);
+    const files = await project.gathered(own, from, (all) => core.wantedBy(OWN_TASK, all, ""));
+    offered = from;
+    await arrive(files, then);
+  }
+
+  /** @param {Offered} from */
+  async function takeFiles(from) {
+    const tasks = await project.tasksAmong(from);
+    if (!tasks.length && !card.hidden && card.open) {
+      // They may be what the project on show lacks, or new versions of its files.
+      offered = from;
+      if (await gather(await project.renewed(field.files, from))) return train();
+      if (!check() && !from.paths.some(project.isCode))
+        return bringIntoView(element("source-problem"));
+    }
+    const [first = from.paths.find(project.isCode)] = tasks;
+    if (!first)
+      throw `The page has no environment that reads ${from.paths.length === 1 ? from.paths[0] : "these files"}. Drop data together with the Python file that reads it.`;
+    mains.replaceChildren(...tasks.map((path) => option(path, path)));
+    await arriveFrom(from, first, tasks.length < 2 ? train : offerChoice);
+    element("source-main-row").hidden = tasks.length < 2;
+  }
+
+  function offerChoice() {
+    check();
+    element("source-main-row").hidden = false;
+    bringIntoView(element("source-main-row"));
+    mains.focus({ preventScroll: true });
+  }
+
+  /**
+   * Trains a file or a project, or shows what is wrong with it.
+   * @param {string | Offered} source
+   */
+  function take(source) {
+    if (typeof source !== "string") return takeFiles(source).catch(showProblemOfFiles);
+    [offered, element("source-main-row").hidden] = [null, true];
+    return arrive([["", source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")]], train);
   }
 
   function show() {
@@ -201,14 +312,21 @@ export function showEditor(router, draft) {
   const reset = button("source-reset", () => {
     [hasArrived, accepted] = [false, {}];
     classes.replaceChildren();
-    field.replace(draft.settled);
+    field.replace(core.projectFiles(draft.settled));
   });
-  button("source-save", () => {
-    const name = core.classesOf(field.text).at(-1)?.[1] ?? "task";
-    download(
-      `${name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()}.py`,
-      `${field.text.trimEnd()}\n`,
-    );
+  button("source-save", async () => {
+    const [name, files] = [
+      fileName()
+        .replace(/.*\//, "")
+        .replace(/\.\w+$/, ""),
+      field.files,
+    ];
+    if (files.length === 1) return download(`${name}.py`, `${field.text.trimEnd()}\n`);
+    const { zipped } = await fetching(import("../paper/zip.js"));
+    download(`${name}.zip`, zipped(files.map(project.asSaved)));
+  });
+  mains.addEventListener("change", () => {
+    if (offered) arriveFrom(offered, mains.value, check).catch(showProblemOfFiles);
   });
   [classes, base].forEach((choice) => choice.addEventListener("change", choose));
   card.addEventListener("toggle", () => isStale && show());

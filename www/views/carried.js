@@ -2,6 +2,7 @@
 
 import { core } from "../core.js";
 import { element, make, setText, typed } from "./dom.js";
+import { previewOf } from "./format.js";
 
 /**
  * @param {string} link
@@ -17,7 +18,10 @@ function unpacked(link) {
     const { source, mjcf, controls } = core.describe(run);
     const holds = (/** @type {string} */ key) =>
       controls.some(({ setting, changed }) => setting.key === key && changed);
-    if (source && holds("source")) texts.set(source.text, `The Python of ${source.class}`);
+    for (const [path, text] of source && holds("source") ? core.projectFiles(source.text) : []) {
+      const isData = /\.(?!py$|ipynb$)\w+$/i.test(path);
+      texts.set(isData ? previewOf(path, text) : text, path || `The Python of ${source?.class}`);
+    }
     if (mjcf && holds("model")) texts.set(mjcf, "The robot’s model");
   }
   return [...texts];
@@ -45,7 +49,7 @@ export function showCarried() {
   return (link) => {
     offered = link;
     show();
-    const whole = "The .evotab file also holds the whole text of your code or model.";
+    const whole = "The .evotab file also holds the whole text of your code, data or model.";
     setText("run-file-note", card.hidden ? "" : whole);
   };
 }

@@ -61,3 +61,21 @@ export function formatTimeLeft(seconds) {
 
 /** With true minus signs before its numbers. @param {string} text */
 export const withMinus = (text) => text.replace(/(^|[ (])-(?=\d)/g, "$1−");
+
+const PREVIEWED_LINES = 40;
+
+/**
+ * The start of a project's file of data, and a line that says how much more it has.
+ * @param {string} path
+ * @param {string} text A binary file is in base 64.
+ */
+export function previewOf(path, text) {
+  if (/\.np[yz]$/i.test(path))
+    return `NumPy’s arrays, in ${Math.round(0.75 * text.length).toLocaleString("en")} bytes`;
+  const lines = text.trimEnd().split("\n");
+  const more = (lines.length - PREVIEWED_LINES).toLocaleString("en");
+  const ending = lines.length > PREVIEWED_LINES + 1 ? [`… and ${more} more lines`] : [];
+  return [...lines.slice(0, PREVIEWED_LINES + 1 - ending.length), ...ending]
+    .map((it) => it.slice(0, 500))
+    .join("\n");
+}

@@ -11,7 +11,7 @@ import { FileDraft } from "./file-draft.js";
 
 /**
  * @param {import("../router.js").Router} router
- * @returns {(source: string) => void} Trains a file, or shows what is wrong with it.
+ * @returns {(source: string | import("./offered.js").Offered) => void} Trains a file, or shows what is wrong with it.
  */
 export function showSource(router) {
   const session = router.activities.run;

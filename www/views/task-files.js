@@ -1,31 +1,12 @@
-// A robot or a Gymnasium file that is dropped, pasted or opened anywhere on the page.
+// A robot or a Gymnasium project that is dropped, pasted or opened anywhere on the page.
 
 import { EMBEDDED } from "../address.js";
-import { fileButton, showProblem } from "./dom.js";
+import { button, fileButton, showProblem, typed } from "./dom.js";
+import { Offered, droppedFiles } from "./offered.js";
 
-/** The core's limits. A longer file is not even read, since it would only stall an editor. */
-const [LONGEST_MODEL, LONGEST_SOURCE] = [200_000, 2_000_000];
 const KINDS =
-  "a Gymnasium file (.py), a robot’s model (.xml) or a saved run (.evotab), which are the files that the page opens";
-const NOTEBOOK =
-  "is a notebook. Copy the cells with your environment and its imports, and paste them on this page.";
-
-/**
- * @param {File} file
- * @returns {Promise<string>}
- */
-const textOf = (file) =>
-  new Promise((resolve, reject) => {
-    // Unlike `file.text()`, it heeds a byte-order mark, as Windows writes before UTF-16.
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
-
-/** @param {string} name */
-const kindOfName = (name) =>
-  /\.(xml|mjcf)(\.txt)?$/i.test(name) ? "robot" : /\.py(\.txt)?$/i.test(name) ? "python" : null;
+  "a Gymnasium file (.py), a notebook, a project’s folder or zip, a robot’s model (.xml) or a saved run (.evotab), which are the files that the page opens";
+const OF_PROJECTS = /\.(py|ipynb|zip|csv|tsv|dat|data|np[yz])$/i;
 
 /** @param {string} text */
 const kindOfText = (text) =>
@@ -33,31 +14,46 @@ const kindOfText = (text) =>
 
 /**
  * @param {import("../router.js").Router} router
- * @param {{ robot: (mjcf: string) => void, python: (source: string) => void }} take
+ * @param {{ robot: (mjcf: string) => void, python: (source: string | Offered) => void }} take
  */
 export function takeTaskFiles(router, take) {
-  /** @param {File} file */
-  async function open(file) {
-    const { name, size } = file;
-    if (/\.evotab$/i.test(name)) return router.library?.import(file, () => router.turnToSaved());
-    if (/\.ipynb$/i.test(name)) return showProblem(`${name} ${NOTEBOOK}`);
-    const named = kindOfName(name);
-    if (!named && !/\.txt$/i.test(name)) return showProblem(`${name} is not ${KINDS}.`);
-    const longest = /\.py$/i.test(name) ? LONGEST_SOURCE : LONGEST_MODEL;
-    if (size > longest) {
-      const [own, most] = [size, longest].map((bytes) => bytes.toLocaleString("en"));
-      return showProblem(`${name} has ${own} bytes, and the limit is ${most}.`);
-    }
-    const text = await textOf(file).catch((error) =>
-      showProblem(`${name} could not be read. ${error.message}`),
-    );
-    if (text === undefined) return;
-    const kind = named ?? kindOfText(text);
-    if (kind) take[kind](text);
-    else showProblem(`${name} is not ${KINDS}.`);
+  /** @param {[path: string, file: File][]} files */
+  async function open(files) {
+    if (!files.length) throw "The folder is empty.";
+    const [[name, first]] = files;
+    if (/\.evotab$/i.test(name) && !name.includes("/"))
+      return router.library?.import(first, () => router.turnToSaved());
+    if (files.some(([path]) => OF_PROJECTS.test(path))) return take.python(await Offered.of(files));
+    const isModel = /\.(xml|mjcf)(\.txt)?$/i.test(name);
+    if (!isModel && !/\.txt$/i.test(name)) throw `${name} is not ${KINDS}.`;
+    const offered = await Offered.of([[first.name, first]]);
+    const text = await offered.read(first.name);
+    const kind = isModel ? "robot" : /\.py\.txt$/i.test(name) ? "python" : kindOfText(text);
+    if (kind) return take[kind](text);
+    if (!/^[\s#]*[-+.\d]/m.test(text)) throw `${name} is not ${KINDS}.`;
+    take.python(offered);
   }
 
-  for (const editor of ["source", "robot"]) fileButton(`${editor}-open`, `${editor}-file`, open);
+  /** @param {Promise<[string, File][]> | [string, File][]} files */
+  const tryToOpen = (files) =>
+    Promise.resolve(files)
+      .then(open)
+      .catch((error) => showProblem(String(error)));
+
+  fileButton("robot-open", "robot-file", (file) => tryToOpen([[file.name, file]]));
+  for (const [id, inputId] of [
+    ["source-open", "source-file"],
+    ["source-open-folder", "source-folder"],
+  ]) {
+    const input = typed(inputId, HTMLInputElement);
+    button(id, () => input.click());
+    input.addEventListener("change", () => {
+      const files = [...(input.files ?? [])];
+      input.value = "";
+      if (files.length)
+        tryToOpen(files.map((file) => [file.webkitRelativePath || file.name, file]));
+    });
+  }
 
   const takesFiles = () => !EMBEDDED && !router.room;
   addEventListener("dragover", (event) => {
@@ -67,11 +63,10 @@ export function takeTaskFiles(router, take) {
   addEventListener(
     "drop",
     (event) => {
-      const file = event.dataTransfer?.files[0];
-      if (!takesFiles() || !file) return;
+      if (!takesFiles() || !event.dataTransfer?.files.length) return;
       event.preventDefault();
       event.stopPropagation();
-      open(file);
+      tryToOpen(droppedFiles(event.dataTransfer));
     },
     { capture: true },
   );

@@ -94,7 +94,8 @@ struct Compiled {
     answer: Answer,
     parsed: Option<Parsed<ModModule>>,
     program: Option<(Program, Coverage)>,
-    was_strict: bool,
+    /// What the attempt has found out about other modes.
+    mode: Mode,
     fuel_used: usize,
 }
 
@@ -224,7 +225,7 @@ fn with_any_window(
             Stop::Unreachable if !diagnostics.errors.is_empty() => diagnostics.errors,
             _ => vec![diagnostics.explain(stop)],
         });
-        (compiled.was_strict, compiled.fuel_used) = (mode.was_strict, *fuel - budget.fuel);
+        (compiled.mode, compiled.fuel_used) = (mode, *fuel - budget.fuel);
         *fuel = budget.fuel;
         let errors = errors.into_iter().map(|it| with_render_hint(it, &request.source)).collect();
         let problems = Lines::of(&request.source).problems(errors);
@@ -245,8 +246,8 @@ fn with_any_window(
 }
 
 /// A wrapper is tried on Gymnasium's `step` of five values, and then on Gym's of four.
-fn with_either_api(statements: &[Stmt], request: &Request, is_strict: bool) -> Compiled {
-    let (mut fuel, mode) = (FUEL, Mode { is_strict, ..Mode::default() });
+fn with_either_api(statements: &[Stmt], request: &Request, mode: Mode) -> Compiled {
+    let mut fuel = FUEL;
     let first = with_any_window(statements, request, mode, &mut fuel);
     let wraps = request.arguments.is_some() && request.base.is_some();
     (wraps && first.program.is_none() && fuel > 0 && !request.is_survey)
@@ -268,9 +269,15 @@ fn untrimmed(request: &Request) -> Compiled {
             };
         }
     };
-    let mut compiled = with_either_api(&parsed.syntax().body, request, request.arguments.is_some());
-    if compiled.program.is_none() && compiled.was_strict && !request.is_survey {
-        let mut lenient = with_either_api(&parsed.syntax().body, request, false);
+    let statements = &parsed.syntax().body;
+    let mode = Mode { is_strict: request.arguments.is_some(), ..Mode::default() };
+    let mut compiled = with_either_api(statements, request, mode);
+    if compiled.program.is_none() && compiled.mode.met_filling && !request.is_survey {
+        let by_item = with_either_api(statements, request, Mode { fills_by_item: true, ..mode });
+        compiled = if by_item.program.is_some() { by_item } else { compiled };
+    }
+    if compiled.program.is_none() && compiled.mode.was_strict && !request.is_survey {
+        let mut lenient = with_either_api(statements, request, Mode::default());
         if let Some((program, _)) = &mut lenient.program {
             program.objections = compiled.answer.problems;
             compiled = lenient;
@@ -296,15 +303,16 @@ fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)>
             let is_same = own.program.as_ref().is_some_and(|it| are_equivalent(&it.0, program));
             Ok((keeps_keys && is_same).then_some(own))
         };
-        // The data is cut last, since less code may read less of it.
-        let found =
-            trim::trimmed(&text, parsed, (program, coverage), &mut compile).and_then(|found| {
-                let less = found.is_none().then(|| without_unread_data(&text, coverage));
-                let Some(less) = less.filter(|it| it.trim_end() != text.trim_end()) else {
-                    return Ok(found);
-                };
-                compile(&less)?.map(|own| Some((less, own))).ok_or(())
-            });
+        let mut found = trim::trimmed(&text, parsed, (program, coverage), &mut compile);
+        // The data is cut last, since less code may read less of it. An array's shape may be needed
+        // though its numbers are not, and then the second text is tried.
+        for keeps_arrays in [false, true] {
+            let less = matches!(found, Ok(None))
+                .then(|| without_unread_data(&text, coverage, keeps_arrays));
+            if let Some(less) = less.filter(|it| it.trim_end() != text.trim_end()) {
+                found = compile(&less).map(|own| Some((less, own?)));
+            }
+        }
         match found {
             Ok(Some((less, own))) => (text, shorter) = (less, Some(own)),
             Err(()) if shorter.is_none() => return None,

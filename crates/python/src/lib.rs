@@ -329,6 +329,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn project_text(files: Vec<(String, String)>) -> String {
+        evotab_tape::project::joined(files.iter().map(|it| (&*it.0, &*it.1)))
+    }
+
+    #[pyfunction]
     fn free_text(text: &str) -> String {
         encode_free_text(text)
     }

@@ -5,9 +5,11 @@ use evotab_text::error::Diagnostic;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// A project's code may have this many bytes, and its code and data together this many.
+/// A project's code may have this many bytes.
 pub const LONGEST_CODE: usize = 2_000_000;
-pub const LONGEST_SOURCE: usize = 64_000_000;
+/// This counts its data too. A tab has less memory, and holds a project in several forms.
+pub const LONGEST_SOURCE: usize =
+    if cfg!(target_arch = "wasm32") { 12_000_000 } else { 64_000_000 };
 
 /// An episode may have this many steps.
 pub const LONGEST_HORIZON: u32 = 1_000_000;
@@ -152,6 +154,17 @@ pub struct ObservationPart {
     pub one_hot: Option<(i32, usize)>,
 }
 
+/// What the file's spaces declare, beyond what the policy needs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Declared {
+    /// The shape of each part of the observation.
+    pub shapes: Vec<Vec<usize>>,
+    /// NumPy's name for the type of an action's numbers.
+    pub dtype: String,
+    /// The lowest and the highest value of each number of a `Box`.
+    pub bounds: Vec<[f64; 2]>,
+}
+
 /// A quantity, with its range if the file gives one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Quantity {
@@ -193,6 +206,7 @@ pub struct Program {
     pub parts: Vec<ObservationPart>,
     pub actions: ActionSpace,
     pub action_form: ActionForm,
+    pub declared: Option<Declared>,
     /// This is empty if the file has no `behaviour`.
     pub behaviour: Vec<Quantity>,
     pub drawing: Vec<Drawn>,

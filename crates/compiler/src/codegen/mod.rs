@@ -124,6 +124,7 @@ pub fn assemble(
         parts: spaces.parts.clone(),
         actions: spaces.actions.clone(),
         action_form: spaces.action_form.clone(),
+        declared: episode.declared.clone(),
         behaviour: episode.behaviour.1.clone(),
         drawing: episode.drawing.1.clone(),
         horizon: limit.steps,

@@ -178,6 +178,20 @@ def plan(env: Any, seen: Any, by_space: Any) -> Any:
     return tuple([(path, one_hot, tuple(own)) for path, one_hot, own in parts]), order["differs"]
 
 
+def declared(env: Any, parts: Any) -> Any:
+    """The shape of each part's space, and the actions' dtype and bounds."""
+    shapes, actions = [], env.action_space
+    for path, one_hot, quantities in parts:
+        space = env.observation_space
+        for key in path:
+            space = space[key]
+        if not one_hot and np.zeros(space.shape).size != len(quantities):
+            return None
+        shapes.append(space.shape)
+    sides = (actions.low, actions.high) if isinstance(actions, spaces.Box) else ((), ())
+    return tuple(shapes), actions.dtype.name, _core.flat(sides[0]), _core.flat(sides[1])
+
+
 def observed(env: Any, parts: Any, seen: Any) -> Any:
     """The flat observation, and then the state and the return of a task that it wraps."""
     numbers: Any = ()

@@ -74,7 +74,13 @@ class Env:
 
 
 GoalEnv = Env
-_CLASSIC = ("CartPoleEnv", "PendulumEnv", "MountainCarEnv", "Continuous_MountainCarEnv", "AcrobotEnv")
+_CLASSIC = (
+    "CartPoleEnv",
+    "PendulumEnv",
+    "MountainCarEnv",
+    "Continuous_MountainCarEnv",
+    "AcrobotEnv",
+)
 
 
 def __getattr__(name: Any) -> Any:

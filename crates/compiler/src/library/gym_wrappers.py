@@ -18,7 +18,9 @@ _CLASSIC = {
 }
 
 
-def make(id: Any, max_episode_steps: Any = None, disable_env_checker: Any = None, **given: Any) -> Any:
+def make(
+    id: Any, max_episode_steps: Any = None, disable_env_checker: Any = None, **given: Any
+) -> Any:
     if _core.is_poison(id):
         return id
     found = _task.registered(id.split(":")[-1])
@@ -110,7 +112,9 @@ def FrameStack(env: Any, num_stack: Any) -> Any:
 class TransformObservation(gym.ObservationWrapper):
     def __init__(self, env: Any, func: Any, observation_space: Any = None) -> None:
         self.env, self.observation = env, func
-        self.observation_space = env.observation_space if observation_space is None else observation_space
+        self.observation_space = (
+            env.observation_space if observation_space is None else observation_space
+        )
 
 
 class TransformAction(gym.ActionWrapper):

@@ -189,7 +189,7 @@ class uint64(integer):
     pass
 
 
-double, single, int_, intp = float64, float32, int64, int64
+double, single, int_, intp, uint, intc = float64, float32, int64, int64, uint64, int32
 
 
 class dtype:
@@ -293,7 +293,9 @@ class ndarray(_Methods):
     def _set_where(self: Any, mask: Any, value: Any) -> Any:
         """For data, which is changed as a whole."""
         if isinstance(mask, slice) or ndim(value) or _core.dtype(asarray(mask)) != "bool":
-            return _core.refuse("Data is changed only by slices, or by a mask and one number.", self)
+            return _core.refuse(
+                "Data is changed only by slices, or by a mask and one number.", self
+            )
         spread = asarray(mask)[(..., *[None] * (self.ndim - ndim(mask)))]
         self[...] = np.where(spread, value, self)
         return None

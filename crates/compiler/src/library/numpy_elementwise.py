@@ -69,7 +69,9 @@ def _comparing(holds: Any) -> Any:
 def _operands(*both: Any) -> Any:
     """One of Python's numbers stays so beside one of NumPy's, since that decides the dtype."""
     own = [it if np.isscalar(it) else np._array(it) for it in both]
-    return own if builtins.any([_core.is_numpy(it) for it in own]) else [np._array(it) for it in own]
+    return (
+        own if builtins.any([_core.is_numpy(it) for it in own]) else [np._array(it) for it in own]
+    )
 
 
 def _real_dtype(x: Any) -> Any:

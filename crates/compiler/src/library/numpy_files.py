@@ -139,4 +139,6 @@ def load(file: Any, mmap_mode: Any = None, allow_pickle: Any = False) -> Any:
     found = _data.arrays(file)
     if _core.is_poison(found):
         return found
-    return _handed_over(found[0][1]) if found[0][0] == "" else _Saved(dict(found), str(file))
+    if found[0][0] != "":
+        return _Saved(dict(found), str(file))
+    return found[0][1] if mmap_mode == "r" else _handed_over(found[0][1])

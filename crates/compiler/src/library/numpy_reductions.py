@@ -218,8 +218,12 @@ min = _reducing(lambda items, _: _extreme(items, np.minimum), None, "min")
 max = _reducing(lambda items, _: _extreme(items, np.maximum), None, "max")
 any = _reducing(lambda items, _: builtins.any(items), False, "any")
 all = _reducing(lambda items, _: builtins.all(items), True, "all")
-argmin = _reducing(lambda items, _: _first_place(items, lambda item, best: item < best), None, "argmin")
-argmax = _reducing(lambda items, _: _first_place(items, lambda item, best: item > best), None, "argmax")
+argmin = _reducing(
+    lambda items, _: _first_place(items, lambda item, best: item < best), None, "argmin"
+)
+argmax = _reducing(
+    lambda items, _: _first_place(items, lambda item, best: item > best), None, "argmax"
+)
 ptp = _reducing(lambda items, _: _extreme(items, np.maximum) - _extreme(items, np.minimum))
 count_nonzero = _reducing(lambda items, _: _total([item != 0 for item in items], "bool"), 0)
 amin, amax = min, max

@@ -5,7 +5,11 @@ import _data
 import _task
 import numpy as np
 from _core import Any
-from pandas._series import Series, _column, _labelled, _Labels, _lacking, _Operand
+from pandas import _dates, _series
+from pandas._series import _column, _labelled, _Labels, _lacking, _Operand
+
+Series, Index, to_datetime = _series.Series, _series.Index, _dates._to_datetime
+Timestamp, DatetimeIndex = _dates.Timestamp, _dates.DatetimeIndex
 
 
 def _key(columns: Any, name: Any, origin: Any) -> Any:
@@ -30,7 +34,11 @@ def _picked(columns: Any, key: Any, is_by_label: Any, origin: Any) -> Any:
     if not is_by_label:
         return [names[at] for at in key] if _is_several(key) else names[key]
     if not isinstance(key, slice):
-        return [_key(columns, it, origin) for it in key] if _is_several(key) else _key(columns, key, origin)
+        return (
+            [_key(columns, it, origin) for it in key]
+            if _is_several(key)
+            else _key(columns, key, origin)
+        )
     start, stop = [it if it is None else names.index(it) for it in (key.start, key.stop)]
     return names[start : stop if stop is None else stop + 1 : key.step]
 
@@ -109,6 +117,9 @@ class Row(_Operand):
         own = self._as_array()
         return _core.unless(own, np.isnan(own), None, "A row with empty cells cannot be summed up.")
 
+    def _relabelled(self, result: Any, *operands: Any) -> Any:
+        return Row(dict(zip(self._columns, result)), None, self._origin)
+
     def _each(self, function: Any) -> Any:
         return Row({it: function(it, self._value(it)) for it in self._columns}, None, self._origin)
 
@@ -172,20 +183,36 @@ def _over_columns(method: Any) -> Any:
     return function
 
 
+def _labels_of(index: Any) -> Any:
+    if _core.is_poison(index):
+        return _Labels(None)
+    if isinstance(index, (Index, Series)):
+        return index._labels if isinstance(index, Index) else _labelled(index, index.name)
+    values = _data.settled(index)
+    return (
+        _Labels(None)
+        if _core.is_object(values, None)
+        else _labelled(_column(values, None, None), None)
+    )
+
+
 class DataFrame(_Operand):
-    def __new__(cls, data: Any = None, index: Any = None, columns: Any = None, **others: Any) -> Any:
+    def __new__(
+        cls, data: Any = None, index: Any = None, columns: Any = None, **others: Any
+    ) -> Any:
         if _task.era() or others or not isinstance(data, (dict, np.ndarray)):
-            return _core.unsupported("A DataFrame is made of a dictionary or an array, before reset.")
+            return _core.unsupported(
+                "A DataFrame is made of a dictionary or an array, before reset."
+            )
         if isinstance(data, np.ndarray):
             table = np.reshape(data, (len(data), -1))
             names = range(table.shape[1]) if columns is None else columns
             data = {name: table[:, at] for at, name in enumerate(names)}
         elif columns is not None:
             data = {name: data[name] for name in columns}
-        labels = _Labels(0)
-        if index is not None:
-            labels = index._labels if hasattr(index, "_labels") else _labelled(_data.settled(index), None)
-        made = _frame({}, labels, "The table")
+        made = _frame(
+            {}, _Labels(0) if _core.is_object(index, None) else _labels_of(index), "The table"
+        )
         for name in data:
             made[name] = data[name]
         return made
@@ -223,18 +250,22 @@ class DataFrame(_Operand):
                 raise ValueError("the number of names is not that of the columns")
             vars(self)["_columns"] = dict(zip(value, self._columns.values()))
         elif name == "index":
-            vars(self).update(vars(self._rows(slice(None), _Labels(None))))
+            vars(self).update(vars(self._rows(slice(None), _labels_of(value))))
         elif name in self._columns:
             self[name] = value
         else:
             vars(self)[name] = value
 
-    columns = property(lambda self: _Names(self._columns), lambda self, it: self.__setattr__("columns", it))
-    index = property(lambda self: self._any_column().index, lambda self, it: self.__setattr__("index", it))
+    columns = property(
+        lambda self: _Names(self._columns), lambda self, it: self.__setattr__("columns", it)
+    )
+    index = property(
+        lambda self: self._labels.index(len(self)), lambda self, it: self.__setattr__("index", it)
+    )
     shape, ndim = property(lambda self: (len(self), len(self._columns))), 2
 
-    def _any_column(self) -> Any:
-        return _column(_data.counting((len(self),)), self._labels, None)
+    def _is_filled(self) -> Any:
+        return not all([_core.is_poison(it) for it in self._columns.values()])
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
@@ -259,15 +290,22 @@ class DataFrame(_Operand):
     def _fitted(self, name: Any, value: Any) -> Any:
         if _core.is_poison(value):
             return value
+        if isinstance(value, _dates.DatetimeIndex):
+            return value._labels.column._part(slice(None), self._labels)
         if isinstance(value, Series):
-            if self._columns and _core.is_poison(self._any_column()._beside(value)):
-                return self._any_column()._beside(value)
-            return value._part(slice(None), self._labels)
+            fits = value._labels == self._labels and (
+                not self._is_filled() or len(value) == len(self)
+            )
+            return (
+                value._part(slice(None), self._labels)
+                if fits
+                else _core.refuse(_series._MISALIGNED)
+            )
         own = np.asarray(value)
         if own.ndim == 0:
             own = np.where(_data.counting((len(self),)) >= 0, own, own)
         own = own[:, 0] if own.shape[1:] == (1,) else own
-        if own.ndim != 1 or (self._columns and len(own) != len(self)):
+        if own.ndim != 1 or (self._is_filled() and len(own) != len(self)):
             return _core.refuse("These values do not fit the table's rows.")
         settled = None if _task.era() else _data.settled(own)
         return _column(np.array(own if settled is None else settled), self._labels, name)
@@ -288,7 +326,7 @@ class DataFrame(_Operand):
     def _put(self, key: Any, is_by_label: Any, value: Any) -> Any:
         if _task.era() or not isinstance(key, tuple) or not is_by_label or _is_several(key[1]):
             return _core.refuse("Only loc[rows, name] can be set, and only before reset.", self)
-        if isinstance(key[0], slice) and key[0].start is key[0].stop is key[0].step is None:
+        if isinstance(key[0], slice) and _core.bounds(key[0]) == (None, None, None):
             return self.__setitem__(key[1], value)
         values = self[key[1]]._values
         values = np.array(values, np._common(values, value))
@@ -301,6 +339,10 @@ class DataFrame(_Operand):
             dtype = np._common(*columns)
             return np._side_by_side(columns, "float64" if dtype == "object" else dtype)
         return np.stack(columns, 1)
+
+    def _relabelled(self, result: Any, *operands: Any) -> Any:
+        columns = _by_name(self._columns, result)
+        return self._each(lambda name, it: it._with(columns[name]))
 
     def _for_reduction(self) -> Any:
         return _core.refuse("Put .values after a table that NumPy is to sum up.")
@@ -333,12 +375,20 @@ class DataFrame(_Operand):
         return self._outcome(self[masks[0]] if masks else self.copy(), inplace)
 
     def drop(
-        self, labels: Any = None, *, axis: Any = 0, columns: Any = None, errors: Any = "raise", inplace: Any = False
+        self,
+        labels: Any = None,
+        *,
+        axis: Any = 0,
+        columns: Any = None,
+        errors: Any = "raise",
+        inplace: Any = False,
     ) -> Any:
         if columns is None and axis not in (1, "columns"):
             return self._outcome(_core.refuse("Only columns can be dropped. Use iloc."), inplace)
         gone = labels if columns is None else columns
-        gone = [it for it in (gone if _is_several(gone) else [gone]) if errors == "raise" or it in self]
+        gone = [
+            it for it in (gone if _is_several(gone) else [gone]) if errors == "raise" or it in self
+        ]
         kept = self.columns.drop(_picked(self._columns, gone, True, self._origin))
         return self._outcome(self[list(kept)], inplace)
 
@@ -350,24 +400,37 @@ class DataFrame(_Operand):
     def reset_index(self, *, drop: Any = False, inplace: Any = False) -> Any:
         made, name = self._rows(slice(None), _Labels(0)), self._labels.name or "index"
         if not drop:
-            made._columns = {name: _column(self.index.values, made._labels, name), **made._columns}
+            made._columns = {
+                name: self._index_column()._part(slice(None), made._labels),
+                **made._columns,
+            }
         return self._outcome(made, inplace)
 
     def set_index(self, keys: Any, *, inplace: Any = False) -> Any:
-        labels = _labelled(self[keys]._values, keys)
+        labels = _labelled(self[keys], keys)
         return self._outcome(self.drop(columns=keys)._rows(slice(None), labels), inplace)
 
-    def sort_values(self, by: Any, *, ascending: Any = True, ignore_index: Any = False, inplace: Any = False) -> Any:
+    def _sorted_by(self, columns: Any, ascending: Any, ignore_index: Any) -> Any:
         """Equal rows keep their order, which pandas promises only with kind="stable"."""
         order = _data.counting((len(self),))
-        for name in reversed(by if _is_several(by) else [by]):
-            own = self[name]
-            if own._holds_dates and _data.texts(own._values[:1])[0][4:5] != "-":
-                return self._outcome(_core.refuse("Only dates such as 2024-03-31 are sorted."), inplace)
-            ranks = _data.ranks(own._values) * (2 * ascending - 1)
-            order = order[np.argsort(ranks[order])]
-        labels = _Labels(0) if ignore_index else self._labels.part(order, len(self))
-        return self._outcome(self._rows(order, labels), inplace)
+        for column in reversed(columns):
+            order = order[np.argsort((column._ranks() * (2 * ascending - 1))[order])]
+        return self._rows(
+            order, _Labels(0) if ignore_index else self._labels.part(order, len(self))
+        )
+
+    def sort_values(
+        self, by: Any, *, ascending: Any = True, ignore_index: Any = False, inplace: Any = False
+    ) -> Any:
+        columns = [self[name] for name in (by if _is_several(by) else [by])]
+        return self._outcome(self._sorted_by(columns, ascending, ignore_index), inplace)
+
+    def sort_index(self, *, inplace: Any = False) -> Any:
+        return self._outcome(self._sorted_by([self._index_column()], True, False), inplace)
+
+    def _index_column(self) -> Any:
+        own = self._labels.column
+        return _column(self.index.values, None, None) if own is None else own
 
     head, tail = Series.head, Series.tail
 
@@ -375,15 +438,6 @@ class DataFrame(_Operand):
 def _frame(columns: Any, labels: Any, origin: Any) -> Any:
     made = _core.new_object(DataFrame)
     vars(made).update(_columns=columns, _labels=labels, _origin=origin)
-    return made
-
-
-def to_datetime(arg: Any, **options: Any) -> Any:
-    """The dates stay texts. They can be sorted, but not compared or taken apart."""
-    if not isinstance(arg, Series) or _core.dtype(arg._values) != "object":
-        return _core.unsupported("It takes a column of texts.")
-    made = arg.copy()
-    made._holds_dates = True
     return made
 
 
@@ -422,7 +476,6 @@ def read_csv(
     skiprows: Any = 0,
     nrows: Any = None,
     parse_dates: Any = None,
-    dayfirst: Any = False,
     thousands: Any = None,
     decimal: Any = None,
     comment: Any = None,
@@ -456,5 +509,7 @@ def read_csv(
         made[named(key)] = to_datetime(made[named(key)])
     table = _frame(made, labels, path)
     if index_col is not None and index_col is not False:
+        if parse_dates is True and _core.dtype(table[named(index_col)]._values) == "object":
+            table[named(index_col)] = to_datetime(table[named(index_col)])
         table = table.set_index(named(index_col))
     return table if dtype is None else table.astype(dtype)

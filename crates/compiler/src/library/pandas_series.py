@@ -2,6 +2,7 @@
 
 import _core
 import _data
+import _task
 import numpy as np
 from _core import Any
 
@@ -17,23 +18,29 @@ def _lacking(owner: Any, name: Any) -> Any:
 
 
 class _Label:
-    """A label that is no count, such as a date. It serves only to find its row again."""
+    """A label that is no count. It finds its row again, and a date has its attributes."""
 
     def __init__(self, labels: Any, place: Any) -> None:
         self._labels, self._place = labels, place
 
     def __getattr__(self, name: Any) -> Any:
-        return _core.missing() if name[0] == "_" else self.__eq__(name)
+        column = self._labels.column
+        if name[0] == "_":
+            return _core.missing()
+        return self.__eq__(name) if column is None else getattr(column._item(self._place), name)
 
     def __eq__(self, other: Any) -> Any:
         return _core.unsupported("Nothing can be worked out from such a label. Make it a column.")
 
 
 class _Labels:
-    """They count from `first`, or else are the `values`. With neither, they are not known."""
+    """They count from `first`, or else are in the `column`. With neither, they are not known."""
 
-    def __init__(self, first: Any, values: Any = None, name: Any = None) -> None:
-        self.first, self.values, self.name = first, values, name
+    def __init__(self, first: Any, column: Any = None, name: Any = None) -> None:
+        self.first, self.column, self.name = first, column, name
+
+    def index(self, count: Any) -> Any:
+        return getattr(self.column, "_index_class", Index)(self, count)
 
     def __eq__(self, other: Any) -> Any:
         return self is other or (self.first is not None and _core.equal(self.first, other.first))
@@ -42,17 +49,17 @@ class _Labels:
         if isinstance(key, slice) and key.step is None and self.first is not None:
             start = key.start or 0
             return _Labels(self.first + max(start + count * (start < 0), 0), None, self.name)
-        if self.first is not None and not _core.is_known(self.first):
-            return _Labels(None)
-        values = self.values if self.first is None else self.first + _data.counting((count,))
-        return _Labels(None) if values is None else _labelled(values[key], self.name)
+        column = self.column
+        if self.first is not None and not _task.era():
+            column = _column(self.first + _data.counting((count,)), None, self.name)
+        return _Labels(None) if column is None else _labelled(column._part(key, None), self.name)
 
     def place(self, label: Any) -> Any:
         """A slice of labels includes its end."""
         if isinstance(label, _Label) and label._labels is self:
             return label._place
         if isinstance(label, slice):
-            if label.start is label.stop is None:
+            if label.start is None and label.stop is None:
                 return label
             if self.first is None:
                 return _core.refuse(_BY_PLACE)
@@ -76,12 +83,15 @@ def _within(end: Any) -> Any:
     return _core.unless(end, end < 0, None, "This slice starts before the first row. Use iloc.")
 
 
-def _labelled(values: Any, name: Any) -> Any:
+def _labelled(column: Any, name: Any) -> Any:
+    if _core.is_poison(column):
+        return _Labels(None, None, name)
+    values = column._values
     if _core.is_data(values) and _core.dtype(values) == "int64" and len(values) > 1:
         steps = values[1:] - values[:-1]
         if steps.min() == steps.max() == 1:
             return _Labels(int(values[0]), None, name)
-    return _Labels(None, values, name)
+    return _Labels(None, column, name)
 
 
 class Index(np._Labelled):
@@ -108,7 +118,9 @@ class Index(np._Labelled):
     def _as_array(self) -> Any:
         if self._labels.first is not None:
             return self._labels.first + _data.counting((self._count,))
-        return _core.refuse(_BY_PLACE) if self._labels.values is None else self._labels.values
+        return (
+            _core.refuse(_BY_PLACE) if self._labels.column is None else self._labels.column._values
+        )
 
     values = property(_as_array)
 
@@ -178,14 +190,18 @@ class _Operand(np._Labelled):
 
 
 class Series(_Operand):
-    def __init__(self, data: Any, index: Any = None, dtype: Any = None, name: Any = None) -> None:
-        values = np.array(data, dtype)
-        if isinstance(data, (dict, Series)) or not isinstance(index, (Index, type(None))):
-            values = _core.unsupported("A Series takes a list or an array, and no other labels.")
-        self._take(values, _Labels(0) if index is None else index._labels, name)
+    def __init__(
+        self, data: Any = None, index: Any = None, dtype: Any = None, name: Any = None
+    ) -> None:
+        is_plain = isinstance(data, (list, np.ndarray)) and (
+            index is None or isinstance(index, Index)
+        )
+        why = "A Series takes a list or an array, and no other labels."
+        values = np.array(data, dtype) if is_plain else _core.unsupported(why)
+        self._take(values, index._labels if isinstance(index, Index) else _Labels(0), name)
 
     def _take(self, values: Any, labels: Any, name: Any, is_complete: Any = False) -> Any:
-        self._values, self._labels, self.name, self._holds_dates = values, labels, name, False
+        self._values, self._labels, self.name = values, labels, name
         self._is_complete = not _data.has_gaps(values) if _core.is_data(values) else is_complete
         return self
 
@@ -193,15 +209,26 @@ class Series(_Operand):
         return _column(values, self._labels, self.name)
 
     def _part(self, key: Any, labels: Any) -> Any:
-        part = _column(self._values[key], labels, self.name, self._is_complete)
-        part._holds_dates = self._holds_dates
-        return part
+        return _column(self._values[key], labels, self.name, self._is_complete)
+
+    def _item(self, place: Any) -> Any:
+        return self._values[place]
+
+    def _ranks(self) -> Any:
+        return _data.ranks(self._values)
 
     def _as_array(self) -> Any:
         return self._values
 
     def _for_reduction(self) -> Any:
-        return self._values if self._is_complete else self._values[~_data.gaps(self._values)]
+        if self._is_complete:
+            return self._values
+        return _data.settled(self._values[~_data.gaps(self._values)])
+
+    def _relabelled(self, result: Any, *operands: Any) -> Any:
+        """One of NumPy's functions of each element gives a Series if it is given one."""
+        is_aligned = not any([_core.is_poison(self._beside(it)) for it in operands])
+        return self._with(result) if is_aligned else _core.refuse(_MISALIGNED)
 
     def __len__(self) -> Any:
         return len(self._values)
@@ -219,9 +246,9 @@ class Series(_Operand):
         place = self._labels.place(key) if is_by_label else key
         if isinstance(place, slice) or np.ndim(place):
             return self._part(place, self._labels.part(place, len(self)))
-        return self._values[place]
+        return self._item(place)
 
-    index = property(lambda self: Index(self._labels, len(self)))
+    index = property(lambda self: self._labels.index(len(self)))
     shape = property(lambda self: (len(self),))
     size, ndim = property(len), 1
     dtype = property(lambda self: self._values.dtype)
@@ -242,12 +269,12 @@ class Series(_Operand):
         return other._values if fits else _core.refuse(_MISALIGNED)
 
     def _combined(self, other: Any, function: Any) -> Any:
-        if isinstance(other, str) and not self._holds_dates:
+        if isinstance(other, str):
             # A text falls on one of the column's own, or between two of them.
             texts = _data.texts(self._values)
             rank = len([it for it in texts if it < other]) - 0.5 * (other not in texts)
             is_test = isinstance(function(1.0, 1.0), bool)
-            found = self._with(function(_data.ranks(self._values), rank))
+            found = self._with(function(self._ranks(), rank))
             return found if is_test else _core.refuse("A column of texts can only be compared.")
         if isinstance(other, _Operand) and not isinstance(other, Series):
             return _core.refuse("A column goes with a number, an array or another column.")

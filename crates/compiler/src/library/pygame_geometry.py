@@ -10,6 +10,11 @@ def _half(size: Any) -> Any:
     return int(size / 2)
 
 
+def _rounded(value: Any) -> Any:
+    """An attribute that is set rounds away from zero, though all else cuts the fraction off."""
+    return int(value + 0.5 - (value < 0))
+
+
 def _numbers(given: Any) -> Any:
     """Takes numbers, pairs of them, or a whole rectangle."""
     if len(given) == 1 and hasattr(given[0], "rect"):
@@ -29,7 +34,7 @@ def _edge(corner: Any, size: Any, share: Any) -> Any:
 
     return property(
         lambda self: getattr(self, corner) + offset(self),
-        lambda self, value: setattr(self, corner, int(value) - offset(self)),
+        lambda self, value: setattr(self, corner, _rounded(value) - offset(self)),
     )
 
 
@@ -61,7 +66,9 @@ class Rect:
     centery, bottom = _edge("_y", "_h", 0.5), _edge("_y", "_h", 1)
     topleft, midtop, topright = [_pair(it, "top") for it in ("left", "centerx", "right")]
     midleft, center, midright = [_pair(it, "centery") for it in ("left", "centerx", "right")]
-    bottomleft, midbottom, bottomright = [_pair(it, "bottom") for it in ("left", "centerx", "right")]
+    bottomleft, midbottom, bottomright = [
+        _pair(it, "bottom") for it in ("left", "centerx", "right")
+    ]
     size = _pair("w", "h")
 
     def __iter__(self) -> Any:
@@ -77,7 +84,7 @@ class Rect:
         return list(self)[index]
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        setattr(self, ("x", "y", "w", "h")[index], value)
+        setattr(self, ("x", "y", "w", "h")[index], int(value))
 
     def __eq__(self, other: Any) -> Any:
         return hasattr(other, "__len__") and tuple(self) == _numbers((other,))
@@ -222,5 +229,7 @@ class Vector2:
 
     def normalize(self) -> Any:
         length = self.length()
-        length = _core.unless(length, length == 0, "ValueError", "a vector of length 0 has no direction")
+        length = _core.unless(
+            length, length == 0, "ValueError", "a vector of length 0 has no direction"
+        )
         return Vector2(self.x / length, self.y / length)

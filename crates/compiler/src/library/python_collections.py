@@ -102,3 +102,27 @@ def namedtuple(typename: Any, field_names: Any) -> Any:
         _fields = tuple(field_names)
 
     return namedtuple
+
+
+class Queue:
+    """With one thread, a call that would wait would wait for ever."""
+
+    def __init__(self, maxsize: Any = 0) -> None:
+        self.maxsize, self.queue = maxsize, deque()
+
+    def qsize(self) -> Any:
+        return len(self.queue)
+
+    def empty(self) -> Any:
+        return len(self.queue) == 0
+
+    def full(self) -> Any:
+        return 0 < self.maxsize <= len(self.queue)
+
+    def put(self, item: Any) -> None:
+        if self.full():
+            raise RuntimeError("put would wait for ever on a full queue")
+        self.queue.append(item)
+
+    def get(self) -> Any:
+        return self.queue.popleft()

@@ -25,7 +25,11 @@ _QUARTIC = (
     *(701980252875 / 199316789632, -1453857185 / 822651844, 69997945 / 29380423),
 )
 _METHODS = ("RK45", "RK23", "DOP853", "Radau", "BDF", "LSODA")
-_ONLY_ENDS = "Without t_eval, only the first and the last point of a solution can be read."
+_MOST_POINTS = 128
+_ONLY_ENDS = (
+    "Only the first and the last point of this solution can be read. "
+    f"Give solve_ivp t_eval, or give odeint at most {_MOST_POINTS} times."
+)
 
 
 def _weighted(weights: Any, slopes: Any) -> Any:
@@ -149,7 +153,9 @@ def solve_ivp(
     last, found = _solved(lambda t, y: fun(t, y, *(args or ())), t_span, y0, times, accuracy)
     if t_eval is not None:
         return _Solution(np.array(t_eval), np.stack(found, 1))
-    return _Solution(_Ends(np.array(t_span, float), 0), _Ends(np.stack([1.0 * np.ravel(y0), last], 1), 1))
+    return _Solution(
+        _Ends(np.array(t_span, float), 0), _Ends(np.stack([1.0 * np.ravel(y0), last], 1), 1)
+    )
 
 
 def odeint(
@@ -170,5 +176,8 @@ def odeint(
 
     rtol, atol = [1.49012e-8 if it is None else it for it in (rtol, atol)]
     accuracy = rtol, atol, hmax or np.inf, None
-    last, found = _solved(function, (t[0], t[-1]), y0, tuple(t)[:-1], accuracy)
-    return np.stack([*found, last])
+    is_fine = len(t) > _MOST_POINTS
+    last, found = _solved(
+        function, (t[0], t[-1]), y0, (t[0],) if is_fine else tuple(t)[:-1], accuracy
+    )
+    return _Ends(np.stack([*found, last]), 0) if is_fine else np.stack([*found, last])

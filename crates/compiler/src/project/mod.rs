@@ -3,6 +3,7 @@
 
 pub mod arrays;
 pub mod cells;
+pub mod dates;
 pub mod sheet;
 
 use crate::heap::Table;
@@ -186,7 +187,8 @@ impl<'a> Project<'a> {
         if meanings.is_empty() {
             return Err(format!(
                 "{shown} is outside the project's folder, and a run reads nothing there. Put the \
-                 file in that folder, and give its path from there."
+                 file in that folder, and give its path from there. That folder is the environment's \
+                 own, unless one above it has .git, pyproject.toml or requirements.txt."
             ));
         }
         if !is_data(path) {

@@ -17,12 +17,13 @@ pub use registration::{Registration, Registry, TimeLimit};
 use crate::graph::{Def, Id, Region, ZERO};
 use crate::heap::{Kind, Num, Slot, Table, Value};
 use crate::trace::{Arguments, CallFrame, FixedPoint, Savepoint, Stop, Traced, Tracer};
-use evotab_tape::program::{ActionSpace, Base, Drawn, Quantity};
+use evotab_tape::program::{ActionSpace, Base, Declared, Drawn, Quantity};
 pub use script::UNUSED_ARGUMENTS;
 use spaces::Spaces;
 
 pub struct Episode {
     pub spaces: Spaces,
+    pub declared: Option<Declared>,
     /// The outputs of both are the observation, and then any wrapped task's state and return. In
     /// `step`, the reward, `terminated` and `truncated` come before those.
     pub reset: Region,
@@ -266,6 +267,7 @@ impl Tracer<'_> {
         self.roll_back(fixed.start);
 
         Ok(Episode {
+            declared: self.declared(env, spaces.plan),
             spaces,
             reset,
             step,

@@ -3,7 +3,9 @@
 use crate::graph::{Id, Region};
 use crate::heap::{Table, Value};
 use crate::trace::{Stop, Traced, Tracer};
-use evotab_tape::program::{ActionForm, ActionSpace, Drawn, Figure, ObservationPart, Quantity};
+use evotab_tape::program::{
+    ActionForm, ActionSpace, Declared, Drawn, Figure, ObservationPart, Quantity,
+};
 
 const MOST_OUTPUTS: usize = 256;
 const MOST_OBSERVATIONS: usize = 1024;
@@ -141,6 +143,22 @@ impl Tracer<'_> {
             ));
         }
         Ok(Spaces { actions, action_form, plan, parts, observations, is_reordered })
+    }
+
+    /// Exports do without these, so nothing that goes wrong here is an error.
+    pub fn declared(&mut self, env: Value, plan: Value) -> Option<Declared> {
+        let read = |this: &mut Self| {
+            let [shapes, dtype, lows, highs] =
+                this.call_helper("declared", &[env, plan]).and_then(|it| this.fields(it))?;
+            let shapes =
+                this.items(shapes)?.into_iter().map(|it| this.sizes(it)).collect::<Traced<_>>()?;
+            let bounds =
+                this.nominal(lows)?.into_iter().zip(this.nominal(highs)?).map(Into::into).collect();
+            Traced::Ok(Declared { shapes, dtype: this.str_of(dtype)?.to_string(), bounds })
+        };
+        let (specialised, found) = (self.graph.specialised, self.speculate(read));
+        self.graph.specialised = specialised;
+        found.ok()
     }
 
     pub fn behaviour(&mut self, class: Table, env: Value) -> Traced<(Region, Vec<Quantity>)> {

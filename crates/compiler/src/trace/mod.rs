@@ -86,6 +86,10 @@ pub struct Mode {
     pub is_strict: bool,
     /// Whether a wrapped task's `step` returns four values, as Gym's did, and not five.
     pub is_old_gym: bool,
+    /// Whether a loop that fills a list is traced item by item, as `control/filling.rs` says. That
+    /// numbers its draws in another way, so it is only for files that compile in no other.
+    pub fills_by_item: bool,
+    pub met_filling: bool,
     /// How many items are kept of a list that grows from step to step.
     pub window: usize,
     /// Whether strictness has made a difference, so that a lenient attempt is worth making.

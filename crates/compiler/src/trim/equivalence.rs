@@ -63,7 +63,8 @@ fn of(program: &Program) -> u64 {
         program.changes_only_reward,
         program.objections.is_empty(),
     ];
-    let spaces = (&program.parts, &program.actions, &program.action_form, ranges);
+    let spaces =
+        (&program.parts, &program.actions, &program.action_form, &program.declared, ranges);
     let timing = (program.horizon, program.reward_threshold, program.step_seconds);
     let about = (spaces, timing, &program.behaviour, &program.drawing);
     let varied = program.varied.as_ref().map(|it| of_code(&it.0));

@@ -2,7 +2,7 @@
 
 use super::{Coverage, LEFT_OUT};
 use crate::project::sheet::Sheet;
-use evotab_tape::project::{File, files, joined};
+use evotab_tape::project::{File, files, is_binary, joined};
 
 /// Gives a table with only the columns that were read, unless it is read in several forms.
 fn with_read_columns(index: usize, file: &File, coverage: &Coverage) -> Option<String> {
@@ -14,8 +14,12 @@ fn with_read_columns(index: usize, file: &File, coverage: &Coverage) -> Option<S
     (read.len() < sheet.width).then(|| sheet.with_only(file.text, &read, LEFT_OUT))
 }
 
-pub fn without_unread_data(source: &str, coverage: &Coverage) -> String {
-    let all = files(source).into_iter().enumerate().filter(|it| coverage.opened.contains(&it.0));
+pub fn without_unread_data(source: &str, coverage: &Coverage, keeps_arrays: bool) -> String {
+    let is_kept = |(index, file): &(usize, File)| {
+        let is_read = || coverage.columns_read.iter().any(|it| it.0 == *index);
+        coverage.opened.contains(index) && (keeps_arrays || !is_binary(file.path) || is_read())
+    };
+    let all = files(source).into_iter().enumerate().filter(is_kept);
     let all: Vec<_> =
         all.map(|(index, file)| (file, with_read_columns(index, &file, coverage))).collect();
     joined(all.iter().map(|(file, less)| (file.path, less.as_deref().unwrap_or(file.text))))

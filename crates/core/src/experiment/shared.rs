@@ -35,8 +35,8 @@ impl Experiment {
     /// Its values as a link has them. They give the same run as the whole ones do.
     pub fn shared_values(&self) -> Values {
         // A link is written for every report of a run, and packing is slow.
-        static SOURCES: Memory<Arc<str>, Value> = Memory::new();
-        static MODELS: Memory<Value, Value> = Memory::new();
+        static SOURCES: Memory<Arc<str>, Value> = Memory::new(|it| it.len());
+        static MODELS: Memory<Value, Value> = Memory::new(|_| 0);
         let word = |text: String| Value::Word(text.into());
         let mut values = self.values.clone();
         if let Some(file) = self.file.as_ref().filter(|_| self.has_own(SOURCE.key)) {

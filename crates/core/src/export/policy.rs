@@ -114,7 +114,7 @@ pub(super) struct PolicyFile {
     /// For a Gymnasium file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub python: Option<Interface>,
-    /// For an environment that CPython has made. An earlier release passes over it, and acts as before.
+    /// For a Gymnasium environment. An earlier release passes over it, and acts as before.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spaces: Option<Spaces>,
 }
@@ -286,13 +286,14 @@ impl TrainedPolicy {
             spaces: None,
         });
         exported.file.run = exported.file.link.is_empty().then(|| hash_of_run(spec));
-        exported
+        let declared = spec.file.as_ref().and_then(|it| Spaces::declared(it.declared.as_ref()?));
+        exported.with_spaces(declared.as_ref())
     }
 
     /// It passes over spaces of other sizes than its own, as a file may declare them wrongly.
     #[doc(hidden)]
     pub fn with_spaces(mut self, spaces: Option<&Spaces>) -> Self {
-        self.file.spaces = spaces.filter(|it| self.file.takes(it)).cloned();
+        self.file.spaces = spaces.filter(|it| self.file.takes(it)).cloned().or(self.file.spaces);
         self
     }
 

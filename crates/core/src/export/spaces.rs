@@ -1,5 +1,6 @@
 //! What an environment's Gymnasium spaces say beyond the policy's own numbers.
 
+use evotab_tape::program::Declared;
 use serde::{Deserialize, Serialize};
 
 /// One of NumPy's types, under NumPy's name for it.
@@ -39,6 +40,15 @@ pub struct Spaces {
 }
 
 impl Spaces {
+    /// For a compiled file.
+    pub(super) fn declared(Declared { shapes, dtype, bounds }: &Declared) -> Option<Self> {
+        let dtype = serde_json::from_value(dtype.as_str().into()).ok()?;
+        let sides = || bounds.iter().flatten();
+        let are_needed =
+            sides().all(|it| it.abs() < 1e30) && sides().any(|&it| f64::from(it as f32) != it);
+        Some(Self { shapes: shapes.clone(), dtype, bounds: are_needed.then(|| bounds.clone()) })
+    }
+
     pub(super) fn fit(&self, parts: usize, outputs: usize) -> bool {
         let is_sound = |&[low, high]: &[f64; 2]| {
             low <= high && (low as f32).is_finite() && (high as f32).is_finite()

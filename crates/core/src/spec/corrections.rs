@@ -39,7 +39,7 @@ const CORRECTIONS: [Correction; 4] = [
         touches: |run| run.file.is_some(),
         words: "A Python file now runs more exactly as it does in Python itself, which may change \
                 its time limit, its top-level code, its data from a fixed seed and NumPy's edge \
-                cases. A truncated episode no longer counts as terminated, and ppo and trpo learn \
+                cases, and a loop over zip or enumerate of a list that grows. A truncated episode no longer counts as terminated, and ppo and trpo learn \
                 from episodes in which only a reward was not finite.",
     },
     Correction {

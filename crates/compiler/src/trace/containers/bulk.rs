@@ -12,7 +12,9 @@ const MOST_BUFFERED: usize = 6 * MOST_DATA;
 /// This many elements cost one unit of fuel.
 const A_UNIT: usize = 256;
 /// A smaller result in an episode is an ordinary array, since it may become a part of the state.
-const MOST_ORDINARY: usize = 4096;
+const MOST_ORDINARY: usize = 1024;
+/// So is a copy of up to this size, which the state could still hold.
+const MOST_COPIED: usize = 4096;
 
 /// An expression in some placeholders, as instructions on a row of registers.
 struct Formula {
@@ -254,7 +256,7 @@ impl<'a> Tracer<'a> {
     pub fn cast_data(&mut self, value: Value, kind: Option<Kind>) -> Traced<Option<Value>> {
         let Some(view) = value.as_data().map(|it| self.heap.view_of(it)) else { return Ok(None) };
         match kind.filter(|&it| it != view.kind) {
-            _ if view.start != ZERO || self.is_ordinary(view.size()) => Ok(None),
+            _ if view.start != ZERO || self.is_in_episode && view.size() <= MOST_COPIED => Ok(None),
             Some(Kind::Other) => Ok(None),
             Some(kind) => {
                 self.elementwise_on_data(&[value], &mut |this, one| this.element(one[0], kind))

@@ -211,7 +211,7 @@ impl Tracer<'_> {
                 return Ok(());
             }
             Some(Variant::Data(own)) if self.heap[own.contents].created.time >= widening.time => {
-                "is a new table, or a new array of over 4,096 numbers"
+                "is a new table, or a new array of over 1,024 numbers of data"
             }
             Some(Variant::Array(..)) if shapes == MOST_SHAPES => {
                 "is an array that keeps changing its shape"

@@ -38,7 +38,7 @@ impl Visitor<'_> for BodySummary<'_> {
 }
 
 impl<'a> Tracer<'a> {
-    fn iteration(&mut self, body: &'a [Stmt]) -> Traced {
+    pub(super) fn iteration(&mut self, body: &'a [Stmt]) -> Traced {
         self.with_target(JumpKind::Continue, &mut |this, _| this.run(body))
     }
 
@@ -49,7 +49,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Makes a loop of the tape. Lanes leave it only by jumping.
-    fn tape_loop(&mut self, iteration: Work<'_, 'a>) -> Traced {
+    pub(super) fn tape_loop(&mut self, iteration: Work<'_, 'a>) -> Traced {
         let (at, exits) = (self.diagnostics.at, self.control.waiting_exits());
         let fixed = self.fixed_point(iteration)?;
         self.diagnostics.at = at;
@@ -78,6 +78,9 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn run_while(&mut self, own: &'a ast::StmtWhile) -> Traced {
+        if let Some(filling) = (!self.frame.is_library).then(|| self.filling(&own.test)).flatten() {
+            return self.with_else(&own.orelse, &mut |this, _| this.run_filling(own, filling));
+        }
         let most_unrolled = if own.test.is_literal_expr() { 0 } else { MOST_UNROLLED };
         self.with_else(&own.orelse, &mut |this, end| {
             let exits = this.control.waiting_exits();

@@ -7,6 +7,7 @@
 mod alias_sets;
 mod branches;
 mod exceptions;
+mod filling;
 mod fixed_point;
 mod layout;
 mod loops;

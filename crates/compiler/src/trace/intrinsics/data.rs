@@ -1,9 +1,9 @@
 //! The module `_data`: reading the project's files, and what NumPy and pandas do with whole columns.
 
 use crate::heap::{BufferData, DataView, Kind, Meaning, Value, even_strides};
-use crate::project::arrays;
 use crate::project::cells::{Column, Contents, columns, is_number};
 use crate::project::sheet::{BLANKS, Form, Sheet};
+use crate::project::{arrays, dates};
 use crate::trace::{Stop, Traced, Tracer};
 use evotab_tape::project::{File, is_binary};
 use evotab_text::error::quoted;
@@ -54,6 +54,7 @@ pub const DATA_INTRINSICS: &[(&str, Intrinsic)] = &[
         let texts = texts.iter().map(|it| t.heap.string(it)).collect();
         Ok(t.heap.tuple(texts))
     }),
+    ("dates", |t, given| t.dates(given[0])),
     ("joined", |t, given| t.joined_data(given[0], given[1])),
     // Gives a view with a row for each run of so many elements.
     ("windows", |t, given| {
@@ -172,12 +173,13 @@ impl<'a> Tracer<'a> {
 
     /// Gives pairs of a name and an array.
     fn read_arrays(&mut self, path: Value) -> Traced {
-        let (file, mut pairs) = (self.open_file(path)?.1, Vec::new());
+        let ((index, file), mut pairs) = (self.open_file(path)?, Vec::new());
         let all =
             arrays::read(file.text).or_else(|why| self.unread(format!("{} {why}.", file.path)))?;
         for arrays::Saved { name, mut shape, is_fortran, kind, numbers } in all {
             self.data_size(&shape)?;
-            let buffer = BufferData { numbers: numbers.into(), ..BufferData::default() };
+            let (numbers, sources) = (numbers.into(), vec![(index, 0)]);
+            let buffer = BufferData { numbers, sources, ..BufferData::default() };
             let mut view = self.heap.whole_view(buffer, shape.clone(), kind);
             if is_fortran {
                 shape.reverse();
@@ -187,6 +189,37 @@ impl<'a> Tracer<'a> {
             pairs.push(self.heap.tuple(pair));
         }
         Ok(self.heap.tuple(pairs))
+    }
+
+    /// Gives the seconds since 1970 of a text, or of each in a column.
+    fn dates(&mut self, value: Value) -> Traced {
+        let unread = |this: &mut Self, text: &str| {
+            let why = format!(
+                "Only dates such as 2024-03-31 18:00, in one time zone, are read, and not {}.",
+                quoted(text)
+            );
+            Stop::Poison(this.poison(why, true))
+        };
+        if let Value::Text(text) = value {
+            let text = self.heap[text].clone();
+            return dates::seconds(&text)
+                .map(|it| self.float(it.0))
+                .ok_or_else(|| unread(self, &text));
+        }
+        let (view, buffer) = self.whole(value)?;
+        let Meaning::Texts(texts, _) = &buffer.meaning else {
+            return self.require_numbers(buffer).and_then(|_| Err(unread(self, "a number")));
+        };
+        self.spend(texts.len() / 16)?;
+        let zone = dates::seconds(&texts[0]).map(|it| it.1);
+        let read =
+            |text| dates::seconds(text).filter(|it| Some(it.1) == zone).map(|it| it.0).ok_or(text);
+        let seconds: Result<Vec<f64>, &str> = texts.iter().map(String::as_str).map(read).collect();
+        let seconds = seconds.map_err(|text| unread(self, text))?;
+        let numbers =
+            buffer.numbers.iter().map(|&it| if it.is_nan() { it } else { seconds[it as usize] });
+        let made = BufferData { numbers: numbers.collect(), meaning: Meaning::Numbers, ..buffer };
+        self.new_data(made, view.shape, Kind::Float)
     }
 
     /// Puts the elements of the parts in one vector of this dtype, which they must have already.

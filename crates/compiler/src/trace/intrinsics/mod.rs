@@ -112,7 +112,8 @@ pub const INTRINSICS: &[(&str, Takes, Intrinsic)] = &[
         _ => Ok(value),
     }),
     ("capacity", Takes::All, |t, [value, ..]| {
-        t.sequence_of(value).map(|it| t.int(t.heap[it].count as f64))
+        let sequence = t.sequence_of(value)?;
+        t.checked_length(sequence).map(|_| t.int(t.heap[sequence].count as f64))
     }),
     // Annotations are never traced, so this serves only the type checker.
     ("Any", Takes::Anything, |_, _| Ok(Value::None)),

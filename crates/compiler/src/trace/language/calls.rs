@@ -1,6 +1,7 @@
 //! Calls and the definitions of functions. Every call is inlined.
 
 use crate::heap::{Body, FunctionData, Poison, Role, Table, Text, Value};
+use crate::syntax::is_among;
 use crate::trace::clobber::Untraced;
 use crate::trace::control::JumpKind;
 use crate::trace::{CallFrame, Stop, Traced, Tracer, catch_poison};
@@ -223,6 +224,34 @@ impl<'a> Tracer<'a> {
         }
         self.spend((self.heap.undo_log.len() - undo_log) / 8)?;
         self.heap.drop_dead_writes(undo_log);
-        catch_poison(outcome)
+        match catch_poison(outcome)? {
+            result if result.is_array() && !self.frame.is_library => {
+                self.relabelled(&function, arguments, result)
+            }
+            result => Ok(result),
+        }
+    }
+
+    /// NumPy's functions of each element give pandas' objects back as such.
+    fn relabelled(
+        &mut self,
+        function: &FunctionData,
+        arguments: &Arguments,
+        result: Value,
+    ) -> Traced {
+        let mut outer = std::iter::successors(Some(function.closure), |&it| self.heap[it].parent);
+        let is_ufunc = outer.any(|it| &*self.heap[self.heap[it].name] == "numpy._elementwise")
+            && !is_among(
+                &self.heap[function.name],
+                "where argwhere flatnonzero isclose nan_to_num vectorized",
+            );
+        match self.labelled_among(&arguments.positional)?.filter(|_| is_ufunc) {
+            Some(own) => self.call_method(
+                own,
+                "_relabelled",
+                &[&[result], &arguments.positional[..]].concat(),
+            ),
+            None => Ok(result),
+        }
     }
 }

@@ -308,11 +308,7 @@ impl<'a> Tracer<'a> {
             }
             other => (self.evaluate(other)?, None),
         };
-        let callee = if let Value::Foreign(name) = callee {
-            self.stand_in(name)?.unwrap_or(callee)
-        } else {
-            callee
-        };
+        let callee = self.stand_in(callee, call.range())?;
         if let [Expr::Generator(generator)] = &call.arguments.args[..]
             && let Some(decisive) =
                 ["all", "any"].iter().position(|it| callee == self.heap.builtin(it))

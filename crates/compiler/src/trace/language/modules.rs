@@ -6,12 +6,13 @@ use crate::heap::{Point, Poison, Predicate, Role, Slot, Table, Text, Value};
 use crate::library::{MODULES, Module};
 use crate::project::Place;
 use crate::syntax::{Names, is_among};
+use crate::task::UNUSED_ARGUMENTS;
 use crate::trace::budget::FUEL;
 use crate::trace::clobber::Untraced;
 use crate::trace::intrinsics::{DATA_INTRINSICS, INTRINSICS, TASK_INTRINSICS};
 use crate::trace::{CallFrame, Stop, Traced, Tracer, catch_poison};
 use ruff_python_ast::{self as ast, Stmt};
-use ruff_text_size::Ranged;
+use ruff_text_size::{Ranged, TextRange};
 use rustc_hash::FxHashSet;
 
 /// These modules show, log or wait, and do not change their arguments.
@@ -24,12 +25,14 @@ const SCRIPTS: &str = "stable_baselines3 sb3_contrib ray gymnasium.make gymnasiu
     gymnasium.vector gymnasium.utils numpy.linalg numpy.fft scipy.linalg scipy.signal scipy.interpolate \
     pandas.DataFrame pandas.Series torch.tensor torch.nn";
 
+const STOOD_IN: &str = "gymnasium.make gymnasium.wrappers stable_baselines3.common.monitor";
+
 const OUTSIDE: &str = "A run reads nothing but its project. Write the value here, or make it an argument of __init__.";
 const ADVICE: [(&str, &str); 11] = [
     ("os.environ", OUTSIDE),
     ("os.getenv", OUTSIDE),
     ("argparse", OUTSIDE),
-    ("scipy.integrate", "solve_ivp and odeint are."),
+    ("scipy.integrate", "Use solve_ivp or odeint."),
     ("scipy.linalg", "numpy.linalg has solve, inv and det."),
     ("scipy.stats", "Draw with self.np_random."),
     ("pygame", "Of pygame, only Rect and Vector2 can be computed with."),
@@ -137,16 +140,23 @@ impl<'a> Tracer<'a> {
 
     /// `gym.make` and Gymnasium's wrappers are foreign to a script, whose environments are never
     /// made. Any other caller gets the library's.
-    pub fn stand_in(&mut self, name: Text) -> Traced<Option<Value>> {
+    pub fn stand_in(&mut self, callee: Value, call: TextRange) -> Traced {
+        let (Value::Foreign(name), false) = (callee, self.is_loading) else { return Ok(callee) };
         let name = self.heap[name].clone();
-        let (outer, last) = name.rsplit_once('.').unwrap_or_default();
-        let is_wrapper = is_within(outer, "gymnasium.wrappers")
-            || is_within(outer, "stable_baselines3.common.monitor");
-        if self.is_loading || !(is_wrapper || &*name == "gymnasium.make") {
-            return Ok(None);
+        if !STOOD_IN.split(' ').any(|it| is_within(&name, it)) {
+            return Ok(callee);
         }
-        let found = self.library("evotab_wrappers", last)?;
-        Ok(matches!(found, Value::Class(_) | Value::Function(_)).then_some(found))
+        let found = self.library("evotab_wrappers", name.rsplit('.').next().unwrap_or_default())?;
+        if !matches!(found, Value::Class(_) | Value::Function(_)) {
+            return Ok(callee);
+        }
+        // The call has proved to be no part of a script.
+        let is_here = |at: u32| call.contains(at.into());
+        self.registry.script_limits.retain(|it| !is_here(it.at));
+        self.diagnostics
+            .warnings
+            .retain(|it| !is_here(it.at) || it.what.message != UNUSED_ARGUMENTS);
+        Ok(found)
     }
 
     pub fn is_read_only(&self, name: Text) -> bool {

@@ -21,6 +21,16 @@ fn is_elementwise(a: Value, b: Value, repeats: bool) -> bool {
 }
 
 impl<'a> Tracer<'a> {
+    /// Finds a column, a row or a table, whose own methods go before NumPy's.
+    pub fn labelled_among(&mut self, operands: &[Value]) -> Traced<Option<Value>> {
+        for &own in operands.iter().filter(|it| matches!(it, Value::Object(_))) {
+            if self.class_attribute(own, "_relabelled")?.is_some() {
+                return Ok(Some(own));
+            }
+        }
+        Ok(None)
+    }
+
     /// Splits the unions in two operands that are only read.
     fn split_both(&mut self, a: Value, b: Value, apply: OfTwo<'_, 'a>) -> Traced {
         self.propagate_poison(&[a, b])?;
@@ -64,7 +74,8 @@ impl<'a> Tracer<'a> {
             }
             _ if op != Operator::MatMult
                 && !matches!(a, Value::Text(_))
-                && is_elementwise(a, b, op == Operator::Mult) =>
+                && is_elementwise(a, b, op == Operator::Mult)
+                && this.labelled_among(&[a, b])?.is_none() =>
             {
                 this.elementwise(&[a, b], &mut |this, both| this.binary(op, both[0], both[1]))
             }
@@ -172,7 +183,7 @@ impl<'a> Tracer<'a> {
                         _ => order.is_ge(),
                     })
                 }
-                _ if is_elementwise(a, b, false) => {
+                _ if is_elementwise(a, b, false) && this.labelled_among(&[a, b])?.is_none() => {
                     return this.elementwise(&[a, b], &mut |this, both| {
                         this.compare(op, both[0], both[1])
                     });

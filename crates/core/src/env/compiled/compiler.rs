@@ -6,12 +6,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 const REMEMBERED: usize = 24;
 
-/// A cache of the values that were used most recently.
-pub struct Memory<K, V>(Mutex<Vec<(K, V)>>);
+/// Older values are dropped once the keys have this many bytes, but never the last few.
+const MOST_BYTES: usize = 4 << 20;
+const ALWAYS_KEPT: usize = 3;
+
+/// A cache of the values that were used most recently, and a function that gives a key's bytes.
+pub struct Memory<K, V>(Mutex<Vec<(K, V)>>, fn(&K) -> usize);
 
 impl<K: PartialEq, V: Clone> Memory<K, V> {
-    pub(crate) const fn new() -> Self {
-        Self(Mutex::new(Vec::new()))
+    pub(crate) const fn new(bytes: fn(&K) -> usize) -> Self {
+        Self(Mutex::new(Vec::new()), bytes)
     }
 
     pub(crate) fn recall(&self, key: K, make: impl FnOnce(&K) -> Result<V>) -> Result<V> {
@@ -21,6 +25,11 @@ impl<K: PartialEq, V: Clone> Memory<K, V> {
         let mut all = all();
         all.insert(0, (key, value.clone()));
         all.truncate(REMEMBERED);
+        while all.len() > ALWAYS_KEPT
+            && all.iter().map(|it| self.1(&it.0)).sum::<usize>() > MOST_BYTES
+        {
+            all.pop();
+        }
         Ok(value)
     }
 }
@@ -57,6 +66,6 @@ fn compile(request: &Request) -> Result<Answer> {
 }
 
 pub fn ask(request: Request) -> Result<Arc<Answer>> {
-    static ANSWERS: Memory<Request, Arc<Answer>> = Memory::new();
+    static ANSWERS: Memory<Request, Arc<Answer>> = Memory::new(|it| it.source.len());
     ANSWERS.recall(request, |request| compile(request).map(Arc::new))
 }

@@ -11,7 +11,7 @@ use crate::settings::source::{STANDARD, unpacked};
 use crate::settings::{Setting, Value, Values, read_values};
 use crate::space::Actions;
 use evotab_tape::program::{
-    ActionSpace, Answer, Base, LONGEST_SOURCE, Maker, Program, RegisteredId, Request,
+    ActionSpace, Answer, Base, Declared, LONGEST_SOURCE, Maker, Program, RegisteredId, Request,
 };
 use evotab_text::error::{Cause, Error, Result};
 use std::sync::Arc;
@@ -24,6 +24,7 @@ pub struct File {
     pub settings: &'static [Setting],
     pub text: Arc<str>,
     pub class: String,
+    pub declared: Option<Declared>,
     /// The text without what training does not need. It is all that travels.
     pub reached: Arc<str>,
     /// A hash of `reached` without its comments, which says whether two files are one.
@@ -52,7 +53,7 @@ fn refusal(answer: &Answer) -> Error {
 
 /// A page reads one spec many times over, and a project's data is slow to unpack.
 fn text_of(word: &str) -> Result<Arc<str>> {
-    static TEXTS: Memory<String, Arc<str>> = Memory::new();
+    static TEXTS: Memory<String, Arc<str>> = Memory::new(String::len);
     TEXTS.recall(word.to_owned(), |word| {
         let text = unpacked(SOURCE.key, word, LONGEST_SOURCE, "FILE.py")?;
         settings::check_size(&text).map(|()| text.into())
@@ -183,6 +184,7 @@ impl File {
             unused: table.iter().map(|it| it.key).filter(is_unused).collect(),
             settings: settings::interned_table(table),
             text,
+            declared: program.declared.clone(),
             class: outline.name.clone(),
             reached: program.trimmed_source.as_str().into(),
             essence: program.code_hash,

@@ -9,6 +9,7 @@ use crate::settings::pairs::{ARGUMENT, Pairs};
 use crate::settings::read_values;
 use crate::settings::source::cleaned;
 use evotab_tape::program::Request;
+use evotab_tape::project::{ARGUMENTS, joined};
 use evotab_text::error::{Error, Result};
 use serde::Deserialize;
 
@@ -18,7 +19,14 @@ pub const THROUGH_PYTHON: &str =
 
 /// The paths at which the code looks in vain for a module or for data. They start at the project's
 /// folder, and may hold `..`. The `settings` choose the class and give its arguments.
-pub fn wanted(entry: &EnvEntry, source: &str, settings: &Pairs) -> Result<Vec<String>> {
+pub fn wanted(
+    entry: &EnvEntry,
+    files: &[(String, String)],
+    settings: &Pairs,
+) -> Result<Vec<String>> {
+    // A single file's text has no path, and so would not show which folders are above it.
+    let empty = (files.len() == 1).then_some((ARGUMENTS, ""));
+    let source = &joined(files.iter().map(|it| (&*it.0, &*it.1)).chain(empty));
     check_size(source)?;
     let settings = Pairs::written(&settings.to_string())?;
     let table = entry.settings.iter().chain([&CLASS, &MAKER, &ID]);

@@ -30,7 +30,7 @@ pub fn actions_of(space: &ActionSpace) -> Actions {
 impl File {
     pub fn environment(&self, entry: &EnvEntry, values: &Values) -> Result<Environment> {
         static PROBES: Memory<(Request, Values), (Arc<Probe>, Arc<RuntimeProblems>)> =
-            Memory::new();
+            Memory::new(|it| it.0.source.len());
         let (request, base) = request(entry, &self.text, values)?;
         let program = program_for(request.clone())?;
         let wrapped = base.as_ref().map(|Environment { spec, factory, .. }| Wrapped {

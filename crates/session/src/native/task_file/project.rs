@@ -10,7 +10,7 @@ use evotab_core::settings::source::cleaned;
 use evotab_tape::program::{LONGEST_CODE, LONGEST_SOURCE};
 use evotab_tape::project::{ARGUMENTS, has_ending, is_binary, is_data, joined, normalised};
 use evotab_text::error::Result;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A folder that holds one of these is a project's own.
 const LANDMARKS: [&str; 5] =
@@ -54,14 +54,21 @@ fn arguments_file(settings: &Pairs) -> Option<String> {
     (!lines.is_empty()).then(|| format!("import numpy as np\nimport pandas as pd\n\n{lines}"))
 }
 
-/// The nearest folder with a landmark, or else the one that holds the file or its topmost package.
-fn project_folder(file: &Path) -> PathBuf {
-    let is_package = |folder: &&Path| folder.join("__init__.py").is_file();
-    let own = file.ancestors().skip(1).find(|it| !is_package(it)).unwrap_or(file);
+/// The folder that holds the file, or its topmost package.
+fn own_folder(file: &Path) -> &Path {
+    file.ancestors().skip(1).find(|it| !it.join("__init__.py").is_file()).unwrap_or(file)
+}
+
+/// The nearest folder with a landmark, or else the file's own.
+fn project_folder(own: &Path) -> &Path {
     let is_home = |folder: &Path| std::env::home_dir().is_some_and(|it| it.starts_with(folder));
     let is_marked = |folder: &&Path| LANDMARKS.iter().any(|it| folder.join(it).exists());
     let mut above = own.ancestors().take(1 + HIGHEST).take_while(|it| !is_home(it));
-    above.find(is_marked).unwrap_or(own).to_owned()
+    above.find(is_marked).unwrap_or(own)
+}
+
+fn slashed(path: &Path) -> String {
+    path.iter().map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 struct Folders<'a> {
@@ -98,17 +105,10 @@ impl Folders<'_> {
         mut files: Vec<(String, String)>,
         (entry, settings): (&EnvEntry, &Pairs),
     ) -> Result<(usize, String)> {
-        let parts = file.strip_prefix(self.root).unwrap_or(file).iter();
-        files[0].0 = parts.map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/");
+        files[0].0 = slashed(file.strip_prefix(self.root).unwrap_or(file));
         loop {
-            let (count, source) = (files.len(), joined(files.iter().map(|it| (&*it.0, &*it.1))));
-            // A single file has no path, so the compiler could not tell which folders are above it.
-            let asked = if count > 1 {
-                source.clone()
-            } else {
-                joined([(&*files[0].0, &*files[0].1), (ARGUMENTS, "")])
-            };
-            for path in wanted(entry, &asked, settings).map_err(|error| blame(file, error))? {
+            let count = files.len();
+            for path in wanted(entry, &files, settings).map_err(|error| blame(file, error))? {
                 let is_new =
                     normalised(&path).is_some_and(|own| files.iter().all(|it| it.0 != own));
                 files.extend(if is_new { self.read(&path)? } else { None });
@@ -120,7 +120,7 @@ impl Folders<'_> {
                 ));
             }
             if files.len() == count {
-                return Ok((count, source));
+                return Ok((count, joined(files.iter().map(|it| (&*it.0, &*it.1)))));
             }
         }
     }
@@ -133,25 +133,33 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
     } else {
         (text_of(typed, LONGEST_CODE)?, Vec::new())
     };
-    let mut files = vec![(String::new(), cleaned(&code))];
-    files.extend(
-        modules.into_iter().chain(arguments_file(settings).map(|it| (ARGUMENTS.to_owned(), it))),
-    );
-    let mut plain = Pairs::default();
-    settings
-        .iter()
-        .filter(|it| !is_written_argument(it.0, it.1))
-        .for_each(|(key, value)| plain.set(key, value));
-
     let folder = typed.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
     let folder = folder.canonicalize().map_err(|error| blame(typed, error))?;
     let file = folder.join(typed.file_name().unwrap_or_default());
-    let project = &project_folder(&file);
+    let (own, here) = (own_folder(&file), Path::new(".").canonicalize().unwrap_or_default());
+    let project = project_folder(own);
+
+    let (mut plain, mut written) = (Pairs::default(), Pairs::default());
+    for (key, value) in settings.iter() {
+        let table = Path::new(value).canonicalize().ok().filter(|_| is_data(value));
+        let inside = table.as_deref().and_then(|it| it.strip_prefix(project).ok()).map(slashed);
+        let to = if is_written_argument(key, value) { &mut written } else { &mut plain };
+        to.set(key, inside.as_deref().unwrap_or(value));
+    }
+    let mut files = vec![(String::new(), cleaned(&code))];
+    files.extend(modules);
+    files.extend(arguments_file(&written).map(|it| (ARGUMENTS.to_owned(), it)));
+
     let gather = |root| Folders { root, project }.gather(&file, files.clone(), (entry, &plain));
-    let own = gather(project)?;
-    // Python also finds files from the folder that it runs in. Its name stays out unless it is needed.
-    let here = Path::new(".").canonicalize().unwrap_or_default();
-    let is_above = typed.is_relative() && project.starts_with(&here) && *project != here;
-    let wider = is_above.then(|| gather(&here)).transpose()?;
-    Ok(wider.filter(|it| it.0 > own.0).unwrap_or(own).1)
+    // Python also finds files from the folder that it runs in.
+    let widest = if typed.is_relative() && project.starts_with(&here) { &here } else { project };
+    let (count, source) = gather(widest)?;
+    // The names of the outer folders stay out of the project, unless it needs them.
+    for root in [own, project].into_iter().filter(|it| *it != widest && count > 1) {
+        let narrower = gather(root)?;
+        if narrower.0 == count {
+            return Ok(narrower.1);
+        }
+    }
+    Ok(source)
 }

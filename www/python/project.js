@@ -1,0 +1,119 @@
+// A project in the editor: its files, and the gathering of those that its code wants.
+
+import { core } from "../core.js";
+
+/**
+ * @typedef {[path: string, text: string]} ProjectFile
+ * @typedef {import("../views/offered.js").Offered} Offered
+ */
+
+export const ARGUMENTS = "evotab_arguments.py";
+const MOST_FILES = 300;
+
+/** @param {string} path */
+const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string} path */
+export const isCode = (path) => /^$|\.(py|ipynb)$/i.test(path);
+
+/**
+ * A notebook's cells are saved as the one Python file that they have become.
+ * @param {ProjectFile} file
+ * @returns {[string, string | Uint8Array]}
+ */
+export const asSaved = ([path, text]) =>
+  /\.np[yz]$/i.test(path)
+    ? [path, Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]
+    : [path.replace(/\.ipynb$/i, ".py"), `${text.trimEnd()}\n`];
+
+/**
+ * Whether it seems to define an environment or a wrapper.
+ * @param {string} text
+ */
+const holdsTask = (text) =>
+  /^\s*class \w+\(.*(Env|Wrapper)\b/m.test(text) || /^\s+def _?step\(/m.test(text);
+
+/**
+ * A notebook gives its cells as one file, and then the modules that they write.
+ * @param {Offered} offered
+ * @param {string} path
+ * @returns {Promise<ProjectFile[]>}
+ */
+export async function filesAt(offered, path) {
+  const text = await offered.read(path);
+  if (!/\.ipynb$/i.test(path)) return [[path, text]];
+  const [code, modules] = core.notebookCode(text);
+  return [[path, code], ...modules];
+}
+
+/**
+ * The offered files that could be the task, with the likeliest first.
+ * @param {Offered} offered
+ */
+export async function tasksAmong(offered) {
+  const found = [];
+  for (const path of offered.paths.filter(isCode).slice(0, MOST_FILES)) {
+    const files = await filesAt(offered, path).catch(() => []);
+    if (files.some(([, text]) => holdsTask(text))) found.push({ path, text: files[0][1] });
+  }
+  const doubt = (/** @type {{ path: string, text: string }} */ { path, text }) =>
+    [/test|base|old|wrap|\.ipynb$/i.test(path), !/class \w+\(.*Env\b/.test(text)].filter(Boolean)
+      .length;
+  return found.sort((a, b) => doubt(a) - doubt(b)).map(({ path }) => path);
+}
+
+/**
+ * Adds the offered files that the code wants, until it wants no more of them.
+ * @param {ProjectFile[]} present
+ * @param {Offered} offered
+ * @param {(files: ProjectFile[]) => string[]} wantedBy
+ */
+export async function gathered(present, offered, wantedBy) {
+  const files = [...present];
+  while (files.length < MOST_FILES) {
+    const wanted = wantedBy(files).filter((path) => files.every(([own]) => own !== path));
+    let found = wanted.filter((path) => offered.paths.includes(path)).map((path) => [path, path]);
+    if (!found.length) {
+      // Files that come without their folders are known by their names alone.
+      const isLoose = (/** @type {string} */ name) =>
+        offered.paths.includes(name) && files.every(([own]) => nameOf(own) !== name);
+      const path = wanted.find((it) => nameOf(it) !== "__init__.py" && isLoose(nameOf(it)));
+      found = path ? [[path, nameOf(path)]] : [];
+    }
+    if (!found.length) break;
+    for (const [path, from] of found) files.push([path, await offered.read(from)]);
+  }
+  return files;
+}
+
+/**
+ * Takes the new version of each file that has been offered again.
+ * @param {ProjectFile[]} present
+ * @param {Offered} offered
+ * @returns {Promise<ProjectFile[]>}
+ */
+export const renewed = (present, offered) =>
+  Promise.all(
+    present.map(async ([path, text], index) => {
+      const from = [path, nameOf(path)].find((it) => index > 0 && offered.paths.includes(it));
+      return /** @type {ProjectFile} */ ([path, from ? await offered.read(from) : text]);
+    }),
+  );
+
+/**
+ * Adds a line for each of these arguments to the project's file of arguments.
+ * @param {ProjectFile[]} files
+ * @param {string[]} names
+ * @param {string | undefined} table The path of a table that may be meant.
+ * @returns {ProjectFile[]}
+ */
+export function withArguments(files, names, table) {
+  const head = `# Give each argument any Python value, such as {"gain": 2}, or a table's path in quotes.
+import numpy as np
+import pandas as pd
+`;
+  const earlier = files.find(([path]) => path === ARGUMENTS)?.[1] ?? head;
+  const value = names.length === 1 && table ? JSON.stringify(table) : "None";
+  const text = [earlier, ...names.map((name) => `${name} = ${value}`)].join("\n");
+  return [...files.filter(([path]) => path !== ARGUMENTS), [ARGUMENTS, text]];
+}
