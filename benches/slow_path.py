@@ -20,8 +20,8 @@ from evotab._native import cores
 
 STEP_SECONDS = 100e-6
 EPISODE_STEPS = 200
-# This is half of the slow path's default, which would make each round take minutes more.
-ITERATIONS = 50
+# This is the slow path's default.
+ITERATIONS = 100
 
 
 class Dear(gym.Env):

@@ -2,6 +2,7 @@
 
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { zipSync } from "fflate";
 import { GALLERY } from "../www/classroom/gallery.js";
 import { GOLDEN_LINKS } from "./lib/golden.js";
 import { ROOT, Stop, main, output, run } from "./lib/shell.js";
@@ -19,7 +20,36 @@ const released = (ending) =>
     name.endsWith(ending) ? [readFileSync(join(RELEASED, name))] : [],
   );
 
-/** @type {Record<string, (string | Buffer)[]>} */
+const NPY_HEADER = "{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }";
+const NPY = Buffer.from(
+  `\x93NUMPY\x01\0${String.fromCharCode(NPY_HEADER.length)}\0${NPY_HEADER}${"\0\0\x80?".repeat(4)}`,
+  "latin1",
+);
+const PROJECT = `\x1cp/env.py
+import gymnasium as gym, pandas as pd, os
+from . import parts
+from p.parts import *
+df = pd.read_csv(os.path.join(os.path.dirname(__file__), "../a.csv"), skiprows=0)
+df["m"] = df.x.rolling(2).mean().bfill()
+a = df[["x", "m"]].values[::-1]
+a[0] = 1
+class Task(gym.Env):
+  action_space = gym.spaces.Discrete(2)
+  def reset(self):
+    self.t = 1
+    return a[0]
+  def step(self, action):
+    self.t += action
+    return a[self.t - 1 : self.t + 1].max(0), df.loc[self.t, "x"] * GAIN, df.k[self.t] == "b", {}
+\x1cp/parts.py
+GAIN = 2
+\x1ca.csv
+x,k,n
+1,a,2
+2.5,a,
+3,b,4`;
+
+/** @type {Record<string, (string | Uint8Array)[]>} */
 const SEEDS = {
   link: [
     ...GOLDEN_LINKS,
@@ -37,6 +67,16 @@ const SEEDS = {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line).source),
+  ],
+  project: [
+    PROJECT,
+    NPY,
+    zipSync({ "a.npy": NPY }),
+    "Title;;\nday;x;y\n2024-02-29 10:00;1,5;a\n\n2024-01-01;2.000,5;b\n",
+    'day,x\n2024-01-01T00:00Z,"1"\n2024-01-02T00:00Z,NA\n2024-01-03T00:00Z,3\n',
+    "1 2\n3 4e2\n",
+    "# note\na b\n1 nan\n",
+    JSON.stringify({ cells: [{ cell_type: "code", source: ["%%writefile a.py\n", "x = 1"] }] }),
   ],
   class_list: [",", ";", "\t", " "].map(
     (gap) => `Name${gap}Link\r\n"Lee, Änn"${gap}#${GOLDEN_LINKS[0]}\n\nBo${gap}env=LQR`,

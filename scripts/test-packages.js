@@ -16,6 +16,7 @@ const PARTS = {
       "check_header.py",
       "check_own_tasks.py",
       "check_paper.py",
+      "check_projects.py",
     ])
       run(pythonWith("exports"), [join("tests", "python", script), program]);
   },

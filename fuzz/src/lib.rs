@@ -1,6 +1,8 @@
 //! What `fuzz/` tries on each parser: any bytes are refused, or give something that can be used.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use evotab_class_list::unpacked;
+use evotab_core::env::compiled::project::notebook;
 use evotab_core::experiment::memory;
 use evotab_core::export::{TrainedPolicy, history_csv};
 use evotab_core::fingerprint::Fingerprint;
@@ -10,6 +12,7 @@ use evotab_core::spec::Claim;
 use evotab_core::spec::Spec;
 use evotab_studies::compare::Comparison;
 use evotab_studies::homework::{Assignment, ColumnChoice, Marking, Roster, marks_csv};
+use evotab_tape::project::{MARK, is_binary, joined};
 use xxhash_rust::xxh64::xxh64;
 
 /// What is accepted must come back the same from its short form and from its shared link.
@@ -101,4 +104,30 @@ pub fn python(bytes: &[u8]) {
         spec.render().scene(),
         spec.render().figure(&evotab_core::render::Moment::still(&step.next_state)),
     );
+}
+
+/// The bytes are tried as a notebook, as a whole project, and as each kind of data that a task reads.
+pub fn project(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    _ = notebook(&text);
+    if text.starts_with(MARK) {
+        return python(bytes);
+    }
+    let (path, read) = match bytes {
+        [0x93, ..] => ("a.npy", "np.load('a.npy')"),
+        [b'P', b'K', ..] => ("a.npz", "np.load('a.npz')['a']"),
+        [b'#', ..] => ("a.txt", "np.genfromtxt('a.txt')"),
+        [b'0'..=b'9', ..] => ("a.txt", "np.loadtxt('a.txt')"),
+        _ => (
+            "a.csv",
+            "pd.read_csv('a.csv', index_col=0, parse_dates=True).sort_index().dropna().iloc[:, 0].values",
+        ),
+    };
+    let task = format!(
+        "import gymnasium as gym, numpy as np, pandas as pd\nDATA = np.ravel({read})\nclass Task(gym.Env):\n  \
+         action_space = gym.spaces.Discrete(2)\n  def reset(self):\n    return 0.0\n  \
+         def step(self, action):\n    return 0.0, DATA[action] + DATA.mean(), True, {{}}"
+    );
+    let data = if is_binary(path) { BASE64_STANDARD.encode(bytes) } else { text.into_owned() };
+    python(joined([("task.py", &*task), (path, &data)]).as_bytes());
 }

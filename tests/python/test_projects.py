@@ -226,9 +226,24 @@ class Projects(unittest.TestCase):
             wanted = sum(pay(paying(pay, table=table, t=t)) for t in range(1, 11))
             with self.subTest(line=pay.__code__.co_firstlineno):
                 self.assert_compiled(paying(pay, table=table), wanted)
-        with self.assertWarnsRegex(evotab.SlowPathWarning, "use iloc"):
+        with self.assertWarnsRegex(evotab.SlowPathWarning, "Use iloc"):
             run = trained(paying(lambda it: it.table.a[it.t], table=table[::-1]))
         self.assertEqual(run.mean_return, 55)
+
+    def test_dates_texts_and_large_arrays_are_frozen_and_unread_columns_are_left_out(self):
+        hours = pd.date_range("2024-03-30 20:00", periods=2000, freq="h", tz="Europe/Oslo")
+        table = pd.DataFrame({"kind": ["peak", "calm"] * 1000, "salary": np.arange(2000.0)}, hours)
+        grid = np.arange(300_000.0).reshape(-1, 3)
+
+        def pay(it):
+            is_peak = it.table["kind"].iloc[it.t] == "peak"
+            return it.table.index[it.t].hour * is_peak + it.grid[9000 * it.t, 1]
+
+        wanted = sum(pay(paying(pay, table=table, grid=grid, t=t)) for t in range(1, 11))
+        run = trained(paying(pay, table=table, grid=grid))
+        self.assertEqual((run.mean_return, run.confirmed), (wanted, True))
+        run.save(file := self.folder / "run.evotab")
+        self.assertEqual(source_in(file.read_bytes()).count(b"\x1cdata_"), 3)
 
     def test_a_project_with_its_data_and_wrappers_is_compiled_and_its_file_verifies(self):
         write_prices(prices := self.folder / "prices.csv", hours=2 * 8760)
@@ -285,6 +300,8 @@ class Projects(unittest.TestCase):
         of_class = _compiled._native.Spec.of_class
 
         class Miscompiling:
+            project_text = _compiled._native.project_text
+
             class Spec:
                 @staticmethod
                 def of_class(text, settings):

@@ -11,6 +11,7 @@ mod golden;
 mod idle_keys;
 mod overwriting;
 mod own_tasks;
+mod projects;
 mod robots;
 mod robustness;
 mod saved_runs;

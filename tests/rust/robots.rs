@@ -91,7 +91,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         ("wide.xml", &wide[..], "UTF-16"),
         ("wide.py", &wide, "UTF-16"),
         ("large.xml", &vec![b' '; 2_000_000], "has 2000000 bytes; the limit is 200000"),
-        ("task.ipynb", b"{}", "into task.py"),
+        ("task.ipynb", b"{}", "is no notebook"),
         ("task.py.txt", b"", "Rename it to task.py."),
         ("robot.urdf", b"", "in .xml or .mjcf"),
     ] {

@@ -93,12 +93,18 @@ mod tests {
     #[test]
     fn the_manual_lists_the_library() {
         let mut table = String::from("| From | Names |\n|---|---|\n");
-        let is_public = |name: &str| !name.starts_with("evotab") && !name.contains("._");
+        // The manual describes these in words, and `check_projects.py` compares them with CPython.
+        let described = ["os.path", "numpy._files", "pandas", "scipy.integrate", "pygame"];
+        let is_public = |name: &str| {
+            !name.starts_with("evotab") && !name.contains("._") && !described.contains(&name)
+        };
         for module in MODULES.iter().filter(|it| is_public(it.names[0])) {
             let (own, body) = (module.names[0], &module.syntax().body);
             let names = module.names.iter().filter(|it| **it == own || !it.contains('.'));
             let names: Vec<_> = names.map(|it| format!("`{it}`")).collect();
-            let parts = MODULES.iter().filter(|it| it.names[0].starts_with(&format!("{own}._")));
+            let parts = MODULES.iter().filter(|it| {
+                it.names[0].starts_with(&format!("{own}._")) && !described.contains(&it.names[0])
+            });
             let whole = body.iter().chain(parts.flat_map(|it| &it.syntax().body));
             table += &format!("| {} | {} |\n", names.join(", "), public_names(whole));
             for class in body.iter().filter_map(Stmt::as_class_def_stmt) {

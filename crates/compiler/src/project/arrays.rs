@@ -2,8 +2,9 @@
 
 use crate::heap::{KINDS, Kind, MOST_DATA};
 use base64::Engine;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use rawzip::{CompressionMethod, ZipArchive};
 use ruff_python_ast::Expr;
-use std::io::{Cursor, Read};
 
 const DAMAGED: &str = "is damaged, or was not written by numpy.save";
 
@@ -87,14 +88,18 @@ pub fn read(text: &str) -> Result<Vec<Saved>, String> {
     if !bytes.starts_with(b"PK") {
         return Ok(vec![array("", &bytes)?]);
     }
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| DAMAGED)?;
-    let (mut arrays, mut left) = (Vec::new(), MOST_DATA);
-    for index in 0..archive.len() {
-        let (file, mut bytes) = (archive.by_index(index).map_err(|_| DAMAGED)?, Vec::new());
-        let name = String::from_utf8_lossy(file.name_raw()).trim_end_matches(".npy").to_owned();
-        file.take(8 * left as u64 + 1024).read_to_end(&mut bytes).map_err(|_| DAMAGED)?;
+    let archive = ZipArchive::from_slice(&bytes).map_err(|_| DAMAGED)?;
+    let (mut entries, mut arrays, mut left) = (archive.entries(), Vec::new(), MOST_DATA);
+    while let Some(entry) = entries.next_entry().map_err(|_| DAMAGED)? {
+        let name =
+            String::from_utf8_lossy(entry.file_path().as_ref()).trim_end_matches(".npy").to_owned();
+        let packed = archive.get_entry(entry.wayfinder()).map_err(|_| DAMAGED)?.data();
+        let bytes = match entry.compression_method() {
+            CompressionMethod::STORE => packed.to_vec(),
+            _ => decompress_to_vec_with_limit(packed, 8 * left + 1024).map_err(|_| DAMAGED)?,
+        };
         let own = array(&name, &bytes)?;
-        let size = own.numbers.len().max(bytes.len() / 8);
+        let size = own.numbers.len().max(bytes.len() / 8).max(1000);
         left = left.checked_sub(size).ok_or("holds over 10,000,000 numbers")?;
         arrays.push(own);
     }

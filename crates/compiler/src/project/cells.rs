@@ -106,6 +106,13 @@ fn column(sheet: &Sheet, index: usize, name: &str, decimal: Option<char>) -> Col
             "{name} has the text {} in line {line}, among its numbers. Correct that cell, or leave it empty.",
             quoted(odd)
         )
+    } else if present().all(|it| is_number(it.1.trim_matches(|own: char| !own.is_ascii_digit())))
+        && !odd.starts_with(char::is_alphabetic)
+    {
+        format!(
+            "{name} has units beside its numbers, as in {} in line {line}. Save it without them.",
+            quoted(odd)
+        )
     } else {
         let mut texts: Vec<&str> = present().map(|it| it.1).collect();
         texts.sort_unstable();

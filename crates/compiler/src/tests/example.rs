@@ -30,10 +30,16 @@ fn listed(items: impl IntoIterator<Item = String>) -> String {
 fn the_example_has_the_documented_graph() {
     let request = request();
     let parsed = crate::syntax::parsed(&request.source).ok().unwrap();
-    let mut tracer = Tracer::new(&request, Mode { is_strict: true, ..Mode::default() }, FUEL);
-    tracer.load_file(&parsed.syntax().body).unwrap();
+    let mut tracer = Tracer::new(
+        &request,
+        &parsed.syntax().body,
+        Mode { is_strict: true, ..Mode::default() },
+        FUEL,
+    );
+    tracer.load_project(&[]).unwrap();
     let class = tracer.candidates()[0];
-    let env = tracer.make(class, Arguments::default(), None, None).unwrap();
+    let env =
+        tracer.make(crate::heap::Value::Class(class), Arguments::default(), None, None).unwrap();
     let outputs = tracer.episode(class, env, true).unwrap().step.outputs;
 
     let graph = &tracer.graph;

@@ -32,7 +32,7 @@ const ADVICE: [(&str, &str); 11] = [
     ("os.environ", OUTSIDE),
     ("os.getenv", OUTSIDE),
     ("argparse", OUTSIDE),
-    ("scipy.integrate", "Use solve_ivp or odeint."),
+    ("scipy.integrate", "Only solve_ivp and odeint are."),
     ("scipy.linalg", "numpy.linalg has solve, inv and det."),
     ("scipy.stats", "Draw with self.np_random."),
     ("pygame", "Of pygame, only Rect and Vector2 can be computed with."),

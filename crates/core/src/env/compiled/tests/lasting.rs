@@ -58,7 +58,7 @@ fn nothing_that_could_change_a_live_value_is_passed_over() {
     let cases = [
         ("P = np.zeros((2, 2))\nnp.fill_diagonal(P, 2.0)", "r = P[1, 1]", "fill_diagonal is not supported"),
         ("from config import load\nP = {'g': 0.0}\nload(P)", "r = P['g']", "config.load is not supported"),
-        ("G = 0.5\nfrom config import *", "r = G", "evotab does not read config"),
+        ("G = 0.5\nfrom config import *", "r = G", "the project has no config"),
         ("G = 0.5\nglobals().update(G=2)", "r = G", "globals is not defined"),
         ("import timeit\nG = 0\ndef set_up():\n  global G\n  G = 1\ntimeit.timeit(set_up)", "r = G", "timeit.timeit is not supported"),
         ("import tool\nclass C:\n  g = 0\ntool.configure(C)", "r = C.g", "tool.configure is not supported"),
