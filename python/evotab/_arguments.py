@@ -2,6 +2,7 @@
 
 import ast
 import codecs
+import importlib
 import inspect
 import io
 import os
@@ -72,6 +73,18 @@ def as_spelled_by(owner: Any, word: str) -> str:
     return word
 
 
+def made_by(call: str, owner: Any) -> Any:
+    """The call may name NumPy, pandas and the classes of the module that defines `owner`."""
+    names = vars(sys.modules[owner.__module__])
+    known = {name: it for name, it in names.items() if isinstance(it, type)} | {"np": np}
+    try:
+        if re.search(r"\bpd\.", call):
+            known["pd"] = importlib.import_module("pandas")
+        return eval(call, known)
+    except Exception as error:
+        raise ValueError(f"Cannot work out {call}. {type(error).__name__}: {error}") from error
+
+
 def value_of(text: str, usual: Any, owner: Any, folder: Path | None) -> Any:
     """`usual` is the default or the annotation, and `owner` takes the argument.
 
@@ -101,6 +114,11 @@ def value_of(text: str, usual: Any, owner: Any, folder: Path | None) -> Any:
         except (ValueError, SyntaxError, TypeError, RecursionError):
             raise ValueError(f"{text} is no Python literal, such as [1, 2] or 'word'.") from None
         return np.array(value) if kind is np.ndarray else value
+    if kind is not str and re.fullmatch(r"[\w.]+\(.*\)", text):
+        # Only settings beside a file's path are known to be typed, and not taken from a link.
+        if not folder:
+            raise ValueError(f"A setting cannot make {text}. Give that value in env_kwargs.")
+        return made_by(text, owner)
     if kind is not str and text.lower().endswith(TABLES):
         return table_at(text, folder)
     return as_spelled_by(owner, text)

@@ -44,7 +44,13 @@ def literal(value: Any) -> str | None:
 
 
 def array_text(array: Any, most_numbers: int) -> str | None:
-    """None unless it holds numbers, and no more than so many unless they are all the same."""
+    """None unless it holds numbers or texts, and no more than so many unless they are all the same."""
+    if (
+        0 < array.size <= most_numbers
+        and array.ndim
+        and all(isinstance(it, str) for it in array.flat)
+    ):
+        return f"numpy.array([{joined(map(str, array.flat))}], object).reshape({array.shape})"
     if array.dtype.name not in DTYPES:
         return None
     flat, dtype = array.ravel(), dtype_text(array.dtype)

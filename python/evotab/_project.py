@@ -23,7 +23,12 @@ HARMLESS = {
     "OrderEnforcing",
     "PassiveEnvChecker",
     "Monitor",
+    "HumanRendering",
+    "RenderCollection",
 }
+MAKERS_NAME = (
+    "(?i)(?!.*(test|eval|check|render|video|demo|play))_*(make|create|build|get|load).*env"
+)
 
 
 def is_wrapper(cls: Any) -> bool:
@@ -131,7 +136,7 @@ def makers_in(module: ModuleType) -> list[str]:
         return is_ready and names.isdisjoint(("step", "learn")) and any(map(is_wrapper, called))
 
     functions = ((key, it) for key, it in vars(module).items() if isinstance(it, FunctionType))
-    return [key for key, it in functions if "env" in key.lower() and wraps(it)]
+    return [key for key, it in functions if re.match(MAKERS_NAME, key) and wraps(it)]
 
 
 def task_in(

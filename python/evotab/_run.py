@@ -210,6 +210,8 @@ class Run:
         The settings are those of the tests, such as `test_episodes=20` and `grid=False`.
         """
         slow = self._slow
+        if slow and "vary" in settings:
+            raise ValueError("Give vary to evotab.train or evotab.robustness, before training.")
 
         def work(_: object) -> Comparison:
             self._native.close()

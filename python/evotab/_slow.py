@@ -9,16 +9,17 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import gymnasium as gym
+import numpy as np
 
 from . import _native
-from ._episodes import close, own_luck
+from ._episodes import close, own_luck, reset
 from ._fields import Field
 from ._horizon import CEILING, OURS, Horizon, horizon_of
 from ._interface import Interface
 from ._lanes import OWN_SECONDS, Lanes, Plan, habits_of, rollout_checksum
 from ._recipe import Recipe
 from ._settings import Vectors
-from ._spaces import describe_actions, describe_observations, spaces_for_exports
+from ._spaces import describe_actions, describe_observations, is_a, spaces_for_exports
 from ._words import EndlessEpisode, warn
 from ._worker import Worker, can_fork, survives_fork
 
@@ -77,6 +78,16 @@ class Gate:
             return None
 
 
+def space_as_returned(*envs: Any) -> Any:
+    """Many files declare a `Box` of another size than they return. All of these are reset alike."""
+    space = envs[0].observation_space
+    if not is_a(space, "Box"):
+        return space
+    with own_luck():
+        shape, *_ = [np.shape(reset(it, 0)) for it in envs]
+    return space if np.prod(shape) == np.prod(space.shape) else type(space)(-np.inf, np.inf, shape)
+
+
 class SlowTask:
     def __init__(
         self,
@@ -101,7 +112,7 @@ class SlowTask:
                     "The function gives the same environment each time, so episodes would disturb "
                     "each other. Let it make a new one, or pass the environment itself to be copied."
                 )
-            parts, quantities = describe_observations(env.observation_space)
+            parts, quantities = describe_observations(space_as_returned(env, other))
             actions, form = describe_actions(env.action_space)
             about, size = {"observation": parts, "action": form}, len(quantities)
             self.spaces = spaces_for_exports(env)

@@ -23,7 +23,7 @@ import numpy as np
 
 from ._data_files import MOST_BYTES, DataFiles
 from ._definitions import NameClash, Relinker, definition_of, spell_out_super, words_of
-from ._literals import array_text, joined, kinds_of, literal, space_text
+from ._literals import DTYPES, array_text, joined, kinds_of, literal, space_text
 from ._sealed import Sealed
 
 # What the compiler knows goes by its public name, whichever private module defines it.
@@ -292,9 +292,8 @@ class Snapshot:
             self._numbers_left -= text.count(",") if text else 0
             text = text or self.data.array(value)
             words = f"An array of {value.size:,} items of the type {value.dtype} is not compiled"
-            return text or self._lacking(
-                f"{words}: all arrays together may hold {MOST_BYTES:,} bytes of numbers"
-            )
+            limit = f", since all arrays together may hold {MOST_BYTES:,} bytes"
+            return text or self._lacking(words + limit * (value.dtype.name in DTYPES))
         if package_of(kind) == "pandas":
             why = f"A column of this table holds objects, or all data passes {MOST_BYTES:,} bytes"
             return self.data.table(value, self._lacking(why))
@@ -356,7 +355,7 @@ class Snapshot:
         elif "__dataclass_fields__" in members:
             head = f"@dataclasses.dataclass(eq={members['__dataclass_params__'].eq})\n"
             body = [self._field(it) for it in dataclasses.fields(cls)]
-        is_made = bool(body)
+        is_made, is_env = bool(body), "Env" in [it.__name__ for it in cls.__mro__]
         data = {}
         for key, member in members.items():
             functions = self._methods(member)
@@ -365,7 +364,7 @@ class Snapshot:
                 continue
             for decorator, function in functions:
                 word = key if not is_special else "reset"
-                word = "self.__init__" if key == "__init__" and hasattr(cls, "step") else word
+                word = "self.__init__" if key == "__init__" and is_env else word
                 body.append(decorator.format(key) + self._def(key, function, word))
             is_internal = is_special or (is_made and key.startswith("_"))
             if not functions and not is_internal and type(member).__name__ != "member_descriptor":

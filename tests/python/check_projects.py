@@ -65,6 +65,15 @@ TABLES = {
         timed["date"] = pd.to_datetime(timed["date"])
         timed["month"] = timed["date"].dt.month
         spring = timed[timed["date"] >= "2024-02-28 12:00"].set_index("date").sort_index()
+        replaced, sums = df.replace([3, np.nan], -1), np.cumsum(df.sun.iloc[4:])
+        ranked = df.sort_values(["hour", "price"], ascending=[False, True])
+        def centre(table):
+            table -= table.mean()
+        centred, taken = numbers.copy(), more["price"]
+        centre(centred)
+        taken *= 2
+        more.loc[more.price > 0.2, "demand"] += 1
+        more.loc[more.hour < 3, "half"] = more.price * 7
         made = pd.DataFrame({"x": np.linspace(0, 1, 200), "n": range(200)})
         grid = df[["price", "load"]].to_numpy(dtype=np.float32, copy=True)
         grid /= grid.max(axis=0)
@@ -87,8 +96,10 @@ TABLES = {
         *scaled.iloc[t].values, *numbers.astype(float).values[t], df.index[t], more.index[0]
         *more.loc[t, ["change", "mean", "one", "double", "half", "demand"]], more["spread"].fillna(9).iloc[t]
         dated.index[t].hour, spring.index[t].day, spring.index[t].weekday(), spring.index.dayofyear[t], len(spring)
-        timed["month"][40 * t], timed["date"].iloc[t].year, isinstance(dated.index, pd.DatetimeIndex)
+        timed.iloc[t]["date"].hour, timed.loc[t].date.day, timed["month"][40 * t], timed["date"].iloc[t].year, isinstance(dated.index, pd.DatetimeIndex)
         np.log(more.price).std(), np.maximum(more.price, more.half)[t], (np.ones(len(more)) * more.price)[t]
+        replaced.iloc[t, 1:5].sum(), np.array([["a", "b"]] * 2, "<U1")[0, t % 2] == "b"
+        centred.price[t], taken[t], np.nan_to_num(sums[t + 1]), ranked.price.iloc[t]
         len(winter), winter["price"].iloc[t], latest.load[t], made.x[t], made["n"].iloc[t]
         *grid[t], *grid[2], grid.T[1, t], grid[[t, t + 2], 0].sum(), np.cumsum(df.load.values)[t]
         self.day.loc[t, "price"], len(self.day), df.price.diff().abs().clip(0.01, 0.1)[t], df.sun.bfill()[t]
@@ -137,7 +148,7 @@ GEOMETRY = {
         *self.box, *self.box.center, *self.box.midbottom, self.box.right, *self.box.inflate(-3, 5 * a)
         self.box.colliderect(WALLS[0]), self.box.collidelist(WALLS), self.box.collidepoint(4 * a + 4, 2.5)
         *self.box.clamp(WALLS[0]), *self.box.clamp(WALLS[1]), WALLS[0].contains(self.box)
-        *self.v.normalize(), self.v.distance_to((0, 1)), self.v * self.v, *(2 * -self.v)
+        *self.v.normalize(), self.v.distance_to((0, 1)), self.v * self.v, *(2 * -self.v), self.v * np.ones(2)
     """,
 }
 CLASSIC = {

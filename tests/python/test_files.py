@@ -104,7 +104,10 @@ class Files(unittest.TestCase):
         settings += "&arg-flag=on&arg-sizes=1x100&arg-mode=hard&arg-path=prices.csv&arg-no=none"
         spec = f"env=task.py&{BRIEF}&{settings}"
         self.assertEqual(evotab.train(spec, slow=True).mean_return, 10 * (4 + 7 + 20 + 100 + 5))
+        made = spec.replace("gains.npy", "np.arange(7, 9)")
+        self.assertEqual(evotab.train(made, slow=True).mean_return, 10 * (4 + 8 + 20 + 100 + 5))
         for good, bad, words in [
+            ("gains.npy", "Lost(2)", "Cannot work out Lost"),
             ("df=prices", "df=lost", "Cannot read the table lost.csv"),
             ('"A": 20}', '"A": 20', "no Python literal"),
             ("arg-no", "arg-yes", "yes is neither an argument"),

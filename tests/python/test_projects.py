@@ -245,6 +245,11 @@ class Projects(unittest.TestCase):
         run.save(file := self.folder / "run.evotab")
         self.assertEqual(source_in(file.read_bytes()).count(b"\x1cdata_"), 3)
 
+    def test_a_map_of_letters_is_frozen(self):
+        for dtype in (object, "<U1"):
+            plan = np.array([list("#.#"), list("..G")], dtype)
+            self.assert_compiled(paying(lambda it: it.plan[it.t % 2, 2] == "G", plan=plan), 5)
+
     def test_a_project_with_its_data_and_wrappers_is_compiled_and_its_file_verifies(self):
         write_prices(prices := self.folder / "prices.csv", hours=2 * 8760)
         cfg = config.Config(upload_token="terces"[::-1])

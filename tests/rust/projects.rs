@@ -83,6 +83,21 @@ fn modules_are_found_as_python_finds_them() {
 }
 
 #[test]
+fn imports_search_in_pythons_order() {
+    let top = "import sys\nsys.path.append('last')\nsys.path.insert(0, 'a')\nsys.path.insert(0, 'b')\nimport one, two, three";
+    let main = paying(top, "one.N + two.N + three.N");
+    let found = [("one.py", "N = 1"), ("b/two.py", "N = 10"), ("three/__init__.py", "N = 100")];
+    let hidden = ["last/one.py", "a/two.py", "three.py"].map(|it| (it, "N = 0"));
+    assert_eq!(return_of(&[&[("env.py", &*main)][..], &found, &hidden].concat(), ""), 333.0);
+
+    let late = paying("import one\ndef n(t):\n  if t:\n    import sets\n  return one.N", "n(t)");
+    is_refused(
+        &[("env.py", &late), found[0], ("sets.py", "import one\none.N = 7")],
+        "Importing sets changes other modules",
+    );
+}
+
+#[test]
 fn what_cannot_be_followed_in_another_module_is_refused_at_its_line() {
     let main = paying("import tuning, helper\nhelper.tune()", "tuning.GAIN");
     let helper = "import tuning, torch\ndef tune():\n  tuning.GAIN = torch.best()";
@@ -156,12 +171,59 @@ fn a_table_gives_the_same_numbers_however_it_was_saved() {
 }
 
 #[test]
+fn a_table_that_pandas_reads_is_read_as_pandas_reads_it() {
+    for (table, read, wanted) in [
+        (
+            "a;b\n1.500;1\n2.250;2",
+            "pd.read_csv('t.csv', sep=';', decimal=',', thousands='.').a[1]",
+            2250.0,
+        ),
+        ("a,b\n1.500,\"1,2\"\n2.250,\"2,3\"", "pd.read_csv('t.csv').a[1]", 2.25),
+        (
+            "2024-01-01,\n2024-01-02,4\n2024-01-03,5",
+            "pd.read_csv('t.csv', names=['d', 'p']).p[1]",
+            4.0,
+        ),
+        ("p\nNA\n4\n6", "pd.read_csv('t.csv').p[1]", 4.0),
+        ("Title,\n,\na,b\n1,2", "pd.read_csv('t.csv', header=2).b[0]", 2.0),
+    ] {
+        let main = paying(&format!("X = {read}"), "X");
+        assert_eq!(return_of(&[("env.py", &main), ("t.csv", table)], ""), 3.0 * wanted, "{table}");
+    }
+    for (top, cause) in [
+        ("X = pd.read_csv('t.csv').ffill().a[1]", "Line 3 of t.csv has no values"),
+        ("np.savetxt('t.csv', [1, 2]); X = np.loadtxt('t.csv')[0]", "The code writes t.csv itself"),
+        ("import os; os.chdir('old'); X = pd.read_csv('t.csv').a[0]", "os.chdir is not followed"),
+    ] {
+        is_refused(&[("env.py", &paying(top, "X")), ("t.csv", "a,b\n1,2\n,\n3,4")], cause);
+    }
+}
+
+#[test]
+fn unread_columns_stay_out_of_a_link_however_the_table_is_read() {
+    for (table, read) in [
+        ("a;pay;who\n1,500;1,5;secret\n2,500;2,5;secret", "pd.read_csv('t.csv').a[0]"),
+        ("a b c d who\n1 2 3 4 secret\n1 2 3 4 secret", "pd.read_csv('t.csv').a[0]"),
+        (
+            "a,who\n1,secret\n2,secret",
+            "np.genfromtxt('t.csv', delimiter=',', skip_header=1, usecols=0)[0]",
+        ),
+    ] {
+        let folder = project(&[("env.py", &paying(&format!("X = {read}"), "X")), ("t.csv", table)]);
+        let carried =
+            carried_by(train_into(&spec(&folder, "env.py", "")).1["link"].as_str().unwrap());
+        assert!(!carried.contains("secret"), "{carried}");
+    }
+}
+
+#[test]
 fn bad_data_is_refused_with_its_cause() {
     for (table, cause) in [
         ("hour,cost\n0,1", "prices.csv has no column price. Its columns are hour, cost."),
         ("price\n1\n\n2x\n3", "has the text \"2x\" in line 4, among its numbers"),
         ("price,n\n$1.50,1\n$2,2\n$3,3", "has units beside its numbers, as in \"$1.50\" in line 2"),
         ("", "prices.csv is empty."),
+        ("hour,price\n0,1,\n1,2,", "so pandas would shift the names by one column"),
         ("hour,price\n", "prices.csv has no rows below its names."),
         ("hour,price\n0,1\n1,2,5\n2,3", "prices.csv has 3 cells in line 3, but only 2"),
         (
@@ -172,6 +234,10 @@ fn bad_data_is_refused_with_its_cause() {
         is_refused(&[("env.py", &reading_prices()), ("prices.csv", table)], cause);
     }
     is_refused(&[("env.py", &reading_prices())], "The project has no file prices.csv.");
+    let sized = paying("df = pd.read_csv('a.csv')", "df.size[t]");
+    is_refused(&[("env.py", &sized), ("a.csv", "size\n1\n2\n3")], "DataFrame.size");
+    let lacking = paying("from config import GAIN", "GAIN");
+    is_refused(&[("env.py", &lacking)], "it was not found in the project's folder");
     is_refused(
         &[("env.py", &paying("a = np.load('a.npy')", "a[t]")), ("a.npy", "text")],
         "a.npy is damaged",
@@ -202,7 +268,7 @@ fn a_path_out_of_the_projects_folder_is_refused() {
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(&outside, folder.path().join("own/linked.csv")).unwrap();
-        fails(&["train", &reads("linked.csv")], 2, "A run reads only the project's own folder");
+        fails(&["train", &reads("linked.csv")], 2, "The project has no file linked.csv");
     }
     fs::write(folder.path().join("pyproject.toml"), "").unwrap();
     assert_eq!(mean_return(&reads("../prices.csv")), TOTAL);
@@ -274,6 +340,9 @@ fn the_function_that_wraps_the_environment_is_the_task() {
     let unknown = main.replace("TransformReward", "NormalizeReward");
     is_refused(&[("env.py", &unknown)], "gymnasium.wrappers.NormalizeReward is not supported");
 
+    is_refused(&[("env.py", &unknown)], "Set maker=none");
+    assert_eq!(return_of(&[("env.py", &unknown.replace("make_env", "make_eval_env"))], ""), 3.0);
+
     let own = "import gymnasium as gym\nclass Short(gym.Wrapper):\n  def __init__(self):\n    \
                super().__init__(gym.make('CartPole-v1', max_episode_steps=4))";
     assert_eq!(return_of(&[("env.py", own)], ""), 4.0);
@@ -288,6 +357,13 @@ fn loops_over_lists_of_dynamic_length_see_every_item() {
     let filling = "def cells():\n  found = []\n  while len(found) < 4:\n    own = np.random.randint(4)\n    \
                    if own not in found:\n      found.append(own)\n  return np.array(found) @ np.ones(4)";
     assert_eq!(return_of(&[("env.py", &paying(filling, "cells()"))], ""), 18.0);
+}
+
+#[test]
+fn an_attribute_of_what_may_be_none_is_read_where_it_is_not() {
+    let top = "import enum\nclass Crop(enum.IntEnum):\n  RYE, OATS = 0, 4\n\
+               def worth(t):\n  crop = Crop(4 * (t - 1)) if t else None\n  return crop.value if crop else -1";
+    assert_eq!(return_of(&[("env.py", &paying(top, "worth(t)"))], ""), 2.0);
 }
 
 #[test]

@@ -272,9 +272,8 @@ export function showEditor(router, draft) {
   }
 
   function offerChoice() {
-    check();
     element("source-main-row").hidden = false;
-    bringIntoView(element("source-main-row"));
+    apply(() => bringIntoView(element("source-main-row")));
     mains.focus({ preventScroll: true });
   }
 
@@ -326,7 +325,7 @@ export function showEditor(router, draft) {
     download(`${name}.zip`, zipped(files.map(project.asSaved)));
   });
   mains.addEventListener("change", () => {
-    if (offered) arriveFrom(offered, mains.value, check).catch(showProblemOfFiles);
+    if (offered) arriveFrom(offered, mains.value, offerChoice).catch(showProblemOfFiles);
   });
   [classes, base].forEach((choice) => choice.addEventListener("change", choose));
   card.addEventListener("toggle", () => isStale && show());

@@ -9,6 +9,8 @@ import { core } from "../core.js";
 
 export const ARGUMENTS = "evotab_arguments.py";
 const MOST_FILES = 300;
+/** The core takes this and a cause for a file of data that could not be read. */
+const UNREAD = "\x15";
 
 /** @param {string} path */
 const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
@@ -81,7 +83,10 @@ export async function gathered(present, offered, wantedBy) {
       found = path ? [[path, nameOf(path)]] : [];
     }
     if (!found.length) break;
-    for (const [path, from] of found) files.push([path, await offered.read(from)]);
+    for (const [path, from] of found) {
+      const text = offered.read(from);
+      files.push([path, await (isCode(path) ? text : text.catch((why) => UNREAD + why))]);
+    }
   }
   return files;
 }

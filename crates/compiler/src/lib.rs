@@ -64,7 +64,7 @@ mod trace;
 mod trim;
 
 use codegen::assemble;
-use diagnostics::{Lines, Located, with_render_hint};
+use diagnostics::{Lines, Located, with_remedies, with_render_hint};
 use heap::{Table, Value};
 use project::Place;
 use task::{UNUSED_ARGUMENTS, keys_for};
@@ -74,7 +74,7 @@ use trim::{Coverage, are_equivalent, code_hash, without_unread_data};
 #[cfg(test)]
 mod tests;
 
-use evotab_tape::program::{Answer, Class, Outline, Program, Request};
+use evotab_tape::program::{Answer, Class, Outline, Program, Request, are_alike};
 use evotab_text::error::Diagnostic;
 use ruff_python_ast::{ModModule, Stmt, StmtClassDef};
 use ruff_python_parser::Parsed;
@@ -87,6 +87,9 @@ const TRIMMING_FUEL: usize = 8 * FUEL;
 const FIXED_COST: usize = FUEL / 40;
 const UNTRIMMED: &str = "evotab could not tell which parts of this file training needs, so a link would hold all of it. \
     Take out what training does not use, such as the script and the drawing code.";
+
+const UNREAD_DATA: &str = "evotab could not leave out the data that training does not read, so a link or a \
+    report holds all columns of the project's tables. Take out any that are private.";
 
 /// An answer, before its file is trimmed.
 #[derive(Default)]
@@ -283,13 +286,23 @@ fn untrimmed(request: &Request) -> Compiled {
             compiled = lenient;
         }
     }
+    let Answer { makers, outline, problems, .. } = &mut compiled.answer;
+    if let Some(own) =
+        outline.as_ref().filter(|it| makers.iter().any(|key| are_alike(key, &it.name)))
+        && !problems.is_empty()
+    {
+        let message =
+            format!("The task is what {} makes. Set maker=none to train the bare class.", own.name);
+        problems.push(with_remedies(&message, "maker", &["none"]));
+    }
     Compiled { parsed: Some(parsed), ..compiled }
 }
 
-/// Gives the trimmed source, and the keys of the arguments that it no longer has. It trims until
-/// nothing changes, so that the source in a link gives the same link again.
-fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)> {
+/// Gives the trimmed source, the keys of the arguments that it no longer has, and whether it still
+/// has unread data. It trims until nothing changes, so that a link's source gives that link again.
+fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>, bool)> {
     let (mut fuel, mut text, mut shorter) = (TRIMMING_FUEL, request.source.to_string(), None);
+    let mut is_stuck = false;
     while let Compiled { parsed: Some(parsed), program: Some((program, coverage)), .. } =
         shorter.as_ref().unwrap_or(whole)
     {
@@ -311,6 +324,7 @@ fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)>
                 .then(|| without_unread_data(&text, coverage, keeps_arrays));
             if let Some(less) = less.filter(|it| it.trim_end() != text.trim_end()) {
                 found = compile(&less).map(|own| Some((less, own?)));
+                is_stuck = !matches!(found, Ok(Some(_)));
             }
         }
         match found {
@@ -321,7 +335,10 @@ fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>)>
     }
     let kept = shorter.as_ref().unwrap_or(whole);
     let unused = whole.argument_keys().filter(|&key| kept.argument_keys().all(|it| it != key));
-    Some((text.trim_end().to_owned(), unused.cloned().collect()))
+    let coverage = &kept.program.as_ref()?.1;
+    let has_unread =
+        is_stuck && without_unread_data(&text, coverage, true).trim_end() != text.trim_end();
+    Some((text.trim_end().to_owned(), unused.cloned().collect(), has_unread))
 }
 
 /// Answers a request. The tracer recurses deeply, so the thread needs a stack of 32 MiB.
@@ -335,8 +352,10 @@ pub fn compile(request: &Request) -> Answer {
     if trimmed.is_none() && program.objections.is_empty() {
         program.objections.push(UNTRIMMED.into());
     }
-    (program.trimmed_source, program.unused) =
-        trimmed.unwrap_or_else(|| (request.source.to_string(), vec![]));
+    let (source, unused, has_unread) =
+        trimmed.unwrap_or_else(|| (request.source.to_string(), vec![], false));
+    (program.trimmed_source, program.unused) = (source, unused);
+    program.cautions.extend(has_unread.then(|| UNREAD_DATA.into()));
     program.code_hash = code_hash(&program.trimmed_source);
     Answer { program: Some(program.into()), ..whole.answer }
 }

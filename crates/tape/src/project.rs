@@ -6,6 +6,9 @@
 
 /// ASCII's file separator. No Python file can begin with it.
 pub const MARK: char = '\u{1c}';
+/// A file of data that could not be read has this as its text, and then the cause. So it is an
+/// error only if training needs it.
+pub const UNREAD: char = '\u{15}';
 /// This file gives values to the arguments of the environment's `__init__`.
 pub const ARGUMENTS: &str = "evotab_arguments.py";
 

@@ -44,7 +44,8 @@ def make(task: Any, first: Any, registered: Any, given: Any) -> Any:
         # Stable-Baselines3's habit is a function that gives the function which makes it.
         made = task(**given)
         return made() if not _core.is_poison(made) and not hasattr(made, "step") else made
-    shown = {"render_mode": None} if "render_mode" in _core.parameters(task.__init__) else {}
+    init = task.__init__  # type: ignore[misc]
+    shown = {"render_mode": None} if "render_mode" in _core.parameters(init) else {}
     return task(*first, **{**registered, **shown, **given})
 
 

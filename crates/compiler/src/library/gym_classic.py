@@ -27,7 +27,7 @@ class _Classic(gym.Env):
 
 
 class CartPoleEnv(_Classic):
-    metadata = {"render_modes": _MODES, "render_fps": 50}  # noqa: RUF012
+    metadata = {"render_modes": _MODES, "render_fps": 50}
 
     def __init__(self, sutton_barto_reward: Any = False, render_mode: Any = None) -> None:
         self._sutton_barto_reward, self.render_mode = sutton_barto_reward, render_mode
@@ -74,7 +74,7 @@ DEFAULT_X, DEFAULT_Y = np.pi, 1.0
 
 
 class PendulumEnv(_Classic):
-    metadata = {"render_modes": _MODES, "render_fps": 30}  # noqa: RUF012
+    metadata = {"render_modes": _MODES, "render_fps": 30}
 
     def __init__(self, render_mode: Any = None, g: Any = 10.0) -> None:
         self.render_mode, self.g, self.m, self.l = render_mode, g, 1.0, 1.0
@@ -103,7 +103,7 @@ class PendulumEnv(_Classic):
 
 
 class _Car(_Classic):
-    metadata = {"render_modes": _MODES, "render_fps": 30}  # noqa: RUF012
+    metadata = {"render_modes": _MODES, "render_fps": 30}
     goal_position: Any
 
     def __init__(self, render_mode: Any, goal_velocity: Any) -> None:
@@ -162,12 +162,12 @@ class Continuous_MountainCarEnv(_Car):
 
 
 class AcrobotEnv(_Classic):
-    metadata = {"render_modes": _MODES, "render_fps": 15}  # noqa: RUF012
+    metadata = {"render_modes": _MODES, "render_fps": 15}
     dt, torque_noise_max, book_or_nips, actions_num = 0.2, 0.0, "book", 3
     LINK_LENGTH_1 = LINK_LENGTH_2 = LINK_MASS_1 = LINK_MASS_2 = LINK_MOI = 1.0
     LINK_COM_POS_1 = LINK_COM_POS_2 = 0.5
     MAX_VEL_1, MAX_VEL_2 = 4 * math.pi, 9 * math.pi
-    AVAIL_TORQUE = [-1.0, 0.0, 1]  # noqa: RUF012
+    AVAIL_TORQUE = [-1.0, 0.0, 1]
 
     def __init__(self, render_mode: Any = None) -> None:
         self.render_mode, high = render_mode, np.array([1, 1, 1, 1, self.MAX_VEL_1, self.MAX_VEL_2])

@@ -44,7 +44,7 @@ class RecordConstructorArgs:
 
 
 class Env:
-    metadata: Any = {"render_modes": []}  # noqa: RUF012
+    metadata: Any = {"render_modes": []}
     render_mode = spec = np_random_seed = None
     reward_range = (-np.inf, np.inf)
     np_random = _np_random = np.random.default_rng()

@@ -32,6 +32,7 @@ class Box(Space):
     def __init__(
         self, low: Any, high: Any, shape: Any = None, dtype: Any = np.float32, seed: Any = None
     ) -> None:
+        dtype = np.float32 if _core.is_object(dtype, np.float16) else dtype
         self.shape = tuple(shape) if shape is not None else np.shape(low) or np.shape(high) or (1,)
         self.low, self.high = np.full(self.shape, low, dtype), np.full(self.shape, high, dtype)
         self.dtype = self.low.dtype

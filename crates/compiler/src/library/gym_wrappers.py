@@ -33,6 +33,8 @@ def make(
         )
     shown = {"render_mode": None} if "render_mode" in given else {}
     env, limit = found[0](**{**dict(found[2]), **given, **shown}), max_episode_steps or found[1]
+    # Gymnasium's own two layers show in what `env.env` is.
+    env = OrderEnforcing(PassiveEnvChecker(env))
     return env if limit in (None, -1) else TimeLimit(env, limit)
 
 
@@ -50,6 +52,20 @@ class RecordEpisodeStatistics(gym.Wrapper):
 
 
 RecordVideo = OrderEnforcing = PassiveEnvChecker = Monitor = RecordEpisodeStatistics
+HumanRendering = RenderCollection = RecordEpisodeStatistics
+
+
+class DummyVecEnv:
+    """A function that makes the task may return it, and evotab then takes its first environment."""
+
+    def __init__(self, env_fns: Any, start_method: Any = None) -> None:
+        self._first = env_fns[0]
+
+    def __call__(self) -> Any:
+        return self._first()
+
+
+SubprocVecEnv = DummyVecEnv
 
 
 def _flat(space: Any, x: Any) -> Any:

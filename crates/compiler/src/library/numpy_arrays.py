@@ -15,6 +15,7 @@ _ALIASES = {
     "int": "int64",
     "bool_": "bool",
 }
+_OF_LETTERS = ("<U1", "U1", "str")
 
 
 def _dtype(given: Any) -> Any:
@@ -155,6 +156,13 @@ class float64(floating, float):
 
 class float32(floating):
     pass
+
+
+class float16:
+    """Only a space may have it, and then holds float32."""
+
+    def __new__(cls, *given: Any) -> Any:
+        return _core.refuse("The dtype float16 is not supported. Use float32.")
 
 
 class int64(integer):
@@ -309,7 +317,16 @@ class ndarray(_Methods):
         self[...] = np.sort(self, _axis(axis, self.ndim))
 
 
+def _letters(given: Any) -> Any:
+    """An array of texts is one of objects here."""
+    if not builtins.all([isinstance(it, str) and len(it) == 1 for it in _core.flat(given)]):
+        return _core.refuse("An array with a dtype of texts must hold single letters.")
+    return given
+
+
 def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: Any = 0) -> Any:
+    if _dtype(dtype) in _OF_LETTERS:
+        return _letters(array(object, builtins.object, ndmin=ndmin))
     if copy:
         made = _core.boxed(_core.array(object, _dtype(dtype), object))
     else:
@@ -366,6 +383,8 @@ def _filling(value: Any) -> Any:
 
 
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
+    if _dtype(dtype) in _OF_LETTERS:
+        return _letters(full(shape, fill_value, object))
     return _core.boxed(_core.full(_shape(shape), _core.array(_filling(fill_value), _dtype(dtype))))
 
 

@@ -77,12 +77,22 @@ def genfromtxt(
     is_named = names is True or builtins.all([not _data.is_number(it) for it in found[1]])
     if names not in (None, True) or (dtype is None and not names):
         return _core.refuse("It takes names=True, or else a dtype of numbers.")
+    if names and builtins.any([_data.is_number(it) for it in found[1]]):
+        return _core.refuse(f"The names in {found[0]} must be on a line that is no comment.")
+    if found[3] is not None and not np.isnan(filling_values):
+        return _core.refuse(
+            f"Line {found[3]} of {found[0]} has no values. Delete it, or fill it in."
+        )
     if not is_named:
         found = _data.table(fname, delimiter, skip_header, None, comments, None)
 
     def numbers(column: Any) -> Any:
         """NumPy reads a name, and each cell of a column of texts, as a missing number."""
-        own = np.nan * _data.gaps(column) if _core.dtype(column) == "object" else 1.0 * column
+        own = 1.0 * column
+        if _core.dtype(column) == "object" and not builtins.any(
+            [_data.is_number(it) for it in _data.texts(column)]
+        ):
+            own = np.nan * _data.gaps(column)
         own = _data.joined([[np.nan], own], "float64") if is_named and not names else own
         return np.where(np.isnan(own), filling_values, own)[: -skip_footer or None]
 

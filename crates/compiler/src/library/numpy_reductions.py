@@ -16,9 +16,12 @@ class _Labelled:
     """A table or a column. NumPy leaves their sums to pandas, which skips missing numbers."""
 
 
-def _unlabelled(a: Any) -> Any:
-    is_labelled = not _core.is_poison(a) and _core.is_instance(a, _Labelled)
-    return a._for_reduction() if is_labelled else a
+def _is_labelled(a: Any) -> Any:
+    return not _core.is_poison(a) and _core.is_instance(a, _Labelled)
+
+
+def _unlabelled(a: Any, skips_gaps: Any = False) -> Any:
+    return a._for_reduction(skips_gaps) if _is_labelled(a) else a
 
 
 def _of_data(name: Any, a: Any, axis: Any, keepdims: Any = False) -> Any:
@@ -82,7 +85,7 @@ def _reducing(function: Any, neutral: Any = None, name: Any = None) -> Any:
     """With an item that changes nothing, a mask's elements need not be gathered."""
 
     def _function(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
-        a = _unlabelled(a)
+        a = _unlabelled(a, name in ("sum", "mean", "min", "max", "any", "all"))
         if name is not None and _core.is_data(a):
             return _of_data(name, a, axis, keepdims)
         is_spread = neutral is not None and axis is None and not keepdims
@@ -235,15 +238,17 @@ def median(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
 
 
 def cumsum(a: Any, axis: Any = None) -> Any:
+    if _is_labelled(a):
+        return a.cumsum()
     return _of_data("cumsum", a, axis) if _core.is_data(a) else _running(a, axis, 0, np.add)
 
 
 def cumprod(a: Any, axis: Any = None) -> Any:
-    return _running(a, axis, 1, np.multiply)
+    return a.cumprod() if _is_labelled(a) else _running(a, axis, 1, np.multiply)
 
 
 def var(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: Any = False) -> Any:
-    a = _unlabelled(a)
+    a = _unlabelled(a, True)
     if _core.is_data(a):
         total = sum((a - mean(a, axis, keepdims=True)) ** 2, axis, keepdims=keepdims)
         return total / builtins.max(a.size // np.size(total) - ddof, 0)
@@ -264,7 +269,7 @@ def std(a: Any, axis: Any = None, *, ddof: Any = 0, keepdims: Any = False) -> An
 
 def average(a: Any, axis: Any = None, weights: Any = None) -> Any:
     if weights is None:
-        return mean(a, axis)
+        return mean(_unlabelled(a), axis)
     own, shares = np._array(a), np._array(weights)
     if shares.shape != own.shape:
         if axis is None or shares.ndim != 1 or len(shares) != own.shape[axis]:

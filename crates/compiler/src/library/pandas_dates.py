@@ -38,6 +38,8 @@ def _field(seconds: Any, name: Any) -> Any:
 def _seconds(date: Any) -> Any:
     if isinstance(date, (Timestamp, _Dates)):
         return date._seconds
+    if isinstance(date, str) and any([it in date[10:] for it in "+-Z"]):
+        return _core.unsupported("A date with a time zone of its own is not supported.")
     return _data.dates(date) if isinstance(date, str) else _core.unsupported("This is no date.")
 
 
@@ -126,7 +128,7 @@ class _Dates(_Ordered, Series):
 
 def _to_datetime(arg: Any, *, format: Any = "ISO8601", unit: Any = None, **others: Any) -> Any:
     if others or unit not in (None, "s") or format[:8] not in ("ISO8601", "%Y-%m-%d", "%Y/%m/%d"):
-        return _core.unsupported("It takes only dates such as 2024-03-31 18:00, or unit='s'.")
+        return _core.unsupported("Dates must be written as 2024-03-31 18:00, or have unit='s'.")
     if _core.is_poison(arg) or isinstance(arg, _Dates):
         return arg
     if isinstance(arg, str):

@@ -24,6 +24,13 @@ def _key(columns: Any, name: Any, origin: Any) -> Any:
     return _core.unsupported(f"{origin} has no column {name}. Its columns are {known}.")
 
 
+def _is_column(columns: Any, attribute: Any) -> Any:
+    """pandas' own attributes go before a column of the same name."""
+    if attribute in ("size", "empty", "T", "dtypes", "axes", "attrs", "flags"):
+        return False
+    return attribute in columns or attribute in [it.lower() for it in columns if type(it) is str]
+
+
 def _is_several(key: Any) -> Any:
     return isinstance(key, (list, np.ndarray))
 
@@ -43,7 +50,7 @@ def _picked(columns: Any, key: Any, is_by_label: Any, origin: Any) -> Any:
     return names[start : stop if stop is None else stop + 1 : key.step]
 
 
-class _Names(list):
+class _Names(list):  # type: ignore[type-arg]
     """A table's `columns`."""
 
     values = property(lambda self: self)
@@ -74,13 +81,18 @@ class Row(_Operand):
         own = self._columns[name]
         return own if self._place is None else own._values[self._place]
 
+    def _cell(self, name: Any) -> Any:
+        """Alone, a date is a Timestamp, which an array could not hold."""
+        own = self._columns[name]
+        return own if self._place is None else own._item(self._place)
+
     def to_dict(self) -> Any:
-        return {name: self._value(name) for name in self._columns}
+        return {name: self._cell(name) for name in self._columns}
 
     def _located(self, key: Any, is_by_label: Any) -> Any:
         found = _picked(self._columns, key, is_by_label, self._origin)
         if not _is_several(found):
-            return self._value(found)
+            return self._cell(found)
         return Row({name: self._columns[name] for name in found}, self._place, self._origin)
 
     def __getitem__(self, key: Any) -> Any:
@@ -88,10 +100,10 @@ class Row(_Operand):
         return self._located(key, not is_counted and not isinstance(key, slice))
 
     def __getattr__(self, name: Any) -> Any:
-        return self._value(name) if name in self._columns else _lacking(self, name)
+        return self[name] if _is_column(self._columns, name) else _lacking(self, name)
 
     def get(self, key: Any, default: Any = None) -> Any:
-        return self._value(key) if key in self._columns else default
+        return self._cell(key) if key in self._columns else default
 
     def __contains__(self, key: Any) -> Any:
         return key in self._columns
@@ -113,7 +125,7 @@ class Row(_Operand):
     def _as_array(self) -> Any:
         return np.array([self._value(name) for name in self._columns])
 
-    def _for_reduction(self) -> Any:
+    def _for_reduction(self, skips_gaps: Any = True) -> Any:
         own = self._as_array()
         return _core.unless(own, np.isnan(own), None, "A row with empty cells cannot be summed up.")
 
@@ -197,6 +209,8 @@ def _labels_of(index: Any) -> Any:
 
 
 class DataFrame(_Operand):
+    _columns: Any
+
     def __new__(
         cls, data: Any = None, index: Any = None, columns: Any = None, **others: Any
     ) -> Any:
@@ -242,13 +256,13 @@ class DataFrame(_Operand):
         return self._path
 
     def __getattr__(self, name: Any) -> Any:
-        return self._columns[name] if name in self._columns else _lacking(self, name)
+        return self[name] if _is_column(self._columns, name) else _lacking(self, name)
 
     def __setattr__(self, name: Any, value: Any) -> Any:
         if name == "columns":
             if len(value) != len(self._columns):
                 raise ValueError("the number of names is not that of the columns")
-            vars(self)["_columns"] = dict(zip(value, self._columns.values()))
+            self._outcome(self._named(list(value), self._columns.values()), True)
         elif name == "index":
             vars(self).update(vars(self._rows(slice(None), _labels_of(value))))
         elif name in self._columns:
@@ -276,8 +290,15 @@ class DataFrame(_Operand):
     def _with_columns(self, key: Any, is_by_label: Any) -> Any:
         found = _picked(self._columns, key, is_by_label, self._origin)
         if not _is_several(found):
-            return self._columns[found]
-        return _frame({name: self._columns[name] for name in found}, self._labels, self._origin)
+            # A column that is taken out can be changed without its table, as in pandas 3.
+            return self._columns[found].copy()
+        return self._named(found, [self._columns[name] for name in found])
+
+    def _named(self, names: Any, columns: Any) -> Any:
+        made = dict(zip(names, columns))
+        if len(made) < len(names):
+            return _core.refuse("Two columns cannot have one name.")
+        return _frame(made, self._labels, self._origin)
 
     def _located(self, key: Any, is_by_label: Any) -> Any:
         if isinstance(key, tuple):
@@ -329,8 +350,18 @@ class DataFrame(_Operand):
         if isinstance(key[0], slice) and _core.bounds(key[0]) == (None, None, None):
             return self.__setitem__(key[1], value)
         values = self[key[1]]._values
-        values = np.array(values, np._common(values, value))
-        values[self._labels.place(key[0])] = value
+        place = self._labels.place(key[0])
+        if isinstance(value, Series):
+            if not isinstance(key[0], Series) or _core.dtype(place) != "bool":
+                return _core.refuse("A column can be put only in rows that a mask picks.", self)
+            if value._labels == self._labels and len(value) == len(self):
+                return self.__setitem__(key[1], np.where(place, value._values, values))
+            if not np.array_equal(value.index.values, self.index.values[place]):
+                return _core.refuse(_series._MISALIGNED, self)
+            spread = value._values[np.cumsum(place) - 1] if len(value) else values
+            return self.__setitem__(key[1], np.where(place, spread, values))
+        values = np.array(values, np._common(values, np.ravel(value) if np.ndim(value) else value))
+        values[place] = value
         return self.__setitem__(key[1], values)
 
     def _as_array(self) -> Any:
@@ -344,7 +375,7 @@ class DataFrame(_Operand):
         columns = _by_name(self._columns, result)
         return self._each(lambda name, it: it._with(columns[name]))
 
-    def _for_reduction(self) -> Any:
+    def _for_reduction(self, skips_gaps: Any = True) -> Any:
         return _core.refuse("Put .values after a table that NumPy is to sum up.")
 
     def _combined(self, other: Any, function: Any) -> Any:
@@ -356,7 +387,7 @@ class DataFrame(_Operand):
     isna, notna, pct_change = [_of_columns(it) for it in ("isna", "notna", "pct_change")]
     sum, mean, min, max = [_over_columns(it) for it in ("sum", "mean", "min", "max")]
     var, std, median, any = [_over_columns(it) for it in ("var", "std", "median", "any")]
-    isnull, notnull = isna, notna
+    isnull, notnull, replace = isna, notna, _of_columns("replace")
 
     def astype(self, dtype: Any) -> Any:
         own = dtype if isinstance(dtype, dict) else dict.fromkeys(self._columns, dtype)
@@ -394,16 +425,14 @@ class DataFrame(_Operand):
 
     def rename(self, *, columns: Any, inplace: Any = False) -> Any:
         named = columns if callable(columns) else lambda name: columns.get(name, name)
-        renamed = {named(name): it for name, it in self._columns.items()}
-        return self._outcome(_frame(renamed, self._labels, self._origin), inplace)
+        renamed = self._named([named(name) for name in self], self._columns.values())
+        return self._outcome(renamed, inplace)
 
     def reset_index(self, *, drop: Any = False, inplace: Any = False) -> Any:
         made, name = self._rows(slice(None), _Labels(0)), self._labels.name or "index"
         if not drop:
-            made._columns = {
-                name: self._index_column()._part(slice(None), made._labels),
-                **made._columns,
-            }
+            first = self._index_column()._part(slice(None), made._labels)
+            made = made._named([name, *made], [first, *made._columns.values()])
         return self._outcome(made, inplace)
 
     def set_index(self, keys: Any, *, inplace: Any = False) -> Any:
@@ -413,8 +442,8 @@ class DataFrame(_Operand):
     def _sorted_by(self, columns: Any, ascending: Any, ignore_index: Any) -> Any:
         """Equal rows keep their order, which pandas promises only with kind="stable"."""
         order = _data.counting((len(self),))
-        for column in reversed(columns):
-            order = order[np.argsort((column._ranks() * (2 * ascending - 1))[order])]
+        for column, rises in reversed(list(zip(columns, np.full(len(columns), ascending)))):
+            order = order[np.argsort((column._ranks() * (1 if rises else -1))[order])]
         return self._rows(
             order, _Labels(0) if ignore_index else self._labels.part(order, len(self))
         )
@@ -492,7 +521,14 @@ def read_csv(
     found = _data.table(filepath_or_buffer, separator, skiprows or 0, header, comment, decimal)
     if _core.is_poison(found):
         return found
-    path, own, columns = found
+    path, own, columns, empty_row, is_overhanging = found
+    if is_overhanging and index_col is not False:
+        return _core.refuse(
+            f"The rows of {path} end in a separator, and its names do not, so pandas would shift "
+            "the names by one column. Give read_csv index_col=False."
+        )
+    if empty_row is not None:
+        _series._EMPTY_ROWS.append(f"Line {empty_row} of {path}")
     labels = _Labels(0)
     if names is not None and len(names) != len(columns):
         return _core.refuse(f"{path} has {len(columns)} columns, and names has {len(names)}.")

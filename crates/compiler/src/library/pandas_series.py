@@ -10,11 +10,29 @@ _BY_PLACE = "Only labels that count up one by one are supported. Use iloc, or re
 _MISALIGNED = "These rows have other labels than those beside them. Use .values on both."
 
 
+# Each names a row that a table had amid its others, with nothing in it.
+_EMPTY_ROWS: Any = []
+
+
+def _unless_rows_were_empty(result: Any) -> Any:
+    """Such a row is passed over, so code that fills gaps may have meant it to stay."""
+    if not _EMPTY_ROWS:
+        return result
+    return _core.refuse(
+        f"{_EMPTY_ROWS[0]} has no values, and this would fill it. Delete it, or fill it in."
+    )
+
+
 def _lacking(owner: Any, name: Any) -> Any:
     """All other methods of pandas change nothing, unless they are given inplace."""
     if name[0] == "_" or name in ("insert", "pop", "update"):
         return _core.missing()
-    return _core.unsupported(f"{type(owner).__name__}.{name} is not supported.")
+    what = (
+        "is no column, and is not supported"
+        if hasattr(type(owner), "columns")
+        else "is not supported"
+    )
+    return _core.unsupported(f"{type(owner).__name__}.{name} {what}.")
 
 
 class _Label:
@@ -56,12 +74,14 @@ class _Labels:
 
     def place(self, label: Any) -> Any:
         """A slice of labels includes its end."""
-        if isinstance(label, _Label) and label._labels is self:
-            return label._place
+        if isinstance(label, _Label) and label._labels is self and self.column is not None:
+            ordered = np.sort(self.column._ranks())
+            is_unique = len(ordered) < 2 or np.all(ordered[1:] != ordered[:-1])
+            return label._place if is_unique else _core.refuse("Several rows have one label.")
         if isinstance(label, slice):
             if label.start is None and label.stop is None:
                 return label
-            if self.first is None:
+            if self.first is None or label.step is not None:
                 return _core.refuse(_BY_PLACE)
             start = None if label.start is None else label.start - self.first
             stop = None if label.stop is None else label.stop - self.first + 1
@@ -146,6 +166,19 @@ def _operator(function: Any) -> Any:
     return lambda self, other: self._combined(other, function)
 
 
+def _dividing(function: Any) -> Any:
+    why = "pandas divides by zero in its own way, which is not supported."
+    return _operator(lambda a, b: _core.unless(function(a, b), b == 0, None, why))
+
+
+def _in_place(name: Any) -> Any:
+    def change(self: Any, other: Any) -> Any:
+        self._outcome(getattr(self, name)(other), True)
+        return self
+
+    return change
+
+
 class _Operand(np._Labelled):
     """What a column, a row and a table have in common."""
 
@@ -178,15 +211,20 @@ class _Operand(np._Labelled):
     __mul__ = __rmul__ = _operator(lambda a, b: a * b)
     __sub__, __rsub__ = _operator(lambda a, b: a - b), _operator(lambda a, b: b - a)
     __truediv__, __rtruediv__ = _operator(lambda a, b: a / b), _operator(lambda a, b: b / a)
-    __floordiv__, __mod__ = _operator(lambda a, b: a // b), _operator(lambda a, b: a % b)
+    __floordiv__, __mod__ = _dividing(lambda a, b: a // b), _dividing(lambda a, b: a % b)
     __pow__ = _operator(lambda a, b: a**b)
     __and__, __or__ = _operator(lambda a, b: a & b), _operator(lambda a, b: a | b)
     __eq__, __ne__ = _operator(lambda a, b: a == b), _operator(lambda a, b: a != b)
     __lt__, __le__ = _operator(lambda a, b: a < b), _operator(lambda a, b: a <= b)
     __gt__, __ge__ = _operator(lambda a, b: a > b), _operator(lambda a, b: a >= b)
 
+    __iadd__, __isub__ = _in_place("__add__"), _in_place("__sub__")
+    __imul__, __itruediv__ = _in_place("__mul__"), _in_place("__truediv__")
+    __ifloordiv__, __imod__ = _in_place("__floordiv__"), _in_place("__mod__")
+    __ipow__, __iand__, __ior__ = _in_place("__pow__"), _in_place("__and__"), _in_place("__or__")
+
     def __neg__(self) -> Any:
-        return self * -1
+        return self._combined(0, lambda a, _: -a)
 
 
 class Series(_Operand):
@@ -220,9 +258,12 @@ class Series(_Operand):
     def _as_array(self) -> Any:
         return self._values
 
-    def _for_reduction(self) -> Any:
+    def _for_reduction(self, skips_gaps: Any = True) -> Any:
         if self._is_complete:
             return self._values
+        if not skips_gaps:
+            why = "This column has empty cells. Use dropna or fillna first."
+            return _core.unless(self._values, self.isna()._values, None, why)
         return _data.settled(self._values[~_data.gaps(self._values)])
 
     def _relabelled(self, result: Any, *operands: Any) -> Any:
@@ -289,13 +330,21 @@ class Series(_Operand):
     __abs__ = abs
 
     def copy(self, deep: Any = True) -> Any:
-        return self._part(slice(None), self._labels)
+        made = _core.new_object(type(self))
+        vars(made).update(vars(self))
+        return made
 
     def astype(self, dtype: Any) -> Any:
         return self._with(self._values.astype(dtype))
 
     def clip(self, lower: Any = None, upper: Any = None) -> Any:
-        return self._with(np.clip(self._values, self._beside(lower), self._beside(upper)))
+        values = self._values
+        for bound, passes in ((lower, np.less), (upper, np.greater)):
+            if isinstance(bound, (list, tuple, np.ndarray)):
+                return _core.refuse("A bound must be a number or a column.")
+            if bound is not None:
+                values = np.where(passes(values, self._beside(bound)), self._beside(bound), values)
+        return self._with(values)
 
     def round(self, decimals: Any = 0) -> Any:
         return self._with(np.round(self._values, decimals))
@@ -310,13 +359,29 @@ class Series(_Operand):
     isnull, notnull = isna, notna
 
     def fillna(self, value: Any) -> Any:
+        return _unless_rows_were_empty(self._filled(value))
+
+    def _filled(self, value: Any) -> Any:
         if self._is_complete:
             return self.copy()
         return self._with(np.where(self.isna(), self._beside(value), self._values))
 
+    def replace(self, to_replace: Any, value: Any) -> Any:
+        """A column of texts has no numbers to replace."""
+        olds, made = to_replace if isinstance(to_replace, list) else [to_replace], self.copy()
+        if not all([isinstance(it, (int, float)) for it in (*olds, value)]):
+            return _core.refuse("It replaces only numbers, by one number.")
+        for old in olds if self._has_numbers() else ():
+            is_old = self.isna().values if old != old else self._values == old  # noqa: PLR0124
+            made = made._with(np.where(is_old, value, made._values)) if np.any(is_old) else made
+        return made
+
+    def _has_numbers(self) -> Any:
+        return not _core.is_poison(self._values) and _core.dtype(self._values) != "object"
+
     def ffill(self) -> Any:
-        if self._is_complete:
-            return self.copy()
+        if self._is_complete or _EMPTY_ROWS:
+            return _unless_rows_were_empty(self.copy())
         present = self.notna().values
         filled = _data.joined([[np.nan], self._values[present]], _core.dtype(self._values))
         return self._with(filled[np.cumsum(present)])
@@ -350,7 +415,7 @@ class Series(_Operand):
         return self / self.shift(periods) - 1
 
     def cumsum(self) -> Any:
-        sums = np.cumsum(self.fillna(0)._values)
+        sums = np.cumsum(self._filled(0)._values)
         return self._with(sums if self._is_complete else np.where(self.isna(), np.nan, sums))
 
     def rolling(self, window: Any, min_periods: Any = None) -> Any:
@@ -362,10 +427,10 @@ class Series(_Operand):
     def _reduced(self, function: Any, neutral: Any) -> Any:
         if self._is_complete:
             return function(self._values)
-        return np.where(self.count() > 0, function(self.fillna(neutral)._values), np.nan)[()]
+        return np.where(self.count() > 0, function(self._filled(neutral)._values), np.nan)[()]
 
     def sum(self) -> Any:
-        return np.sum(self._values if self._is_complete else self.fillna(0)._values)
+        return np.sum(self._values if self._is_complete else self._filled(0)._values)
 
     def mean(self) -> Any:
         return np.mean(self._values) if self._is_complete else self.sum() / self.count()
@@ -385,10 +450,10 @@ class Series(_Operand):
         return np.sqrt(self.var(ddof=ddof))
 
     def median(self) -> Any:
-        return np.median(self)
+        return np.median(self._for_reduction())
 
     def quantile(self, q: Any = 0.5) -> Any:
-        return np.quantile(self, q)
+        return np.quantile(self._for_reduction(), q)
 
     def any(self) -> Any:
         return np.any(self)

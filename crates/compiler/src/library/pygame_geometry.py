@@ -15,14 +15,21 @@ def _rounded(value: Any) -> Any:
     return int(value + 0.5 - (value < 0))
 
 
-def _numbers(given: Any) -> Any:
-    """Takes numbers, pairs of them, or a whole rectangle."""
-    if len(given) == 1 and hasattr(given[0], "rect"):
-        return tuple(given[0].rect)
-    found: Any = ()
-    for part in given:
-        found += _numbers(tuple(part)) if hasattr(part, "__len__") else (part,)
-    return found
+def _flattened(given: Any) -> Any:
+    if _core.is_poison(given) or not hasattr(given, "__len__"):
+        return (
+            tuple(given.rect) if not _core.is_poison(given) and hasattr(given, "rect") else (given,)
+        )
+    return tuple([it for part in given for it in _flattened(part)])
+
+
+def _numbers(given: Any, count: Any) -> Any:
+    """Takes numbers, pairs of them, or a whole rectangle. Poison may stand for several numbers."""
+    found = _flattened(given)
+    if _core.is_poison(found):
+        return (found,) * count
+    unknown = [it for it in found if _core.is_poison(it)]
+    return (unknown[0],) * count if unknown else found
 
 
 def _edge(corner: Any, size: Any, share: Any) -> Any:
@@ -56,7 +63,7 @@ class Rect:
         self.update(*given)
 
     def update(self, *given: Any) -> None:
-        self._x, self._y, self._w, self._h = [int(it) for it in _numbers(given)]
+        self._x, self._y, self._w, self._h = [int(it) for it in _numbers(given, 4)]
 
     x = left = _edge("_x", "_w", 0)
     y = top = _edge("_y", "_h", 0)
@@ -87,17 +94,17 @@ class Rect:
         setattr(self, ("x", "y", "w", "h")[index], int(value))
 
     def __eq__(self, other: Any) -> Any:
-        return hasattr(other, "__len__") and tuple(self) == _numbers((other,))
+        return hasattr(other, "__len__") and tuple(self) == _numbers(other, 4)
 
     def copy(self) -> Any:
         return Rect(self)
 
     def move(self, *by: Any) -> Any:
-        right, down = _numbers(by)
+        right, down = _numbers(by, 2)
         return Rect(self._x + int(right), self._y + int(down), self._w, self._h)
 
     def inflate(self, *by: Any) -> Any:
-        wider, taller = [int(it) for it in _numbers(by)]
+        wider, taller = [int(it) for it in _numbers(by, 2)]
         x, y = self._x - _half(wider), self._y - _half(taller)
         return Rect(x, y, self._w + wider, self._h + taller)
 
@@ -120,7 +127,7 @@ class Rect:
         self.update(self.clamp(*given))
 
     def collidepoint(self, *point: Any) -> Any:
-        x, y = [int(it) for it in _numbers(point)]
+        x, y = [int(it) for it in _numbers(point, 2)]
         return self._x <= x < self.right and self._y <= y < self.bottom
 
     def colliderect(self, *given: Any) -> Any:
@@ -158,12 +165,15 @@ def _in_place(name: Any) -> Any:
 class Vector2:
     x: Any
     y: Any
+    xy = property(lambda self: Vector2(self), lambda self, it: self.update(it))
+    yx = property(lambda self: Vector2(self.y, self.x), lambda self, it: self.update(it[1], it[0]))
+    _goes_first = True
 
     def __init__(self, *given: Any) -> None:
         self.update(*given)
 
     def update(self, *given: Any) -> None:
-        numbers = _numbers(given) or (0,)
+        numbers = _numbers(given, 2) or (0,)
         self.x, self.y = [float(it) for it in (numbers * 2 if len(numbers) == 1 else numbers)]
 
     def __iter__(self) -> Any:

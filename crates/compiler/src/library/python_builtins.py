@@ -704,8 +704,15 @@ def hasattr(owner: Any, name: Any, /) -> Any:
             return True
         if isinstance(owner, _Set):
             return name != "__getitem__"
-    is_missing = _core.is_object(_core.attribute(owner, name, _MISSING), _MISSING)
-    return not is_missing or _is_lacking(owner, name)
+    found = _core.attribute(owner, name, _MISSING)
+    # Of pandas' objects, the library cannot tell what it lacks from what the real ones lack.
+    if (
+        _core.is_poison(found)
+        and not _core.is_poison(owner)
+        and hasattr(type(owner), "_relabelled")
+    ):
+        return found
+    return not _core.is_object(found, _MISSING) or _is_lacking(owner, name)
 
 
 def vars(owner: Any, /) -> Any:

@@ -120,6 +120,10 @@ def asdict(obj: Any) -> Any:
     return {name: _plain(getattr(obj, name)) for name in obj._field_names}
 
 
+def fields(class_or_instance: Any) -> Any:
+    return tuple([SimpleNamespace(name=name) for name in class_or_instance._field_names])
+
+
 def replace(obj: Any, /, **changes: Any) -> Any:
     return type(obj)(**{**_values(obj, obj._given_names), **changes})
 

@@ -1,6 +1,6 @@
 """Paths, as far as a file needs them to find its data. The rest of os and pathlib stays foreign."""
 
-import pathlib.Path as _foreign
+import pathlib.Path as _foreign  # type: ignore[import-not-found]
 
 import _core
 import _data

@@ -3,7 +3,7 @@
 import _core
 from _core import Any
 
-_HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__getstate__", "__setstate__")
+_HOOKS = ("__deepcopy__", "__reduce__", "__getstate__", "__setstate__")
 
 
 def _copied(value: Any, inner: Any) -> Any:
@@ -32,6 +32,8 @@ def _copied(value: Any, inner: Any) -> Any:
 
 
 def copy(x: Any) -> Any:
+    if not _core.is_poison(x) and not isinstance(x, type) and hasattr(x, "__copy__"):
+        return x.__copy__()
     return _copied(x, lambda item: item)
 
 

@@ -68,14 +68,20 @@ fn array(name: &str, bytes: &[u8]) -> Result<Saved, String> {
         _ => String::new(),
     };
     let Some(&(_, kind)) = KINDS.iter().find(|it| it.0 == dtype_name) else {
-        return Err("holds objects, texts or records. Save a plain array of numbers".into());
+        return Err(
+            "holds objects, texts, records or float16. Save a plain array of numbers".into()
+        );
     };
     let count = shape.iter().try_fold(1_usize, |all, &it| all.checked_mul(it.max(1)));
     if count.is_none_or(|it| it > MOST_DATA) || shape.len() > 8 {
         return Err("holds over 10,000,000 numbers, or has over 8 axes".into());
     }
     let data = data.get(..size * shape.iter().product::<usize>()).ok_or("is cut short")?;
-    let numbers = data.chunks(size).map(|it| number(it, kind, dtype.starts_with('>'))).collect();
+    let numbers: Vec<f64> =
+        data.chunks(size).map(|it| number(it, kind, dtype.starts_with('>'))).collect();
+    if !kind.is_real() && numbers.iter().any(|it| it.abs() > 9e15) {
+        return Err("holds whole numbers that are too large to be held exactly".into());
+    }
     Ok(Saved { name: name.to_owned(), shape, is_fortran, kind, numbers })
 }
 

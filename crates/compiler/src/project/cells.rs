@@ -1,6 +1,6 @@
 //! Reads a table's columns: numbers in any of the usual spellings, truth values, or texts.
 
-use super::sheet::Sheet;
+use super::sheet::{Form, Sheet};
 use crate::heap::Kind;
 use crate::trim::{LEFT_OUT, WHY_LEFT_OUT};
 use evotab_text::error::quoted;
@@ -45,7 +45,7 @@ fn number(cell: &str, decimal: char) -> Option<f64> {
     let first = groups[0].trim_start_matches(['-', '+']);
     let is_grouped = (1..=3).contains(&first.len())
         && !first.starts_with('0')
-        && groups[1..].iter().all(|it| it.len() == 3);
+        && groups[1..].iter().all(|it| it.len() == 3 && it.bytes().all(|own| own.is_ascii_digit()));
     let point = if fraction.is_empty() { "" } else { "." };
     let plain = format!("{}{point}{fraction}", groups.concat());
     plain.parse().ok().filter(|_| groups.len() == 1 || is_grouped)
@@ -57,7 +57,7 @@ pub fn is_number(cell: &str) -> bool {
 
 /// Finds the decimal mark from the cells that only one of the two explains.
 fn decimal_mark(sheet: &Sheet) -> Option<char> {
-    let cells = || sheet.rows.iter().flat_map(|it| &it.cells);
+    let cells = || sheet.rows.iter().flat_map(|&it| sheet.cells(it));
     let needs = |own, other| {
         cells()
             .any(|it| it.contains(own) && number(it, own).is_some() && number(it, other).is_none())
@@ -70,15 +70,21 @@ fn decimal_mark(sheet: &Sheet) -> Option<char> {
     }
 }
 
-/// `name` says which column of which file it is. Without a `decimal` mark, no comma can be read.
-fn column(sheet: &Sheet, index: usize, name: &str, decimal: Option<char>) -> Column {
-    let cells = || sheet.rows.iter().map(|it| (it.line, it.cells.get(index).unwrap_or_default()));
+/// `name` says which column of which file it is. The first of the decimal `marks` that explains all
+/// its cells is taken, and else the last. With `None` as the mark, a number must be plain.
+fn column(sheet: &Sheet, index: usize, name: &str, marks: &[Option<char>]) -> Column {
+    let cells = || sheet.rows.iter().map(|&it| (it.line, sheet.cell(it, index)));
     let present = || cells().filter(|it| !is_missing(it.1));
     let of = |contents, read: &dyn Fn(&str) -> f64| {
         let numbers = cells().map(|it| if is_missing(it.1) { f64::NAN } else { read(it.1) });
         Column { numbers: numbers.collect(), contents }
     };
-    let read = |cell: &str| decimal.map_or_else(|| cell.parse().ok(), |it| number(cell, it));
+    let with = |mark: Option<char>, cell: &str| {
+        mark.map_or_else(|| cell.parse().ok(), |it| number(cell, it))
+    };
+    let explains = |mark: &&Option<char>| present().all(|it| with(**mark, it.1).is_some());
+    let decimal = marks.iter().find(explains).or(marks.last()).copied().flatten();
+    let read = |cell: &str| with(decimal, cell);
     let Some((line, odd)) = present().find(|it| read(it.1).is_none()) else {
         let mut column = of(Contents::Numbers(Kind::Float), &|it| read(it).unwrap_or_default());
         let marks = [decimal.unwrap_or('.'), 'e', 'E'];
@@ -103,7 +109,7 @@ fn column(sheet: &Sheet, index: usize, name: &str, decimal: Option<char>) -> Col
         )
     } else if 2 * present().filter(|it| is_number(it.1)).count() >= present().count() {
         format!(
-            "{name} has the text {} in line {line}, among its numbers. Correct that cell, or leave it empty.",
+            "{name} has the text {} in line {line}, among its numbers. Correct that cell in the file.",
             quoted(odd)
         )
     } else if present().all(|it| is_number(it.1.trim_matches(|own: char| !own.is_ascii_digit())))
@@ -123,13 +129,19 @@ fn column(sheet: &Sheet, index: usize, name: &str, decimal: Option<char>) -> Col
     of(Contents::Fault(why), &|_| 0.0)
 }
 
-/// `decimal` is the mark that the code names, if it names one.
-pub fn columns(sheet: &Sheet, path: &str, decimal: Option<char>) -> Vec<Column> {
-    let decimal = decimal_mark(sheet).or(decimal);
+pub fn columns(sheet: &Sheet, path: &str, form: &Form) -> Vec<Column> {
+    // A file that has the code's own separator is first read just as the code says.
+    let is_as_written = sheet.separator == form.separator || form.decimal.is_some();
+    let marks = [form.decimal, decimal_mark(sheet).or(form.decimal)];
     let of = |index: usize| {
-        let own = sheet.names.as_ref().map(|it| &it[index]).filter(|it| !it.is_empty());
+        let own = sheet.names.map(|it| sheet.cell(it, index)).filter(|it| !it.is_empty());
         let own = own.map_or((index + 1).to_string(), quoted);
-        column(sheet, index, &format!("The column {own} of {path}"), decimal)
+        column(
+            sheet,
+            index,
+            &format!("The column {own} of {path}"),
+            &marks[usize::from(!is_as_written)..],
+        )
     };
     (0..sheet.width).map(of).collect()
 }

@@ -7,7 +7,7 @@ pub mod dates;
 pub mod sheet;
 
 use crate::heap::Table;
-use evotab_tape::project::{ARGUMENTS, DATA, File, code_files, files, is_data, normalised};
+use evotab_tape::project::{ARGUMENTS, DATA, File, UNREAD, code_files, files, is_data, normalised};
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 use std::collections::BTreeSet;
@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 /// `__file__` begins with this, as if it were the project's folder.
 const ROOT: &str = "/project";
 const MOST_WANTED: usize = 2000;
+const MOST_SEARCHED: usize = 32;
 
 /// A module's path without `.py`, or a package's folder.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,15 @@ fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |it| it.0)
 }
 
+/// `np.save` adds an ending to a name that has none.
+fn stem_of(path: &str) -> &str {
+    path.rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(".npy")
+        .trim_end_matches(".npz")
+}
+
 fn within(folder: &str, path: &str) -> String {
     [folder, path].join("/").trim_matches('/').to_owned()
 }
@@ -31,6 +41,10 @@ fn within(folder: &str, path: &str) -> String {
 impl Place {
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn dotted(&self) -> String {
+        self.0.replace('/', ".")
     }
 
     pub fn package(&self) -> Option<Self> {
@@ -52,8 +66,12 @@ pub struct Project<'a> {
     /// The place and the statements of each of the first files, which are the code.
     code: Vec<(Place, &'a [Stmt])>,
     modules: Vec<(Place, Table)>,
-    /// The folders that the code has added to `sys.path`.
-    searched: Vec<String>,
+    /// The folders that the code has put at the start of `sys.path`, and those at its end.
+    searched: [Vec<String>; 2],
+    /// The names of the files that the code may have written, which are no longer as they were given.
+    written: Vec<String>,
+    /// Whether the code has gone to a folder from which its paths cannot be followed.
+    has_moved: bool,
     /// Modules that were first imported inside a function. The next attempt loads them in advance.
     pub late_imports: Vec<Place>,
     /// The files that were imported or read, by their indices.
@@ -69,9 +87,10 @@ impl<'a> Project<'a> {
             let place = Place::of_file(if path.is_empty() { "environment" } else { path });
             (place, &statements[before(start)..before(start + text.len())])
         });
-        let (modules, searched, late_imports, opened, wanted) = Default::default();
+        let (modules, searched, written, has_moved, late_imports, opened, wanted) =
+            Default::default();
         let (files, code) = (files(source), code.collect());
-        Self { files, code, modules, searched, late_imports, opened, wanted }
+        Self { files, code, modules, searched, written, has_moved, late_imports, opened, wanted }
     }
 
     pub fn main(&self) -> (Place, &'a [Stmt]) {
@@ -100,7 +119,11 @@ impl<'a> Project<'a> {
     }
 
     fn index_of(&self, place: &Place) -> Option<usize> {
-        self.code.iter().position(|it| it.0 == *place)
+        // A package goes before a module of its name, and comes after it among the files.
+        self.code
+            .iter()
+            .rposition(|it| it.0 == *place)
+            .map(|it| if self.is_main(place) { 0 } else { it })
     }
 
     pub fn path_of(&self, place: &Place) -> Option<&'a str> {
@@ -126,11 +149,11 @@ impl<'a> Project<'a> {
     }
 
     pub fn has_module(&mut self, place: &Place) -> bool {
+        self.want(within(&place.0, "__init__.py"));
         if self.index_of(place).is_some() {
             return true;
         }
         self.want(format!("{}.py", place.0));
-        self.want(within(&place.0, "__init__.py"));
         let folder = format!("{}/", place.0);
         place.0.is_empty() || self.code.iter().any(|it| it.0.0.starts_with(&folder))
     }
@@ -148,10 +171,10 @@ impl<'a> Project<'a> {
         let folders = if level > 0 {
             vec![normalised(&within(&beside, &"../".repeat(level as usize - 1)))?]
         } else {
-            let mut all = [self.searched.clone(), self.starting_folders(), vec![beside]].concat();
+            let mut own = self.starting_folders();
             // Python looks inside a package only if a script is started there.
-            all.sort_by_key(|it| self.index_of(&Place(it.clone())).is_some());
-            all
+            own.sort_by_key(|it| self.index_of(&Place(it.clone())).is_some());
+            [self.searched[0].clone(), own, self.searched[1].clone(), vec![beside]].concat()
         };
         let places: Vec<Place> = folders.into_iter().map(|it| Place(it).inner(name)).collect();
         let with_file = places.iter().find(|it| self.has_module(it) && self.index_of(it).is_some());
@@ -168,15 +191,27 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// Adds a folder to those that imports search, and gives whether it is in the project.
-    pub fn search_in(&mut self, folder: &str) -> bool {
+    /// Adds a folder to those that imports search, and gives whether the project has code there.
+    pub fn search_in(&mut self, folder: &str, is_first: bool) -> bool {
         let found: Vec<String> =
             self.meanings(folder).iter().filter_map(|it| normalised(it)).collect();
         let holds_code = |folder: &String| self.code.iter().any(|it| it.0.0.starts_with(folder));
         let is_used = self.code.len() > 1 && found.iter().any(holds_code);
-        self.searched
-            .extend(found.into_iter().take(MOST_WANTED.saturating_sub(self.searched.len())));
+        let searched = &mut self.searched[usize::from(!is_first)];
+        let place = if is_first { 0 } else { searched.len() };
+        searched.splice(place..place, found);
+        searched.truncate(MOST_SEARCHED);
         is_used
+    }
+
+    pub fn note_written(&mut self, path: &str) {
+        self.written.extend((self.written.len() < MOST_WANTED).then(|| stem_of(path).to_owned()));
+    }
+
+    pub fn note_move(&mut self, folder: &str) {
+        let (starts, meanings) = (self.starting_folders(), self.meanings(folder));
+        self.has_moved |=
+            !meanings.iter().filter_map(|it| normalised(it)).any(|it| starts.contains(&it));
     }
 
     /// Finds a file of data, or says why the project has none there.
@@ -186,7 +221,7 @@ impl<'a> Project<'a> {
         meanings.retain(|it| normalised(it).is_some());
         if meanings.is_empty() {
             return Err(format!(
-                "{shown} is outside the project's folder, and a run reads nothing there. Put the \
+                "{shown} is an absolute path or is outside the project's folder, and a run reads neither. Put the \
                  file in that folder, and give its path from there. That folder is the environment's \
                  own, unless one above it has .git, pyproject.toml or requirements.txt."
             ));
@@ -195,14 +230,29 @@ impl<'a> Project<'a> {
             let endings = DATA.map(|it| format!(".{it}")).join(", ");
             return Err(format!("{shown} is not read. A file of data ends in one of {endings}."));
         }
+        if self.written.iter().any(|it| it == stem_of(path)) {
+            return Err(format!(
+                "The code writes {shown} itself, and a run writes nothing. Use its values directly."
+            ));
+        }
+        if self.has_moved && !path.starts_with(ROOT) {
+            return Err(format!(
+                "os.chdir is not followed. Give the whole path of {shown} from the project's folder."
+            ));
+        }
         for meaning in meanings {
             let plain = normalised(&meaning).unwrap_or_default();
             if let Some(index) = self.files.iter().position(|it| it.path == plain) {
+                if let Some(why) = self.files[index].text.strip_prefix(UNREAD) {
+                    return Err(why.to_owned());
+                }
                 self.opened.insert(index);
                 return Ok((index, self.files[index]));
             }
             self.want(meaning);
         }
-        Err(format!("The project has no file {shown}. A run reads only the project's own folder."))
+        Err(format!(
+            "The project has no file {shown}. Put it in the project's folder, or drop it on the page too."
+        ))
     }
 }

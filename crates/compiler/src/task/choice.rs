@@ -10,8 +10,10 @@ use ruff_python_ast::Expr;
 
 const MOST_CLASSES: usize = 100;
 /// A function that puts only these round its environment makes the same task as the class does.
-const HARMLESS: &str =
-    "TimeLimit RecordEpisodeStatistics RecordVideo OrderEnforcing PassiveEnvChecker Monitor";
+const HARMLESS: &str = "TimeLimit RecordEpisodeStatistics RecordVideo OrderEnforcing PassiveEnvChecker Monitor HumanRendering RenderCollection";
+/// A maker's name begins with one of the first words, and has none of the second.
+const MAKER_WORDS: [&str; 2] =
+    ["make create build get load", "test eval check render video demo play"];
 
 pub fn slug(name: &str) -> String {
     let plain = name.chars().map(|it| {
@@ -32,6 +34,12 @@ pub fn keys_for(names: &[String]) -> Vec<String> {
         keys.extend(if is_alone { Some(own.clone()) } else { numbered.into_iter().find(is_free) });
     }
     keys
+}
+
+fn is_makers_name(name: &str) -> bool {
+    let [mut first, mut never] = MAKER_WORDS.map(|it| it.split(' '));
+    let starts_well = first.any(|it| name.trim_start_matches('_').starts_with(it));
+    starts_well && name.contains("env") && !never.any(|it| name.contains(it))
 }
 
 impl Tracer<'_> {
@@ -122,7 +130,7 @@ impl Tracer<'_> {
                 self.diagnostics.warn(format!("{} is trained. The file has {}.", keys[*only].name, names(&fitting)));
                 Ok(*only)
             }
-            ([], ..) if all.is_empty() => Err("The file has no class with a reset and a step, such as a subclass of gymnasium.Env.".into()),
+            ([], ..) if all.is_empty() => Err("The file has no class with a reset and a step, such as a subclass of gymnasium.Env. If it only registers one, name the file that defines it.".into()),
             ([], ..) if wraps => Err("Only a wrapper goes round a task, and this class is none. Leave base out.".into()),
             ([], ..) => {
                 let made = self.registry.made.first().and_then(|&it| self.text_form(it));
@@ -152,7 +160,7 @@ impl Tracer<'_> {
     /// Gives the file's functions such as `make_env`, which put wrappers round an environment.
     pub fn makers(&mut self) -> Vec<(String, Value)> {
         let function = |&(key, slot): &(Value, Slot)| {
-            let name = self.text_form(key).filter(|it| it.to_lowercase().contains("env"))?;
+            let name = self.text_form(key).filter(|it| is_makers_name(&it.to_lowercase()))?;
             Some((name, self.heap[slot].value))
         };
         let mut found: Vec<_> = self.heap[self.file].entries.iter().filter_map(function).collect();

@@ -113,7 +113,7 @@ fn bounds_of(env: &impl Env, index: usize) -> Result<Bounds> {
 }
 
 pub fn check_sizes(name: &str, inputs: usize, outputs: usize) -> Result<()> {
-    const MOST: usize = 10_000;
+    const MOST: usize = 100_000;
     if [inputs, outputs].iter().all(|count| (1..=MOST).contains(count)) {
         return Ok(());
     }

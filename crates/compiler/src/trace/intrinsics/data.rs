@@ -92,6 +92,7 @@ fn extreme(items: &[f64], passes: fn(f64, f64) -> bool) -> usize {
 
 impl<'a> Tracer<'a> {
     fn whole(&mut self, value: Value) -> Traced<(DataView, BufferData)> {
+        self.propagate_poison(&[value])?;
         let Some(view) = self.settled(value)? else {
             return self.refuse("This takes only data that is settled before the episode.");
         };
@@ -119,7 +120,7 @@ impl<'a> Tracer<'a> {
         Ok(text.and_then(|it| it.chars().next()))
     }
 
-    /// Gives the file's path, its names or `None`, and its columns.
+    /// Gives the file's path, its names or `None`, its columns, and the line of an empty row or `None`.
     fn read_table(&mut self, given: &[Value]) -> Traced {
         let &[path, separator, skipped, header, comment, decimal] = given else {
             return Ok(Value::None);
@@ -132,6 +133,7 @@ impl<'a> Tracer<'a> {
             header: (header != Value::None).then(|| count(header)).transpose()?,
             separator: self.letter(separator)?.filter(char::is_ascii).map_or(BLANKS, |it| it as u8),
             comment: self.letter(comment)?,
+            decimal: self.letter(decimal)?,
         };
         let sheet = if is_binary(file.path) {
             Err("is no text".into())
@@ -141,13 +143,12 @@ impl<'a> Tracer<'a> {
         let sheet = sheet.or_else(|why| self.unread(format!("{} {why}.", file.path)))?;
         self.data_size(&[sheet.rows.len(), sheet.width])?;
         self.spend(sheet.width)?;
-        self.coverage.tables.push((index, form));
-        let (decimal, mut all) = (self.letter(decimal)?, Vec::new());
+        let mut all = Vec::new();
         for (place, Column { numbers, contents }) in
-            columns(&sheet, file.path, decimal).into_iter().enumerate()
+            columns(&sheet, file.path, &form).into_iter().enumerate()
         {
             let name =
-                sheet.names.as_ref().map_or((place + 1).to_string(), |it| quoted(&it[place]));
+                sheet.names.map_or((place + 1).to_string(), |it| quoted(sheet.cell(it, place)));
             let (meaning, kind) = match contents {
                 Contents::Numbers(kind) => (Meaning::Numbers, kind),
                 Contents::Fault(why) => (Meaning::Fault(why.into()), Kind::Float),
@@ -165,9 +166,13 @@ impl<'a> Tracer<'a> {
             let view = self.heap.whole_view(buffer, vec![sheet.rows.len()], kind);
             all.push(self.heap.data_view(view));
         }
-        let names = sheet.names.map(|own| own.iter().map(|it| self.heap.string(it)).collect());
+        let names =
+            sheet.names.map(|own| sheet.cells(own).map(|it| self.heap.string(it)).collect());
         let names = names.map_or(Value::None, |it| self.heap.tuple(it));
-        let parts = vec![self.heap.string(file.path), names, self.heap.tuple(all)];
+        self.coverage.tables.push((index, form));
+        let empty_row = sheet.empty_row.map_or(Value::None, |it| self.int(it.into()));
+        let (path, columns) = (self.heap.string(file.path), self.heap.tuple(all));
+        let parts = vec![path, names, columns, empty_row, Self::bool(sheet.is_overhanging())];
         Ok(self.heap.tuple(parts))
     }
 

@@ -116,6 +116,10 @@ impl Tracer<'_> {
             if found != Value::Unbound {
                 return Ok(found);
             }
+            if let Value::Union(_) = value {
+                // Only the lanes that hold None, say, raise.
+                return this.split(value, &mut |this, own| this.attribute(own, name));
+            }
             let class = if let Value::Class(class) = value { class } else { this.class_of(value)? };
             let (owner, name) = (&this.heap[this.heap[class].name], &this.heap[name]);
             if this.heap[class].is_library && value != Value::None {

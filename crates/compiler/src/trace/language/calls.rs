@@ -80,7 +80,6 @@ impl<'a> Tracer<'a> {
             Value::Union(_) => this.split(callee, &mut |this, own| this.call(own, arguments)),
             Value::Poison(poison) => this.call_poison(poison, &arguments.all()),
             Value::Foreign(name) => {
-                this.extend_search(name, &arguments.positional);
                 let poison = this.foreign(name);
                 this.call_poison(poison, &arguments.all())
             }

@@ -353,6 +353,9 @@ impl<'a> Tracer<'a> {
         {
             self.lose_track_of_seeds()?;
         }
+        if matches!(callee, Value::Poison(_) | Value::Foreign(_)) && !self.frame.is_library {
+            self.follow_files(callee, name, &arguments)?;
+        }
         let draws = self.random.counts;
         let value = self.call(callee, &arguments)?;
         self.record_call(call, callee, draws != self.random.counts);

@@ -1,8 +1,8 @@
 //! The project's own modules. Each is traced once, at the first import, as Python would run it.
 
-use crate::heap::{Role, Table, Text, Value};
+use crate::heap::{Role, Slot, Table, Text, Value};
 use crate::project::Place;
-use crate::trace::{CallFrame, Stop, Traced, Tracer};
+use crate::trace::{Arguments, CallFrame, Stop, Traced, Tracer};
 use evotab_tape::project::ARGUMENTS;
 
 impl<'a> Tracer<'a> {
@@ -34,7 +34,7 @@ impl<'a> Tracer<'a> {
         }
         let frame = std::mem::replace(&mut self.frame, CallFrame::of(table, false));
         let (targets, at) = (std::mem::take(&mut self.control.targets), self.diagnostics.at);
-        let name = if self.project.is_main(place) { "environment" } else { place.name() };
+        let name = if self.project.is_main(place) { "environment" } else { &place.dotted() };
         for (key, text) in [("__name__", name), ("__file__", &self.project.file_name(place))] {
             let text = self.heap.string(text);
             self.set_variable(key, text)?;
@@ -90,13 +90,46 @@ impl<'a> Tracer<'a> {
         Ok(names.into_iter().filter_map(text).filter(is_taken).collect())
     }
 
-    /// Follows a call that adds a folder to `sys.path`.
-    pub fn extend_search(&mut self, callee: Text, arguments: &[Value]) {
-        if ["sys.path.append", "sys.path.insert"].contains(&&*self.heap[callee])
-            && let Some(&Value::Text(folder)) = arguments.last()
-            && self.project.search_in(&self.heap[folder])
-        {
+    /// Follows a call that is not traced, if it changes where files are found or what they hold.
+    pub fn follow_files(&mut self, callee: Value, name: &str, arguments: &Arguments) -> Traced<()> {
+        let is_search =
+            matches!(callee, Value::Foreign(it) if self.heap[it].starts_with("sys.path."));
+        let is_writing = name.starts_with("save")
+            || name == "to_csv"
+            || name == "open" && arguments.all().len() > 1;
+        let given = arguments.all();
+        let path = if is_search { given.last() } else { given.first() };
+        let Some(&path) = path.filter(|_| is_search || is_writing || name == "chdir") else {
+            return Ok(());
+        };
+        let Value::Text(path) = self.call_special(path, "__fspath__", &[])?.unwrap_or(path) else {
+            return Ok(());
+        };
+        let (path, is_read) =
+            (self.heap[path].clone(), given.get(1) == Some(&self.heap.string("r")));
+        if is_search && self.project.search_in(&path, name == "insert") {
             self.coverage.needed_at.insert(self.diagnostics.at);
+        } else if name == "chdir" {
+            self.project.note_move(&path);
+        } else if is_writing && !is_read {
+            self.project.note_written(&path);
         }
+        Ok(())
+    }
+
+    /// Loads a module in advance, which is sound only if that changes nothing else.
+    pub fn load_late(&mut self, place: &Place) -> Traced<()> {
+        let (before, _) = (self.savepoint(), self.load_own(place)?);
+        let is_old = |&(slot, value): &(Slot, Value)| {
+            self.heap[slot].created.time < before.now.time && !matches!(value, Value::Module(_))
+        };
+        if self.heap.changes_since(before.undo_log).iter().any(is_old) {
+            let message = format!(
+                "Importing {} changes other modules, so it must be imported at the top of a file.",
+                place.dotted()
+            );
+            self.diagnostics.error(&message);
+        }
+        Ok(())
     }
 }

@@ -25,9 +25,11 @@ const SCRIPTS: &str = "stable_baselines3 sb3_contrib ray gymnasium.make gymnasiu
     gymnasium.vector gymnasium.utils numpy.linalg numpy.fft scipy.linalg scipy.signal scipy.interpolate \
     pandas.DataFrame pandas.Series torch.tensor torch.nn";
 
-const STOOD_IN: &str = "gymnasium.make gymnasium.wrappers stable_baselines3.common.monitor";
+const STOOD_IN: &str = "gymnasium.make gymnasium.wrappers stable_baselines3.common.monitor stable_baselines3.common.vec_env";
 
 const OUTSIDE: &str = "A run reads nothing but its project. Write the value here, or make it an argument of __init__.";
+const USUALLY_OWN: &str = "common config constants env envs helpers lib params settings src utils";
+const NOT_IN_THE_FOLDER: &str = "If that module is your own, it was not found in the project's folder. Start in the folder that holds the whole project, or drop that on the page.";
 const ADVICE: [(&str, &str); 11] = [
     ("os.environ", OUTSIDE),
     ("os.getenv", OUTSIDE),
@@ -167,6 +169,8 @@ impl<'a> Tracer<'a> {
     pub fn foreign(&mut self, name: Text) -> Poison {
         let (is_read_only, name) = (self.is_read_only(name), self.heap[name].clone());
         let advice = ADVICE.iter().find(|it| is_within(&name, it.0)).map_or("", |it| it.1);
+        let is_own = USUALLY_OWN.split(' ').any(|it| is_within(&name, it));
+        let advice = if is_own { NOT_IN_THE_FOLDER } else { advice };
         let called = self.diagnostics.called.take();
         let poison =
             self.poison(format!("{name} is not supported. {advice}").trim_end(), is_read_only);
@@ -235,11 +239,9 @@ impl<'a> Tracer<'a> {
         self.module("builtins")?;
         (self.is_loading, self.budget.spare_fuel) = (true, self.budget.fuel / 2);
         let ((main, statements), arguments) = (self.project.main(), self.project.arguments());
-        [&main]
-            .into_iter()
-            .chain(late)
-            .chain(&arguments)
-            .try_for_each(|it| self.load_own(it).map(drop))?;
+        self.load_own(&main)?;
+        late.iter().try_for_each(|it| self.load_late(it))?;
+        arguments.iter().try_for_each(|it| self.load_own(it).map(drop))?;
         self.frame = CallFrame::of(self.file, false);
         self.read_script(statements)?;
         self.is_loading = false;

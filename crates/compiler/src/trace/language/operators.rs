@@ -75,7 +75,9 @@ impl<'a> Tracer<'a> {
             _ if op != Operator::MatMult
                 && !matches!(a, Value::Text(_))
                 && is_elementwise(a, b, op == Operator::Mult)
-                && this.labelled_among(&[a, b])?.is_none() =>
+                && this.labelled_among(&[a, b])?.is_none()
+                && !(matches!(a, Value::Object(_))
+                    && this.class_attribute(a, "_goes_first")?.is_some()) =>
             {
                 this.elementwise(&[a, b], &mut |this, both| this.binary(op, both[0], both[1]))
             }

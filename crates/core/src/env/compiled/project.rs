@@ -15,7 +15,7 @@ use serde::Deserialize;
 
 /// This comes before the command that ends a refusal of the compiler's.
 pub const THROUGH_PYTHON: &str =
-    "evotab's Python package runs the file in CPython, and so trains it as it is:";
+    "If the file runs in CPython, evotab's Python package trains it as it is:";
 
 /// The paths at which the code looks in vain for a module or for data. They start at the project's
 /// folder, and may hold `..`. The `settings` choose the class and give its arguments.

@@ -106,7 +106,7 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
         if let ActionSpace::Choices(all) = &program.actions { all.clone() } else { Vec::new() };
     let overflow = probe.overflows.then(|| {
         "Random actions reach a reward that is not finite. A reward must stay below 3e38. Look for a \
-         division by zero, or a root or a logarithm of a negative number."
+         division by zero, a root or a logarithm of a negative number, or an empty cell in a table."
             .into()
     });
     let mut spec = EnvSpec::new(

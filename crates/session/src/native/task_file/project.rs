@@ -8,7 +8,7 @@ use evotab_core::env::compiled::project::{notebook, wanted};
 use evotab_core::settings::pairs::{ARGUMENT, Pairs};
 use evotab_core::settings::source::cleaned;
 use evotab_tape::program::{LONGEST_CODE, LONGEST_SOURCE};
-use evotab_tape::project::{ARGUMENTS, has_ending, is_binary, is_data, joined, normalised};
+use evotab_tape::project::{ARGUMENTS, UNREAD, has_ending, is_binary, is_data, joined, normalised};
 use evotab_text::error::Result;
 use std::path::Path;
 
@@ -88,12 +88,18 @@ impl Folders<'_> {
         if !file.is_file() || !file.starts_with(bound) {
             return Ok(None);
         }
-        let text = if is_binary(&path) {
-            base64::prelude::BASE64_STANDARD.encode(bytes_of(&file, LONGEST_SOURCE / 4 * 3)?)
-        } else if is_data(&path) {
-            encoding_rs::UTF_8.decode(&bytes_of(&file, LONGEST_SOURCE)?).0.into_owned()
-        } else {
-            text_of(&file, LONGEST_CODE)?
+        if !is_data(&path) {
+            return Ok(Some((path, cleaned(&text_of(&file, LONGEST_CODE)?))));
+        }
+        let text = match bytes_of(
+            &file,
+            if is_binary(&path) { LONGEST_SOURCE / 4 * 3 } else { LONGEST_SOURCE },
+        ) {
+            Ok(bytes) if is_binary(&path) => base64::prelude::BASE64_STANDARD.encode(bytes),
+            Ok(bytes) => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+            Err(error) => {
+                format!("{UNREAD}{}", error.to_string().replace(&*file.to_string_lossy(), &path))
+            }
         };
         Ok(Some((path, cleaned(&text))))
     }
