@@ -33,8 +33,11 @@ def reset(env: Any, seed: int) -> Any:
         if callable(getattr(env, "seed", None)):
             env.seed(seed)
         result = env.reset()
-    has_info = isinstance(result, tuple | list) and len(result) == 2
-    return result[0] if has_info and isinstance(result[1], dict | None) else result
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        return result
+    # Some files give an empty list as their info, which could be no part of an observation.
+    is_empty = isinstance(result[1], list | tuple | str) and not result[1]
+    return result[0] if is_empty or isinstance(result[1], dict | None) else result
 
 
 def step(env: Any, action: Any) -> tuple[Any, Any, Any, Any]:

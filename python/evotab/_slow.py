@@ -79,13 +79,15 @@ class Gate:
 
 
 def space_as_returned(*envs: Any) -> Any:
-    """Many files declare a `Box` of another size than they return. All of these are reset alike."""
+    """Many files declare a space of another size than they return. All of these are reset alike."""
     space = envs[0].observation_space
-    if not is_a(space, "Box"):
+    if not is_a(space, "Box", "Discrete"):
         return space
     with own_luck():
         shape, *_ = [np.shape(reset(it, 0)) for it in envs]
-    return space if np.prod(shape) == np.prod(space.shape) else type(space)(-np.inf, np.inf, shape)
+    if np.prod(shape) == np.prod(space.shape):
+        return space
+    return gym.spaces.Box(-np.inf, np.inf, shape)
 
 
 class SlowTask:

@@ -74,6 +74,20 @@ class Spaces(unittest.TestCase):
                             np.testing.assert_allclose(action, wanted, rtol=1e-6)
 
     @unittest.skipUnless(shutil.which("cc"), "It needs a C compiler.")
+    def test_the_slow_path_takes_what_reset_returns(self):
+        class Loose(Row):
+            def __init__(self, declared):
+                super().__init__(spaces.Discrete(2))
+                self.observation_space = declared
+
+            def reset(self):
+                return np.ones((1, 2)), []
+
+        for declared in (spaces.Discrete(9), spaces.Box(-9, 9, (5,))):
+            run = evotab.train(lambda it=declared: Loose(it), slow=True, threads=1, **BRIEF)
+            self.assertEqual(run.mean_return, 1)
+            self.assertIn(run.policy.predict(np.ones((1, 2)))[0], (0, 1))
+
     def test_a_header_keeps_within_bounds_that_a_float_cannot_hold(self):
         env, folder = (
             Row(spaces.Box(-0.3, 0.1, (1,), np.float64)),
