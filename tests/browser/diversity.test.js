@@ -5,6 +5,7 @@ import {
   copyLink,
   downloaded,
   needing,
+  press,
   setSetting,
   statusWhen,
   text,
@@ -14,10 +15,13 @@ import {
 
 /** Where a spot of the 300 by 200 arena is on the screen. */
 async function onScreen(page, [x, y]) {
-  // A notice that comes or goes resizes the stage, which takes its new scale in the next frame.
-  await page.evaluate(
-    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
-  );
+  // A notice that comes or goes resizes the stage, which may take several frames to settle.
+  await page.$eval("#stage", async (stage) => {
+    for (let [last, still] = ["", 0]; still < 4;) {
+      await new Promise(requestAnimationFrame);
+      still = last === (last = JSON.stringify(stage.getBoundingClientRect())) ? still + 1 : 0;
+    }
+  });
   const box = await (await page.$("#stage")).boundingBox();
   const unit = Math.min(box.width / 306, box.height / 206);
   return [box.x + box.width / 2 + (x - 150) * unit, box.y + box.height / 2 + (y - 100) * unit];
@@ -46,15 +50,15 @@ describe("novelty and diversity on the page", needing("chromium"), () => {
     await drag(page, [150, 40], [150, 160]);
     await drag(page, [100, 0], [100, 200]);
     assert.match(await text(page, "#warnings"), /no way through/);
-    await page.click("#tool [value=erase]");
+    await press(page, "#tool [value=erase]");
     await drag(page, [101, 90]);
-    await page.click("#tool [value=start]");
+    await press(page, "#tool [value=start]");
     await drag(page, [148, 100]);
     assert.match(await text(page, "#problem"), /start is within 8 units of a wall/);
-    await page.click("#tool [value=goal]");
+    await press(page, "#tool [value=goal]");
     await drag(page, [200, 60]);
-    await page.click("#clear");
-    await page.click("#undo");
+    await press(page, "#clear");
+    await press(page, "#undo");
     await page.reload();
     await page.waitForSelector("#train:enabled");
     assert.deepEqual(

@@ -32,6 +32,8 @@ export function resize(canvas, width, height) {
 }
 
 export class Painter {
+  /** @type {import("../pkg/single/evotab.js").Scene | null} */
+  #scene = null;
   /** @type {Record<string, string>} */
   colours = {};
   #origin = [0, 0];
@@ -48,16 +50,11 @@ export class Painter {
    * Centres the scene on the canvas, as large as it fits, and reads the theme's colours.
    * @param {import("../pkg/single/evotab.js").Scene} scene
    */
-  fit({ x, y }) {
+  fit(scene) {
     const { canvas } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     resize(canvas, ...this.wantedSize);
-    const unit = Math.min(width / (x[1] - x[0]), height / Math.abs(y[1] - y[0]));
-    this.#scale = [unit, y[1] > y[0] ? -unit : unit];
-    this.#origin = [
-      width / 2 - (unit * (x[0] + x[1])) / 2,
-      height / 2 - (this.#scale[1] * (y[0] + y[1])) / 2,
-    ];
+    this.#scene = scene;
+    this.#centre();
     const style = getComputedStyle(canvas);
     this.colours = Object.fromEntries(
       PAINTS.map((paint) => [paint, style.getPropertyValue(`--stage-${paint}`)]),
@@ -98,8 +95,21 @@ export class Painter {
     return [this.#origin[0] + this.#scale[0] * x, this.#origin[1] + this.#scale[1] * y];
   }
 
+  #centre() {
+    if (!this.#scene) return;
+    const [{ x, y }, { clientWidth: width, clientHeight: height }] = [this.#scene, this.canvas];
+    const unit = Math.min(width / (x[1] - x[0]), height / Math.abs(y[1] - y[0]));
+    this.#scale = [unit, y[1] > y[0] ? -unit : unit];
+    this.#origin = [
+      width / 2 - (unit * (x[0] + x[1])) / 2,
+      height / 2 - (this.#scale[1] * (y[0] + y[1])) / 2,
+    ];
+  }
+
   /** @param {MouseEvent} event @returns {Spot} */
   spotOf(event) {
+    // A notice may have resized the canvas since it was last drawn.
+    this.#centre();
     const box = this.canvas.getBoundingClientRect();
     const pixels = [event.clientX - box.left, event.clientY - box.top];
     return [
