@@ -67,6 +67,12 @@ fn project_folder(own: &Path) -> &Path {
     above.find(is_marked).unwrap_or(own)
 }
 
+/// A task of Gymnasium's own may be named by its file, but its neighbours are no part of a project.
+fn is_gymnasiums(file: &Path) -> bool {
+    let is_named = |folder: &&Path| folder.ends_with("gymnasium") || folder.ends_with("gym");
+    file.ancestors().filter(is_named).any(|it| it.join("envs/registration.py").is_file())
+}
+
 fn slashed(path: &Path) -> String {
     path.iter().map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
@@ -85,7 +91,7 @@ impl Folders<'_> {
         let bound = if wanted.contains("..") { self.project } else { self.root };
         // A symbolic link may lead anywhere.
         let file = self.root.join(&path).canonicalize().unwrap_or_default();
-        if !file.is_file() || !file.starts_with(bound) {
+        if !file.is_file() || !file.starts_with(bound) || is_gymnasiums(&file) {
             return Ok(None);
         }
         if !is_data(&path) {
