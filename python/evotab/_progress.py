@@ -35,11 +35,14 @@ class Progress:
             raise KeyboardInterrupt
         self.interrupted = True
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
         if self._handler:
             signal.signal(signal.SIGINT, self._handler)
         if self._length:
             print("\r" + " " * self._length, end="\r", file=self._out, flush=True)
+        # A caller may answer an error by starting again, which the user has just forbidden.
+        if self.interrupted and isinstance(error, Exception):
+            raise KeyboardInterrupt from error
 
     def say(self, words: str) -> None:
         if self.shown:

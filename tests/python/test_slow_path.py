@@ -113,6 +113,15 @@ class SlowPath(unittest.TestCase):
             run = evotab.train(env, **ONCE, sigma=0.01)
         self.assertEqual((run.mean_return, run.cut_episodes), (1000, 1))
 
+    def test_ctrl_c_is_not_lost_when_training_would_start_again(self):
+        def terminated(count, action):
+            if count == 50_000:
+                signal.raise_signal(signal.SIGINT)
+            return abs(action[0]) > 0.9
+
+        with self.assertRaises(KeyboardInterrupt):
+            evotab.train(Shift(terminated), **ONCE, sigma=0.01, threads=1)
+
     def test_ppo_bootstraps_after_a_truncation_and_not_after_a_termination(self):
         settings = "algo=ppo&critic=4&n-steps=64&batch-size=32&n-epochs=4&lr=0.05&gae=0"
         settings += "&filter=off&validation=1&test=1&horizon=30&iterations=25"
