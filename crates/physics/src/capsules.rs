@@ -31,3 +31,15 @@ pub(crate) fn nearest<L: Lanes>(
     }
     (points, are_parallel)
 }
+
+/// The nearest points of two segments that are not parallel, in `f64`.
+pub(crate) fn nearest_on_segments([(a, half_a), (b, half_b)]: [(Vec3, Vec3); 2]) -> [Vec3; 2] {
+    let (apart, across) = (add_scaled(b, -1.0, a), cross(half_a, half_b));
+    let onto = |half: Vec3, point| (dot(half, point) / dot(half, half)).clamp(-1.0, 1.0);
+    let on_a = (dot(cross(apart, half_b), across) / dot(across, across)).clamp(-1.0, 1.0);
+    let on_b = onto(half_b, add_scaled(apart.map(|it| -it), on_a, half_a));
+    [
+        add_scaled(a, onto(half_a, add_scaled(apart, on_b, half_b)), half_a),
+        add_scaled(b, on_b, half_b),
+    ]
+}

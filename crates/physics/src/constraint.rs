@@ -103,7 +103,13 @@ impl Softness {
     /// Gives D, and the spring's part of aref, which is −k imp pos.
     #[inline(always)]
     pub fn row<L: Lanes>(&self, pos: L, pyramid: L) -> (L, L) {
-        let imp = self.impedance(pos);
+        self.row_of_several(pos, pos, pyramid)
+    }
+
+    /// The same for one of several rows, whose impedance follows from the length of all their pos.
+    #[inline(always)]
+    pub fn row_of_several<L: Lanes>(&self, length: L, pos: L, pyramid: L) -> (L, L) {
+        let imp = self.impedance(length);
         (imp * self.per_invweight / ((L::splat(1.0) - imp) * pyramid), imp * pos * -self.k)
     }
 }

@@ -44,6 +44,8 @@ pub(crate) enum Integrator {
     Euler,
     /// It takes the servos' damping implicitly too.
     ImplicitFast,
+    /// It takes the Coriolis forces implicitly too. Only the general engine has it.
+    Implicit,
     Rk4,
 }
 

@@ -7,7 +7,7 @@ use evotab_math::lanes::{Bits, Lanes};
 use evotab_math::{Mask, Vector, Wide};
 
 /// A robot with a position or a velocity beyond this has blown up.
-const MAX_VALUE: f32 = 1e6;
+pub(crate) const MAX_VALUE: f32 = 1e6;
 
 /// What [`Simulation::step`] found beside the new `qpos` and `qvel`.
 pub struct StepOutputs {

@@ -21,7 +21,7 @@ pub(super) fn solver_params(element: &Element, ending: &str) -> Result<SolverPar
 }
 
 /// A geom's own parameters, and its priority.
-fn geom_params(Geom { element, .. }: &Geom) -> Result<(ContactParams, f64)> {
+pub(super) fn geom_params(element: &Element) -> Result<(ContactParams, f64)> {
     let params = ContactParams {
         solver: solver_params(element, "")?,
         condim: element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0',
@@ -32,21 +32,28 @@ fn geom_params(Geom { element, .. }: &Geom) -> Result<(ContactParams, f64)> {
 
 /// Mixes two geoms' parameters as MuJoCo does.
 fn contact_params(first: &Geom, second: &Geom) -> Result<ContactParams> {
-    let ((a, priority_a), (b, priority_b)) = (geom_params(first)?, geom_params(second)?);
+    Ok(mixed(geom_params(&first.element)?, geom_params(&second.element)?))
+}
+
+/// Takes the parameters and the priority of each geom.
+pub(crate) fn mixed(
+    (a, priority_a): (ContactParams, f64),
+    (b, priority_b): (ContactParams, f64),
+) -> ContactParams {
     let margin = a.solver.margin + b.solver.margin;
     if priority_a != priority_b {
         let higher = if priority_a > priority_b { a } else { b };
-        return Ok(ContactParams { solver: SolverParams { margin, ..higher.solver }, ..higher });
+        return ContactParams { solver: SolverParams { margin, ..higher.solver }, ..higher };
     }
     let are_times = a.solver.solref[0] > 0.0 && b.solver.solref[0] > 0.0;
     let mix = if are_times { f64::midpoint } else { smaller };
     let solref = from_fn(|at| mix(a.solver.solref[at], b.solver.solref[at]));
     let solimp = from_fn(|at| f64::midpoint(a.solver.solimp[at], b.solver.solimp[at]));
-    Ok(ContactParams {
+    ContactParams {
         condim: a.condim.max(b.condim),
         friction: from_fn(|at| larger(a.friction[at], b.friction[at])),
         solver: SolverParams { solref, solimp, margin },
-    })
+    }
 }
 
 /// Gives a model its geoms, its floor and its contacts.

@@ -7,8 +7,9 @@ use evotab_text::error::quoted;
 use roxmltree::Node;
 
 const DEEPEST_CLASS: usize = 32;
-/// They share one default.
-const ACTUATORS: [&str; 2] = ["motor", "position"];
+/// They share one default. A planar model may have only the first two.
+pub(super) const ACTUATORS: [&str; 6] =
+    ["motor", "position", "velocity", "general", "damper", "intvelocity"];
 
 pub(super) struct Defaults<'a> {
     /// Every `default` element.
@@ -54,8 +55,13 @@ impl<'a> Defaults<'a> {
             classes
                 .extend(line.iter().rev().filter(|it| it.has_tag_name("default") && !is_top(it)));
         }
-        let kind = |tag: &'a str| if ACTUATORS.contains(&tag) { ACTUATORS[0] } else { tag };
+        let actuators = &ACTUATORS[..if self.strictness == Strictness::General { 6 } else { 2 }];
+        let kind = |tag: &'a str| if actuators.contains(&tag) { ACTUATORS[0] } else { tag };
+        let own = match element.node().parent().map(|it| it.tag_name().name()) {
+            Some(section @ ("tendon" | "equality")) => section,
+            _ => kind(element.tag()),
+        };
         let inherited = classes.iter().flat_map(Node::children);
-        Ok(element.over(inherited.filter(|it| kind(it.tag_name().name()) == kind(element.tag()))))
+        Ok(element.over(inherited.filter(|it| kind(it.tag_name().name()) == own)))
     }
 }

@@ -138,6 +138,27 @@ impl<'a> Element<'a> {
         self.numbers(key, default)
     }
 
+    /// Reads any count of numbers.
+    pub(super) fn list(&self, key: &str) -> Result<Vec<f64>> {
+        let parts = self.text(key).unwrap_or_default().split_whitespace();
+        let numbers = parts.map(|part| part.parse().ok().filter(|it: &f64| it.abs() <= LARGEST));
+        let why = "but takes numbers within ±1e9, with spaces between them";
+        numbers.collect::<Option<_>>().ok_or_else(|| self.bad(key, why))
+    }
+
+    pub(super) fn switch(&self, key: &str) -> Result<bool> {
+        Ok(self.choice(key, &["false", "true"])? == "true")
+    }
+
+    /// The place of its word among these, or else the default.
+    pub(super) fn index(&self, key: &str, words: &[&'static str], default: usize) -> Result<usize> {
+        if self.text(key).is_none() {
+            return Ok(default);
+        }
+        let word = self.choice(key, words)?;
+        Ok(words.iter().position(|it| *it == word).unwrap_or(default))
+    }
+
     pub(super) fn number(&self, key: &str, default: f64) -> Result<f64> {
         Ok(self.numbers(key, [default])?[0])
     }

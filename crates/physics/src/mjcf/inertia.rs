@@ -62,12 +62,8 @@ impl Inertia {
         Ok(Self { mass, pose: body.compose(&local), moments, is_derived })
     }
 
-    /// The sum of one or more parts, for a body with this orientation.
-    pub(crate) fn of_parts(parts: &[Self], body: &Rotation) -> Self {
-        let mass: f64 = parts.iter().map(|part| part.mass).sum();
-        if let [only] = parts {
-            return *only;
-        }
+    /// The centre of parts with this total mass, and their inertia tensor about it.
+    pub(super) fn joined(parts: &[Self], mass: f64) -> (Vec3, Rotation) {
         let pos = parts
             .iter()
             .fold([0.0; 3], |sum, part| add_scaled(sum, part.mass / mass, part.pose.pos));
@@ -77,8 +73,17 @@ impl Inertia {
                 (0..3).map(|axis| part.moments[axis] * axes[axis][a] * axes[axis][b]).sum();
             own + part.mass * (IDENTITY[a][b] * dot(arm, arm) - arm[a] * arm[b])
         };
-        let (rotation, moments) =
-            principal(from_fn(|a| from_fn(|b| parts.iter().map(|part| entry(a, b, part)).sum())));
+        (pos, from_fn(|a| from_fn(|b| parts.iter().map(|part| entry(a, b, part)).sum())))
+    }
+
+    /// The sum of one or more parts, for a body with this orientation.
+    pub(crate) fn of_parts(parts: &[Self], body: &Rotation) -> Self {
+        let mass: f64 = parts.iter().map(|part| part.mass).sum();
+        if let [only] = parts {
+            return *only;
+        }
+        let (pos, tensor) = Self::joined(parts, mass);
+        let (rotation, moments) = principal(tensor);
         let found = Self { mass, pose: Pose { pos, rotation }, moments, is_derived: true };
         // Equal moments leave the axes open. MuJoCo keeps the body's, and drag acts along them.
         let is_aligned = |axis: &Vec3| is_along_an_axis(body.map(|own| dot(own, *axis)));

@@ -2,11 +2,13 @@
 //! the motion alone. Anything else is refused by name and line.
 
 mod actuators;
+pub mod compiled;
 mod conflicts;
 mod contacts;
 mod defaults;
 mod element;
 mod geoms;
+pub mod includes;
 mod inertia;
 mod limits;
 mod options;
@@ -23,9 +25,10 @@ mod xml;
 use crate::model::Model;
 pub use crate::refusal::Refusal;
 use crate::refusal::Result;
+pub(crate) use contacts::mixed;
 use defaults::Defaults;
 use element::Element;
-pub use limits::{LONGEST, MOST_JOINTS};
+pub use limits::{LONGEST, MOST_JOINTS, compiled as compiled_limits};
 use options::Strictness;
 use parts::Parts;
 use survey::Survey;
@@ -63,7 +66,7 @@ fn with_parts<T>(
             "needs the file {file}, which was not given. Paste its contents in its place"
         )));
     }
-    let survey = Survey::of(&root, &Defaults::read(&root, Strictness::AsMujoco)?);
+    let survey = Survey::of(schema::PLANAR, &root, &Defaults::read(&root, Strictness::AsMujoco)?);
     let is_free = |node: &roxmltree::Node| {
         node.has_tag_name("freejoint")
             || node.has_tag_name("joint") && node.attribute("type") == Some("free")
@@ -77,7 +80,7 @@ fn with_parts<T>(
             // A part that was not understood is the likelier cause, as a free joint is of no joint.
             let cause = objection.unwrap_or(refusal);
             let parts = Parts::read(&root, Strictness::Forgiving).map_err(|_| cause.clone())?;
-            finish(&root, &Survey::of(&root, &parts.defaults), parts, Some(cause))
+            finish(&root, &Survey::of(schema::PLANAR, &root, &parts.defaults), parts, Some(cause))
         }
     }
 }

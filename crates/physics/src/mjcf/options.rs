@@ -16,6 +16,8 @@ pub(super) enum Strictness {
     /// As MuJoCo, and the first joint may be free. The spatial engine has only what evotab's own
     /// models need, so a user's file is not read in this way.
     BuiltIn,
+    /// As MuJoCo, with all that the general engine has.
+    General,
 }
 
 pub(super) struct Options<'a> {
@@ -52,22 +54,29 @@ impl<'a> Options<'a> {
             if (low..=high).contains(&number) { Ok(number) } else { Err(option.bad(key, &why)) }
         };
         let is_radians = compiler.choice("angle", &["degree", "radian"])? == "radian";
+        let integrators = &["Euler", "RK4", "implicitfast", "implicit"]
+            [..if strictness == Strictness::General { 4 } else { 3 }];
         Ok(Self {
             radians: if is_radians { 1.0 } else { std::f64::consts::PI / 180.0 },
             euler_order: order
                 .ok_or_else(|| compiler.bad("eulerseq", "but takes three of x, y and z"))?,
             inertia_from_geoms: compiler.choice("inertiafromgeom", &["auto", "true", "false"])?,
             weighed_groups: match strictness {
-                Strictness::AsMujoco | Strictness::BuiltIn => 0.0..=5.0,
                 Strictness::Forgiving => f64::NEG_INFINITY..=5.0,
+                Strictness::General => {
+                    let [low, high] = compiler.all("inertiagrouprange", [0.0, 5.0])?;
+                    low..=high
+                }
+                _ => 0.0..=5.0,
             },
             total_mass: Some(compiler.number("settotalmass", -1.0)?).filter(|mass| *mass > 0.0),
             has_free_root: strictness == Strictness::BuiltIn,
             opt: Opt {
                 timestep: within("timestep", 0.002, 0.000_01, 1.0)?,
-                integrator: match option.choice("integrator", &["Euler", "RK4", "implicitfast"])? {
+                integrator: match option.choice("integrator", integrators)? {
                     "Euler" => Integrator::Euler,
                     "RK4" => Integrator::Rk4,
+                    "implicit" => Integrator::Implicit,
                     _ => Integrator::ImplicitFast,
                 },
                 gravity: option.all("gravity", [0.0, 0.0, -9.81])?,

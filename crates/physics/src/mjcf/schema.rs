@@ -5,7 +5,9 @@ use super::pose::ORIENTATIONS;
 
 /// What one kind of element may have. Each list is of words with spaces between them.
 pub(super) struct Rule {
-    tag: &'static str,
+    pub tag: &'static str,
+    /// Whether it takes attributes from the classes of `default`.
+    pub inherits: bool,
     /// The children that are read, each of which has a rule of its own.
     pub children: &'static str,
     /// The children that are known to leave the motion alone, whatever they hold.
@@ -18,13 +20,28 @@ pub(super) struct Rule {
     pub idle: &'static str,
 }
 
-const EMPTY: Rule =
-    Rule { tag: "", children: "", harmless_children: "", read: &[], harmless: "", idle: "" };
+pub(super) const EMPTY: Rule = Rule {
+    tag: "",
+    inherits: false,
+    children: "",
+    harmless_children: "",
+    read: &[],
+    harmless: "",
+    idle: "",
+};
 const OF_ACTUATORS: &str = "name class joint gear ctrlrange ctrllimited forcerange forcelimited";
-const MOTOR: Rule =
-    Rule { tag: "motor", read: &[OF_ACTUATORS], harmless: "group user lengthrange", ..EMPTY };
+const MOTOR: Rule = Rule {
+    tag: "motor",
+    inherits: true,
+    read: &[OF_ACTUATORS],
+    harmless: "group user lengthrange",
+    ..EMPTY
+};
 
-const RULES: &[Rule] = &[
+pub(super) type Schema = &'static [Rule];
+
+/// What a model may have that follows the rules of a built-in robot.
+pub(super) const PLANAR: Schema = &[
     Rule {
         tag: "mujoco",
         children: "compiler option default worldbody actuator contact tendon equality deformable \
@@ -88,9 +105,11 @@ const RULES: &[Rule] = &[
         read: &["name pos childclass", ORIENTATIONS],
         harmless: "user",
         idle: "mocap=false gravcomp=0",
+        ..EMPTY
     },
     Rule {
         tag: "joint",
+        inherits: true,
         read: &[
             "name class type pos axis range limited ref springref stiffness damping armature",
             "margin solreflimit solimplimit",
@@ -102,6 +121,7 @@ const RULES: &[Rule] = &[
     },
     Rule {
         tag: "geom",
+        inherits: true,
         read: &[
             "class type mesh size pos fromto density mass group",
             "contype conaffinity condim friction margin solref solimp priority",
@@ -131,8 +151,8 @@ pub(super) fn lists(list: &str, word: &str) -> bool {
 
 impl Rule {
     /// An element without a rule, such as `tendon`, must be empty.
-    pub(super) fn of(tag: &str) -> &'static Self {
-        RULES.iter().find(|rule| rule.tag == tag).unwrap_or(&EMPTY)
+    pub(super) fn of(schema: Schema, tag: &str) -> &'static Self {
+        schema.iter().find(|rule| rule.tag == tag).unwrap_or(&EMPTY)
     }
 
     pub(super) fn allows(&self, key: &str, value: &str) -> bool {

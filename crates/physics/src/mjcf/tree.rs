@@ -24,7 +24,7 @@ pub(super) struct Tree<'a> {
     has_general_joint: bool,
 }
 
-fn check_room(element: &Element, taken: usize, most: usize, things: &str) -> Result<()> {
+pub(super) fn check_room(element: &Element, taken: usize, most: usize, things: &str) -> Result<()> {
     if taken < most {
         Ok(())
     } else {

@@ -4,7 +4,7 @@ use super::contacts;
 use super::element::Element;
 use super::geoms::{Geom, GeomType};
 use super::parts::Parts;
-use super::schema::{Rule, lists};
+use super::schema::{PLANAR, Rule, lists};
 use super::survey::Survey;
 use crate::refusal::Result;
 use roxmltree::{Attribute, Node};
@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 struct Kept<'a>(BTreeSet<Node<'a, 'a>>);
 
 fn telling_attributes<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = Attribute<'a, 'a>> {
-    let rule = Rule::of(node.tag_name().name());
+    let rule = Rule::of(PLANAR, node.tag_name().name());
     node.attributes().filter(|it| !lists(rule.harmless, it.name()))
 }
 

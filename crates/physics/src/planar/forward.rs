@@ -17,8 +17,8 @@ pub(super) fn step<L: Lanes>(model: &Model, batch: &mut DataBatch<L>) {
     }
     forward(model, batch);
     match model.integrator {
-        Integrator::Euler | Integrator::ImplicitFast => euler(model, batch),
         Integrator::Rk4 => runge_kutta(model, batch),
+        _ => euler(model, batch),
     }
 }
 

@@ -12,9 +12,9 @@
 //! That leaves a cost for the parent, with the inertia less U Uᵀ / d and the force less U u / d.
 //! At the root, a 6×6 system remains. The outward pass then fills in each `qacc`.
 
-use super::algebra::{LinkCost, Spatial, entry};
 use super::data::Data;
 use super::model::{Links, Model};
+use crate::algebra::{LinkCost, Spatial, entry};
 use crate::multipliers::Param;
 use evotab_math::lanes::Lanes;
 

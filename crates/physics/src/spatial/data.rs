@@ -1,12 +1,12 @@
 //! All that changes during a step, after MuJoCo's `mjData`, for the robots in one register's lanes.
 
-use super::algebra::{LinkCost, Spatial};
 use super::articulated::{HingeFactor, RootFactor};
 use super::floor::FloorContacts;
 use super::kinematics::LinkState;
 use super::limits::LimitRow;
 use super::model::{Links, Model};
 use super::pairs::PairContacts;
+use crate::algebra::{LinkCost, Spatial};
 use crate::mjcf::MOST_JOINTS;
 use crate::multipliers::Multipliers;
 use evotab_math::lanes::{Bits, Lanes};

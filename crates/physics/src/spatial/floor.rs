@@ -5,14 +5,15 @@
 //! acceleration of the point of contact less its reference. Then a row's J qacc − aref is edge · e.
 //! All rows have the same D, so the active ones add up to ½ eᵀ K e, where K = D Σ edge edgeᵀ.
 
-use super::algebra::{LinkCost, Spatial, Symmetric, entry};
 use super::data::{Data, PerLink};
-use super::kinematics::{LinkState, splat};
+use super::kinematics::LinkState;
 use super::model::{Model, Sphere};
 use super::solver::Activity;
+use crate::algebra::{LinkCost, Spatial, Symmetric, entry};
 use crate::fixed_vec::FixedVec;
 use crate::geometry::{Vec3, cross, scaled, sub};
 use crate::multipliers::Param;
+use crate::rigid::splat;
 use evotab_math::lanes::{Bits, Lanes};
 
 #[derive(Clone)]

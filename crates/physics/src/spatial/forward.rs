@@ -1,10 +1,10 @@
 //! A time step: the forward pass finds `qacc`, and the classic RK4 advances the state by the time h.
 
-use super::algebra::Spatial;
 use super::data::Data;
 use super::kinematics::normalize_quaternion;
 use super::model::Model;
 use super::{floor, kinematics, limits, pairs, solver};
+use crate::algebra::Spatial;
 use crate::geometry::{Vec3, add_scaled, cross, dot, scaled};
 use crate::mjcf::MOST_JOINTS;
 use evotab_math::lanes::Lanes;
@@ -89,14 +89,10 @@ fn actuation<L: Lanes>(model: &Model, data: &mut Data<L>) {
     }
 }
 
-/// How fast the root's displacement and its rotation vector change, once it has `turned` so far in
-/// this time step. Rotations do not commute, so the second is not quite its angular velocity. MuJoCo
-/// makes the same correction (Munthe-Kaas, 1999).
+/// How fast the root's displacement and its rotation vector change.
 #[inline(always)]
 fn slope_of_root<L: Lanes>(qvel: &Spatial<L>, turned: Vec3<L>) -> Spatial<L> {
-    let first = cross(turned, qvel.angular());
-    let angular = add_scaled(qvel.angular(), L::splat(0.5), first);
-    Spatial::new(add_scaled(angular, L::splat(1.0 / 12.0), cross(turned, first)), qvel.linear())
+    Spatial::new(crate::quaternion::rate_of_turn(qvel.angular(), turned), qvel.linear())
 }
 
 /// MuJoCo's `mj_integratePos`, for a free joint.

@@ -8,20 +8,6 @@
 //! (Featherstone, *Rigid Body Dynamics Algorithms*, 2008). So a pass along the tree transforms
 //! nothing, and an `f32` keeps its digits however far the robot has run.
 
-/// Repeats a statement for each index of a spatial vector. LLVM would leave nested loops rolled up.
-macro_rules! each_of_six {
-    (|$index:ident| $body:expr) => {
-        each_of_six!($index, $body, 0 1 2 3 4 5)
-    };
-    ($index:ident, $body:expr, $($value:literal)*) => {{
-        $({
-            let $index: usize = $value;
-            $body;
-        })*
-    }};
-}
-
-mod algebra;
 mod articulated;
 mod data;
 mod derive;

@@ -1,10 +1,11 @@
 //! A robot as links, in `f32`. A link's frame is on its hinge, and has that hinge as its z axis.
 
-use super::kinematics::{Frame, normalize_quaternion, splat};
+use super::kinematics::normalize_quaternion;
 use crate::constraint::{ContactModel, Softness};
 use crate::geometry::{Rotation, Vec3, add, sub, unrotate};
 use crate::model::Actuator;
 use crate::multipliers::Param;
+use crate::rigid::{Frame, splat};
 use evotab_math::bounds::Bounds;
 use evotab_math::lanes::Lanes;
 use std::ops::Range;

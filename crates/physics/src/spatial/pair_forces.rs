@@ -11,12 +11,12 @@
 //! of J H⁻¹ Jᵀ is a weighted dot product of two rows. In a lane where a row is not active, it is a
 //! row of the identity with nothing on its right, so it adds exact zeros to the others.
 
-use super::algebra::Spatial;
 use super::articulated::{HingeFactor, RootFactor};
 use super::data::{Data, PerLink, each_link};
 use super::kinematics::LinkState;
 use super::model::Model;
 use super::pairs::PairRow;
+use crate::algebra::Spatial;
 use evotab_math::lanes::{Bits, Lanes};
 
 /// Takes a row through the inward pass, as if its wrench were the only force.

@@ -5,14 +5,15 @@
 //! since. A pair is measured again only when that is used up. This bound is a true one, also across
 //! a reset or a change of lanes, so it changes no result.
 
-use super::algebra::Spatial;
 use super::data::{Data, PerLink};
-use super::kinematics::{LinkState, splat};
+use super::kinematics::LinkState;
 use super::model::{Links, Model};
 use super::solver::Activity;
+use crate::algebra::Spatial;
 use crate::capsules::nearest;
 use crate::fixed_vec::FixedVec;
 use crate::geometry::{Vec3, add, add_scaled, dot, scaled, sub};
+use crate::rigid::splat;
 use evotab_math::lanes::{Bits, Lanes};
 
 /// This much of a clearance is set aside for rounding.

@@ -1,11 +1,11 @@
 //! What Gymnasium reads from MuJoCo after a step. Its arrays that start with `c` are in the world's
 //! axes, about the whole robot's centre of mass.
 
-use super::algebra::Spatial;
 use super::data::Data;
-use super::kinematics::splat;
 use super::model::Model;
+use crate::algebra::Spatial;
 use crate::geometry::{Vec3, add, add_scaled, cross, scaled, sub};
+use crate::rigid::splat;
 use crate::simulation::{BodyOutputs, Part};
 use evotab_math::Wide;
 

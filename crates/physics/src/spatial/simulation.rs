@@ -1,18 +1,16 @@
 //! A robot in each of 16 lanes. A step splits the lanes over several `Data`, each as wide as the
 //! processor's registers. One takes its whole step before the next, so that it stays in the cache.
 
-use super::algebra::Spatial;
 use super::data::Data;
 use super::kinematics::normalize_quaternion;
 use super::model::Model;
 use super::sensors::{self, store};
 use super::{forward, kinematics, solver};
+use crate::algebra::Spatial;
 use crate::multipliers::Multipliers;
 use crate::simulation::{BodyOutputs, Part, StepOutputs};
-#[cfg(target_arch = "x86_64")]
-use evotab_math::avx::{Octet, Sixteen};
 use evotab_math::lanes::{Bits, Lanes};
-use evotab_math::{Mask, Vector, Wide};
+use evotab_math::{Mask, Wide};
 use std::sync::Arc;
 
 pub(crate) struct Simulation {
@@ -29,40 +27,7 @@ struct WideData {
     outputs: StepOutputs,
 }
 
-/// Each `Data` is made when its lanes are first used, since a single episode needs only the first.
-type Parts<L, const COUNT: usize> = [Option<Box<Data<L>>>; COUNT];
-
-/// A step depends only on the state, so each step can take whichever width suits its live lanes.
-#[derive(Default)]
-struct Batch {
-    plain: Parts<Vector, 4>,
-    #[cfg(target_arch = "x86_64")]
-    octets: Parts<Octet, 2>,
-    #[cfg(target_arch = "x86_64")]
-    whole: Parts<Sixteen, 1>,
-}
-
-/// Works on the parts of the width that is quickest for these lanes.
-macro_rules! with_parts {
-    ($batch:expr, $lanes:expr, |$parts:ident| $work:expr) => {
-        match $lanes.vectors_in_use() {
-            #[cfg(target_arch = "x86_64")]
-            3.. if Sixteen::is_at_hand() => {
-                let $parts = &mut $batch.whole;
-                $work
-            }
-            #[cfg(target_arch = "x86_64")]
-            2.. if Octet::is_at_hand() => {
-                let $parts = &mut $batch.octets;
-                $work
-            }
-            _ => {
-                let $parts = &mut $batch.plain;
-                $work
-            }
-        }
-    };
-}
+widths!(Data);
 
 impl WideData {
     /// Loads the part with this index, unless none of its lanes is wanted.

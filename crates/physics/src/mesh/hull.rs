@@ -1,0 +1,72 @@
+//! A mesh's convex hull in its geom's frame, as collisions need it.
+
+use crate::geometry::{IDENTITY, Vec3, add, cross, dot, normalized, scaled, sub};
+
+/// With more vertices than this, it is quicker to climb from face to face than to try them all.
+const MOST_TRIED: usize = 48;
+
+#[derive(Debug)]
+pub struct Hull {
+    pub vertices: Vec<Vec3>,
+    /// Each flat face's normal, and its corners anticlockwise from outside.
+    pub polygons: Vec<(Vec3, Vec<usize>)>,
+    /// The polygons at each vertex.
+    incident: Vec<Vec<usize>>,
+    /// The furthest vertex along each axis, and against it.
+    extremes: Vec<usize>,
+}
+
+fn furthest(vertices: &[Vec3], direction: Vec3, among: impl Iterator<Item = usize>) -> usize {
+    let higher = |best: (f64, usize), at: usize| {
+        let height = dot(direction, vertices[at]);
+        if height > best.0 { (height, at) } else { best }
+    };
+    among.fold((f64::NEG_INFINITY, 0), higher).1
+}
+
+impl Hull {
+    pub(crate) fn new(vertices: Vec<Vec3>, polygons: Vec<Vec<usize>>) -> Self {
+        let mut incident = vec![Vec::new(); vertices.len()];
+        for (polygon, corners) in polygons.iter().enumerate() {
+            corners.iter().for_each(|&corner| incident[corner].push(polygon));
+        }
+        let with_normal = |corners: Vec<usize>| {
+            let arm = |at: usize| sub(vertices[at], vertices[corners[0]]);
+            let area = corners
+                .windows(2)
+                .fold([0.0; 3], |sum, it| add(sum, cross(arm(it[0]), arm(it[1]))));
+            (normalized(scaled(area, 1e12)).unwrap_or_default(), corners)
+        };
+        let polygons = polygons.into_iter().map(with_normal).collect();
+        let directions = IDENTITY.into_iter().flat_map(|it| [it, scaled(it, -1.0)]);
+        let extremes = directions.map(|it| furthest(&vertices, it, 0..vertices.len())).collect();
+        Self { vertices, polygons, incident, extremes }
+    }
+
+    /// The vertex that is furthest in this direction.
+    pub fn support(&self, direction: Vec3) -> usize {
+        if self.vertices.len() <= MOST_TRIED {
+            return furthest(&self.vertices, direction, 0..self.vertices.len());
+        }
+        let mut best = furthest(&self.vertices, direction, self.extremes.iter().copied());
+        loop {
+            let near = self.incident[best].iter().flat_map(|&it| &self.polygons[it].1).copied();
+            let next = furthest(&self.vertices, direction, [best].into_iter().chain(near));
+            if next == best {
+                return best;
+            }
+            best = next;
+        }
+    }
+
+    /// Of the faces at a vertex, the corners of the one that faces most nearly in this direction.
+    /// They start at that vertex.
+    pub(crate) fn face_at(&self, vertex: usize, direction: Vec3) -> (Vec3, Vec<Vec3>) {
+        let faces = self.incident[vertex].iter().map(|&it| &self.polygons[it]);
+        let best = faces.max_by(|a, b| dot(a.0, direction).total_cmp(&dot(b.0, direction)));
+        let Some((normal, corners)) = best else { return (direction, vec![self.vertices[vertex]]) };
+        let from_vertex =
+            corners.iter().cycle().skip_while(|&&it| it != vertex).take(corners.len());
+        (*normal, from_vertex.map(|&it| self.vertices[it]).collect())
+    }
+}

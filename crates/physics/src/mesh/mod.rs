@@ -1,0 +1,14 @@
+//! Meshes and height fields.
+//!
+//! MuJoCo collides a mesh as its convex hull, and needs only a few integrals of the rest. So a file
+//! of many megabytes is boiled down to a [`Digest`] when it joins a project, and links carry that.
+
+mod digest;
+mod files;
+mod hull;
+mod terrain;
+
+pub use digest::{Digest, Weighing};
+pub use files::{ENDINGS, digested};
+pub use hull::Hull;
+pub use terrain::{Elevations, HeightField};

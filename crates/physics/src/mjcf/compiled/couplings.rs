@@ -1,0 +1,152 @@
+//! What ties parts of the tree together: contact pairs, tendons and equalities.
+
+use super::Reader;
+use super::frames::Placement;
+use crate::fields::{Field, Per};
+use crate::mj_model::EqualityType;
+use crate::mjcf::contacts::solver_params;
+use crate::mjcf::element::Element;
+use crate::mjcf::limits::compiled::MOST_GEOMS;
+use crate::mjcf::schema::lists;
+use crate::quaternion::exactly_unit;
+use crate::refusal::Result;
+
+impl Reader<'_> {
+    pub(super) fn read_contacts(&mut self) -> Result<()> {
+        for element in self.listed("contact") {
+            let both = |keys: [&str; 2], per| {
+                let [a, b] =
+                    [self.find(&element, keys[0], per)?, self.find(&element, keys[1], per)?];
+                Ok([a.min(b), a.max(b)])
+            };
+            if element.tag() == "exclude" {
+                let bodies = both(["body1", "body2"], Per::Body)?;
+                self.model.excluded.insert(bodies);
+            } else if element.tag() == "pair" {
+                let ([first, second], element) =
+                    (both(["geom1", "geom2"], Per::Geom)?, self.defaults.apply(&element, None)?);
+                self.add_named(Per::Pair, &element, MOST_GEOMS)?;
+                let solver = solver_params(&element, "")?;
+                let condim = element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0';
+                self.model.push(Field::PairGeom1, &[first as f64]);
+                self.model.push(Field::PairGeom2, &[second as f64]);
+                self.model.push(Field::PairDim, &[condim.into()]);
+                self.model.push(Field::PairSolref, &solver.solref);
+                self.model.push(Field::PairSolimp, &solver.solimp);
+                self.model.push(Field::PairMargin, &[solver.margin]);
+                self.model.push(Field::PairGap, &[element.amount("gap", 0.0)?]);
+                self.model.push(
+                    Field::PairFriction,
+                    &element.numbers("friction", [1.0, 1.0, 0.005, 0.0001, 0.0001])?,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// A hinge or a slide, by its name.
+    pub(super) fn find_scalar_joint(&self, element: &Element, key: &str) -> Result<usize> {
+        let joint = self.find(element, key, Per::Joint)?;
+        match self.model.joint_type(joint).sizes() {
+            [1, 1] => Ok(joint),
+            _ => Err(element.bad(key, "which is neither a hinge nor a slide")),
+        }
+    }
+
+    /// The schema lets a tendon have no force of its own, so it matters only to an actuator.
+    pub(super) fn read_tendons(&mut self) -> Result<()> {
+        for tendon in self.listed("tendon") {
+            let is_fixed = tendon.tag() == "fixed";
+            let joints = tendon.children_named("joint").filter(|_| is_fixed);
+            let joints = joints
+                .map(|it| Ok((self.find_scalar_joint(&it, "joint")?, it.number("coef", 0.0)?)));
+            self.model.tendons.push(joints.collect::<Result<_>>()?);
+            let why = (!is_fixed).then_some("but only a <fixed> tendon may carry an actuator");
+            self.tendons.push((tendon.name().unwrap_or_default(), why));
+        }
+        Ok(())
+    }
+
+    /// The two bodies of a `connect` or a `weld`, and its `eq_data`. Sites are turned into their bodies.
+    fn between_bodies(
+        &self,
+        element: &Element,
+        kind: EqualityType,
+    ) -> Result<([usize; 2], Vec<f64>)> {
+        let (bodies, anchors, relative) = if element.text("site1").is_some() {
+            let sites =
+                [self.find(element, "site1", Per::Site)?, self.find(element, "site2", Per::Site)?];
+            let [first, second] = sites.map(|it| Placement {
+                pos: self.model.row(Field::SitePos, it),
+                quat: self.model.row(Field::SiteQuat, it),
+            });
+            (
+                sites.map(|it| self.model.id(Field::SiteBodyid, it)),
+                [first.pos, second.pos],
+                first.compose(&second.inverse()).quat,
+            )
+        } else {
+            let other = element.text("body2").map(|_| self.find(element, "body2", Per::Body));
+            let bodies = [self.find(element, "body1", Per::Body)?, other.unwrap_or(Ok(0))?];
+            let relative = self.frames[bodies[0]].inverse().compose(&self.frames[bodies[1]]);
+            let anchor = element.all("anchor", [0.0; 3])?;
+            match element.all("relpose", [0.0; 7])? {
+                _ if kind == EqualityType::Connect => {
+                    (bodies, [anchor, relative.inverse().pose().transform(anchor)], relative.quat)
+                }
+                [_, _, _, 0.0, 0.0, 0.0, 0.0] => {
+                    (bodies, [relative.pose().transform(anchor), anchor], relative.quat)
+                }
+                [x, y, z, quat @ ..] => (bodies, [[x, y, z], anchor], exactly_unit(quat)),
+            }
+        };
+        let scale = [element.number("torquescale", 1.0)?];
+        Ok((
+            bodies,
+            match kind {
+                EqualityType::Connect => anchors.concat(),
+                _ => [&anchors[1][..], &anchors[0], &relative, &scale].concat(),
+            },
+        ))
+    }
+
+    pub(super) fn read_equalities(&mut self) -> Result<()> {
+        for element in self.listed("equality") {
+            let Some(kind) = EqualityType::WORDS.iter().position(|it| *it == element.tag()) else {
+                continue;
+            };
+            let (kind, element) = (EqualityType::ALL[kind], self.defaults.apply(&element, None)?);
+            self.add_other(Per::Equality, &element)?;
+            let (objects, data) = if kind == EqualityType::Joint {
+                let known = "name class active solref solimp joint1 joint2 polycoef";
+                let unknown = element.node().attributes().filter(|it| !lists(known, it.name()));
+                self.refusals
+                    .extend(unknown.map(|it| element.bad(it.name(), "which is not supported")));
+                let second = element
+                    .text("joint2")
+                    .map(|_| self.find_scalar_joint(&element, "joint2"))
+                    .transpose()?;
+                let joints = [
+                    self.find_scalar_joint(&element, "joint1")? as f64,
+                    second.map_or(-1.0, |it| it as f64),
+                ];
+                (joints, element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?.to_vec())
+            } else {
+                self.between_bodies(&element, kind)
+                    .map(|(bodies, data)| (bodies.map(|it| it as f64), data))?
+            };
+            let solver = solver_params(&element, "")?;
+            self.model.push(Field::EqType, &[f64::from(kind as u8)]);
+            self.model.push(Field::EqObj1id, &objects[..1]);
+            self.model.push(Field::EqObj2id, &objects[1..]);
+            self.model.push(
+                Field::EqActive0,
+                &[f64::from(element.choice("active", &["true", "false"])? == "true")],
+            );
+            self.model.push(Field::EqSolref, &solver.solref);
+            self.model.push(Field::EqSolimp, &solver.solimp);
+            self.model.push(Field::EqData, &data);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! A solid on a height field. As in MuJoCo, each cell of the field is two prisms.
+
+use super::{Shape, Solid, Touch, convex, patch};
+use crate::geometry::{
+    IDENTITY, Pose, Vec3, add_scaled, cross, dot, norm, normalized, rotate, scaled, sub, unrotate,
+};
+use crate::mesh::HeightField;
+
+/// MuJoCo's `mjMAXCONPAIR`.
+const MOST_CONTACTS: usize = 50;
+
+/// The upward normal of a triangle.
+pub(super) fn normal_of([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+    normalized(cross(sub(b, a), sub(c, a))).map(|it| scaled(it, it[2].signum()))
+}
+
+/// Whether a point is straight above or below a triangle.
+fn is_over([a, b, c]: [Vec3; 3], point: Vec3) -> bool {
+    let sides =
+        [[a, b], [b, c], [c, a]].map(|[from, to]| cross(sub(to, from), sub(point, from))[2]);
+    sides.iter().all(|it| *it >= -1e-12) || sides.iter().all(|it| *it <= 1e-12)
+}
+
+/// The triangles under a box between these corners.
+fn triangles(field: &HeightField, low: Vec3, high: Vec3) -> Vec<[Vec3; 3]> {
+    let cells = |axis: usize, points: usize| {
+        let place = |at: f64| (at / field.size[axis] + 1.0) / 2.0 * (points - 1) as f64;
+        place(low[axis]).floor() as usize..(place(high[axis]).ceil() as usize).min(points - 1)
+    };
+    let (columns, mut all) = (cells(0, field.elevations.columns), Vec::new());
+    for (row, column) in
+        cells(1, field.elevations.rows()).flat_map(|row| columns.clone().map(move |it| (row, it)))
+    {
+        let [a, b, c, d] =
+            [[0, 1], [0, 0], [1, 1], [1, 0]].map(|[x, y]| field.point(column + x, row + y));
+        all.extend([[a, b, c], [b, c, d]]);
+    }
+    all
+}
+
+/// Adds the contacts of one prism with a solid that is in the field's frame.
+fn on_prism(top: [Vec3; 3], base: f64, solid: &Solid, margin: f64, touches: &mut Vec<Touch>) {
+    let Some(up) = normal_of(top) else { return };
+    let lowest = add_scaled(solid.support(scaled(up, -1.0)), -solid.rounding(), up);
+    let dist = dot(sub(lowest, top[0]), up);
+    if dist > margin {
+        return;
+    }
+    let prism = Solid { shape: Shape::Prism(top, base), pose: Pose::default() };
+    let nearest = match is_over(top, add_scaled(lowest, -dist, up)) {
+        true => Touch { dist, pos: add_scaled(lowest, -0.5 * dist, up), normal: up },
+        false => convex::nearest(&prism, solid),
+    };
+    if nearest.dist <= margin && !patch::add([&prism, solid], &nearest, margin, touches) {
+        touches.push(nearest);
+    }
+}
+
+pub(crate) fn on_terrain(
+    (field, pose): (&HeightField, &Pose),
+    mut solid: Solid,
+    margin: f64,
+    touches: &mut Vec<Touch>,
+) {
+    let into_field = |vector| unrotate(&pose.rotation, vector);
+    solid.pose = Pose {
+        pos: into_field(sub(solid.pose.pos, pose.pos)),
+        rotation: solid.pose.rotation.map(into_field),
+    };
+    let [low, high] = [-1.0, 1.0].map(|way| {
+        [0, 1, 2].map(|axis| {
+            solid.support(scaled(IDENTITY[axis], way))[axis] + way * (solid.rounding() + margin)
+        })
+    });
+    let (mut under, mut found) = (triangles(field, low, high), Vec::new());
+    under.retain(|top| top.iter().any(|it| it[2] >= low[2]) && high[2] > -field.size[3]);
+    for &top in &under {
+        on_prism(top, -field.size[3], &solid, margin, &mut found);
+    }
+    // The prisms' walls are inside the ground. So a contact counts only if no ground next to it
+    // stands out along its normal.
+    let is_exposed = |touch: &Touch| {
+        let on_ground = add_scaled(touch.pos, -0.5 * touch.dist, touch.normal);
+        let mut around = under.iter().filter(|&&top| is_over(top, on_ground)).flatten();
+        around.all(|&corner| {
+            dot(sub(corner, on_ground), touch.normal) < 1e-3 * norm(sub(corner, on_ground)) + 1e-7
+        })
+    };
+    let first = touches.len();
+    for touch in found.into_iter().filter(is_exposed) {
+        let own = Touch {
+            pos: pose.transform(touch.pos),
+            normal: rotate(&pose.rotation, touch.normal),
+            ..touch
+        };
+        let is_new = touches[first..].iter().all(|it| norm(sub(it.pos, own.pos)) > 1e-5);
+        touches.extend((is_new && touches.len() < first + MOST_CONTACTS).then_some(own));
+    }
+}
