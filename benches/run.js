@@ -12,6 +12,7 @@ import { presets, targets } from "./learning.js";
 import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
 import { defaults, files, precisions, programs, refusals } from "./own-tasks.js";
+import { models } from "./models.js";
 import { node, python, slow } from "./packages.js";
 import { page } from "./page.js";
 import { gaits, papers } from "./papers.js";
@@ -42,6 +43,7 @@ const PARTS = {
   files,
   precisions,
   programs,
+  models,
   defaults,
   auto,
   memory,

@@ -121,7 +121,7 @@ fields! {
         PairDim "pair_dim" Pair 0 whole, PairSolref "pair_solref" Pair 2,
         PairSolimp "pair_solimp" Pair 5, PairMargin "pair_margin" Pair 0, PairGap "pair_gap" Pair 0,
         EqSolref "eq_solref" Equality 2, EqSolimp "eq_solimp" Equality 5,
-        EqData "eq_data" Equality 11,
+        EqData "eq_data" Equality 12,
     }
     Role::Look => {
         GeomRgba "geom_rgba" Geom 4, GeomGroup "geom_group" Geom 0 whole, SiteRgba "site_rgba" Site 4,

@@ -48,7 +48,6 @@ fn jacobian(bodies: &[Body], dofs: &[Dof], own: usize) -> Vec<(Vec3, Vec3)> {
 
 /// The mass matrix at `qpos0`.
 pub(crate) struct MassMatrix {
-    pub diagonal: Vec<f64>,
     factor: Triangle,
     jacobians: Vec<Vec<(Vec3, Vec3)>>,
 }
@@ -80,15 +79,23 @@ impl MassMatrix {
             let sizes: Vec<usize> = (1..dofs.len()).collect();
             return Err(sizes.partition_point(|&size| factored(size).is_some()));
         };
-        Ok(Self { diagonal, factor, jacobians })
+        Ok(Self { factor, jacobians })
     }
 
-    fn of_row(&self, row: Vec<f64>) -> f64 {
+    /// The Jacobian of a body's point along a direction. `arm` leads there from its centre of mass.
+    pub(crate) fn row_at(&self, body: usize, arm: Vec3, direction: Vec3) -> Vec<f64> {
+        let along = |&(linear, angular): &(Vec3, Vec3)| {
+            dot(direction, linear) + dot(direction, cross(angular, arm))
+        };
+        self.jacobians[body].iter().map(along).collect()
+    }
+
+    pub(crate) fn of_row(&self, row: Vec<f64>) -> f64 {
         cholesky::dot(&row, &self.factor.solve(row.clone()))
     }
 
     pub(crate) fn of_dof(&self, dof: usize) -> f64 {
-        self.of_row((0..self.diagonal.len()).map(|at| f64::from(at == dof)).collect())
+        self.of_row((0..self.jacobians[0].len()).map(|at| f64::from(at == dof)).collect())
     }
 
     /// A body's invweight for a force, or for a torque if it `turns`.

@@ -1,5 +1,6 @@
 //! A model with MuJoCo's own arrays, in `f64`, as a user's task sees it.
 
+use crate::constraint::SolverParams;
 use crate::fields::{FIELDS, Field, Per, Role, Slot, Stage};
 use crate::geometry::{Vec3, norm};
 use crate::mesh::{HeightField, Hull};
@@ -76,6 +77,36 @@ pub enum Sensor {
     Unsupported,
 }
 
+/// A row of a constraint has room for this many.
+pub(crate) const MOST_TENDON_JOINTS: usize = 6;
+
+#[derive(Clone, Debug)]
+pub(crate) enum TendonPath {
+    /// Each joint has a coefficient.
+    Joints(Vec<(usize, f64)>),
+    Sites([usize; 2]),
+    /// It passes more sites, or wraps round geoms.
+    Winding,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tendon {
+    pub path: TendonPath,
+    pub range: Option<[f64; 2]>,
+    pub limit: SolverParams,
+    pub invweight: f64,
+    pub stiffness: f64,
+    /// Its spring is at rest between these lengths.
+    pub slack: [f64; 2],
+    pub damping: f64,
+}
+
+impl Tendon {
+    pub fn is_idle(&self) -> bool {
+        self.range.is_none() && self.stiffness == 0.0 && self.damping == 0.0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct MjModel {
     pub name: String,
@@ -86,8 +117,7 @@ pub struct MjModel {
     pub meshes: Vec<Option<Arc<Hull>>>,
     pub height_fields: Vec<HeightField>,
     pub(crate) excluded: BTreeSet<[usize; 2]>,
-    /// Each fixed tendon's joints, with their coefficients.
-    pub(crate) tendons: Vec<Vec<(usize, f64)>>,
+    pub(crate) tendons: Vec<Tendon>,
     pub sensors: Vec<Sensor>,
     /// The flags that the model disables.
     pub(crate) disabled: Vec<&'static str>,
@@ -232,6 +262,24 @@ impl MjModel {
     /// Whether a joint moves this body.
     pub fn moves(&self, body: usize) -> bool {
         self[Field::BodyDofnum][self.id(Field::BodyWeldid, body)] > 0.0
+    }
+
+    /// Whether each of the joints that change a tendon's length carries the next. MuJoCo's implicit
+    /// integrators take any other tendon's damping explicitly.
+    pub(crate) fn is_on_one_branch(&self, path: &TendonPath) -> bool {
+        let bodies: Vec<usize> = match path {
+            TendonPath::Joints(all) => {
+                all.iter().map(|it| self.id(Field::JntBodyid, it.0)).collect()
+            }
+            TendonPath::Sites(all) => {
+                all.iter().map(|&it| self.id(Field::SiteBodyid, it)).collect()
+            }
+            TendonPath::Winding => Vec::new(),
+        };
+        let welds = || bodies.iter().map(|&it| self.id(Field::BodyWeldid, it));
+        let parent = |&it: &usize| (it > 0).then(|| self.id(Field::BodyParentid, it));
+        let branch: Vec<usize> = std::iter::successors(welds().max(), parent).collect();
+        welds().all(|it| !self.moves(it) || branch.contains(&it))
     }
 
     /// The sensor that a number of `sensordata` belongs to.

@@ -6,7 +6,7 @@ use crate::algebra::Spatial;
 use crate::fields::Field;
 use crate::geometry::{add, cross, dot, sub};
 use crate::mj_model::{Dynamics, Object};
-use crate::model::Integrator;
+use crate::quaternion::{rotation_vector, unit};
 use evotab_math::bounds::Bounds;
 use evotab_math::elementary::exp;
 use evotab_math::lanes::{Bits, Lanes};
@@ -79,8 +79,6 @@ impl<L: Lanes> Data<L> {
 pub(super) fn actuate<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
     let zero = L::splat(0.0);
     data.arrays[Field::QfrcActuator].fill(zero);
-    let is_implicit =
-        matches!(plan.opt.integrator, Integrator::Implicit | Integrator::ImplicitFast);
     for (index, actuator) in plan.actuators.iter().enumerate() {
         match actuator.transmission {
             Transmission::Dofs(ref dofs) => {
@@ -92,20 +90,25 @@ pub(super) fn actuate<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
                         length = length + moment * data.arrays[Field::Qpos][at];
                     }
                 }
+                // No force depends on it, since a servo on a ball joint is refused.
+                if let (Some(at), true) = (actuator.ball, data.uses(Field::ActuatorLength)) {
+                    let turn = rotation_vector(unit(data.arrays.at(Field::Qpos, at)));
+                    length = dot(turn, data.arrays.row(Field::ActuatorGear, index));
+                }
                 let [force, damping] = data.force_of(index, actuator, [length, velocity]);
                 for &(dof, _, column, share) in dofs {
                     let moment = data.arrays[Field::ActuatorGear][6 * index + column] * share;
                     data.arrays[Field::QfrcActuator][dof] =
                         data.arrays[Field::QfrcActuator][dof] + moment * force;
-                    if is_implicit {
+                    if actuator.is_implicit {
                         data.damping[dof + 1] = data.damping[dof + 1] + moment * moment * damping;
                     }
                 }
             }
             Transmission::Site(site) => {
-                let (mut link, unit) = data.site_wrench(plan, index, site);
-                let mut wrench = unit.times(
-                    data.force_of(index, actuator, [zero, unit.dot(&data.links[link].vel)])[0],
+                let (mut link, per_force) = data.site_wrench(plan, index, site);
+                let mut wrench = per_force.times(
+                    data.force_of(index, actuator, [zero, per_force.dot(&data.links[link].vel)])[0],
                 );
                 while link > 0 {
                     let (own, state) = (&plan.links[link], &data.links[link]);

@@ -6,6 +6,7 @@ use super::data::LinkState;
 use super::plan::{Links, Plan};
 use super::rows::{Line, Place, Pool};
 use crate::algebra::Spatial;
+use crate::mj_model::MOST_TENDON_JOINTS;
 use evotab_math::lanes::Lanes;
 
 #[derive(Clone, Copy)]
@@ -53,18 +54,29 @@ fn send_inward<L: Lanes>(
     at_joints: &mut [L],
 ) -> Links {
     let (zero, none, Line { wrench, .. }) = (L::splat(0.0), Spatial::zero(), own.line);
-    let seeds = match own.place {
-        Place::Joints([a, b]) => [(a, none, wrench.0[0]), (b, none, wrench.0[1])],
-        Place::Links([a, b]) => [(a, none.minus(&own.line.on_other()), zero), (b, wrench, zero)],
+    let mut seeds = [(0, zero); MOST_TENDON_JOINTS];
+    let mut forces = [none; 2];
+    match own.place {
+        Place::Joints(links) => {
+            for (at, link) in Place::joints(links) {
+                seeds[at] = (link, wrench.0[at]);
+            }
+        }
+        Place::Links([a, b]) => {
+            (seeds[0].0, seeds[1].0, forces) = (a, b, [none.minus(&own.line.on_other()), wrench]);
+        }
         Place::Joint(_) | Place::Link(_) => return 0,
-    };
-    let (chains, pushes) =
-        (plan.links[seeds[0].0].chain | plan.links[seeds[1].0].chain, own.weight.above(zero));
+    }
+    let (mut chains, pushes) = (0, own.weight.above(zero));
+    for seed in &seeds {
+        chains |= plan.links[seed.0].chain;
+    }
     for link in each_link(chains) {
         at_joints[link] = zero;
     }
-    for (mut link, force, torque) in seeds {
-        let (mut force, mut torque) = (force.masked(pushes), torque.masked(pushes));
+    for (at, seed) in seeds.iter().enumerate().take_while(|it| it.1.0 > 0) {
+        let (mut link, mut force, mut torque) =
+            (seed.0, forces[at % 2].masked(pushes), seed.1.masked(pushes));
         while link > 0 {
             let (joint, state) = (&plan.links[link], &states[link]);
             torque = torque + along(joint, state, &force);

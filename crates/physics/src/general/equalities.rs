@@ -2,7 +2,7 @@
 
 use super::data::{Data, LinkState};
 use super::plan::{Plan, narrowed};
-use super::rows::{Between, Line, Place, Row};
+use super::rows::{Between, Line, Place, Row, Tie};
 use crate::constraint::Softness;
 use crate::fields::Field;
 use crate::geometry::{Vec3, add, cross, dot, scaled, sub};
@@ -68,7 +68,8 @@ fn between_bodies<L: Lanes>(
     let gap = sub(points[0], points[1]);
     let twist = sandwiched(ends, [one, one * 0.0, one * 0.0, one * 0.0], scale);
     let length = (dot(gap, gap) + dot(twist, twist)).sqrt();
-    data.rows.between_bodies.push((bodies, data.rows.single.len(), if is_weld { 6 } else { 3 }));
+    let rows = [data.rows.single.len(), data.rows.single.len() + if is_weld { 6 } else { 3 }];
+    data.rows.ties.push(Tie { bodies, points, rows, pull: [L::splat(0.0); 3] });
 
     // Unlike a contact's, these rows allow for the acceleration that the velocities alone give.
     let (axes, drifts) = (
@@ -123,7 +124,7 @@ fn between_joints<L: Lanes>(
         pos = pos - (((x * e + d) * x + c) * x + b) * x;
         entry = -(((x * (4.0 * e) + 3.0 * d) * x + 2.0 * c) * x + b);
         (place, vel) = (
-            Place::Joints([first.dof + 1, second.dof + 1]),
+            Place::Joints([first.dof as u8 + 1, second.dof as u8 + 1, 0, 0, 0, 0]),
             vel + entry * data.arrays[Field::Qvel][second.dof],
         );
     }

@@ -5,7 +5,7 @@ use super::outputs::{self, Wanted};
 use super::plan::{Links, Plan};
 use super::{
     actuation, collision, contacts, dynamics, equalities, implicit, kinematics, limits, sensors,
-    solver,
+    solver, tendons,
 };
 use crate::fields::{Field, Stage};
 use crate::mj_model::JointType;
@@ -36,6 +36,9 @@ fn forward<L: Lanes>(plan: &Plan, data: &mut Data<L>, last: Stage) {
         data.rows.clear();
         if !plan.equalities.is_empty() {
             out_of_line!(equalities::add_rows(plan, data));
+        }
+        if !plan.tendons.is_empty() {
+            out_of_line!(tendons::add_forces_and_rows(plan, data));
         }
         out_of_line!(limits::add_rows(plan, data));
         out_of_line!(contacts::add_rows(plan, data));
@@ -121,6 +124,7 @@ fn runge_kutta<L: Lanes>(plan: &Plan, data: &mut Data<L>, stage: usize) {
     arrays[Field::Qpos].copy_from_slice(&qpos[..nq]);
     displace(plan, &mut arrays[Field::Qpos], moved);
     if stage == 3 {
+        arrays[Field::Qacc].copy_from_slice(&qacc_sum[..nv]);
         actuation::advance(plan, data);
     }
 }
@@ -128,7 +132,8 @@ fn runge_kutta<L: Lanes>(plan: &Plan, data: &mut Data<L>, stage: usize) {
 /// Takes `nstep` time steps, or only a forward pass if that is 0, and works out what is wanted.
 ///
 /// As in MuJoCo, all outputs belong to the state before the last time step. Under RK4 the sensors are
-/// those of its first stage, and the others those of its last.
+/// those of its first stage, `qacc` is the mean that the step has taken, and the others are those of
+/// its last.
 #[inline(always)]
 pub(super) fn run<L: Lanes>(plan: &Plan, data: &mut Data<L>, nstep: u32, wanted: &Wanted) {
     let stages = if plan.opt.integrator == Integrator::Rk4 && nstep > 0 { 4 } else { 1 };

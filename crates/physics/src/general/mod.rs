@@ -28,6 +28,7 @@ mod rows;
 mod sensors;
 mod simulation;
 mod solver;
+mod tendons;
 #[cfg(test)]
 mod tests;
 

@@ -3,7 +3,7 @@
 
 use super::articulated::{along, passed_up};
 use super::collision::Contact;
-use super::data::{Data, Fields, includes};
+use super::data::{Data, Fields, Placed, includes};
 use super::kinematics::shifted;
 use super::plan::Plan;
 use super::rows::{Place, Row, moved_wrench, total_wrench};
@@ -12,6 +12,8 @@ use crate::algebra::Spatial;
 use crate::fields::{Field, Slot, Stage};
 use crate::geometry::{Vec3, add_scaled, scaled, sub, unrotate};
 use crate::mj_model::{JointType, MOST_LISTED_CONTACTS, MjModel, Object, Sensor};
+use crate::quaternion::{inverse, unit};
+use crate::rigid::Frame;
 use evotab_math::lanes::{Bits, Lanes};
 
 /// What a call has to work out.
@@ -109,12 +111,15 @@ impl<L: Lanes> Data<L> {
             each(plan.geoms[a].body, Spatial::zero().minus(&wrench), pos);
             each(plan.geoms[b].body, wrench, pos);
         }
-        for &([first, second], start, count) in self.rows.between_bodies.iter() {
-            let point = self.bodies[first].frame.pos;
-            let wrench =
-                self.wrench_of(&self.rows.single[start..][..count], plan.bodies[first].link, point);
-            each(first, wrench, point);
-            each(second, Spatial::zero().minus(&wrench), point);
+        for tie in self.rows.ties.iter() {
+            let side = usize::from(plan.bodies[tie.bodies[0]].link == 0);
+            let (body, point) = (tie.bodies[side], tie.points[side]);
+            let pull =
+                Spatial::new([L::splat(0.0); 3], scaled(tie.pull, L::splat([1.0, -1.0][side])));
+            let rows = &self.rows.single[tie.rows[0]..tie.rows[1]];
+            let wrench = self.wrench_of(rows, plan.bodies[body].link, point).plus(&pull);
+            each(body, wrench, point);
+            each(tie.bodies[1 - side], Spatial::zero().minus(&wrench), tie.points[1 - side]);
         }
     }
 
@@ -173,7 +178,14 @@ fn frames<L: Lanes>(plan: &Plan, data: &mut Data<L>, wanted: &Wanted) {
         plan.joints.iter().enumerate().filter(|_| wanted.has_any([Field::Xanchor, Field::Xaxis]))
     {
         let link = data.links[joint.dof + if joint.kind <= JointType::Ball { 3 } else { 1 }];
-        data.arrays.put_row(Field::Xaxis, index, link.axis);
+        let mut axis = link.axis;
+        // A ball joint's is its body's z axis before the joint has turned it.
+        if joint.kind == JointType::Ball {
+            let axes = [data.links[joint.dof + 1].axis, data.links[joint.dof + 2].axis, axis];
+            let back = Placed::new(inverse(unit(data.arrays.at(Field::Qpos, joint.qpos))), axis);
+            axis = Frame { axes, pos: link.origin }.rotate(back.frame.axes[2]);
+        }
+        data.arrays.put_row(Field::Xaxis, index, axis);
         if joint.kind != JointType::Slide {
             data.arrays.put_row(Field::Xanchor, index, link.origin);
         }
@@ -231,9 +243,10 @@ fn joint_forces<L: Lanes>(plan: &Plan, data: &mut Data<L>, wanted: &Wanted) {
             let wrench = row.line.wrench.times(row.force);
             match row.place {
                 Place::Joint(link) => qfrc[link - 1] = qfrc[link - 1] + wrench.0[0],
-                Place::Joints([a, b]) => {
-                    (qfrc[a - 1], qfrc[b - 1]) =
-                        (qfrc[a - 1] + wrench.0[0], qfrc[b - 1] + wrench.0[1])
+                Place::Joints(links) => {
+                    for (at, link) in Place::joints(links) {
+                        qfrc[link - 1] = qfrc[link - 1] + wrench.0[at];
+                    }
                 }
                 Place::Link(link) => forces[link] = forces[link].plus(&wrench),
                 Place::Links([a, b]) => {

@@ -3,7 +3,9 @@
 use crate::constraint::{Softness, SolverParams};
 use crate::fields::{Field, Per};
 use crate::geometry::{Vec3, norm, sub};
-use crate::mj_model::{GeomPair, GeomType, JointType, MjModel, ON_JOINT, ON_TENDON};
+use crate::mj_model::{
+    GeomPair, GeomType, JointType, MjModel, ON_JOINT, ON_TENDON, Tendon, TendonPath,
+};
 use crate::mjcf::mixed;
 use crate::model::{ContactParams, Integrator, Opt};
 use crate::quaternion::{Quat, UNTURNED};
@@ -100,6 +102,10 @@ pub(super) struct Actuator {
     pub has_affine_gain: bool,
     pub has_bias: bool,
     pub is_force_limited: bool,
+    /// Whether the integrator takes its damping at the end of the time step.
+    pub is_implicit: bool,
+    /// The place in `qpos` of the ball joint that it turns.
+    pub ball: Option<usize>,
 }
 
 /// A model that is ready to be simulated.
@@ -109,6 +115,7 @@ pub struct Plan {
     pub(super) is_elliptic: bool,
     pub(super) has_gravity: bool,
     pub(super) has_frictionloss: bool,
+    pub(super) has_limits: bool,
     pub(super) has_eulerdamp: bool,
     pub(super) has_multiccd: bool,
     pub(super) links: Vec<Link>,
@@ -117,6 +124,8 @@ pub struct Plan {
     pub(super) geoms: Vec<Geom>,
     pub(super) sites: Vec<Attachment>,
     pub(super) actuators: Vec<Actuator>,
+    /// The tendons that exert a force, each with the softness of its limits.
+    pub(super) tendons: Vec<(Tendon, Softness)>,
     /// The softness of each equality's positions, and of its rotations.
     pub(super) equalities: Vec<[Softness; 2]>,
     /// The first `ground_pairs` have a plane or a height field.
@@ -335,8 +344,10 @@ impl Planner<'_> {
         let (model, target) = (self.model, self.model.id(Field::ActuatorTrnid, 2 * index));
         let (dof, qpos) =
             (|it| model.id(Field::JntDofadr, it), |it| model.id(Field::JntQposadr, it));
-        let transmission = match model[Field::ActuatorTrntype][index] {
-            ON_JOINT => {
+        let path = (model[Field::ActuatorTrntype][index] == ON_TENDON)
+            .then(|| &model.tendons[target].path);
+        let transmission = match (model[Field::ActuatorTrntype][index], path) {
+            (ON_JOINT, _) => {
                 let count = model.joint_type(target).sizes()[1];
                 Transmission::Dofs(
                     (0..count)
@@ -344,8 +355,8 @@ impl Planner<'_> {
                         .collect(),
                 )
             }
-            ON_TENDON => Transmission::Dofs(
-                model.tendons[target]
+            (_, Some(TendonPath::Joints(joints))) => Transmission::Dofs(
+                joints
                     .iter()
                     .map(|&(joint, share)| (dof(joint), Some(qpos(joint)), 0, share as f32))
                     .collect(),
@@ -364,6 +375,13 @@ impl Planner<'_> {
             has_affine_gain: self.is(Field::ActuatorGaintype, index),
             has_bias: self.is(Field::ActuatorBiastype, index),
             is_force_limited: self.is(Field::ActuatorForcelimited, index),
+            is_implicit: matches!(
+                self.opt.integrator,
+                Integrator::Implicit | Integrator::ImplicitFast
+            ) && path.is_none_or(|it| model.is_on_one_branch(it)),
+            ball: (model[Field::ActuatorTrntype][index] == ON_JOINT
+                && model.joint_type(target) == JointType::Ball)
+                .then(|| qpos(target)),
         }
     }
 
@@ -383,21 +401,18 @@ impl Planner<'_> {
         [false, true].map(|turns| Softness::new(&params, invweight(turns), &self.opt))
     }
 
-    /// `implicitfast` takes them only for a free body that carries nothing.
+    /// `implicitfast` takes them only for a free body that carries no other joint.
     fn gyroscopic(&self, links: &[Link], bodies: &[Body]) -> Links {
         let model = self.model;
-        let is_alone = |&(index, body): &(usize, &Body)| {
+        let is_alone = |body: &&Body| {
             body.joints.clone().any(|it| model.joint_type(it) == JointType::Free)
                 && body.subtree.clone().all(|it| bodies[it].link == body.link)
-                && model[Field::BodySubtreemass][index] == model[Field::BodyMass][index]
         };
         match self.opt.integrator {
             Integrator::Implicit => Links::MAX,
-            Integrator::ImplicitFast => bodies
-                .iter()
-                .enumerate()
-                .filter(is_alone)
-                .fold(0, |all, it| all | links[it.1.link].chain),
+            Integrator::ImplicitFast => {
+                bodies.iter().filter(is_alone).fold(0, |all, it| all | links[it.link].chain)
+            }
             _ => 0,
         }
     }
@@ -442,6 +457,7 @@ impl Plan {
             is_elliptic: own.is(Field::Cone, 0),
             has_gravity: model.has("gravity"),
             has_frictionloss: model.has("frictionloss"),
+            has_limits: model.has("limit"),
             has_eulerdamp: model.has("eulerdamp"),
             has_multiccd: model.has("multiccd"),
             gyroscopic: own.gyroscopic(&links, &bodies),
@@ -449,6 +465,12 @@ impl Plan {
             geoms: all(Per::Geom).map(|it| own.geom(it)).collect(),
             sites: all(Per::Site).map(site).collect(),
             actuators: all(Per::Actuator).map(|it| own.actuator(it)).collect(),
+            tendons: model
+                .tendons
+                .iter()
+                .filter(|it| !it.is_idle())
+                .map(|it| (it.clone(), Softness::new(&it.limit, it.invweight, &opt)))
+                .collect(),
             equalities: all(Per::Equality)
                 .filter(|_| model.has("equality"))
                 .map(|it| own.equality(it))

@@ -7,6 +7,7 @@
 use super::data::{LinkState, Motion};
 use crate::algebra::Spatial;
 use crate::geometry::{Vec3, add, add_scaled, cross, dot, sub};
+use crate::mj_model::MOST_TENDON_JOINTS;
 use evotab_math::lanes::Lanes;
 
 /// What a row acts on. Each number is a link's.
@@ -14,10 +15,19 @@ use evotab_math::lanes::Lanes;
 pub(super) enum Place {
     /// The Jacobian's entries at these joints are the wrench's first numbers.
     Joint(usize),
-    Joints([usize; 2]),
+    /// The places that are left over hold 0.
+    Joints([u8; MOST_TENDON_JOINTS]),
     Link(usize),
     /// The wrench acts on the second, and its opposite on the first.
     Links([usize; 2]),
+}
+
+impl Place {
+    /// Each of these joints' place in the wrench, and its link.
+    #[inline(always)]
+    pub fn joints(links: [u8; MOST_TENDON_JOINTS]) -> impl Iterator<Item = (usize, usize)> {
+        links.into_iter().map(usize::from).take_while(|&it| it > 0).enumerate()
+    }
 }
 
 /// The Jacobian and the reference acceleration of a row.
@@ -48,6 +58,18 @@ pub(super) struct Cone<L> {
     pub first: usize,
     pub count: usize,
     pub mu: L,
+}
+
+/// An equality or a tendon between two bodies, which `cfrc_ext` counts. The second body feels the
+/// opposite of what the first does, each at its own point.
+#[derive(Clone, Copy)]
+pub(super) struct Tie<L> {
+    pub bodies: [usize; 2],
+    pub points: [Vec3<L>; 2],
+    /// Where its rows start and end.
+    pub rows: [usize; 2],
+    /// The force on the first body that comes from no row.
+    pub pull: Vec3<L>,
 }
 
 /// A list that keeps its room, and is filled in place.
@@ -104,8 +126,7 @@ pub(super) struct Rows<L> {
     pub single: Pool<Row<L>>,
     pub of_cones: Pool<Row<L>>,
     pub cones: Pool<Cone<L>>,
-    /// The two bodies, the first row and the count of rows of each `connect` and `weld`.
-    pub between_bodies: Pool<([usize; 2], usize, usize)>,
+    pub ties: Pool<Tie<L>>,
 }
 
 impl<L> Default for Rows<L> {
@@ -114,7 +135,7 @@ impl<L> Default for Rows<L> {
             single: Pool::default(),
             of_cones: Pool::default(),
             cones: Pool::default(),
-            between_bodies: Pool::default(),
+            ties: Pool::default(),
         }
     }
 }
@@ -125,7 +146,7 @@ impl<L: Lanes> Rows<L> {
         self.single.clear();
         self.of_cones.clear();
         self.cones.clear();
-        self.between_bodies.clear();
+        self.ties.clear();
     }
 }
 
@@ -210,8 +231,12 @@ impl<L: Lanes> Line<L> {
     pub fn residual(&self, place: Place, motion: &Motion<L>) -> L {
         let acceleration = match place {
             Place::Joint(link) => self.wrench.0[0] * motion.qacc[link],
-            Place::Joints([a, b]) => {
-                self.wrench.0[0] * motion.qacc[a] + self.wrench.0[1] * motion.qacc[b]
+            Place::Joints(links) => {
+                let mut sum = L::splat(0.0);
+                for (at, link) in Place::joints(links) {
+                    sum = sum + self.wrench.0[at] * motion.qacc[link];
+                }
+                sum
             }
             Place::Link(link) => self.wrench.dot(&motion.links[link]),
             Place::Links([a, b]) => {

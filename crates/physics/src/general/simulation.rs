@@ -35,6 +35,10 @@ impl Call {
             .filter(is_set)
             .chain(inputs.iter().map(|it| it.field()));
         fields.for_each(|field| note(&mut in_use, field));
+        if outputs.iter().any(|it| [Field::ActuatorLength, Field::Sensordata].contains(&it.field()))
+        {
+            note(&mut in_use, Field::ActuatorLength);
+        }
         Self { nstep, wanted: Wanted::of(model, &outputs), inputs, outputs, in_use }
     }
 }

@@ -23,9 +23,13 @@ use evotab_math::lanes::{Bits, Lanes};
 const MOST_ITERATIONS: u32 = 30;
 /// These first iterations take the whole step, which is nearly always the quicker way.
 const WHOLE_STEPS: u32 = 2;
-const SEARCH_ITERATIONS: u32 = 5;
-/// The square of the error in the forces, as a share of the square of the forces.
-const TOLERANCE: f32 = 1e-9;
+/// Dry friction sticks only within a narrow band, which bisection may need this many to find.
+const SEARCH_ITERATIONS: u32 = 16;
+/// A search ends where the cost's slope has fallen to this share of what it was.
+const FLAT_ENOUGH: f32 = 0.1;
+/// The square of the error in the forces, as a share of the square of the forces. A looser one lets a
+/// hard landing hide a wrong force of dry friction.
+const TOLERANCE: f32 = 1e-11;
 /// The square of the share of aref that is lost to rounding.
 const ROUNDING: f32 = 1e-12;
 
@@ -175,8 +179,9 @@ fn derivatives<L: Lanes>(rows: &Rows<L>, share: L) -> [L; 2] {
 }
 
 /// The share of the step at which the cost is least, by Newton's method within a shrinking bracket.
+/// It is the whole step in the lanes that are `done`.
 #[inline(always)]
-fn search<L: Lanes>(plan: &Plan, data: &Data<L>, work: L) -> L {
+fn search<L: Lanes>(plan: &Plan, data: &Data<L>, work: L, mut done: L::Bits) -> L {
     let (zero, one) = (L::splat(0.0), L::splat(1.0));
     let mut inertia = zero;
     for (index, link) in plan.links.iter().enumerate().skip(1) {
@@ -188,13 +193,19 @@ fn search<L: Lanes>(plan: &Plan, data: &Data<L>, work: L) -> L {
         }
     }
     let (mut low, mut high, mut share) = (zero, one, one);
+    let flat = (derivatives(&data.rows, zero)[0] + work - inertia).magnitude() * FLAT_ENOUGH;
     for _ in 0..SEARCH_ITERATIONS {
         let [slope, curvature] = derivatives(&data.rows, share);
         let slope = slope + work + (share - 1.0) * inertia;
         let is_past = slope.above(zero);
         (low, high) = (L::select(is_past, low, share), L::select(is_past, share, high));
+        done = done | !slope.magnitude().above(flat) | low.not_below(high);
+        if !(!done).any() {
+            break;
+        }
         let next = share - slope / (curvature + inertia);
-        share = L::select(next.not_below(low) & next.not_above(high), next, (low + high) * 0.5);
+        let next = L::select(next.above(low) & next.below(high), next, (low + high) * 0.5);
+        share = L::select(done, share, next);
     }
     share
 }
@@ -254,7 +265,7 @@ pub(super) fn solve<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
         let (is_right, work) = out_of_line!(judge(data));
         let mut share = L::splat(1.0);
         if iteration >= WHOLE_STEPS && (!is_right & !done).any() {
-            share = L::select(is_right, share, out_of_line!(search(plan, data, work)));
+            share = out_of_line!(search(plan, data, work, done | is_right));
         }
         out_of_line!(advance(plan, data, share, done));
         done = done | is_right;

@@ -7,6 +7,12 @@ pub const ENDINGS: [&str; 3] = ["stl", "obj", "png"];
 const MOST_PIXELS: usize = 1 << 21;
 
 fn of_stl(bytes: &[u8]) -> Result<Digest, String> {
+    // Many binary files start with "solid" as a text does, so only their length tells them apart.
+    let count = bytes.get(80..).and_then(|it| it.first_chunk()).map(|it| u32::from_le_bytes(*it));
+    let mut bytes = bytes.to_vec();
+    if count.is_some_and(|it| 84 + 50 * u64::from(it) == bytes.len() as u64) {
+        bytes[..80].fill(0);
+    }
     let mesh = stl_io::read_stl(&mut Cursor::new(bytes))
         .map_err(|why| format!("is no STL file: {why}"))?;
     let triangles: Vec<_> = mesh.faces.iter().map(|it| it.vertices).collect();

@@ -1,9 +1,7 @@
 //! A mesh's convex hull in its geom's frame, as collisions need it.
 
-use crate::geometry::{IDENTITY, Vec3, add, cross, dot, normalized, scaled, sub};
-
-/// With more vertices than this, it is quicker to climb from face to face than to try them all.
-const MOST_TRIED: usize = 48;
+use super::support::BoxTree;
+use crate::geometry::{Vec3, add, cross, dot, normalized, scaled, sub};
 
 #[derive(Debug)]
 pub struct Hull {
@@ -12,16 +10,7 @@ pub struct Hull {
     pub polygons: Vec<(Vec3, Vec<usize>)>,
     /// The polygons at each vertex.
     incident: Vec<Vec<usize>>,
-    /// The furthest vertex along each axis, and against it.
-    extremes: Vec<usize>,
-}
-
-fn furthest(vertices: &[Vec3], direction: Vec3, among: impl Iterator<Item = usize>) -> usize {
-    let higher = |best: (f64, usize), at: usize| {
-        let height = dot(direction, vertices[at]);
-        if height > best.0 { (height, at) } else { best }
-    };
-    among.fold((f64::NEG_INFINITY, 0), higher).1
+    tree: BoxTree,
 }
 
 impl Hull {
@@ -38,25 +27,12 @@ impl Hull {
             (normalized(scaled(area, 1e12)).unwrap_or_default(), corners)
         };
         let polygons = polygons.into_iter().map(with_normal).collect();
-        let directions = IDENTITY.into_iter().flat_map(|it| [it, scaled(it, -1.0)]);
-        let extremes = directions.map(|it| furthest(&vertices, it, 0..vertices.len())).collect();
-        Self { vertices, polygons, incident, extremes }
+        Self { tree: BoxTree::new(&vertices), vertices, polygons, incident }
     }
 
     /// The vertex that is furthest in this direction.
     pub fn support(&self, direction: Vec3) -> usize {
-        if self.vertices.len() <= MOST_TRIED {
-            return furthest(&self.vertices, direction, 0..self.vertices.len());
-        }
-        let mut best = furthest(&self.vertices, direction, self.extremes.iter().copied());
-        loop {
-            let near = self.incident[best].iter().flat_map(|&it| &self.polygons[it].1).copied();
-            let next = furthest(&self.vertices, direction, [best].into_iter().chain(near));
-            if next == best {
-                return best;
-            }
-            best = next;
-        }
+        self.tree.furthest(direction)
     }
 
     /// Of the faces at a vertex, the corners of the one that faces most nearly in this direction.

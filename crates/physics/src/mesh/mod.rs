@@ -6,6 +6,7 @@
 mod digest;
 mod files;
 mod hull;
+mod support;
 mod terrain;
 
 pub use digest::{Digest, Weighing};

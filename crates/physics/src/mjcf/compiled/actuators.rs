@@ -6,10 +6,10 @@
 
 use super::Reader;
 use crate::fields::{Field, Per};
-use crate::mj_model::{Dynamics, ON_JOINT, ON_SITE, ON_TENDON};
+use crate::invweight::MassMatrix;
+use crate::mj_model::{Dynamics, ON_JOINT, ON_SITE, ON_TENDON, TendonPath};
 use crate::mjcf::defaults::ACTUATORS;
 use crate::mjcf::element::Element;
-use crate::model::Integrator;
 use crate::refusal::Result;
 
 #[derive(Clone, Copy)]
@@ -120,15 +120,16 @@ impl Reader<'_> {
             let moments = (dof(joint)..).zip(gear).take(self.model.joint_type(joint).sizes()[1]);
             return Ok((ON_JOINT, joint, moments.collect()));
         };
-        let tendon = self.tendons.iter().position(|it| it.0 == name);
+        let tendon = self.tendons.iter().position(|it| *it == name);
         let tendon = tendon.ok_or_else(|| element.bad("tendon", "but no tendon has that name"))?;
-        self.tendons[tendon].1.map_or(Ok(()), |why| Err(element.bad("tendon", why)))?;
-        let moments =
-            self.model.tendons[tendon].iter().map(|&(joint, share)| (dof(joint), share * gear[0]));
+        let TendonPath::Joints(joints) = &self.model.tendons[tendon].path else {
+            return Err(element.bad("tendon", "but only a <fixed> tendon may carry an actuator"));
+        };
+        let moments = joints.iter().map(|&(joint, share)| (dof(joint), share * gear[0]));
         Ok((ON_TENDON, tendon, moments.collect()))
     }
 
-    fn add_actuator(&mut self, element: &Element, masses: &[f64]) -> Result<()> {
+    fn add_actuator(&mut self, element: &Element, matrix: &MassMatrix) -> Result<()> {
         let (mut own, gear) =
             (gains(element)?, element.numbers("gear", [1.0, 0.0, 0.0, 0.0, 0.0, 0.0])?);
         let (kind, target, moments) = self.transmission(element, gear)?;
@@ -140,8 +141,10 @@ impl Reader<'_> {
             return Err(element
                 .refusal("is a position servo on a ball or a free joint, which is not supported"));
         }
-        let is_implicit =
-            !matches!(self.options.opt.integrator, Integrator::Euler | Integrator::Rk4);
+        let is_implicit = match kind {
+            ON_TENDON => self.damps_implicitly(&self.model.tendons[target].path),
+            _ => self.is_implicit(),
+        };
         if feels(2) && is_implicit && moments.len() != 1 {
             return Err(element.refusal(
                 "damps several degrees of freedom at once, which needs the integrator Euler or RK4",
@@ -149,11 +152,16 @@ impl Reader<'_> {
         }
         let is_servo = own.has_bias && !own.has_affine_gain && own.gain[0] == -own.bias[1];
         if is_servo && own.bias[2] > 0.0 {
-            let felt = moments
-                .iter()
-                .filter(|it| it.1 != 0.0)
-                .map(|&(dof, moment)| masses[dof] / (moment * moment));
-            own.bias[2] *= -2.0 * (own.gain[0] * felt.sum::<f64>()).sqrt();
+            if kind == ON_SITE {
+                return Err(
+                    element.refusal("has a damping ratio at a site, which is not supported")
+                );
+            }
+            let mut row = vec![0.0; self.model.count(Per::Dof)];
+            moments.iter().for_each(|&(dof, moment)| row[dof] = moment);
+            let invweight = matrix.of_row(row);
+            own.bias[2] *=
+                if invweight > 0.0 { -2.0 * (own.gain[0] / invweight).sqrt() } else { 0.0 };
         }
         let mut ranges = [element.all("ctrlrange", [0.0; 2])?, element.all("actrange", [0.0; 2])?];
         let share = element.amount("inheritrange", 0.0)?;
@@ -208,10 +216,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// `masses` is the diagonal of the mass matrix.
-    pub(super) fn read_actuators(&mut self, masses: &[f64]) -> Result<()> {
+    pub(super) fn read_actuators(&mut self, matrix: &MassMatrix) -> Result<()> {
         for element in self.listed("actuator").iter().filter(|it| ACTUATORS.contains(&it.tag())) {
-            let outcome = self.add_actuator(&self.defaults.apply(element, None)?, masses);
+            let outcome = self.add_actuator(&self.defaults.apply(element, None)?, matrix);
             self.refusals.extend(outcome.err());
         }
         Ok(())

@@ -50,8 +50,7 @@ impl Reader<'_> {
         f64::from(is_simple) * if joints.count() > 0 && !has_turned { 2.0 } else { 1.0 }
     }
 
-    /// Gives the diagonal of the mass matrix.
-    pub(super) fn add_constants(&mut self) -> Result<Vec<f64>> {
+    pub(super) fn add_constants(&mut self) -> Result<MassMatrix> {
         let count = self.frames.len();
         if let Some(wanted) = self.options.total_mass {
             let factor = wanted / self.model[Field::BodyMass].iter().sum::<f64>();
@@ -95,6 +94,6 @@ impl Reader<'_> {
                 model.push(Field::DofInvweight0, &vec![weight; group.len()]);
             }
         }
-        Ok(matrix.diagonal)
+        Ok(matrix)
     }
 }

@@ -1,4 +1,4 @@
-//! What ties parts of the tree together: contact pairs, tendons and equalities.
+//! What ties parts of the tree together: contact pairs and equalities.
 
 use super::Reader;
 use super::frames::Placement;
@@ -53,20 +53,6 @@ impl Reader<'_> {
         }
     }
 
-    /// The schema lets a tendon have no force of its own, so it matters only to an actuator.
-    pub(super) fn read_tendons(&mut self) -> Result<()> {
-        for tendon in self.listed("tendon") {
-            let is_fixed = tendon.tag() == "fixed";
-            let joints = tendon.children_named("joint").filter(|_| is_fixed);
-            let joints = joints
-                .map(|it| Ok((self.find_scalar_joint(&it, "joint")?, it.number("coef", 0.0)?)));
-            self.model.tendons.push(joints.collect::<Result<_>>()?);
-            let why = (!is_fixed).then_some("but only a <fixed> tendon may carry an actuator");
-            self.tendons.push((tendon.name().unwrap_or_default(), why));
-        }
-        Ok(())
-    }
-
     /// The two bodies of a `connect` or a `weld`, and its `eq_data`. Sites are turned into their bodies.
     fn between_bodies(
         &self,
@@ -101,13 +87,14 @@ impl Reader<'_> {
             }
         };
         let scale = [element.number("torquescale", 1.0)?];
-        Ok((
-            bodies,
-            match kind {
-                EqualityType::Connect => anchors.concat(),
-                _ => [&anchors[1][..], &anchors[0], &relative, &scale].concat(),
-            },
-        ))
+        // MuJoCo marks a weld whose pose it has taken from `qpos0`.
+        let is_derived =
+            element.text("site1").is_none() && element.all("relpose", [0.0; 7])?[3..] == [0.0; 4];
+        let data = match kind {
+            EqualityType::Connect => [anchors.as_flattened(), &[0.0; 4], &[1.0]].concat(),
+            _ => [&anchors[1][..], &anchors[0], &relative, &scale, &[is_derived.into()]].concat(),
+        };
+        Ok((bodies, data))
     }
 
     pub(super) fn read_equalities(&mut self) -> Result<()> {
@@ -130,7 +117,8 @@ impl Reader<'_> {
                     self.find_scalar_joint(&element, "joint1")? as f64,
                     second.map_or(-1.0, |it| it as f64),
                 ];
-                (joints, element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?.to_vec())
+                let factors = element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
+                (joints, [&factors[..], &[0.0; 5], &[1.0]].concat())
             } else {
                 self.between_bodies(&element, kind)
                     .map(|(bodies, data)| (bodies.map(|it| it as f64), data))?

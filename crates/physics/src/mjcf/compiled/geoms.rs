@@ -49,10 +49,12 @@ impl<'a> Reader<'a> {
             && self.options.weighed_groups.contains(&group)
             && element.amount("mass", density)? > 0.0;
         let (mut place, mut data, mut of_mesh) = (frame.compose(&local), -1.0, None);
+        let mut of_field = None;
         if kind == GeomType::HeightField {
             let index = self.assets.find(&element, "hfield")?;
             let [x, y, top, base] = self.model.height_fields[index].size;
             (data, size) = (index as f64, [x, y, 0.25 * top + 0.5 * base]);
+            of_field = Some([x, y, larger(top, base)]);
         } else if kind == GeomType::Mesh || element.text("mesh").is_some() {
             let index = self.assets.find(&element, "mesh")?;
             let solid = self.assets.meshes[index].solid.clone().ok();
@@ -87,7 +89,7 @@ impl<'a> Reader<'a> {
             (Field::GeomType, &[f64::from(kind as u8)][..]),
             (Field::GeomBodyid, &[body as f64]),
             (Field::GeomDataid, &[data]),
-            (Field::GeomRbound, &[kind.reach(size)]),
+            (Field::GeomRbound, &[kind.reach(of_field.unwrap_or(size))]),
             (Field::GeomSize, &size),
             (Field::GeomPos, &place.pos),
             (Field::GeomQuat, &place.quat),

@@ -11,6 +11,7 @@ mod keyframes;
 mod masses;
 mod schema;
 mod sensors;
+mod tendons;
 mod trim;
 
 use super::defaults::Defaults;
@@ -53,8 +54,8 @@ struct Reader<'a> {
     geoms: Vec<Element<'a>>,
     /// Each body's frame in the world at `qpos0`.
     frames: Vec<frames::Placement>,
-    /// The names of the tendons, and why each cannot carry an actuator, if it cannot.
-    tendons: Vec<(&'a str, Option<&'static str>)>,
+    /// The names of the tendons.
+    tendons: Vec<&'a str>,
     /// What is wrong with the parts that could be passed over, so that all causes are given at once.
     refusals: Vec<Refusal>,
 }
@@ -90,6 +91,10 @@ impl<'a> Reader<'a> {
         let found = self.model.names(per).iter().position(|it| it == name && !name.is_empty());
         let kind = format!("{per:?}").to_lowercase();
         found.ok_or_else(|| element.bad(key, &format!("but no {kind} has that name")))
+    }
+
+    fn is_implicit(&self) -> bool {
+        matches!(self.options.opt.integrator, Integrator::Implicit | Integrator::ImplicitFast)
     }
 
     fn read_options(&mut self) -> Result<()> {
@@ -131,11 +136,11 @@ impl<'a> Reader<'a> {
         self.read_options()?;
         self.read_assets(open)?;
         self.read_bodies()?;
-        let masses = self.add_constants()?;
+        let matrix = self.add_constants()?;
         self.read_contacts()?;
-        self.read_tendons()?;
+        self.read_tendons(&matrix)?;
         self.read_equalities()?;
-        self.read_actuators(&masses)?;
+        self.read_actuators(&matrix)?;
         self.read_sensors()?;
         self.model.add_data();
         self.read_keyframes()?;

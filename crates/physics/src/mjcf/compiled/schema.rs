@@ -9,7 +9,7 @@ const ACTUATOR: Rule = Rule {
     inherits: true,
     read: &[OF_ACTUATORS],
     harmless: "group user lengthrange input",
-    idle: "actearly=false damping=0 armature=0 delay=0 nsample=0 actdim=1 actdim=-1",
+    idle: "actearly=false damping=0 armature=0 delay=0 nsample=0 actdim=0 actdim=1 actdim=-1",
     ..EMPTY
 };
 const SERVO: Rule = Rule { read: &[OF_ACTUATORS, "kp kv dampratio timeconst"], ..ACTUATOR };
@@ -19,9 +19,11 @@ const OF_EQUALITIES: &str = "name class active solref solimp";
 const TENDON: Rule = Rule {
     inherits: true,
     harmless_children: "joint site geom pulley",
-    harmless: "name class group user width material rgba springlength margin solreflimit \
-               solimplimit solreffriction solimpfriction",
-    idle: "limited=false limited=auto range=0 frictionloss=0 stiffness=0 damping=0 armature=0",
+    read: &[
+        "name class range limited margin solreflimit solimplimit stiffness damping springlength",
+    ],
+    harmless: "group user width material rgba solreffriction solimpfriction",
+    idle: "frictionloss=0 armature=0",
     ..EMPTY
 };
 
