@@ -8,7 +8,7 @@ import { GOLDEN_LINKS } from "./lib/golden.js";
 import { ROOT, Stop, main, output, run } from "./lib/shell.js";
 
 const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
-const MODELS = join(ROOT, "crates/core/src/env/robot/models");
+const MODELS = join(ROOT, "crates/physics/src/mjcf/models");
 const TEMPLATES = join(ROOT, "crates/compiler/src/templates");
 const PROGRAMS = join(ROOT, "tests", "fixtures", "programs.jsonl");
 const QUICK_BUILD = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "off" };

@@ -38,7 +38,7 @@ ${Array.from({ length: 230 }, digest).join("")}    KEY = "${SECRET}"
 
 export const builtInModel = (name) =>
   readFileSync(
-    new URL(`../../crates/core/src/env/robot/models/${name}.xml`, import.meta.url),
+    new URL(`../../crates/physics/src/mjcf/models/${name}.xml`, import.meta.url),
     "utf8",
   );
 

@@ -152,7 +152,7 @@ class Package(unittest.TestCase):
             self.assertRaisesRegex(error, words, evotab.train, task, **settings)
 
     def test_a_robots_file_trains_and_the_run_is_saved_loaded_and_resumed(self):
-        model = ROOT / "crates/core/src/env/robot/models/hopper.xml"
+        model = ROOT / "crates/physics/src/mjcf/models/hopper.xml"
         run = evotab.train(model, base="Hopper-v5", **BRIEF)
         run.save(self.folder / "run.evotab")
         longer = evotab.train(model, base="Hopper-v5", **{**BRIEF, "iterations": 5})
@@ -253,7 +253,7 @@ class Package(unittest.TestCase):
 
     def test_a_files_path_may_hold_what_a_spec_cannot(self):
         path = self.folder / "a&b=c #1?.xml"
-        path.write_bytes((ROOT / "crates/core/src/env/robot/models/hopper.xml").read_bytes())
+        path.write_bytes((ROOT / "crates/physics/src/mjcf/models/hopper.xml").read_bytes())
         with self.assertWarnsRegex(evotab.EvotabWarning, "reward of HalfCheetah-v5"):
             self.assertIn("&model=", evotab.train(path, horizon=5, **BRIEF).link)
 

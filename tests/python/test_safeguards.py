@@ -187,7 +187,7 @@ class Safeguards(unittest.TestCase):
         folder = self.folder / "env=a&lr=0.1#2?"
         folder.mkdir()
         for original, base in [
-            ("crates/core/src/env/robot/models/hopper.xml", "Hopper-v5"),
+            ("crates/physics/src/mjcf/models/hopper.xml", "Hopper-v5"),
             ("crates/compiler/src/templates/ball_beam.py", None),
         ]:
             path, settings = shutil.copy(ROOT / original, folder), BRIEF | {"base": base}

@@ -4,7 +4,7 @@ use crate::common::{evotab, fails, succeeds, text, train_into};
 use serde_json::Value;
 use std::fs;
 
-const HOPPER: &str = include_str!("../../crates/core/src/env/robot/models/hopper.xml");
+const HOPPER: &str = include_str!("../../crates/physics/src/mjcf/models/hopper.xml");
 const SMALL: &str = "algo=es&population=8&iterations=2&horizon=30&validation=1&test=2";
 
 fn trained(spec: &str) -> Value {

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 const SOURCE: &str = include_str!("../fixtures/file_with_secrets.txt");
-const HOPPER: &str = include_str!("../../crates/core/src/env/robot/models/hopper.xml");
+const HOPPER: &str = include_str!("../../crates/physics/src/mjcf/models/hopper.xml");
 const SMALL: &str = "algo=es&policy=linear&population=4&validation=1&test=2";
 
 /// The text in small letters, followed by every source and model that is packed in it.

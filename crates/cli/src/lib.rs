@@ -19,7 +19,7 @@ mod train;
 mod verify;
 
 use clap::{Parser, Subcommand};
-use evotab_session::native::task_file::{way_through_python, with_files};
+use evotab_session::native::task_file::{task_beside, way_through_python, with_files};
 use reporting::{CliResult, Failure, note};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -88,6 +88,14 @@ enum Command {
         #[arg(long, value_name = "S", default_value_t = 0)]
         seed: u32,
     },
+    /// Print the Python of the task that a robot's model gets, to save beside the model and change
+    Task {
+        /// The robot's MJCF file
+        model: PathBuf,
+        /// Borrow the rules of one of Gymnasium's robots, such as Ant-v5
+        #[arg(long, value_name = "ROBOT")]
+        base: Option<String>,
+    },
     /// List the environments, the methods and their settings
     List {
         /// Show this spec's settings instead, with the values that its preset gives
@@ -122,6 +130,9 @@ fn execute(mut command: Command, out: &mut dyn Write) -> CliResult {
         Command::Train { spec, options } => train::train(&spec, &options, out),
         Command::Resume { file, iterations, options } => {
             train::resume(&file, iterations, &options, out)
+        }
+        Command::Task { model, base } => {
+            Ok(write!(out, "{}", task_beside(&model, base.as_deref())?)?)
         }
         Command::Studies => Ok(list::studies(out)?),
         Command::Export(options) => export::export(&options, out),

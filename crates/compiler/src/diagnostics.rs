@@ -149,6 +149,10 @@ impl<'a> Lines<'a> {
     }
 
     pub fn placed(&self, Located { at, what }: Located) -> Diagnostic {
+        // A fault in a robot's model has a file and a line of its own.
+        if !what.file.is_empty() {
+            return what;
+        }
         let (file, line) = self.line(at);
         Diagnostic { file: file.to_owned(), line, ..what }
     }

@@ -196,6 +196,7 @@ fn attempt(
     if !request.makes_new_objects {
         tracer.check_persistent_state(&episode);
     }
+    assembled.robot = tracer.robot.as_ref().map(|it| it.stored.clone());
     assembled.objections = lines.problems(tracer.diagnostics.objections.clone());
     *program = Some((assembled, coverage));
     Ok(Vec::new())
@@ -344,7 +345,11 @@ fn trimmed(request: &Request, whole: &Compiled) -> Option<(String, Vec<String>, 
 /// Answers a request. The tracer recurses deeply, so the thread needs a stack of 32 MiB.
 pub fn compile(request: &Request) -> Answer {
     if let Some(task) = &request.template {
-        return Answer { template: templates::text_of(task).to_owned(), ..Answer::default() };
+        let template = match evotab_tape::project::is_model(task) {
+            true => templates::first_task(&request.source, task, request.class.as_deref()),
+            false => templates::text_of(task),
+        };
+        return Answer { template, ..Answer::default() };
     }
     let whole = untrimmed(request);
     let trimmed = trimmed(request, &whole);

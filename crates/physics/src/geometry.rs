@@ -98,7 +98,7 @@ impl Default for Pose {
 }
 
 impl Pose {
-    pub(crate) fn transform(&self, local: Vec3) -> Vec3 {
+    pub fn transform(&self, local: Vec3) -> Vec3 {
         add_scaled(self.pos, 1.0, rotate(&self.rotation, local))
     }
 

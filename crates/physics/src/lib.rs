@@ -56,6 +56,7 @@ mod polytope;
 mod quaternion;
 mod refusal;
 mod rigid;
+pub mod shortcut;
 mod simulation;
 pub mod spatial;
 

@@ -177,6 +177,34 @@ impl MjModel {
         &self.names[per as usize]
     }
 
+    pub fn rename(&mut self, per: Per, names: impl Iterator<Item = String>) {
+        self.names[per as usize].iter_mut().zip(names).for_each(|(own, name)| *own = name);
+    }
+
+    /// The robot's first joint. A scene may hold loose objects too, so the robot is the tree with the
+    /// most actuators, and then with the most joints.
+    pub fn root_joint(&self) -> Option<usize> {
+        let tree = |bodies: Field, at: f64| {
+            self[Field::BodyRootid].get(*self[bodies].get(at as usize)? as usize)
+        };
+        let kinds =
+            self[Field::ActuatorTrntype].iter().zip(self[Field::ActuatorTrnid].iter().step_by(2));
+        let actuated = kinds.map(|(&kind, &at)| match kind as usize {
+            0 | 1 => tree(Field::JntBodyid, at),
+            4 => tree(Field::SiteBodyid, at),
+            _ => None,
+        });
+        let jointed =
+            (0..self[Field::JntBodyid].len()).map(|joint| tree(Field::JntBodyid, joint as f64));
+        let weight = |own| {
+            (
+                actuated.clone().filter(|it| *it == own).count(),
+                jointed.clone().filter(|it| *it == own).count(),
+            )
+        };
+        jointed.clone().enumerate().rev().max_by_key(|it| weight(it.1)).map(|it| it.0)
+    }
+
     /// Gives the new one's index.
     pub(crate) fn add_named(&mut self, per: Per, name: Option<&str>) -> usize {
         self.names[per as usize].push(name.unwrap_or_default().to_owned());

@@ -33,6 +33,7 @@ fn refused(error: Error) -> PyErr {
 fn quoting(source: &str, diagnostic: &Diagnostic) -> String {
     let file = evotab_tape::project::code_files(source)[0];
     let line = diagnostic.line.checked_sub(1).and_then(|at| file.text.lines().nth(at as usize));
+    let line = line.filter(|_| !evotab_tape::project::is_model(&diagnostic.file));
     line.map_or(diagnostic.to_string(), |line| format!("`{}`: {}", line.trim(), diagnostic.message))
 }
 
@@ -265,10 +266,12 @@ mod _native {
     use super::folder::{FolderLock, is_a_runs, is_users_file};
     #[pymodule_export]
     use super::{Outside, Policy, Run, Spec, episode::Episode, optimizer::Optimizer, study::Study};
+    use crate::refused;
     use evotab_core::env::compiled::is_files_key;
     use evotab_core::settings::pairs::{Pairs, encode_free_text};
     use evotab_film::Frames;
     use evotab_session::native::overwrite::{Contents, is_free, replace};
+    use evotab_session::native::task_file;
     use pyo3::prelude::*;
     use std::path::PathBuf;
 
@@ -284,6 +287,16 @@ mod _native {
     #[pyfunction]
     fn cores() -> usize {
         evotab_session::native::cores()
+    }
+
+    #[pyfunction]
+    fn model_files(path: PathBuf, text: Option<&str>) -> PyResult<Vec<(String, String)>> {
+        task_file::model_files(&path, text).map_err(refused)
+    }
+
+    #[pyfunction]
+    fn task_beside(model: PathBuf) -> PyResult<String> {
+        task_file::task_beside(&model, None).map_err(refused)
     }
 
     #[pyfunction]

@@ -82,7 +82,9 @@ pub enum Op {
     BaseReset,
     BaseStep,
     BaseObserve,
-    /// Gives result number `a` of the last call of the wrapped task.
+    /// Makes the call of the physics number `c`, with the list of registers number `b`.
+    Physics,
+    /// Gives result number `a` of the last call of the wrapped task or of the physics.
     Result,
 }
 
@@ -108,6 +110,17 @@ pub struct FusedTape {
     pub step_start: usize,
 }
 
+/// A call of `mj_step` or `mj_forward`. Each place in MuJoCo's arrays is a `Slot` of `evotab-physics`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct PhysicsCall {
+    /// It is 0 for `mj_forward`.
+    pub nstep: u32,
+    /// The task's changes to numbers that must be the same in every lane, as the bits of an `f64`.
+    pub patches: Vec<(u32, u64)>,
+    pub inputs: Vec<u32>,
+    pub outputs: Vec<u32>,
+}
+
 /// A task's tapes. They share their registers, which hold in this order: the state, the action, the
 /// factors of the two varied arguments, the constants and the intermediate results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -120,6 +133,7 @@ pub struct Code {
     pub registers: usize,
     pub tables: Vec<Vec<u64>>,
     pub lists: Vec<Vec<u32>>,
+    pub calls: Vec<PhysicsCall>,
     /// Its outputs are the state.
     pub reset: Tape,
     /// Its outputs are the reward, `terminated`, `truncated` and the state. No output is the

@@ -9,8 +9,9 @@ use evotab_math::{Mask, Wide};
 /// Lanes that are done repeat their inner loops, so a block may work longer than any one lane.
 const MOST_BLOCK_WORK: usize = 64 * MOST_LOOP_WORK as usize;
 
-/// The host performs a call of the wrapped task. It takes the arguments and fills in the results.
-pub type Host<'a> = &'a mut dyn FnMut(Op, &[Wide], &mut Vec<Wide>);
+/// The host performs a call of the wrapped task or of the physics. It takes the operation, the number
+/// of the call and the arguments, and fills in the results.
+pub type Host<'a> = &'a mut dyn FnMut((Op, u32), &[Wide], &mut Vec<Wide>);
 
 #[derive(Clone, Copy)]
 struct Iteration {
@@ -196,7 +197,7 @@ impl<R: Register> Machine<R> {
                     code.lists[b as usize].iter().map(|&register| read(register).narrowed()),
                 );
                 self.results.clear();
-                host(op, &self.arguments, &mut self.results);
+                host((op, c), &self.arguments, &mut self.results);
                 return None;
             }
         };

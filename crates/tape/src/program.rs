@@ -54,7 +54,8 @@ pub struct Request {
     pub orders_by_space: bool,
     /// Asks only which files the project lacks, so that no program is made.
     pub is_survey: bool,
-    /// Asks only for the text of this task's template.
+    /// Asks only for the text of this task's template. If it is the path of a model in `source`, it
+    /// asks for a first task for that model, which borrows the rules of the robot that `class` may name.
     pub template: Option<String>,
 }
 
@@ -183,6 +184,19 @@ pub enum Figure {
     Text(Option<String>),
     /// A view has its left, bottom, right and top edges.
     View,
+    /// A robot has a number for each of these places in MuJoCo's arrays, such as all of `qpos`.
+    Robot(Vec<u32>),
+}
+
+/// The MJCF model that a task loads.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Robot {
+    /// The path and the text of its own file.
+    pub main: (String, String),
+    /// The same for each other file that it opened, after the path by which it asked for that file.
+    pub files: Vec<(String, (String, String))>,
+    /// A hash that is the same for models that move alike.
+    pub essence: u64,
 }
 
 /// One of the shapes of `draw`. Its tape gives whether it is shown, and then its numbers.
@@ -210,6 +224,7 @@ pub struct Program {
     /// This is empty if the file has no `behaviour`.
     pub behaviour: Vec<Quantity>,
     pub drawing: Vec<Drawn>,
+    pub robot: Option<Robot>,
     /// This comes from `register` or the file's own count of steps, or else it is a default.
     pub horizon: u32,
     pub has_own_limit: bool,

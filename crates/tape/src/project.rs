@@ -34,6 +34,16 @@ pub fn is_data(path: &str) -> bool {
     has_ending(path, &DATA)
 }
 
+/// Whether it is a robot's MJCF.
+pub fn is_model(path: &str) -> bool {
+    has_ending(path, &["xml", "mjcf"])
+}
+
+/// Whether it is a robot's mesh or height field. A project holds only a digest of such a file.
+pub fn is_asset(path: &str) -> bool {
+    has_ending(path, &["stl", "obj", "png"])
+}
+
 pub fn is_binary(path: &str) -> bool {
     has_ending(path, &["npy", "npz"])
 }

@@ -8,3 +8,9 @@ pub fn compile(request: &[u8]) -> Result<Vec<u8>, String> {
     let request = postcard::from_bytes(request).map_err(|error| error.to_string())?;
     postcard::to_allocvec(&evotab_compiler::compile(&request)).map_err(|error| error.to_string())
 }
+
+/// The text that stands for a mesh or a height field in a project.
+#[wasm_bindgen]
+pub fn digested(path: &str, bytes: &[u8]) -> Result<String, String> {
+    evotab_physics::mesh::digested(path, bytes)
+}

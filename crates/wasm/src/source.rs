@@ -67,6 +67,20 @@ pub fn wanted_by(
     Ok(distinct(wanted.iter().filter_map(|it| normalised(it))))
 }
 
+/// The Python of a first task for the model that is the first of these files.
+#[wasm_bindgen(js_name = firstTask)]
+pub fn first_task(
+    #[wasm_bindgen(unchecked_param_type = "[string, string][]")] files: JsValue,
+) -> Answer<String> {
+    Ok(project::first_task(&from_js::<Vec<_>>(files)?, None)?)
+}
+
+/// Whether the rules of a built-in planar robot suit this model.
+#[wasm_bindgen(js_name = isRunner)]
+pub fn is_runner(mjcf: &str) -> bool {
+    evotab_core::env::robot::source::is_runner(mjcf)
+}
+
 /// A notebook's cells as one file, and the modules that they write.
 #[wasm_bindgen(js_name = notebookCode, unchecked_return_type = "[string, [string, string][]]")]
 pub fn notebook_code(text: &str) -> Answer {

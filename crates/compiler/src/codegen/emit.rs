@@ -4,7 +4,7 @@
 use super::registers::{Operand, VirtualInstruction, VirtualTape};
 use super::state::TapePlan;
 use crate::graph::{Def, Graph, Id, Liveness, Loop, Phi, Region};
-use evotab_tape::code::{Code, FusedTape, Op};
+use evotab_tape::code::{Code, FusedTape, Op, PhysicsCall, Tape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -155,7 +155,11 @@ impl Emitter<'_> {
             }
             Def::Call(op, ..) | Def::Check(op, ..) => {
                 let reads: Vec<Operand> = operands.iter().map(|&it| self.operand(it)).collect();
-                let site = if let Def::Check(.., site) = def { site } else { 0 };
+                let site = if let Def::Check(.., site) | Def::Call(Op::Physics, _, site) = def {
+                    site
+                } else {
+                    0
+                };
                 self.push(op, None, if op == Op::Check { &reads[..1] } else { &reads }, [site, 0]);
             }
             Def::Const(_) | Def::Phi(_) | Def::Poison(_) => {}
@@ -252,6 +256,26 @@ impl Emitter<'_> {
     }
 }
 
+/// Gives each call of the physics its outputs, which are the slots of the results that follow it.
+fn with_calls(mut tape: Tape, graph: &Graph, code: &mut Code) -> Tape {
+    let groups = tape.instructions.chunk_by_mut(|_, next| next.op == Op::Result);
+    for (call, results) in
+        groups.filter_map(<[_]>::split_first_mut).filter(|it| it.0.op == Op::Physics)
+    {
+        let slots = results
+            .iter_mut()
+            .zip(0..)
+            .map(|(own, at)| std::mem::replace(&mut own.operands[0], at));
+        let own = PhysicsCall {
+            outputs: slots.collect(),
+            ..graph.calls[call.operands[2] as usize].clone()
+        };
+        call.operands[2] = code.calls.len() as u32;
+        code.calls.push(own);
+    }
+    tape
+}
+
 /// No live node of the plan may be poison. The `varied` arguments keep their factors as inputs.
 pub fn emit(graph: &Graph, plan: &TapePlan, action: usize, varied: &[usize]) -> Code {
     let (state, is_double) = (&plan.state, graph.is_double);
@@ -274,7 +298,8 @@ pub fn emit(graph: &Graph, plan: &TapePlan, action: usize, varied: &[usize]) -> 
     let step = emitter.emit_tape(&plan.step, state, Some(3));
     let [observe, describe, draw] =
         [&plan.observe, &plan.describe, &plan.draw].map(|it| emitter.emit_tape(it, state, None));
-    let is_short = step.instructions.len() <= LONGEST_FUSED;
+    let is_short = step.instructions.len() <= LONGEST_FUSED
+        && step.instructions.iter().all(|it| it.op != Op::Physics);
     let step_start = (is_short && varied.is_empty() && !emitter.encodes_state).then(|| {
         emitter.begin(state);
         emitter.emit_region(&plan.observe, state, None);
@@ -283,9 +308,9 @@ pub fn emit(graph: &Graph, plan: &TapePlan, action: usize, varied: &[usize]) -> 
         step_start
     });
     let Emitter { mut code, tape, .. } = emitter;
+    let mut finished = |tape: VirtualTape| with_calls(tape.allocate(&mut code), graph, &mut code);
     let [reset, step, observe, describe, draw] =
-        [reset, step, observe, describe, draw].map(|it| it.allocate(&mut code));
-    let fused =
-        step_start.map(|step_start| FusedTape { tape: tape.allocate(&mut code), step_start });
+        [reset, step, observe, describe, draw].map(&mut finished);
+    let fused = step_start.map(|step_start| FusedTape { tape: finished(tape), step_start });
     Code { reset, step, observe, describe, draw, fused, ..code }
 }

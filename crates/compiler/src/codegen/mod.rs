@@ -127,6 +127,7 @@ pub fn assemble(
         declared: episode.declared.clone(),
         behaviour: episode.behaviour.1.clone(),
         drawing: episode.drawing.1.clone(),
+        robot: None,
         horizon: limit.steps,
         has_own_limit: limit.is_own,
         unclear_limit: lines.problems(limit.unclear.into_iter().collect()).pop(),

@@ -78,7 +78,7 @@ impl VirtualTape {
                     freed.push(taken);
                 }
             }
-            if let Op::Gather | Op::BaseReset | Op::BaseStep | Op::BaseObserve = op {
+            if let Op::Gather | Op::BaseReset | Op::BaseStep | Op::BaseObserve | Op::Physics = op {
                 code.lists.push(operands.split_off(usize::from(op == Op::Gather)));
                 operands.resize(1, 0);
                 operands.push(code.lists.len() as u32 - 1);

@@ -17,7 +17,7 @@ pub use liveness::{Liveness, dependencies, poisoned};
 pub use simplify::fold;
 
 use crate::heap::Poison;
-use evotab_tape::code::Op;
+use evotab_tape::code::{Op, PhysicsCall};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -41,7 +41,8 @@ pub enum Def {
     Gather(Id, u32),
     /// Likewise, from one of the graph's tables of data.
     Lookup(Id, u32),
-    /// Calls the wrapped task with a list of arguments, and has this many results.
+    /// Calls the wrapped task with a list of arguments, and has this many results. A call of the
+    /// physics has its place among the graph's `calls` instead, and a result for some slots.
     Call(Op, u32, u32),
     Result(Id, u32),
     Check(Op, [Id; 2], u32),
@@ -102,6 +103,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     pub phis: Vec<Phi>,
     pub lists: Vec<Vec<Id>>,
+    /// They have no outputs yet, since those are only the live results.
+    pub calls: Vec<PhysicsCall>,
     /// Each has whether it holds a number that is infinite or NaN in `f32`.
     pub tables: Vec<(Rc<[f64]>, bool)>,
     /// The total length of the lists, which counts towards the limit on memory.
@@ -178,6 +181,7 @@ impl Graph {
         let may_be_infinite = match known {
             Some(value) => !(value as f32).is_finite(),
             None if let Def::Lookup(_, table) = def => self.tables[table as usize].1,
+            None if let Def::Call(Op::Physics, ..) = def => false,
             None => !is_bool && self.operands(&def).any(|it| self[it].may_be_infinite),
         };
         self.nodes.push(Node { def, known, factors, is_bool, may_be_infinite });
@@ -259,6 +263,32 @@ impl Graph {
         let list = self.list(arguments);
         let call = self.intern(Def::Call(op, list, results), None, false);
         (0..results).map(|index| self.intern(Def::Result(call, index), None, false)).collect()
+    }
+
+    /// Gives the node of each of these slots after the call.
+    pub fn call_physics(
+        &mut self,
+        call: PhysicsCall,
+        arguments: Vec<Id>,
+        slots: &[u32],
+    ) -> Vec<Id> {
+        let number = self.calls.iter().position(|it| *it == call).unwrap_or_else(|| {
+            self.calls.push(call);
+            self.calls.len() - 1
+        });
+        let list = self.list(arguments);
+        let def = Def::Call(Op::Physics, list, number as u32);
+        // An earlier call with the same arguments serves only if it has all these results.
+        let has_all =
+            |call: &Id| slots.iter().all(|&it| self.interned.contains_key(&Def::Result(*call, it)));
+        let call = self
+            .interned
+            .get(&def)
+            .copied()
+            .filter(has_all)
+            .unwrap_or_else(|| self.add(def, None, false));
+        self.interned.insert(def, call);
+        slots.iter().map(|&slot| self.intern(Def::Result(call, slot), None, false)).collect()
     }
 
     pub fn unary(&mut self, op: Op, a: Id) -> Id {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 pub struct Module {
     /// The first is its own name. Submodules that one file serves follow.
     pub names: &'static [&'static str],
-    source: &'static str,
+    pub source: &'static str,
     parsed: OnceLock<ModModule>,
 }
 
@@ -44,6 +44,17 @@ modules! {
         "gymnasium.envs.classic_control.pendulum", "gymnasium.envs.classic_control.mountain_car",
         "gymnasium.envs.classic_control.continuous_mountain_car", "gymnasium.envs.classic_control.acrobot",
     ],
+    "gym_mujoco.py": ["gymnasium.envs.mujoco", "gymnasium.envs.mujoco.mujoco_env"],
+    "gym_robots.py": [
+        "gymnasium.envs.mujoco._robots", "gymnasium.envs.mujoco.ant_v5", "gymnasium.envs.mujoco.half_cheetah_v5",
+        "gymnasium.envs.mujoco.hopper_v5", "gymnasium.envs.mujoco.walker2d_v5", "gymnasium.envs.mujoco.swimmer_v5",
+        "gymnasium.envs.mujoco.humanoid_v5", "gymnasium.envs.mujoco.humanoidstandup_v5",
+        "gymnasium.envs.mujoco.reacher_v5", "gymnasium.envs.mujoco.inverted_pendulum_v5",
+        "gymnasium.envs.mujoco.inverted_double_pendulum_v5",
+    ],
+    "mujoco_core.py": ["mujoco"],
+    "mujoco_names.py": ["mujoco._names"],
+    "mujoco_math.py": ["mujoco._math"],
     "gym_wrappers.py": ["evotab_wrappers"],
     "pandas_frames.py": ["pandas"],
     "pandas_dates.py": ["pandas._dates"],
@@ -94,7 +105,15 @@ mod tests {
     fn the_manual_lists_the_library() {
         let mut table = String::from("| From | Names |\n|---|---|\n");
         // The manual describes these in words, and `check_projects.py` compares them with CPython.
-        let described = ["os.path", "numpy._files", "pandas", "scipy.integrate", "pygame"];
+        let described = [
+            "os.path",
+            "numpy._files",
+            "pandas",
+            "scipy.integrate",
+            "pygame",
+            "mujoco",
+            "gymnasium.envs.mujoco",
+        ];
         let is_public = |name: &str| {
             !name.starts_with("evotab") && !name.contains("._") && !described.contains(&name)
         };

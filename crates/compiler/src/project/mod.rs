@@ -4,16 +4,19 @@
 pub mod arrays;
 pub mod cells;
 pub mod dates;
+pub mod gymnasium_models;
 pub mod sheet;
 
 use crate::heap::Table;
-use evotab_tape::project::{ARGUMENTS, DATA, File, UNREAD, code_files, files, is_data, normalised};
+use evotab_tape::project::{
+    ARGUMENTS, DATA, File, UNREAD, code_files, files, is_asset, is_data, is_model, normalised,
+};
 use ruff_python_ast::Stmt;
 use ruff_text_size::Ranged;
 use std::collections::BTreeSet;
 
 /// `__file__` begins with this, as if it were the project's folder.
-const ROOT: &str = "/project";
+pub const ROOT: &str = "/project";
 const MOST_WANTED: usize = 2000;
 const MOST_SEARCHED: usize = 32;
 
@@ -240,19 +243,47 @@ impl<'a> Project<'a> {
                 "os.chdir is not followed. Give the whole path of {shown} from the project's folder."
             ));
         }
-        for meaning in meanings {
-            let plain = normalised(&meaning).unwrap_or_default();
+        self.open_first(meanings).unwrap_or_else(|| {
+            Err(format!(
+                "The project has no file {shown}. Put it in the project's folder, or drop it on the page too."
+            ))
+        })
+    }
+
+    /// Gives `None` if the project has a file at none of these paths.
+    fn open_first(&mut self, paths: Vec<String>) -> Option<Result<(usize, File<'a>), String>> {
+        for path in paths {
+            let plain = normalised(&path).unwrap_or_default();
             if let Some(index) = self.files.iter().position(|it| it.path == plain) {
                 if let Some(why) = self.files[index].text.strip_prefix(UNREAD) {
-                    return Err(why.to_owned());
+                    return Some(Err(why.to_owned()));
                 }
                 self.opened.insert(index);
-                return Ok((index, self.files[index]));
+                return Some(Ok((index, self.files[index])));
             }
-            self.want(meaning);
+            self.want(path);
         }
-        Err(format!(
-            "The project has no file {shown}. Put it in the project's folder, or drop it on the page too."
-        ))
+        None
+    }
+
+    /// Finds one of a robot's files. A path that starts with `/project/` is from the project's folder.
+    pub fn open_robots_file(&mut self, path: &str) -> Option<Result<(usize, File<'a>), String>> {
+        let mut meanings = self.meanings(path);
+        meanings.retain(|it| normalised(it).is_some());
+        if meanings.is_empty() {
+            return Some(Err(format!(
+                "{path} is an absolute path or is outside the project's folder, and a run reads neither. Put \
+                 the file in that folder, and give its path from there."
+            )));
+        }
+        if !is_model(path) && !is_asset(path) {
+            return Some(Err("A model ends in .xml or .mjcf, a mesh in .stl or .obj, and a height field in .png.".into()));
+        }
+        self.open_first(meanings)
+    }
+
+    /// The text of all the project's code.
+    pub fn code_texts(&self) -> impl Iterator<Item = &'a str> {
+        self.files[..self.code.len()].iter().map(|it| it.text)
     }
 }

@@ -210,6 +210,14 @@ impl Tracer<'_> {
                 }
             }
         }
+        if let Some((slots, numbers)) = self.shown_robot()?.filter(|_| drawing.is_empty()) {
+            outputs = [&[crate::graph::ONE], &numbers[..]].concat();
+            drawing.push(Drawn {
+                figure: Figure::Robot(slots),
+                paint: String::new(),
+                is_still: false,
+            });
+        }
         Ok((outputs, drawing))
     }
 

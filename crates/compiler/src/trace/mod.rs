@@ -36,6 +36,7 @@ use control::Control;
 use evotab_tape::code::Op;
 use evotab_tape::program::{Base, Request};
 use evotab_text::error::Diagnostic;
+use intrinsics::LoadedRobot;
 use intrinsics::Randomness;
 use ruff_python_ast::Stmt;
 use rustc_hash::FxHashMap;
@@ -126,6 +127,8 @@ pub struct Tracer<'a> {
     pub file: Table,
     /// The built-in task that the file wraps, if it wraps one.
     pub base: Option<&'a Base>,
+    /// The MJCF model that the file has loaded, if it has loaded one.
+    pub robot: Option<LoadedRobot>,
     /// Whether a wrapper changes the state, the actions or the endings of its task.
     pub changes_base: bool,
     /// Whether the file's top level is being traced.
@@ -153,6 +156,7 @@ impl<'a> Tracer<'a> {
             project: Project::new(&request.source, statements),
             file: heap.builtins,
             base: request.base.as_ref(),
+            robot: None,
             changes_base: false,
             is_loading: false,
             is_in_episode: false,

@@ -105,6 +105,10 @@ impl Tracer<'_> {
         let (heap, mut coverage) = (&self.heap, std::mem::take(&mut self.coverage));
         coverage.asked_for.extend(made);
         coverage.opened.clone_from(&self.project.opened);
+        self.robot
+            .iter()
+            .flat_map(|it| &it.looks)
+            .for_each(|file| _ = coverage.opened.remove(file));
         // These are read as parts of an array or as keys, and not by name.
         coverage
             .asked_for

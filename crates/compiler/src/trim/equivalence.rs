@@ -34,6 +34,7 @@ fn of_tape(code: &Code, tape: &Tape) -> u64 {
             Op::Lookup => hash((read(1), tables[b as usize])),
             Op::Gather => hash((read(1), listed())),
             Op::BaseReset | Op::BaseStep | Op::BaseObserve => hash((op, listed())),
+            Op::Physics => hash((&code.calls[own.operands[2] as usize], listed())),
             Op::Check | Op::Again | Op::SinCos => hash((op, read(1))),
             Op::MulAdd | Op::Clip => hash((op, read(3))),
             _ => hash((op, read(arity(op)))),
@@ -41,7 +42,7 @@ fn of_tape(code: &Code, tape: &Tape) -> u64 {
         match op {
             Op::Check | Op::Again | Op::Loop => effects = effects.wrapping_add(made),
             Op::CheckWhole => {}
-            Op::BaseReset | Op::BaseStep | Op::BaseObserve => last = made,
+            Op::BaseReset | Op::BaseStep | Op::BaseObserve | Op::Physics => last = made,
             _ => registers[own.to as usize] = made,
         }
         if op == Op::SinCos {
@@ -66,7 +67,13 @@ fn of(program: &Program) -> u64 {
     let spaces =
         (&program.parts, &program.actions, &program.action_form, &program.declared, ranges);
     let timing = (program.horizon, program.reward_threshold, program.step_seconds);
-    let about = (spaces, timing, &program.behaviour, &program.drawing);
+    let about = (
+        spaces,
+        timing,
+        &program.behaviour,
+        &program.drawing,
+        program.robot.as_ref().map(|it| it.essence),
+    );
     let varied = program.varied.as_ref().map(|it| of_code(&it.0));
     hash((of_code(&program.code), varied, flags, format!("{about:?}")))
 }

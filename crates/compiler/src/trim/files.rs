@@ -1,10 +1,12 @@
 //! Leaves out a project's files that the run never opened, and its tables' columns that it never read.
+//! A robot's model loses what is only for looks.
 
 use super::{Coverage, LEFT_OUT};
 use crate::heap::Kind;
 use crate::project::cells::{Column, Contents, columns, is_missing};
 use crate::project::sheet::{Form, Sheet};
-use evotab_tape::project::{File, files, is_binary, joined};
+use evotab_physics::mjcf::compiled::without_looks;
+use evotab_tape::project::{File, files, is_binary, is_model, joined};
 
 /// The other columns may have shown how this one's numbers are spelled, so they are made plain.
 fn plainly(cell: &str, column: &Column, row: usize) -> String {
@@ -50,8 +52,11 @@ pub fn without_unread_data(source: &str, coverage: &Coverage, keeps_arrays: bool
         let is_read = || coverage.columns_read.iter().any(|it| it.0 == *index);
         coverage.opened.contains(index) && (keeps_arrays || !is_binary(file.path) || is_read())
     };
+    let less = |index, file: &File| match is_model(file.path) {
+        true => without_looks(file.text),
+        false => with_read_columns(index, file, coverage),
+    };
     let all = files(source).into_iter().enumerate().filter(is_kept);
-    let all: Vec<_> =
-        all.map(|(index, file)| (file, with_read_columns(index, &file, coverage))).collect();
+    let all: Vec<_> = all.map(|(index, file)| (file, less(index, &file))).collect();
     joined(all.iter().map(|(file, less)| (file.path, less.as_deref().unwrap_or(file.text))))
 }

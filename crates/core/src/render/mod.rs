@@ -2,6 +2,7 @@
 
 pub mod cart;
 pub mod handles;
+pub(crate) mod perspective;
 pub mod scene;
 
 use evotab_math::elementary::wrap_angle;

@@ -9,7 +9,7 @@ use std::f32::consts::TAU;
 pub type Spot = [f32; 2];
 
 /// What a shape stands for.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, PartialEq)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Paint {

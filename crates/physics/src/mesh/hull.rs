@@ -30,6 +30,11 @@ impl Hull {
         Self { tree: BoxTree::new(&vertices), vertices, polygons, incident }
     }
 
+    /// The hull of some points, unless they lie in one plane.
+    pub fn around(points: Vec<Vec3>) -> Option<Self> {
+        super::Digest::of(points, &[]).ok().map(|it| Self::new(it.vertices, it.polygons))
+    }
+
     /// The vertex that is furthest in this direction.
     pub fn support(&self, direction: Vec3) -> usize {
         self.tree.furthest(direction)

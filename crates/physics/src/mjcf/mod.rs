@@ -11,6 +11,7 @@ mod geoms;
 pub mod includes;
 mod inertia;
 mod limits;
+pub mod models;
 mod options;
 mod parts;
 mod pose;
@@ -34,8 +35,8 @@ use parts::Parts;
 use survey::Survey;
 pub use xml::Xml;
 
-const NOT_PLANAR: &str = "is a free joint, but a model of your own must move in one plane. Ant-v5 and \
-    Humanoid-v5 are built in, and Python trains any other robot in 3D with slow=True";
+const NOT_PLANAR: &str = "is a free joint, but this editor's model must move in one plane. To train a robot \
+    in 3D, open its file, which gets a task of its own";
 
 /// A model as far as it could be built, which may be enough only to play a stored policy on it.
 pub struct Reading {
@@ -103,6 +104,15 @@ pub fn built_in(text: &str) -> Result<Model> {
     let xml = Xml::mended(text)?;
     let document = xml.document()?;
     Ok(Parts::read(&Element::bare(document.root_element()), Strictness::BuiltIn)?.model)
+}
+
+/// The model for the planar or the spatial engine, if one of them has all that the text asks for.
+pub(crate) fn plain(text: &str) -> Option<Model> {
+    let xml = Xml::mended(text).ok()?;
+    let document = xml.document().ok()?;
+    let root = Element::bare(document.root_element());
+    let parts = Parts::read(&root, Strictness::BuiltIn).ok()?;
+    Survey::of(schema::PLANAR, &root, &parts.defaults).objection().is_none().then_some(parts.model)
 }
 
 /// The text with only what training and its picture use. It reads to the same model.

@@ -187,7 +187,7 @@ mod tests {
     #[test]
     fn the_widest_registers_give_the_bits_of_the_plain_ones() {
         // Its links touch each other, and some lanes are left out.
-        let hopper = include_str!("../../../core/src/env/robot/models/hopper.xml");
+        let hopper = crate::mjcf::models::HOPPER;
         let engine = Engine::new(mjcf::read(&hopper.replace("-150 0", "-175 0")).unwrap()).unwrap();
         let live = Mask::from_fn(|lane| if lane % 7 == 3 { 0 } else { u32::MAX });
         let model = Arc::new(Model::new(&engine.model).unwrap());

@@ -4,7 +4,7 @@ use evotab_math::random::{Key, Purpose};
 use evotab_math::{Mask, Wide};
 
 /// It lies on the floor and soon folds up, so it has many contacts of both kinds.
-const LYING: &str = include_str!("../../../core/src/env/robot/models/lying_humanoid.xml");
+const LYING: &str = crate::mjcf::models::LYING_HUMANOID;
 
 fn engine(mjcf: &str) -> Engine {
     Engine::new(mjcf::built_in(mjcf).unwrap()).unwrap()

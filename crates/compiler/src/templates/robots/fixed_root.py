@@ -108,4 +108,4 @@ class RobotTask(MujocoEnv):
         return np.concatenate([qpos, qvel])
 
 
-gym.register("RobotTask-v0", RobotTask, max_episode_steps=1000)
+gym.register("RobotTask-v0", RobotTask, max_episode_steps=200)

@@ -1,4 +1,4 @@
-"""A first task for a robot whose first joint is a slide: go along that slide."""
+"""A first task for a robot on an endless slide: go along that slide."""
 
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from gymnasium.envs.mujoco import MujocoEnv
 
 FRAME_SKIP = 5
 ROOT = 1
+SLIDE = 0
 
 
 class RobotTask(MujocoEnv):
@@ -24,7 +25,6 @@ class RobotTask(MujocoEnv):
         self.low, self.high = np.where(low < high, low, -1), np.where(low < high, high, 1)
         self.go_to_start()
         self.neutral = np.clip(self.data.ctrl, self.low, self.high)
-        self.slide = self.model.body_jntadr[ROOT]
         self.action_space = gym.spaces.Box(-1, 1, (self.model.nu,))
         self.observation_space = gym.spaces.Box(-np.inf, np.inf, self.observe().shape, np.float64)
 
@@ -46,18 +46,16 @@ class RobotTask(MujocoEnv):
         action = np.clip(action, -1, 1)
         # Each side has its own scale, so that zero keeps the starting control in any range.
         room = np.where(action > 0, self.high - self.neutral, self.neutral - self.low)
-        before = self.data.joint(self.slide).qpos[0]
+        before = self.data.joint(SLIDE).qpos[0]
         self.do_simulation(self.neutral + room * action, self.frame_skip)
-        speed = (self.data.joint(self.slide).qpos[0] - before) / self.dt
+        speed = (self.data.joint(SLIDE).qpos[0] - before) / self.dt
         reward = speed - self.effort_cost * np.mean(action**2)
         return self.observe(), reward, False, False, {"speed": speed}
 
     def observe(self) -> np.ndarray:
-        slide = self.joint_state(self.slide)
-        others = [self.joint_state(joint) for joint in self.joints if joint != self.slide]
-        # The place on the slide is left out unless the slide has ends, since all places are alike.
-        seen = slide if self.model.jnt_limited[self.slide] else slide[1:]
-        return np.concatenate([seen, *others, self.data.act])
+        others = [self.joint_state(joint) for joint in self.joints if joint != SLIDE]
+        # The place on the slide is left out, since all places are alike.
+        return np.concatenate([self.data.joint(SLIDE).qvel, *others, self.data.act])
 
     def joint_state(self, joint: int) -> np.ndarray:
         qpos, qvel = self.data.joint(joint).qpos, self.data.joint(joint).qvel

@@ -1,10 +1,12 @@
 //! The module `_core`: what the library cannot write in Python.
 
 mod data;
+mod mujoco;
 mod seeded;
 mod task;
 
 pub use data::DATA_INTRINSICS;
+pub use mujoco::{LoadedRobot, MUJOCO_INTRINSICS};
 pub use task::{Randomness, TASK_INTRINSICS};
 
 use super::containers::{Elements, kind_of};

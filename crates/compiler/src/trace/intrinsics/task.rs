@@ -1,7 +1,7 @@
 //! The module `_task`: what the library needs to know of the episode, and of the file as a whole.
 
 use super::seeded::{Family, SeededGenerators};
-use super::{DATA_INTRINSICS, INTRINSICS};
+use super::{DATA_INTRINSICS, INTRINSICS, MUJOCO_INTRINSICS};
 use crate::graph::{Def, Id};
 use crate::heap::{Kind, Num, Value};
 use crate::task::Registration;
@@ -81,14 +81,17 @@ pub const TASK_INTRINSICS: &[(&str, Intrinsic)] = &[
 ];
 
 impl Tracer<'_> {
-    /// The intrinsics are numbered in the order `_core`, `_task` and `_data`.
+    /// The intrinsics are numbered in the order `_core`, `_task`, `_data` and `_mujoco`.
     pub fn call_intrinsic(&mut self, index: u16, given: &[Value]) -> Traced {
         match usize::from(index).checked_sub(INTRINSICS.len()) {
             Some(own) if own < TASK_INTRINSICS.len() => TASK_INTRINSICS[own].1(self, given),
             Some(own) => {
                 self.propagate_poison(given)?;
                 let given: Vec<Value> = given.iter().map(|&it| self.narrowed(it)).collect();
-                DATA_INTRINSICS[own - TASK_INTRINSICS.len()].1(self, &given)
+                let mut others = DATA_INTRINSICS.iter().chain(MUJOCO_INTRINSICS);
+                others
+                    .nth(own - TASK_INTRINSICS.len())
+                    .map_or(Ok(Value::None), |it| it.1(self, &given))
             }
             None => self.intrinsic(index, given),
         }

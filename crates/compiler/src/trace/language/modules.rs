@@ -9,7 +9,7 @@ use crate::syntax::{Names, is_among};
 use crate::task::UNUSED_ARGUMENTS;
 use crate::trace::budget::FUEL;
 use crate::trace::clobber::Untraced;
-use crate::trace::intrinsics::{DATA_INTRINSICS, INTRINSICS, TASK_INTRINSICS};
+use crate::trace::intrinsics::{DATA_INTRINSICS, INTRINSICS, MUJOCO_INTRINSICS, TASK_INTRINSICS};
 use crate::trace::{CallFrame, Stop, Traced, Tracer, catch_poison};
 use ruff_python_ast::{self as ast, Stmt};
 use ruff_text_size::{Ranged, TextRange};
@@ -19,7 +19,9 @@ use rustc_hash::FxHashSet;
 const READ_ONLY: &str = "pygame matplotlib pylab mpl_toolkits pyglet PIL IPython tkinter turtle seaborn imageio \
     logging warnings time datetime os sys io pathlib json csv pickle pprint tqdm wandb typing gymnasium.logger \
     gymnasium.envs.classic_control.rendering gymnasium.error numpy.typing numpy.save numpy.savetxt \
-    cv2.imshow cv2.waitKey cv2.imwrite cv2.cvtColor cv2.resize";
+    cv2.imshow cv2.waitKey cv2.imwrite cv2.cvtColor cv2.resize gymnasium.envs.mujoco.mujoco_rendering mujoco.viewer \
+    mujoco.Renderer mujoco.MjvCamera mujoco.MjvOption mujoco.MjvScene mujoco.MjrContext mujoco.mjv_updateScene \
+    mujoco.set_mju_user_warning mujoco_viewer glfw mediapy";
 /// Scripts hand their constants and classes to these modules, which do not change them.
 const SCRIPTS: &str = "stable_baselines3 sb3_contrib ray gymnasium.make gymnasium.make_vec gymnasium.wrappers \
     gymnasium.vector gymnasium.utils numpy.linalg numpy.fft scipy.linalg scipy.signal scipy.interpolate \
@@ -92,11 +94,12 @@ impl<'a> Tracer<'a> {
     pub fn module(&mut self, name: &str) -> Traced {
         let name =
             if is_within(name, "gym") { &name.replacen("gym", "gymnasium", 1) } else { name };
-        if self.frame.is_library && ["_core", "_task", "_data"].contains(&name) {
+        if self.frame.is_library && ["_core", "_task", "_data", "_mujoco"].contains(&name) {
             let table = self.heap.table(Role::Module, None);
             let core = INTRINSICS.iter().map(|it| ("_core", it.0));
             let all = core.chain(TASK_INTRINSICS.iter().map(|it| ("_task", it.0)));
             let all = all.chain(DATA_INTRINSICS.iter().map(|it| ("_data", it.0)));
+            let all = all.chain(MUJOCO_INTRINSICS.iter().map(|it| ("_mujoco", it.0)));
             for (index, (_, own)) in all.enumerate().filter(|it| it.1.0 == name) {
                 let own = self.heap.string(own);
                 self.heap.initialise(table, own, Value::Intrinsic(index as u16));

@@ -1,5 +1,6 @@
 //! A compiled file as an environment, and the task that it may wrap.
 
+use super::physics::{Physics, RobotsCalls};
 use crate::env::{Factory, RuntimeProblems, StepContext, StepResult, VectorEnv};
 use crate::policy::{Actor, FeedForward, Linear};
 use crate::rollout::{StepKernel, StepLoop};
@@ -44,15 +45,19 @@ pub(super) trait Compiled: VectorEnv {
     fn has_failed(&self) -> bool;
 }
 
-pub(super) fn compiled(
-    program: Arc<Program>,
-    wrapped: Option<Wrapped>,
-    problems: Arc<RuntimeProblems>,
-) -> Box<dyn Compiled> {
-    if program.code.is_double {
-        Box::new(CompiledEnv::<Double>::new(program, wrapped, problems))
+/// A program, and what its tapes call.
+#[derive(Clone)]
+pub(super) struct Parts {
+    pub program: Arc<Program>,
+    pub wrapped: Option<Wrapped>,
+    pub robot: Option<Arc<RobotsCalls>>,
+}
+
+pub(super) fn compiled(parts: Parts, problems: Arc<RuntimeProblems>) -> Box<dyn Compiled> {
+    if parts.program.code.is_double {
+        Box::new(CompiledEnv::<Double>::new(parts, problems))
     } else {
-        Box::new(CompiledEnv::<Wide>::new(program, wrapped, problems))
+        Box::new(CompiledEnv::<Wide>::new(parts, problems))
     }
 }
 
@@ -68,6 +73,7 @@ struct CompiledEnv<R> {
     truncated: Mask,
     is_varied: bool,
     inner: Option<BaseEnv>,
+    physics: Option<Physics>,
     problems: Arc<RuntimeProblems>,
     /// Room for a fused loop's three buffers, and for a linear policy's biases and weights.
     room: [Vec<Wide>; 5],
@@ -192,11 +198,7 @@ impl<R: Register> StepKernel for FusedKernel<'_, R> {
 }
 
 impl<R: Register> CompiledEnv<R> {
-    fn new(
-        program: Arc<Program>,
-        wrapped: Option<Wrapped>,
-        problems: Arc<RuntimeProblems>,
-    ) -> Self {
+    fn new(Parts { program, wrapped, robot }: Parts, problems: Arc<RuntimeProblems>) -> Self {
         let inner = wrapped.map(|about| BaseEnv {
             env: (about.factory)(),
             action: vec![Wide::splat(0.0); about.outputs],
@@ -211,6 +213,7 @@ impl<R: Register> CompiledEnv<R> {
             is_varied: false,
             program,
             inner,
+            physics: robot.map(Physics::new),
             problems,
             room: Default::default(),
         }
@@ -224,9 +227,16 @@ impl<R: Register> CompiledEnv<R> {
         live: Mask,
     ) -> (&mut [R], &[u32]) {
         self.take_pushes();
-        let (code, inner) = (code_of(&self.program, self.is_varied), &mut self.inner);
-        self.machine.run(code, tape(code), rng, live, &mut |op, arguments, results| {
-            inner.iter_mut().for_each(|inner| inner.call(op, arguments, results, rng, live));
+        let Self { program, machine, inner, physics, is_varied, .. } = self;
+        let code = code_of(program, *is_varied);
+        machine.run(code, tape(code), rng, live, &mut |(op, number), arguments, results| match (
+            op,
+            &mut *physics,
+            &mut *inner,
+        ) {
+            (Op::Physics, Some(own), _) => own.call((*is_varied, number), arguments, live, results),
+            (_, _, Some(inner)) => inner.call(op, arguments, results, rng, live),
+            _ => {}
         });
         self.report_problems();
         (&mut self.machine.registers, &tape(code_of(&self.program, self.is_varied)).outputs)
@@ -371,7 +381,7 @@ impl<R: Register> VectorEnv for CompiledEnv<R> {
         &mut self.shown
     }
 
-    /// A tape takes all lanes along, so only a wrapped task can gain from this.
+    /// A tape takes all lanes along, so only a wrapped task or a robot can gain from this.
     fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) -> bool {
         self.take_pushes();
         let (code, machine) = (code_of(&self.program, self.is_varied), &mut self.machine);
@@ -385,7 +395,7 @@ impl<R: Register> VectorEnv for CompiledEnv<R> {
         visit(&mut failed);
         machine.failed = failed.to_bits();
         self.show();
-        self.inner.as_mut().is_some_and(|inner| inner.env.visit_memory(visit))
+        self.inner.as_mut().map_or(self.physics.is_some(), |inner| inner.env.visit_memory(visit))
     }
 
     fn vary(&mut self, factors: [Wide; 2]) {

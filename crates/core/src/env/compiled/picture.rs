@@ -24,6 +24,7 @@ fn size(figure: &Figure) -> usize {
         Figure::Text(Some(_)) => 2,
         Figure::Circle | Figure::Text(None) => 3,
         Figure::View => 4,
+        Figure::Robot(slots) => slots.len(),
     }
 }
 
@@ -56,12 +57,24 @@ fn shape(drawn: &Drawn, numbers: &[f32]) -> Option<Shape> {
             words.clone().unwrap_or_else(|| evotab_text::digits::significant(last.into())),
             paint,
         ),
-        Figure::View => return None,
+        Figure::View | Figure::Robot(_) => return None,
     };
     numbers.iter().all(|it| it.is_finite()).then_some(shape)
 }
 
 impl Picture {
+    /// Each number of the drawing, before the step and after it.
+    pub(super) fn drawn(&self, moment: &Moment) -> Vec<[f32; 2]> {
+        let mut env = self.env.lock().unwrap_or_else(PoisonError::into_inner);
+        for (own, (&before, &after)) in
+            env.state_mut().iter_mut().zip(moment.before.iter().zip(moment.after))
+        {
+            *own = Wide::splat(after);
+            own.set_lane(0, before);
+        }
+        env.draw().iter().map(|it| [it.lane(0), it.lane(1)]).collect()
+    }
+
     /// Gives each shape with its run of these numbers, whose first says whether it is shown.
     fn parts<'a, T>(&'a self, mut all: &'a [T]) -> impl Iterator<Item = (&'a Drawn, &'a [T])> {
         self.program
@@ -111,14 +124,7 @@ impl Render for Picture {
     }
 
     fn figure(&self, moment: &Moment) -> Vec<Shape> {
-        let mut env = self.env.lock().unwrap_or_else(PoisonError::into_inner);
-        for (own, (&before, &after)) in
-            env.state_mut().iter_mut().zip(moment.before.iter().zip(moment.after))
-        {
-            *own = Wide::splat(after);
-            own.set_lane(0, before);
-        }
-        let both: Vec<[f32; 2]> = env.draw().iter().map(|it| [it.lane(0), it.lane(1)]).collect();
+        let both = self.drawn(moment);
         // Points glide from step to step. A state's own numbers might be counts or flags, which cannot.
         let between = |(drawn, own): (&Drawn, &[[f32; 2]])| {
             let fraction = if own[0][0] == own[0][1] { moment.fraction } else { own[0][1] };

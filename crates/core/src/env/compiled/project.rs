@@ -39,6 +39,17 @@ pub fn wanted(
     Ok(ask(Request { arguments, is_survey: true, is_double: true, ..own })?.wanted.clone())
 }
 
+/// The Python of a first task for the model that is the first of these files. The task's file belongs
+/// at the top of the project. With a `base`, the task has the rules of that robot of Gymnasium's.
+pub fn first_task(files: &[(String, String)], base: Option<&str>) -> Result<String> {
+    let source = joined([("", "")].into_iter().chain(files.iter().map(|it| (&*it.0, &*it.1))));
+    check_size(&source)?;
+    let (template, class) = (files.first().map(|it| it.0.clone()), base.map(str::to_owned));
+    Ok(ask(Request { source: source.into(), template, class, ..Request::default() })?
+        .template
+        .clone())
+}
+
 #[derive(Deserialize)]
 struct Notebook {
     cells: Vec<Cell>,

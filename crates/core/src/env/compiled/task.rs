@@ -2,9 +2,11 @@
 
 use super::compiler::Memory;
 use super::file::{File, program_for, request};
-use super::lanes::{Wrapped, compiled};
+use super::lanes::{Parts, Wrapped, compiled};
+use super::physics::RobotsCalls;
 use super::picture::Picture;
 use super::probe::{Probe, axis, probe};
+use super::robot_picture::RobotPicture;
 use super::settings::{HORIZON, SHOWN};
 use crate::env::common::Visibility;
 use crate::env::{Descriptor, EnvEntry, EnvSpec, Environment, EpisodeEnd, Interface, Observed};
@@ -12,7 +14,7 @@ use crate::env::{RuntimeProblems, StateSpace, VectorEnv};
 use crate::render::{InnerPicture, Render};
 use crate::settings::Values;
 use crate::space::{Actions, Axis, Bounds};
-use evotab_tape::program::{ActionSpace, Program, Quantity, Request};
+use evotab_tape::program::{ActionSpace, Drawn, Figure, Program, Quantity, Request};
 use evotab_text::error::Result;
 use std::sync::{Arc, Mutex};
 
@@ -43,7 +45,11 @@ impl File {
         let least = if base.is_some() && program.has_own_limit { program.horizon } else { 0 };
         let (actions, horizon) =
             (actions_of(&program.actions), values.typed::<u32>(HORIZON.key).max(least));
-        let new = |problems| compiled(program.clone(), wrapped.clone(), problems);
+        static ROBOTS: Memory<Request, Option<Arc<RobotsCalls>>> =
+            Memory::new(|it| it.source.len());
+        let robot = ROBOTS.recall(request.clone(), |_| RobotsCalls::of(&program))?;
+        let parts = Parts { program: program.clone(), wrapped, robot };
+        let new = |problems| compiled(parts.clone(), problems);
         let world =
             values.only(|key| key == HORIZON.key || entry.settings.iter().any(|it| it.key == key));
         let (probe, met) = PROBES.recall((request, world), |_| {
@@ -62,8 +68,17 @@ impl File {
             .extend(met.failure.get().filter(|_| program.objections.is_empty()).cloned());
         let actions = (0..spec.actions.outputs()).map(|index| format!("action {index}")).collect();
         let env = Mutex::new(new(Arc::default()));
-        let mut render: Arc<dyn Render> =
-            Arc::new(Picture { env, program: program.clone(), probe, actions });
+        let picture = Picture { env, program: program.clone(), probe, actions };
+        let mut render: Arc<dyn Render> = match (&parts.robot, &program.drawing[..]) {
+            (Some(robot), [Drawn { figure: Figure::Robot(slots), .. }]) => {
+                Arc::new(RobotPicture::new(picture, robot.plans[0].clone(), slots))
+            }
+            _ => Arc::new(picture),
+        };
+        if let Some(robot) = &parts.robot {
+            spec.step_cost += robot.step_cost;
+            spec.notices.remarks.clone_from(&robot.plans[0].model.departures);
+        }
         if let Some(Environment { spec: base, render: picture, .. }) = base {
             // A wrapper without a `draw` shows the picture of the task that it wraps.
             if let Some(inner) = picture.filter(|_| program.drawing.is_empty()) {
@@ -74,9 +89,8 @@ impl File {
             spec = wrapper_spec(base, spec, &program);
         }
         let problems = spec.notices.runtime.clone();
-        let factory = Arc::new(move || -> Box<dyn VectorEnv> {
-            compiled(program.clone(), wrapped.clone(), problems.clone())
-        });
+        let factory =
+            Arc::new(move || -> Box<dyn VectorEnv> { compiled(parts.clone(), problems.clone()) });
         Ok(Environment { spec, factory, render: Some(render) })
     }
 }

@@ -76,7 +76,7 @@ fn behaviour() -> Vec<Descriptor> {
 fn make_single(values: &Values) -> Result<Environment> {
     let config = Balancing::read(values);
     let (robot, horizon) =
-        (config.robot(include_str!("models/pendulum.xml"))?, config.common.horizon);
+        (config.robot(evotab_physics::mjcf::models::PENDULUM)?, config.common.horizon);
     let observations = observed(&[
         ("position", 0.5),
         ("angle", 0.1),
@@ -109,7 +109,7 @@ fn make_double(values: &Values) -> Result<Environment> {
     let config = TwoPoles::read(values);
     let robot = Robot {
         nuserdata: 1,
-        ..config.balancing.robot(include_str!("models/double_pendulum.xml"))?
+        ..config.balancing.robot(evotab_physics::mjcf::models::DOUBLE_PENDULUM)?
     };
     let observations = observed(&[
         ("position", 0.5),

@@ -1,7 +1,7 @@
 //! Whether a model starts as its task assumes. If it does not, training would only measure that.
 
 use evotab_math::stats::larger;
-use evotab_physics::model::Model;
+use evotab_physics::model::{Joint, Model};
 use evotab_text::digits::significant;
 use evotab_text::error::quoted;
 
@@ -34,9 +34,13 @@ pub(super) fn under_the_floor(model: &Model) -> Option<String> {
     })
 }
 
+pub(super) fn rises(slide: &Joint) -> bool {
+    slide.axis[2].abs() > 0.9
+}
+
 /// Gymnasium pays for the first joint's velocity, whichever way that joint points.
 pub(super) fn paid_for_rising(model: &Model) -> Option<String> {
-    (model.joints[0].axis[2].abs() > 0.9).then(|| {
+    rises(&model.joints[0]).then(|| {
         format!(
             "This task pays for the speed of the model's first joint, and {} slides up and down. \
              Put the joint that slides forwards first. If the robot should not run, set \
@@ -64,7 +68,7 @@ mod tests {
     use crate::env::robot::source::packed;
     use crate::spec::Spec;
 
-    const WALKER: &str = include_str!("models/walker.xml");
+    const WALKER: &str = evotab_physics::mjcf::models::WALKER;
 
     fn text(mjcf: &str, settings: &str) -> String {
         format!("env=Walker2d&model={}{settings}", packed(mjcf).unwrap())

@@ -41,7 +41,8 @@ const TARGET: usize = 2;
 const FOREARM: usize = 2;
 
 fn make(values: &Values) -> Result<Environment> {
-    let (config, model) = (Reaching::read(values), mjcf::read(include_str!("models/reacher.xml"))?);
+    let (config, model) =
+        (Reaching::read(values), mjcf::read(evotab_physics::mjcf::models::REACHER)?);
     let mut robot = Robot::new(model, config.common.clone(), [Param::Motor, Param::Damping])?;
     (robot.nq, robot.nv, robot.nuserdata) = (robot.nq + 2, robot.nv + 2, 2);
     robot.multipliers[Param::Motor] = config.motor;

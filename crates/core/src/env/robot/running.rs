@@ -137,13 +137,13 @@ struct Base {
 
 const COMMON_BASE: Base = Base { mjcf: "", target: 0.0, hidden: 1, has_normal_noise: false };
 const SWIMMER_BASE: Base =
-    Base { mjcf: include_str!("models/swimmer.xml"), target: 325.0, hidden: 2, ..COMMON_BASE };
+    Base { mjcf: evotab_physics::mjcf::models::SWIMMER, target: 325.0, hidden: 2, ..COMMON_BASE };
 const HOPPER_BASE: Base =
-    Base { mjcf: include_str!("models/hopper.xml"), target: 3120.0, ..COMMON_BASE };
+    Base { mjcf: evotab_physics::mjcf::models::HOPPER, target: 3120.0, ..COMMON_BASE };
 const WALKER_BASE: Base =
-    Base { mjcf: include_str!("models/walker.xml"), target: 4390.0, ..HOPPER_BASE };
+    Base { mjcf: evotab_physics::mjcf::models::WALKER, target: 4390.0, ..HOPPER_BASE };
 const CHEETAH_BASE: Base = Base {
-    mjcf: include_str!("models/cheetah.xml"),
+    mjcf: evotab_physics::mjcf::models::CHEETAH,
     target: 3430.0,
     has_normal_noise: true,
     ..COMMON_BASE

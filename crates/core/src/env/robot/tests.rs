@@ -131,7 +131,7 @@ fn links_that_touch_do_not_depend_on_the_lanes_beside_them() {
 
 #[test]
 fn a_robot_that_blows_up_ranks_last_and_harms_nothing() {
-    let mjcf = include_str!("models/cheetah.xml").replace(r#"gear="30""#, r#"gear="4000""#);
+    let mjcf = evotab_physics::mjcf::models::CHEETAH.replace(r#"gear="30""#, r#"gear="4000""#);
     let small = "algo=ga&sigma=0.1&population=32&iterations=4&horizon=50&validation=2&test=2";
     let spec = spec(&format!("env=HalfCheetah&{small}&model={}", packed(&mjcf).unwrap()));
     let [mut one, mut three] = [1, 3].map(|threads| Run::new(spec.clone(), threads));
@@ -143,7 +143,7 @@ fn a_robot_that_blows_up_ranks_last_and_harms_nothing() {
 
 #[test]
 fn an_edited_model_has_no_target_and_may_name_its_feet() {
-    let model = packed(include_str!("models/walker.xml")).unwrap();
+    let model = packed(evotab_physics::mjcf::models::WALKER).unwrap();
     let axes = |feet: &str| {
         let spec: Spec = format!("env=Walker2d&model={model}{feet}").parse()?;
         assert_eq!(spec.success(), f64::INFINITY);
@@ -263,7 +263,7 @@ class Tiring(gym.Wrapper):
 #[test]
 fn a_control_beyond_its_range_is_clamped_unless_the_model_says_not() {
     let speed = |limited: &str, action: f32| {
-        let mjcf = include_str!("models/hopper.xml")
+        let mjcf = evotab_physics::mjcf::models::HOPPER
             .replace("<motor ctrl", &format!("<motor ctrllimited=\"{limited}\" ctrl"));
         let spec = spec(&format!("env=Hopper&model={}", packed(&mjcf).unwrap()));
         let state = [0.0, 2.0, 0.0, -1.0, -1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];

@@ -159,7 +159,7 @@ fn a_task_goes_by_its_own_name() {
     assert_eq!(name(&format!("env=Python&{renamed}")), "Seesaw");
     assert_eq!(name(&format!("env=BallBeam&{renamed}")), "Seesaw");
     assert_eq!(name(&format!("env=BallBeam&{edited}")), "BallBeam (edited)");
-    let hopper = include_str!("../../env/robot/models/hopper.xml").replace("0.002", "0.003");
+    let hopper = evotab_physics::mjcf::models::HOPPER.replace("0.002", "0.003");
     let robot = |mjcf: &str| name(&format!("env=Hopper&model={}", source::packed(mjcf).unwrap()));
     assert_eq!(robot(&hopper), "Hopper-v5 (edited)");
     assert_eq!(robot(&hopper.replace("\"Hopper\"", "\"Pogo stick\"")), "Pogo stick");

@@ -148,7 +148,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn read_joined(joined: &Joined, open: Open) -> std::result::Result<Compiled, Vec<Refusal>> {
+/// Gives what could be read and the causes against it, or only causes if there is no model at all.
+fn read_joined(
+    joined: &Joined,
+    open: Open,
+) -> std::result::Result<(Compiled, Vec<Refusal>), Vec<Refusal>> {
     let alone = |refusal| vec![refusal];
     let xml = Xml::mended(&joined.text).map_err(alone)?;
     let document = xml.document().map_err(alone)?;
@@ -184,16 +188,21 @@ fn read_joined(joined: &Joined, open: Open) -> std::result::Result<Compiled, Vec
     let outcome = reader.read(open);
     let Reader { model, assets, mut refusals, .. } = reader;
     refusals.extend(outcome.err());
-    if refusals.is_empty() {
-        return Ok(Compiled { model, joined: joined.text.clone(), assets: assets.opened() });
-    }
     refusals.sort_by(|a, b| (a.line, &a.why).cmp(&(b.line, &b.why)));
     refusals.dedup();
-    Err(refusals)
+    Ok((Compiled { model, joined: joined.text.clone(), assets: assets.opened() }, refusals))
 }
 
 /// Reads the model whose own file has this path and this text. It fails with every cause that it finds.
 pub fn read(path: &str, text: &str, open: Open) -> std::result::Result<Compiled, Vec<Placed>> {
     let joined = Joined::of(path, text, open).map_err(|it| vec![it])?;
-    read_joined(&joined, open).map_err(|all| all.into_iter().map(|it| joined.placed(it)).collect())
+    match read_joined(&joined, open) {
+        Ok((compiled, refusals)) if refusals.is_empty() => Ok(compiled),
+        Ok((_, all)) | Err(all) => Err(all.into_iter().map(|it| joined.placed(it)).collect()),
+    }
+}
+
+/// The model as far as it can be read, even if it is refused. Its arrays may be incomplete.
+pub fn outline(path: &str, text: &str, open: Open) -> Option<MjModel> {
+    Some(read_joined(&Joined::of(path, text, open).ok()?, open).ok()?.0.model)
 }

@@ -1,19 +1,20 @@
 //! `env=robot.xml` and `env=task.py`: the one place where a spec names a file. A shared link never does.
 
-mod includes;
 mod project;
+mod robot;
 mod start;
 
 use super::blame;
 use evotab_core::env::compiled::project::THROUGH_PYTHON;
 use evotab_core::env::compiled::{self, PYTHON, SOURCE};
-use evotab_core::env::robot::{USUAL_BASE, check_base, source};
 use evotab_core::registry;
 use evotab_core::settings::pairs::Pairs;
+use evotab_tape::project::is_model;
 use evotab_text::error::Result;
 use evotab_text::words::shell_word;
-use includes::whole_model;
-use project::{is_written_argument, whole_project};
+use project::{is_written_argument, round_a_robot, whole_project, with_a_task};
+use robot::{Robot, robot_at};
+pub use robot::{model_files, task_beside};
 pub use start::{policy_at, with_starts};
 use std::ffi::OsString;
 use std::fs::File;
@@ -21,7 +22,6 @@ use std::io::Read;
 use std::path::Path;
 
 const ENDINGS: [&str; 4] = [".py", ".ipynb", ".xml", ".mjcf"];
-const PYTHON_ENDINGS: [&str; 2] = [".py", ".ipynb"];
 
 fn ends_with(name: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.to_lowercase().ends_with(ending))
@@ -54,20 +54,40 @@ fn pairs_for(arm: &str, path: &str, settings: &Pairs, notes: &mut Vec<String>) -
     if !ends_with(path, &ENDINGS) {
         return Err(blame(file, way_on(file)));
     }
-    if ends_with(path, &PYTHON_ENDINGS) {
-        let env = base.map_or(Ok(&PYTHON), |base| registry::task("base", base))?;
-        let source = compiled::packed(&whole_project(file, env, settings)?).map_err(in_file)?;
-        return Ok(format!("{arm}env={}&{arm}{}={source}", env.id, SOURCE.key));
+    let pairs = |env: &str, source: &str| -> Result<String> {
+        Ok(format!(
+            "{arm}env={env}&{arm}{}={}",
+            SOURCE.key,
+            compiled::packed(source).map_err(in_file)?
+        ))
+    };
+    if is_model(path) {
+        return match robot_at(file, base, notes)? {
+            Robot::Planar(env, model) => Ok(format!("{arm}env={env}&{arm}model={model}")),
+            Robot::Scripted(task, files) => pairs(PYTHON.id, &with_a_task(task, files, settings)),
+        };
     }
-    let env = check_base(base.unwrap_or(USUAL_BASE))?;
-    let model = source::packed(&whole_model(file)?).map_err(in_file)?;
-    if base.is_none() {
-        notes.push(format!(
-            "{path} gets the observation and the reward of {USUAL_BASE}, and never counts as \
-             fallen. For other rules, add base=Hopper-v5, Walker2d-v5 or Swimmer-v5."
-        ));
+    match base
+        .filter(|it| is_model(it))
+        .map(|it| robot_at(Path::new(it), None, notes))
+        .transpose()?
+    {
+        Some(Robot::Planar(env, model)) => {
+            let mut settings = settings.clone();
+            settings.set("model", &model);
+            let source = whole_project(file, registry::task("base", env)?, &settings)?;
+            Ok(format!("{}&{arm}model={model}", pairs(env, &source)?))
+        }
+        Some(Robot::Scripted(task, files)) => {
+            let (source, class) = round_a_robot(file, task, files, settings)?;
+            Ok(pairs(PYTHON.id, &source)?
+                + &class.map(|it| format!("&{arm}class={it}")).unwrap_or_default())
+        }
+        None => {
+            let env = base.map_or(Ok(&PYTHON), |base| registry::task("base", base))?;
+            pairs(env.id, &whole_project(file, env, settings)?)
+        }
     }
-    Ok(format!("{arm}env={env}&{arm}model={model}"))
 }
 
 /// The spec with this file as its task. Unlike a path in a spec, this one may hold an `&`.
@@ -145,14 +165,14 @@ pub fn with_files(spec: &str, notes: &mut Vec<String>) -> Result<String> {
     Ok(format!("{}&{rest}", tasks.join("&")))
 }
 
-/// The lines that end a refusal of the compiler's, if one of the specs names a Python file.
+/// The lines that end a refusal of the compiler's, if one of the specs names a file.
 /// `words` are those that the user gave to the command.
 pub fn way_through_python(specs: &[String], words: impl Iterator<Item = OsString>) -> String {
-    let names_python = |spec: &String| {
+    let names_a_file = |spec: &String| {
         let typed = Pairs::verbatim(spec).unwrap_or_default();
-        typed.iter().any(|(key, it)| arm_of(key, "env").is_some() && ends_with(it, &PYTHON_ENDINGS))
+        typed.iter().any(|(key, it)| arm_of(key, "env").is_some() && ends_with(it, &ENDINGS))
     };
-    if !specs.iter().any(names_python) {
+    if !specs.iter().any(names_a_file) {
         return String::new();
     }
     let words: Vec<String> = words.map(|it| shell_word(&it.to_string_lossy())).collect();

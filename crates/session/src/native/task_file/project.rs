@@ -1,14 +1,19 @@
 //! A Gymnasium file, joined with the modules and the data that it takes from its project's folder.
 
+use super::robot::{Files, robots_file};
 use super::{bytes_of, text_of};
 use crate::native::blame;
 use base64::Engine;
 use evotab_core::env::EnvEntry;
 use evotab_core::env::compiled::project::{notebook, wanted};
+use evotab_core::env::compiled::{PYTHON, compiler::ask};
 use evotab_core::settings::pairs::{ARGUMENT, Pairs};
 use evotab_core::settings::source::cleaned;
-use evotab_tape::program::{LONGEST_CODE, LONGEST_SOURCE};
-use evotab_tape::project::{ARGUMENTS, UNREAD, has_ending, is_binary, is_data, joined, normalised};
+use evotab_tape::program::{LONGEST_CODE, LONGEST_SOURCE, Request};
+use evotab_tape::project::{
+    ARGUMENTS, UNREAD, files as files_of, has_ending, is_asset, is_binary, is_data, is_model,
+    joined, normalised,
+};
 use evotab_text::error::Result;
 use std::path::Path;
 
@@ -17,7 +22,7 @@ const LANDMARKS: [&str; 5] =
     [".git", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
 /// Such a folder is looked for up to this many levels above the file's package.
 const HIGHEST: usize = 3;
-const MOST_FILES: usize = 300;
+const MOST_FILES: usize = 1000;
 /// A setting's value may have this many characters.
 const LONGEST_WORD: usize = 400;
 
@@ -30,7 +35,7 @@ fn as_python(key: &str, value: &str) -> Option<String> {
     match value {
         _ if has_code => Some(value.to_owned()),
         _ if is_long_list => Some(format!("[{}]", value.replace('x', ", "))),
-        _ if is_word || is_data(value) || value.contains(['/', '\\']) => {
+        _ if is_word || is_data(value) || is_model(value) || value.contains(['/', '\\']) => {
             serde_json::to_string(value).ok()
         }
         _ => None,
@@ -67,13 +72,13 @@ fn project_folder(own: &Path) -> &Path {
     above.find(is_marked).unwrap_or(own)
 }
 
-/// A task of Gymnasium's own may be named by its file, but its neighbours are no part of a project.
+/// A task of Gymnasium's own may be named by its file, but of its neighbours only a model is part of it.
 fn is_gymnasiums(file: &Path) -> bool {
     let is_named = |folder: &&Path| folder.ends_with("gymnasium") || folder.ends_with("gym");
     file.ancestors().filter(is_named).any(|it| it.join("envs/registration.py").is_file())
 }
 
-fn slashed(path: &Path) -> String {
+pub(super) fn slashed(path: &Path) -> String {
     path.iter().map(|it| it.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
@@ -91,8 +96,11 @@ impl Folders<'_> {
         let bound = if wanted.contains("..") { self.project } else { self.root };
         // A symbolic link may lead anywhere.
         let file = self.root.join(&path).canonicalize().unwrap_or_default();
-        if !file.is_file() || !file.starts_with(bound) || is_gymnasiums(&file) {
+        if !file.is_file() || !file.starts_with(bound) || is_gymnasiums(&file) && !is_model(&path) {
             return Ok(None);
+        }
+        if is_model(&path) || is_asset(&path) {
+            return Ok(Some((path.clone(), robots_file(&file, &path))));
         }
         if !is_data(&path) {
             return Ok(Some((path, cleaned(&text_of(&file, LONGEST_CODE)?))));
@@ -153,7 +161,8 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
 
     let (mut plain, mut written) = (Pairs::default(), Pairs::default());
     for (key, value) in settings.iter() {
-        let table = Path::new(value).canonicalize().ok().filter(|_| is_data(value));
+        let table =
+            Path::new(value).canonicalize().ok().filter(|_| is_data(value) || is_model(value));
         let inside = table.as_deref().and_then(|it| it.strip_prefix(project).ok()).map(slashed);
         let to = if is_written_argument(key, value) { &mut written } else { &mut plain };
         to.set(key, inside.as_deref().unwrap_or(value));
@@ -174,4 +183,49 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
         }
     }
     Ok(source)
+}
+
+/// The project of a model alone.
+pub(super) fn with_a_task(task: String, robot: Files, settings: &Pairs) -> String {
+    let arguments = arguments_file(settings).map(|it| (ARGUMENTS.to_owned(), it));
+    let all: Files =
+        [("robot_task.py".into(), task)].into_iter().chain(arguments).chain(robot).collect();
+    joined(all.iter().map(|it| (&*it.0, &*it.1)))
+}
+
+/// The project of a wrapper that goes round a model's task, and the wrapper's key, unless the settings
+/// choose a class.
+pub(super) fn round_a_robot(
+    wrapper: &Path,
+    task: String,
+    robot: Files,
+    settings: &Pairs,
+) -> Result<(String, Option<String>)> {
+    let source = whole_project(wrapper, &PYTHON, settings)?;
+    let classes =
+        ask(Request { source: source.as_str().into(), ..Request::default() })?.classes.clone();
+    let class = match &classes.iter().filter(|it| it.is_wrapper).collect::<Vec<_>>()[..] {
+        _ if settings.get("class").is_some() => None,
+        [only] => Some(only.key.clone()),
+        [] => {
+            return Err(blame(
+                wrapper,
+                "base is the task that a wrapper goes round, but this file has no wrapper.",
+            ));
+        }
+        _ => {
+            return Err(blame(
+                wrapper,
+                "The file has several wrappers. Choose one with the setting class.",
+            ));
+        }
+    };
+    let mut all: Files =
+        files_of(&source).iter().map(|it| (it.path.into(), it.text.into())).collect();
+    if all[0].0.is_empty() {
+        all[0].0 = wrapper.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    all[0].1 += "\n\nfrom evotab_robot import RobotTask\n";
+    all.extend([("evotab_robot.py".into(), task)].into_iter().chain(robot));
+    Ok((joined(all.iter().map(|it| (&*it.0, &*it.1))), class))
 }

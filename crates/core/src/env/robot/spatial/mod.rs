@@ -1,8 +1,5 @@
 //! The robots that move in three dimensions, on a free joint.
 
-mod camera;
-mod figure;
-mod floor;
 mod picture;
 mod rules;
 mod tasks;

@@ -1,10 +1,10 @@
 //! A robot on the stage, in perspective.
 
-use super::camera::Camera;
-use super::{figure, floor};
 use crate::env::robot::env::{Robot, with_spaces};
 use crate::env::robot::picture::{SHOVE, keys, steer};
 use crate::render::handles::{Handles, grip};
+use crate::render::perspective::camera::Camera;
+use crate::render::perspective::{figure, floor};
 use crate::render::scene::{Paint, Scene, Shape, Spot, disc};
 use crate::render::{Moment, Render};
 use crate::space::Axis;
@@ -69,7 +69,7 @@ impl Render for Picture {
     }
 
     fn surroundings(&self, camera: Spot, _: &[u32]) -> Vec<Shape> {
-        floor::shapes(&self.camera_over(camera), &self.scene())
+        floor::shapes(&self.camera_over(camera), &self.scene(), 1.0)
     }
 
     fn handles(&self) -> Option<Handles> {

@@ -184,7 +184,7 @@ fn range(key: &str, [low, high]: [f32; 2]) -> Result<[f32; 2]> {
 fn make_ant(ant: Ant) -> Result<Environment> {
     let force_range = range("contact-force", [ant.contact_force_min, ant.contact_force_max])?;
     let task = Task {
-        mjcf: include_str!("../models/ant.xml"),
+        mjcf: mjcf::models::ANT,
         target: 3580.0,
         goal: Goal::Run(ant.running, Tracked::Body(ant.main_body)),
         contact_cost: ContactCost {
@@ -202,7 +202,7 @@ fn make_ant(ant: Ant) -> Result<Environment> {
 fn make_humanoid(own: Humanoid) -> Result<Environment> {
     let range = range("contact-cost", [own.contact_cost_min, own.contact_cost_max])?;
     let task = Task {
-        mjcf: include_str!("../models/humanoid.xml"),
+        mjcf: evotab_physics::mjcf::models::HUMANOID,
         target: 6000.0,
         goal: Goal::Run(own.running, Tracked::CentreOfMass),
         contact_cost: ContactCost {
@@ -220,7 +220,7 @@ fn make_humanoid(own: Humanoid) -> Result<Environment> {
 fn make_standup(own: Standup) -> Result<Environment> {
     let range = range("impact-cost", [own.impact_cost_min, own.impact_cost_max])?;
     let task = Task {
-        mjcf: include_str!("../models/lying_humanoid.xml"),
+        mjcf: evotab_physics::mjcf::models::LYING_HUMANOID,
         target: f64::INFINITY,
         goal: Goal::Rise,
         contact_cost: ContactCost { weight: own.impact_cost_weight, force_range: UNCLIPPED, range },

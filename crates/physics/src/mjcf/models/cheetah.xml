@@ -3,7 +3,7 @@
   <compiler angle="radian" settotalmass="14"/>
   <option timestep="0.01"/>
   <default>
-    <geom type="capsule" size="0.046" friction="0.4" solimp="0 0.8 0.01" conaffinity="0"/>
+    <geom type="capsule" size="0.046" friction="0.4 0.1 0.1" solimp="0 0.8 0.01" conaffinity="0"/>
     <joint axis="0 1 0"/>
     <motor ctrlrange="-1 1"/>
     <default class="spring">

@@ -3,13 +3,14 @@
 use super::camera::Camera;
 use crate::render::scene::{Paint, Scene, Shape, label};
 
-/// The tiles are a metre wide. They shrink from the first of these distances to nothing at the
+/// The tiles shrink from the first of these distances to nothing at the
 /// second, so that the floor fades out and has no edge.
 const FADING: [f32; 2] = [5.0, 13.0];
-/// A distance is written on the floor every so many metres.
+/// A distance is written on the floor every so many tiles.
 const MARKED: i32 = 2;
 
-pub(super) fn shapes(camera: &Camera, scene: &Scene) -> Vec<Shape> {
+/// The picture's unit of length is one tile, which is this many metres.
+pub(crate) fn shapes(camera: &Camera, scene: &Scene, metres: f32) -> Vec<Shape> {
     let [x, y, _] = camera.target;
     // A robot that has been thrown out of the world has no floor.
     if !(x.abs() < 1e6 && y.abs() < 1e6) {
@@ -32,9 +33,10 @@ pub(super) fn shapes(camera: &Camera, scene: &Scene) -> Vec<Shape> {
     };
     let cells = around(x).flat_map(|column| around(y).map(move |row| (column, row)));
     let tiles = cells.filter(|(column, row)| (column + row) % 2 == 0).filter_map(tile);
-    let mark = |metres: i32| {
-        let at = camera.see([metres as f32, y - 1.0, 0.0])?.spot;
-        Some(label(at, format!("{metres} m"), Paint::Wall))
+    let mark = |tiles: i32| {
+        let at = camera.see([tiles as f32, y - 1.0, 0.0])?.spot;
+        let distance = (tiles as f32 * metres * 1000.0).round() / 1000.0;
+        Some(label(at, format!("{distance} m"), Paint::Wall))
     };
     let marked = around(x).filter(|&it| it % MARKED == 0 && (it as f32 - x).abs() < FADING[0]);
     tiles.chain(marked.filter_map(mark)).collect()

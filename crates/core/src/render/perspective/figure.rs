@@ -30,7 +30,7 @@ fn arc(
 
 /// It is one polygon, so that it is no darker where the shadows of two limbs overlap. Each limb is
 /// a loop of its outline, which leaves from the first point and comes back to it the same way.
-pub(super) fn shadow(camera: &Camera, capsules: &[PlacedCapsule]) -> Shape {
+pub(crate) fn shadow(camera: &Camera, capsules: &[PlacedCapsule]) -> Shape {
     let mut points: Vec<Spot> = Vec::new();
     for &PlacedCapsule { ends, radius, .. } in capsules {
         let [a, b] = ends.map(|[x, y, z]| [x + SLANT[0] * z, y + SLANT[1] * z]);
@@ -49,7 +49,7 @@ fn contacts(capsules: &[PlacedCapsule]) -> impl Iterator<Item = (&PlacedCapsule,
     ends.filter(|(it, end)| end[2] - it.radius < TOUCHING).map(|(it, [x, y, _])| (it, [x, y]))
 }
 
-pub(super) fn contact_marks(camera: &Camera, capsules: &[PlacedCapsule]) -> Vec<Shape> {
+pub(crate) fn contact_marks(camera: &Camera, capsules: &[PlacedCapsule]) -> Vec<Shape> {
     let mark = |(capsule, at): (&PlacedCapsule, Spot)| {
         let points = camera.outline(arc(at, 1.6 * capsule.radius, [0.0, TAU], 14))?;
         Some(Shape::Polygon { points, paint: Paint::Goal })
@@ -69,32 +69,50 @@ fn ends_in_sight(capsule: &PlacedCapsule, all: &[PlacedCapsule]) -> [Vec3<f32>; 
     })
 }
 
-/// Draws the furthest first. A capsule of the `damaged` link has the colour of a perturbation.
-pub(super) fn limbs(
+/// One solid in a picture. Those with a smaller `scale` are further away, and are drawn first.
+pub(crate) struct Drawn {
+    pub scale: f32,
+    pub shapes: Vec<Shape>,
+}
+
+pub(crate) fn in_order(mut all: Vec<Drawn>) -> Vec<Shape> {
+    all.sort_by(|a, b| a.scale.total_cmp(&b.scale));
+    all.into_iter().flat_map(|it| it.shapes).collect()
+}
+
+/// Draws one of `all` the capsules, unless it is out of sight.
+pub(crate) fn capsule(
+    camera: &Camera,
+    own: &PlacedCapsule,
+    all: &[PlacedCapsule],
+    paint: Paint,
+) -> Option<Drawn> {
+    let [a, b] = ends_in_sight(own, all);
+    let scale = camera.see(add_scaled(a, 1.0, b).map(|sum| 0.5 * sum))?.scale;
+    let (ends, radius) = ([camera.see(a)?.spot, camera.see(b)?.spot], scale * own.radius);
+    let stroke = move |share: f32, paint| {
+        let lift = 0.62 * (1.0 - share) * radius;
+        let [a, b] = ends.map(|[x, y]| [x + lift * LIGHT[0], y + lift * LIGHT[1]]);
+        if a == b {
+            disc(a, share * radius, paint)
+        } else {
+            line(a, b, 2.0 * share * radius, paint)
+        }
+    };
+    let (base, lit) = (
+        [stroke(1.0, paint), stroke(1.0, Paint::Shadow), stroke(0.9, paint)],
+        HIGHLIGHTS.map(|share| stroke(share, Paint::Light)),
+    );
+    Some(Drawn { scale, shapes: base.into_iter().chain(lit).collect() })
+}
+
+/// A capsule of the `damaged` link has the colour of a perturbation.
+pub(crate) fn limbs(
     camera: &Camera,
     capsules: &[PlacedCapsule],
     damaged: Option<usize>,
 ) -> Vec<Shape> {
-    let seen = |capsule: &PlacedCapsule| {
-        let [a, b] = ends_in_sight(capsule, capsules);
-        let scale = camera.see(add_scaled(a, 1.0, b).map(|sum| 0.5 * sum))?.scale;
-        let paint = if damaged == Some(capsule.link) { Paint::Push } else { Paint::Limb };
-        Some((scale, [camera.see(a)?.spot, camera.see(b)?.spot], scale * capsule.radius, paint))
-    };
-    let mut all: Vec<_> = capsules.iter().filter_map(seen).collect();
-    all.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let strokes = |(_, ends, radius, paint): (f32, [Spot; 2], f32, Paint)| {
-        let stroke = move |share: f32, paint| {
-            let lift = 0.62 * (1.0 - share) * radius;
-            let [a, b] = ends.map(|[x, y]| [x + lift * LIGHT[0], y + lift * LIGHT[1]]);
-            if a == b {
-                disc(a, share * radius, paint)
-            } else {
-                line(a, b, 2.0 * share * radius, paint)
-            }
-        };
-        let lit = HIGHLIGHTS.map(|share| stroke(share, Paint::Light));
-        [stroke(1.0, paint), stroke(1.0, Paint::Shadow), stroke(0.9, paint)].into_iter().chain(lit)
-    };
-    all.into_iter().flat_map(strokes).collect()
+    let paint =
+        |own: &PlacedCapsule| if damaged == Some(own.link) { Paint::Push } else { Paint::Limb };
+    in_order(capsules.iter().filter_map(|own| capsule(camera, own, capsules, paint(own))).collect())
 }

@@ -2,7 +2,7 @@
   <!-- A ball on four legs. The figures, and the legs' names, are Gymnasium's Ant-v5. -->
   <option timestep="0.01" integrator="RK4"/>
   <default>
-    <geom type="capsule" size="0.08" density="5" margin="0.01" conaffinity="0"/>
+    <geom type="capsule" size="0.08" density="5" friction="1 0.5 0.5" margin="0.01" conaffinity="0"/>
     <joint armature="1" damping="1"/>
     <motor ctrlrange="-1 1" gear="150"/>
   </default>

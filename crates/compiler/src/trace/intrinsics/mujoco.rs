@@ -1,0 +1,371 @@
+//! The module `_mujoco`: loading a robot's model, and calling the physics.
+//!
+//! `model` and `data` hold ordinary arrays, so views and writes behave as they do in MuJoCo. A call of
+//! the physics is a pure function. It takes the numbers in those arrays that differ from the model's
+//! own, and its results are written back. Whatever the task does not read is then dead, and costs nothing.
+
+use crate::diagnostics::located;
+use crate::graph::Id;
+use crate::heap::{Kind, Num, Origin, Table, Value};
+use crate::library::MODULES;
+use crate::project::ROOT;
+use crate::project::gymnasium_models::{STAND_INS, StandIn};
+use crate::trace::containers::Elements;
+use crate::trace::{Stop, Traced, Tracer};
+use evotab_physics::fields::{About, FIELDS, Field, Per, Role, Slot, Stage};
+use evotab_physics::mj_model::{MjModel, Sensor};
+use evotab_physics::mjcf::compiled;
+use evotab_physics::mjcf::includes::Absence;
+use evotab_tape::code::PhysicsCall;
+use evotab_tape::program::Robot;
+use evotab_text::error::{Diagnostic, quoted};
+use rustc_hash::FxHashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+const MOST_STEPS: i64 = 10_000;
+/// The arrays that the library itself reads, whatever the task's code says.
+const ALWAYS: &str = "qpos qvel act ctrl mocap_pos mocap_quat opt_timestep actuator_ctrlrange key_time \
+                      key_qpos key_qvel key_act key_ctrl key_mpos key_mquat";
+/// The arrays that the library reads if the code has one of the words before them.
+const IMPLIED: [(&str, &str); 7] = [
+    ("sensor", "sensordata"),
+    ("get_body_com", "xpos"),
+    ("contact ncon", "ncon"),
+    ("geom1 geom2", "contact_geom"),
+    ("mj_contactForce", "contact_force ncon"),
+    ("mj_getTotalmass", "body_mass"),
+    (
+        "mj_objectVelocity",
+        "cvel subtree_com xpos xmat xipos ximat geom_xpos geom_xmat site_xpos site_xmat",
+    ),
+];
+const KINDS: [(&str, Per); 9] = [
+    ("body", Per::Body),
+    ("joint", Per::Joint),
+    ("geom", Per::Geom),
+    ("site", Per::Site),
+    ("actuator", Per::Actuator),
+    ("sensor", Per::Sensor),
+    ("key", Per::Key),
+    ("pair", Per::Pair),
+    ("equality", Per::Equality),
+];
+
+pub struct LoadedRobot {
+    model: Rc<MjModel>,
+    pub stored: Robot,
+    /// The project's files that are only for looks, by their indices.
+    pub looks: Vec<usize>,
+    /// A model has thousands of numbers, so Python gets only the arrays that the code could name.
+    named: Vec<&'static About>,
+    /// The arrays of the model and of the data that was made last, which the picture shows.
+    shown: Option<[Table; 2]>,
+    /// If the model stands in for one of Gymnasium's, this has the poison for the numbers that differ.
+    stand_in: Option<(&'static StandIn, Value)>,
+}
+
+type Intrinsic = for<'a> fn(&mut Tracer<'a>, &[Value]) -> Traced;
+
+/// Poison in any argument propagates.
+pub const MUJOCO_INTRINSICS: &[(&str, Intrinsic)] = &[
+    // Takes a path, or else `None` and the model's text.
+    ("load", |t, given| t.load_robot(given[0], given[1])),
+    // Gives the names of the arrays of the model, or else of the data.
+    ("fields", |t, given| {
+        let of_model = given[0] == Tracer::bool(true);
+        let is_models =
+            |it: &&About| !matches!(it.role, Role::State(_) | Role::Input(_) | Role::Output(_));
+        let named = t.named_fields().into_iter().filter(|it| is_models(it) == of_model);
+        let names = named.map(|it| t.heap.string(it.name)).collect();
+        Ok(t.heap.tuple(names))
+    }),
+    // Gives a new array, as it is in the model's file or after `mj_resetData`.
+    ("usual", |t, given| {
+        let (model, name) = (t.robots_model()?, t.str_of(given[0])?);
+        let Some(field) = Field::named(&name) else { return Ok(Value::None) };
+        let numbers: Vec<Id> = model[field].iter().map(|&it| t.graph.constant(it)).collect();
+        t.array_for(&model, field, &numbers)
+    }),
+    // Gives the names of all bodies, or of all of another kind.
+    ("names", |t, given| {
+        let (model, kind) = (t.robots_model()?, t.str_of(given[0])?);
+        let all = KINDS.iter().filter(|it| *it.0 == *kind).flat_map(|it| model.names(it.1));
+        let names = all.map(|it| t.heap.string(it)).collect();
+        Ok(t.heap.tuple(names))
+    }),
+    // Says whether MuJoCo works out `cfrc_ext` unasked, which it does for some sensors.
+    ("senses_forces", |t, _| {
+        use evotab_physics::mj_model::Quantity::{AngAcc, Force, LinAcc, Torque};
+        let needs = |it: &Sensor| {
+            matches!(
+                it,
+                Sensor::Frame(LinAcc | AngAcc, ..) | Sensor::Local(LinAcc | Force | Torque, _)
+            )
+        };
+        Ok(Tracer::bool(t.robots_model()?.sensors.iter().any(needs)))
+    }),
+    ("show", |t, given| {
+        if let (Some(robot), &[Value::Object(model), Value::Object(data)]) = (&mut t.robot, given) {
+            robot.shown = Some([model, data]);
+        }
+        Ok(Value::None)
+    }),
+    // Takes the model, the data, a count of steps and the last stage. Gives pairs of a name and an array.
+    ("simulate", |t, given| t.simulate(given)),
+];
+
+fn named_fields<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'static About> {
+    let words = texts
+        .chain([ALWAYS])
+        .flat_map(|it| it.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+    let mut words: FxHashSet<&str> = words.collect();
+    for (causes, fields) in IMPLIED {
+        if causes.split(' ').any(|it| words.contains(it)) {
+            words.extend(fields.split(' '));
+        }
+    }
+    // `model.geom("floor").friction` names `geom_friction`.
+    let is_named_in_parts = |(kind, rest)| {
+        let is_of_joint = ["jnt", "dof", "qpos"].contains(&kind) && words.contains("joint");
+        words.contains(rest) && (is_of_joint || words.contains(kind))
+    };
+    let is_named = |it: &&About| {
+        it.role == Role::Structure
+            || words.contains(it.name)
+            || it.name.split_once('_').is_some_and(is_named_in_parts)
+    };
+    FIELDS.iter().filter(is_named).collect()
+}
+
+/// What a task has changed, and the stage from which each input matters.
+#[derive(Default)]
+struct Changes {
+    patches: Vec<(u32, u64)>,
+    inputs: Vec<(Stage, u32, Id)>,
+}
+
+impl Tracer<'_> {
+    fn robots_model(&mut self) -> Traced<Rc<MjModel>> {
+        match &self.robot {
+            Some(robot) => Ok(robot.model.clone()),
+            None => self.refuse("No model has been loaded."),
+        }
+    }
+
+    fn named_fields(&self) -> Vec<&'static About> {
+        self.robot.as_ref().map(|it| it.named.clone()).unwrap_or_default()
+    }
+
+    /// Gives the path of the model's own file, and its text.
+    fn models_file(&mut self, path: Value, text: Value) -> Traced<(String, String)> {
+        if path == Value::None {
+            return Ok(("the model's text".into(), self.str_of(text)?.to_string()));
+        }
+        let path = self.str_of(path)?;
+        // Gymnasium looks for a bare name in the folder `assets` beside its own robots.
+        let is_bare = !path.contains(['/', '\\']);
+        let found = self.project.open_robots_file(&path).or_else(|| {
+            self.project.open_robots_file(&format!("assets/{path}")).filter(|_| is_bare)
+        });
+        let shown = path.strip_prefix(ROOT).map_or(&*path, |it| it.trim_start_matches('/'));
+        let advice = if is_bare {
+            " If it is one of Gymnasium's own, copy it from the folder gymnasium/envs/mujoco/assets."
+        } else {
+            ""
+        };
+        match found {
+            Some(Ok((_, file))) => Ok((format!("{ROOT}/{}", file.path), file.text.to_owned())),
+            Some(Err(why)) => self.refuse(why),
+            None if let Some(own) = STAND_INS.iter().find(|it| *it.file == *path) => Ok((own.file.into(), own.text())),
+            None => self.refuse(format!("The project has no file {shown}. Put it in the project's folder, or drop it on the page too.{advice}")),
+        }
+    }
+
+    fn load_robot(&mut self, path: Value, text: Value) -> Traced {
+        let own = self.models_file(path, text)?;
+        match &self.robot {
+            Some(robot) if robot.stored.main == own => return Ok(Value::None),
+            Some(_) => return self.refuse("A task may load only one model."),
+            None => {}
+        }
+        let (mut files, mut indices) = (Vec::new(), Vec::new());
+        let mut open = |asked: &str| {
+            let (index, file) = self
+                .project
+                .open_robots_file(asked)
+                .ok_or(Absence::Missing)?
+                .map_err(Absence::Unreadable)?;
+            let path = format!("{ROOT}/{}", file.path);
+            files.push((asked.to_owned(), (path.clone(), file.text.to_owned())));
+            indices.push((index, path.clone()));
+            Ok((path, file.text.to_owned()))
+        };
+        let compiled::Compiled { mut model, assets, .. } =
+            compiled::read(&own.0, &own.1, &mut open).map_err(|refusals| {
+                for (file, refusal) in refusals {
+                    let (line, message) =
+                        (refusal.line.unwrap_or(1), refusal.why.replace(&format!("{ROOT}/"), ""));
+                    let what = match file.strip_prefix(ROOT) {
+                        Some(file) => Diagnostic {
+                            file: file[1..].to_owned(),
+                            ..Diagnostic::at(line, message)
+                        },
+                        None => format!("In line {line} of {file}: {message}").into(),
+                    };
+                    self.diagnostics.errors.push(located(self.diagnostics.at, what));
+                }
+                Stop::Unreachable
+            })?;
+        let stand_in = STAND_INS.iter().find(|it| it.file == own.0).map(|it| {
+            it.rename(&mut model);
+            (it, Value::Poison(self.poison(it.way_on(), true)))
+        });
+        let is_for_looks = |path: &String| {
+            assets.iter().any(|it| it.0 == *path) && !assets.contains(&(path.clone(), true))
+        };
+        let mut hasher = DefaultHasher::new();
+        model.essence().hash(&mut hasher);
+        let robots = MODULES.iter().filter(|it| {
+            it.names[0].ends_with("._robots") && self.modules.contains_key(it.names[0])
+        });
+        self.robot = Some(LoadedRobot {
+            model: model.into(),
+            stored: Robot { main: own, files, essence: hasher.finish() },
+            looks: indices.iter().filter(|it| is_for_looks(&it.1)).map(|it| it.0).collect(),
+            named: named_fields(self.project.code_texts().chain(robots.map(|it| it.source))),
+            shown: None,
+            stand_in,
+        });
+        Ok(Value::None)
+    }
+
+    fn unlike(&self, field: Field, at: usize) -> Option<(&'static StandIn, Value)> {
+        self.robot.as_ref()?.stand_in.filter(|it| it.0.is_unlike(field, at))
+    }
+
+    fn array_for(&mut self, model: &MjModel, field: Field, numbers: &[Id]) -> Traced {
+        let kind = if field.about().is_whole { Kind::Int } else { Kind::Float };
+        let mut values: Vec<Value> =
+            numbers.iter().map(|&id| Value::Num(Num { id, kind, origin: Origin::NumPy })).collect();
+        for (at, value) in values.iter_mut().enumerate().filter(|_| field == Field::Sensordata) {
+            if let Sensor::Unsupported = model.sensors[model.sensor_at(at)] {
+                let name = quoted(&model.names(Per::Sensor)[model.sensor_at(at)]);
+                *value = Value::Poison(self.poison(
+                    format!("The task reads the sensor {name}, whose kind is not supported."),
+                    true,
+                ));
+            }
+        }
+        for (at, value) in values.iter_mut().enumerate() {
+            *value = self.unlike(field, at).map_or(*value, |it| it.1);
+        }
+        self.spend(values.len())?;
+        self.new_array(Elements { shape: model.shape(field), values, kind })
+    }
+
+    /// Compares the arrays of these two objects with the model's own.
+    fn changes(&mut self, objects: [Table; 2], last: Stage) -> Traced<Changes> {
+        let (model, mut changes) = (self.robots_model()?, Changes::default());
+        for about in self.named_fields() {
+            let is_of_data = matches!(about.role, Role::State(_) | Role::Input(_));
+            if matches!(about.role, Role::Look | Role::Output(_)) {
+                continue;
+            }
+            let stage = model.stage_of(Slot::new(about.field, 0));
+            if stage > last {
+                continue;
+            }
+            let array = self.heap.named(objects[usize::from(is_of_data)], about.name);
+            for ((at, value), &usual) in
+                self.elements(array)?.values.into_iter().enumerate().zip(&model[about.field])
+            {
+                match self.unlike(about.field, at) {
+                    Some((_, poison)) if poison == value => continue,
+                    Some((stand_in, _)) => return self.refuse(stand_in.way_on()),
+                    None => {}
+                }
+                let (id, Slot(slot)) = (self.node_of(value)?, Slot::new(about.field, at));
+                match about.role {
+                    Role::State(_) => changes.inputs.push((stage, slot, id)),
+                    _ if self.graph.as_constant(id) == Some(usual) => {}
+                    Role::Structure | Role::Fixed => {
+                        self.propagate_poison(&[value])?;
+                        let (name, is_fixed) =
+                            (about.name.replace("opt_", "opt."), about.role == Role::Fixed);
+                        match self.graph.specialise(id).filter(|it| is_fixed && it.is_finite()) {
+                            Some(own) => changes.patches.push((slot, own.to_bits())),
+                            None if is_fixed => return self.refuse(format!("model.{name} can be changed only to a number that is the same in every episode.")),
+                            None => return self.refuse(format!("A task cannot change model.{name}. Change the model's file.")),
+                        }
+                    }
+                    _ => changes.inputs.push((stage, slot, id)),
+                }
+            }
+        }
+        Ok(changes)
+    }
+
+    fn simulate(&mut self, given: &[Value]) -> Traced {
+        let &[Value::Object(own), Value::Object(data), nstep, last] = given else {
+            return self.refuse("This takes a model and its data.");
+        };
+        let (model, nstep) =
+            (self.robots_model()?, self.known_integer(nstep, "The number of steps")?);
+        if !(0..=MOST_STEPS).contains(&nstep) {
+            return self.refuse(format!("One call may take up to {MOST_STEPS} steps."));
+        }
+        let last = [Stage::Position, Stage::Velocity, Stage::Force]
+            [self.known_integer(last, "The stage")? as usize];
+        let Changes { patches, inputs } = self.changes([own, data], last)?;
+        let is_result = |it: &&About| {
+            matches!(it.role, Role::Output(_)) || nstep > 0 && matches!(it.role, Role::State(_))
+        };
+        let fields: Vec<Field> =
+            self.named_fields().into_iter().filter(is_result).map(|it| it.field).collect();
+        let slots = fields
+            .iter()
+            .flat_map(|&field| (0..model[field].len()).map(move |at| Slot::new(field, at)));
+        // A forward pass is a call for each stage, so that a position does not seem to depend on a control.
+        let stage_of = |slot: &Slot| if nstep > 0 { Stage::Force } else { model.stage_of(*slot) };
+        let mut results: Vec<(Slot, Option<Id>)> = slots.map(|it| (it, None)).collect();
+        for stage in
+            [Stage::Position, Stage::Velocity, Stage::Force].into_iter().filter(|it| *it <= last)
+        {
+            let mut own: Vec<_> =
+                results.iter_mut().filter(|it| stage_of(&it.0) == stage).collect();
+            let (inputs, arguments) =
+                inputs.iter().filter(|it| it.0 <= stage).map(|it| (it.1, it.2)).unzip();
+            let call = PhysicsCall {
+                nstep: nstep as u32,
+                patches: patches.clone(),
+                inputs,
+                outputs: Vec::new(),
+            };
+            let slots: Vec<u32> = own.iter().map(|it| it.0.0).collect();
+            own.iter_mut()
+                .zip(self.graph.call_physics(call, arguments, &slots))
+                .for_each(|(own, id)| own.1 = Some(id));
+        }
+        let mut pairs = Vec::new();
+        for own in results.chunk_by(|a, b| a.0.field() == b.0.field()) {
+            if let Some(numbers) = own.iter().map(|it| it.1).collect::<Option<Vec<Id>>>() {
+                let field = own[0].0.field();
+                let pair = vec![
+                    self.heap.string(field.about().name),
+                    self.array_for(&model, field, &numbers)?,
+                ];
+                pairs.push(self.heap.tuple(pair));
+            }
+        }
+        Ok(self.heap.tuple(pairs))
+    }
+
+    /// The slots that decide where the robot's geoms are, with their nodes.
+    pub fn shown_robot(&mut self) -> Traced<Option<(Vec<u32>, Vec<Id>)>> {
+        let Some(objects) = self.robot.as_ref().and_then(|it| it.shown) else { return Ok(None) };
+        let inputs = self.changes(objects, Stage::Position)?.inputs.into_iter();
+        let is_seen = |slot| ![Field::BodyMass, Field::BodyInertia].contains(&Slot(slot).field());
+        Ok(Some(inputs.filter(|it| is_seen(it.1)).map(|it| (it.1, it.2)).unzip()))
+    }
+}
