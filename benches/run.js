@@ -11,6 +11,7 @@ import { games } from "./games.js";
 import { presets, targets } from "./learning.js";
 import { lessons } from "./lessons.js";
 import { notingTheHost } from "./lib/host.js";
+import { classes, templates } from "./own-robots.js";
 import { defaults, files, precisions, programs, refusals } from "./own-tasks.js";
 import { models } from "./models.js";
 import { node, python, slow } from "./packages.js";
@@ -44,6 +45,8 @@ const PARTS = {
   precisions,
   programs,
   models,
+  classes,
+  templates,
   defaults,
   auto,
   memory,

@@ -14,9 +14,11 @@ const PARTS = {
     for (const script of [
       "check_exports.py",
       "check_header.py",
+      "check_own_robots.py",
       "check_own_tasks.py",
       "check_paper.py",
       "check_projects.py",
+      "check_robot_classes.py",
     ])
       run(pythonWith("exports"), [join("tests", "python", script), program]);
   },

@@ -3,8 +3,8 @@
 import { fetching, instantiate } from "./files.js";
 
 export class Compiler {
-  /** @type {((request: Uint8Array) => Uint8Array) | null} */
-  #compile = null;
+  /** @type {typeof import("./pkg/compiler/evotab.js") | null} */
+  #module = null;
   /** @type {Promise<void> | null} */
   #loading = null;
   #failure = "";
@@ -21,7 +21,7 @@ export class Compiler {
   }
 
   get isLoaded() {
-    return this.#compile !== null;
+    return this.#module !== null;
   }
 
   /**
@@ -29,23 +29,34 @@ export class Compiler {
    * @param {Uint8Array} request
    */
   #answer(request) {
-    if (!this.#compile) {
+    if (!this.#module) {
       const failure = this.#failure;
       this.#wasAsked = true;
       this.load();
       throw failure || "The compiler of Python is still loading. Try again in a moment.";
     }
     try {
-      return this.#compile(request);
+      return this.#module.compile(request);
     } catch (error) {
       throw `The compiler failed on this file (${error}). Is something in it nested very deeply?`;
     }
   }
 
+  /**
+   * The text that stands for a robot's mesh or height field in a project.
+   * @param {string} path
+   * @param {Uint8Array} bytes
+   */
+  async digested(path, bytes) {
+    await this.load();
+    if (!this.#module) throw this.#failure;
+    return this.#module.digested(path, bytes);
+  }
+
   /** It never rejects: a failure is the next answer, and the next need tries again. */
   load() {
     const fetched = async () => {
-      this.#compile = (await instantiate(await this.#importBindings(), "compiler")).compile;
+      this.#module = await instantiate(await this.#importBindings(), "compiler");
     };
     return (this.#loading ??= fetching(fetched()).catch((error) => {
       [this.#failure, this.#loading] = [`The compiler of Python did not load (${error}).`, null];
@@ -57,7 +68,7 @@ export class Compiler {
    * @returns {Promise<void> | null} What to wait for before it can work, if anything.
    */
   neededBy(trial) {
-    if (this.#compile) return null;
+    if (this.#module) return null;
     this.#wasAsked = false;
     try {
       trial();

@@ -75,10 +75,8 @@ async function start() {
   showHome(router);
   showSettings(session);
   showPayoffs(session);
-  takeTaskFiles(router, {
-    robot: showRobotEditor(router),
-    python: showSource(router),
-  });
+  const source = showSource(router);
+  takeTaskFiles(router, showRobotEditor(router, source.take), source);
   showNotices(router);
   showContinuing(router.activities.run);
   const stage = showStages(session);

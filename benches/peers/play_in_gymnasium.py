@@ -11,6 +11,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 import onnxruntime
+from tasks import id_of
 
 EPISODES = 50
 
@@ -26,7 +27,7 @@ def play(env: Any, session: Any, seed: int) -> float:
 
 
 if __name__ == "__main__":
-    task = gymnasium.make(sys.argv[1])
+    task = gymnasium.make(id_of(sys.argv[1]))
     policy = onnxruntime.InferenceSession(Path(sys.argv[2], "policy.onnx"))
     returns = np.array([play(task, policy, seed) for seed in range(EPISODES)])
     print(json.dumps({"mean": returns.mean(), "error": returns.std(ddof=1) / np.sqrt(EPISODES)}))

@@ -11,6 +11,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from tasks import id_of
 
 CORES = 2
 BATCH = 64
@@ -36,7 +37,7 @@ def with_envpool(task: str, seconds: float) -> float:
 
 
 def in_one_process(task: str, seconds: float) -> float:
-    envs = gymnasium.make_vec(task, 8, vectorization_mode="sync")
+    envs = gymnasium.make_vec(id_of(task), 8, vectorization_mode="sync")
     return timed(envs, envs.single_action_space, 8, seconds)
 
 

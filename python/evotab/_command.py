@@ -47,7 +47,7 @@ def options_in(words: list[str]) -> argparse.Namespace:
     if options.base_url and not re.fullmatch(r"https?://[^#\s]+", options.base_url):
         parser.error("--base-url must start with https:// or http:// and have no # or space")
     if not file_in(options.spec):
-        parser.error("--slow is for a Python file, as in 'env=task.py'")
+        parser.error("--slow is for a Python file or a robot's model, as in 'env=task.py'")
     return options
 
 

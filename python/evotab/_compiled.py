@@ -33,6 +33,10 @@ class Compiled:
     spaces: dict[str, Any] | None = None
     """What its exports need to know of the spaces that CPython has made."""
 
+    @property
+    def is_robot(self) -> bool:
+        return bool(re.search(r"^(import|from) mujoco\b", self.text, re.MULTILINE))
+
     def spec(self, settings: str) -> _native.Spec:
         return _native.Spec.of_class(
             self.text, spec_of(settings, {**self.arguments, "class": self.name})
@@ -60,7 +64,8 @@ def varying(names: Sequence[str]) -> dict[str, str]:
 
 def trimmed(whole: Compiled, settings: str) -> Compiled:
     """Present values may be secrets that no source shows, so not even a saved run gets the rest."""
-    whole.text = _native.project_text([("task.py", whole.text), *whole.snapshot.data.files])
+    others = [*whole.snapshot.data.files, *whole.snapshot.robot.files]
+    whole.text = _native.project_text([("task.py", whole.text), *others])
     try:
         reached, unused = whole.spec(settings).reached()
     except ValueError as refusal:
@@ -116,6 +121,8 @@ def frozen(
     snapshot, inner = Snapshot(constructs=False), getattr(env, "unwrapped", env)
     # Charts and verdicts show this class's name, so it takes that before the user's own class can.
     name = snapshot.claim(type(inner).__name__)
+    for part in snapshot.robot.objects_in(env):
+        snapshot.name_of(part, type(part).__name__[2:].lower())
     own = snapshot.name_of(env, "env")
     keywords = ", ".join(f"{key}={key}" for key in reset_keywords(env))
     shown = {key: getattr(env, key) for key in ("action_space", "observation_space")}

@@ -99,6 +99,7 @@ class Original:
     make: Callable[[], Any]
     is_made_anew: bool
     has_built_in_base: bool
+    is_robot: bool
 
     def judge(
         self, policy: Policy, summary: dict[str, Any], error: float, count: int, horizon: int
@@ -125,8 +126,8 @@ class Original:
                 f"CPython has not confirmed that: no episode ended within {LONGEST_SECONDS:.0f} seconds."
             )
         gain = abs(ours.mean - summary.get("random_return", 0.0))
-        # A built-in task has other last digits than Gymnasium's, which a robot's gait magnifies.
-        share = 0.1 if self.has_built_in_base else 0.01
+        # evotab's physics has other last digits than Gymnasium's, which a robot's gait magnifies.
+        share = 0.1 if self.has_built_in_base or self.is_robot else 0.01
         if differ(ours, real, share * min(gain, abs(ours.mean)) + 1e-5 * abs(ours.mean)):
             words = f"Not confirmed. In CPython the best policy averages {real}, but compiled it averages {ours}."
             return Finding(f"{words} {way_on}", False, real.mean)

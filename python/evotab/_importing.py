@@ -15,6 +15,9 @@ from itertools import count, takewhile
 from pathlib import Path
 from types import ModuleType
 
+from . import _native
+from ._task_file import MODELS
+
 
 def defines_a_step(cell: str) -> bool:
     return bool(re.search(r"^\s+def _?step\(|^class \w+\(.*(Env|Wrapper)\w*\)", cell, re.MULTILINE))
@@ -109,6 +112,8 @@ def executed(path: Path, source: str) -> ModuleType:
 
 
 def source_of(path: Path) -> str:
+    if path.suffix.lower() in MODELS:
+        return _native.task_beside(path)
     if path.suffix.lower() == ".ipynb":
         return notebook_source(path)
     try:

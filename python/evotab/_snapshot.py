@@ -24,6 +24,7 @@ import numpy as np
 from ._data_files import MOST_BYTES, DataFiles
 from ._definitions import NameClash, Relinker, definition_of, spell_out_super, words_of
 from ._literals import DTYPES, array_text, joined, kinds_of, literal, space_text
+from ._robots import NO_SOURCE, READ_BY_BASE, Robot, is_mujocos
 from ._sealed import Sealed
 
 # What the compiler knows goes by its public name, whichever private module defines it.
@@ -38,6 +39,9 @@ PUBLIC = [
     "gymnasium.spaces",
     "gymnasium.utils",
     "gymnasium.utils.seeding",
+    "gymnasium.envs.mujoco.mujoco_env",
+    "mujoco",
+    "scipy.spatial.transform",
     "collections",
     "dataclasses",
     "enum",
@@ -131,11 +135,12 @@ class Snapshot:
         self.sealed: list[tuple[str, Sealed]] = []
         """The places that hold a sealed number, which the file has yet to fill."""
         self.data = DataFiles()
+        self.robot = Robot()
         self._lines: list[str] = []
         # These two let a message quote only the user's own code, and in the user's own words.
         self._written: set[str] = set()
         self._spellings: dict[str, str] = {}
-        self._names = {LACKING, *OWN_IMPORTS.split(), *dir(builtins), *keyword.kwlist}
+        self._names = {LACKING, "mujoco", *OWN_IMPORTS.split(), *dir(builtins), *keyword.kwlist}
         self._variables: dict[Any, str] = {}
         self._bound: set[str] = set()
         # It keeps each object alive, so that no other takes its id.
@@ -215,6 +220,8 @@ class Snapshot:
 
     def _define(self, wanted: str, value: Any) -> None:
         public = public_name(value)
+        if public and public[1] == "MujocoEnv":
+            self._words.update(READ_BY_BASE.split())
         if public and public[0] == "builtins":
             self._places[id(value)] = public[1], value
         elif isinstance(value, ModuleType) and value.__name__ in OWN_IMPORTS.split():
@@ -266,6 +273,11 @@ class Snapshot:
             self.namespaces.append(value)
             for key, item in value.items():
                 self._assign(f"{target}[{self.name_of(key)}]", item)
+        elif is_mujocos(value):
+            why = NO_SOURCE if kind.__name__ == "MjModel" else f"This {kind.__name__} is not compiled"
+            lines = self.robot.lines(target, value) or [f"{target} = {self._lacking(why)}"]
+            self._places[id(value)] = target, value
+            self._lines += ["import mujoco", *lines]
         elif text := self._made_at_once(value):
             self._write(target, text, value)
         elif kind.__name__ in ("SimpleNamespace", "Namespace") or self._is_followed(kind):
@@ -286,6 +298,8 @@ class Snapshot:
         kind = type(value)
         if text := space_text(value):
             self.namespaces.append(vars(value))
+            return text
+        if kind is np.ndarray and (text := self.robot.view_text(value)):
             return text
         if kind is np.ndarray:
             text = array_text(value, min(MOST_IN_ONE, self._numbers_left))

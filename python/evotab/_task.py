@@ -21,19 +21,20 @@ from ._copying import copy_of
 from ._episodes import close, own_luck
 from ._fields import Field
 from ._lanes import OWN_SECONDS, habits_of
-from ._project import is_wrapper, task_in
+from ._project import is_wrapper, round_its_task, task_in
 from ._recipe import Recipe
+from ._robots import noting_models
 from ._settings import Vectors, spec_of
 from ._snapshot import is_users
 from ._spaces import spaces_for_exports
-from ._task_file import ENDINGS, file_in, is_readable, joined, needs_cpython, take
+from ._task_file import ENDINGS, MODELS, file_in, is_readable, joined, needs_cpython, take
 from ._words import DifferenceWarning, SlowPathWarning, warn
 
 if TYPE_CHECKING:
     from ._slow import SlowTask
 
 # The last cannot be trained, and its reader says what to do.
-FILES = (*ENDINGS, ".xml", ".mjcf", ".txt")
+FILES = (*ENDINGS, ".txt")
 # Each field that is tried costs the making of an environment.
 MOST_TRIED = 8
 
@@ -123,6 +124,10 @@ class Task:
         self._entry: Any = None
         self._class: Any = None
         self._import_if_needed()
+        if is_wrapper(self.given) and self.base and os.fspath(self.base).lower().endswith(MODELS):
+            entry = task_in(os.fspath(self.base), None, "none", None, False, False)
+            robot = Recipe(partial(entry.entry_point), entry)
+            self.given, self.base = round_its_task(self.given, robot), None
         others = arguments_in(joined(self._typed, self.settings))[1]
         _native.refuse_idle_keys(others)
         given = self.given
@@ -172,6 +177,11 @@ class Task:
             take(settings, it)[0] for it in ("class", "maker", "id", "base", "horizon")
         )
         self.base = self.base or base
+        if self.base and path.lower().endswith(MODELS):
+            raise ValueError(
+                f"On the slow path a model takes no base. `evotab task {path} --base {self.base}` "
+                "prints its task as a Python file, which you can train instead."
+            )
         self.given = task_in(path, name, maker or "auto", id, bool(self.base), bool(horizon))
         self._is_file, self._typed, self._folder = False, typed, Path(path).parent
 
@@ -253,6 +263,8 @@ class Task:
         entry, settings = self._entry, "&".join(map("=".join, self.compiler_settings.items()))
         is_plain = isinstance(self._class, type) and is_users(self._class)
         is_plain &= not self.recipe.overrides and all(len(it.path) == 1 for it in self._varied)
+        # A robot's `__init__` finds its model by a path that means something only on this machine.
+        is_plain &= all(it.__name__ != "MujocoEnv" for it in getattr(self._class, "__mro__", []))
         ways = [self._from_class] * (is_plain and not (entry and entry.additional_wrappers))
         for way in ways if self.base else [*ways, self._frozen]:
             if compiled := way(settings):
@@ -297,7 +309,7 @@ class Task:
     def _frozen(self, settings: str) -> Compiled | None:
         from ._slow import registration_of, require_environment
 
-        with own_luck():
+        with own_luck(), noting_models():
             env = require_environment(self.recipe())
         facts = {"reward_threshold": self._target(registration_of(env))}
         usual = self.recipe.usual_varied() if self.is_to_be_varied and not self._varied else []

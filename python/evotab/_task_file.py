@@ -1,13 +1,15 @@
-"""A Python file that the user has named as the task, and whether the compiler takes it as it is.
+"""A file that the user has named as the task, and whether the compiler takes it as it is.
 
 The command asks this before it starts, so nothing here may import NumPy.
 """
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from . import _native
 
-ENDINGS = (".py", ".ipynb")
+MODELS = (".xml", ".mjcf")
+ENDINGS = (".py", ".ipynb", *MODELS)
 # Beside the arguments, these decide whether a file compiles.
 COMPILERS_KEYS = (
     "base",
@@ -41,7 +43,7 @@ def take(settings: str, key: str) -> tuple[str | None, str]:
 
 
 def file_in(spec: str) -> tuple[str, str] | None:
-    """The Python file that a typed spec names, and its other settings. A link names no file."""
+    """The file that a typed spec names, and its other settings. A link names no file."""
     parts = spec.split("&")
     keys = list(map(key_in, parts))
     has_address = any("://" in it for it in parts if not key_in(it).startswith("arg-"))
@@ -67,9 +69,23 @@ def compiles(path: str, settings: str) -> bool:
     return True
 
 
+def loads_in_mujoco(path: str) -> bool:
+    if not find_spec("mujoco"):
+        return False
+    import mujoco
+
+    try:
+        mujoco.MjModel.from_xml_path(path)
+    except ValueError:
+        return False
+    return True
+
+
 def needs_cpython(path: str, settings: str) -> bool:
     """Whether the compiler refuses the file itself, and not just a setting of the method."""
     if not is_readable(path) or compiles(path, settings):
+        return False
+    if path.lower().endswith(MODELS) and (take(settings, "base")[0] or not loads_in_mujoco(path)):
         return False
     keys = ((it, key_in(it)) for it in settings.split("&"))
     own = (it for it, key in keys if key in COMPILERS_KEYS or key.startswith("arg-"))

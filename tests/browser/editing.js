@@ -5,6 +5,8 @@ import { readFileSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
 import { downloaded, statusWhen, untilText } from "./harness.js";
 
+const [PYTHON, MODEL] = ["#source-text .cm-content", "#robot-text .cm-content"];
+
 export const HEATER = `import gymnasium as gym
 import numpy as np
 
@@ -74,15 +76,15 @@ export async function pressWithControl(page, key) {
 
 export async function openEditor(page) {
   await page.$eval("#source-card", (card) => (card.open = true));
-  await page.waitForSelector(".cm-content", { visible: true });
+  await page.waitForSelector(PYTHON, { visible: true });
 }
 
 /** Selects all that is in the editor of Python, and pastes over it. */
 export async function writePython(page, source) {
   await openEditor(page);
-  await page.focus(".cm-content");
+  await page.focus(PYTHON);
   await pressWithControl(page, "a");
-  await paste(page, source, ".cm-content");
+  await paste(page, source, PYTHON);
 }
 
 /** The editor draws only the lines in view, so its text is read by downloading it. */
@@ -91,15 +93,16 @@ export async function pythonOnShow(page) {
   return readFileSync(await downloaded(page, "#source-save"), "utf8");
 }
 
-export const writeModel = (page, mjcf) =>
-  page.$eval(
-    "#robot-text",
-    (field, value) => {
-      field.closest("details").open = true;
-      Object.assign(field, { value }).dispatchEvent(new Event("input"));
-    },
-    mjcf,
-  );
+export async function writeModel(page, mjcf) {
+  await page.$eval("#robot-card", (card) => (card.open = true));
+  await page.waitForSelector(MODEL, { visible: true });
+  await page.focus(MODEL);
+  await pressWithControl(page, "a");
+  await paste(page, mjcf, MODEL);
+}
+
+export const modelOnShow = async (page) =>
+  readFileSync(await downloaded(page, "#robot-save"), "utf8").trimEnd();
 
 export async function untilTrained(page, name) {
   await untilText(page, "#source-note", new RegExp(`^${name}$`));

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { HEATER, addressOf, builtInModel, openEditor, paste, pythonOnShow } from "./editing.js";
+import { HEATER, addressOf, builtInModel, openEditor, paste, pythonOnShow, modelOnShow } from "./editing.js";
 import { unpackedFrom, untilInView, untilTrained, writeModel, writePython } from "./editing.js";
 import { downloaded, fill, isShown, needing, pickTask, press, reload } from "./harness.js";
 import { setSetting, statusWhen, text, untilFingerprint, untilText } from "./harness.js";
@@ -176,14 +176,15 @@ describe("work that is left", needing("chromium"), () => {
     await untilText(page, "#source-note", /Heater/);
     await pickTask(page, "Hopper-v5");
     await untilText(page, "#robot-note", /your own model/);
-    assert.equal(await valueOf(page, "#robot-text"), longer);
+    assert.equal(await modelOnShow(page), longer.trimEnd());
     assert.equal(await pythonOnShow(page), WRAPPER);
 
     await page.click("#tab-home");
     await page.click("#door-robot");
     await untilText(page, "#loss-text", /in place of your own/);
     await page.click("#loss-undo");
-    await untilValue(page, "#robot-text", longer);
+    await untilText(page, "#robot-note", /your own model/);
+    assert.equal(await modelOnShow(page), longer.trimEnd());
   });
 
   it("is a file's arguments, which outlive an edit for as long as the file has them", async () => {
@@ -275,13 +276,13 @@ describe("the way back to the original", needing("chromium"), () => {
   it("leads from a broken draft of a robot, and can be undone", async () => {
     const page = await open(HOPPER);
     await statusWhen(page, "done");
-    const standard = await valueOf(page, "#robot-text");
+    const standard = await modelOnShow(page);
     await writeModel(page, "<mujoco");
     await page.click("#robot-reset");
-    assert.equal(await valueOf(page, "#robot-text"), standard);
+    assert.equal(await modelOnShow(page), standard);
     assert.ok(!(await isShown(page, "#robot-problem")));
     assert.equal(await text(page, "#headline"), "Finished 1 iteration");
     await page.click("#loss-undo");
-    assert.equal(await valueOf(page, "#robot-text"), "<mujoco");
+    assert.equal(await modelOnShow(page), "<mujoco");
   });
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { HEATER, addressOf, builtInModel, drop, paste, pythonOnShow } from "./editing.js";
+import { HEATER, addressOf, builtInModel, drop, paste, pythonOnShow, modelOnShow } from "./editing.js";
 import { untilInView, untilTrained } from "./editing.js";
 import { inRelease, isShown, needing, press, siteWithout, statusWhen, text } from "./harness.js";
 import { setClockRate, untilText, untilValue, useOwnSite, useSite, valueOf } from "./harness.js";
@@ -31,7 +31,7 @@ describe("a dropped file", needing("chromium"), () => {
     assert.match(await text(page, "#robot-rules"), /ends the episode/);
     await page.select("#robot-base", "HalfCheetah-v5");
     await untilText(page, "#robot-note", /your own model, under the rules of Half cheetah/);
-    assert.equal(await valueOf(page, "#robot-text"), model.trimEnd());
+    assert.equal(await modelOnShow(page), model.trimEnd());
 
     await drop(page, "walker.xml", builtInModel("walker"));
     await page.click("#rules-choices [value=Walker2d-v5]");
@@ -62,7 +62,7 @@ describe("a dropped file", needing("chromium"), () => {
       ["notes.txt", "Buy milk", /^notes\.txt is not a Gymnasium file \(\.py\)/],
       ["notes.txt", "Buy milk", /^notes\.txt is not/],
       ["photo.png", "PNG", /^photo\.png is not/],
-      ["big.xml", " ".repeat(2e6), /^big\.xml has 2,000,000 bytes, and the limit is 200,000\.$/],
+      ["big.xml", " ".repeat(2e6), /^big\.xml has 2,000,000 bytes, and the limit is 1,000,000\.$/],
     ]) {
       await scrollToEnd(page);
       await drop(page, name, contents);
@@ -88,8 +88,8 @@ describe("a dropped file", needing("chromium"), () => {
   it("has the core's limit on its size", async () => {
     const page = await open(QUICK);
     await statusWhen(page, "done");
-    await paste(page, builtInModel("hopper").replace("</mujoco>", `${" ".repeat(2e5)}</mujoco>`));
-    await untilText(page, "#robot-problem", /the limit is 200,?000/);
+    await paste(page, builtInModel("hopper").replace("</mujoco>", `${" ".repeat(1e6)}</mujoco>`));
+    await untilText(page, "#problem", /the limit is 1,000,000/);
   });
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { LONG_HEATER, SECRET, addressOf, builtInModel, paste, pythonOnShow } from "./editing.js";
+import { LONG_HEATER, SECRET, addressOf, builtInModel, paste, pythonOnShow, modelOnShow } from "./editing.js";
 import { unpackedFrom, untilTrained, writeModel, writePython } from "./editing.js";
 import { copyLink, downloaded, fill, isShown, needing, openInPlace, pickTask } from "./harness.js";
 import { press, reload, statusWhen, text, untilText, useSite, valueOf } from "./harness.js";
@@ -122,6 +122,6 @@ describe("a file that training reaches only in part", needing("chromium"), () =>
     const carried = unpackedFrom(await valueOf(page, "#link"), "model");
     assert.deepEqual([await text(page, "#carried pre")], carried);
     await reload(page);
-    assert.equal(await valueOf(page, "#robot-text"), edited.trimEnd());
+    assert.equal(await modelOnShow(page), edited.trimEnd());
   });
 });

@@ -1,7 +1,8 @@
-// A field for Python, on CodeMirror. The build bundles this file with its packages.
+// A field for Python or MJCF, on CodeMirror. The build bundles this file with its packages.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
+import { xmlLanguage } from "@codemirror/lang-xml";
 import {
   HighlightStyle,
   bracketMatching,
@@ -15,7 +16,7 @@ import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const COLOURS = HighlightStyle.define([
-  { tag: [tags.keyword, tags.bool, tags.null], color: "var(--accent)" },
+  { tag: [tags.keyword, tags.bool, tags.null, tags.tagName], color: "var(--accent)" },
   { tag: tags.string, color: "var(--good)" },
   { tag: tags.number, color: "var(--rival-ink)" },
   { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
@@ -40,23 +41,27 @@ const THEME = EditorView.theme({
   ".cm-lintRange-error": { backgroundColor: "var(--bad-wash)" },
 });
 
-export class PythonField {
+const LANGUAGES = {
+  python: { label: "The task’s Python", extension: [pythonLanguage, indentUnit.of("    ")] },
+  mjcf: { label: "The robot’s model, as MJCF", extension: [xmlLanguage, indentUnit.of("  ")] },
+};
+
+export class CodeField {
+  #language = "";
+
   /**
    * @param {HTMLElement} parent
+   * @param {string} problem The id of the element that says what is wrong with the text.
    * @param {{ change: () => void, submit: () => void }} on
    */
-  constructor(parent, on) {
+  constructor(parent, problem, on) {
     const submit = () => (on.submit(), true);
     const keys = ["Ctrl-Enter", "Mod-Enter"].map((key) => ({ key, run: submit }));
     this.extensions = [
       keymap.of([...keys, ...defaultKeymap, ...historyKeymap, indentWithTab]),
       [history(), lintGutter(), lineNumbers(), bracketMatching(), indentOnInput()],
-      [pythonLanguage, indentUnit.of("    "), syntaxHighlighting(COLOURS), THEME],
-      EditorView.contentAttributes.of({
-        "aria-label": "The task’s Python",
-        "aria-describedby": "source-problem",
-        tabindex: "0",
-      }),
+      [syntaxHighlighting(COLOURS), THEME],
+      EditorView.contentAttributes.of({ "aria-describedby": problem, tabindex: "0" }),
       EditorView.lineWrapping,
       EditorView.updateListener.of(({ docChanged }) => docChanged && on.change()),
     ];
@@ -70,10 +75,13 @@ export class PythonField {
   /**
    * Shows another file, with a history of its own.
    * @param {string} doc
+   * @param {keyof LANGUAGES} language
    */
-  show(doc) {
-    if (doc !== this.text)
-      this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+  show(doc, language) {
+    if (doc === this.text && language === this.#language) return;
+    const { label, extension } = LANGUAGES[(this.#language = language)];
+    const named = EditorView.contentAttributes.of({ "aria-label": label });
+    this.view.setState(EditorState.create({ doc, extensions: [this.extensions, extension, named] }));
   }
 
   /**

@@ -15,8 +15,10 @@ import {
   showProblem,
   typed,
 } from "../views/dom.js";
+import { isAsset } from "../views/offered.js";
 import { grouped } from "../views/pickers.js";
 import { unlessRefused } from "../views/refusals.js";
+import { RobotPreview } from "../views/robot-preview.js";
 import { ProjectField } from "./project-field.js";
 import * as project from "./project.js";
 
@@ -50,6 +52,7 @@ export function showEditor(router, draft) {
   base.append(...grouped(bases));
   const trainAsShown = unlessRefused(train);
   const field = new ProjectField({ change: edited, submit: trainAsShown });
+  const preview = new RobotPreview(typed("source-preview", HTMLCanvasElement));
   /** A file that has arrived is no edit of a template, whose preset would not suit it. */
   let hasArrived = false;
   /** Settings that a refusal suggested and the user accepted. @type {Record<string, string>} */
@@ -155,6 +158,9 @@ export function showEditor(router, draft) {
     // A button that is replaced between a press and its release loses the click.
     if (waysOn !== (waysOn = JSON.stringify([[...unlike.keys()], lacking])))
       element("source-ways").replaceChildren(...ways);
+    const isRobot = description.canOrbit && description.source?.isWrapper === false;
+    element("source-preview").hidden = !isRobot;
+    preview.show(isRobot && !problem ? description : null);
     use.disabled = Boolean(problem);
     reset.hidden = field.text === draft.settled;
     return problem ? null : description;
@@ -249,22 +255,23 @@ export function showEditor(router, draft) {
    * @param {() => void} then
    */
   async function arriveFrom(from, path, then) {
-    const own = await project.filesAt(from, path);
-    const files = await project.gathered(own, from, (all) => core.wantedBy(OWN_TASK, all, ""));
+    const files = await project.projectAt(from, path, (all) => core.wantedBy(OWN_TASK, all, ""));
     offered = from;
     await arrive(files, then);
   }
 
   /** @param {Offered} from */
   async function takeFiles(from) {
-    const tasks = await project.tasksAmong(from);
+    let tasks = await project.tasksAmong(from);
+    const models = tasks.length ? [] : await project.modelsAmong(from);
     if (!tasks.length && !card.hidden && card.open) {
       // They may be what the project on show lacks, or new versions of its files.
       offered = from;
       if (await gather(await project.renewed(field.files, from))) return train();
-      if (!check() && !from.paths.some(project.isCode))
+      if (!check() && !from.paths.some(project.isCode) && !models.length)
         return bringIntoView(element("source-problem"));
     }
+    if (models.length) tasks = models;
     const [first = from.paths.find(project.isCode)] = tasks;
     if (!first)
       throw `The page has no environment that reads ${from.paths.length === 1 ? from.paths[0] : "these files"}. Drop data together with the Python file that reads it.`;
@@ -320,7 +327,7 @@ export function showEditor(router, draft) {
       fileName()
         .replace(/.*\//, "")
         .replace(/\.\w+$/, ""),
-      field.files,
+      field.files.filter(([path]) => !isAsset(path)),
     ];
     if (files.length === 1) return download(`${name}.py`, `${field.text.trimEnd()}\n`);
     const { zipped } = await fetching(import("../paper/zip.js"));

@@ -3,7 +3,8 @@
 import { core } from "../core.js";
 import { element, makeButton } from "../views/dom.js";
 import { previewOf } from "../views/format.js";
-import { PythonField } from "./code-mirror.js";
+import { CodeField } from "./code-mirror.js";
+import { isAsset, isModel } from "../views/offered.js";
 import { isCode } from "./project.js";
 
 /**
@@ -24,7 +25,7 @@ export class ProjectField {
   /** @param {{ change: () => void, submit: () => void }} on */
   constructor({ change, submit }) {
     this.#onChange = change;
-    this.#field = new PythonField(element("source-text"), { change: () => this.#typed(), submit });
+    this.#field = new CodeField(element("source-text"), "source-problem", { change: () => this.#typed(), submit });
   }
 
   get text() {
@@ -68,7 +69,7 @@ export class ProjectField {
   replace(files) {
     this.#hold(files);
     const [path, text] = this.files[this.#shown];
-    if (isCode(path) && text !== this.#field.text) this.#field.replace(text);
+    if ((isCode(path) || isModel(path)) && text !== this.#field.text) this.#field.replace(text);
     else this.#onChange();
     this.#draw();
   }
@@ -98,14 +99,14 @@ export class ProjectField {
     const [[path, text], [marks, severity]] = [this.files[this.#shown], this.#marks];
     const marksIn = (/** @type {number} */ index) =>
       marks.filter(({ file }) => this.#indexOf(file) === index);
-    const isData = this.#shown > 0 && !isCode(path);
+    const isData = this.#shown > 0 && !isCode(path) && !isModel(path);
     element("source-text").hidden = isData;
     Object.assign(element("source-data"), {
       hidden: !isData,
       textContent: isData ? previewOf(path, text) : "",
     });
     if (!isData) {
-      this.#field.show(text);
+      this.#field.show(text, isModel(path) ? "mjcf" : "python");
       this.#field.mark(marksIn(this.#shown), severity);
     }
     const tabs = element("source-files");
@@ -114,6 +115,7 @@ export class ProjectField {
     if (this.files.map(([own]) => own).join("") !== tabs.textContent)
       tabs.replaceChildren(...this.files.map(([own]) => makeButton(own, () => this.turnTo(own))));
     [...tabs.children].forEach((tab, index) => {
+      tab.toggleAttribute("hidden", isAsset(this.files[index][0]));
       tab.ariaPressed = String(index === this.#shown);
       tab.classList.toggle("faulty", severity === "error" && marksIn(index).length > 0);
     });

@@ -1,6 +1,7 @@
 // A project in the editor: its files, and the gathering of those that its code wants.
 
 import { core } from "../core.js";
+import { isAsset, isModel } from "../views/offered.js";
 
 /**
  * @typedef {[path: string, text: string]} ProjectFile
@@ -8,7 +9,8 @@ import { core } from "../core.js";
  */
 
 export const ARGUMENTS = "evotab_arguments.py";
-const MOST_FILES = 300;
+const FIRST_TASK = "robot_task.py";
+const MOST_FILES = 1000;
 /** The core takes this and a cause for a file of data that could not be read. */
 const UNREAD = "\x15";
 
@@ -65,6 +67,37 @@ export async function tasksAmong(offered) {
 }
 
 /**
+ * The offered models that no other one includes, with the likeliest first.
+ * @param {Offered} offered
+ */
+export async function modelsAmong(offered) {
+  const paths = offered.paths.filter(isModel).slice(0, MOST_FILES);
+  if (paths.length < 2) return paths;
+  const texts = await Promise.all(paths.map((path) => offered.read(path).catch(() => "")));
+  const includes = texts.join("").matchAll(/<include\s+file\s*=\s*["']([^"']*)/g);
+  const included = [...includes].map(([, path]) => nameOf(path));
+  const whole = paths.filter((path, at) => /<mujoco\b/.test(texts[at]) && !included.includes(nameOf(path)));
+  // By custom, `scene.xml` puts a robot on a floor.
+  const doubt = (/** @type {string} */ path) => Number(nameOf(path) !== "scene.xml");
+  return whole.sort((a, b) => doubt(a) - doubt(b));
+}
+
+/**
+ * The project that starts from this one of the offered files. A model gets a first task.
+ * @param {Offered} offered
+ * @param {string} path
+ * @param {(files: ProjectFile[]) => string[]} wantedBy
+ * @returns {Promise<ProjectFile[]>}
+ */
+export async function projectAt(offered, path, wantedBy) {
+  const own = await filesAt(offered, path);
+  if (!isModel(path)) return gathered(own, offered, wantedBy);
+  const [, ...files] = await gathered([[FIRST_TASK, core.firstTask(own)], ...own], offered, wantedBy);
+  // Only with all of its files does the model show which task suits it.
+  return [[FIRST_TASK, core.firstTask(files)], ...files];
+}
+
+/**
  * Adds the offered files that the code wants, until it wants no more of them.
  * @param {ProjectFile[]} present
  * @param {Offered} offered
@@ -79,8 +112,11 @@ export async function gathered(present, offered, wantedBy) {
       // Files that come without their folders are known by their names alone.
       const isLoose = (/** @type {string} */ name) =>
         offered.paths.includes(name) && files.every(([own]) => nameOf(own) !== name);
-      const path = wanted.find((it) => nameOf(it) !== "__init__.py" && isLoose(nameOf(it)));
-      found = path ? [[path, nameOf(path)]] : [];
+      const loose = wanted.filter((it) => nameOf(it) !== "__init__.py" && isLoose(nameOf(it)));
+      // One import may be looked for in several places, but each mesh is wanted for itself.
+      const isOther = (/** @type {string} */ path, /** @type {number} */ at) =>
+        isAsset(path) && loose.findIndex((it) => nameOf(it) === nameOf(path)) === at;
+      found = loose.filter((path, at) => !at || isOther(path, at)).map((it) => [it, nameOf(it)]);
     }
     if (!found.length) break;
     for (const [path, from] of found) {

@@ -1,13 +1,21 @@
 // The files that the user has offered: loose ones, a folder or a zip. Each is read only if it is needed.
 
+import { compiler } from "../core.js";
 import { fetching } from "../files.js";
 
 /** The core's limits. A longer file is not even read, since it would only stall an editor. */
-const [LONGEST_MODEL, LONGEST_CODE, LONGEST_DATA] = [200_000, 2_000_000, 12_000_000];
+const [LONGEST_MODEL, LONGEST_CODE, LONGEST_DATA] = [1_000_000, 2_000_000, 12_000_000];
+const LONGEST_MESH = 60_000_000;
 const LONGEST_ZIP = 500_000_000;
 const MOST_LISTED = 20_000;
 /** Hidden files, and what tools put in a project's folder. */
 const IGNORED = /(^|\/)(\.|__pycache__|__MACOSX|node_modules|site-packages|venv)/;
+
+/** @param {string} path */
+export const isModel = (path) => /\.(xml|mjcf)$/i.test(path);
+
+/** Whether it is a robot's mesh or height field. @param {string} path */
+export const isAsset = (path) => /\.(stl|obj|png)$/i.test(path);
 
 /** @typedef {{ size: number, blob: () => Blob }} Entry */
 
@@ -37,12 +45,16 @@ export class Offered {
   }
 
   /**
-   * Gives a binary file in base 64.
+   * Gives a robot's mesh as its digest, and any other binary file in base 64.
    * @param {string} path
    * @returns {Promise<string>}
    */
   async read(path) {
     const { size, blob } = /** @type {Entry} */ (this.#entries.get(path));
+    if (isAsset(path)) {
+      checkSize(path, size, LONGEST_MESH);
+      return compiler.digested(path, new Uint8Array(await blob().arrayBuffer()));
+    }
     const longest = /\.py(\.txt)?$/i.test(path) ? LONGEST_CODE : LONGEST_DATA;
     checkSize(path, size, /\.(xml|mjcf)(\.txt)?$/i.test(path) ? LONGEST_MODEL : longest);
     return new Promise((resolve, reject) => {
@@ -56,6 +68,14 @@ export class Offered {
       if (isBinary) reader.readAsDataURL(blob());
       else reader.readAsText(blob());
     });
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  static ofText(name, text) {
+    return new Offered([[name, { size: text.length, blob: () => new Blob([text]) }]]);
   }
 
   /** @param {[path: string, file: File][]} files */

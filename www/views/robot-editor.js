@@ -2,12 +2,10 @@
 
 import { changed } from "../changes.js";
 import { compiler, core } from "../core.js";
-import { Painter } from "../stage/painter.js";
+import { fetching } from "../files.js";
 import {
   bringIntoView,
   button,
-  darkTheme,
-  palette,
   download,
   element,
   setText,
@@ -15,21 +13,25 @@ import {
   typed,
 } from "./dom.js";
 import { FileDraft, STANDARD } from "./file-draft.js";
+import { Offered } from "./offered.js";
 import { optionFor } from "./pickers.js";
 import { unlessRefused } from "./refusals.js";
+import { RobotPreview } from "./robot-preview.js";
 import { BASES, offerRules } from "./robot-rules.js";
 
 /**
  * @param {import("../router.js").Router} router
+ * @param {(project: Offered) => void} takeProject
  * @returns {(mjcf: string) => void} Trains a model, or shows what is wrong with it.
  */
-export function showRobotEditor(router) {
+export function showRobotEditor(router, takeProject) {
   const session = router.activities.run;
   const card = typed("robot-card", HTMLDetailsElement);
-  const field = typed("robot-text", HTMLTextAreaElement);
+  /** It is loaded when the card first opens. @type {import("../python/code-mirror.js").CodeField | null} */
+  let field = null;
   const base = typed("robot-base", HTMLSelectElement);
   base.append(...BASES.map(optionFor));
-  const painter = new Painter(typed("robot-preview", HTMLCanvasElement));
+  const picture = new RobotPreview(typed("robot-preview", HTMLCanvasElement));
   const chooseBase = offerRules();
   const draft = new FileDraft(router, card, {
     key: "model",
@@ -44,19 +46,14 @@ export function showRobotEditor(router) {
     try {
       const word = draft.isPending ? core.packModel(draft.text) : (draft.word() ?? STANDARD);
       description = core.change(description.typed, "model", word);
-      const playback = new core.Playback(description.typed, null, 0);
-      const [{ surroundings, shapes }] = playback.poses(0);
-      playback.free();
-      painter.fit(description.scene);
-      painter.clear();
-      const [colour] = palette();
-      painter.draw([...description.scene.shapes, ...surroundings, ...shapes], colour);
     } catch (error) {
       problem = String(error);
     }
     setText("robot-problem", problem);
-    field.ariaInvalid = String(Boolean(problem));
-    painter.canvas.classList.toggle("outdated", Boolean(problem));
+    const [, line] = /^Line (\d+) of the model/.exec(problem) ?? [];
+    field?.mark(line ? [{ line: Number(line), message: problem }] : [], "error");
+    element("robot-script").hidden = !problem || session.description.fixed.includes("env");
+    picture.show(problem ? null : description);
     typed("robot-use", HTMLButtonElement).disabled = Boolean(problem);
     return problem ? null : description;
   }
@@ -91,14 +88,15 @@ export function showRobotEditor(router) {
     }
     if (card.hidden) return showProblem("The robot is fixed in this lesson.");
     draft.makeWayFor(() => {
-      field.value = mjcf;
-      edited();
+      field?.show(mjcf, "mjcf");
+      edited(mjcf);
       train();
     });
   }
 
-  function edited() {
-    draft.text = field.value;
+  /** @param {string} text */
+  function edited(text) {
+    draft.text = text;
     showChoices();
     preview();
   }
@@ -116,23 +114,29 @@ export function showRobotEditor(router) {
   }
 
   const trainAsShown = unlessRefused(train);
-  field.addEventListener("input", edited);
-  field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    if (key === "Enter" && (ctrlKey || metaKey)) trainAsShown();
-  });
-  base.addEventListener("change", () => take(field.value, base.value));
-  new ResizeObserver(preview).observe(painter.canvas);
-  darkTheme.addEventListener("change", preview);
-  card.addEventListener("toggle", preview);
+  async function opened() {
+    preview();
+    if (!card.open || field) return;
+    const { CodeField } = await fetching(import("../python/code-mirror.js"));
+    const change = () => edited(field?.text ?? "");
+    field ??= new CodeField(element("robot-text"), "robot-problem", { change, submit: trainAsShown });
+    field.show(draft.text, "mjcf");
+    preview();
+  }
+  base.addEventListener("change", () => take(draft.text, base.value));
+  card.addEventListener("toggle", () =>
+    opened().catch((error) => showProblem(`The editor did not load (${error}).`)),
+  );
+  button("robot-script", () => takeProject(Offered.ofText("robot.xml", draft.text)));
   button("robot-use", trainAsShown);
-  button("robot-save", () => download("robot.xml", `${field.value.trimEnd()}\n`));
+  button("robot-save", () => download("robot.xml", `${draft.text.trimEnd()}\n`));
   const reset = button("robot-reset", () => showProblem(draft.dropForOriginal()));
 
   session.follow(["spec", "relabel"], () => {
     const { mjcf, fixed } = session.description;
     card.hidden = !mjcf || fixed.includes("model");
     if (!mjcf) return;
-    field.value = draft.text;
+    if (field?.text.trimEnd() !== draft.text.trimEnd()) field?.show(draft.text, "mjcf");
     if (draft.isPending) card.open = true;
     showChoices();
     preview();

@@ -11,7 +11,6 @@ import { FileDraft } from "./file-draft.js";
 
 /**
  * @param {import("../router.js").Router} router
- * @returns {(source: string | import("./offered.js").Offered) => void} Trains a file, or shows what is wrong with it.
  */
 export function showSource(router) {
   const session = router.activities.run;
@@ -67,5 +66,10 @@ export function showSource(router) {
     const isStarter = env === "Python" && !draft.isOwn;
     if ((shown !== (shown = env) && isStarter) || draft.isPending) card.open = true;
   });
-  return (source) => withEditor(({ take }) => take(source));
+  return {
+    /** Trains a file, or shows what is wrong with it. @param {string | import("./offered.js").Offered} source */
+    take: (source) => withEditor(({ take }) => take(source)),
+    /** Whether the project in the open editor names this file. @param {string} name */
+    mentions: (name) => card.open && !card.hidden && draft.text.includes(name),
+  };
 }

@@ -1,12 +1,13 @@
 // A robot or a Gymnasium project that is dropped, pasted or opened anywhere on the page.
 
 import { EMBEDDED } from "../address.js";
+import { core } from "../core.js";
 import { button, fileButton, showProblem, typed } from "./dom.js";
-import { Offered, droppedFiles } from "./offered.js";
+import { Offered, droppedFiles, isAsset, isModel } from "./offered.js";
 
 const KINDS =
   "a Gymnasium file (.py), a notebook, a project’s folder or zip, a robot’s model (.xml) or a saved run (.evotab), which are the files that the page opens";
-const OF_PROJECTS = /\.(py|ipynb|zip|csv|tsv|dat|data|np[yz])$/i;
+const OF_PROJECTS = /\.(py|ipynb|zip|csv|tsv|dat|data|np[yz]|stl|obj)$/i;
 
 /** @param {string} text */
 const kindOfText = (text) =>
@@ -14,21 +15,33 @@ const kindOfText = (text) =>
 
 /**
  * @param {import("../router.js").Router} router
- * @param {{ robot: (mjcf: string) => void, python: (source: string | Offered) => void }} take
+ * @param {(mjcf: string) => void} takeRunner
+ * @param {ReturnType<typeof import("./source.js").showSource>} source
  */
-export function takeTaskFiles(router, take) {
+export function takeTaskFiles(router, takeRunner, source) {
+  const take = {
+    python: source.take,
+    /** A planar runner follows a built-in robot's rules, and any other model needs a task in Python. */
+    robot: (/** @type {string} */ mjcf, name = "robot.xml") =>
+      core.isRunner(mjcf) && !source.mentions(name)
+        ? takeRunner(mjcf)
+        : source.take(Offered.ofText(name, mjcf)),
+  };
+
   /** @param {[path: string, file: File][]} files */
   async function open(files) {
     if (!files.length) throw "The folder is empty.";
     const [[name, first]] = files;
     if (/\.evotab$/i.test(name) && !name.includes("/"))
       return router.library?.import(first, () => router.turnToSaved());
-    if (files.some(([path]) => OF_PROJECTS.test(path))) return take.python(await Offered.of(files));
-    const isModel = /\.(xml|mjcf)(\.txt)?$/i.test(name);
-    if (!isModel && !/\.txt$/i.test(name)) throw `${name} is not ${KINDS}.`;
+    const isProject = files.length > 1 && files.some(([path]) => isModel(path));
+    if (isProject || files.some(([path]) => OF_PROJECTS.test(path)) || (isAsset(name) && source.mentions(name))) return take.python(await Offered.of(files));
+    const model = first.name.replace(/\.txt$/i, "");
+    if (!isModel(model) && !/\.txt$/i.test(name)) throw `${name} is not ${KINDS}.`;
     const offered = await Offered.of([[first.name, first]]);
     const text = await offered.read(first.name);
-    const kind = isModel ? "robot" : /\.py\.txt$/i.test(name) ? "python" : kindOfText(text);
+    if (isModel(model)) return take.robot(text, model);
+    const kind = /\.py\.txt$/i.test(name) ? "python" : kindOfText(text);
     if (kind) return take[kind](text);
     if (!/^[\s#]*[-+.\d]/m.test(text)) throw `${name} is not ${KINDS}.`;
     take.python(offered);

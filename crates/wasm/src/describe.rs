@@ -297,7 +297,7 @@ pub(super) fn description(spec: &Spec) -> Answer {
         horizon: spec.task.horizon(),
         step_seconds: spec.task.env.display.step_seconds,
         can_orbit: spec.render().can_orbit(),
-        is_robot: entry.family == Family::Robot,
+        is_robot: entry.family == Family::Robot || spec.render().can_orbit(),
         mjcf: robot::mjcf_of(entry.id, &spec.values),
         source: source_of(spec),
         takes_source: spec.file.is_some()

@@ -25,7 +25,8 @@ class MujocoEnv(gym.Env):
         max_geom: Any = 1000,
         visual_options: Any = None,
     ) -> None:
-        self.fullpath, self.width, self.height = model_path, width, height
+        self.fullpath = model_path if model_path[0] in "./~" else "<assets>/" + model_path
+        self.width, self.height = width, height
         self.model, self.data = self._initialize_simulation()
         self.init_qpos, self.init_qvel = self.data.qpos.copy(), self.data.qvel.copy()
         self.frame_skip = frame_skip

@@ -229,7 +229,7 @@ def _planar_place(env: Any) -> Any:
     return {"x_position": env.data.qpos[0], **_rise(env, 1)}
 
 
-class _Planar(_Faller):
+class _PlanarEnv(_Faller):
     """The hopper and the walker, which differ only in their defaults and in what is healthy."""
 
     def _get_obs(self) -> Any:
@@ -250,7 +250,7 @@ class _Planar(_Faller):
         return observation, reward, fell, False, {**_planar_place(self), **info}
 
 
-class HopperEnv(_Planar):
+class HopperEnv(_PlanarEnv):
     def __init__(
         self,
         xml_file: Any = "hopper.xml",
@@ -281,7 +281,7 @@ class HopperEnv(_Planar):
         return bool(bounded and _stands(self))
 
 
-class Walker2dEnv(_Planar):
+class Walker2dEnv(_PlanarEnv):
     def __init__(
         self,
         xml_file: Any = "walker2d_v5.xml",

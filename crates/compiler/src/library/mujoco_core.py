@@ -1,11 +1,14 @@
 """MuJoCo's model and data, and the functions that simulate them."""
 
+from os import fspath
+
 import _core
 import _mujoco
 import mujoco.viewer as _looks
 import numpy as np
 from _core import Any
 from mujoco import _names
+from mujoco._jacobians import *  # noqa: F403
 from mujoco._math import *  # noqa: F403
 
 _POSITION, _VELOCITY, _FORCE = 0, 1, 2
@@ -54,8 +57,12 @@ _KINDS = {
 def _assign(owner: Any, name: Any, value: Any, spelled: Any) -> None:
     """An array keeps its place, so that views of it see the change."""
     own = vars(owner)
-    if name not in own:
-        _core.error(f"{spelled} cannot be set.")
+    if name in ("time", "ncon"):
+        own[name] = value
+    elif name not in own or not _core.is_numpy(own[name]):
+        # An object that code has changed in an unknown way is refused for that code alone.
+        if not _core.is_poison(owner._is_intact):
+            _core.error(f"{spelled} cannot be set.")
     elif isinstance(own[name], np.ndarray):
         own[name][...] = value
     else:
@@ -84,17 +91,16 @@ class MjModel(_names.Named):
             own[name] = len(_mujoco.names(kind))
         for name, field in (("nq", "qpos"), ("nv", "qvel"), ("na", "act"), ("nmocap", "mocap_pos")):
             own[name] = len(_mujoco.usual(field))
+        own["_is_intact"] = True
         own["nsensordata"], own["opt"] = int(np.sum(self.sensor_dim)), _Option(self)
 
     @staticmethod
     def from_xml_path(filename: Any) -> Any:
-        _mujoco.load(filename.__fspath__() if hasattr(filename, "__fspath__") else filename, None)
-        return MjModel()
+        return _mujoco.load(fspath(filename), None) or MjModel()
 
     @staticmethod
     def from_xml_string(xml: Any) -> Any:
-        _mujoco.load(None, xml)
-        return MjModel()
+        return _mujoco.load(None, xml) or MjModel()
 
     def __getattr__(self, name: Any) -> Any:
         return _looks.of_the_model if name.split("_")[0] in _OF_LOOKS else _core.missing()
@@ -112,7 +118,7 @@ class _Contact:
 
     def __getattr__(self, name: Any) -> Any:
         if name in ("geom1", "geom2"):
-            return int(self._data.contact_geom[self._index, int(name == "geom2")])
+            return self._data.contact_geom[:, int(name == "geom2")][self._index]
         own = vars(self._data)
         return own["contact_" + name][self._index] if "contact_" + name in own else _core.missing()
 
@@ -127,20 +133,27 @@ class _Contacts:
     def __getitem__(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return _Contact(self._data, index)
-        first, end = index.start or 0, _names.MOST_CONTACTS if index.stop is None else index.stop
-        places = range(first, _names.MOST_CONTACTS, index.step or 1)
-        return [_Contact(self._data, at) for at in places if at < min(end, self._data.ncon)]
+        start, stop, step = _core.bounds(index)
+        if start or step not in (None, 1):
+            return _core.unsupported("A slice of data.contact must take all up to some place.")
+        count, most = self._data.ncon, _names.MOST_CONTACTS
+        count = count if stop is None else min(stop, count)
+        return _mujoco.last([_Contact(self._data, at + count - most) for at in range(most)], count)
 
     def __iter__(self) -> Any:
-        return iter(self[:])
+        return self[:]
 
     def __getattr__(self, name: Any) -> Any:
-        return _core.missing() if name[0] == "_" else np.array([getattr(it, name) for it in self])
+        return getattr(_Contact(self._data, slice(self._data.ncon)), name, _core.missing())
 
 
 class MjData(_names.Named):
+    def __new__(cls, model: Any) -> Any:
+        return model if _core.is_poison(model) else _core.new_object(cls)
+
     def __init__(self, model: Any) -> None:
         own = vars(self)
+        own["_is_intact"] = True
         own["model"], own["contact"], own["time"] = model, _Contacts(self), 0.0
         for name in _mujoco.fields(False):
             own[name] = _mujoco.usual(name)
@@ -178,6 +191,16 @@ def mj_step(m: Any, d: Any, nstep: Any = 1) -> None:
     # MuJoCo adds the steps one by one, and a task may compare the sum with a limit.
     for _ in range(nstep):
         d.time += m.opt.timestep
+
+
+def mj_step1(m: Any, d: Any) -> None:
+    _simulate(m, d, 0, _VELOCITY)
+
+
+def mj_step2(m: Any, d: Any) -> None:
+    if m.opt.integrator == mjtIntegrator.mjINT_RK4:
+        _core.error("mj_step2 would replace this model's RK4 with Euler's method. Call mj_step.")
+    mj_step(m, d)
 
 
 def mj_forward(m: Any, d: Any) -> None:
@@ -240,14 +263,3 @@ def mj_getTotalmass(m: Any) -> Any:
 
 def mj_contactForce(m: Any, d: Any, id: Any, result: Any) -> None:
     result[:] = d.contact_force[id] if 0 <= id < d.ncon else np.zeros(6)
-
-
-def mj_objectVelocity(m: Any, d: Any, objtype: Any, objid: Any, res: Any, flg_local: Any) -> None:
-    prefix = {1: "xi", 2: "x", 5: "geom_x", 6: "site_x"}[objtype]
-    body = objid if objtype <= 2 else getattr(m, prefix[:5] + "bodyid")[objid]
-    spin, arm = d.cvel[body, :3], getattr(d, prefix + "pos")[objid]
-    velocity = d.cvel[body, 3:] + np.cross(spin, arm - d.subtree_com[m.body_rootid[body]])
-    if flg_local:
-        axes = getattr(d, prefix + "mat")[objid].reshape(3, 3)
-        spin, velocity = spin @ axes, velocity @ axes
-    res[:3], res[3:] = spin, velocity

@@ -256,15 +256,45 @@ def _is_plain(part: Any) -> Any:
     return isinstance(part, builtins._Number)  # type: ignore[attr-defined]
 
 
+class _Flat:
+    """`array.flat`. Unlike a slice of an array, a slice of it is a copy."""
+
+    def __init__(self, whole: Any) -> None:
+        self._whole = whole
+
+    def copy(self) -> Any:
+        return self._whole.flatten()
+
+    _as_array = __iter__ = copy
+
+    def __len__(self) -> Any:
+        return self._whole.size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.copy()[index]
+
+    def __setitem__(self, index: Any, value: Any) -> Any:
+        changed = self.copy()
+        if size(value) not in (1, size(changed[index])):
+            return _core.refuse("flat takes one value, or one for each place.", self._whole)
+        changed[index] = np.ravel(value) if ndim(value) else value
+        self._whole[...] = changed.reshape(self._whole.shape)
+        return None
+
+
 class ndarray(_Methods):
     _lacks = (
-        *("base", "data", "diagonal", "flags", "flat", "imag", "itemsize", "nbytes", "put", "real"),
+        *("base", "data", "diagonal", "flags", "imag", "itemsize", "nbytes", "put", "real"),
         *("resize", "searchsorted", "strides", "tobytes", "view", "__array__", "__float__"),
         *("__int__", "__add__", "__mul__", "__setitem__"),
     )
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Any:
         return _core.refuse("np.ndarray makes no array here. Use np.zeros or np.array.")
+
+    @property
+    def flat(self) -> Any:
+        return _Flat(self)
 
     def __matmul__(self, other: Any) -> Any:
         return np.matmul(self, other)

@@ -414,5 +414,24 @@ def cross(a: Any, b: Any) -> Any:
     return np.squeeze([a[i] * b[j] - a[j] * b[i] for i, j in pairs])
 
 
+def einsum(subscripts: Any, /, *operands: Any) -> Any:
+    inputs, *output = subscripts.replace(" ", "").split("->")
+    terms = [list(it) for it in inputs.split(",")]
+    if "." in list(inputs) or not output or builtins.any([len(set(it)) < len(it) for it in terms]):
+        return _core.refuse("It takes subscripts with ->, without ... and without a diagonal.")
+    letters = list(output[0])
+    for letter in inputs.replace(",", ""):
+        if letter not in letters:
+            letters.append(letter)
+    product: Any = 1
+    for term, operand in zip(terms, operands, strict=True):
+        order = [term.index(it) for it in letters if it in term]
+        spread = tuple([slice(None) if it in term else None for it in letters])
+        product = product * np.transpose(operand, order)[spread]
+    for _ in letters[len(output[0]) :]:
+        product = sum(product, -1)
+    return product
+
+
 def trace(a: Any) -> Any:
     return sum(np.diag(a)) if np.ndim(a) == 2 else _core.refuse("It takes a matrix.")

@@ -102,7 +102,7 @@ pub static STAND_INS: [StandIn; 8] = [
     StandIn {
         file: "inverted_pendulum.xml",
         model: models::PENDULUM,
-        scenery: r#"<geom type="capsule" fromto="-1 0 0  1 0 0" size="0.02" contype="0"/>"#,
+        scenery: r#"<geom type="capsule" fromto="-1 0 0  1 0 0" size="0.02"/>"#,
         names: ["world cart pole", "slider hinge", "rail cart cpole", "slide"],
         ..COMMON
     },

@@ -229,7 +229,7 @@ impl<'a> Project<'a> {
                  own, unless one above it has .git, pyproject.toml or requirements.txt."
             ));
         }
-        if !is_data(path) {
+        if !is_data(path) && !is_model(path) {
             let endings = DATA.map(|it| format!(".{it}")).join(", ");
             return Err(format!("{shown} is not read. A file of data ends in one of {endings}."));
         }
@@ -268,9 +268,11 @@ impl<'a> Project<'a> {
 
     /// Finds one of a robot's files. A path that starts with `/project/` is from the project's folder.
     pub fn open_robots_file(&mut self, path: &str) -> Option<Result<(usize, File<'a>), String>> {
-        let mut meanings = self.meanings(path);
-        meanings.retain(|it| normalised(it).is_some());
-        if meanings.is_empty() {
+        let meanings = self.meanings(path);
+        if meanings.iter().all(|it| normalised(it).is_none()) {
+            // A front end may then start the project at a folder further up.
+            meanings.into_iter().for_each(|it| self.want(it));
+            let path = path.strip_prefix(ROOT).map_or(path, |it| it.trim_start_matches('/'));
             return Some(Err(format!(
                 "{path} is an absolute path or is outside the project's folder, and a run reads neither. Put \
                  the file in that folder, and give its path from there."

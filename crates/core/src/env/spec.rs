@@ -132,6 +132,8 @@ pub struct Physics {
     pub shows_parameters: bool,
     /// Whether the varied parameters can change only between episodes.
     pub varies_only_at_reset: bool,
+    /// Whether a file's Python steps a robot's model.
+    pub is_users_robot: bool,
     /// The height at which a robot's torso starts, as in Gymnasium's `init_qpos`.
     pub rest_height: Option<f32>,
 }
@@ -147,6 +149,8 @@ pub struct Scoring {
     pub return_range: [f64; 2],
     /// A return below that of most policies, for a task whose preset cannot know one; otherwise 0.
     pub poor_return: f64,
+    /// The mean size of a file's reward under random actions.
+    pub typical_reward: f32,
     /// The part of each step's reward that a search leaves out when it ranks candidates.
     pub untrained_bonus: f64,
     /// Under a wrapper, the place in the state that holds the wrapped task's own return.
@@ -214,6 +218,7 @@ impl EnvSpec {
                 threshold_is_fixed: false,
                 return_range: [f64::NEG_INFINITY, f64::INFINITY],
                 poor_return: 0.0,
+                typical_reward: 1.0,
                 untrained_bonus: 0.0,
                 base_return: None,
                 horizon_is_imposed: false,

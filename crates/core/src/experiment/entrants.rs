@@ -93,7 +93,11 @@ impl Experiment {
 
     fn entrant(&self, name: &'static str, settings: &str) -> Result<Entrant> {
         let shape = self.start.as_ref().map_or("", |start| &start.shape);
-        let mut text = format!("{settings}&{shape}");
+        // Returns near 1 are what a value network learns soonest. A power of 2 is exact everywhere.
+        let size = self.task.env.scoring.typical_reward;
+        let halvings = (0..13).take_while(|&it| 30.0 * size > 1.4 * (1 << it) as f32).count();
+        let scale = 1.0 / f64::from(1 << halvings);
+        let mut text = format!("{}&{shape}", settings.replace("{fitted}", &scale.to_string()));
         if method_in(settings)?.follows_policy_gradient()
             && self.task.horizon() > LONGEST_FOR_A_GRADIENT
         {

@@ -7,7 +7,8 @@ use super::paper::{Paper, Venue};
 use super::{Learning, MethodEntry, Size};
 use crate::settings::{Kind, Setting, config};
 
-/// Each entrant's name, and its settings. Those that it leaves out have their defaults.
+/// Each entrant's name, and its settings. Those that it leaves out have their defaults. The `{fitted}`
+/// scale of rewards follows from those that random actions get.
 #[rustfmt::skip]
 pub const ENTRANTS: &[(&str, &str)] = &[
     ("linear", "algo=cma-es&policy=linear&population=32&sigma=0.5&episodes=4"),
@@ -19,6 +20,9 @@ pub const ENTRANTS: &[(&str, &str)] = &[
     ("lean-linear", "algo=cma-es&policy=linear&population=12&sigma=0.5&episodes=1"),
     ("lean-ppo", "algo=ppo&policy=mlp&hidden=32x32&critic=32x32&init=orthogonal&squash=clip&lr=0.001"),
     ("lean-memory", "algo=sep-cma-es&policy=gru&hidden=2&init=lecun&population=12&sigma=0.5&episodes=1"),
+    ("robot-ppo", "algo=ppo&policy=mlp&hidden=32x32&critic=32x32&init=orthogonal&squash=clip&lr=0.001&lr-decay=0.002&n-steps=8000&batch-size=256&n-epochs=3&gae=0.9&discount=0.98&std=0.3&episodes=1&reward-scale={fitted}"),
+    ("robot-ars", "algo=ars&policy=linear&init=zero&squash=clip&population=62&sigma=0.05&lr=0.03&top=0.25&lr-decay=0.002&sigma-decay=0.001&episodes=1"),
+    ("robot-cma", "algo=sep-cma-es&policy=mlp&hidden=8&init=lecun&population=64&sigma=0.3&episodes=1"),
     ("tune-es", "algo=es&population=64&sigma=0.03&lr=0.01&weight-decay=0&episodes=4"),
     ("tune-snes", "algo=snes&population=64&sigma=0.1&episodes=4"),
     ("tune-cma", "algo=cma-es&population=32&sigma=0.3&episodes=4"),
@@ -42,6 +46,22 @@ config! {
     }
 }
 
+/// Leaves two significant digits.
+fn two_digits(count: u64) -> u64 {
+    let unit = 10_u64.pow(count.max(10).ilog10() - 1);
+    count / unit * unit
+}
+
+/// A robot needs millions of steps, so its race takes about a minute. One that begins from a trained
+/// policy keeps the entrants that suit such a start.
+pub(crate) fn preset_for_a_robot(step_cost: u64, has_start: bool) -> String {
+    const WORK_IN_A_TURN: u64 = 2_000_000_000;
+    let turn = two_digits((WORK_IN_A_TURN / (step_cost + POLICY_COST)).clamp(10_000, 200_000));
+    let entrants = if has_start { "" } else { "&entrants=robot-ppo.robot-ars.robot-cma" };
+    let step_cost = two_digits(step_cost.min(1_000_000_000));
+    format!("turn-steps={turn}&step-cost={step_cost}&validation=16&test=100{entrants}")
+}
+
 /// Gives a task a race of a few seconds. Its step takes this many multiplications, and its episodes
 /// have at most this many steps.
 pub(crate) fn preset_for(step_cost: u64, horizon: u32) -> String {
@@ -49,10 +69,6 @@ pub(crate) fn preset_for(step_cost: u64, horizon: u32) -> String {
     /// A dear task gets this many steps, as far as that takes at most three times the work.
     const USEFUL_STEPS: u64 = 20_000;
     const FEWEST_STEPS: u64 = 2000;
-    let two_digits = |count: u64| {
-        let unit = 10_u64.pow(count.max(10).ilog10() - 1);
-        count / unit * unit
-    };
     let affordable = WORK_IN_A_TURN / (step_cost + POLICY_COST);
     let turn = affordable.max(USEFUL_STEPS.min(3 * affordable)).max(FEWEST_STEPS);
     // A validation follows every turn, and should take a small share of it.

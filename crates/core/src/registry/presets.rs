@@ -14,6 +14,7 @@ const DECAYING: &str = "es ns-es nsr-es nsra-es";
 const LEGGED: &str = "Hopper-v5 Walker2d-v5 HalfCheetah-v5";
 const HUMANOIDS: &str = "Humanoid-v5 HumanoidStandup-v5";
 const SPATIAL: &str = "Ant-v5 Humanoid-v5 HumanoidStandup-v5";
+const OWN_ROBOTS: &str = "Quadruped Arm Quadrotor Balancer AntWall";
 const REPLAYING: &str = "ddpg maddpg ddpg-om masql pr2-ac";
 
 /// Environments or their families, methods, and the spec for each pair of them. A later row wins.
@@ -118,6 +119,13 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     (SPATIAL, DECAYING, "weight-decay=0"),
     ("Ant-v5", "map-elites", "sigma=0.01&line-sigma=0.2&population=63&iterations=400&trained-bonus=1"),
     ("Ant-v5", "cma-mae", "sigma=0.015&emitters=3&population=21&iterations=400&trained-bonus=1"),
+    (OWN_ROBOTS, "ppo",
+     "n-steps=8000&batch-size=256&n-epochs=3&gae=0.9&discount=0.98&std=0.3&reward-scale=0.03\
+      &lr-decay=0.003&iterations=200"),
+    (OWN_ROBOTS, "es ars pgpe snes sep-cma-es ga ns-ga map-elites dvd ns-es nsr-es nsra-es", "population=62&sigma=0.05"),
+    (OWN_ROBOTS, "ars pgpe", "lr=0.03&sigma-decay=0.001&lr-decay=0.002"),
+    (OWN_ROBOTS, ES_LIKE, "lr=0.02&sigma-decay=0.001"),
+    (OWN_ROBOTS, DECAYING, "weight-decay=0"),
     ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
     ("Control Deceptive Robot Own", "ddpg",
      "hidden=64x64&iterations=20&discount=0.98&reward-scale=0.1&validation=16"),

@@ -35,8 +35,8 @@ use parts::Parts;
 use survey::Survey;
 pub use xml::Xml;
 
-const NOT_PLANAR: &str = "is a free joint, but this editor's model must move in one plane. To train a robot \
-    in 3D, open its file, which gets a task of its own";
+const NOT_PLANAR: &str = "is a free joint, but this task's robot must move in one plane. A robot in 3D \
+    needs a task in Python";
 
 /// A model as far as it could be built, which may be enough only to play a stored policy on it.
 pub struct Reading {

@@ -28,7 +28,9 @@ const MOST_STEPS: i64 = 10_000;
 const ALWAYS: &str = "qpos qvel act ctrl mocap_pos mocap_quat opt_timestep actuator_ctrlrange key_time \
                       key_qpos key_qvel key_act key_ctrl key_mpos key_mquat";
 /// The arrays that the library reads if the code has one of the words before them.
-const IMPLIED: [(&str, &str); 7] = [
+const IMPLIED: [(&str, &str); 9] = [
+    ("mj_step2", "opt_integrator"),
+    ("mj_jac mj_jacBody mj_jacBodyCom mj_jacGeom mj_jacSite", "xanchor xaxis xmat xpos xipos geom_xpos site_xpos"),
     ("sensor", "sensordata"),
     ("get_body_com", "xpos"),
     ("contact ncon", "ncon"),
@@ -105,6 +107,11 @@ pub const MUJOCO_INTRINSICS: &[(&str, Intrinsic)] = &[
         };
         Ok(Tracer::bool(t.robots_model()?.sensors.iter().any(needs)))
     }),
+    // Gives the last so many items of a list, where the episode decides how many.
+    ("last", |t, given| {
+        let (items, count) = (t.items(given[0])?, t.node_of(given[1])?);
+        Ok(Value::Tuple(t.heap.sequence(items, Some(count), false)))
+    }),
     ("show", |t, given| {
         if let (Some(robot), &[Value::Object(model), Value::Object(data)]) = (&mut t.robot, given) {
             robot.shown = Some([model, data]);
@@ -163,12 +170,12 @@ impl Tracer<'_> {
             return Ok(("the model's text".into(), self.str_of(text)?.to_string()));
         }
         let path = self.str_of(path)?;
-        // Gymnasium looks for a bare name in the folder `assets` beside its own robots.
-        let is_bare = !path.contains(['/', '\\']);
-        let found = self.project.open_robots_file(&path).or_else(|| {
+        // Gymnasium's base class looks for a bare name in the folder `assets` beside its own robots.
+        let (path, is_bare) = path.strip_prefix("<assets>/").map_or((&*path, false), |it| (it, true));
+        let found = self.project.open_robots_file(path).or_else(|| {
             self.project.open_robots_file(&format!("assets/{path}")).filter(|_| is_bare)
         });
-        let shown = path.strip_prefix(ROOT).map_or(&*path, |it| it.trim_start_matches('/'));
+        let shown = path.strip_prefix(ROOT).map_or(path, |it| it.trim_start_matches('/'));
         let advice = if is_bare {
             " If it is one of Gymnasium's own, copy it from the folder gymnasium/envs/mujoco/assets."
         } else {
@@ -177,7 +184,7 @@ impl Tracer<'_> {
         match found {
             Some(Ok((_, file))) => Ok((format!("{ROOT}/{}", file.path), file.text.to_owned())),
             Some(Err(why)) => self.refuse(why),
-            None if let Some(own) = STAND_INS.iter().find(|it| *it.file == *path) => Ok((own.file.into(), own.text())),
+            None if let Some(own) = STAND_INS.iter().find(|it| is_bare && it.file == path) => Ok((own.file.into(), own.text())),
             None => self.refuse(format!("The project has no file {shown}. Put it in the project's folder, or drop it on the page too.{advice}")),
         }
     }

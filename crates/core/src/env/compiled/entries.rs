@@ -63,37 +63,46 @@ pub const SHAPED_CAR: EnvEntry = EnvEntry {
     ..PYTHON
 };
 
+/// What the templates of robots share.
+const ROBOT: EnvEntry = EnvEntry {
+    method: "ars",
+    preset: "policy=linear&squash=clip&episodes=1&iterations=200&validation=32&test=200",
+    ..PYTHON
+};
+
 pub const QUADRUPED: EnvEntry = EnvEntry {
     id: "Quadruped",
     title: "Quadruped",
     summary: "Walk and turn at the commanded rates, whatever the load and the floor's friction.",
-    ..PYTHON
+    method: "ppo",
+    ..ROBOT
 };
 
 pub const ARM: EnvEntry = EnvEntry {
     id: "Arm",
     title: "Robot arm",
     summary: "Bring the tip of an arm to a target, and hold it there.",
-    ..PYTHON
+    ..ROBOT
 };
 
 pub const QUADROTOR: EnvEntry = EnvEntry {
     id: "Quadrotor",
     title: "Quadrotor",
     summary: "Fly to a point on four rotors, and hover there.",
-    ..PYTHON
+    ..ROBOT
 };
 
 pub const BALANCER: EnvEntry = EnvEntry {
     id: "Balancer",
     title: "Two-wheeled balancer",
     summary: "Stay upright on two wheels, and near the start.",
-    ..PYTHON
+    ..ROBOT
 };
 
 pub const ANT_WALL: EnvEntry = EnvEntry {
     id: "AntWall",
     title: "Ant behind a wall",
     summary: "Ant is paid for going forwards, which leads it straight into a trap.",
-    ..PYTHON
+    method: "nsr-es",
+    ..ROBOT
 };

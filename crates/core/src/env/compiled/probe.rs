@@ -23,6 +23,8 @@ pub(super) struct Probe {
     pub repeated: usize,
     /// The negative rewards of the worst lane, over as many steps as the horizon has.
     pub cost: f32,
+    /// The mean size of a reward.
+    pub reward: f32,
     pub overflows: bool,
 }
 
@@ -71,6 +73,8 @@ pub(super) fn probe(
         over = terminated.unwrap_or(Mask::splat(0)) | context.is_last();
         found.overflows |= (0..Wide::WIDTH).any(|lane| !reward.lane(lane).is_finite());
         costs = costs + reward.masked(reward.not_above(zero));
+        let sizes = (0..Wide::WIDTH).map(|lane| reward.lane(lane).abs()).filter(|it| it.is_finite());
+        found.reward += sizes.sum::<f32>() / (STEPS as f32 * Wide::WIDTH as f32);
         env.observe(&mut obs);
         env.conclude(all);
         widen(&mut found.observations, &obs);

@@ -77,6 +77,7 @@ impl File {
         };
         if let Some(robot) = &parts.robot {
             spec.step_cost += robot.step_cost;
+            spec.physics.is_users_robot = true;
             spec.notices.remarks.clone_from(&robot.plans[0].model.departures);
         }
         if let Some(Environment { spec: base, render: picture, .. }) = base {
@@ -133,6 +134,7 @@ fn own_spec(program: &Program, probe: &Probe, actions: Actions, horizon: u32) ->
     spec.state.notes = code.state - program.pushed.len();
     spec.state.can_be_pushed = !program.pushed.is_empty();
     spec.scoring.reward_threshold = program.reward_threshold.unwrap_or(f64::INFINITY);
+    spec.scoring.typical_reward = probe.reward;
     spec.scoring.poor_return = (2.0 * probe.cost).into();
     spec.notices.cautions = program.cautions.iter().cloned().chain(overflow).collect();
     spec.notices.objections = program.objections.clone();

@@ -2,7 +2,7 @@
   <!-- The figures are Gymnasium's InvertedPendulum-v5. -->
   <option timestep="0.02" integrator="RK4"/>
   <default>
-    <geom type="capsule" contype="0"/>
+    <geom type="capsule" contype="0" friction="1 0.1 0.1"/>
     <joint damping="1"/>
   </default>
   <worldbody>

@@ -64,9 +64,13 @@ fn own_folder(file: &Path) -> &Path {
     file.ancestors().skip(1).find(|it| !it.join("__init__.py").is_file()).unwrap_or(file)
 }
 
+/// Whether it is the user's home, or holds that.
+fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().is_some_and(|it| it.starts_with(folder))
+}
+
 /// The nearest folder with a landmark, or else the file's own.
 fn project_folder(own: &Path) -> &Path {
-    let is_home = |folder: &Path| std::env::home_dir().is_some_and(|it| it.starts_with(folder));
     let is_marked = |folder: &&Path| LANDMARKS.iter().any(|it| folder.join(it).exists());
     let mut above = own.ancestors().take(1 + HIGHEST).take_while(|it| !is_home(it));
     above.find(is_marked).unwrap_or(own)
@@ -85,21 +89,32 @@ pub(super) fn slashed(path: &Path) -> String {
 struct Folders<'a> {
     /// Paths start here. It is the project's folder, or the one that the command runs in.
     root: &'a Path,
-    /// Only this far may `..` lead.
+    /// Only a robot's files may be outside this folder.
+    widest: &'a Path,
+    /// Only this far may `..` lead to any other file.
     project: &'a Path,
+}
+
+struct Gathered {
+    count: usize,
+    source: String,
+    /// Whether it wants one of a robot's files from above its root.
+    reaches_out: bool,
 }
 
 impl Folders<'_> {
     /// Gives the file's path in the project and its text, if it is there and may be read.
     fn read(&self, wanted: &str) -> Result<Option<(String, String)>> {
         let Some(path) = normalised(wanted) else { return Ok(None) };
-        let bound = if wanted.contains("..") { self.project } else { self.root };
+        let is_robots = is_model(&path) || is_asset(&path);
+        let bound = if wanted.contains("..") { self.project } else { self.widest };
         // A symbolic link may lead anywhere.
         let file = self.root.join(&path).canonicalize().unwrap_or_default();
-        if !file.is_file() || !file.starts_with(bound) || is_gymnasiums(&file) && !is_model(&path) {
+        let is_inside = file.starts_with(self.root) && (is_robots || file.starts_with(bound));
+        if !file.is_file() || !is_inside || is_gymnasiums(&file) && !is_model(&path) {
             return Ok(None);
         }
-        if is_model(&path) || is_asset(&path) {
+        if is_robots {
             return Ok(Some((path.clone(), robots_file(&file, &path))));
         }
         if !is_data(&path) {
@@ -124,11 +139,12 @@ impl Folders<'_> {
         file: &Path,
         mut files: Vec<(String, String)>,
         (entry, settings): (&EnvEntry, &Pairs),
-    ) -> Result<(usize, String)> {
+    ) -> Result<Gathered> {
         files[0].0 = slashed(file.strip_prefix(self.root).unwrap_or(file));
         loop {
-            let count = files.len();
+            let (count, mut reaches_out) = (files.len(), false);
             for path in wanted(entry, &files, settings).map_err(|error| blame(file, error))? {
+                reaches_out |= normalised(&path).is_none() && (is_model(&path) || is_asset(&path));
                 let is_new =
                     normalised(&path).is_some_and(|own| files.iter().all(|it| it.0 != own));
                 files.extend(if is_new { self.read(&path)? } else { None });
@@ -140,7 +156,8 @@ impl Folders<'_> {
                 ));
             }
             if files.len() == count {
-                return Ok((count, joined(files.iter().map(|it| (&*it.0, &*it.1)))));
+                let source = joined(files.iter().map(|it| (&*it.0, &*it.1)));
+                return Ok(Gathered { count, source, reaches_out });
             }
         }
     }
@@ -171,18 +188,27 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
     files.extend(modules);
     files.extend(arguments_file(&written).map(|it| (ARGUMENTS.to_owned(), it)));
 
-    let gather = |root| Folders { root, project }.gather(&file, files.clone(), (entry, &plain));
     // Python also finds files from the folder that it runs in.
     let widest = if typed.is_relative() && project.starts_with(&here) { &here } else { project };
-    let (count, source) = gather(widest)?;
-    // The names of the outer folders stay out of the project, unless it needs them.
-    for root in [own, project].into_iter().filter(|it| *it != widest && count > 1) {
-        let narrower = gather(root)?;
-        if narrower.0 == count {
-            return Ok(narrower.1);
+    let gather = |root| Folders { root, widest, project }.gather(&file, files.clone(), (entry, &plain));
+    let (mut found, mut root) = (gather(widest)?, widest);
+    let mut reaches_out = found.reaches_out;
+    // A robot's model is often in a folder beside the code's.
+    for above in widest.ancestors().skip(1).take(HIGHEST).take_while(|it| !is_home(it)) {
+        if reaches_out {
+            let wider = gather(above)?;
+            reaches_out = wider.reaches_out;
+            (found, root) = if wider.count > found.count { (wider, above) } else { (found, root) };
         }
     }
-    Ok(source)
+    // The names of the outer folders stay out of the project, unless it needs them.
+    for root in [own, project].into_iter().filter(|it| *it != widest && root == widest && found.count > 1) {
+        let narrower = gather(root)?;
+        if narrower.count == found.count {
+            return Ok(narrower.source);
+        }
+    }
+    Ok(found.source)
 }
 
 /// The project of a model alone.
