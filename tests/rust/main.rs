@@ -11,6 +11,7 @@ mod golden;
 mod idle_keys;
 mod optimizer;
 mod overwriting;
+mod own_robots;
 mod own_tasks;
 mod projects;
 mod robots;
