@@ -9,7 +9,7 @@ pub struct Hull {
     /// Each flat face's normal, and its corners anticlockwise from outside.
     pub polygons: Vec<(Vec3, Vec<usize>)>,
     /// The polygons at each vertex.
-    incident: Vec<Vec<usize>>,
+    pub(crate) incident: Vec<Vec<usize>>,
     tree: BoxTree,
 }
 

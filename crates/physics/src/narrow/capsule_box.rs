@@ -2,7 +2,11 @@
 //! second is as far along the axis as that stays over the same face or edge, so that a capsule can lie.
 
 use super::solid::signed;
-use crate::geometry::{Pose, Vec3, add_scaled, dot, scaled, sub, unrotate};
+use super::{Touch, spheres};
+use crate::capsules::nearest_on_segments;
+use crate::geometry::{
+    IDENTITY, Pose, Vec3, add_scaled, cross, dot, normalized, rotate, scaled, sub, unrotate,
+};
 use evotab_math::stats::{larger, smaller};
 use std::array::from_fn;
 
@@ -47,17 +51,70 @@ impl Segment {
         }
         // It runs level with a face, or through the box.
         let middle = f64::midpoint(level[0], level[1]);
-        match level {
-            _ if self.beyond(middle) != [0.0; 3] => level[0],
-            [-1.0, _] => -1.0,
-            [_, 1.0] => 1.0,
-            _ => middle,
+        if self.beyond(middle) == [0.0; 3] { middle } else { level[0] }
+    }
+
+    /// The distance from the box along a direction, which is turned to point at the box.
+    fn gap(&self, direction: Vec3) -> (f64, Vec3) {
+        let reach = dot(self.size, direction.map(f64::abs)) + dot(self.half, direction).abs();
+        let out = dot(self.centre, direction);
+        (out.abs() - reach, scaled(direction, signed(1.0, -out)))
+    }
+
+    /// The ends of the part that is over the faces across this axis.
+    fn over(&self, face: usize) -> [f64; 2] {
+        let sides = (0..3).filter(|&it| it != face && self.half[it] != 0.0);
+        sides.fold([-1.0, 1.0], |[low, high], axis| {
+            let (middle, reach) =
+                (-self.centre[axis] / self.half[axis], self.size[axis] / self.half[axis].abs());
+            [larger(low, middle - reach), smaller(high, middle + reach)]
+        })
+    }
+
+    /// The contacts of a capsule whose very axis is in the box, and the place of a further sphere. It
+    /// leaves by the shortest way, which is through a face or across an edge.
+    fn inside(&self, radius: f64) -> (Vec<Touch>, Option<f64>) {
+        let across = |axis| normalized(cross(IDENTITY[axis], self.half));
+        let ways = (0..6).filter_map(|at| {
+            Some((self.gap(if at < 3 { IDENTITY[at] } else { across(at - 3)? }), at))
+        });
+        let best = ways.reduce(|best, own| if own.0.0 > best.0.0 + 1e-9 { own } else { best });
+        let ((_, normal), way) = best.unwrap_or_default();
+        let corner: Vec3 = from_fn(|axis| signed(self.size[axis], -normal[axis]));
+        let touch = |along| {
+            let point = add_scaled(self.centre, along, self.half);
+            let dist = dot(sub(corner, point), normal) - radius;
+            Touch { dist, pos: add_scaled(point, radius + 0.5 * dist, normal), normal }
+        };
+        if way < 3 {
+            return (self.over(way).map(touch).into(), None);
         }
+        let half_edge = scaled(IDENTITY[way - 3], self.size[way - 3]);
+        let middle = from_fn(|axis| if axis == way - 3 { 0.0 } else { corner[axis] });
+        let [own, on_edge] = nearest_on_segments([(self.centre, self.half), (middle, half_edge)]);
+        let along = dot(sub(own, self.centre), self.half) / dot(self.half, self.half);
+        (vec![touch(along)], self.second(along, on_edge))
+    }
+
+    /// The box's point that is nearest to the one at `along`. If that is on an edge, but the whole line
+    /// comes nearest to that edge beyond a corner, MuJoCo goes on from the corner.
+    fn start(&self, along: f64) -> Vec3 {
+        let beyond = self.beyond(along);
+        let mut point = sub(add_scaled(self.centre, along, self.half), beyond);
+        let mut within = (0..3).filter(|&it| beyond[it] == 0.0);
+        if let (Some(edge), None) = (within.next(), within.next()) {
+            let across: Vec3 = from_fn(|axis| if axis == edge { 0.0 } else { self.half[axis] });
+            let passing = point[edge] - self.half[edge] * dot(beyond, across) / dot(across, across);
+            if passing.abs() > self.size[edge] && along.abs() == 1.0 {
+                point[edge] = signed(self.size[edge], passing);
+            }
+        }
+        point
     }
 
     /// The way from the nearest point to the second sphere, and the axes whose ends stop that way.
-    fn way_on(&self, along: f64) -> Option<(f64, [bool; 3])> {
-        let (point, half) = (add_scaled(self.centre, along, self.half), self.half);
+    fn way_on(&self, along: f64, point: Vec3) -> Option<(f64, [bool; 3])> {
+        let half = self.half;
         let outside: Vec<usize> =
             (0..3).filter(|&it| point[it].abs() > self.size[it] - 1e-12).collect();
         let inwards = |axis: usize| signed(1.0, -half[axis] * point[axis]);
@@ -79,9 +136,8 @@ impl Segment {
         }
     }
 
-    fn second(&self, along: f64) -> Option<f64> {
-        let (way, bounds) = self.way_on(along)?;
-        let on_box = sub(add_scaled(self.centre, along, self.half), self.beyond(along));
+    fn second(&self, along: f64, on_box: Vec3) -> Option<f64> {
+        let (way, bounds) = self.way_on(along, on_box)?;
         let room = |axis: usize| {
             (self.size[axis] - signed(on_box[axis], way * self.half[axis])) / self.half[axis].abs()
         };
@@ -90,11 +146,33 @@ impl Segment {
     }
 }
 
-pub(super) fn centres(capsule: &Pose, half: f64, pose: &Pose, size: Vec3) -> [Option<Vec3>; 2] {
+/// Adds the contacts within the margin, and gives the nearest.
+pub(super) fn collide(
+    (capsule, [radius, half]): (&Pose, [f64; 2]),
+    (pose, size): (&Pose, Vec3),
+    margin: f64,
+    touches: &mut Vec<Touch>,
+) -> Touch {
     let axis = scaled(capsule.rotation[2], half);
     let centre = unrotate(&pose.rotation, sub(capsule.pos, pose.pos));
     let segment = Segment { centre, half: unrotate(&pose.rotation, axis), size };
-    let nearest = segment.nearest();
-    [Some(nearest), segment.second(nearest)]
-        .map(|along| along.map(|it| add_scaled(capsule.pos, it, axis)))
+    let sphere = |along| spheres::on_box(add_scaled(capsule.pos, along, axis), radius, pose, size);
+    let (along, mut nearest) =
+        (segment.nearest(), Touch { dist: f64::INFINITY, ..Touch::default() });
+    let mut add = |touch: Touch| {
+        touches.extend((touch.dist <= margin).then_some(touch));
+        nearest = if touch.dist < nearest.dist { touch } else { nearest };
+    };
+    let second = if segment.beyond(along) == [0.0; 3] {
+        let (all, second) = segment.inside(radius);
+        for Touch { dist, pos, normal } in all {
+            add(Touch { dist, pos: pose.transform(pos), normal: rotate(&pose.rotation, normal) });
+        }
+        second
+    } else {
+        add(sphere(along));
+        segment.second(along, segment.start(along))
+    };
+    second.map(sphere).into_iter().for_each(add);
+    nearest
 }

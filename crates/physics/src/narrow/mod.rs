@@ -5,6 +5,7 @@
 mod boxes;
 mod capsule_box;
 mod convex;
+mod feature;
 mod patch;
 mod solid;
 mod spheres;
@@ -39,10 +40,8 @@ pub(crate) fn collide(
             spheres::on_cylinder(first.pose.pos, radius, &second.pose, [wide, half])
         }
         (&Shape::Capsule { radius, half }, &Shape::Box(size)) => {
-            let [near, other] = capsule_box::centres(&first.pose, half, &second.pose, size)
-                .map(|centre| centre.map(|it| spheres::on_box(it, radius, &second.pose, size)));
-            touches.extend([near, other].into_iter().flatten().filter(|it| it.dist <= margin));
-            return near.unwrap_or_default();
+            let capsule = (&first.pose, [radius, half]);
+            return capsule_box::collide(capsule, (&second.pose, size), margin, touches);
         }
         (&Shape::Box(a), &Shape::Box(b)) => {
             return boxes::collide([(&first.pose, a), (&second.pose, b)], margin, touches);

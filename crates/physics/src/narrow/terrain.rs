@@ -8,6 +8,8 @@ use crate::mesh::HeightField;
 
 /// MuJoCo's `mjMAXCONPAIR`.
 const MOST_CONTACTS: usize = 50;
+/// Prisms that share a seam may each find a contact on it. Within this many metres, those are one.
+const SAME_PLACE: f64 = 1e-4;
 
 /// The upward normal of a triangle.
 pub(super) fn normal_of([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
@@ -38,8 +40,31 @@ fn triangles(field: &HeightField, low: Vec3, high: Vec3) -> Vec<[Vec3; 3]> {
     all
 }
 
-/// Adds the contacts of one prism with a solid that is in the field's frame.
-fn on_prism(top: [Vec3; 3], base: f64, solid: &Solid, margin: f64, touches: &mut Vec<Touch>) {
+/// The prisms' walls are inside the ground. So a contact keeps its normal only if no ground next to it
+/// stands out along that. Any other is measured from its prism's top, unless the ground is flat there.
+fn exposed(touch: Touch, (top, up): ([Vec3; 3], Vec3), all: &[[Vec3; 3]]) -> Option<Touch> {
+    let on_ground = add_scaled(touch.pos, -0.5 * touch.dist, touch.normal);
+    let around = || all.iter().filter(|&&it| is_over(it, on_ground)).flatten();
+    let slope = |corner: &Vec3, normal| {
+        let way = sub(*corner, on_ground);
+        dot(way, normal) / (norm(way) + 1e-4)
+    };
+    if dot(touch.normal, up) > 1.0 - 1e-9 || around().all(|it| slope(it, touch.normal) < 1e-3) {
+        return Some(touch);
+    }
+    let on_solid = add_scaled(touch.pos, 0.5 * touch.dist, touch.normal);
+    let dist = dot(sub(on_solid, top[0]), up);
+    let is_flat = around().all(|&it| dot(sub(it, top[0]), up).abs() < 1e-6);
+    (!is_flat).then(|| Touch { dist, pos: add_scaled(on_solid, -0.5 * dist, up), normal: up })
+}
+
+/// Adds the contacts of one of these prisms with a solid that is in the field's frame.
+fn on_prism(
+    (top, all): ([Vec3; 3], &[[Vec3; 3]]),
+    base: f64,
+    (solid, margin): (&Solid, f64),
+    touches: &mut Vec<Touch>,
+) {
     let Some(up) = normal_of(top) else { return };
     let lowest = add_scaled(solid.support(scaled(up, -1.0)), -solid.rounding(), up);
     let dist = dot(sub(lowest, top[0]), up);
@@ -51,8 +76,12 @@ fn on_prism(top: [Vec3; 3], base: f64, solid: &Solid, margin: f64, touches: &mut
         true => Touch { dist, pos: add_scaled(lowest, -0.5 * dist, up), normal: up },
         false => convex::nearest(&prism, solid),
     };
-    if nearest.dist <= margin && !patch::add([&prism, solid], &nearest, margin, touches) {
-        touches.push(nearest);
+    let own =
+        exposed(nearest, (top, up), all).filter(|it| nearest.dist <= margin && it.dist <= margin);
+    if let Some(own) = own
+        && !patch::add([&prism, solid], &own, margin, touches)
+    {
+        touches.push(own);
     }
 }
 
@@ -75,25 +104,16 @@ pub(crate) fn on_terrain(
     let (mut under, mut found) = (triangles(field, low, high), Vec::new());
     under.retain(|top| top.iter().any(|it| it[2] >= low[2]) && high[2] > -field.size[3]);
     for &top in &under {
-        on_prism(top, -field.size[3], &solid, margin, &mut found);
+        on_prism((top, &under), -field.size[3], (&solid, margin), &mut found);
     }
-    // The prisms' walls are inside the ground. So a contact counts only if no ground next to it
-    // stands out along its normal.
-    let is_exposed = |touch: &Touch| {
-        let on_ground = add_scaled(touch.pos, -0.5 * touch.dist, touch.normal);
-        let mut around = under.iter().filter(|&&top| is_over(top, on_ground)).flatten();
-        around.all(|&corner| {
-            dot(sub(corner, on_ground), touch.normal) < 1e-3 * norm(sub(corner, on_ground)) + 1e-7
-        })
-    };
     let first = touches.len();
-    for touch in found.into_iter().filter(is_exposed) {
+    for touch in found {
         let own = Touch {
             pos: pose.transform(touch.pos),
             normal: rotate(&pose.rotation, touch.normal),
             ..touch
         };
-        let is_new = touches[first..].iter().all(|it| norm(sub(it.pos, own.pos)) > 1e-5);
+        let is_new = touches[first..].iter().all(|it| norm(sub(it.pos, own.pos)) > SAME_PLACE);
         touches.extend((is_new && touches.len() < first + MOST_CONTACTS).then_some(own));
     }
 }
