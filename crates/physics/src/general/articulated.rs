@@ -17,9 +17,12 @@ pub(super) struct Factor<L> {
     pub column: Spatial<L>,
 }
 
-/// The caller fills in the costs, which [`Self::inward`] uses up.
+/// The caller fills in the joints and adds its rows, which [`Self::inward`] uses up.
 pub(super) struct Tree<L> {
-    pub costs: Box<[LinkCost<L>]>,
+    /// The links' rigid costs with what has been added to them. They are large, so one is not copied
+    /// here until something is added, and `is_filled` says which have been.
+    costs: Box<[LinkCost<L>]>,
+    is_filled: Box<[bool]>,
     /// For each link, the inertia and the force at its joint.
     pub joints: Box<[[L; 2]]>,
     pub factors: Box<[Factor<L>]>,
@@ -75,17 +78,14 @@ fn shift<L: Lanes>(inertia: &mut [L; 21], offset: Vec3<L>) {
     }));
 }
 
-impl<L: Lanes> LinkCost<L> {
-    /// Adds ½ weight (wrenchᵀ a)² − push wrenchᵀ a.
-    #[inline(always)]
-    pub(super) fn add_row(&mut self, wrench: &Spatial<L>, weight: L, push: L) {
-        let weighted = wrench.times(weight);
-        each_of_six!(|row| each_of_six!(|column| if column >= row {
-            let at = entry(row, column);
-            self.inertia[at] = self.inertia[at] + weighted.0[row] * wrench.0[column];
-        }));
-        self.force = self.force.plus(&wrench.times(push));
-    }
+/// Repeats a statement for each entry in the upper half of an inertia, with its row and its column.
+macro_rules! each_entry {
+    (|$at:ident, $row:ident, $column:ident| $body:expr) => {
+        each_of_six!(|$row| each_of_six!(|$column| if $column >= $row {
+            let $at = entry($row, $column);
+            $body;
+        }))
+    };
 }
 
 impl<L: Lanes> Tree<L> {
@@ -94,21 +94,59 @@ impl<L: Lanes> Tree<L> {
         let factor = Factor { inverse: zero, free: zero, column: Spatial::zero() };
         Self {
             costs: filled(links, LinkCost::zero()),
+            is_filled: filled(links, false),
             joints: filled(links, [zero; 2]),
             factors: filled(links, factor),
         }
     }
 
-    /// Factors `only` these links, which must be whole trees. A bare link's cost is not read.
     #[inline(always)]
-    pub(super) fn inward(&mut self, plan: &Plan, states: &[LinkState<L>], only: Links) {
-        out_of_line!(for (index, link) in plan.links.iter().enumerate().skip(1).rev() {
+    fn add(&mut self, rigid: &[LinkCost<L>], link: usize, added: &LinkCost<L>) {
+        let (own, rigid) = (&mut self.costs[link], &rigid[link]);
+        if std::mem::replace(&mut self.is_filled[link], true) {
+            own.add(added);
+        } else {
+            each_entry!(|at, row, column| own.inertia[at] = rigid.inertia[at] + added.inertia[at]);
+            own.force = rigid.force.plus(&added.force);
+        }
+    }
+
+    /// Adds ½ weight (wrenchᵀ a)² − push wrenchᵀ a to a link's cost.
+    #[inline(always)]
+    pub(super) fn add_row(
+        &mut self,
+        (rigid, link): (&[LinkCost<L>], usize),
+        wrench: &Spatial<L>,
+        [weight, push]: [L; 2],
+    ) {
+        let (own, rigid, weighted) = (&mut self.costs[link], &rigid[link], wrench.times(weight));
+        if std::mem::replace(&mut self.is_filled[link], true) {
+            each_entry!(|at, row, column| own.inertia[at] =
+                own.inertia[at] + weighted.0[row] * wrench.0[column]);
+            own.force = own.force.plus(&wrench.times(push));
+        } else {
+            each_entry!(|at, row, column| own.inertia[at] =
+                rigid.inertia[at] + weighted.0[row] * wrench.0[column]);
+            own.force = rigid.force.plus(&wrench.times(push));
+        }
+    }
+
+    /// Factors `only` these links, which must be whole trees. A bare link's rigid cost is zero.
+    #[inline(always)]
+    pub(super) fn inward(
+        &mut self,
+        plan: &Plan,
+        (states, rigid): (&[LinkState<L>], &[LinkCost<L>]),
+        only: Links,
+    ) {
+        out_of_line!(for index in (1..plan.links.len()).rev() {
             if only >> index & 1 == 0 {
                 continue;
             }
-            let (state, [armature, qfrc]) = (&states[index], self.joints[index]);
-            let (parents, own) = self.costs.split_at_mut(index);
-            let (cost, mut momentum) = (&own[0], Spatial::zero());
+            let (link, state) = (&plan.links[index], &states[index]);
+            let is_filled = std::mem::take(&mut self.is_filled[index]);
+            let cost = if is_filled { &self.costs[index] } else { &rigid[index] };
+            let ([armature, qfrc], mut momentum) = (self.joints[index], Spatial::zero());
             if link.turns {
                 each_of_six!(
                     |row| momentum.0[row] = dot(block_row(&cost.inertia, row, 0), state.axis)
@@ -124,21 +162,19 @@ impl<L: Lanes> Tree<L> {
             if link.parent == 0 {
                 continue;
             }
-            let mut left = LinkCost {
-                force: passed_up(link, state, cost.force.minus(&column.times(force))),
-                ..*cost
-            };
-            each_of_six!(|row| each_of_six!(|other| if other >= row {
-                let at = entry(row, other);
-                left.inertia[at] = left.inertia[at] - column.0[row] * momentum.0[other];
-            }));
+            let mut left = LinkCost::zero();
+            left.force = passed_up(link, state, cost.force.minus(&column.times(force)));
+            each_entry!(|at, row, other| left.inertia[at] =
+                cost.inertia[at] - column.0[row] * momentum.0[other]);
             if link.is_shifted {
                 shift(&mut left.inertia, state.offset);
             }
-            if plan.links[link.parent].is_bare {
-                parents[link.parent] = left;
+            if plan.links[link.parent].is_bare && !self.is_filled[link.parent] {
+                let parent = &mut self.costs[link.parent];
+                each_entry!(|at, row, other| parent.inertia[at] = left.inertia[at]);
+                (parent.force, self.is_filled[link.parent]) = (left.force, true);
             } else {
-                parents[link.parent].add(&left);
+                self.add(rigid, link.parent, &left);
             }
         });
     }
@@ -163,7 +199,8 @@ impl<L: Lanes> Motion<L> {
         states: &[LinkState<L>],
         qacc_of: impl Fn(usize, L, &Spatial<L>) -> L,
     ) {
-        for (index, link) in plan.links.iter().enumerate().skip(1) {
+        for index in 1..plan.links.len() {
+            let link = &plan.links[index];
             let (state, mut parent) = (&states[index], self.links[link.parent]);
             if link.is_shifted {
                 parent = shifted(&parent, state.offset);

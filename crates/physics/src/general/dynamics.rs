@@ -1,8 +1,8 @@
 //! The links' inertias, and the forces that come from no constraint and no actuator.
 
 use super::data::{Data, Placed};
-use super::plan::{Links, Plan};
-use crate::algebra::{LinkCost, Spatial, Symmetric};
+use super::plan::{Links, Plan, Spindle};
+use crate::algebra::{Spatial, Symmetric};
 use crate::fields::Field;
 use crate::geometry::{Vec3, add, cross, dot, scaled, sub};
 use crate::mj_model::JointType;
@@ -42,6 +42,22 @@ impl<L: Lanes> Data<L> {
         let (mass, moments) =
             (self.arrays[Field::BodyMass][body], self.arrays.row(Field::BodyInertia, body));
         placed_mass(&self.inertial(plan, body), origin, mass, moments)
+    }
+
+    /// The same in fewer operations, for a body that is as easy to turn about all axes across one.
+    #[inline(always)]
+    fn mass_of_spindle(&self, body: usize, spindle: Spindle, origin: Vec3<L>) -> PlacedMass<L> {
+        let (frame, Spindle { axis, across, extra, is_centred }) =
+            (&self.bodies[body].frame, spindle);
+        let mut inertia = outer(frame.rotate(splat(axis))).times(L::splat(extra)).0;
+        for own in &mut inertia[..3] {
+            *own = *own + across;
+        }
+        let mut centre = sub(frame.pos, origin);
+        if !is_centred {
+            centre = add(centre, frame.rotate(self.arrays.row(Field::BodyIpos, body)));
+        }
+        PlacedMass { mass: self.arrays[Field::BodyMass][body], centre, inertia: Symmetric(inertia) }
     }
 
     #[inline(always)]
@@ -98,22 +114,27 @@ impl<L: Lanes> Data<L> {
 #[inline(always)]
 pub(super) fn rigid_costs<L: Lanes>(plan: &Plan, data: &mut Data<L>, only: Links) {
     let is_reweighed = data.uses(Field::BodyMass) || data.uses(Field::BodyInertia);
+    let is_reshaped = data.uses(Field::BodyInertia) || data.uses(Field::BodyIquat);
     for (index, body) in plan.bodies.iter().enumerate() {
         if body.link == 0 || only >> body.link & 1 == 0 {
             continue;
         }
         let link = &data.links[body.link];
-        let mut cost: LinkCost<L> =
-            data.mass_of(plan, index, link.origin).cost(&link.vel, &link.bias);
-        if let (Some([mass, x, y, z]), true) = (body.simple, is_reweighed) {
-            let own =
-                placed_mass(&data.bodies[index], link.origin, L::splat(mass), splat([x, y, z]));
-            cost.inertia = own.cost(&link.vel, &link.bias).inertia;
-        }
+        let mass = match body.spindle {
+            Some(spindle) if !is_reshaped => data.mass_of_spindle(index, spindle, link.origin),
+            _ => data.mass_of(plan, index, link.origin),
+        };
+        let (cost, own) = (mass.cost(&link.vel, &link.bias), &mut data.rigid[body.link]);
         if body.joints.is_empty() {
-            data.rigid[body.link].add(&cost);
+            own.add(&cost);
         } else {
-            data.rigid[body.link] = cost;
+            *own = cost;
+        }
+        // Such a body carries no other, so its link's inertia is all its own.
+        if let (Some([mass, x, y, z]), true) = (body.simple, is_reweighed) {
+            let mass =
+                placed_mass(&data.bodies[index], link.origin, L::splat(mass), splat([x, y, z]));
+            own.inertia = mass.cost(&link.vel, &link.bias).inertia;
         }
     }
 }

@@ -18,20 +18,16 @@ use evotab_math::lanes::Lanes;
 
 const CORIOLIS_ITERATIONS: usize = 4;
 
-/// Puts x in `trial`, for `only` these links. `forces` act on them too.
+/// Puts x in `trial`, for `only` these links. The forces in their rigid costs act on them too.
 #[inline(always)]
 fn correction<L: Lanes>(plan: &Plan, data: &mut Data<L>, only: Links) {
     let h = plan.opt.timestep as f32;
-    for (index, link) in plan.links.iter().enumerate().skip(1).filter(|it| only >> it.0 & 1 == 1) {
+    for index in 1..plan.links.len() {
         let damping = data.damping[index] * h;
         data.tree.joints[index] = [
             data.arrays[Field::DofArmature][index - 1] + damping,
             -damping * data.motion.qacc[index],
         ];
-        if !link.is_bare {
-            data.tree.costs[index].inertia = data.rigid[index].inertia;
-            data.tree.costs[index].force = data.forces[index];
-        }
     }
     if plan.opt.has_fluid() && plan.opt.integrator != Integrator::Euler {
         for (index, body) in
@@ -39,15 +35,15 @@ fn correction<L: Lanes>(plan: &Plan, data: &mut Data<L>, only: Links) {
         {
             for drag in &data.drags(plan, index) {
                 let push = -drag.damping * h * drag.wrench.dot(&data.motion.links[body.link]);
-                data.tree.costs[body.link].add_row(&drag.wrench, drag.damping * h, push);
+                data.tree.add_row((&data.rigid, body.link), &drag.wrench, [drag.damping * h, push]);
             }
         }
     }
-    data.tree.inward(plan, &data.links, only);
+    data.tree.inward(plan, (&data.links, &data.rigid), only);
     data.tree.outward(plan, &data.links, &mut data.trial);
 }
 
-/// Puts in `forces` how the links' inertial forces change if the velocity changes for a time step. They
+/// Puts in the rigid costs how the inertial forces change if the velocity changes for a time step. They
 /// are quadratic in it, so a central difference is exact.
 #[inline(always)]
 fn coriolis_change<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
@@ -70,6 +66,9 @@ fn coriolis_change<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
     if plan.opt.has_fluid() {
         super::forward::inertial_forces(plan, data, only);
     }
+    for (link, cost) in data.rigid.iter_mut().enumerate().filter(|it| only >> it.0 & 1 == 1) {
+        cost.force = data.forces[link];
+    }
 }
 
 /// Says whether `trial` now holds a correction to `qacc`.
@@ -80,7 +79,12 @@ pub(super) fn correct<L: Lanes>(plan: &Plan, data: &mut Data<L>) -> bool {
     {
         return false;
     }
-    data.forces.fill(Spatial::zero());
+    // The forward pass has no more use for these forces, and its next one finds them anew.
+    for (cost, link) in data.rigid.iter_mut().zip(&plan.links) {
+        if !link.is_bare {
+            cost.force = Spatial::zero();
+        }
+    }
     let passes = if plan.gyroscopic == 0 { 0 } else { CORIOLIS_ITERATIONS };
     for pass in 0..=passes {
         if pass > 0 {

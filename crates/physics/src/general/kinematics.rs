@@ -108,7 +108,8 @@ impl<L: Lanes> Data<L> {
 
 #[inline(always)]
 pub(super) fn positions<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
-    for (index, body) in plan.bodies.iter().enumerate().skip(1) {
+    for index in 1..plan.bodies.len() {
+        let body = &plan.bodies[index];
         if body.link == 0 && !data.is_first_pass {
             continue;
         }
@@ -123,11 +124,14 @@ pub(super) fn positions<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
         } else {
             let parent = &data.bodies[body.parent];
             let mut pos = parent.frame.transform(data.arrays.row(Field::BodyPos, index));
-            let mut quat = product(parent.quat, data.arrays.row(Field::BodyQuat, index));
+            let mut quat = parent.quat;
+            if body.is_turned || data.uses(Field::BodyQuat) {
+                quat = unit(product(quat, data.arrays.row(Field::BodyQuat, index)));
+            }
             for joint in body.joints.clone().zip(joints) {
                 data.follow(joint, &mut pos, &mut quat);
             }
-            Placed::new(unit(quat), pos)
+            Placed::new(quat, pos)
         };
     }
     for (index, link) in plan.links.iter().enumerate().filter(|it| it.1.is_shifted) {
@@ -147,10 +151,11 @@ pub(super) fn velocities<L: Lanes>(plan: &Plan, data: &mut Data<L>, only: Links)
     let none = [L::splat(0.0); 3];
     let gravity = if plan.has_gravity { data.arrays.row(Field::Gravity, 0) } else { none };
     data.links[0].bias = Spatial::new(none, sub(none, gravity));
-    for (index, link) in plan.links.iter().enumerate().skip(1) {
+    for index in 1..plan.links.len() {
         if only >> index & 1 == 0 {
             continue;
         }
+        let link = &plan.links[index];
         let (LinkState { mut vel, mut bias, .. }, LinkState { offset, axis, .. }) =
             (data.links[link.parent], data.links[index]);
         if link.is_shifted {

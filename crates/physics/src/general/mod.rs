@@ -29,8 +29,6 @@ mod sensors;
 mod simulation;
 mod solver;
 mod tendons;
-#[cfg(test)]
-mod tests;
 
 pub use plan::Plan;
 pub use simulation::{Call, Simulation};

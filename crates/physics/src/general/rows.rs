@@ -90,18 +90,12 @@ impl<T: Copy> Pool<T> {
         self.count = 0;
     }
 
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self, blank: &T) {
-        self.items.resize(2 * self.count + 8, *blank);
-    }
-
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if self.count == self.items.len() {
-            self.grow(&item);
+        match self.items.get_mut(self.count) {
+            Some(room) => *room = item,
+            None => self.items.push(item),
         }
-        self.items[self.count] = item;
         self.count += 1;
     }
 }

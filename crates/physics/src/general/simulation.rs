@@ -24,11 +24,10 @@ pub struct Call {
 impl Call {
     pub fn new(plan: &Plan, nstep: u32, inputs: Vec<Slot>, outputs: Vec<Slot>) -> Self {
         let (mut in_use, model) = (Fields::default(), &plan.model);
-        // Masses count as in use only if the task has changed them.
-        let is_set = |field: &Field| {
-            ![Field::BodyMass, Field::BodyInertia].contains(field)
-                && model[*field].iter().any(|it| *it != 0.0)
-        };
+        // The plan knows the model's own values of these, so they are in use only if the task sets them.
+        let planned = [Field::BodyMass, Field::BodyInertia, Field::BodyQuat, Field::BodyIquat];
+        let is_set =
+            |field: &Field| !planned.contains(field) && model[*field].iter().any(|it| *it != 0.0);
         let fields = FIELDS
             .iter()
             .map(|it| it.field)

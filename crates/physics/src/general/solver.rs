@@ -16,6 +16,7 @@ use super::coupling::{Coupling, Couplings};
 use super::data::Data;
 use super::plan::{Links, Plan};
 use super::rows::{Cone, Line, Place, Row, Rows};
+use crate::algebra::LinkCost;
 use crate::fields::Field;
 use evotab_math::lanes::{Bits, Lanes};
 
@@ -35,7 +36,7 @@ const ROUNDING: f32 = 1e-12;
 
 #[inline(always)]
 fn add_term<L: Lanes>(
-    tree: &mut Tree<L>,
+    (tree, rigid): (&mut Tree<L>, &[LinkCost<L>]),
     couplings: &mut Couplings<L>,
     place: Place,
     line: &Line<L>,
@@ -47,7 +48,9 @@ fn add_term<L: Lanes>(
             tree.joints[link] = [inertia + weight, force + entry * (weight * line.aref + push)];
         }
         _ if !weight.above(L::splat(0.0)).any() => {}
-        Place::Link(link) => tree.costs[link].add_row(&line.wrench, weight, weight * line.aref),
+        Place::Link(link) => {
+            tree.add_row((rigid, link), &line.wrench, [weight, weight * line.aref])
+        }
         _ => couplings.all.push(Coupling { place, line: *line, weight }),
     }
 }
@@ -70,13 +73,17 @@ fn rows_of<'a, L>(all: &'a [Row<L>], cone: &Cone<L>) -> &'a [Row<L>] {
 /// Puts in `trial` the minimum of the quadratics at the present guess.
 #[inline(always)]
 fn newton_step<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
-    let (Data { tree, couplings, rows, links, trial, .. }, zero) = (data, L::splat(0.0));
+    let Data { tree, couplings, rows, links, trial, rigid, arrays, qfrc, .. } = data;
+    let zero = L::splat(0.0);
     out_of_line!({
+        for dof in 0..plan.links.len() - 1 {
+            tree.joints[dof + 1] = [arrays[Field::DofArmature][dof], qfrc[dof + 1]];
+        }
         couplings.all.clear();
         for row in rows.single.iter() {
             let (force, is_free) = row.response(row.residual);
             add_term(
-                tree,
+                (tree, rigid),
                 couplings,
                 row.place,
                 &row.line,
@@ -89,25 +96,15 @@ fn newton_step<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
             let slip = hessian.slip_line(own);
             for (at, row) in own.iter().enumerate() {
                 let (line, weight) = hessian.term(at, &row.line, &slip);
-                add_term(tree, couplings, row.place, &line, [weight, zero]);
+                add_term((tree, rigid), couplings, row.place, &line, [weight, zero]);
             }
         }
     });
-    tree.inward(plan, links, Links::MAX);
+    tree.inward(plan, (links, rigid), Links::MAX);
     if !couplings.all.is_empty() {
         out_of_line!(couplings.solve(plan, links, tree));
     }
     tree.outward(plan, links, trial);
-}
-
-#[inline(always)]
-fn load_costs<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
-    for (index, link) in plan.links.iter().enumerate().skip(1) {
-        data.tree.joints[index] = [data.arrays[Field::DofArmature][index - 1], data.qfrc[index]];
-        if !link.is_bare {
-            data.tree.costs[index] = data.rigid[index];
-        }
-    }
 }
 
 struct Verdict<L> {
@@ -246,9 +243,10 @@ fn measure<L: Lanes>(data: &mut Data<L>) {
 
 #[inline(always)]
 pub(super) fn solve<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
-    out_of_line!({
+    let has_rows = !data.rows.single.is_empty() || !data.rows.cones.is_empty();
+    if has_rows {
         let keeps = if data.is_first_pass { L::Bits::splat(0) } else { data.live };
-        if !data.rows.single.is_empty() || !data.rows.cones.is_empty() {
+        out_of_line!({
             data.motion.spread(
                 plan,
                 &data.links,
@@ -256,12 +254,14 @@ pub(super) fn solve<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
                 |_, own, _| own.masked(keeps),
             );
             measure(data);
-        }
-    });
+        });
+    }
     let mut done = L::Bits::splat(0);
     for iteration in 0..MOST_ITERATIONS {
-        out_of_line!(load_costs(plan, data));
         newton_step(plan, data);
+        if !has_rows {
+            return std::mem::swap(&mut data.motion, &mut data.trial);
+        }
         let (is_right, work) = out_of_line!(judge(data));
         let mut share = L::splat(1.0);
         if iteration >= WHOLE_STEPS && (!is_right & !done).any() {
