@@ -219,7 +219,7 @@ impl Reader<'_> {
     pub(super) fn read_actuators(&mut self, matrix: &MassMatrix) -> Result<()> {
         for element in self.listed("actuator").iter().filter(|it| ACTUATORS.contains(&it.tag())) {
             let outcome = self.add_actuator(&self.defaults.apply(element, None)?, matrix);
-            self.refusals.extend(outcome.err());
+            self.pass_over(outcome)?;
         }
         Ok(())
     }

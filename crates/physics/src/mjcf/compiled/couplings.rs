@@ -12,34 +12,39 @@ use crate::quaternion::exactly_unit;
 use crate::refusal::Result;
 
 impl Reader<'_> {
+    /// The indices of what two attributes name, in rising order.
+    fn find_both(&self, element: &Element, keys: [&str; 2], per: Per) -> Result<[usize; 2]> {
+        let [a, b] = [self.find(element, keys[0], per)?, self.find(element, keys[1], per)?];
+        Ok([a.min(b), a.max(b)])
+    }
+
+    fn add_pair(&mut self, element: &Element) -> Result<()> {
+        let [first, second] = self.find_both(element, ["geom1", "geom2"], Per::Geom)?;
+        let (solver, gap) = (solver_params(element, "")?, element.amount("gap", 0.0)?);
+        let condim = element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0';
+        let friction = element.numbers("friction", [1.0, 1.0, 0.005, 0.0001, 0.0001])?;
+        self.add_named(Per::Pair, element, MOST_GEOMS)?;
+        self.model.push(Field::PairGeom1, &[first as f64]);
+        self.model.push(Field::PairGeom2, &[second as f64]);
+        self.model.push(Field::PairDim, &[condim.into()]);
+        self.model.push(Field::PairSolref, &solver.solref);
+        self.model.push(Field::PairSolimp, &solver.solimp);
+        self.model.push(Field::PairMargin, &[solver.margin]);
+        self.model.push(Field::PairGap, &[gap]);
+        self.model.push(Field::PairFriction, &friction);
+        Ok(())
+    }
+
     pub(super) fn read_contacts(&mut self) -> Result<()> {
         for element in self.listed("contact") {
-            let both = |keys: [&str; 2], per| {
-                let [a, b] =
-                    [self.find(&element, keys[0], per)?, self.find(&element, keys[1], per)?];
-                Ok([a.min(b), a.max(b)])
+            let outcome = match element.tag() {
+                "exclude" => self
+                    .find_both(&element, ["body1", "body2"], Per::Body)
+                    .map(|bodies| _ = self.model.excluded.insert(bodies)),
+                "pair" => self.add_pair(&self.defaults.apply(&element, None)?),
+                _ => Ok(()),
             };
-            if element.tag() == "exclude" {
-                let bodies = both(["body1", "body2"], Per::Body)?;
-                self.model.excluded.insert(bodies);
-            } else if element.tag() == "pair" {
-                let ([first, second], element) =
-                    (both(["geom1", "geom2"], Per::Geom)?, self.defaults.apply(&element, None)?);
-                self.add_named(Per::Pair, &element, MOST_GEOMS)?;
-                let solver = solver_params(&element, "")?;
-                let condim = element.choice("condim", &["3", "1", "4", "6"])?.as_bytes()[0] - b'0';
-                self.model.push(Field::PairGeom1, &[first as f64]);
-                self.model.push(Field::PairGeom2, &[second as f64]);
-                self.model.push(Field::PairDim, &[condim.into()]);
-                self.model.push(Field::PairSolref, &solver.solref);
-                self.model.push(Field::PairSolimp, &solver.solimp);
-                self.model.push(Field::PairMargin, &[solver.margin]);
-                self.model.push(Field::PairGap, &[element.amount("gap", 0.0)?]);
-                self.model.push(
-                    Field::PairFriction,
-                    &element.numbers("friction", [1.0, 1.0, 0.005, 0.0001, 0.0001])?,
-                );
-            }
+            self.pass_over(outcome)?;
         }
         Ok(())
     }
@@ -97,43 +102,45 @@ impl Reader<'_> {
         Ok((bodies, data))
     }
 
+    /// The two joints of an equality, and its `eq_data`.
+    fn between_joints(&mut self, element: &Element) -> Result<([f64; 2], Vec<f64>)> {
+        let known = "name class active solref solimp joint1 joint2 polycoef";
+        let unknown = element.node().attributes().filter(|it| !lists(known, it.name()));
+        self.refusals.extend(unknown.map(|it| element.bad(it.name(), "which is not supported")));
+        let first = self.find_scalar_joint(element, "joint1")?;
+        let second = element.text("joint2").map(|_| self.find_scalar_joint(element, "joint2"));
+        let joints = [first as f64, second.transpose()?.map_or(-1.0, |it| it as f64)];
+        let factors = element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
+        Ok((joints, [&factors[..], &[0.0; 5], &[1.0]].concat()))
+    }
+
+    fn add_equality(&mut self, element: &Element, kind: EqualityType) -> Result<()> {
+        let (objects, data) = if kind == EqualityType::Joint {
+            self.between_joints(element)?
+        } else {
+            self.between_bodies(element, kind)
+                .map(|(bodies, data)| (bodies.map(|it| it as f64), data))?
+        };
+        let solver = solver_params(element, "")?;
+        let is_active = element.choice("active", &["true", "false"])? == "true";
+        self.add_other(Per::Equality, element)?;
+        self.model.push(Field::EqType, &[f64::from(kind as u8)]);
+        self.model.push(Field::EqObj1id, &objects[..1]);
+        self.model.push(Field::EqObj2id, &objects[1..]);
+        self.model.push(Field::EqActive0, &[is_active.into()]);
+        self.model.push(Field::EqSolref, &solver.solref);
+        self.model.push(Field::EqSolimp, &solver.solimp);
+        self.model.push(Field::EqData, &data);
+        Ok(())
+    }
+
     pub(super) fn read_equalities(&mut self) -> Result<()> {
         for element in self.listed("equality") {
-            let Some(kind) = EqualityType::WORDS.iter().position(|it| *it == element.tag()) else {
-                continue;
-            };
-            let (kind, element) = (EqualityType::ALL[kind], self.defaults.apply(&element, None)?);
-            self.add_other(Per::Equality, &element)?;
-            let (objects, data) = if kind == EqualityType::Joint {
-                let known = "name class active solref solimp joint1 joint2 polycoef";
-                let unknown = element.node().attributes().filter(|it| !lists(known, it.name()));
-                self.refusals
-                    .extend(unknown.map(|it| element.bad(it.name(), "which is not supported")));
-                let second = element
-                    .text("joint2")
-                    .map(|_| self.find_scalar_joint(&element, "joint2"))
-                    .transpose()?;
-                let joints = [
-                    self.find_scalar_joint(&element, "joint1")? as f64,
-                    second.map_or(-1.0, |it| it as f64),
-                ];
-                let factors = element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
-                (joints, [&factors[..], &[0.0; 5], &[1.0]].concat())
-            } else {
-                self.between_bodies(&element, kind)
-                    .map(|(bodies, data)| (bodies.map(|it| it as f64), data))?
-            };
-            let solver = solver_params(&element, "")?;
-            self.model.push(Field::EqType, &[f64::from(kind as u8)]);
-            self.model.push(Field::EqObj1id, &objects[..1]);
-            self.model.push(Field::EqObj2id, &objects[1..]);
-            self.model.push(
-                Field::EqActive0,
-                &[f64::from(element.choice("active", &["true", "false"])? == "true")],
-            );
-            self.model.push(Field::EqSolref, &solver.solref);
-            self.model.push(Field::EqSolimp, &solver.solimp);
-            self.model.push(Field::EqData, &data);
+            if let Some(kind) = EqualityType::WORDS.iter().position(|it| *it == element.tag()) {
+                let element = self.defaults.apply(&element, None)?;
+                let outcome = self.add_equality(&element, EqualityType::ALL[kind]);
+                self.pass_over(outcome)?;
+            }
         }
         Ok(())
     }

@@ -152,6 +152,7 @@ impl<'a> Reader<'a> {
                 pairs.len()
             )));
         }
+        self.note_colliders(&pairs);
         let mut touching: Vec<usize> = pairs.iter().flat_map(|it| it.geoms).collect();
         touching.sort_unstable();
         touching.dedup();

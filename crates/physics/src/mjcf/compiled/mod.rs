@@ -5,6 +5,7 @@ mod assets;
 mod bodies;
 mod constants;
 mod couplings;
+mod departures;
 mod frames;
 mod geoms;
 mod keyframes;
@@ -32,6 +33,8 @@ pub use trim::without_looks;
 /// The flags that the general engine follows. `schema.rs` has those that must keep their default.
 const FLAGS: &str = "constraint contact limit frictionloss equality gravity eulerdamp filterparent \
                      clampctrl multiccd";
+
+const MOST_REFUSALS: usize = 500;
 
 /// A model, with the files that it came from.
 pub struct Compiled {
@@ -91,6 +94,15 @@ impl<'a> Reader<'a> {
         let found = self.model.names(per).iter().position(|it| it == name && !name.is_empty());
         let kind = format!("{per:?}").to_lowercase();
         found.ok_or_else(|| element.bad(key, &format!("but no {kind} has that name")))
+    }
+
+    /// Notes what is wrong with a part, and goes on unless there are more causes than anyone would read.
+    fn pass_over(&mut self, outcome: Result<()>) -> Result<()> {
+        match outcome {
+            Err(refusal) if self.refusals.len() < MOST_REFUSALS => self.refusals.push(refusal),
+            other => return other,
+        }
+        Ok(())
     }
 
     fn is_implicit(&self) -> bool {

@@ -114,7 +114,7 @@ impl Reader<'_> {
             let (mut sensor, count) = match self.sensor(&element) {
                 Ok(found) => found,
                 Err(refusal) => {
-                    self.refusals.push(refusal);
+                    self.pass_over(Err(refusal))?;
                     continue;
                 }
             };

@@ -118,13 +118,11 @@ impl Reader<'_> {
         for element in self.listed("tendon") {
             check_room(&element, self.tendons.len(), MOST_OTHERS, "tendons")?;
             let element = self.defaults.apply(&element, None)?;
-            match self.tendon(&element, matrix) {
-                Ok(tendon) => {
-                    self.model.tendons.push(tendon);
-                    self.tendons.push(element.name().unwrap_or_default());
-                }
-                Err(refusal) => self.refusals.push(refusal),
-            }
+            let outcome = self.tendon(&element, matrix).map(|tendon| {
+                self.model.tendons.push(tendon);
+                self.tendons.push(element.name().unwrap_or_default());
+            });
+            self.pass_over(outcome)?;
         }
         Ok(())
     }
