@@ -1,19 +1,13 @@
 //! The reader's arrays and the engine's single steps against MuJoCo's. An error is |a − b| / (1 + |b|).
 
+use crate::files::{SAMPLE, lines};
 use crate::recording::{Step, compare};
-use serde_json::Value;
 use std::collections::BTreeMap;
 
-const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/models.jsonl");
 const CLOSE: f64 = 1e-3;
 const CLOSE_ARRAY: f64 = 1e-5;
 /// Forces and accelerations have the error of a velocity, divided by the time step.
 const CLOSE_OUTPUT: f64 = 2e-2;
-
-fn lines(path: &str) -> Vec<Value> {
-    let text = std::fs::read_to_string(path).expect("the recording is there");
-    text.lines().map(|it| serde_json::from_str(it).expect("it is JSON")).collect()
-}
 
 #[test]
 fn the_sample_is_read_and_stepped_as_in_mujoco() {

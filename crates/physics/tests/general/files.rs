@@ -1,9 +1,18 @@
-//! Reads a model as a project would hold it.
+//! Reads recordings, and models as a project would hold them.
 
 use evotab_physics::mesh::{ENDINGS, digested};
 use evotab_physics::mj_model::MjModel;
 use evotab_physics::mjcf::compiled;
 use evotab_physics::mjcf::includes::Absence;
+use serde_json::Value;
+
+/// A few random models, with MuJoCo's arrays and steps.
+pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/models.jsonl");
+
+pub fn lines(path: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(path).expect("the recording is there");
+    text.lines().map(|it| serde_json::from_str(it).expect("it is JSON")).collect()
+}
 
 fn open(path: &str) -> Result<(String, String), Absence> {
     let bytes = std::fs::read(path).map_err(|_| Absence::Missing)?;

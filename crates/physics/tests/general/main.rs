@@ -2,5 +2,9 @@
 
 mod against_mujoco;
 mod files;
+mod lanes;
+mod meshes;
+mod reading;
 mod recording;
+mod robots;
 mod speed;
