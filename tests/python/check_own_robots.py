@@ -33,6 +33,8 @@ MODEL = """<mujoco>
           <joint name="wrist" type="ball" damping="0.05"/>
           <geom type="ellipsoid" pos="0.05 0 0" size="0.05 0.03 0.02"/>
           <site name="tip" pos="0.1 0 0"/>
+          <site name="down" zaxis="1 0.2 -1"/><site name="up" zaxis="-0.3 0.1 -1"/>
+          <site name="back" pos="0.1 0 0" zaxis="-1 0 -1"/>
         </body>
       </body>
     </body>
@@ -45,6 +47,7 @@ MODEL = """<mujoco>
     <gyro name="gyro" site="imu"/><accelerometer name="feel" site="imu"/><velocimeter site="tip"/>
     <touch name="touch" site="sole"/><jointpos joint="lift"/><jointvel joint="lift"/>
     <framepos objtype="site" objname="tip" reftype="body" refname="target"/>
+    <rangefinder site="down"/><rangefinder site="up"/><rangefinder site="back"/><rangefinder site="tip" cutoff="0.5"/>
     <framequat objtype="body" objname="hand"/>
   </sensor>
   <keyframe><key name="bent" qpos="0 0 0.0995 1 0 0 0 0.4 1 0 0 0" ctrl="0.4 0"/></keyframe>

@@ -59,16 +59,19 @@ fn looks_and_comments_change_neither_the_run_nor_its_link() {
 <material name="red" rgba="1 0 0 1"/></asset>"#;
     let shell = r#"<geom type="mesh" mesh="shell" contype="0" conaffinity="0" density="0"/><site"#;
     let dressed = example("xml").replace("<mujoco>", looks).replace("<site", shell);
-    let (plain, without) = (pole(example("xml"), example("python")), pole(&dressed, example("python")));
+    let (plain, without) =
+        (pole(example("xml"), example("python")), pole(&dressed, example("python")));
     let with = pole(&dressed, example("python"));
     fs::write(with.path().join("shell.obj"), PYRAMID).unwrap();
-    let [plain, without, with] = [plain, without, with].map(|it| trained(&spec(it.path(), "pole.py")));
+    let [plain, without, with] =
+        [plain, without, with].map(|it| trained(&spec(it.path(), "pole.py")));
     assert_eq!(plain["fingerprint"], with["fingerprint"]);
     assert_eq!(without["link"], with["link"]);
     let packed = with["link"].as_str().unwrap().split("source=").nth(1).unwrap().split('&').next();
     let alphabet = base32::Alphabet::Rfc4648HexLower { padding: false };
     let deflated = base32::decode(alphabet, packed.unwrap()).unwrap();
-    let source = String::from_utf8(miniz_oxide::inflate::decompress_to_vec(&deflated).unwrap()).unwrap();
+    let source =
+        String::from_utf8(miniz_oxide::inflate::decompress_to_vec(&deflated).unwrap()).unwrap();
     assert!(source.contains("type=\"ball\"") && !source.contains("secret"), "{source}");
 }
 
@@ -81,7 +84,8 @@ fn all_causes_against_a_model_come_at_once_with_their_files_and_lines() {
     fs::write(folder.path().join("more.xml"), more).unwrap();
     for file in ["pole.py", "pole.xml"] {
         let (status, _, message) = evotab(&["train", &spec(folder.path(), file)]);
-        let causes = ["pole.xml, line 5: ", "springdamper", "more.xml, line 2: ", "python -m evotab train"];
+        let causes =
+            ["pole.xml, line 5: ", "springdamper", "more.xml, line 2: ", "python -m evotab train"];
         assert!(status == 2 && causes.iter().all(|it| message.contains(it)), "{message}");
     }
 }
@@ -108,7 +112,11 @@ fn a_model_and_a_mesh_are_found_in_folders_beside_the_codes() {
     let model = example("xml").replace("<mujoco>", asset);
     let model = model.replace("<site", "<geom type=\"mesh\" mesh=\"tip\" pos=\"0 0 0.6\"/><site");
     let task = example("python").replace(".parent / \"", ".parent.parent / \"models/");
-    let folder = project(&[("code/pole.py", &task), ("models/pole.xml", &model), ("meshes/tip.obj", PYRAMID)]);
+    let folder = project(&[
+        ("code/pole.py", &task),
+        ("models/pole.xml", &model),
+        ("meshes/tip.obj", PYRAMID),
+    ]);
     for file in ["code/pole.py", "models/pole.xml"] {
         let summary = trained(&spec(folder.path(), file));
         assert!(succeeds(&["verify", summary["link"].as_str().unwrap()]).0.starts_with("Verified"));
@@ -119,14 +127,20 @@ fn a_model_and_a_mesh_are_found_in_folders_beside_the_codes() {
 
 #[test]
 fn a_model_alone_gets_the_task_that_the_command_prints() {
-    let free = CART.replace("<joint name=\"lift\" type=\"slide\" axis=\"0 0 1\"/>", "<freejoint/><geom size=\"0.05\"/><body>");
+    let free = CART.replace(
+        "<joint name=\"lift\" type=\"slide\" axis=\"0 0 1\"/>",
+        "<freejoint/><geom size=\"0.05\"/><body>",
+    );
     let free = free.replace("</body>", "</body></body>");
-    for (model, goal) in [(example("xml"), "on a fixed base"), (CART, "endless slide"), (&free, "moves freely")] {
+    for (model, goal) in
+        [(example("xml"), "on a fixed base"), (CART, "endless slide"), (&free, "moves freely")]
+    {
         let folder = project(&[("my robot.xml", model)]);
         let task = succeeds(&["task", text(&folder.path().join("my robot.xml"))]).0;
         assert!(task.lines().next().unwrap().contains(goal), "{task}");
         fs::write(folder.path().join("task.py"), task).unwrap();
-        let [alone, saved] = ["my robot.xml", "task.py"].map(|it| trained(&spec(folder.path(), it)));
+        let [alone, saved] =
+            ["my robot.xml", "task.py"].map(|it| trained(&spec(folder.path(), it)));
         assert_eq!(alone["fingerprint"], saved["fingerprint"]);
     }
 }
@@ -135,11 +149,17 @@ fn a_model_alone_gets_the_task_that_the_command_prints() {
 fn a_wrapper_goes_round_a_models_task_and_a_model_borrows_a_robots_rules() {
     let wrapper = "import gymnasium as gym\nclass Flat(gym.RewardWrapper):\n    def reward(self, reward):\n        return 2.0\n";
     let models = [("cart.xml", CART), ("cheetah.xml", evotab_physics::mjcf::models::CHEETAH)];
-    let folder = project(&[("flat.py", wrapper), models[0], models[1], ("ant.xml", evotab_physics::mjcf::models::ANT)]);
+    let folder = project(&[
+        ("flat.py", wrapper),
+        models[0],
+        models[1],
+        ("ant.xml", evotab_physics::mjcf::models::ANT),
+    ]);
     for (model, _) in models {
         let base = format!("&base={}", text(&folder.path().join(model)));
         assert_eq!(trained(&(spec(folder.path(), "flat.py") + &base))["return"], 40.0);
     }
-    let borrowed = spec(folder.path(), "ant.xml") + "&base=ant&arg-healthy-reward=100&arg-terminate-when-unhealthy=off";
+    let borrowed = spec(folder.path(), "ant.xml")
+        + "&base=ant&arg-healthy-reward=100&arg-terminate-when-unhealthy=off";
     assert!(trained(&borrowed)["return"].as_f64().unwrap() > 1500.0);
 }

@@ -72,6 +72,7 @@ pub enum Sensor {
     /// A quantity in a site's own axes.
     Local(Quantity, usize),
     Touch(usize),
+    Range(usize),
     SubtreeLinVel(usize),
     /// A model may have it, but its task may not read it.
     Unsupported,
@@ -329,7 +330,7 @@ impl MjModel {
                 },
                 Sensor::SubtreeLinVel(_) => Stage::Velocity,
                 Sensor::Touch(_) => Stage::Force,
-                Sensor::BallQuat(_) | Sensor::Unsupported => Stage::Position,
+                Sensor::BallQuat(_) | Sensor::Range(_) | Sensor::Unsupported => Stage::Position,
             };
         }
         match slot.field().about().role {

@@ -112,7 +112,7 @@ mod tests {
             "numpy._files",
             "pandas",
             "scipy.integrate",
-"scipy.spatial.transform",
+            "scipy.spatial.transform",
             "pygame",
             "mujoco",
             "gymnasium.envs.mujoco",

@@ -100,7 +100,9 @@ impl Experiment {
                 format!("entrants=lean-ppo.lean-linear.lean-memory&{}", presets::FRUGAL)
             }
             (true, true) => format!("entrants=tune-ppo.tune-cma&{}", presets::FRUGAL),
-            (_, has_start) if self.task.env.physics.is_users_robot => auto::preset_for_a_robot(self.task.env.step_cost, has_start),
+            (_, has_start) if self.task.env.physics.is_users_robot => {
+                auto::preset_for_a_robot(self.task.env.step_cost, has_start)
+            }
             _ => auto::preset_for(self.task.env.step_cost, self.task.horizon()),
         })
     }

@@ -21,7 +21,7 @@ pub const ENTRANTS: &[(&str, &str)] = &[
     ("lean-ppo", "algo=ppo&policy=mlp&hidden=32x32&critic=32x32&init=orthogonal&squash=clip&lr=0.001"),
     ("lean-memory", "algo=sep-cma-es&policy=gru&hidden=2&init=lecun&population=12&sigma=0.5&episodes=1"),
     ("robot-ppo", "algo=ppo&policy=mlp&hidden=32x32&critic=32x32&init=orthogonal&squash=clip&lr=0.001&lr-decay=0.002&n-steps=8000&batch-size=256&n-epochs=3&gae=0.9&discount=0.98&std=0.3&episodes=1&reward-scale={fitted}"),
-    ("robot-ars", "algo=ars&policy=linear&init=zero&squash=clip&population=62&sigma=0.05&lr=0.03&top=0.25&lr-decay=0.002&sigma-decay=0.001&episodes=1"),
+    ("robot-ars", "algo=ars&policy=linear&init=zero&squash=clip&population=64&sigma=0.05&lr=0.03&top=0.25&lr-decay=0.002&sigma-decay=0.001&episodes=1"),
     ("robot-cma", "algo=sep-cma-es&policy=mlp&hidden=8&init=lecun&population=64&sigma=0.3&episodes=1"),
     ("tune-es", "algo=es&population=64&sigma=0.03&lr=0.01&weight-decay=0&episodes=4"),
     ("tune-snes", "algo=snes&population=64&sigma=0.1&episodes=4"),

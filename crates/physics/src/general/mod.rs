@@ -24,6 +24,7 @@ mod kinematics;
 mod limits;
 mod outputs;
 mod plan;
+mod rays;
 mod rows;
 mod sensors;
 mod simulation;

@@ -3,6 +3,7 @@
 use super::data::{Data, Placed};
 use super::outputs::{Wanted, subtree_centres};
 use super::plan::{Plan, narrowed};
+use super::rays::inside;
 use super::rows::moved_wrench;
 use super::solver;
 use crate::algebra::Spatial;
@@ -10,66 +11,7 @@ use crate::fields::{Field, Stage};
 use crate::geometry::{Vec3, add, add_scaled, cross, dot, scaled, sub, unrotate};
 use crate::mj_model::{GeomType, Object, Quantity, Sensor};
 use crate::quaternion::{Quat, inverse, product, unit};
-use crate::rigid::splat;
 use evotab_math::lanes::Lanes;
-
-/// The part of a ray that is inside a shape, as multiples of its direction.
-struct Span<L>([L; 2]);
-
-impl<L: Lanes> Span<L> {
-    #[inline(always)]
-    fn ahead() -> Self {
-        Self([L::splat(0.0), L::splat(f32::MAX)])
-    }
-
-    /// Keeps the part that is within a distance of 1 from the origin.
-    #[inline(always)]
-    fn within_unit(self, start: Vec3<L>, way: Vec3<L>) -> Self {
-        let square = dot(way, way).at_least(L::splat(1e-20));
-        let nearest = -dot(start, way) / square;
-        let passing = add_scaled(start, nearest, way);
-        let room = (L::splat(1.0) - dot(passing, passing)) / square;
-        let half = L::select(room.below(L::splat(0.0)), L::splat(-1.0), room.magnitude().sqrt());
-        Self([self.0[0].at_least(nearest - half), self.0[1].at_most(nearest + half)])
-    }
-
-    /// Keeps the part inside an ellipsoid. A scale of zero makes that endless along an axis.
-    #[inline(always)]
-    fn within(self, [start, way]: [Vec3<L>; 2], [a, b, c]: Vec3<f32>) -> Self {
-        self.within_unit(
-            [start[0] * a, start[1] * b, start[2] * c],
-            [way[0] * a, way[1] * b, way[2] * c],
-        )
-    }
-
-    #[inline(always)]
-    fn is_some(&self) -> L::Bits {
-        self.0[0].not_above(self.0[1])
-    }
-}
-
-/// The lanes in which a ray, in a site's own frame, meets the site.
-#[inline(always)]
-fn meets<L: Lanes>(kind: GeomType, [a, b, c]: Vec3<f32>, ray: [Vec3<L>; 2]) -> L::Bits {
-    let [x, y, z] = [1.0 / a, 1.0 / b, 1.0 / c];
-    let cylinder = Span::ahead().within(ray, [x, x, 0.0]).within(ray, [0.0, 0.0, y]).is_some();
-    match kind {
-        GeomType::Sphere => Span::ahead().within(ray, [x; 3]).is_some(),
-        GeomType::Ellipsoid => Span::ahead().within(ray, [x, y, z]).is_some(),
-        GeomType::Cylinder => cylinder,
-        GeomType::Capsule => {
-            let ends = [add(ray[0], splat([0.0, 0.0, b])), sub(ray[0], splat([0.0, 0.0, b]))];
-            cylinder
-                | Span::ahead().within([ends[0], ray[1]], [x; 3]).is_some()
-                | Span::ahead().within([ends[1], ray[1]], [x; 3]).is_some()
-        }
-        _ => Span::ahead()
-            .within(ray, [x, 0.0, 0.0])
-            .within(ray, [0.0, y, 0.0])
-            .within(ray, [0.0, 0.0, z])
-            .is_some(),
-    }
-}
 
 impl<L: Lanes> Data<L> {
     /// The normal forces of the contacts of a site's body whose outward normals meet the site.
@@ -93,7 +35,7 @@ impl<L: Lanes> Data<L> {
                 unrotate(&frame.axes, outwards),
             ];
             let force = dot(self.contact_wrench(plan, contact).linear(), contact.frame[0]);
-            sum = sum + force.masked(meets(kind, size, ray) & contact.lanes);
+            sum = sum + force.masked(inside(kind, size, ray).is_some() & contact.lanes);
         }
         sum
     }
@@ -212,6 +154,7 @@ pub(super) fn sense<L: Lanes>(plan: &Plan, data: &mut Data<L>, wanted: &Wanted) 
                 numbers = padded(unrotate(&own.0.frame.axes, data.vector(plan, quantity, &own)));
             }
             Sensor::Touch(site) => numbers[0] = data.touch(plan, site),
+            Sensor::Range(site) => numbers[0] = out_of_line!(data.range(plan, site)),
             Sensor::SubtreeLinVel(body) => numbers = padded(data.subtree_velocity(plan, body)),
             Sensor::Unsupported => continue,
         }

@@ -12,4 +12,5 @@ mod terrain;
 pub use digest::{Digest, Weighing};
 pub use files::{ENDINGS, digested};
 pub use hull::Hull;
+pub(crate) use terrain::MOST_POINTS;
 pub use terrain::{Elevations, HeightField};

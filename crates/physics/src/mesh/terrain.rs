@@ -4,7 +4,7 @@ use evotab_math::stats::{larger, smaller};
 use std::fmt::Write;
 
 const HEADING: &str = "evotab height field 1";
-const MOST_POINTS: usize = 1 << 21;
+pub(crate) const MOST_POINTS: usize = 1 << 21;
 
 /// Heights on a grid, row by row from the least y.
 #[derive(Clone, Debug)]

@@ -30,7 +30,10 @@ const ALWAYS: &str = "qpos qvel act ctrl mocap_pos mocap_quat opt_timestep actua
 /// The arrays that the library reads if the code has one of the words before them.
 const IMPLIED: [(&str, &str); 9] = [
     ("mj_step2", "opt_integrator"),
-    ("mj_jac mj_jacBody mj_jacBodyCom mj_jacGeom mj_jacSite", "xanchor xaxis xmat xpos xipos geom_xpos site_xpos"),
+    (
+        "mj_jac mj_jacBody mj_jacBodyCom mj_jacGeom mj_jacSite",
+        "xanchor xaxis xmat xpos xipos geom_xpos site_xpos",
+    ),
     ("sensor", "sensordata"),
     ("get_body_com", "xpos"),
     ("contact ncon", "ncon"),
@@ -171,7 +174,8 @@ impl Tracer<'_> {
         }
         let path = self.str_of(path)?;
         // Gymnasium's base class looks for a bare name in the folder `assets` beside its own robots.
-        let (path, is_bare) = path.strip_prefix("<assets>/").map_or((&*path, false), |it| (it, true));
+        let (path, is_bare) =
+            path.strip_prefix("<assets>/").map_or((&*path, false), |it| (it, true));
         let found = self.project.open_robots_file(path).or_else(|| {
             self.project.open_robots_file(&format!("assets/{path}")).filter(|_| is_bare)
         });

@@ -73,7 +73,8 @@ pub(super) fn probe(
         over = terminated.unwrap_or(Mask::splat(0)) | context.is_last();
         found.overflows |= (0..Wide::WIDTH).any(|lane| !reward.lane(lane).is_finite());
         costs = costs + reward.masked(reward.not_above(zero));
-        let sizes = (0..Wide::WIDTH).map(|lane| reward.lane(lane).abs()).filter(|it| it.is_finite());
+        let sizes =
+            (0..Wide::WIDTH).map(|lane| reward.lane(lane).abs()).filter(|it| it.is_finite());
         found.reward += sizes.sum::<f32>() / (STEPS as f32 * Wide::WIDTH as f32);
         env.observe(&mut obs);
         env.conclude(all);

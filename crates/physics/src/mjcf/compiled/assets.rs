@@ -4,7 +4,7 @@ use super::Reader;
 use super::frames::Placement;
 use super::masses::principal;
 use crate::geometry::{IDENTITY, Rotation, Vec3, compose, dot, rotate, scaled, sub, unrotate};
-use crate::mesh::{Digest, Elevations, HeightField, Hull, Weighing};
+use crate::mesh::{Digest, Elevations, HeightField, Hull, MOST_POINTS, Weighing};
 use crate::mjcf::element::Element;
 use crate::mjcf::includes::{Absence, Joined, Open, beside};
 use crate::mjcf::limits::compiled::MOST_GEOMS;
@@ -148,7 +148,12 @@ impl Reader<'_> {
         }
         let (rows, columns) = (field.amount("nrow", 0.0)?, field.amount("ncol", 0.0)?);
         let mut heights: Vec<f32> = field.list("elevation")?.iter().map(|&it| it as f32).collect();
-        if heights.is_empty() && rows * columns < 1e6 {
+        if rows * columns > MOST_POINTS as f64 {
+            return Err(
+                field.refusal(&format!("has over {MOST_POINTS} points, which is the limit"))
+            );
+        }
+        if heights.is_empty() {
             heights.resize((rows * columns) as usize, 0.0);
         }
         if heights.len() as f64 != rows * columns {

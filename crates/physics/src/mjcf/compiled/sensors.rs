@@ -2,7 +2,7 @@
 
 use super::Reader;
 use crate::fields::{Field, Per, Slot};
-use crate::mj_model::{JointType, Object, Quantity, Sensor};
+use crate::mj_model::{GeomType, JointType, Object, Quantity, Sensor};
 use crate::mjcf::element::Element;
 use crate::mjcf::schema::lists;
 use crate::refusal::Result;
@@ -43,6 +43,16 @@ impl Reader<'_> {
             (Some(own), other) => Sensor::Frame(quantity, own, other.flatten()),
         };
         Ok((sensor, if quantity == Quantity::Quat { 4 } else { 3 }))
+    }
+
+    /// Rays do not meet meshes and height fields here, and materials, which can hide a geom, are not read.
+    fn rays_are_exact(&self) -> bool {
+        let is_clear = |it: &Element| it.all("rgba", [1.0; 4]).is_ok_and(|it| it[3] == 0.0);
+        let is_plain = |(geom, element): (usize, &Element)| match is_clear(element) {
+            true => element.text("material").is_none(),
+            false => ![GeomType::Mesh, GeomType::HeightField].contains(&self.model.geom_type(geom)),
+        };
+        self.geoms.iter().enumerate().all(is_plain) && !self.listed("asset").iter().any(is_clear)
     }
 
     /// Gives it with the count of its numbers.
@@ -97,9 +107,10 @@ impl Reader<'_> {
                 Ok((Sensor::Unsupported, (element.amount("num", 1.0)? as usize).clamp(1, 200)))
             }
             // Without its size, the places of the later sensors in `sensordata` would be wrong.
-            "rangefinder" if element.nearest(&["data", "camera"]).is_none() => {
-                Ok((Sensor::Unsupported, 1))
-            }
+            "rangefinder" if element.nearest(&["data", "camera"]).is_none() => Ok((
+                if self.rays_are_exact() { Sensor::Range(site()?) } else { Sensor::Unsupported },
+                1,
+            )),
             tag => match UNSUPPORTED.iter().find(|it| lists(it.1, tag)) {
                 Some(&(count, _)) => Ok((Sensor::Unsupported, count)),
                 None => Err(element.refusal(

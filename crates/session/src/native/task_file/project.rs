@@ -190,7 +190,8 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
 
     // Python also finds files from the folder that it runs in.
     let widest = if typed.is_relative() && project.starts_with(&here) { &here } else { project };
-    let gather = |root| Folders { root, widest, project }.gather(&file, files.clone(), (entry, &plain));
+    let gather =
+        |root| Folders { root, widest, project }.gather(&file, files.clone(), (entry, &plain));
     let (mut found, mut root) = (gather(widest)?, widest);
     let mut reaches_out = found.reaches_out;
     // A robot's model is often in a folder beside the code's.
@@ -202,7 +203,9 @@ pub(super) fn whole_project(typed: &Path, entry: &EnvEntry, settings: &Pairs) ->
         }
     }
     // The names of the outer folders stay out of the project, unless it needs them.
-    for root in [own, project].into_iter().filter(|it| *it != widest && root == widest && found.count > 1) {
+    for root in
+        [own, project].into_iter().filter(|it| *it != widest && root == widest && found.count > 1)
+    {
         let narrower = gather(root)?;
         if narrower.count == found.count {
             return Ok(narrower.source);
