@@ -108,7 +108,10 @@ class Robot:
             return None
         lines, source = min(found, key=lambda it: len(it[0]))
         path, text = ("robot.xml", source) if "<mujoco" in source else (source, None)
-        self.files = self.files or _native.model_files(path, text)
+        files = _native.model_files(path, text)
+        if self.files not in ([], files):
+            raise ValueError("A task may load only one model.")
+        self.files = files
         return [f"{target} = mujoco.MjModel.from_xml_path({self.files[0][0]!r})", *lines]
 
     def _owner(self, kind: str) -> str | None:

@@ -39,7 +39,7 @@ PUBLIC = [
     "gymnasium.spaces",
     "gymnasium.utils",
     "gymnasium.utils.seeding",
-    "gymnasium.envs.mujoco.mujoco_env",
+    "gymnasium.envs.mujoco",
     "mujoco",
     "scipy.spatial.transform",
     "collections",

@@ -53,6 +53,7 @@ MODEL = """<mujoco>
   <keyframe><key name="bent" qpos="0 0 0.0995 1 0 0 0 0.4 1 0 0 0" ctrl="0.4 0"/></keyframe>
 </mujoco>"""
 TASK = """
+import copy
 from pathlib import Path
 import gymnasium as gym, mujoco, numpy as np
 from gymnasium.envs.mujoco import MujocoEnv
@@ -121,6 +122,17 @@ for at in range(d.ncon):
         START,
         "mujoco.mj_step1(m, d); d.ctrl[:] = action * d.site_xpos[2, 2]; mujoco.mj_step2(m, d)",
         f"{STATE}, d.time, d.xpos",
+    ),
+    "the first half of a step": (
+        START,
+        "mujoco.mj_step2(m, d); d.ctrl[:] = action; mujoco.mj_step1(m, d)",
+        "d.sensordata, d.qfrc_bias, d.ncon, d.actuator_length, d.actuator_force",
+    ),
+    "frames alone": (START, f"{STEP}; mujoco.mj_kinematics(m, d)", "d.xpos, d.subtree_com, d.sensordata"),
+    "a look ahead on a copy": (
+        f"{START}; self.ahead = np.zeros(m.nv)",
+        f"trial = copy.copy(d); mujoco.mj_step(m, trial, 2); self.ahead = trial.qvel; {STEP}",
+        f"{STATE}, self.ahead",
     ),
     "a Jacobian": (
         f"{START}; self.moves, self.turns = np.zeros((2, 3, m.nv))",

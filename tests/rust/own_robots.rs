@@ -56,7 +56,7 @@ fn the_manuals_pole_is_solved_by_the_robots_race_and_its_link_needs_no_file() {
 #[test]
 fn looks_and_comments_change_neither_the_run_nor_its_link() {
     let looks = r#"<mujoco><!-- my secret --><asset><mesh name="shell" file="shell.obj"/>
-<material name="red" rgba="1 0 0 1"/></asset>"#;
+<mesh file="/home/alice/lid.stl"/><material name="red" rgba="1 0 0 1"/></asset>"#;
     let shell = r#"<geom type="mesh" mesh="shell" contype="0" conaffinity="0" density="0"/><site"#;
     let dressed = example("xml").replace("<mujoco>", looks).replace("<site", shell);
     let (plain, without) =
@@ -72,6 +72,7 @@ fn looks_and_comments_change_neither_the_run_nor_its_link() {
     let deflated = base32::decode(alphabet, packed.unwrap()).unwrap();
     let source =
         String::from_utf8(miniz_oxide::inflate::decompress_to_vec(&deflated).unwrap()).unwrap();
+    assert!(!source.contains("alice"));
     assert!(source.contains("type=\"ball\"") && !source.contains("secret"), "{source}");
 }
 
@@ -97,6 +98,8 @@ fn a_task_that_mujoco_would_run_otherwise_is_refused() {
         ("self.model.body_mass[1] *= 1.1", "lasts from one episode into the next"),
         ("self.model.geom_size[0, 0] = self.np_random.uniform(1, 2)", "the same in every episode"),
         ("self.model.body_parentid[1] = 1", "cannot change model.body_parentid"),
+        ("self.model.body_gravcomp[1] = 1", "MuJoCo does not follow this change"),
+        ("self.data.qvel[0] += getattr(self.data, 'cacc', np.zeros((1, 1)))[0, 0]", "data.cacc is not supported"),
         ("self.model.opt.disableflags = 1", "model.opt.disableflags cannot be set"),
     ] {
         let folder = pole(example("xml"), &example("python").replace(mass, line));
@@ -162,4 +165,28 @@ fn a_wrapper_goes_round_a_models_task_and_a_model_borrows_a_robots_rules() {
     let borrowed = spec(folder.path(), "ant.xml")
         + "&base=ant&arg-healthy-reward=100&arg-terminate-when-unhealthy=off";
     assert!(trained(&borrowed)["return"].as_f64().unwrap() > 1500.0);
+}
+
+#[test]
+fn a_mesh_for_looks_stays_in_the_link_if_the_task_reads_its_place() {
+    let shell = r#"<geom name="shell" type="mesh" mesh="shell" contype="0" conaffinity="0" density="0"/><site"#;
+    let model = example("xml").replace("<mujoco>", "<mujoco><asset><mesh file=\"shell.obj\"/></asset>");
+    let task = example("python").replace(", 1.0, ", ", self.data.geom(\"shell\").xpos[0], ");
+    let folder = pole(&model.replace("<site", shell), &task);
+    fails(&["train", &spec(folder.path(), "pole.py")], 2, "Add the mesh's file");
+    fs::write(folder.path().join("shell.obj"), PYRAMID).unwrap();
+    let summary = trained(&spec(folder.path(), "pole.py"));
+    assert!(succeeds(&["verify", summary["link"].as_str().unwrap()]).0.starts_with("Verified"));
+}
+
+#[test]
+fn an_edited_copy_does_not_pass_for_gymnasiums_own_model() {
+    let task = "from gymnasium.envs.mujoco.hopper_v5 import HopperEnv\nclass Mine(HopperEnv):\n    pass\n";
+    let folder = project(&[("task.py", task)]);
+    let usual = trained(&spec(folder.path(), "task.py"));
+    let weaker = evotab_physics::mjcf::models::HOPPER.replace("gear=\"200\"", "gear=\"20\"");
+    fs::write(folder.path().join("hopper.xml"), weaker).unwrap();
+    fails(&["train", &spec(folder.path(), "task.py")], 2, "write \"./hopper.xml\"");
+    let own = trained(&(spec(folder.path(), "task.py") + "&arg-xml-file=./hopper.xml"));
+    assert_ne!(own["fingerprint"], usual["fingerprint"]);
 }

@@ -113,17 +113,12 @@ export function showEditor(router, draft) {
     return field.files[0][0] || `${name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()}.py`;
   }
 
-  /**
-   * Adds the offered files that the code has come to want, and gives whether there were any.
-   * @param {project.ProjectFile[]} files
-   */
-  async function gather(files = field.files) {
-    if (!offered) return false;
+  /** Adds the offered files that the code has come to want. */
+  async function gather() {
+    if (!offered) return;
     const [before, { env, settings }] = [field.text, choices()];
-    const all = await project.gathered(files, offered, (own) => core.wantedBy(env, own, settings));
-    const isNews = field.text === before && core.projectText(all) !== before;
-    if (isNews) field.replace(all);
-    return isNews;
+    const all = await project.gathered(field.files, offered, (own) => core.wantedBy(env, own, settings));
+    if (field.text === before && core.projectText(all) !== before) field.replace(all);
   }
 
   /** Gives the settings that the text makes, if it compiles. */
@@ -260,6 +255,23 @@ export function showEditor(router, draft) {
     await arrive(files, then);
   }
 
+  /**
+   * Takes those of the offered files that the project has or lacks, and gives whether any was news.
+   * @param {Offered} from
+   */
+  async function renew(from) {
+    const [before, [[path, task]]] = [field.text, field.files];
+    const isUnedited = project.firstTaskOf(field.files)?.trimEnd() === task.trimEnd();
+    const { env, settings } = choices();
+    const renewed = await project.renewed(field.files, from);
+    const files = await project.gathered(renewed, from, (own) => core.wantedBy(env, own, settings));
+    if (field.text !== before || core.projectText(files) === before) return false;
+    // A first task has numbers from its model, so it follows a new one unless the user has changed it.
+    if (isUnedited) files[0] = [path, project.firstTaskOf(files) ?? task];
+    draft.makeWayFor(() => field.replace(files));
+    return true;
+  }
+
   /** @param {Offered} from */
   async function takeFiles(from) {
     let tasks = await project.tasksAmong(from);
@@ -267,7 +279,7 @@ export function showEditor(router, draft) {
     if (!tasks.length && !card.hidden && card.open) {
       // They may be what the project on show lacks, or new versions of its files.
       offered = from;
-      if (await gather(await project.renewed(field.files, from))) return train();
+      if (await renew(from)) return train();
       if (!check() && !from.paths.some(project.isCode) && !models.length)
         return bringIntoView(element("source-problem"));
     }
@@ -331,6 +343,8 @@ export function showEditor(router, draft) {
     ];
     if (files.length === 1) return download(`${name}.py`, `${field.text.trimEnd()}\n`);
     const { zipped } = await fetching(import("../paper/zip.js"));
+    if (files.length < field.files.length)
+      showProblem("The zip has no meshes, since the page keeps only their hulls. Add your own files to it.");
     download(`${name}.zip`, zipped(files.map(project.asSaved)));
   });
   mains.addEventListener("change", () => {

@@ -98,6 +98,16 @@ export async function projectAt(offered, path, wantedBy) {
 }
 
 /**
+ * The first task that a project's model would get now, if the project began as a model alone.
+ * @param {ProjectFile[]} files
+ */
+export function firstTaskOf([[path, task], ...others]) {
+  const model = others.find(([own]) => isModel(own) && task.includes(`"${own}"`));
+  if (path !== FIRST_TASK || !model) return null;
+  return core.firstTask([model, ...others.filter((it) => it !== model)]);
+}
+
+/**
  * Adds the offered files that the code wants, until it wants no more of them.
  * @param {ProjectFile[]} present
  * @param {Offered} offered

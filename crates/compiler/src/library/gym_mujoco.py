@@ -5,7 +5,7 @@ import gymnasium as gym
 import mujoco
 import numpy as np
 from _core import Any
-from gymnasium.envs.mujoco.mujoco_rendering import MujocoRenderer as _Renderer
+from gymnasium.envs.mujoco.mujoco_rendering import MujocoRenderer
 
 DEFAULT_SIZE = 480
 
@@ -34,7 +34,7 @@ class MujocoEnv(gym.Env):
             self.observation_space = observation_space
         self._set_action_space()
         self.render_mode, self.camera_name, self.camera_id = render_mode, camera_name, camera_id
-        self.mujoco_renderer = _Renderer
+        self.mujoco_renderer = MujocoRenderer
 
     def _initialize_simulation(self) -> Any:
         model = mujoco.MjModel.from_xml_path(self.fullpath)

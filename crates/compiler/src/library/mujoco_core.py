@@ -1,5 +1,6 @@
 """MuJoCo's model and data, and the functions that simulate them."""
 
+from copy import deepcopy
 from os import fspath
 
 import _core
@@ -11,7 +12,6 @@ from mujoco import _names
 from mujoco._jacobians import *  # noqa: F403
 from mujoco._math import *  # noqa: F403
 
-_POSITION, _VELOCITY, _FORCE = 0, 1, 2
 # These options only steer MuJoCo's solver, and ours always converges.
 _OF_THE_SOLVER = ("iterations", "ls_iterations", "tolerance", "ls_tolerance", "solver", "jacobian")
 _OF_LOOKS = ("vis", "stat", "cam", "light", "mat", "tex")
@@ -74,15 +74,24 @@ class _Option:
         vars(self)["_model"] = model
 
     def __getattr__(self, name: Any) -> Any:
-        found = vars(self._model).get("opt_" + name, _core.missing())
+        if "opt_" + name not in vars(self._model):
+            return _names.lacking("model.opt", name)
+        found = vars(self._model)["opt_" + name]
         return found.item() if _core.is_numpy(found) and found.shape == () else found
 
     def __setattr__(self, name: Any, value: Any) -> None:
-        if name not in _OF_THE_SOLVER:
+        if name in _OF_THE_SOLVER:
+            _core.warn(f"model.opt.{name} has no effect, since contacts are always solved to convergence. The policy may score differently in MuJoCo.")
+        else:
             _assign(self._model, "opt_" + name, value, "model.opt." + name)
 
 
-class MjModel(_names.Named):
+class _Struct(_names.Named):
+    def __copy__(self) -> Any:
+        return deepcopy(self)
+
+
+class MjModel(_Struct):
     def __init__(self) -> None:
         own = vars(self)
         for name in _mujoco.fields(True):
@@ -103,7 +112,7 @@ class MjModel(_names.Named):
         return _mujoco.load(None, xml) or MjModel()
 
     def __getattr__(self, name: Any) -> Any:
-        return _looks.of_the_model if name.split("_")[0] in _OF_LOOKS else _core.missing()
+        return _looks.of_the_model if name.split("_")[0] in _OF_LOOKS else _names.lacking("model", name)
 
     def __setattr__(self, name: Any, value: Any) -> None:
         _assign(self, name, value, "model." + name)
@@ -120,7 +129,7 @@ class _Contact:
         if name in ("geom1", "geom2"):
             return self._data.contact_geom[:, int(name == "geom2")][self._index]
         own = vars(self._data)
-        return own["contact_" + name][self._index] if "contact_" + name in own else _core.missing()
+        return own["contact_" + name][self._index] if "contact_" + name in own else _names.lacking("A contact", name)
 
 
 class _Contacts:
@@ -147,7 +156,7 @@ class _Contacts:
         return getattr(_Contact(self._data, slice(self._data.ncon)), name, _core.missing())
 
 
-class MjData(_names.Named):
+class MjData(_Struct):
     def __new__(cls, model: Any) -> Any:
         return model if _core.is_poison(model) else _core.new_object(cls)
 
@@ -157,11 +166,15 @@ class MjData(_names.Named):
         own["model"], own["contact"], own["time"] = model, _Contacts(self), 0.0
         for name in _mujoco.fields(False):
             own[name] = _mujoco.usual(name)
+        own["_prepared"] = np.full(model.nq + model.nv, np.inf)
         # The solver starts each call afresh, so this changes nothing.
         own["qacc_warmstart"] = np.zeros(model.nv)
         if "cfrc_ext" in own:
             own["_next_cfrc_ext"] = _mujoco.usual("cfrc_ext")
         _mujoco.show(model, self)
+
+    def __getattr__(self, name: Any) -> Any:
+        return _names.lacking("data", name)
 
     def __setattr__(self, name: Any, value: Any) -> None:
         _assign(self, name, value, "data." + name)
@@ -170,8 +183,8 @@ class MjData(_names.Named):
         return _names.View(self, self.model, kind, key)
 
 
-def _simulate(model: Any, data: Any, nstep: Any, stage: Any) -> None:
-    results = _mujoco.simulate(model, data, nstep, stage)
+def _simulate(model: Any, data: Any, nstep: Any, function: Any) -> None:
+    results = _mujoco.simulate(model, data, nstep, function)
     if _core.is_poison(results):
         for name in _mujoco.fields(False):
             _assign(data, name, results, name)
@@ -181,37 +194,43 @@ def _simulate(model: Any, data: Any, nstep: Any, stage: Any) -> None:
             why = f"data.contact lists at most {_names.MOST_CONTACTS} contacts, and there are more."
             value = _core.unless(int(value), value > _names.MOST_CONTACTS, None, why)
         _assign(data, "_next_cfrc_ext" if name == "cfrc_ext" else name, value, name)
-    if stage == _FORCE and _mujoco.senses_forces():
+    if function in ("mj_step1", "mj_forward"):
+        data._prepared = np.concatenate([data.qpos, data.qvel])
+    if function in ("mj_step", "mj_forward") and _mujoco.senses_forces():
         mj_rnePostConstraint(model, data)
 
 
 def mj_step(m: Any, d: Any, nstep: Any = 1) -> None:
     if nstep > 0:
-        _simulate(m, d, nstep, _FORCE)
+        _simulate(m, d, nstep, "mj_step")
     # MuJoCo adds the steps one by one, and a task may compare the sum with a limit.
     for _ in range(nstep):
         d.time += m.opt.timestep
 
 
 def mj_step1(m: Any, d: Any) -> None:
-    _simulate(m, d, 0, _VELOCITY)
+    _simulate(m, d, 0, "mj_step1")
 
 
 def mj_step2(m: Any, d: Any) -> None:
     if m.opt.integrator == mjtIntegrator.mjINT_RK4:
         _core.error("mj_step2 would replace this model's RK4 with Euler's method. Call mj_step.")
+    has_moved = np.any(np.abs(np.concatenate([d.qpos, d.qvel]) - d._prepared) > 0)
+    why = "mj_step2 needs mj_step1 or mj_forward after the last change of qpos or qvel."
+    d.qvel[0] = _core.unless(d.qvel[0], has_moved, None, why)
     mj_step(m, d)
 
 
 def mj_forward(m: Any, d: Any) -> None:
-    _simulate(m, d, 0, _FORCE)
+    _simulate(m, d, 0, "mj_forward")
 
 
 def mj_kinematics(m: Any, d: Any) -> None:
-    _simulate(m, d, 0, _POSITION)
+    _simulate(m, d, 0, "mj_kinematics")
 
 
-mj_comPos = mj_kinematics
+def mj_comPos(m: Any, d: Any) -> None:
+    _simulate(m, d, 0, "mj_comPos")
 
 
 def mj_rnePostConstraint(m: Any, d: Any) -> None:
@@ -229,7 +248,7 @@ def mj_resetData(m: Any, d: Any) -> None:
             d.mocap_pos[m.body_mocapid[body]] = m.body_pos[body]
         if m.body_mocapid[body] >= 0 and "body_quat" in vars(m):
             d.mocap_quat[m.body_mocapid[body]] = m.body_quat[body]
-    d.time = 0.0
+    d.time, d._prepared = 0.0, np.inf
 
 
 def mj_resetDataKeyframe(m: Any, d: Any, key: Any) -> None:

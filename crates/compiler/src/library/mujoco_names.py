@@ -27,6 +27,12 @@ _BY_QPOS = ("qpos", "qpos0", "qpos_spring")
 _BY_DOF = ("qvel", "qacc", "qfrc_applied", "qfrc_actuator", "qfrc_constraint", "qfrc_bias")
 
 
+def lacking(owner: Any, name: Any) -> Any:
+    """MuJoCo may have this attribute, so `hasattr` must not deny it."""
+    why = f"{owner}.{name} is not supported, or else the code never spells out its whole name."
+    return _core.missing() if name[0] == "_" else _core.unsupported(why)
+
+
 class View:
     def __init__(self, owner: Any, model: Any, kind: Any, key: Any) -> None:
         names = _mujoco.names(kind)
@@ -51,7 +57,7 @@ class View:
         if kind == "joint" and of_dofs in arrays:
             first = model.jnt_dofadr[at]
             return arrays[of_dofs][first : first + (6, 3, 1, 1)[model.jnt_type[at]]]
-        return _core.missing()
+        return lacking(kind, name)
 
     def __setattr__(self, name: Any, value: Any) -> None:
         getattr(self, name)[...] = value

@@ -4,7 +4,25 @@
 
 use evotab_physics::fields::{Field, Per};
 use evotab_physics::mj_model::MjModel;
-use evotab_physics::mjcf::models;
+use evotab_physics::mjcf::{compiled, models};
+
+/// The files of Gymnasium 1.3's models, each with its checksum from [`is_edited_copy`].
+#[rustfmt::skip]
+const CHECKSUMS: [(&str, u32); 14] = [
+    ("ant.xml", 960346007), ("half_cheetah.xml", 3345671382), ("hopper.xml", 3944076659),
+    ("humanoid.xml", 3832445173), ("humanoidstandup.xml", 3035131032), ("inverted_double_pendulum.xml", 3889853180),
+    ("inverted_pendulum.xml", 3961932986), ("point.xml", 4096231855), ("pusher.xml", 2926624750),
+    ("pusher_v5.xml", 2168331309), ("reacher.xml", 2929486497), ("swimmer.xml", 2416340811),
+    ("walker2d.xml", 2073117056), ("walker2d_v5.xml", 1341473985),
+];
+
+/// Whether a file has the name of one of Gymnasium's models, but not that model's contents.
+pub fn is_edited_copy(name: &str, text: &str) -> bool {
+    let Some(&(_, original)) = CHECKSUMS.iter().find(|it| it.0 == name) else { return false };
+    let text = compiled::without_looks(text).unwrap_or_default();
+    let letters = text.bytes().filter(|it| !it.is_ascii_whitespace() && !b"\"'".contains(it));
+    letters.fold(0_u32, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into())) != original
+}
 
 pub struct StandIn {
     pub file: &'static str,
@@ -128,9 +146,9 @@ impl StandIn {
         match field {
             GeomSize | GeomPos | GeomQuat | GeomXmat | GeomContype | GeomConaffinity
             | GeomRbound => true,
-            BodyIquat | Ximat | JntMargin | JntSolimp | ContactFrame => true,
+            BodyIquat | Ximat | GeomCondim | JntMargin | JntSolimp | ContactFrame => true,
             Xpos | BodyPos | BodyIpos => at / 3 >= self.first_shifted,
-            JntPos => self.first_shifted < usize::MAX,
+            JntPos | Xanchor => self.first_shifted < usize::MAX,
             _ => false,
         }
     }

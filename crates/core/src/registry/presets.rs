@@ -125,6 +125,8 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     (OWN_ROBOTS, "es ars pgpe snes sep-cma-es ga ns-ga map-elites dvd ns-es nsr-es nsra-es", "population=62&sigma=0.05"),
     (OWN_ROBOTS, "ars pgpe", "lr=0.03&sigma-decay=0.001&lr-decay=0.002"),
     (OWN_ROBOTS, ES_LIKE, "lr=0.02&sigma-decay=0.001"),
+    ("AntWall", ES_LIKE, "sigma=0.03&lr=0.012&iterations=600"),
+    ("AntWall", MEMBERED, "members=1"),
     (OWN_ROBOTS, DECAYING, "weight-decay=0"),
     ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
     ("Control Deceptive Robot Own", "ddpg",

@@ -266,7 +266,12 @@ impl<'a> Tracer<'a> {
         self.budget.spare_fuel = spare.saturating_sub(used);
         self.spend(1)?;
         let Diagnostics { errors, live_poison, sites, .. } = &self.diagnostics;
+        // The faults of a robot's model are in a file of their own, and are all given at once.
+        let in_model = errors[before.errors..].iter().filter(|it| !it.what.file.is_empty());
+        let in_model: String = in_model.map(|it| format!("\n{}", it.what)).collect();
+        let in_model = (!in_model.is_empty()).then(|| format!("The model is refused.{in_model}"));
         let cause = match outcome {
+            _ if in_model.is_some() => in_model.as_deref(),
             _ if errors.len() > before.errors => Some(&*errors[before.errors].what.message),
             Err(Stop::Limit(cause)) => Some(cause),
             Err(_) => Some(sites.last().map_or("", |site| &site.what.message)),

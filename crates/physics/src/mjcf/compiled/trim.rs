@@ -1,6 +1,7 @@
 //! A model's file without what is only for looks or for other programs. It is what travels in a link.
 
 use crate::mjcf::Xml;
+use crate::mjcf::includes::beside;
 use crate::mjcf::schema::lists;
 use roxmltree::Node;
 
@@ -14,7 +15,14 @@ fn write(node: Node, depth: usize, text: &mut String) {
         .attributes()
         .filter(|it| it.namespace().is_none() && !lists(UNREAD_ATTRIBUTES, it.name()))
     {
-        text.extend([" ", &node.document().input_text()[attribute.range()]]);
+        let (name, path) = (attribute.name(), attribute.value());
+        // A run never reads an absolute path, which often holds its author's name.
+        if !lists("file meshdir assetdir", name) || beside("/", path) != path {
+            text.extend([" ", &node.document().input_text()[attribute.range()]]);
+        } else if name == "file" {
+            let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+            text.extend([" file=\"", &file.replace(['&', '<', '"'], "_"), "\""]);
+        }
     }
     let is_read =
         |child: &Node| child.is_element() && !lists(UNREAD_ELEMENTS, child.tag_name().name());

@@ -108,6 +108,9 @@ pub(super) fn robot_at(path: &Path, base: Option<&str>, notes: &mut Vec<String>)
         }));
         return Ok(Robot::Planar(env, model));
     }
+    if let (Some(_), Err(why)) = (planar, source::packed(&whole)) {
+        notes.push(format!("{name} gets those rules as a task in Python, whose settings begin with arg-, since the built-in task does not take it. {why}"));
+    }
     let task = first_task(&files, base)?;
     let summary = task.lines().next().unwrap_or_default().trim_matches('"').replacen('A', "a", 1);
     notes.extend(base.is_none().then(|| format!(
@@ -120,7 +123,7 @@ pub(super) fn robot_at(path: &Path, base: Option<&str>, notes: &mut Vec<String>)
 pub fn task_beside(path: &Path, base: Option<&str>) -> Result<String> {
     let (files, base) = (model_files(path, None)?, base.map(base_named).transpose()?);
     let is_runner = whole_model(&files).is_some_and(|it| source::is_runner(&it));
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let folder = &files[0].0[..files[0].0.rfind('/').map_or(0, |it| it + 1)];
     let task = first_task(&files, base.or(is_runner.then_some(USUAL_BASE)))?;
-    Ok(task.replace(&format!("{:?}", files[0].0), &format!("{name:?}")))
+    Ok(task.replace(&format!("/ \"{folder}"), "/ \""))
 }

@@ -154,6 +154,27 @@ const DVD_FOUR_WAYS: Design = Design {
     ..DVD_RIVALS
 };
 
+const DVD_WALL: Design = Design {
+    name: "wall",
+    title: "DvD and NSR-ES: does diversity lead round a wall?",
+    settings: "members=3&checkpoints=10&validation=8&test=16\
+               &a.algo=dvd&a.lambda=0&a.leader=mixed&a.label=-.45-.53\
+               &b.algo=dvd&b.lambda=0.5&b.bandit=paper&b.leader=mixed&b.label=-.44v-.44\
+               &c.algo=nsr-es&c.label=-.4e-.53-.52-.2d-.45-.53",
+    baseline: 1,
+    claims: &[
+        ("Where the reward leads into a trap, DvD does better than ES.", Beats(Score, 1, 0)),
+        ("So does NSR-ES, as Conti et al. (2018) found with a humanoid.", Beats(Score, 2, 0)),
+    ],
+    departures: "The walls, the reward and the ant's observations are our own. There are three linear \
+                 policies, and not five networks. ES is DvD with a lambda of 0.",
+    robots: &[Robot {
+        too_little: 6_000_000,
+        ..robot("ant", "env=AntWall", [(5, 30_000_000), (20, 400_000_000)])
+    }],
+    ..DVD_RIVALS
+};
+
 const ARPL: Design = Design {
     name: "arpl",
     title: "ARPL: does an adversary train a sturdier policy?",
@@ -236,4 +257,4 @@ const GAITS: Design = Design {
 };
 
 pub const DESIGNS: &[Design] =
-    &[ARS_VARIANTS, ARS_SEEDS, DVD_RIVALS, DVD_KERNELS, DVD_TWO_WAYS, DVD_FOUR_WAYS, ARPL, GAITS];
+    &[ARS_VARIANTS, ARS_SEEDS, DVD_RIVALS, DVD_KERNELS, DVD_TWO_WAYS, DVD_FOUR_WAYS, DVD_WALL, ARPL, GAITS];

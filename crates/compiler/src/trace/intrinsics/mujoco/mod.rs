@@ -4,26 +4,26 @@
 //! the physics is a pure function. It takes the numbers in those arrays that differ from the model's
 //! own, and its results are written back. Whatever the task does not read is then dead, and costs nothing.
 
+mod call;
+
 use crate::diagnostics::located;
 use crate::graph::Id;
 use crate::heap::{Kind, Num, Origin, Table, Value};
 use crate::library::MODULES;
 use crate::project::ROOT;
-use crate::project::gymnasium_models::{STAND_INS, StandIn};
+use crate::project::gymnasium_models::{STAND_INS, StandIn, is_edited_copy};
 use crate::trace::containers::Elements;
 use crate::trace::{Stop, Traced, Tracer};
-use evotab_physics::fields::{About, FIELDS, Field, Per, Role, Slot, Stage};
-use evotab_physics::mj_model::{MjModel, Sensor};
+use evotab_physics::fields::{About, FIELDS, Field, Per, Role};
+use evotab_physics::mj_model::{GeomType, MjModel, Object, Sensor};
 use evotab_physics::mjcf::compiled;
 use evotab_physics::mjcf::includes::Absence;
-use evotab_tape::code::PhysicsCall;
 use evotab_tape::program::Robot;
 use evotab_text::error::{Diagnostic, quoted};
 use rustc_hash::FxHashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-const MOST_STEPS: i64 = 10_000;
 /// The arrays that the library itself reads, whatever the task's code says.
 const ALWAYS: &str = "qpos qvel act ctrl mocap_pos mocap_quat opt_timestep actuator_ctrlrange key_time \
                       key_qpos key_qvel key_act key_ctrl key_mpos key_mquat";
@@ -68,6 +68,8 @@ pub struct LoadedRobot {
     shown: Option<[Table; 2]>,
     /// If the model stands in for one of Gymnasium's, this has the poison for the numbers that differ.
     stand_in: Option<(&'static StandIn, Value)>,
+    /// The poison for the frame of a mesh whose file was not given.
+    without_mesh: Value,
 }
 
 type Intrinsic = for<'a> fn(&mut Tracer<'a>, &[Value]) -> Traced;
@@ -121,7 +123,7 @@ pub const MUJOCO_INTRINSICS: &[(&str, Intrinsic)] = &[
         }
         Ok(Value::None)
     }),
-    // Takes the model, the data, a count of steps and the last stage. Gives pairs of a name and an array.
+    // Takes the model, the data, a count of steps and the name of MuJoCo's function. Gives pairs of a name and an array.
     ("simulate", |t, given| t.simulate(given)),
 ];
 
@@ -146,13 +148,6 @@ fn named_fields<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'static About>
             || it.name.split_once('_').is_some_and(is_named_in_parts)
     };
     FIELDS.iter().filter(is_named).collect()
-}
-
-/// What a task has changed, and the stage from which each input matters.
-#[derive(Default)]
-struct Changes {
-    patches: Vec<(u32, u64)>,
-    inputs: Vec<(Stage, u32, Id)>,
 }
 
 impl Tracer<'_> {
@@ -186,6 +181,10 @@ impl Tracer<'_> {
             ""
         };
         match found {
+            Some(Ok((_, file))) if is_bare && is_edited_copy(path, file.text) => self.refuse(format!(
+                "Gymnasium takes the bare name {path} for its own model, but the project's {} is another. To train \
+                 yours, write \"./{}\" in its place, or pass that as xml_file.", file.path, file.path
+            )),
             Some(Ok((_, file))) => Ok((format!("{ROOT}/{}", file.path), file.text.to_owned())),
             Some(Err(why)) => self.refuse(why),
             None if let Some(own) = STAND_INS.iter().find(|it| is_bare && it.file == path) => Ok((own.file.into(), own.text())),
@@ -232,6 +231,8 @@ impl Tracer<'_> {
             it.rename(&mut model);
             (it, Value::Poison(self.poison(it.way_on(), true)))
         });
+        let why = "The task reads the place or the size of a mesh's geom, which depend on the mesh. Add the mesh's file.";
+        let without_mesh = Value::Poison(self.poison(why, true));
         let is_for_looks = |path: &String| {
             assets.iter().any(|it| it.0 == *path) && !assets.contains(&(path.clone(), true))
         };
@@ -247,12 +248,23 @@ impl Tracer<'_> {
             named: named_fields(self.project.code_texts().chain(robots.map(|it| it.source))),
             shown: None,
             stand_in,
+            without_mesh,
         });
         Ok(Value::None)
     }
 
-    fn unlike(&self, field: Field, at: usize) -> Option<(&'static StandIn, Value)> {
-        self.robot.as_ref()?.stand_in.filter(|it| it.0.is_unlike(field, at))
+    /// The poison for a number whose value in MuJoCo is not known.
+    fn unknown(&self, field: Field, at: usize) -> Option<Value> {
+        let LoadedRobot { model, stand_in, without_mesh, .. } = self.robot.as_ref()?;
+        let lacks_mesh = |geom| model.geom_type(geom) == GeomType::Mesh && model.hull_of(geom).is_none();
+        let is_placed_by_mesh = |object| matches!(object, Some(Object::Geom(geom)) if lacks_mesh(geom));
+        let needs_mesh = match field {
+            Field::GeomPos | Field::GeomQuat | Field::GeomSize | Field::GeomRbound | Field::GeomXpos | Field::GeomXmat => lacks_mesh(at / field.about().columns.max(1)),
+            Field::Sensordata => matches!(model.sensors[model.sensor_at(at)], Sensor::Frame(_, own, other) if is_placed_by_mesh(Some(own)) || is_placed_by_mesh(other)),
+            _ => false,
+        };
+        let unlike = stand_in.filter(|it| it.0.is_unlike(field, at)).map(|it| it.1);
+        unlike.or(needs_mesh.then_some(*without_mesh))
     }
 
     fn array_for(&mut self, model: &MjModel, field: Field, numbers: &[Id]) -> Traced {
@@ -269,114 +281,10 @@ impl Tracer<'_> {
             }
         }
         for (at, value) in values.iter_mut().enumerate() {
-            *value = self.unlike(field, at).map_or(*value, |it| it.1);
+            *value = self.unknown(field, at).unwrap_or(*value);
         }
         self.spend(values.len())?;
         self.new_array(Elements { shape: model.shape(field), values, kind })
     }
 
-    /// Compares the arrays of these two objects with the model's own.
-    fn changes(&mut self, objects: [Table; 2], last: Stage) -> Traced<Changes> {
-        let (model, mut changes) = (self.robots_model()?, Changes::default());
-        for about in self.named_fields() {
-            let is_of_data = matches!(about.role, Role::State(_) | Role::Input(_));
-            if matches!(about.role, Role::Look | Role::Output(_)) {
-                continue;
-            }
-            let stage = model.stage_of(Slot::new(about.field, 0));
-            if stage > last {
-                continue;
-            }
-            let array = self.heap.named(objects[usize::from(is_of_data)], about.name);
-            for ((at, value), &usual) in
-                self.elements(array)?.values.into_iter().enumerate().zip(&model[about.field])
-            {
-                match self.unlike(about.field, at) {
-                    Some((_, poison)) if poison == value => continue,
-                    Some((stand_in, _)) => return self.refuse(stand_in.way_on()),
-                    None => {}
-                }
-                let (id, Slot(slot)) = (self.node_of(value)?, Slot::new(about.field, at));
-                match about.role {
-                    Role::State(_) => changes.inputs.push((stage, slot, id)),
-                    _ if self.graph.as_constant(id) == Some(usual) => {}
-                    Role::Structure | Role::Fixed => {
-                        self.propagate_poison(&[value])?;
-                        let (name, is_fixed) =
-                            (about.name.replace("opt_", "opt."), about.role == Role::Fixed);
-                        match self.graph.specialise(id).filter(|it| is_fixed && it.is_finite()) {
-                            Some(own) => changes.patches.push((slot, own.to_bits())),
-                            None if is_fixed => return self.refuse(format!("model.{name} can be changed only to a number that is the same in every episode.")),
-                            None => return self.refuse(format!("A task cannot change model.{name}. Change the model's file.")),
-                        }
-                    }
-                    _ => changes.inputs.push((stage, slot, id)),
-                }
-            }
-        }
-        Ok(changes)
-    }
-
-    fn simulate(&mut self, given: &[Value]) -> Traced {
-        let &[Value::Object(own), Value::Object(data), nstep, last] = given else {
-            return self.refuse("This takes a model and its data.");
-        };
-        let (model, nstep) =
-            (self.robots_model()?, self.known_integer(nstep, "The number of steps")?);
-        if !(0..=MOST_STEPS).contains(&nstep) {
-            return self.refuse(format!("One call may take up to {MOST_STEPS} steps."));
-        }
-        let last = [Stage::Position, Stage::Velocity, Stage::Force]
-            [self.known_integer(last, "The stage")? as usize];
-        let Changes { patches, inputs } = self.changes([own, data], last)?;
-        let is_result = |it: &&About| {
-            matches!(it.role, Role::Output(_)) || nstep > 0 && matches!(it.role, Role::State(_))
-        };
-        let fields: Vec<Field> =
-            self.named_fields().into_iter().filter(is_result).map(|it| it.field).collect();
-        let slots = fields
-            .iter()
-            .flat_map(|&field| (0..model[field].len()).map(move |at| Slot::new(field, at)));
-        // A forward pass is a call for each stage, so that a position does not seem to depend on a control.
-        let stage_of = |slot: &Slot| if nstep > 0 { Stage::Force } else { model.stage_of(*slot) };
-        let mut results: Vec<(Slot, Option<Id>)> = slots.map(|it| (it, None)).collect();
-        for stage in
-            [Stage::Position, Stage::Velocity, Stage::Force].into_iter().filter(|it| *it <= last)
-        {
-            let mut own: Vec<_> =
-                results.iter_mut().filter(|it| stage_of(&it.0) == stage).collect();
-            let (inputs, arguments) =
-                inputs.iter().filter(|it| it.0 <= stage).map(|it| (it.1, it.2)).unzip();
-            let call = PhysicsCall {
-                nstep: nstep as u32,
-                patches: patches.clone(),
-                inputs,
-                outputs: Vec::new(),
-            };
-            let slots: Vec<u32> = own.iter().map(|it| it.0.0).collect();
-            own.iter_mut()
-                .zip(self.graph.call_physics(call, arguments, &slots))
-                .for_each(|(own, id)| own.1 = Some(id));
-        }
-        let mut pairs = Vec::new();
-        for own in results.chunk_by(|a, b| a.0.field() == b.0.field()) {
-            if let Some(numbers) = own.iter().map(|it| it.1).collect::<Option<Vec<Id>>>() {
-                let field = own[0].0.field();
-                let pair = vec![
-                    self.heap.string(field.about().name),
-                    self.array_for(&model, field, &numbers)?,
-                ];
-                pairs.push(self.heap.tuple(pair));
-            }
-        }
-        Ok(self.heap.tuple(pairs))
-    }
-
-    /// The slots that decide where the robot's geoms are, with their nodes.
-    pub fn shown_robot(&mut self) -> Traced<Option<(Vec<u32>, Vec<Id>)>> {
-        let Some(objects) = self.robot.as_ref().and_then(|it| it.shown) else { return Ok(None) };
-        let inputs = self.changes(objects, Stage::Position)?.inputs.into_iter();
-        let is_seen = |slot| ![Field::BodyMass, Field::BodyInertia].contains(&Slot(slot).field());
-        Ok(Some(inputs.filter(|it| is_seen(it.1)).map(|it| (it.1, it.2)).unzip()))
-    }
 }
