@@ -1,5 +1,8 @@
 //! The forces of the rows that act on two links at once. `spatial/pair_forces.rs` states the method:
 //! each row goes once up its chains through the tree's factors, which leaves a small dense system.
+//!
+//! That system has an unknown for each row. A lane with many rows solves for the joints instead, so
+//! that its contacts cost time in proportion to their count, and not to its cube.
 
 use super::articulated::{Tree, along, passed_up};
 use super::data::LinkState;
@@ -7,7 +10,11 @@ use super::plan::{Links, Plan};
 use super::rows::{Line, Place, Pool};
 use crate::algebra::Spatial;
 use crate::mj_model::MOST_TENDON_JOINTS;
-use evotab_math::lanes::Lanes;
+use evotab_math::lanes::{Bits, Lanes};
+
+/// Up to this many rows are solved for their forces in any model. A long chain makes the other
+/// way slow, so it raises the count.
+const FEW_ROWS: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Coupling<L> {
@@ -88,18 +95,113 @@ fn send_inward<L: Lanes>(
     chains
 }
 
+#[inline(always)]
+fn make_room<T: Copy>(all: &mut Vec<T>, count: usize, blank: T) {
+    if all.len() < count {
+        all.resize(count, blank);
+    }
+}
+
 impl<L: Lanes> Couplings<L> {
-    /// Adds the rows' forces to those that the outward pass starts from.
+    /// Adds the rows' forces to those that the outward pass starts from. A lane's way depends on its
+    /// own rows alone, and each way adds zeros in the lanes that take the other.
     #[inline(always)]
     pub(super) fn solve(&mut self, plan: &Plan, states: &[LinkState<L>], tree: &mut Tree<L>) {
+        let (zero, mut count) = (L::splat(0.0), L::splat(0.0));
+        for own in self.all.iter() {
+            count = count + L::splat(1.0).masked(own.weight.above(zero));
+        }
+        let are_crowded = count.above(L::splat(FEW_ROWS.max(plan.longest_chain / 3) as f32));
+        if are_crowded.any() {
+            out_of_line!(self.solve_for_joints(plan, states, tree, are_crowded));
+            let rows = self.all.len();
+            let mut kept = 0;
+            for at in 0..rows {
+                let weight = self.all[at].weight.masked(!are_crowded);
+                self.all[kept] = Coupling { weight, ..self.all[at] };
+                kept += usize::from(weight.above(zero).any());
+            }
+            self.all.truncate(kept);
+        }
+        self.solve_for_forces(plan, states, tree);
+    }
+
+    /// With a row's entries a at the joints, the factors' u / d change by the x for which
+    ///
+    /// ```text
+    /// (diag(d) + Σ D a aᵀ) x = Σ D a (aref − aᵀ u / d)
+    /// ```
+    #[inline(always)]
+    fn solve_for_joints(
+        &mut self,
+        plan: &Plan,
+        states: &[LinkState<L>],
+        tree: &mut Tree<L>,
+        lanes: L::Bits,
+    ) {
+        let Self { all, at_joints, matrix, forces, .. } = self;
+        let (links, zero, one) = (plan.links.len(), L::splat(0.0), L::splat(1.0));
+        make_room(at_joints, links, zero);
+        make_room(matrix, links * links, zero);
+        make_room(forces, links, zero);
+        // Only the half below the diagonal is kept, and only for the links that feel a row.
+        let (mut felt, mut neighbours): (Links, _) = (0, [0; Links::BITS as usize]);
+        for own in all.iter() {
+            let own = Coupling { weight: own.weight.masked(lanes), ..*own };
+            if !own.weight.above(zero).any() {
+                continue;
+            }
+            let (chains, mut error) =
+                (send_inward(plan, (tree, states), &own, at_joints), own.line.aref);
+            for link in each_link(chains) {
+                error = error - at_joints[link] * tree.factors[link].free;
+            }
+            for link in each_link(chains & !felt) {
+                matrix[link * links..][..=link].fill(zero);
+                forces[link] = zero;
+            }
+            let error = error.masked(own.weight.above(zero));
+            for link in each_link(chains) {
+                let (weighted, row) = (at_joints[link] * own.weight, &mut matrix[link * links..]);
+                forces[link] = forces[link] + weighted * error;
+                neighbours[link] |= chains & ((1 << link) - 1);
+                for other in each_link(chains & ((2 << link) - 1)) {
+                    row[other] = row[other] + weighted * at_joints[other];
+                }
+            }
+            felt |= chains;
+        }
+        // From the leaves inwards, few of the zeros are filled in.
+        for pivot in (1..links).rev().filter(|it| felt >> it & 1 == 1) {
+            let (rest, own) = matrix.split_at_mut(pivot * links);
+            own[pivot] = one / (one / tree.factors[pivot].inverse + own[pivot].at_least(zero));
+            for link in each_link(neighbours[pivot]) {
+                let (share, row) = (own[link] * own[pivot], &mut rest[link * links..]);
+                forces[link] = forces[link] - share * forces[pivot];
+                neighbours[link] |= neighbours[pivot] & ((1 << link) - 1);
+                for other in each_link(neighbours[pivot] & ((2 << link) - 1)) {
+                    row[other] = row[other] - share * own[other];
+                }
+            }
+        }
+        for pivot in each_link(felt) {
+            let (own, mut force) = (&matrix[pivot * links..], forces[pivot]);
+            for link in each_link(neighbours[pivot]) {
+                force = force - own[link] * forces[link];
+            }
+            forces[pivot] = force * own[pivot];
+            tree.factors[pivot].free = tree.factors[pivot].free + forces[pivot].masked(lanes);
+        }
+    }
+
+    #[inline(always)]
+    fn solve_for_forces(&mut self, plan: &Plan, states: &[LinkState<L>], tree: &mut Tree<L>) {
         let Self { all, chains, at_joints, matrix, forces } = self;
         let (count, links, zero, one) = (all.len(), plan.links.len(), L::splat(0.0), L::splat(1.0));
-        if chains.len() < count {
-            chains.resize(count, 0);
-            at_joints.resize(count * links, zero);
-            matrix.resize(count * count, zero);
-            forces.resize(count, zero);
-        }
+        make_room(chains, count, 0);
+        make_room(at_joints, count * links, zero);
+        make_room(matrix, count * count, zero);
+        make_room(forces, count, zero);
         for (column, own) in all.iter().enumerate() {
             let (earlier, row) = at_joints.split_at_mut(column * links);
             chains[column] = send_inward(plan, (tree, states), own, row);

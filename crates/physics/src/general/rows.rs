@@ -91,6 +91,11 @@ impl<T: Copy> Pool<T> {
     }
 
     #[inline(always)]
+    pub fn truncate(&mut self, count: usize) {
+        self.count = self.count.min(count);
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
         match self.items.get_mut(self.count) {
             Some(room) => *room = item,

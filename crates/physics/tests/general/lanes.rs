@@ -153,6 +153,20 @@ fn the_limit_of_a_ball_joint_holds_when_another_joint_follows_it() {
     assert!(given[0].lane(0) > 0.99, "it has turned by over 16 degrees");
 }
 
+/// A system with an unknown for each of these 25,600 rows would not fit in memory.
+#[test]
+fn thousands_of_contacts_between_two_bodies_push_them_apart() {
+    let spheres = r#"<geom size=".1"/>"#.repeat(80);
+    let body =
+        |x| format!(r#"<body pos="{x} 0 0"><joint type="slide" axis="1 0 0"/>{spheres}</body>"#);
+    let text = format!("<mujoco><worldbody>{}{}</worldbody></mujoco>", body(0.0), body(0.15));
+    let plan = Arc::new(Plan::new(files::from_text("model.xml", &text).unwrap()).unwrap());
+    let call = Call::new(&plan, 1, Vec::new(), slots(&plan.model, &[Field::Qvel]));
+    let mut qvel = [Wide::splat(0.0); 2];
+    Simulation::new(plan).run(&call, &[], Mask::first(1), &mut qvel);
+    assert!(qvel[1].lane(0) > 0.1 && (qvel[0] + qvel[1]).lane(0).abs() < 0.01);
+}
+
 #[test]
 #[ignore = "npm run bench -- models"]
 fn live_lanes() {

@@ -24,6 +24,8 @@ pub struct Plan {
     pub(super) has_eulerdamp: bool,
     pub(super) has_multiccd: bool,
     pub(super) links: Vec<Link>,
+    /// The most links on the way from the world to any one of them.
+    pub(super) longest_chain: u32,
     pub(super) bodies: Vec<Body>,
     pub(super) joints: Vec<Joint>,
     pub(super) geoms: Vec<Geom>,
@@ -128,6 +130,7 @@ impl Plan {
                 .map(|it| own.equality(it))
                 .collect(),
             ground_pairs: pairs.partition_point(is_ground),
+            longest_chain: links.iter().map(|it| it.chain.count_ones()).max().unwrap_or_default(),
             links,
             bodies,
             pairs,
