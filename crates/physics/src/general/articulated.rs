@@ -199,8 +199,7 @@ impl<L: Lanes> Motion<L> {
         states: &[LinkState<L>],
         qacc_of: impl Fn(usize, L, &Spatial<L>) -> L,
     ) {
-        for index in 1..plan.links.len() {
-            let link = &plan.links[index];
+        for (index, link) in (1..).zip(&plan.links[1..]) {
             let (state, mut parent) = (&states[index], self.links[link.parent]);
             if link.is_shifted {
                 parent = shifted(&parent, state.offset);

@@ -39,8 +39,8 @@ impl<L: Lanes> Hessian<L> {
     #[inline(always)]
     pub fn times(&self, vector: &[L; 6]) -> [L; 6] {
         let mut along = L::splat(0.0);
-        for at in 1..self.count {
-            along = along + self.slip[at] * vector[at];
+        for (&slip, &own) in self.slip[1..self.count].iter().zip(&vector[1..]) {
+            along = along + slip * own;
         }
         let mut product = [L::splat(0.0); 6];
         product[0] = self.weights[0] * (vector[0] - self.mu * along);

@@ -3,7 +3,7 @@
 use crate::geometry::{Rotation, Vec3, add, add_scaled, cross, dot, norm, normalized, scaled, sub};
 use crate::polytope::Polytope;
 use std::array::from_fn;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 const HEADING: &str = "evotab mesh 1";
@@ -159,8 +159,11 @@ impl Digest {
                     moments.push(Moments { volume, centre: [x, y, z], spread });
                 }
                 ("v", &[x, y, z]) => own.vertices.push([x, y, z].map(|it| f64::from(it as f32))),
-                ("f", [_, _, _, ..]) => {
-                    own.polygons.push(numbers.iter().map(|&it| it as usize).collect())
+                ("f", _) if numbers.len() <= MOST_CORNERS => {
+                    let (corners, mut seen) =
+                        (numbers.iter().map(|&it| it as usize), BTreeSet::new());
+                    let corners: Vec<usize> = corners.filter(|&it| seen.insert(it)).collect();
+                    own.polygons.extend((corners.len() > 2).then_some(corners));
                 }
                 _ => return None,
             }

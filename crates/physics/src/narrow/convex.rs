@@ -9,6 +9,8 @@ use crate::geometry::{IDENTITY, Vec3, add_scaled, cross, dot, norm, normalized, 
 use crate::polytope::Polytope;
 
 const TOLERANCE: f64 = 1e-9;
+/// Solids that are this far beyond their margin have no contact, however the rounding falls.
+const CLEARLY: f64 = 1e-6;
 const MOST_ITERATIONS: usize = 60;
 
 #[derive(Clone, Copy, Default)]
@@ -84,7 +86,8 @@ impl Differences<'_> {
     }
 
     /// Gives the distance, the normal and the first solid's nearest point, or else a simplex at the origin.
-    fn distance(&self) -> Result<(f64, Vec3, Vec3), Simplex> {
+    /// Beyond `far`, it may give only a part of the distance.
+    fn distance(&self, far: f64) -> Result<(f64, Vec3, Vec3), Box<Simplex>> {
         let start = normalized(sub(self.0[1].pose.pos, self.0[0].pose.pos)).unwrap_or(IDENTITY[2]);
         let (mut simplex, mut before) = (Simplex::spanned(&[self.support(start)]), f64::INFINITY);
         for iteration in 0.. {
@@ -95,13 +98,17 @@ impl Differences<'_> {
             }
             let normal = scaled(difference, -1.0 / distance);
             let new = self.support(normal);
-            let is_near = distance + dot(new.difference, normal) < TOLERANCE;
+            let at_least = -dot(new.difference, normal);
+            if at_least > far && at_least - far > 0.7 * (distance - far) {
+                return Ok((at_least, normal, on_first));
+            }
+            let is_near = distance - at_least < TOLERANCE;
             if is_near || distance >= before || iteration == MOST_ITERATIONS || distance.is_nan() {
                 return Ok((distance, normal, on_first));
             }
             (simplex, before) = (simplex.with(new), distance);
         }
-        Err(simplex)
+        Err(Box::new(simplex))
     }
 
     fn depth(&self, simplex: &Simplex) -> Option<(f64, Vec3, Vec3)> {
@@ -137,9 +144,19 @@ impl Differences<'_> {
     }
 }
 
-pub(super) fn nearest<'a>(first: &'a Solid, second: &'a Solid) -> Touch {
+/// The direction and the distance by which two solids are apart, if that is clearly beyond the margin.
+pub(super) fn apart_along(solids: [&Solid; 2], direction: Vec3, margin: f64) -> Option<Touch> {
+    let normal = normalized(direction)?;
+    let between = -dot(Differences(solids).support(normal).difference, normal);
+    let dist = between - solids[0].rounding() - solids[1].rounding();
+    (dist > margin + CLEARLY).then_some(Touch { dist, normal, ..Touch::default() })
+}
+
+/// Beyond the margin, it gives a distance that the solids are at least apart, and no exact place.
+pub(super) fn nearest<'a>(first: &'a Solid, second: &'a Solid, margin: f64) -> Touch {
     let differences = Differences([first, second]);
-    let (between, normal, on_first) = differences.distance().unwrap_or_else(|simplex| {
+    let far = margin + CLEARLY + first.rounding() + second.rounding();
+    let (between, normal, on_first) = differences.distance(far).unwrap_or_else(|simplex| {
         differences.depth(&simplex).unwrap_or((0.0, IDENTITY[2], simplex.point().on_first))
     });
     let dist = between - first.rounding() - second.rounding();

@@ -26,10 +26,12 @@ pub(crate) struct Touch {
 
 /// Adds the contacts within the margin. The first solid's type must not come after the second's.
 ///
-/// It gives a direction, and a distance by which the solids are at least apart along it.
+/// It gives a direction, and a distance by which the solids are at least apart along it. The
+/// direction that it gave last time is tried first, which saves time and changes no contact.
 pub(crate) fn collide(
     [first, second]: [&Solid; 2],
     (margin, may_be_several): (f64, bool),
+    last_direction: Vec3,
     touches: &mut Vec<Touch>,
 ) -> Touch {
     let nearest = match (&first.shape, &second.shape) {
@@ -47,7 +49,10 @@ pub(crate) fn collide(
             return boxes::collide([(&first.pose, a), (&second.pose, b)], margin, touches);
         }
         _ => {
-            let nearest = convex::nearest(first, second);
+            if let Some(apart) = convex::apart_along([first, second], last_direction, margin) {
+                return apart;
+            }
+            let nearest = convex::nearest(first, second, margin);
             if nearest.dist <= margin
                 && may_be_several
                 && patch::add([first, second], &nearest, margin, touches)

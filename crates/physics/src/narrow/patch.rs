@@ -8,6 +8,7 @@ use crate::geometry::{Vec3, add_scaled, cross, dot, norm, scaled, sub};
 /// that angle's cosine and its sine.
 pub(super) const FLAT_FACES: f64 = 0.996;
 const FLAT_EDGE: f64 = 0.0888;
+const MOST_SEARCHES: usize = 16;
 
 /// The part of a polygon or a segment that is over a convex face, seen along the normal. This is
 /// Sutherland and Hodgman's clipping (1974).
@@ -24,6 +25,8 @@ pub(super) fn clipped(mut corners: Vec<Vec3>, face: &[Vec3], normal: Vec3) -> Ve
                 kept.push(add_scaled(own, here / (here - there), sub(next, own)));
             }
         }
+        // A convex polygon gains at most one corner. A damaged digest's could go on doubling.
+        kept.truncate(corners.len() + 2);
         corners = kept;
     }
     let is_same = |a: Vec3, b: Vec3| norm(sub(a, b)) < 1e-7 * norm(sub(face[2], face[0]));
@@ -107,15 +110,17 @@ fn edge_on_face<'a>(
     Some(Lying { owner, face, corners: edge.to_vec(), normal: scaled(face.normal, way) })
 }
 
-/// The four corners of a convex polygon that span the largest area.
+/// The four corners of a convex polygon that span the largest area. One with very many corners is
+/// searched from only some of them, since each search takes a pass round it.
 fn largest_four(mut corners: Vec<Vec3>) -> Vec<Vec3> {
     if corners.len() <= 4 {
         return corners;
     }
     let area = |it: &Vec<Vec3>| norm(cross(sub(it[2], it[0]), sub(it[3], it[1])));
-    let from_each = (0..corners.len()).map(|_| {
+    let stride = corners.len().div_ceil(MOST_SEARCHES);
+    let from_each = (0..corners.len() / stride).map(|_| {
         let own = widest_four(corners.clone());
-        corners.rotate_left(1);
+        corners.rotate_left(stride);
         own
     });
     let larger = |best, own| if area(&own) > area(&best) * (1.0 + 1e-9) { own } else { best };

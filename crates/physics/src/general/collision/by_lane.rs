@@ -21,7 +21,12 @@ fn solid(plan: &Plan, geom: usize, pose: Pose) -> Solid<'_> {
 }
 
 #[inline(never)]
-fn in_one_lane(plan: &Plan, pair: usize, poses: [Pose; 2], touches: &mut Vec<Touch>) -> Touch {
+fn in_one_lane(
+    plan: &Plan,
+    pair: usize,
+    (poses, direction): ([Pose; 2], Vec3),
+    touches: &mut Vec<Touch>,
+) -> Touch {
     let ([first, second], range) = (plan.pairs[pair].geoms, plan.pairs[pair].range.into());
     let is_sane =
         |pose: &Pose| pose.rotation.iter().chain([&pose.pos]).flatten().all(|it| it.abs() < 1e7);
@@ -36,7 +41,7 @@ fn in_one_lane(plan: &Plan, pair: usize, poses: [Pose; 2], touches: &mut Vec<Tou
         }
         _ => {
             let solids = [&solid(plan, first, poses[0]), &solid(plan, second, poses[1])];
-            return narrow::collide(solids, (range, plan.has_multiccd), touches);
+            return narrow::collide(solids, (range, plan.has_multiccd), direction, touches);
         }
     }
     Touch::default()
@@ -75,7 +80,7 @@ pub(super) fn collide<L: Lanes>(
     plan: &Plan,
     data: &mut Data<L>,
     pair: usize,
-    lanes: L::Bits,
+    (lanes, direction): (L::Bits, Vec3<L>),
 ) -> (L, Vec3<L>) {
     out_of_line!({
         let ([a, b], is_wanted) = (plan.pairs[pair].geoms, L::splat(1.0).masked(lanes));
@@ -92,7 +97,11 @@ pub(super) fn collide<L: Lanes>(
                 for (pose, [x, y, z]) in poses.iter_mut().zip(&axes) {
                     pose.rotation = [of_lane(x, lane), of_lane(y, lane), of_lane(z, lane)];
                 }
-                put(&mut nearest, lane, in_one_lane(plan, pair, poses, touches));
+                put(
+                    &mut nearest,
+                    lane,
+                    in_one_lane(plan, pair, (poses, of_lane(&direction, lane)), touches),
+                );
                 most = most.max(touches.len());
             }
         }

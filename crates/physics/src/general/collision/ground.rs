@@ -73,7 +73,7 @@ pub(super) fn collide<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
         match geom.kind {
             _ if !lanes.any() => {}
             _ if !is_plane || geom.kind == GeomType::Mesh => {
-                _ = by_lane::collide(plan, data, index, lanes)
+                _ = by_lane::collide(plan, data, index, (lanes, normal))
             }
             GeomType::Sphere => points.add(scaled(normal, L::splat(-a))),
             GeomType::Capsule => {

@@ -75,7 +75,8 @@ fn measure<L: Lanes>(plan: &Plan, data: &mut Data<L>, index: usize, due: L::Bits
     }
     let near = due & !distance.above(least);
     if near.any() {
-        let (found, normal) = by_lane::collide(plan, data, index, near);
+        let last = data.collisions.directions[index - plan.ground_pairs];
+        let (found, normal) = by_lane::collide(plan, data, index, (near, last));
         for (own, found) in
             data.collisions.directions[index - plan.ground_pairs].iter_mut().zip(normal)
         {

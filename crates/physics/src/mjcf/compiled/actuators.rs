@@ -24,6 +24,9 @@ struct Gains<'a> {
     dynamics: Dynamics,
 }
 
+/// Some degrees of freedom, each with the moment of a unit of force on it.
+type Moments = Vec<(usize, f64)>;
+
 const FIRST_ONLY: [f64; 10] = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 const MOTOR: Gains = Gains {
     tag: "general",
@@ -106,11 +109,7 @@ fn gains<'a>(element: &Element<'a>) -> Result<Gains<'a>> {
 
 impl Reader<'_> {
     /// Gives MuJoCo's `trntype` and `trnid`, and the moment on each degree of freedom if that is constant.
-    fn transmission(
-        &self,
-        element: &Element,
-        gear: [f64; 6],
-    ) -> Result<(f64, usize, Vec<(usize, f64)>)> {
+    fn transmission(&self, element: &Element, gear: [f64; 6]) -> Result<(f64, usize, Moments)> {
         let dof = |joint| self.model.id(Field::JntDofadr, joint);
         if element.text("site").is_some() {
             return Ok((ON_SITE, self.find(element, "site", Per::Site)?, Vec::new()));
