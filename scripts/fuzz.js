@@ -11,6 +11,7 @@ const RELEASED = join(ROOT, "tests", "fixtures", "format-1");
 const MODELS = join(ROOT, "crates/core/src/env/robot/models");
 const TEMPLATES = join(ROOT, "crates/compiler/src/templates");
 const PROGRAMS = join(ROOT, "tests", "fixtures", "programs.jsonl");
+const RANDOM_MODELS = join(ROOT, "tests", "fixtures", "models.jsonl");
 const QUICK_BUILD = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "off" };
 const [HEADER_BYTES, CHECKSUM_BYTES] = [12, 8];
 
@@ -49,6 +50,35 @@ x,k,n
 2.5,a,
 3,b,4`;
 
+const WITH_INCLUDE = `<mujoco><compiler angle="radian" meshdir="m" settotalmass="2"/>
+<default><default class="a"><position kp="3" inheritrange="1"/></default></default>
+<asset><mesh file="a.stl"/></asset><include file="b"/><actuator><position class="a" joint="j"/></actuator>
+<keyframe><key qpos="1" ctrl="1"/></keyframe></mujoco>\x1c<mujoco><worldbody><frame pos="0 0 1"><body>
+<joint name="j" range="0 1"/><geom size="1"/></body></frame></worldbody></mujoco>`;
+
+const CORNERS = ["0 0 0", "1 0 0", "0 1 0", "0 0 1"];
+const FACES = ["0 2 1", "0 1 3", "0 3 2", "1 2 3"];
+const TRIANGLES = FACES.map((face) => face.split(" ").map((at) => CORNERS[Number(at)]));
+const VERTICES = CORNERS.map((corner) => `v ${corner}\n`).join("");
+const OBJ = `o a\n${VERTICES}v 1 1 1\nvn 0 0 1\nf 1 3 2\nf 1//1 2//1 4//1\nf 1 4 3\nf 2 3 -1 4\n`;
+const TEXT_STL = `solid a\n${TRIANGLES.map(
+  (corners) =>
+    `facet normal 0 0 0\nouter loop\nvertex ${corners.join("\nvertex ")}\nendloop\nendfacet\n`,
+).join("")}endsolid a\n`;
+const BINARY_STL = Buffer.concat([
+  Buffer.from(`${" ".repeat(80)}\x04\0\0\0`),
+  ...TRIANGLES.flatMap((corners) => [
+    Buffer.from(Float32Array.from(`0 0 0 ${corners.join(" ")}`.split(" "), Number).buffer),
+    Buffer.alloc(2),
+  ]),
+]);
+const PNG = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAADklEQVR4nGNgdGBo+A8AAwoBwTuDjDgAAAAASUVORK5CYII=",
+  "base64",
+);
+const MOMENTS = "m 0.2 0.25 0.25 0.25 0.01 0 0 0 0.02 0 0 0 0.03\n".repeat(3);
+const DIGEST = `evotab mesh 1\n${MOMENTS}${VERTICES}f ${FACES.join("\nf ")}`;
+
 /** @type {Record<string, (string | Uint8Array)[]>} */
 const SEEDS = {
   link: [
@@ -58,7 +88,15 @@ const SEEDS = {
   ],
   checkpoint: released(".evotab").map((file) => file.subarray(HEADER_BYTES, -CHECKSUM_BYTES)),
   policy: released(".policy.json"),
-  model: readdirSync(MODELS).map((name) => readFileSync(join(MODELS, name))),
+  model: [
+    ...readdirSync(MODELS).map((name) => readFileSync(join(MODELS, name))),
+    ...readFileSync(RANDOM_MODELS, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).xml),
+    WITH_INCLUDE,
+  ],
+  mesh: [OBJ, TEXT_STL, BINARY_STL, PNG, DIGEST, "evotab height field 1\n 0 1 2\n 3 4 9"],
   python: [
     ...readdirSync(TEMPLATES).flatMap((name) =>
       name.endsWith(".py") ? [readFileSync(join(TEMPLATES, name))] : [],

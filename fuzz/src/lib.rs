@@ -1,5 +1,7 @@
 //! What `fuzz/` tries on each parser: any bytes are refused, or give something that can be used.
 
+mod mujoco;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use evotab_class_list::unpacked;
 use evotab_core::env::compiled::project::notebook;
@@ -13,6 +15,7 @@ use evotab_core::spec::Spec;
 use evotab_studies::compare::Comparison;
 use evotab_studies::homework::{Assignment, ColumnChoice, Marking, Roster, marks_csv};
 use evotab_tape::project::{MARK, is_binary, joined};
+pub use mujoco::mesh;
 use xxhash_rust::xxh64::xxh64;
 
 /// What is accepted must come back the same from its short form and from its shared link.
@@ -82,6 +85,7 @@ pub fn class_list(bytes: &[u8]) {
 
 /// A model that is accepted can be drawn, and takes a step.
 pub fn model(bytes: &[u8]) {
+    mujoco::general_model(bytes);
     let Ok(model) = evotab_core::env::robot::source::packed(&String::from_utf8_lossy(bytes)) else {
         return;
     };
