@@ -107,8 +107,9 @@ fn the_limits_are_met_and_then_refused() {
     assert!(balls(MOST_GEOMS - 3).is_ok());
     assert!(balls(MOST_GEOMS - 2).unwrap_err().to_string().contains("limit of 96 geoms"));
     for nested in ["<body>", "<default>"] {
-        let deep = nested.repeat(9000) + &nested.replace('<', "</").repeat(9000);
-        assert!(read(&with("INSIDE", &deep)).unwrap_err().to_string().contains("tags"));
+        let deep = |depth| nested.repeat(depth) + &nested.replace('<', "</").repeat(depth);
+        assert!(read(&with("INSIDE", &deep(29_000))).is_err());
+        assert!(read(&with("INSIDE", &deep(30_000))).unwrap_err().to_string().contains("tags"));
     }
 }
 
