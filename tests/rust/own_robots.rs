@@ -99,7 +99,10 @@ fn a_task_that_mujoco_would_run_otherwise_is_refused() {
         ("self.model.geom_size[0, 0] = self.np_random.uniform(1, 2)", "the same in every episode"),
         ("self.model.body_parentid[1] = 1", "cannot change model.body_parentid"),
         ("self.model.body_gravcomp[1] = 1", "MuJoCo does not follow this change"),
-        ("self.data.qvel[0] += getattr(self.data, 'cacc', np.zeros((1, 1)))[0, 0]", "data.cacc is not supported"),
+        (
+            "self.data.qvel[0] += getattr(self.data, 'cacc', np.zeros((1, 1)))[0, 0]",
+            "data.cacc is not supported",
+        ),
         ("self.model.opt.disableflags = 1", "model.opt.disableflags cannot be set"),
     ] {
         let folder = pole(example("xml"), &example("python").replace(mass, line));
@@ -170,7 +173,8 @@ fn a_wrapper_goes_round_a_models_task_and_a_model_borrows_a_robots_rules() {
 #[test]
 fn a_mesh_for_looks_stays_in_the_link_if_the_task_reads_its_place() {
     let shell = r#"<geom name="shell" type="mesh" mesh="shell" contype="0" conaffinity="0" density="0"/><site"#;
-    let model = example("xml").replace("<mujoco>", "<mujoco><asset><mesh file=\"shell.obj\"/></asset>");
+    let model =
+        example("xml").replace("<mujoco>", "<mujoco><asset><mesh file=\"shell.obj\"/></asset>");
     let task = example("python").replace(", 1.0, ", ", self.data.geom(\"shell\").xpos[0], ");
     let folder = pole(&model.replace("<site", shell), &task);
     fails(&["train", &spec(folder.path(), "pole.py")], 2, "Add the mesh's file");
@@ -181,7 +185,8 @@ fn a_mesh_for_looks_stays_in_the_link_if_the_task_reads_its_place() {
 
 #[test]
 fn an_edited_copy_does_not_pass_for_gymnasiums_own_model() {
-    let task = "from gymnasium.envs.mujoco.hopper_v5 import HopperEnv\nclass Mine(HopperEnv):\n    pass\n";
+    let task =
+        "from gymnasium.envs.mujoco.hopper_v5 import HopperEnv\nclass Mine(HopperEnv):\n    pass\n";
     let folder = project(&[("task.py", task)]);
     let usual = trained(&spec(folder.path(), "task.py"));
     let weaker = evotab_physics::mjcf::models::HOPPER.replace("gear=\"200\"", "gear=\"20\"");

@@ -59,5 +59,5 @@ pub fn first_task(source: &str, path: &str, base: Option<&str>) -> String {
             .replace("ant_v5", &format!("{}_v5", name.to_lowercase().replace("half", "half_")))
             .replace("AntEnv", &format!("{name}Env")),
     };
-    text.replace("robot.xml", &path.replace('\', "\\").replace('"', "\\""))
+    text.replace("robot.xml", &path.replace('\\', r"\\").replace('"', r#"\""#))
 }

@@ -256,5 +256,14 @@ const GAITS: Design = Design {
     ],
 };
 
-pub const DESIGNS: &[Design] =
-    &[ARS_VARIANTS, ARS_SEEDS, DVD_RIVALS, DVD_KERNELS, DVD_TWO_WAYS, DVD_FOUR_WAYS, DVD_WALL, ARPL, GAITS];
+pub const DESIGNS: &[Design] = &[
+    ARS_VARIANTS,
+    ARS_SEEDS,
+    DVD_RIVALS,
+    DVD_KERNELS,
+    DVD_TWO_WAYS,
+    DVD_FOUR_WAYS,
+    DVD_WALL,
+    ARPL,
+    GAITS,
+];

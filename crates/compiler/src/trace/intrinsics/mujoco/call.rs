@@ -19,11 +19,22 @@ struct Changes {
 /// Whether this function of MuJoCo's works out this number.
 fn refreshes(function: &str, model: &MjModel, slot: Slot) -> bool {
     use Field::*;
-    let source = match (slot.field() == Sensordata).then(|| model.sensors[model.sensor_at(slot.index())]) {
-        Some(Sensor::Copy(source)) => source.field(),
-        _ => slot.field(),
-    };
-    let needs_no_force = matches!(source, QfrcBias | ActuatorLength | ActuatorVelocity | Ncon | ContactGeom | ContactDist | ContactPos | ContactFrame);
+    let source =
+        match (slot.field() == Sensordata).then(|| model.sensors[model.sensor_at(slot.index())]) {
+            Some(Sensor::Copy(source)) => source.field(),
+            _ => slot.field(),
+        };
+    let needs_no_force = matches!(
+        source,
+        QfrcBias
+            | ActuatorLength
+            | ActuatorVelocity
+            | Ncon
+            | ContactGeom
+            | ContactDist
+            | ContactPos
+            | ContactFrame
+    );
     match function {
         "mj_kinematics" => !matches!(slot.field(), SubtreeCom | Cinert | Sensordata),
         "mj_comPos" => matches!(slot.field(), SubtreeCom | Cinert),
@@ -36,11 +47,18 @@ fn refreshes(function: &str, model: &MjModel, slot: Slot) -> bool {
 /// body's masks of collision, and whether any body has its weight compensated.
 fn is_half_heeded(model: &MjModel, field: Field, at: usize, value: Option<f64>) -> bool {
     let usual = model[field][at];
-    let can_touch = |geom: usize| model[Field::GeomContype][geom] + model[Field::GeomConaffinity][geom] > 0.0;
+    let can_touch =
+        |geom: usize| model[Field::GeomContype][geom] + model[Field::GeomConaffinity][geom] > 0.0;
     match field {
         Field::BodyGravcomp => model[field].iter().all(|it| *it == 0.0),
-        Field::GeomContype | Field::GeomConaffinity => value.is_some_and(|it| it as i64 & !(usual as i64) != 0),
-        Field::GeomSize => value.is_some_and(|it| it > usual) && can_touch(at / 3) && model[Field::GeomRbound][at / 3] > 0.0,
+        Field::GeomContype | Field::GeomConaffinity => {
+            value.is_some_and(|it| it as i64 & !(usual as i64) != 0)
+        }
+        Field::GeomSize => {
+            value.is_some_and(|it| it > usual)
+                && can_touch(at / 3)
+                && model[Field::GeomRbound][at / 3] > 0.0
+        }
         _ => false,
     }
 }
@@ -101,7 +119,11 @@ impl Tracer<'_> {
             return self.refuse(format!("One call may take up to {MOST_STEPS} steps."));
         }
         let function = self.str_of(function)?;
-        let last = if matches!(&*function, "mj_kinematics" | "mj_comPos") { Stage::Position } else { Stage::Force };
+        let last = if matches!(&*function, "mj_kinematics" | "mj_comPos") {
+            Stage::Position
+        } else {
+            Stage::Force
+        };
         let Changes { patches, inputs } = self.changes([own, data], last)?;
         let is_result = |it: &&About| {
             matches!(it.role, Role::Output(_)) || nstep > 0 && matches!(it.role, Role::State(_))
@@ -117,8 +139,10 @@ impl Tracer<'_> {
         for stage in
             [Stage::Position, Stage::Velocity, Stage::Force].into_iter().filter(|it| *it <= last)
         {
-            let mut own: Vec<_> =
-                results.iter_mut().filter(|it| stage_of(&it.0) == stage && refreshes(&function, &model, it.0)).collect();
+            let mut own: Vec<_> = results
+                .iter_mut()
+                .filter(|it| stage_of(&it.0) == stage && refreshes(&function, &model, it.0))
+                .collect();
             let (inputs, arguments) =
                 inputs.iter().filter(|it| it.0 <= stage).map(|it| (it.1, it.2)).unzip();
             let call = PhysicsCall {
@@ -138,11 +162,18 @@ impl Tracer<'_> {
             if own.iter().all(|it| it.1.is_none()) {
                 continue;
             }
-            let (name, mut array) = (field.about().name, self.array_for(&model, field, &numbers.collect::<Vec<_>>())?);
+            let (name, mut array) =
+                (field.about().name, self.array_for(&model, field, &numbers.collect::<Vec<_>>())?);
             // Half a step refreshes only some of the sensors.
             if own.iter().any(|it| it.1.is_none()) {
                 let (mut merged, old) = (self.elements(array)?, self.heap.named(data, name));
-                for (at, value) in self.elements(old)?.values.into_iter().enumerate().filter(|it| own[it.0].1.is_none()) {
+                for (at, value) in self
+                    .elements(old)?
+                    .values
+                    .into_iter()
+                    .enumerate()
+                    .filter(|it| own[it.0].1.is_none())
+                {
                     merged.values[at] = value;
                 }
                 array = self.new_array(merged)?;

@@ -256,11 +256,20 @@ impl Tracer<'_> {
     /// The poison for a number whose value in MuJoCo is not known.
     fn unknown(&self, field: Field, at: usize) -> Option<Value> {
         let LoadedRobot { model, stand_in, without_mesh, .. } = self.robot.as_ref()?;
-        let lacks_mesh = |geom| model.geom_type(geom) == GeomType::Mesh && model.hull_of(geom).is_none();
-        let is_placed_by_mesh = |object| matches!(object, Some(Object::Geom(geom)) if lacks_mesh(geom));
+        let lacks_mesh =
+            |geom| model.geom_type(geom) == GeomType::Mesh && model.hull_of(geom).is_none();
+        let is_placed_by_mesh =
+            |object| matches!(object, Some(Object::Geom(geom)) if lacks_mesh(geom));
         let needs_mesh = match field {
-            Field::GeomPos | Field::GeomQuat | Field::GeomSize | Field::GeomRbound | Field::GeomXpos | Field::GeomXmat => lacks_mesh(at / field.about().columns.max(1)),
-            Field::Sensordata => matches!(model.sensors[model.sensor_at(at)], Sensor::Frame(_, own, other) if is_placed_by_mesh(Some(own)) || is_placed_by_mesh(other)),
+            Field::GeomPos
+            | Field::GeomQuat
+            | Field::GeomSize
+            | Field::GeomRbound
+            | Field::GeomXpos
+            | Field::GeomXmat => lacks_mesh(at / field.about().columns.max(1)),
+            Field::Sensordata => {
+                matches!(model.sensors[model.sensor_at(at)], Sensor::Frame(_, own, other) if is_placed_by_mesh(Some(own)) || is_placed_by_mesh(other))
+            }
             _ => false,
         };
         let unlike = stand_in.filter(|it| it.0.is_unlike(field, at)).map(|it| it.1);
@@ -286,5 +295,4 @@ impl Tracer<'_> {
         self.spend(values.len())?;
         self.new_array(Elements { shape: model.shape(field), values, kind })
     }
-
 }
