@@ -131,7 +131,7 @@ for at in range(d.ncon):
     "frames alone": (START, f"{STEP}; mujoco.mj_kinematics(m, d)", "d.xpos, d.subtree_com, d.sensordata"),
     "a look ahead on a copy": (
         f"{START}; self.ahead = np.zeros(m.nv)",
-        f"trial = copy.copy(d); mujoco.mj_step(m, trial, 2); self.ahead = trial.qvel; {STEP}",
+        f"trial = copy.copy(copy.deepcopy(d)); mujoco.mj_step(m, trial, 2); self.ahead = trial.qvel; {STEP}",
         f"{STATE}, self.ahead",
     ),
     "a Jacobian": (

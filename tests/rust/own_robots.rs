@@ -100,7 +100,7 @@ fn a_task_that_mujoco_would_run_otherwise_is_refused() {
         ("self.model.body_parentid[1] = 1", "cannot change model.body_parentid"),
         ("self.model.body_gravcomp[1] = 1", "MuJoCo does not follow this change"),
         (
-            "self.data.qvel[0] += getattr(self.data, 'cacc', np.zeros((1, 1)))[0, 0]",
+            "self.model.body_mass[1] = 1 + getattr(self.data, 'cacc', np.zeros((1, 1)))[0, 0]",
             "data.cacc is not supported",
         ),
         ("self.model.opt.disableflags = 1", "model.opt.disableflags cannot be set"),

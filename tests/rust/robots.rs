@@ -69,17 +69,17 @@ fn an_include_is_found_as_mujoco_finds_it_and_blamed_for_its_own_mistakes() {
     write("scene.xml", &scene);
     write("parts/all.xml", "<mujoco>\n<!-- -- -->\n<include file='motors.xml'/></mujoco>");
     let spec = format!("env={}&base=Hopper", text(&folder.path().join("scene.xml")));
-    fails(&["train", &spec], 2, "all.xml: Line 3 of the model: <include> names \"motors.xml\"");
+    fails(&["train", &spec], 2, "all.xml, line 3: <include> names \"motors.xml\"");
     write("parts/motors.xml", &format!("<mujoco>\n{motors}"));
     assert_eq!(trained(&spec)["fingerprint"], trained("env=Hopper")["fingerprint"]);
 
     write("parts/motors.xml", &format!("<mujoco>\n{}", motors.replace("knee", "nee")));
-    fails(&["train", &spec], 2, "motors.xml: Line 4 of the model: <motor> has joint=\"nee\"");
+    fails(&["train", &spec], 2, "motors.xml, line 4: <motor> has joint=\"nee\"");
     // A file beside the model's own comes first.
     write("motors.xml", &format!("<mujoco>{motors}"));
     write("scene.xml", &scene.replace("</mujoco>", "\n<novel/></mujoco>"));
     let line = 1 + scene.lines().count();
-    fails(&["train", &spec], 2, &format!("scene.xml: Line {line} of the model: <novel>"));
+    fails(&["train", &spec], 2, &format!("scene.xml, line {line}: <novel>"));
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
     for (name, bytes, cause) in [
         ("wide.xml", &wide[..], "UTF-16"),
         ("wide.py", &wide, "UTF-16"),
-        ("large.xml", &vec![b' '; 2_000_000], "has 2000000 bytes; the limit is 200000"),
+        ("large.xml", &vec![b' '; 2_000_000], "has 2000000 bytes; the limit is 1000000"),
         ("task.ipynb", b"{}", "is no notebook"),
         ("task.py.txt", b"", "Rename it to task.py."),
         ("robot.urdf", b"", "in .xml or .mjcf"),

@@ -1,6 +1,5 @@
 """MuJoCo's model and data, and the functions that simulate them."""
 
-from copy import deepcopy
 from os import fspath
 
 import _core
@@ -88,7 +87,14 @@ class _Option:
 
 class _Struct(_names.Named):
     def __copy__(self) -> Any:
-        return deepcopy(self)
+        made = _core.new_object(type(self))
+        for name, value in vars(self).items():
+            vars(made)[name] = value.copy() if isinstance(value, np.ndarray) else value
+        if isinstance(made, MjData):
+            vars(made)["contact"] = _Contacts(made)
+        else:
+            vars(made)["opt"] = _Option(made)
+        return made
 
 
 class MjModel(_Struct):

@@ -49,7 +49,9 @@ def deepcopy(x: Any) -> Any:
         for original, made in done:
             if _core.is_object(original, item):
                 return made
-        made = _copied(item, inner)
+        # MuJoCo's model and data refer to themselves, and even their plain copy is a deep one.
+        is_struct = "_Struct" in [it.__name__ for it in _core.mro(type(item))]
+        made = item.__copy__() if is_struct else _copied(item, inner)
         done.append((item, made))
         return made
 

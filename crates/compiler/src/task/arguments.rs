@@ -108,9 +108,12 @@ impl Tracer<'_> {
         };
         let (init, mut all) = (self.heap[init].clone(), Vec::new());
         let own = plain_parameters(init.parameters).zip(&init.defaults).skip(filled);
-        for (parameter, &default) in
-            own.filter(|it| !init.is_library && it.0.name() != "render_mode").take(MOST_ARGUMENTS)
-        {
+        // Of the library's classes, only Gymnasium's robots offer their arguments as settings.
+        let is_robot = plain_parameters(init.parameters).any(|it| it.name() == "xml_file");
+        let is_offered = |name: &str| {
+            name != "render_mode" && (!init.is_library || is_robot && name != "xml_file")
+        };
+        for (parameter, &default) in own.filter(|it| is_offered(it.0.name())).take(MOST_ARGUMENTS) {
             if parameter.default().and_then(Names::last) == Some(LEFT_OUT) {
                 continue;
             }

@@ -108,7 +108,7 @@ pub(super) fn robot_at(path: &Path, base: Option<&str>, notes: &mut Vec<String>)
         }));
         return Ok(Robot::Planar(env, model));
     }
-    if let (Some(_), Err(why)) = (planar, source::packed(&whole)) {
+    if let (Some(_), Err(why)) = (planar.filter(|_| !whole.is_empty()), source::packed(&whole)) {
         notes.push(format!("{name} gets those rules as a task in Python, whose settings begin with arg-, since the built-in task does not take it. {why}"));
     }
     let task = first_task(&files, base)?;
