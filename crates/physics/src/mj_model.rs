@@ -31,7 +31,7 @@ numbered!(GeomType {
     Cylinder "cylinder", Box "box", Mesh "mesh"
 });
 numbered!(Dynamics { None "none", Integrator "integrator", Filter "filter", FilterExact "filterexact" });
-numbered!(EqualityType { Connect "connect", Weld "weld", Joint "joint" });
+numbered!(EqualityType { Connect "connect", Weld "weld", Joint "joint", Tendon "tendon" });
 
 /// MuJoCo's numbers for what an actuator acts on.
 pub(crate) const ON_JOINT: f64 = 0.0;

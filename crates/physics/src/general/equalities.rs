@@ -1,4 +1,4 @@
-//! The rows of `connect`, `weld` and `joint` equalities.
+//! The rows of `connect`, `weld`, `joint` and `tendon` equalities.
 
 use super::data::{Data, LinkState};
 use super::plan::{Plan, narrowed};
@@ -6,7 +6,7 @@ use super::rows::{Between, Line, Place, Row, Tie};
 use crate::constraint::Softness;
 use crate::fields::Field;
 use crate::geometry::{Vec3, add, cross, dot, scaled, sub};
-use crate::mj_model::EqualityType;
+use crate::mj_model::{EqualityType, MOST_TENDON_JOINTS, TendonPath};
 use crate::quaternion::{Quat, inverse, product};
 use crate::rigid::splat;
 use evotab_math::lanes::{Bits, Lanes};
@@ -104,6 +104,12 @@ fn between_bodies<L: Lanes>(
     }
 }
 
+/// An equality's polynomial without its constant, and its slope.
+#[inline(always)]
+fn polynomial<L: Lanes>([_, b, c, d, e]: [f32; 5], x: L) -> [L; 2] {
+    [(((x * e + d) * x + c) * x + b) * x, ((x * (4.0 * e) + 3.0 * d) * x + 2.0 * c) * x + b]
+}
+
 /// The first joint is a polynomial of the second, both measured from `qpos0`.
 #[inline(always)]
 fn between_joints<L: Lanes>(
@@ -113,16 +119,16 @@ fn between_joints<L: Lanes>(
     softness: &Softness,
     lanes: L::Bits,
 ) {
-    let ([a, b, c, d, e], one) = (narrowed(plan.model.row(Field::EqData, index)), L::splat(1.0));
+    let (factors, one) = (narrowed(plan.model.row(Field::EqData, index)), L::splat(1.0));
     let first = &plan.joints[plan.model.id(Field::EqObj1id, index)];
-    let mut pos = data.arrays[Field::Qpos][first.qpos] - first.qpos0 - a;
+    let mut pos = data.arrays[Field::Qpos][first.qpos] - first.qpos0 - factors[0];
     let (mut place, mut entry, mut vel) =
         (Place::Joint(first.dof + 1), L::splat(0.0), data.arrays[Field::Qvel][first.dof]);
     if plan.model[Field::EqObj2id][index] >= 0.0 {
         let second = &plan.joints[plan.model.id(Field::EqObj2id, index)];
         let x = data.arrays[Field::Qpos][second.qpos] - second.qpos0;
-        pos = pos - (((x * e + d) * x + c) * x + b) * x;
-        entry = -(((x * (4.0 * e) + 3.0 * d) * x + 2.0 * c) * x + b);
+        let [rise, slope] = polynomial(factors, x);
+        (pos, entry) = (pos - rise, -slope);
         (place, vel) = (
             Place::Joints([first.dof as u8 + 1, second.dof as u8 + 1, 0, 0, 0, 0]),
             vel + entry * data.arrays[Field::Qvel][second.dof],
@@ -137,6 +143,47 @@ fn between_joints<L: Lanes>(
     );
 }
 
+/// The same for the lengths of two fixed tendons.
+#[inline(always)]
+fn between_tendons<L: Lanes>(
+    plan: &Plan,
+    data: &mut Data<L>,
+    index: usize,
+    softness: &Softness,
+    lanes: L::Bits,
+) {
+    let (model, zero, one) = (&plan.model, L::splat(0.0), L::splat(1.0));
+    let sides = [Field::EqObj1id, Field::EqObj2id].map(|field| {
+        match &model.tendons[model.id(field, index)].path {
+            TendonPath::Joints(all) if model[field][index] >= 0.0 => &all[..],
+            _ => &[],
+        }
+    });
+    let mut lengths = [zero; 2];
+    for (length, side) in lengths.iter_mut().zip(sides) {
+        for &(joint, share) in side {
+            let joint = &plan.joints[joint];
+            *length = *length + (data.arrays[Field::Qpos][joint.qpos] - joint.qpos0) * share as f32;
+        }
+    }
+    let factors = narrowed(model.row(Field::EqData, index));
+    let [rise, slope] = polynomial(factors, lengths[1]);
+    let (mut links, mut line) = ([0; MOST_TENDON_JOINTS], Line::at_joints([zero; 2], zero));
+    for (at, &(joint, share)) in sides.into_iter().flatten().enumerate() {
+        let dof = plan.joints[joint].dof;
+        let entry = if at < sides[0].len() { one } else { -slope } * share as f32;
+        (links[at], line.wrench.0[at]) = (dof as u8 + 1, entry);
+        line.aref = line.aref - entry * data.arrays[Field::Qvel][dof] * softness.b;
+    }
+    push(
+        data,
+        Place::Joints(links),
+        line,
+        softness.row(lengths[0] - factors[0] - rise, one),
+        lanes,
+    );
+}
+
 #[inline(always)]
 pub(super) fn add_rows<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
     for (index, [softness, _]) in plan.equalities.iter().enumerate() {
@@ -144,6 +191,7 @@ pub(super) fn add_rows<L: Lanes>(plan: &Plan, data: &mut Data<L>) {
         match EqualityType::ALL[plan.model.id(Field::EqType, index)] {
             _ if !lanes.any() => {}
             EqualityType::Joint => between_joints(plan, data, index, softness, lanes),
+            EqualityType::Tendon => between_tendons(plan, data, index, softness, lanes),
             kind => between_bodies(plan, data, index, kind == EqualityType::Weld, lanes),
         }
     }

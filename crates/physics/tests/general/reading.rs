@@ -1,6 +1,7 @@
 //! What the reader refuses, how large a model may be, and what may be left out of its file.
 
 use crate::files::{self, SAMPLE, lines};
+use evotab_physics::fields::Per;
 use evotab_physics::general::Plan;
 use evotab_physics::mjcf::compiled::{read, without_looks};
 use evotab_physics::mjcf::includes::Absence;
@@ -98,6 +99,15 @@ fn a_model_loads_up_to_each_limit_and_no_further() {
     let crowded = model(&format!("{geoms}<body><joint/>{geoms}</body>"), "");
     assert!(causes(&[("a.xml", &crowded)])[0].contains("the limit is 30000"));
     assert!(causes(&[("a.xml", &model("", &" ".repeat(1_000_000)))])[0].contains("1000000"));
+}
+
+#[test]
+fn pairs_are_numbered_in_the_order_of_their_bodies() {
+    let world = r#"<geom name="a" size="1"/><body><joint/><geom name="b" size="1"/></body>
+        <body><joint/><geom name="c" size="1"/></body>"#;
+    let pairs = r#"<contact><pair name="last" geom1="b" geom2="c"/><pair name="first" geom1="c" geom2="a"/></contact>"#;
+    let model = files::from_text("a.xml", &model(world, pairs)).unwrap();
+    assert_eq!(model.names(Per::Pair), ["first", "last"]);
 }
 
 #[test]

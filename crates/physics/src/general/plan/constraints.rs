@@ -80,6 +80,11 @@ impl Planner<'_> {
             |joint: &f64| model[Field::DofInvweight0][model.id(Field::JntDofadr, *joint as usize)];
         let invweight = |turns| match EqualityType::ALL[model.id(Field::EqType, index)] {
             EqualityType::Joint => objects.iter().filter(|it| **it >= 0.0).map(of_joint).sum(),
+            EqualityType::Tendon => objects
+                .iter()
+                .filter(|it| **it >= 0.0)
+                .map(|&it| model.tendons[it as usize].invweight)
+                .sum(),
             _ => self.invweight(objects.map(|it| it as usize), turns),
         };
         let params = self.params([Field::EqSolref, Field::EqSolimp], index, 0.0);

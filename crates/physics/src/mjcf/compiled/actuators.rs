@@ -114,13 +114,12 @@ impl Reader<'_> {
         if element.text("site").is_some() {
             return Ok((ON_SITE, self.find(element, "site", Per::Site)?, Vec::new()));
         }
-        let Some(name) = element.text("tendon") else {
+        if element.text("tendon").is_none() {
             let joint = self.find(element, "joint", Per::Joint)?;
             let moments = (dof(joint)..).zip(gear).take(self.model.joint_type(joint).sizes()[1]);
             return Ok((ON_JOINT, joint, moments.collect()));
-        };
-        let tendon = self.tendons.iter().position(|it| *it == name);
-        let tendon = tendon.ok_or_else(|| element.bad("tendon", "but no tendon has that name"))?;
+        }
+        let tendon = self.find_tendon(element, "tendon")?;
         let TendonPath::Joints(joints) = &self.model.tendons[tendon].path else {
             return Err(element.bad("tendon", "but only a <fixed> tendon may carry an actuator"));
         };

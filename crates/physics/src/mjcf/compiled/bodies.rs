@@ -68,7 +68,11 @@ impl<'a> Reader<'a> {
         let axis = if dofs == 1 { element.all("axis", [0.0, 0.0, 1.0])? } else { [0.0, 0.0, 1.0] };
         let axis =
             normalized(axis).ok_or_else(|| element.bad("axis", "which gives no direction"))?;
-        let is_limited = !is_free && element.range("range", "limited")?.is_some();
+        // MuJoCo lets a ball joint be limited to no angle at all, which holds it softly.
+        let is_held = kind == JointType::Ball
+            && element.text("limited") == Some("true")
+            && element.all("range", [0.0; 2])? == [0.0; 2];
+        let is_limited = is_held || !is_free && element.range("range", "limited")?.is_some();
         let force_range =
             element.range("actuatorfrcrange", "actuatorfrclimited")?.filter(|_| dofs == 1);
         let (limit, friction) =
@@ -198,7 +202,9 @@ impl<'a> Reader<'a> {
         self.model.add_named(Per::Body, Some("world"));
         self.add_body(&self.root.clone(), (0, Placement::NONE), children)?;
         if self.joints.is_empty() {
-            return Err(self.root.refusal("has no joint, so nothing in it can move"));
+            // Its joints may be in a part that was refused, which is then the only cause to give.
+            let own = self.root.refusal("has no joint, so nothing in it can move");
+            return Err(self.refusals.pop().unwrap_or(own));
         }
         Ok(())
     }

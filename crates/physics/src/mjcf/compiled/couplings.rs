@@ -3,7 +3,7 @@
 use super::Reader;
 use super::frames::Placement;
 use crate::fields::{Field, Per};
-use crate::mj_model::EqualityType;
+use crate::mj_model::{EqualityType, MOST_TENDON_JOINTS, TendonPath};
 use crate::mjcf::contacts::solver_params;
 use crate::mjcf::element::Element;
 use crate::mjcf::limits::compiled::MOST_GEOMS;
@@ -36,7 +36,15 @@ impl Reader<'_> {
     }
 
     pub(super) fn read_contacts(&mut self) -> Result<()> {
-        for element in self.listed("contact") {
+        // MuJoCo numbers the pairs in the order of their bodies.
+        let mut all = self.listed("contact");
+        all.sort_by_cached_key(|it| {
+            let geoms = it
+                .text("geom1")
+                .and_then(|_| self.find_both(it, ["geom1", "geom2"], Per::Geom).ok());
+            geoms.map(|both| both.map(|geom| self.model.id(Field::GeomBodyid, geom)))
+        });
+        for element in all {
             let outcome = match element.tag() {
                 "exclude" => self
                     .find_both(&element, ["body1", "body2"], Per::Body)
@@ -102,21 +110,43 @@ impl Reader<'_> {
         Ok((bodies, data))
     }
 
-    /// The two joints of an equality, and its `eq_data`.
-    fn between_joints(&mut self, element: &Element) -> Result<([f64; 2], Vec<f64>)> {
-        let known = "name class active solref solimp joint1 joint2 polycoef";
-        let unknown = element.node().attributes().filter(|it| !lists(known, it.name()));
+    /// A fixed tendon by its name, if a row has room for its joints. Those are taken from the room.
+    fn find_fixed_tendon(&self, element: &Element, key: &str, room: &mut usize) -> Result<usize> {
+        let tendon = self.find_tendon(element, key)?;
+        match &self.model.tendons[tendon].path {
+            TendonPath::Joints(all) if all.len() <= *room => *room -= all.len(),
+            _ => {
+                let why = format!(
+                    "but an equality takes only <fixed> tendons, with at most {MOST_TENDON_JOINTS} joints in all"
+                );
+                return Err(element.bad(key, &why));
+            }
+        }
+        Ok(tendon)
+    }
+
+    /// The two joints or tendons of an equality, and its `eq_data`.
+    fn between_numbers(&mut self, element: &Element) -> Result<([f64; 2], Vec<f64>)> {
+        let is_of_joints = element.tag() == "joint";
+        let keys = if is_of_joints { ["joint1", "joint2"] } else { ["tendon1", "tendon2"] };
+        let is_known =
+            |key| keys.contains(&key) || lists("name class active solref solimp polycoef", key);
+        let unknown = element.node().attributes().filter(|it| !is_known(it.name()));
         self.refusals.extend(unknown.map(|it| element.bad(it.name(), "which is not supported")));
-        let first = self.find_scalar_joint(element, "joint1")?;
-        let second = element.text("joint2").map(|_| self.find_scalar_joint(element, "joint2"));
-        let joints = [first as f64, second.transpose()?.map_or(-1.0, |it| it as f64)];
+        let mut room = MOST_TENDON_JOINTS;
+        let mut find = |key| match is_of_joints {
+            true => self.find_scalar_joint(element, key),
+            false => self.find_fixed_tendon(element, key, &mut room),
+        };
+        let (first, second) = (find(keys[0])?, element.text(keys[1]).map(|_| find(keys[1])));
+        let objects = [first as f64, second.transpose()?.map_or(-1.0, |it| it as f64)];
         let factors = element.numbers("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
-        Ok((joints, [&factors[..], &[0.0; 5], &[1.0]].concat()))
+        Ok((objects, [&factors[..], &[0.0; 5], &[1.0]].concat()))
     }
 
     fn add_equality(&mut self, element: &Element, kind: EqualityType) -> Result<()> {
-        let (objects, data) = if kind == EqualityType::Joint {
-            self.between_joints(element)?
+        let (objects, data) = if matches!(kind, EqualityType::Joint | EqualityType::Tendon) {
+            self.between_numbers(element)?
         } else {
             self.between_bodies(element, kind)
                 .map(|(bodies, data)| (bodies.map(|it| it as f64), data))?

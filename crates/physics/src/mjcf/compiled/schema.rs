@@ -182,11 +182,11 @@ pub(super) const GENERAL: Schema = &[
     },
     Rule { tag: "fixed", ..TENDON },
     Rule { tag: "spatial", ..TENDON },
-    // An equality's `joint` shares its tag with a body's, so `couplings.rs` checks that one.
+    // An equality's `joint` and `tendon` share their tags with other things, so `couplings.rs` checks them.
     Rule {
         tag: "equality",
         children: "connect weld",
-        harmless_children: "joint",
+        harmless_children: "joint tendon",
         read: &[OF_EQUALITIES],
         ..EMPTY
     },

@@ -12,6 +12,12 @@ use crate::mjcf::tree::check_room;
 use crate::refusal::Result;
 
 impl Reader<'_> {
+    pub(super) fn find_tendon(&self, element: &Element, key: &str) -> Result<usize> {
+        let name = element.text(key).ok_or_else(|| element.refusal(&format!("needs {key}")))?;
+        let found = self.tendons.iter().position(|it| *it == name && !name.is_empty());
+        found.ok_or_else(|| element.bad(key, "but no tendon has that name"))
+    }
+
     fn path(&self, tendon: &Element) -> Result<TendonPath> {
         let parts: Vec<_> = tendon.children().collect();
         match &parts[..] {
