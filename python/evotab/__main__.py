@@ -12,7 +12,9 @@ def is_for_cpython(words: list[str]) -> bool:
         return False
     if "--slow" in words:
         return True
-    specs = [it for it in words if any(end in it.lower() for end in (".py", ".ipynb", ".xml", ".mjcf"))]
+    specs = [
+        it for it in words if any(end in it.lower() for end in (".py", ".ipynb", ".xml", ".mjcf"))
+    ]
     if not specs:
         return False
     from ._task_file import file_in, needs_cpython

@@ -155,7 +155,9 @@ def check(
         with own_luck(), draws.in_force(namespaces):
             envs, draws.is_playing = cycle(made or make_all()), True
             if compiled.is_robot:
-                count = compare_robot(played, envs, draws, follow, ROBOTS_TOLERANCE, compiled.spaces)
+                count = compare_robot(
+                    played, envs, draws, follow, ROBOTS_TOLERANCE, compiled.spaces
+                )
             else:
                 count = compare(played, envs, draws, follow, tolerance, compiled.spaces)
     except EndlessDraws:

@@ -142,7 +142,9 @@ class Robot:
                     continue
                 first = (array.ctypes.data - whole.ctypes.data) // whole.itemsize
                 if not array.flags.c_contiguous and array.ndim > 1:
-                    raise ValueError(f"A stored view of {name} is not compiled. Index it where it is used.")
+                    raise ValueError(
+                        f"A stored view of {name} is not compiled. Index it where it is used."
+                    )
                 step = 1 if array.flags.c_contiguous else array.strides[0] // whole.itemsize
                 part = f"[{first}::{step}][:{array.size}]"
                 return f"{owner}.{name}.reshape(-1){part}.reshape({array.shape})"

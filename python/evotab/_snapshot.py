@@ -274,7 +274,9 @@ class Snapshot:
             for key, item in value.items():
                 self._assign(f"{target}[{self.name_of(key)}]", item)
         elif is_mujocos(value):
-            why = NO_SOURCE if kind.__name__ == "MjModel" else f"This {kind.__name__} is not compiled"
+            why = (
+                NO_SOURCE if kind.__name__ == "MjModel" else f"This {kind.__name__} is not compiled"
+            )
             lines = self.robot.lines(target, value) or [f"{target} = {self._lacking(why)}"]
             self._places[id(value)] = target, value
             self._lines += ["import mujoco", *lines]

@@ -90,7 +90,9 @@ def trained(
     for caution in spec.cautions(compiled.text if compiled else ""):
         warn(compiled.snapshot.explained(caution) if compiled else caution)
     if compiled and given.checks:
-        original = Original(given.recipe, given.makes_new_objects(), bool(given.base), compiled.is_robot)
+        original = Original(
+            given.recipe, given.makes_new_objects(), bool(given.base), compiled.is_robot
+        )
     file = checkpoint()
     native = started(spec, threads, None, file)
     run = Run(native, threads, original=original, checkpoint=file, compiled=compiled)

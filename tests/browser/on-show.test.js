@@ -3,7 +3,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { HEATER, addressOf, builtInModel, openEditor, paste, pythonOnShow, modelOnShow } from "./editing.js";
+import {
+  HEATER,
+  addressOf,
+  builtInModel,
+  openEditor,
+  paste,
+  pythonOnShow,
+  modelOnShow,
+} from "./editing.js";
 import { unpackedFrom, untilInView, untilTrained, writeModel, writePython } from "./editing.js";
 import { downloaded, fill, isShown, needing, pickTask, press, reload } from "./harness.js";
 import { setSetting, statusWhen, text, untilFingerprint, untilText } from "./harness.js";

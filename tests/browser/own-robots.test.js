@@ -22,11 +22,14 @@ describe("a robot with a task in Python", needing("chromium"), () => {
   const open = useSite();
 
   it("asks for each file that it lacks, and then trains as the command line does", async () => {
-    const model = MODEL.replace("<mujoco>", '<mujoco><asset><mesh file="tip.obj"/></asset>').replace(
-      "<site",
-      '<geom type="mesh" mesh="tip" pos="0 0 0.6"/><site',
-    );
-    const [files, folder] = [{ "pole.py": TASK, "pole.xml": model, "tip.obj": PYRAMID }, scratchFolder()];
+    const model = MODEL.replace(
+      "<mujoco>",
+      '<mujoco><asset><mesh file="tip.obj"/></asset>',
+    ).replace("<site", '<geom type="mesh" mesh="tip" pos="0 0 0.6"/><site');
+    const [files, folder] = [
+      { "pole.py": TASK, "pole.xml": model, "tip.obj": PYRAMID },
+      scratchFolder(),
+    ];
     Object.entries(files).forEach(([name, text]) => writeFileSync(join(folder, name), text));
     const there = JSON.parse(evotab("train", `env=${join(folder, "pole.py")}&${SMALL}`, "--json"));
 
@@ -60,7 +63,10 @@ describe("a robot with a task in Python", needing("chromium"), () => {
   it("is what a planar model can become once it leaves the plane", async () => {
     const page = await open(`?pace=max#env=Hopper-v5&${SMALL}&horizon=20`);
     await statusWhen(page, "done");
-    await writeModel(page, builtInModel("hopper").replace('name="knee"', 'name="knee" axis="1 0 0"'));
+    await writeModel(
+      page,
+      builtInModel("hopper").replace('name="knee"', 'name="knee" axis="1 0 0"'),
+    );
     await page.waitForSelector("#robot-script", { visible: true });
     await press(page, "#robot-script");
     await untilText(page, "#source-note", /^RobotTask$/);

@@ -4,10 +4,18 @@ import assert from "node:assert/strict";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { HEATER, addressOf, builtInModel, drop, paste, pythonOnShow, modelOnShow } from "./editing.js";
+import {
+  HEATER,
+  addressOf,
+  builtInModel,
+  drop,
+  paste,
+  pythonOnShow,
+  modelOnShow,
+} from "./editing.js";
 import { untilInView, untilTrained } from "./editing.js";
 import { inRelease, isShown, needing, press, siteWithout, statusWhen, text } from "./harness.js";
-import { setClockRate, untilText, untilValue, useOwnSite, useSite, valueOf } from "./harness.js";
+import { setClockRate, untilText, untilValue, useOwnSite, useSite } from "./harness.js";
 
 const QUICK = "?pace=max#env=CartPole-v1&iterations=2&test=4";
 const LOW = { width: 1280, height: 420 };

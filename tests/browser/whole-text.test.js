@@ -3,7 +3,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
-import { LONG_HEATER, SECRET, addressOf, builtInModel, paste, pythonOnShow, modelOnShow } from "./editing.js";
+import {
+  LONG_HEATER,
+  SECRET,
+  addressOf,
+  builtInModel,
+  paste,
+  pythonOnShow,
+  modelOnShow,
+} from "./editing.js";
 import { unpackedFrom, untilTrained, writeModel, writePython } from "./editing.js";
 import { copyLink, downloaded, fill, isShown, needing, openInPlace, pickTask } from "./harness.js";
 import { press, reload, statusWhen, text, untilText, useSite, valueOf } from "./harness.js";

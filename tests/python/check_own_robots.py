@@ -75,21 +75,42 @@ class Task(MujocoEnv):
 {step}
         return self.look(), float(d.qpos[7]), False, False, {{}}
 """
-START, STEP = "self.set_state(self.init_qpos, self.init_qvel + 0.1)", "self.do_simulation(action, 2)"
+START, STEP = (
+    "self.set_state(self.init_qpos, self.init_qvel + 0.1)",
+    "self.do_simulation(action, 2)",
+)
 STATE = "d.qpos, d.qvel"
 # Each has the lines of its reset and of its step, and what it observes.
 CASES = {
-    "stale frames": (START, STEP, "d.xpos, d.xquat, d.xmat, d.site_xpos, d.geom_xmat, d.cvel, d.time"),
-    "fresh frames": (START, f"{STEP}; mujoco.mj_forward(m, d)", "d.xpos, d.cvel, d.qacc, d.sensordata"),
+    "stale frames": (
+        START,
+        STEP,
+        "d.xpos, d.xquat, d.xmat, d.site_xpos, d.geom_xmat, d.cvel, d.time",
+    ),
+    "fresh frames": (
+        START,
+        f"{STEP}; mujoco.mj_forward(m, d)",
+        "d.xpos, d.cvel, d.qacc, d.sensordata",
+    ),
     "no forward pass at the start": ("d.qpos[7] = 0.3", STEP, "d.xpos, d.sensordata"),
-    "sensors": (START, STEP, "d.sensordata, d.sensor('gyro').data, d.actuator_force, d.subtree_com"),
-    "names": (START, STEP, "d.body('hand').xpos, d.joint('wrist').qvel, d.geom('rod').xpos, self.kept"),
+    "sensors": (
+        START,
+        STEP,
+        "d.sensordata, d.sensor('gyro').data, d.actuator_force, d.subtree_com",
+    ),
+    "names": (
+        START,
+        STEP,
+        "d.body('hand').xpos, d.joint('wrist').qvel, d.geom('rod').xpos, self.kept",
+    ),
     "ids": (
         START,
         STEP,
-        "d.xpos[mujoco.mj_name2id(m, mujoco.mjtObj.mjOBJ_BODY, 'arm')], m.geom('rod').id, self.dt, "
-        "[int(it) for it in (mujoco.mjtObj.mjOBJ_ACTUATOR, mujoco.mjtObj.mjOBJ_SENSOR)], "
-        "[int(it) for it in (mujoco.mjtObj.mjOBJ_KEY, mujoco.mjtObj.mjOBJ_EQUALITY)]",
+        (
+            "d.xpos[mujoco.mj_name2id(m, mujoco.mjtObj.mjOBJ_BODY, 'arm')], m.geom('rod').id, self.dt, "
+            "[int(it) for it in (mujoco.mjtObj.mjOBJ_ACTUATOR, mujoco.mjtObj.mjOBJ_SENSOR)], "
+            "[int(it) for it in (mujoco.mjtObj.mjOBJ_KEY, mujoco.mjtObj.mjOBJ_EQUALITY)]"
+        ),
     ),
     "a keyframe": ("mujoco.mj_resetDataKeyframe(m, d, m.key('bent').id)", STEP, f"{STATE}, d.ctrl"),
     "contact forces": (START, STEP, "d.cfrc_ext, d.ncon, sum(it.dist for it in d.contact)"),
@@ -103,8 +124,10 @@ for at in range(d.ncon):
         "self.load",
     ),
     "writes to the model": (
-        "m.body_mass[3], m.geom_friction[:, 0], m.dof_damping[6] = 2, 0.3, 1\n"
-        f"m.actuator_gear[1, 2], m.opt.gravity[0] = 3, 2; {START}",
+        (
+            "m.body_mass[3], m.geom_friction[:, 0], m.dof_damping[6] = 2, 0.3, 1\n"
+            f"m.actuator_gear[1, 2], m.opt.gravity[0] = 3, 2; {START}"
+        ),
         STEP,
         STATE,
     ),
@@ -128,7 +151,11 @@ for at in range(d.ncon):
         "mujoco.mj_step2(m, d); d.ctrl[:] = action; mujoco.mj_step1(m, d)",
         "d.sensordata, d.qfrc_bias, d.ncon, d.actuator_length, d.actuator_force",
     ),
-    "frames alone": (START, f"{STEP}; mujoco.mj_kinematics(m, d)", "d.xpos, d.subtree_com, d.sensordata"),
+    "frames alone": (
+        START,
+        f"{STEP}; mujoco.mj_kinematics(m, d)",
+        "d.xpos, d.subtree_com, d.sensordata",
+    ),
     "a look ahead on a copy": (
         f"{START}; self.ahead = np.zeros(m.nv)",
         f"trial = copy.copy(copy.deepcopy(d)); mujoco.mj_step(m, trial, 2); self.ahead = trial.qvel; {STEP}",
@@ -142,11 +169,13 @@ for at in range(d.ncon):
     "SciPy's rotations": (
         START,
         STEP,
-        "(turn := Rotation.from_quat(d.xquat[4], scalar_first=True)).as_matrix(), turn.as_quat(), "
-        "turn.as_euler('xyz'), turn.as_euler('ZYX', degrees=True), turn.inv().apply(d.qvel[:3]), "
-        "(turn * Rotation.from_euler('zx', d.qpos[7:9])).as_rotvec(), turn.as_euler('zxz'), "
-        "Rotation.from_matrix(d.xmat[3].reshape(3, 3)).magnitude(), "
-        "Rotation.from_rotvec(d.qvel[3:6]).as_quat()",
+        (
+            "(turn := Rotation.from_quat(d.xquat[4], scalar_first=True)).as_matrix(), turn.as_quat(), "
+            "turn.as_euler('xyz'), turn.as_euler('ZYX', degrees=True), turn.inv().apply(d.qvel[:3]), "
+            "(turn * Rotation.from_euler('zx', d.qpos[7:9])).as_rotvec(), turn.as_euler('zxz'), "
+            "Rotation.from_matrix(d.xmat[3].reshape(3, 3)).magnitude(), "
+            "Rotation.from_rotvec(d.qvel[3:6]).as_quat()"
+        ),
     ),
 }
 STOOD_IN = "Hopper Walker2d HalfCheetah Swimmer InvertedPendulum Ant Humanoid HumanoidStandup"

@@ -81,7 +81,9 @@ export class CodeField {
     if (doc === this.text && language === this.#language) return;
     const { label, extension } = LANGUAGES[(this.#language = language)];
     const named = EditorView.contentAttributes.of({ "aria-label": label });
-    this.view.setState(EditorState.create({ doc, extensions: [this.extensions, extension, named] }));
+    this.view.setState(
+      EditorState.create({ doc, extensions: [this.extensions, extension, named] }),
+    );
   }
 
   /**

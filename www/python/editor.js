@@ -117,7 +117,9 @@ export function showEditor(router, draft) {
   async function gather() {
     if (!offered) return;
     const [before, { env, settings }] = [field.text, choices()];
-    const all = await project.gathered(field.files, offered, (own) => core.wantedBy(env, own, settings));
+    const all = await project.gathered(field.files, offered, (own) =>
+      core.wantedBy(env, own, settings),
+    );
     if (field.text === before && core.projectText(all) !== before) field.replace(all);
   }
 
@@ -344,7 +346,9 @@ export function showEditor(router, draft) {
     if (files.length === 1) return download(`${name}.py`, `${field.text.trimEnd()}\n`);
     const { zipped } = await fetching(import("../paper/zip.js"));
     if (files.length < field.files.length)
-      showProblem("The zip has no meshes, since the page keeps only their hulls. Add your own files to it.");
+      showProblem(
+        "The zip has no meshes, since the page keeps only their hulls. Add your own files to it.",
+      );
     download(`${name}.zip`, zipped(files.map(project.asSaved)));
   });
   mains.addEventListener("change", () => {

@@ -25,7 +25,10 @@ export class ProjectField {
   /** @param {{ change: () => void, submit: () => void }} on */
   constructor({ change, submit }) {
     this.#onChange = change;
-    this.#field = new CodeField(element("source-text"), "source-problem", { change: () => this.#typed(), submit });
+    this.#field = new CodeField(element("source-text"), "source-problem", {
+      change: () => this.#typed(),
+      submit,
+    });
   }
 
   get text() {

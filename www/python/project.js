@@ -76,7 +76,9 @@ export async function modelsAmong(offered) {
   const texts = await Promise.all(paths.map((path) => offered.read(path).catch(() => "")));
   const includes = texts.join("").matchAll(/<include\s+file\s*=\s*["']([^"']*)/g);
   const included = [...includes].map(([, path]) => nameOf(path));
-  const whole = paths.filter((path, at) => /<mujoco\b/.test(texts[at]) && !included.includes(nameOf(path)));
+  const whole = paths.filter(
+    (path, at) => /<mujoco\b/.test(texts[at]) && !included.includes(nameOf(path)),
+  );
   // By custom, `scene.xml` puts a robot on a floor.
   const doubt = (/** @type {string} */ path) => Number(nameOf(path) !== "scene.xml");
   return whole.sort((a, b) => doubt(a) - doubt(b));
@@ -92,7 +94,11 @@ export async function modelsAmong(offered) {
 export async function projectAt(offered, path, wantedBy) {
   const own = await filesAt(offered, path);
   if (!isModel(path)) return gathered(own, offered, wantedBy);
-  const [, ...files] = await gathered([[FIRST_TASK, core.firstTask(own)], ...own], offered, wantedBy);
+  const [, ...files] = await gathered(
+    [[FIRST_TASK, core.firstTask(own)], ...own],
+    offered,
+    wantedBy,
+  );
   // Only with all of its files does the model show which task suits it.
   return [[FIRST_TASK, core.firstTask(files)], ...files];
 }

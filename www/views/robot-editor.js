@@ -3,15 +3,7 @@
 import { changed } from "../changes.js";
 import { compiler, core } from "../core.js";
 import { fetching } from "../files.js";
-import {
-  bringIntoView,
-  button,
-  download,
-  element,
-  setText,
-  showProblem,
-  typed,
-} from "./dom.js";
+import { bringIntoView, button, download, element, setText, showProblem, typed } from "./dom.js";
 import { FileDraft, STANDARD } from "./file-draft.js";
 import { Offered } from "./offered.js";
 import { optionFor } from "./pickers.js";
@@ -119,7 +111,10 @@ export function showRobotEditor(router, takeProject) {
     if (!card.open || field) return;
     const { CodeField } = await fetching(import("../python/code-mirror.js"));
     const change = () => edited(field?.text ?? "");
-    field ??= new CodeField(element("robot-text"), "robot-problem", { change, submit: trainAsShown });
+    field ??= new CodeField(element("robot-text"), "robot-problem", {
+      change,
+      submit: trainAsShown,
+    });
     field.show(draft.text, "mjcf");
     preview();
   }

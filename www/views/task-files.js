@@ -35,7 +35,12 @@ export function takeTaskFiles(router, takeRunner, source) {
     if (/\.evotab$/i.test(name) && !name.includes("/"))
       return router.library?.import(first, () => router.turnToSaved());
     const isProject = files.length > 1 && files.some(([path]) => isModel(path));
-    if (isProject || files.some(([path]) => OF_PROJECTS.test(path)) || (isAsset(name) && source.mentions(name))) return take.python(await Offered.of(files));
+    if (
+      isProject ||
+      files.some(([path]) => OF_PROJECTS.test(path)) ||
+      (isAsset(name) && source.mentions(name))
+    )
+      return take.python(await Offered.of(files));
     const model = first.name.replace(/\.txt$/i, "");
     if (!isModel(model) && !/\.txt$/i.test(name)) throw `${name} is not ${KINDS}.`;
     const offered = await Offered.of([[first.name, first]]);

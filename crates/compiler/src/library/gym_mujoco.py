@@ -62,7 +62,9 @@ class MujocoEnv(gym.Env):
 
     def set_state(self, qpos: Any, qvel: Any) -> None:
         if np.shape(qpos) != (self.model.nq,) or np.shape(qvel) != (self.model.nv,):
-            raise AssertionError("set_state takes as many numbers as the model's qpos and qvel have")
+            raise AssertionError(
+                "set_state takes as many numbers as the model's qpos and qvel have"
+            )
         self.data.qpos, self.data.qvel = np.copy(qpos), np.copy(qvel)
         mujoco.mj_forward(self.model, self.data)
 

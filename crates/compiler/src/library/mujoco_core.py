@@ -8,8 +8,8 @@ import mujoco.viewer as _looks
 import numpy as np
 from _core import Any
 from mujoco import _names
-from mujoco._jacobians import *  # noqa: F403
-from mujoco._math import *  # noqa: F403
+from mujoco._jacobians import *
+from mujoco._math import *
 
 # These options only steer MuJoCo's solver, and ours always converges.
 _OF_THE_SOLVER = ("iterations", "ls_iterations", "tolerance", "ls_tolerance", "solver", "jacobian")
@@ -80,7 +80,9 @@ class _Option:
 
     def __setattr__(self, name: Any, value: Any) -> None:
         if name in _OF_THE_SOLVER:
-            _core.warn(f"model.opt.{name} has no effect, since contacts are always solved to convergence. The policy may score differently in MuJoCo.")
+            _core.warn(
+                f"model.opt.{name} has no effect, since contacts are always solved to convergence. The policy may score differently in MuJoCo."
+            )
         else:
             _assign(self._model, "opt_" + name, value, "model.opt." + name)
 
@@ -118,7 +120,11 @@ class MjModel(_Struct):
         return _mujoco.load(None, xml) or MjModel()
 
     def __getattr__(self, name: Any) -> Any:
-        return _looks.of_the_model if name.split("_")[0] in _OF_LOOKS else _names.lacking("model", name)
+        return (
+            _looks.of_the_model
+            if name.split("_")[0] in _OF_LOOKS
+            else _names.lacking("model", name)
+        )
 
     def __setattr__(self, name: Any, value: Any) -> None:
         _assign(self, name, value, "model." + name)
@@ -135,7 +141,11 @@ class _Contact:
         if name in ("geom1", "geom2"):
             return self._data.contact_geom[:, int(name == "geom2")][self._index]
         own = vars(self._data)
-        return own["contact_" + name][self._index] if "contact_" + name in own else _names.lacking("A contact", name)
+        return (
+            own["contact_" + name][self._index]
+            if "contact_" + name in own
+            else _names.lacking("A contact", name)
+        )
 
 
 class _Contacts:

@@ -51,7 +51,9 @@ class View:
             first = model.jnt_qposadr[at]
             return arrays[name][first : first + (7, 4, 1, 1)[model.jnt_type[at]]]
         of_dofs = name if name in _BY_DOF else "dof_" + name
-        field = name if name in _PLAIN.get(kind, "").split() else _PREFIXES.get(kind, kind + "_") + name
+        field = (
+            name if name in _PLAIN.get(kind, "").split() else _PREFIXES.get(kind, kind + "_") + name
+        )
         if field in arrays:
             return arrays[field][at] if arrays[field].ndim > 1 else arrays[field][at : at + 1]
         if kind == "joint" and of_dofs in arrays:

@@ -19,7 +19,9 @@ class RobotTask(MujocoEnv):
     ) -> None:
         super().__init__(str(Path(__file__).parent / "robot.xml"), FRAME_SKIP, None)
         if self.model.nu == 0:
-            raise ValueError("The model has no motor for a policy to use. Add one under <actuator>.")
+            raise ValueError(
+                "The model has no motor for a policy to use. Add one under <actuator>."
+            )
         self.spread, self.effort_cost, self.start_noise = spread, effort_cost, start_noise
         # The scene may hold loose objects, whose joints are not the robot's.
         trees = self.model.body_rootid[self.model.jnt_bodyid]
