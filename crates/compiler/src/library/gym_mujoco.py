@@ -49,7 +49,7 @@ class MujocoEnv(gym.Env):
     def dt(self) -> Any:
         return self.model.opt.timestep * self.frame_skip
 
-    def reset(self, *, seed: Any = None, options: Any = None) -> Any:  # type: ignore[override]
+    def reset(self, *, seed: Any = None, options: Any = None) -> Any:
         super().reset(seed=seed)
         mujoco.mj_resetData(self.model, self.data)
         return self.reset_model(), self._get_reset_info()
