@@ -44,6 +44,7 @@ pub mod fields;
 mod fixed_vec;
 pub mod general;
 pub mod geometry;
+pub mod impulse;
 mod invweight;
 pub mod mesh;
 pub mod mj_model;
