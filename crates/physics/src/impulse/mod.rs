@@ -10,7 +10,8 @@
 //! motions. This one therefore takes the same rounds in the same order. It departs from Box2D in these ways:
 //!
 //! - A lane stops its rounds once they have all but ceased to change anything.
-//! - A body's contacts are ordered from right to left, and not by when their bounding boxes met.
+//! - A body's contacts are ordered from right to left, and not by when their bounding boxes met. If
+//!   one touch ends just as another begins, the ending always counts as the later event.
 //! - A body touches at most five pieces of ground, and has at most twelve impacts in a step.
 //! - Bodies touch only the ground, and never bounce.
 
@@ -23,6 +24,7 @@ mod manifold;
 mod model;
 mod plane;
 mod polygon;
+mod seating;
 mod solver;
 mod tolerances;
 mod touches;

@@ -8,12 +8,13 @@ use super::joint::{Joint, Motor};
 use super::manifold::Manifold;
 use super::model::{MAX_BODIES, Model};
 use super::plane::{Body, Mobility, Vec2};
+use super::seating::{Row, Seating, set_seat};
 use super::tolerances::{ANGULAR_SLOP, LINEAR_SLOP};
 use super::touches::{MAX_TOUCHES, Touches};
 use super::world::Inputs;
 use crate::simulation::Part;
+use evotab_math::Wide;
 use evotab_math::lanes::{Bits, Lanes};
-use evotab_math::{Mask, Wide};
 
 /// Lanes are checked for convergence after each batch of this many rounds.
 const BATCH: u32 = 6;
@@ -31,7 +32,10 @@ pub struct Problem<'a> {
     pub bodies: &'a mut [[Wide; 6]],
     pub joint_impulses: &'a mut [[Wide; 4]],
     pub touches: &'a mut [[Touches; Wide::WIDTH]],
-    pub live: Mask,
+    /// It is given how many batches of rounds each lane's velocities took.
+    pub batches: &'a mut Wide,
+    /// It is given 1 in the lanes whose positions did not converge, and 0 in the other live ones.
+    pub unsolved: &'a mut Wide,
 }
 
 /// One of a body's touches, in each lane that has so many.
@@ -52,6 +56,7 @@ pub struct Data<L: Lanes> {
     /// these, and so need not be masked out of the rounds that its neighbours still take.
     kept_bodies: [Body<L>; MAX_BODIES],
     kept_impulses: Vec<[L; 4]>,
+    batches: L,
     live: L::Bits,
     busy: L::Bits,
     /// The lanes in which the present round has found nothing out of place.
@@ -69,6 +74,7 @@ impl<L: Part> Data<L> {
             slots: Vec::new(),
             kept_bodies: bodies,
             kept_impulses: Vec::new(),
+            batches: L::splat(0.0),
             live: none,
             busy: none,
             is_in_place: none,
@@ -76,25 +82,26 @@ impl<L: Part> Data<L> {
     }
 
     #[inline(always)]
-    fn load(&mut self, problem: &Problem, part: usize) {
+    fn load(&mut self, problem: &Problem, row: Row) {
         let Problem { model, inputs, .. } = problem;
-        self.live = L::load(&Wide::from_bits(problem.live), part).to_bits();
-        self.busy = self.live;
+        self.live = L::Bits::from_fn(|seat| u32::from(seat < row.0.len()).wrapping_neg());
+        (self.busy, self.batches) = (self.live, L::splat(0.0));
         self.slots.clear();
         for (index, numbers) in problem.bodies.iter().enumerate() {
-            let mut body = Body::from_numbers(load_all(numbers, part));
-            body.velocity.y = body.velocity.y + L::load(&inputs.gravity, part) * model.step_seconds;
+            let mut body = Body::from_numbers(row.gather_all(numbers));
+            body.velocity.y =
+                body.velocity.y + row.gather::<L>(&inputs.gravity) * model.step_seconds;
             self.bodies[index] = body;
-            self.load_contacts(problem, part, index);
+            self.load_contacts(problem, row, index);
         }
         self.joints.clear();
         self.kept_impulses.clear();
         for (index, hinge) in model.hinges.iter().enumerate() {
             let Motor { speed, max_torque } = &inputs.motors[index];
             let motor =
-                Motor { speed: L::load(speed, part), max_torque: L::load(max_torque, part) };
+                Motor { speed: row.gather::<L>(speed), max_torque: row.gather::<L>(max_torque) };
             let mut joint = Joint::new(model, hinge, &self.bodies, motor);
-            joint.warm_start(&mut self.bodies, load_all(&problem.joint_impulses[index], part));
+            joint.warm_start(&mut self.bodies, row.gather_all(&problem.joint_impulses[index]));
             self.kept_impulses.push(joint.impulses);
             self.joints.push(joint);
         }
@@ -102,22 +109,19 @@ impl<L: Part> Data<L> {
     }
 
     #[inline(always)]
-    fn load_contacts(&mut self, problem: &Problem, part: usize, body: usize) {
+    fn load_contacts(&mut self, problem: &Problem, row: Row, body: usize) {
         let (shape, zero) = (&problem.model.shapes[body], L::splat(0.0));
         for index in 0..MAX_TOUCHES {
             let mut found = None;
-            for lane in 0..L::WIDTH {
-                let among_all = part * L::WIDTH + lane;
-                if let Some(touch) = problem.touches[body][among_all].all().get(index)
-                    && problem.live.is_set(among_all)
-                {
+            for (seat, &lane) in row.0.iter().enumerate() {
+                if let Some(touch) = problem.touches[body][lane].all().get(index) {
                     let (manifold, impulses) = found.get_or_insert(([zero; 10], [[zero; 2]; 2]));
-                    set_lane(manifold, lane, &touch.manifold.numbers());
-                    set_lane(impulses.as_flattened_mut(), lane, touch.impulses.as_flattened());
+                    set_seats(manifold, seat, &touch.manifold.numbers());
+                    set_seats(impulses.as_flattened_mut(), seat, touch.impulses.as_flattened());
                 }
             }
             let Some((manifold, impulses)) = found else { break };
-            let friction = L::load(&problem.inputs.friction, part) * shape.friction;
+            let friction = row.gather::<L>(&problem.inputs.friction) * shape.friction;
             let (manifold, mobility) =
                 (Manifold::from_numbers(manifold), Mobility::splat(shape.mobility));
             let mut contact = Contact::new(manifold, &self.bodies[body], mobility, friction);
@@ -145,6 +149,7 @@ impl<L: Part> Data<L> {
         for slot in &mut self.slots {
             keep(busy, slot.contact.impulses.as_flattened(), slot.kept.as_flattened_mut());
         }
+        self.batches = self.batches + L::splat(1.0).masked(busy);
         self.busy = busy & change.above(L::splat(SETTLED_SPEED));
     }
 
@@ -170,51 +175,33 @@ impl<L: Part> Data<L> {
     }
 
     #[inline(always)]
-    fn store(&self, problem: &mut Problem, part: usize) {
+    fn store(&self, problem: &mut Problem, row: Row) {
         for (body, all) in self.bodies.iter().zip(&mut *problem.bodies) {
-            store_all(self.live, &body.numbers(), all, part);
+            row.scatter(&body.numbers(), all);
         }
         for (impulses, all) in self.kept_impulses.iter().zip(&mut *problem.joint_impulses) {
-            store_all(self.live, impulses, all, part);
+            row.scatter(impulses, all);
         }
         for Slot { body, index, kept, .. } in &self.slots {
-            for lane in 0..L::WIDTH {
-                let among_all = part * L::WIDTH + lane;
-                if let Some(touch) = problem.touches[*body][among_all].all_mut().get_mut(*index)
-                    && problem.live.is_set(among_all)
-                {
+            for (seat, &lane) in row.0.iter().enumerate() {
+                if let Some(touch) = problem.touches[*body][lane].all_mut().get_mut(*index) {
                     for (own, all) in
                         touch.impulses.as_flattened_mut().iter_mut().zip(kept.as_flattened())
                     {
-                        *own = all.lane(lane) + 0.0;
+                        *own = all.lane(seat) + 0.0;
                     }
                 }
             }
         }
+        row.scatter(&[self.batches], std::slice::from_mut(problem.batches));
+        row.scatter(&[L::splat(1.0).masked(self.busy)], std::slice::from_mut(problem.unsolved));
     }
 }
 
 #[inline(always)]
-fn load_all<L: Part, const N: usize>(all: &[Wide; N], part: usize) -> [L; N] {
-    let mut own = [L::splat(0.0); N];
-    for (own, all) in own.iter_mut().zip(all) {
-        *own = L::load(all, part);
-    }
-    own
-}
-
-#[inline(always)]
-fn store_all<L: Part>(lanes: L::Bits, own: &[L], all: &mut [Wide], part: usize) {
-    for (&own, all) in own.iter().zip(all) {
-        // Adding zero clears the sign of a zero, which a neighbour's constraint may have flipped.
-        L::select(lanes, own + 0.0, L::load(all, part)).store(all, part);
-    }
-}
-
-#[inline(always)]
-fn set_lane<L: Part>(all: &mut [L], lane: usize, values: &[f32]) {
+fn set_seats<L: Part>(all: &mut [L], seat: usize, values: &[f32]) {
     for (all, &value) in all.iter_mut().zip(values) {
-        all.registers_mut()[lane / 4].set_lane(lane % 4, value);
+        set_seat(all, seat, value);
     }
 }
 
@@ -305,24 +292,22 @@ fn solve_positions<L: Part>(model: &Model, mut parts: &mut [&mut Data<L>]) {
     }
 }
 
-/// Moves the live lanes on by a step, and returns those whose positions did not converge.
-pub fn solve<L: Part>(parts: &mut [Option<Box<Data<L>>>], problem: &mut Problem) -> Mask {
-    let (model, live) = (problem.model, problem.live);
-    let is_used = |part: &usize| live.set_lanes().any(|lane| lane / L::WIDTH == *part);
-    let mut used = Vec::with_capacity(parts.len());
-    for (part, data) in parts.iter_mut().enumerate().filter(|(part, _)| is_used(part)) {
+/// Moves the seated lanes on by a step.
+pub fn solve<L: Part>(
+    parts: &mut [Option<Box<Data<L>>>],
+    seating: &Seating,
+    problem: &mut Problem,
+) {
+    let (model, mut used) = (problem.model, Vec::with_capacity(parts.len()));
+    for (data, row) in parts.iter_mut().zip(seating.rows::<L>()) {
         let data = &mut **data.get_or_insert_with(|| Box::new(Data::new()));
-        out_of_line!(data.load(problem, part));
+        out_of_line!(data.load(problem, row));
         used.push(data);
     }
     out_of_line!(solve_velocities(model, &mut used));
     used.iter_mut().for_each(|data| out_of_line!(data.advance(model)));
     out_of_line!(solve_positions(model, &mut used));
-    let mut unsolved = Wide::splat(0.0);
-    for (part, data) in parts.iter().enumerate().filter(|(part, _)| is_used(part)) {
-        let Some(data) = data else { continue };
-        out_of_line!(data.store(problem, part));
-        L::from_bits(data.busy).store(&mut unsolved, part);
+    for (data, row) in parts.iter().flatten().zip(seating.rows::<L>()) {
+        out_of_line!(data.store(problem, row));
     }
-    unsolved.to_bits()
 }

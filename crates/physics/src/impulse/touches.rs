@@ -75,7 +75,8 @@ impl Touches {
         });
         let begun = self.pieces_not_in(&old).map(|piece| (piece, true));
         let changes = begun.chain(old.pieces_not_in(self).map(|piece| (piece, false)));
-        let last = changes.min_by_key(|&(piece, _)| (Some(piece) == first, piece));
+        // Box2D reports its newest pairs first, and a piece that is being left was nearly always met earlier.
+        let last = changes.min_by_key(|&(piece, has_begun)| (Some(piece) == first, has_begun));
         self.has_begun |= self.pieces_not_in(&old).count() > 0;
         self.latest = last.map(|(_, has_begun)| has_begun).or(self.latest);
     }

@@ -6,6 +6,7 @@ use super::impact::Sweep;
 use super::joint::Motor;
 use super::model::{MAX_BODIES, Model};
 use super::plane::{Body, Frame};
+use super::seating::Seating;
 use super::solver::{Data, Problem, solve};
 use super::tolerances::{SLEEP_SECONDS, SLEEP_SPEED, SLEEP_SPIN};
 use super::touches::Touches;
@@ -48,6 +49,8 @@ pub struct World {
     touches: Vec<[Touches; Wide::WIDTH]>,
     joint_impulses: Vec<[Wide; 4]>,
     seconds_at_rest: Wide,
+    /// How long each lane's last step took to converge, which is a good guess for its next.
+    batches: Wide,
     starts: Vec<Start>,
     batch: Batch,
 }
@@ -60,6 +63,7 @@ impl World {
             touches: vec![Default::default(); model.shapes.len()],
             joint_impulses: vec![[Wide::splat(0.0); 4]; model.hinges.len()],
             seconds_at_rest: Wide::splat(0.0),
+            batches: Wide::splat(0.0),
             starts: Vec::new(),
             batch: Batch::default(),
             model,
@@ -79,8 +83,7 @@ impl World {
         numbers.for_each(|number| *number = number.masked(!lanes));
     }
 
-    /// Visits all that it keeps of a lane from one step to the next, except the ground. Each hinge's
-    /// four impulses come first.
+    /// Visits all that it keeps of a lane from one step to the next, except the ground.
     pub fn visit_memory(&mut self, visit: &mut dyn FnMut(&mut Wide)) {
         self.joint_impulses.iter_mut().flatten().for_each(&mut *visit);
         visit(&mut self.seconds_at_rest);
@@ -90,9 +93,7 @@ impl World {
     /// Advances the live lanes, and leaves the others alone. Each body is its [`Body::numbers`].
     pub fn step(&mut self, bodies: &mut [[Wide; 6]], inputs: &Inputs, live: Mask) -> Events {
         self.find_touches(bodies, live);
-        let Self { model, touches, joint_impulses, batch, .. } = self;
-        let problem = &mut Problem { model, inputs, bodies, joint_impulses, touches, live };
-        let unsolved = with_parts!(batch, live, |parts| solve(parts, problem));
+        let unsolved = self.solve(bodies, inputs, live);
         let fell_asleep = self.let_sleep(bodies, live, unsolved);
         self.resolve_impacts(bodies, inputs, live & !fell_asleep);
 
@@ -123,6 +124,21 @@ impl World {
             }
             self.starts.push(Start { body, frame, bounds });
         }
+    }
+
+    /// Returns the lanes whose positions did not converge.
+    fn solve(&mut self, bodies: &mut [[Wide; 6]], inputs: &Inputs, live: Mask) -> Mask {
+        let Self { model, touches, joint_impulses, batches, batch, .. } = self;
+        let seating = Seating::new(live, |lane| {
+            let with_touches =
+                |key, of: &[Touches; Wide::WIDTH]| key << 2 | of[lane].all().len().min(3) as u32;
+            touches.iter().fold(batches.lane(lane) as u32 / 4, with_touches)
+        });
+        let unsolved = &mut Wide::splat(0.0);
+        let problem =
+            &mut Problem { model, inputs, bodies, joint_impulses, touches, batches, unsolved };
+        with_parts!(batch, seating.taken(), |parts| solve(parts, &seating, problem));
+        unsolved.above(Wide::splat(0.0))
     }
 
     fn let_sleep(&mut self, bodies: &mut [[Wide; 6]], live: Mask, unsolved: Mask) -> Mask {
