@@ -1,6 +1,7 @@
 //! Environments. Each file holds one: its settings, physics, behaviour descriptor and picture.
 
 pub mod acrobot;
+pub mod box2d;
 pub mod cart_pole;
 mod common;
 pub mod compiled;
