@@ -27,12 +27,14 @@ config! {
             strength("Side engines", "0.6").help("The strength of the engines that tilt the lander."),
         enable_wind: bool = Setting::switch("Wind", false)
             .help("Whether gusts push and turn the lander while it is in the air."),
-        wind_power: f32 = Setting::real("Wind power", 0.0, 100.0)
+        wind_power: Option<f32> = Setting::real("Wind power", 0.0, 100.0)
             .default("15")
-            .help("With wind, its strongest push in newtons. Gymnasium recommends at most 20."),
-        turbulence_power: f32 = Setting::real("Turbulence", 0.0, 10.0)
+            .only_when("enable-wind", &["on"])
+            .help("The wind's strongest push in newtons. Gymnasium recommends at most 20."),
+        turbulence_power: Option<f32> = Setting::real("Turbulence", 0.0, 10.0)
             .default("1.5")
-            .help("With wind, its strongest torque in newton metres. Gymnasium recommends at most 2."),
+            .only_when("enable-wind", &["on"])
+            .help("The wind's strongest torque in newton metres. Gymnasium recommends at most 2."),
         parameters: Visibility = PARAMETERS,
         horizon: u32 = horizon("1000"),
     }
@@ -126,11 +128,12 @@ fn make_lander(values: &Values, is_continuous: bool) -> Environment {
     spec.step_cost = 10_000;
     spec.display.chart_floor = Some(-400.0);
 
+    let wind = config.wind_power.zip(config.turbulence_power);
     let conditions = lander::Conditions {
         gravity: config.gravity,
         main_engine: config.main_engine_power,
         side_engine: config.side_engine_power,
-        wind: config.enable_wind.then_some([config.wind_power, config.turbulence_power]),
+        wind: wind.filter(|_| config.enable_wind).map(<[f32; 2]>::from),
     };
     let model = lander::model();
     let picture = LanderPicture { model: model.clone(), is_continuous };
