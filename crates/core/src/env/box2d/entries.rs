@@ -89,6 +89,8 @@ pub(crate) const HARDCORE_WALKER: EnvEntry = EnvEntry {
     title: "Bipedal walker, hardcore",
     summary: "Walk over stumps, pits and stairs without falling.",
     settings: defaults!(WalkerConfig, horizon = "2000"),
+    // Obstacles call for a network, whose weights are too many for a full covariance matrix.
+    method: "sep-cma-es",
     preset: "episodes=4&iterations=1000&validation=16",
     make: |values| Ok(make_walker(values, terrain::obstacle_course)),
     ..WALKER
