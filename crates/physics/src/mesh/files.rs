@@ -19,7 +19,11 @@ fn of_stl(bytes: &[u8]) -> Result<Digest, String> {
     Digest::of(mesh.vertices.iter().map(|it| it.0.map(f64::from)).collect(), &triangles)
 }
 
-fn of_obj(mut bytes: &[u8]) -> Result<Digest, String> {
+fn of_obj(bytes: &[u8]) -> Result<Digest, String> {
+    // Normals and textures are of no use here, and `tobj` may panic at a bad index into them.
+    let is_needed = |line: &&str| !matches!(line.split_whitespace().next(), Some("vn" | "vt"));
+    let text: String =
+        String::from_utf8_lossy(bytes).split_inclusive('\n').filter(is_needed).collect();
     let options = tobj::LoadOptions {
         triangulate: true,
         ignore_points: true,
@@ -27,7 +31,7 @@ fn of_obj(mut bytes: &[u8]) -> Result<Digest, String> {
         ..Default::default()
     };
     let no_materials = |_: &_| Ok(Default::default());
-    let parts = tobj::load_obj_buf(&mut bytes, &options, no_materials)
+    let parts = tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials)
         .map_err(|why| format!("is no OBJ file: {why}"))?
         .0;
     let (mut points, mut triangles) = (Vec::new(), Vec::new());

@@ -78,6 +78,12 @@ fn each_format_gives_a_box_its_mass_and_its_faces() {
 }
 
 #[test]
+fn the_normals_of_an_obj_file_are_not_read() {
+    let with_bad_index = format!("vn 0 0 1\n{}", obj().replace("f 1 3", "f 1//-5 3//9"));
+    assert_eq!(digested("a.obj", with_bad_index.as_bytes()), digested("a.obj", obj().as_bytes()));
+}
+
+#[test]
 fn a_picture_has_its_top_row_at_the_greatest_y() {
     let digest = digested("hills.png", &png(3, &[10, 20, 30, 40, 50, 90])).unwrap();
     let world = r#"<geom type="hfield" hfield="hills"/><body><freejoint/><geom size="1"/></body>"#;
