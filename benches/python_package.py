@@ -20,7 +20,7 @@ def lander(seed: str) -> object:
 
     warnings.simplefilter("ignore")
     started = time.perf_counter()
-    run = evotab.train("LunarLander-v3", seed=int(seed), iterations=60, threads=1)
+    run = evotab.train("LunarLander-v3", seed=int(seed), iterations=60, threads=1, slow=True)
     seconds = time.perf_counter() - started
     judged, _ = evaluate_policy(run.policy, gym.make("LunarLander-v3"), n_eval_episodes=100)
     return {"seconds": seconds, "steps": run.steps, "own": run.mean_return, "judged": judged}

@@ -286,6 +286,11 @@ export function showEditor(router, draft) {
         return bringIntoView(element("source-problem"));
     }
     if (models.length) tasks = models;
+    const [[own], ...others] = field.files;
+    const isNewVersion = from.paths.length === 1 && own.split("/").at(-1) === tasks[0];
+    // The new version of a task's own file keeps the model and the data that came with the old one.
+    if (isNewVersion && others.length && !card.hidden && !/\.ipynb$/i.test(own))
+      return arrive([[own, await from.read(tasks[0])], ...others], train);
     const [first = from.paths.find(project.isCode)] = tasks;
     if (!first)
       throw `The page has no environment that reads ${from.paths.length === 1 ? from.paths[0] : "these files"}. Drop data together with the Python file that reads it.`;

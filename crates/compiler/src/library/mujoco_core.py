@@ -284,6 +284,8 @@ def _names_of(kind: Any) -> Any:
 
 def mj_name2id(m: Any, type: Any, name: Any) -> Any:
     names = _names_of(type)
+    if name and name not in names:
+        _core.warn(f"The model has no {_KINDS[type]} named {name}, so mj_name2id gives -1.")
     return names.index(name) if name and name in names else -1
 
 

@@ -38,7 +38,8 @@ class View:
         names = _mujoco.names(kind)
         if isinstance(key, str):
             if not key or key not in names:
-                raise KeyError(f"the model has no {kind} named {key}")
+                known = ", ".join([it for it in names if it])
+                _core.lacks_key(f"The model has no {kind} named {key}. It has: {known}")
             key = names.index(key)
         vars(self).update(_owner=owner, _model=model, _kind=kind, id=int(key), name=names[key])
 

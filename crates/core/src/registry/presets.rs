@@ -20,8 +20,8 @@ const REPLAYING: &str = "ddpg maddpg ddpg-om masql pr2-ac";
 /// Environments or their families, methods, and the spec for each pair of them. A later row wins.
 #[rustfmt::skip]
 pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
-    ("Control Deceptive Robot Own", "dvd", "lambda=0.6&leader=reward"),
-    ("Control Deceptive Robot Own", "nsra-es", "patience=10"),
+    ("Control Deceptive Robot Box2D Own", "dvd", "lambda=0.6&leader=reward"),
+    ("Control Deceptive Robot Box2D Own", "nsra-es", "patience=10"),
     ("CartPole-v1 InvertedPendulum", MEMBERED, "population=16"),
     ("Pendulum-v1", "ga",
      "sigma=0.5&top=0.1&sigma-decay=0.005&episodes=8&iterations=400&validation=512"),
@@ -78,12 +78,12 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     ("Own", "ga", "top=0.1&sigma-decay=0.01"),
     ("Own", MEMBERED, "population=32&sigma=0.3&lr=0.1&iterations=100"),
     ("Own", "cma-es cma-mae", "policy=linear&population=32&sigma=0.3"),
-    ("Control Deceptive Robot Own", "trpo",
+    ("Control Deceptive Robot Box2D Own", "trpo",
      "policy=mlp&hidden=16x16&bias=all&init=glorot&squash=clip&filter=on&episodes=1&iterations=100\
       &validation=16"),
     ("Acrobot-v1", "trpo", "filter=off&iterations=150"),
     ("CartPoleSwingUp", "trpo", "batch=10000&kl=0.03"),
-    ("Control Deceptive Robot Own", "ppo",
+    ("Control Deceptive Robot Box2D Own", "ppo",
      "policy=mlp&hidden=32x32&critic=32x32&bias=all&init=orthogonal&squash=clip&filter=on&episodes=1\
       &iterations=50&validation=16&lr=0.001"),
     ("Reacher-v5", "ppo", "discount=0.9&iterations=150"),
@@ -123,13 +123,14 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
      "n-steps=8000&batch-size=256&n-epochs=3&gae=0.9&discount=0.98&std=0.3&reward-scale=0.03\
       &lr-decay=0.003&iterations=200"),
     (OWN_ROBOTS, "es ars pgpe snes sep-cma-es ga ns-ga map-elites dvd ns-es nsr-es nsra-es", "population=62&sigma=0.05"),
-    (OWN_ROBOTS, "ars pgpe", "lr=0.03&sigma-decay=0.001&lr-decay=0.002"),
+    (OWN_ROBOTS, "ars pgpe", "lr=0.03&lr-decay=0.002"),
+    (OWN_ROBOTS, "ars", "sigma-decay=0.001"),
     (OWN_ROBOTS, ES_LIKE, "lr=0.02&sigma-decay=0.001"),
     ("AntWall", ES_LIKE, "sigma=0.03&lr=0.012&iterations=600"),
     ("AntWall", MEMBERED, "members=1"),
     (OWN_ROBOTS, DECAYING, "weight-decay=0"),
     ("Pendulum-v1", "ppo", "discount=0.95&iterations=120"),
-    ("Control Deceptive Robot Own", "ddpg",
+    ("Control Deceptive Robot Box2D Own", "ddpg",
      "hidden=64x64&iterations=20&discount=0.98&reward-scale=0.1&validation=16"),
     ("Ant-v5", "ddpg", "capacity=30000"),
     (HUMANOIDS, "ddpg", "capacity=6000"),
@@ -146,7 +147,7 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     ("Spread Tag", "masql pr2-ac", "critic=32x32&batch=32&iterations=50&temperature=0.03"),
     ("Spread", "es", "lr=0.1&lr-decay=0.002&weight-decay=0&iterations=1000"),
     ("Tag", "es", "lr=0.03&weight-decay=0"),
-    ("Control Deceptive Robot Own", "auto", "iterations=100"),
+    ("Control Deceptive Robot Box2D Own", "auto", "iterations=100"),
 ];
 
 /// These come on top, for a run that starts from a trained policy. It needs smaller changes.
@@ -154,9 +155,9 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
 const FROM_A_START: &[(&str, &str, &str)] = &[
     ("Own custom", "es ars pgpe snes cma-es sep-cma-es ga", "sigma=0.1"),
     ("Own custom", "es ars pgpe", "lr=0.03"),
-    ("Control Deceptive Robot Own", "trpo ppo", "std=0.2"),
-    ("Control Deceptive Robot Own", "ppo", "lr=0.0001"),
-    ("Control Deceptive Robot Own", "auto", "entrants=tune-es.tune-snes.tune-cma.tune-ppo"),
+    ("Control Deceptive Robot Box2D Own", "trpo ppo", "std=0.2"),
+    ("Control Deceptive Robot Box2D Own", "ppo", "lr=0.0001"),
+    ("Control Deceptive Robot Box2D Own", "auto", "entrants=tune-es.tune-snes.tune-cma.tune-ppo"),
 ];
 
 /// A task that is stepped from outside is dear, so its race is frugal.

@@ -84,13 +84,14 @@ impl Xml {
     pub fn document(&self) -> Result<Document<'_>> {
         let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
         Document::parse_with_options(&self.0, options).map_err(|error| {
+            let line = Some(error.pos().row).filter(|it| *it > 1);
             let why = match error {
                 roxmltree::Error::NodesLimitReached => {
                     format!("The model has over {MOST_NODES} tags, comments and gaps.")
                 }
                 error => format!("The model is not well-formed XML: {error}."),
             };
-            Refusal { line: None, why }
+            Refusal { line, why }
         })
     }
 }

@@ -84,8 +84,8 @@ fn every_setting_changes_the_result_of_some_run() {
         let rounds = match env.family {
             Family::Matrix => "&horizon=3",
             Family::Robot => "&horizon=25",
-            _ if env.id.starts_with("LunarLander") => "&horizon=60&enable-wind=on",
-            _ if env.id.starts_with("BipedalWalker") => "&horizon=60",
+            Family::Box2d if env.id.starts_with("LunarLander") => "&horizon=60&enable-wind=on",
+            Family::Box2d => "&horizon=60",
             _ => "",
         };
         (

@@ -40,6 +40,8 @@ fn way_on(path: &Path) -> String {
     if ends_with(&stem, &ENDINGS) {
         let extra = path.extension().unwrap_or_default().display();
         format!("The name ends in .{extra}, which an editor may have added. Rename it to {stem}.")
+    } else if ends_with(&path.to_string_lossy(), &[".urdf"]) {
+        "A robot must be MJCF, in .xml or .mjcf. Load this URDF file in MuJoCo, and save it as MJCF.".to_owned()
     } else {
         "This is neither a built-in task nor a file that evotab reads. A Gymnasium file must end \
          in .py or .ipynb, and a robot's MJCF in .xml or .mjcf. `evotab list` names the built-in tasks."

@@ -11,13 +11,13 @@ const STEP: usize = HEAD + 4;
 #[test]
 fn every_line_that_training_needs_is_named_at_once() {
     let step = "import scipy.integrate as si, time, pygame\nself.x = si.quad(abs, 0, a)[0]\n\
-                self.screen = pygame.display.set_mode(np.fft.fft(a))\nr = time.time() + np.linalg.norm(np.einsum('i', action))";
+                self.screen = pygame.display.set_mode(np.fft.fft(a))\nr = time.time() + np.linalg.norm(np.kron(action, action))";
     let lines = [
         format!(
             "Line {}: scipy.integrate.quad is not supported. Only solve_ivp and odeint are.",
             STEP + 1
         ),
-        format!("Line {}: numpy.einsum is not supported.", STEP + 3),
+        format!("Line {}: numpy.kron is not supported.", STEP + 3),
         format!(
             "Line {}: time.time is not supported. A run cannot read the clock. Count steps.",
             STEP + 3
