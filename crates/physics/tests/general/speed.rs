@@ -14,14 +14,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 const CRATES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const REACHER: &str = "core/src/env/robot/models/reacher.xml";
+const REACHER: &str = "physics/src/mjcf/models/reacher.xml";
 /// Each robot's file, and how far its task lets a control swing.
 const ROBOTS: [(&str, f32); 6] = [
     ("compiler/src/templates/robots/quadruped.xml", 0.4),
     ("compiler/src/templates/robots/arm.xml", 2.0),
     ("compiler/src/templates/robots/balancer.xml", 1.0),
     ("compiler/src/templates/robots/quadrotor.xml", 1.0),
-    ("core/src/env/robot/models/ant.xml", 1.0),
+    ("physics/src/mjcf/models/ant.xml", 1.0),
     (REACHER, 1.0),
 ];
 const CALLS: usize = 200;

@@ -227,8 +227,14 @@ impl RobotPicture {
         let [x, y, z] = sub(high, low);
         // A robot that can leave is seen from further away if it has obstacles or a target. One that flies
         // is already seen together with the floor.
-        let is_obstacle = |it: &Part| it.paint == Paint::Goal || it.paint == Paint::Wall && it.hull.is_some();
-        let room = if self.is_followed && z < 3.0 * larger(x, y) && self.parts.iter().any(is_obstacle) { 1.9 } else { 0.72 };
+        let is_obstacle =
+            |it: &Part| it.paint == Paint::Goal || it.paint == Paint::Wall && it.hull.is_some();
+        let room =
+            if self.is_followed && z < 3.0 * larger(x, y) && self.parts.iter().any(is_obstacle) {
+                1.9
+            } else {
+                0.72
+            };
         let reach = larger(room * larger(z, 0.85 * larger(x, y)), 0.02);
         let tile = TILES.into_iter().find(|it| *it > 0.45 * reach).unwrap_or(reach);
         View {
