@@ -119,6 +119,11 @@ pub(crate) const PAIRS: &[(&str, &str, &str)] = &[
     (SPATIAL, DECAYING, "weight-decay=0"),
     ("Ant-v5", "map-elites", "sigma=0.01&line-sigma=0.2&population=63&iterations=400&trained-bonus=1"),
     ("Ant-v5", "cma-mae", "sigma=0.015&emitters=3&population=21&iterations=400&trained-bonus=1"),
+    ("LunarLander-v3 LunarLanderContinuous-v3", "cma-es", "population=32&sigma=0.5"),
+    ("BipedalWalker-v3 BipedalWalkerHardcore-v3", "ppo",
+     "n-steps=16000&batch-size=256&n-epochs=3&gae=0.9&std=0.5&reward-scale=0.1&lr-decay=0.003\
+      &iterations=350"),
+    ("BipedalWalkerHardcore-v3", "ppo", "lr-decay=0.001&iterations=1500"),
     (OWN_ROBOTS, "ppo",
      "n-steps=8000&batch-size=256&n-epochs=3&gae=0.9&discount=0.98&std=0.3&reward-scale=0.03\
       &lr-decay=0.003&iterations=200"),

@@ -61,7 +61,7 @@ pub(crate) const LANDER: EnvEntry = EnvEntry {
     family: Family::Box2d,
     settings: LanderConfig::SETTINGS,
     method: "cma-es",
-    preset: "policy=linear&episodes=8&iterations=150&validation=32",
+    preset: "policy=linear&filter=off&episodes=8&iterations=100&validation=32",
     make: |values| Ok(make_lander(values, false)),
 };
 
@@ -79,8 +79,8 @@ pub(crate) const WALKER: EnvEntry = EnvEntry {
     summary: "Walk to the end of uneven ground without falling, and with little effort.",
     family: Family::Box2d,
     settings: WalkerConfig::SETTINGS,
-    method: "cma-es",
-    preset: "policy=linear&episodes=2&iterations=300&validation=16",
+    method: "ppo",
+    preset: "policy=linear&episodes=2&iterations=300&validation=16&test=200",
     make: |values| Ok(make_walker(values, terrain::meadow)),
 };
 
@@ -89,9 +89,6 @@ pub(crate) const HARDCORE_WALKER: EnvEntry = EnvEntry {
     title: "Bipedal walker, hardcore",
     summary: "Walk over stumps, pits and stairs without falling.",
     settings: defaults!(WalkerConfig, horizon = "2000"),
-    // Obstacles call for a network, whose weights are too many for a full covariance matrix.
-    method: "sep-cma-es",
-    preset: "episodes=4&iterations=1000&validation=16",
     make: |values| Ok(make_walker(values, terrain::obstacle_course)),
     ..WALKER
 };
