@@ -103,6 +103,6 @@ pub const ANT_WALL: EnvEntry = EnvEntry {
     id: "AntWall",
     title: "Ant behind a wall",
     summary: "Ant is paid for going forwards, which leads it straight into a trap.",
-    method: "nsr-es",
+    method: "nsra-es",
     ..ROBOT
 };

@@ -156,22 +156,20 @@ const DVD_FOUR_WAYS: Design = Design {
 
 const DVD_WALL: Design = Design {
     name: "wall",
-    title: "DvD and NSR-ES: does diversity lead round a wall?",
-    settings: "members=3&checkpoints=10&validation=8&test=16\
-               &a.algo=dvd&a.lambda=0&a.leader=mixed&a.label=-.45-.53\
-               &b.algo=dvd&b.lambda=0.5&b.bandit=paper&b.leader=mixed&b.label=-.44v-.44\
-               &c.algo=nsr-es&c.label=-.4e-.53-.52-.2d-.45-.53",
+    title: "NSRA-ES and DvD: does diversity lead round a wall?",
+    settings: "checkpoints=10&validation=8&test=16&a.algo=es&b.algo=nsra-es\
+               &c.algo=dvd&c.members=3&c.lambda=0.5&c.bandit=paper&c.leader=mixed",
     baseline: 1,
     claims: &[
-        ("Where the reward leads into a trap, DvD does better than ES.", Beats(Score, 1, 0)),
-        ("So does NSR-ES, as Conti et al. (2018) found with a humanoid.", Beats(Score, 2, 0)),
+        (
+            "Where the reward leads into a trap, NSRA-ES does better than ES, as Conti et al. (2018) found.",
+            Beats(Score, 1, 0),
+        ),
+        ("DvD does better than ES too.", Beats(Score, 2, 0)),
     ],
-    departures: "The walls, the reward and the ant's observations are our own. There are three linear \
-                 policies, and not five networks. ES is DvD with a lambda of 0.",
-    robots: &[Robot {
-        too_little: 6_000_000,
-        ..robot("ant", "env=AntWall", [(5, 30_000_000), (20, 400_000_000)])
-    }],
+    departures: "The walls, the reward and the ant's observations are our own. The policies are linear. \
+                 NSRA-ES has one of them and DvD three, where the papers have five networks.",
+    robots: &[robot("ant", "env=AntWall", [(5, 12_000_000), (20, 200_000_000)])],
     ..DVD_RIVALS
 };
 
