@@ -7,7 +7,14 @@ import { taskTitle } from "./format.js";
 import { pick } from "./pickers.js";
 import { summaryOf } from "./task-summary.js";
 
-const ORDER = ["Robots", "Classic control", "Landing and walking", "Deceptive", "Games", "Your own, in Python"];
+const ORDER = [
+  "Robots",
+  "Classic control",
+  "Landing and walking",
+  "Deceptive",
+  "Games",
+  "Your own, in Python",
+];
 /** A robot at rest hides one leg behind the other. */
 const RESTLESS = "&init=lecun&seed=2";
 

@@ -73,7 +73,9 @@ class MujocoEnv(gym.Env):
             raise ValueError("do_simulation takes a number for each of the model's actuators")
         space = self.action_space
         if isinstance(space, gym.spaces.Box) and np.any(space.low == space.high):
-            _core.warn("An action's two bounds are equal. Give each actuator a ctrlrange, or set action_space.")
+            _core.warn(
+                "An action's two bounds are equal. Give each actuator a ctrlrange, or set action_space."
+            )
         self._step_mujoco_simulation(ctrl, n_frames)
 
     def _step_mujoco_simulation(self, ctrl: Any, n_frames: Any) -> None:
