@@ -86,7 +86,8 @@ def is_users(thing: Any) -> bool:
 
 def public_name(value: Any) -> tuple[str, str] | None:
     name = getattr(value, "__name__", None)
-    if not isinstance(name, str):
+    # The package `mujoco` has itself as an attribute.
+    if not isinstance(name, str) or name == "mujoco":
         return None
     for module in [*PUBLIC, *(it.replace("nasium", "") for it in PUBLIC if "gym" in it)]:
         if getattr(sys.modules.get(module), "__dict__", {}).get(name) is value:

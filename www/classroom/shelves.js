@@ -1,6 +1,6 @@
 // The classroom: a card for each lesson and each ready run.
 
-import { catalogue, core } from "../core.js";
+import { catalogue, compiler, core } from "../core.js";
 import { Thumbnails } from "../stage/thumbnails.js";
 import { caption, element, make, setText } from "../views/dom.js";
 import { GALLERY } from "./gallery.js";
@@ -17,7 +17,11 @@ export function showShelves(router) {
 
   /** @type {(words: { title: string, summary: string }, address: string, pictured: string) => HTMLElement} */
   function card({ title, summary }, address, pictured) {
-    const canvas = thumbnails.make(() => firstRunOf(pictured));
+    const canvas = thumbnails.make(async () => {
+      const loading = compiler.neededBy(() => firstRunOf(pictured));
+      await loading;
+      return loading && !compiler.isLoaded ? "" : firstRunOf(pictured);
+    });
     const words = [make("h3", {}, title), caption(summary)];
     const link = make("a", { href: `#${address}`, className: "card" }, canvas, ...words);
     link.addEventListener("click", (event) => {
