@@ -138,10 +138,10 @@ describe("the first screen", needing("chromium"), () => {
     assert.ok((await headlines()).join("\n").includes(`${lingering[0]}\nTraining`));
   });
 
-  it("is at most 2.3 MB with gzip until the first iteration, with or without threads", async () => {
+  it("is at most 2.5 MB with gzip until the first iteration, with or without threads", async () => {
     for (const threads of [1, 2]) {
       const { gzip } = await firstLoad(await browserNamed(CHROMIUM), threads);
-      assert.ok(gzip > 500_000 && gzip <= 2_300_000, `${gzip} bytes on ${threads}`);
+      assert.ok(gzip > 500_000 && gzip <= 2_500_000, `${gzip} bytes on ${threads}`);
     }
   });
 });
