@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { GALLERY } from "../../www/classroom/gallery.js";
 import { LESSONS } from "../../www/classroom/lessons/index.js";
+import loadCompiler, { compile } from "../../www/pkg/compiler/evotab.js";
 import load, * as core from "../../www/pkg/single/evotab.js";
 import { evotab } from "../browser/harness.js";
 
@@ -329,7 +330,10 @@ describe("the gallery", () => {
 });
 
 describe("the papers' experiments", () => {
-  it("all fit in a tab, in both sizes", () => {
+  it("all fit in a tab, in both sizes", async () => {
+    const path = new URL("../../www/pkg/compiler/evotab_bg.wasm", import.meta.url);
+    await loadCompiler({ module_or_path: readFileSync(path) });
+    core.useCompiler(compile);
     const specs = core.catalogue().experiments.flatMap(({ robots }) => robots.map((it) => it[1]));
     assert.ok(specs.length >= 20);
     for (const spec of specs)
