@@ -72,7 +72,7 @@ pub fn wanted_by(
 pub fn first_task(
     #[wasm_bindgen(unchecked_param_type = "[string, string][]")] files: JsValue,
 ) -> Answer<String> {
-    Ok(project::first_task(&from_js::<Vec<_>>(files)?, None)?)
+    project::first_task(&from_js::<Vec<_>>(files)?, None)
 }
 
 /// Whether the rules of a built-in planar robot suit this model.
