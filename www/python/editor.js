@@ -113,13 +113,21 @@ export function showEditor(router, draft) {
     return field.files[0][0] || `${name.replace(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase()}.py`;
   }
 
+  /**
+   * These files, with the offered ones that the code wants under the choices on show.
+   * @param {project.ProjectFile[]} files
+   * @param {Offered} from
+   */
+  function withWanted(files, from) {
+    const { env, settings } = choices();
+    return project.gathered(files, from, (own) => core.wantedBy(env, own, settings));
+  }
+
   /** Adds the offered files that the code has come to want. */
   async function gather() {
     if (!offered) return;
-    const [before, { env, settings }] = [field.text, choices()];
-    const all = await project.gathered(field.files, offered, (own) =>
-      core.wantedBy(env, own, settings),
-    );
+    const before = field.text;
+    const all = await withWanted(field.files, offered);
     if (field.text === before && core.projectText(all) !== before) field.replace(all);
   }
 
@@ -264,9 +272,7 @@ export function showEditor(router, draft) {
   async function renew(from) {
     const [before, [[path, task]]] = [field.text, field.files];
     const isUnedited = project.firstTaskOf(field.files)?.trimEnd() === task.trimEnd();
-    const { env, settings } = choices();
-    const renewed = await project.renewed(field.files, from);
-    const files = await project.gathered(renewed, from, (own) => core.wantedBy(env, own, settings));
+    const files = await withWanted(await project.renewed(field.files, from), from);
     if (field.text !== before || core.projectText(files) === before) return false;
     // A first task has numbers from its model, so it follows a new one unless the user has changed it.
     if (isUnedited) files[0] = [path, project.firstTaskOf(files) ?? task];
@@ -287,7 +293,7 @@ export function showEditor(router, draft) {
     }
     if (models.length) tasks = models;
     const [[own], ...others] = field.files;
-    const isNewVersion = from.paths.length === 1 && own.split("/").at(-1) === tasks[0];
+    const isNewVersion = from.paths.length === 1 && project.nameOf(own) === tasks[0];
     // The new version of a task's own file keeps the model and the data that came with the old one.
     if (isNewVersion && others.length && !card.hidden && !/\.ipynb$/i.test(own))
       return arrive([[own, await from.read(tasks[0])], ...others], train);

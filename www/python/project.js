@@ -15,7 +15,7 @@ const MOST_FILES = 1000;
 const UNREAD = "\x15";
 
 /** @param {string} path */
-const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
+export const nameOf = (path) => path.slice(path.lastIndexOf("/") + 1);
 
 /** @param {string} path */
 export const isCode = (path) => /^$|\.(py|ipynb)$/i.test(path);

@@ -43,11 +43,13 @@ pub fn model_files(path: &Path, text: Option<&str>) -> Result<Files> {
         if !file.is_file() || !is_model(asked) && !is_asset(asked) {
             return Err(Absence::Missing);
         }
-        let text = robots_file(&file, &file.file_name().unwrap_or_default().to_string_lossy());
-        if found.iter().all(|it| it.0 != file) {
-            found.push((file.clone(), text.clone()));
-        }
-        Ok((file.to_string_lossy().into_owned(), text))
+        // A model may name one mesh many times, and its hull is slow to find.
+        let index = found.iter().position(|it| it.0 == file).unwrap_or_else(|| {
+            let text = robots_file(&file, &file.file_name().unwrap_or_default().to_string_lossy());
+            found.push((file.clone(), text));
+            found.len() - 1
+        });
+        Ok((file.to_string_lossy().into_owned(), found[index].1.clone()))
     });
     let holds_all = |folder: &&Path| found.iter().all(|it| it.0.starts_with(folder));
     let root = found[0].0.ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""));
@@ -99,17 +101,21 @@ pub(super) fn robot_at(path: &Path, base: Option<&str>, notes: &mut Vec<String>)
         Some(base) => check_base(base).ok(),
         None => source::is_runner(&whole).then_some(USUAL_BASE),
     };
-    if let Some((env, model)) = planar.zip(source::packed(&whole).ok()) {
-        notes.extend(base.is_none().then(|| {
-            format!(
-                "{name} gets the observation and the reward of {USUAL_BASE}, and never counts as \
-             fallen. For other rules, add base=Hopper-v5, Walker2d-v5 or Swimmer-v5."
-            )
-        }));
-        return Ok(Robot::Planar(env, model));
-    }
-    if let (Some(_), Err(why)) = (planar.filter(|_| !whole.is_empty()), source::packed(&whole)) {
-        notes.push(format!("{name} gets those rules as a task in Python, whose settings begin with arg-, since the built-in task does not take it. {why}"));
+    match planar.map(|env| (env, source::packed(&whole))) {
+        Some((env, Ok(model))) => {
+            notes.extend(base.is_none().then(|| {
+                format!(
+                    "{name} gets the observation and the reward of {USUAL_BASE}, and never counts as \
+                     fallen. For other rules, add base=Hopper-v5, Walker2d-v5 or Swimmer-v5."
+                )
+            }));
+            return Ok(Robot::Planar(env, model));
+        }
+        Some((_, Err(why))) if !whole.is_empty() => notes.push(format!(
+            "{name} gets those rules as a task in Python, whose settings begin with arg-, since the \
+             built-in task does not take it. {why}"
+        )),
+        _ => {}
     }
     let task = first_task(&files, base)?;
     let summary = task.lines().next().unwrap_or_default().trim_matches('"').replacen('A', "a", 1);
